@@ -1,0 +1,141 @@
+"""The one shape that every harness is read into."""
+
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from harness_cockpit.models.burn import Burn, Spending
+from harness_cockpit.models.findings import Finding
+from harness_cockpit.models.value import Value
+
+UNREADABLE = "unreadable"
+
+
+class Urgency(IntEnum):
+    """The order of the queue."""
+
+    RULING = 1
+    BLOCKED = 2
+    ERROR = 3
+    OVER_CEILING = 4
+    EVALUATION = 5
+    CLOSING = 6
+    QUIET = 7
+
+
+class Need(Value):
+    """Why an item needs a person, in words."""
+
+    urgency: Urgency
+    reason: str
+
+
+class Tone(StrEnum):
+    """How a state feels. The screen gives each a shape as well as a colour."""
+
+    WAITING = "waiting"
+    TENTATIVE = "tentative"
+    BUSY = "busy"
+    ATTENTION = "attention"
+    BAD = "bad"
+    GOOD = "good"
+
+
+class Progress(Value):
+    done: int
+    total: int
+
+
+class Journal(Value):
+    """A file that can be read in place. `version` changes when the file does."""
+
+    title: str
+    path: str
+    version: str
+
+
+class Key(NamedTuple):
+    """Ids alone collide, between repositories and between harnesses."""
+
+    root: str
+    harness: str
+    kind: str
+    id: str
+
+
+class Detail(Value):
+    """What a harness knows of an item beyond the shared shape."""
+
+    def public(self) -> dict[str, object]:
+        """The `detail` of `status --json`. Scripts rely on it: add keys, and never take one away."""
+        return {}
+
+
+class Item(Value):
+    key: Key
+    title: str
+    path: str
+    state: str
+    tone: Tone
+    detail: Detail
+    need: Need | None = None
+    progress: Progress | None = None
+    burn: Burn | None = None
+    findings: tuple[Finding, ...] = ()
+    journals: tuple[Journal, ...] = ()
+    parent: Key | None = None
+    finished: bool = False
+    archived: bool = False
+    updated: float | None = None
+    # The harness's name as shown, where it is not the adapter's.
+    shown_as: str | None = None
+    # A word or two beside the state: a round, a current phase.
+    badge: str = ""
+    # One mark for each phase or cycle; a row shows them in place of a progress bar.
+    strip: tuple[Tone, ...] = ()
+
+    @property
+    def harness(self) -> str:
+        return self.shown_as or self.key.harness
+
+
+class Repository(Value):
+    """One root on the board."""
+
+    root: str
+    branch: str | None = None
+    # What cannot be checked there, and why.
+    limits: tuple[str, ...] = ()
+    spending: Spending | None = None
+
+    @property
+    def name(self) -> str:
+        return self.root.rstrip("/").rpartition("/")[2] or self.root
+
+
+class Board(Value):
+    """Items are in work order: each parent, then its children."""
+
+    repositories: tuple[Repository, ...] = ()
+    items: tuple[Item, ...] = ()
+    # Why changes may show late; None while the watcher is well.
+    watch_trouble: str | None = None
+
+    @property
+    def queue(self) -> list[Item]:
+        """What needs a person: most urgent first, then oldest first."""
+        ranked = [(item.need.urgency, item.updated or 0.0, index) for index, item in enumerate(self.items) if item.need]
+        return [self.items[index] for *_, index in sorted(ranked)]
+
+    @property
+    def working(self) -> int:
+        """How many pieces of work are under way and need nobody. A parent is counted through its children."""
+        parents = {item.parent for item in self.items}
+        return sum(not (item.need or item.finished or item.archived or item.key in parents) for item in self.items)
+
+    @property
+    def headline(self) -> str:
+        waiting = len(self.queue)
+        return f"{waiting} {'needs' if waiting == 1 else 'need'} you · {self.working} working"
+
+    def find(self, key: Key | None) -> Item | None:
+        return next((item for item in self.items if item.key == key), None)

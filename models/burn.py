@@ -1,0 +1,110 @@
+"""Cache-read tokens: who spent them, and how that stands against a ceiling. Owned by no harness."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from harness_cockpit.models.value import Value
+
+RATE_MINUTES = 5
+
+
+class Dispatch(Value):
+    """One subagent or teammate, with each of its calls counted once."""
+
+    id: str
+    # The dispatch that started this one; None when the lead did.
+    parent: str | None = None
+    name: str | None = None
+    description: str = ""
+    prompt: str = ""
+    transcripts: tuple[str, ...] = ()
+    cache_read: int = 0
+    calls: int = 0
+    started: float | None = None
+    last_active: float | None = None
+    # (minutes since the epoch, cache-read tokens), oldest first.
+    by_minute: tuple[tuple[int, int], ...] = ()
+
+
+class Ledger(Value):
+    """What the transcripts of one repository hold."""
+
+    # False when no transcript belongs to the repository: burn is then unknown, not zero.
+    found: bool = False
+    dispatches: tuple[Dispatch, ...] = ()
+    lead_cache_read: int = 0
+    lead_by_minute: tuple[tuple[int, int], ...] = ()
+    unreadable_lines: int = 0
+
+
+class Burn(Value):
+    """One item's dispatches against its ceiling. With no dispatch the amount is unknown."""
+
+    ceiling: int | None
+    dispatches: tuple[Dispatch, ...] = ()
+    checking: bool = False
+    per_minute: float = 0.0
+
+    @property
+    def cache_read(self) -> int | None:
+        return sum(dispatch.cache_read for dispatch in self.dispatches) if self.dispatches else None
+
+    @property
+    def share(self) -> float | None:
+        return None if self.cache_read is None or not self.ceiling else self.cache_read / self.ceiling
+
+    @property
+    def over(self) -> bool:
+        return self.cache_read is not None and self.ceiling is not None and self.cache_read > self.ceiling
+
+    @property
+    def minutes_left(self) -> float | None:
+        """When the ceiling is hit at the present rate."""
+        if self.cache_read is None or self.ceiling is None or self.over or not self.per_minute:
+            return None
+        return (self.ceiling - self.cache_read) / self.per_minute
+
+    def public(self) -> dict[str, object]:
+        return {"cache_read": self.cache_read, "ceiling": self.ceiling}
+
+
+class Spending(Value):
+    """A repository's whole burn. The items' burns, `lead` and `unattributed` add up to `total`."""
+
+    total: int
+    lead: int
+    unattributed: int
+    unreadable_lines: int
+    # Tokens in each of the last minutes, oldest first.
+    recent: tuple[int, ...]
+
+    @property
+    def per_minute(self) -> float:
+        return sum(self.recent[-RATE_MINUTES:]) / RATE_MINUTES
+
+
+def recent_minutes(series: Iterable[tuple[tuple[int, int], ...]], now: float, minutes: int) -> tuple[int, ...]:
+    first = int(now // 60) - minutes + 1
+    amounts: Counter[int] = Counter()
+    for by_minute in series:
+        for minute, amount in by_minute[-minutes:]:
+            amounts[minute] += amount
+    return tuple(amounts[minute] for minute in range(first, first + minutes))
+
+
+def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float) -> Burn:
+    own = tuple(dispatches)
+    recent = recent_minutes((dispatch.by_minute for dispatch in own), now, RATE_MINUTES)
+    return Burn(ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES)
+
+
+def spending_of(ledger: Ledger, burns: Iterable[Burn], now: float) -> Spending:
+    attributed = {dispatch.id for burn in burns for dispatch in burn.dispatches}
+    series = [ledger.lead_by_minute, *(dispatch.by_minute for dispatch in ledger.dispatches)]
+    return Spending(
+        total=ledger.lead_cache_read + sum(dispatch.cache_read for dispatch in ledger.dispatches),
+        lead=ledger.lead_cache_read,
+        unattributed=sum(dispatch.cache_read for dispatch in ledger.dispatches if dispatch.id not in attributed),
+        unreadable_lines=ledger.unreadable_lines,
+        recent=recent_minutes(series, now, 10),
+    )

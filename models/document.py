@@ -1,0 +1,132 @@
+"""A text file as it was saved. Parsers see plain lines; edits keep its encoding, BOM and line ends."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from harness_cockpit.models.board import Journal
+from harness_cockpit.models.edits import Edit
+from harness_cockpit.models.errors import Refused, Unreadable
+from harness_cockpit.models.findings import Finding
+
+T = TypeVar("T")
+
+_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_WELL_FORMED_NON_ASCII = re.compile(r"[^\x00-\x7f\udc80-\udcff]")
+
+
+def _error_handler(encoding: str) -> str:
+    """Both keep what they cannot read, so that writing the text back changes no byte."""
+    return "surrogatepass" if encoding.startswith("utf-16") else "surrogateescape"
+
+
+def _encoding_without_bom(raw: bytes) -> str:
+    try:
+        raw.decode()
+    except UnicodeDecodeError as problem:
+        torn = problem.reason == "unexpected end of data"
+        if not torn and not _WELL_FORMED_NON_ASCII.search(raw.decode(errors="surrogateescape")):
+            return "cp1252"
+    return "utf-8"
+
+
+@dataclass(frozen=True)
+class Document:
+    path: str
+    raw: bytes
+    bom: bytes
+    encoding: str
+    # The decoded text, with its own line ends.
+    saved: str
+
+    @classmethod
+    def decode(cls, path: str, raw: bytes) -> "Document":
+        bom, encoding = next((pair for pair in _BOMS if raw.startswith(pair[0])), None) or (
+            b"",
+            _encoding_without_bom(raw),
+        )
+        try:
+            saved = raw[len(bom) :].decode(encoding, _error_handler(encoding))
+        except UnicodeDecodeError as problem:
+            raise Unreadable(path, f"not valid {encoding}: {problem.reason}") from None
+        if "\0" in saved:
+            raise Unreadable(path, "not a text file: it holds NUL bytes")
+        return cls(path, raw, bom, encoding, saved)
+
+    @classmethod
+    def of(cls, text: str, path: str = "file.md") -> "Document":
+        return cls.decode(path, text.encode())
+
+    @cached_property
+    def text(self) -> str:
+        """The text with LF line ends."""
+        return self.saved.replace("\r\n", "\n").replace("\r", "\n")
+
+    @cached_property
+    def newline(self) -> str:
+        first = re.search(r"\r\n|\r|\n", self.saved)
+        return first[0] if first else "\n"
+
+    @property
+    def saved_lines(self) -> list[str]:
+        return _LINE.findall(self.saved)
+
+    def saved_as(self, saved: str) -> Edit:
+        """The edit that gives this file another text, line ends and all."""
+        try:
+            after = self.bom + saved.encode(self.encoding, _error_handler(self.encoding))
+        except UnicodeEncodeError as problem:
+            character = problem.object[problem.start]
+            raise Refused("encoding", f"{self.path} is {self.encoding}, which cannot hold {character!r}") from None
+        return Edit(path=self.path, before=self.raw, after=after)
+
+    def rewritten(self, text: str) -> Edit:
+        return self.saved_as(text.replace("\n", self.newline))
+
+    def appended(self, block: str) -> Edit:
+        """Adds a block of whole lines after one blank line."""
+        gap = "" if not self.text or self.text.endswith("\n\n") else "\n" if self.text.endswith("\n") else "\n\n"
+        return self.saved_as(self.saved + (gap + block).replace("\n", self.newline))
+
+    def spliced(self, changes: Mapping[tuple[int, int], str]) -> Edit:
+        """Replaces lines and changes no other byte.
+
+        A key is (first line, number of lines): (7, 1) replaces line 7, and (7, 0) inserts before it.
+        A value is whole lines, each ending in LF.
+        """
+        lines = self.saved_lines
+        for (first, count), text in sorted(changes.items(), reverse=True):
+            start, new = first - 1, text.replace("\n", self.newline)
+            if lines and not lines[-1].endswith(("\r", "\n")):
+                if start >= len(lines):
+                    lines[-1] += self.newline
+                elif start + count >= len(lines):
+                    new = new.removesuffix(self.newline)
+            lines[start : start + count] = [new]
+        return self.saved_as("".join(lines))
+
+
+@dataclass(frozen=True)
+class Source(Generic[T]):
+    """What reading one file gave: its parsed value, or a problem, or neither when there is no such file."""
+
+    path: str
+    value: T | None = None
+    problem: Finding | None = None
+    modified: float | None = None
+    version: str = ""
+
+    @property
+    def exists(self) -> bool:
+        return self.value is not None or self.problem is not None
+
+    @property
+    def problems(self) -> tuple[Finding, ...]:
+        return (self.problem,) if self.problem else ()
+
+    def journal(self, title: str) -> tuple[Journal, ...]:
+        return (Journal(title=title, path=self.path, version=self.version),) if self.exists else ()

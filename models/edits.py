@@ -1,0 +1,45 @@
+"""A planned change to files, as data."""
+
+from harness_cockpit.models.value import Value
+
+
+class Edit(Value):
+    """One file's bytes before and after. None means that there is no such file."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+    @classmethod
+    def creating(cls, path: str, text: str) -> "Edit":
+        return cls(path=path, before=None, after=text.encode("utf-8", "surrogateescape"))
+
+    @property
+    def addition(self) -> bytes | None:
+        """The new bytes, if the edit only adds to the end of a file."""
+        if self.before is None or self.after is None or not self.after.startswith(self.before):
+            return None
+        return self.after[len(self.before) :]
+
+    def reversed(self) -> "Edit":
+        return Edit(path=self.path, before=self.after, after=self.before)
+
+
+class Plan(Value):
+    """Everything that an action will do. The edits are written in order, all or none."""
+
+    # One line for the log and the confirmation: "ruled on checkout/2.4: too-big".
+    summary: str
+    edits: tuple[Edit, ...]
+    # What the lead should know before confirming.
+    notes: tuple[str, ...] = ()
+    # The text of a decision, kept in the log so that the cockpit knows it again in the journal.
+    record: str | None = None
+    # With a message, the edited paths and nothing else are committed.
+    commit_message: str | None = None
+    # A folder outside the root that the user, never the repository, has opened to writing.
+    also_writable: str | None = None
+    # What `--json` prints.
+    result: dict[str, object] = {}  # noqa: RUF012
+    # The log entry that this plan takes back or completes, and what becomes of it.
+    settles: tuple[int, str] | None = None

@@ -1,0 +1,23 @@
+"""The two ways in which the cockpit says no. Each carries one line for a person."""
+
+from collections.abc import Mapping
+
+
+class BadInput(Exception):
+    """Bad usage or unreadable input: exit 2."""
+
+
+class Unreadable(BadInput):
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path}: {cause}")
+        self.path = path
+        self.cause = cause
+
+
+class Refused(Exception):
+    """An action that was understood and not carried out: exit 1. `code` and `extra` are for `--json`."""
+
+    def __init__(self, code: str, message: str, extra: Mapping[str, object] | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.extra = dict(extra or {})

@@ -1,0 +1,52 @@
+"""What is off, and where."""
+
+from enum import StrEnum
+
+from harness_cockpit.models.value import Value
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+class Place(Value):
+    """A file, relative to the root unless it lies outside, and a line counted from 1."""
+
+    path: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return self.path if self.line is None else f"{self.path}:{self.line}"
+
+
+class Finding(Value):
+    code: str
+    severity: Severity
+    message: str
+    path: str | None = None
+    line: int | None = None
+
+    @property
+    def place(self) -> Place | None:
+        return None if self.path is None else Place(path=self.path, line=self.line)
+
+    def __str__(self) -> str:
+        return self.message if self.place is None else f"{self.place}: {self.message}"
+
+
+def error(code: str, message: str, path: str | None = None, line: int | None = None) -> Finding:
+    return Finding(code=code, severity=Severity.ERROR, message=message, path=path, line=line)
+
+
+def warning(code: str, message: str, path: str | None = None, line: int | None = None) -> Finding:
+    return Finding(code=code, severity=Severity.WARNING, message=message, path=path, line=line)
+
+
+def info(code: str, message: str, path: str | None = None, line: int | None = None) -> Finding:
+    return Finding(code=code, severity=Severity.INFO, message=message, path=path, line=line)
+
+
+def errors(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    return tuple(finding for finding in findings if finding.severity is Severity.ERROR)

@@ -1,0 +1,1 @@
+"""The freeharness contract: briefs, handoffs, the guard, reviews and rulings."""

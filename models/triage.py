@@ -1,0 +1,22 @@
+"""The rules of the queue that hold for every harness."""
+
+from harness_cockpit.models.board import Item, Need, Urgency
+from harness_cockpit.models.findings import Severity, errors, warning
+from harness_cockpit.models.wording import tokens
+
+_SEVERITY_ORDER = list(Severity)
+
+
+def triaged(item: Item) -> Item:
+    """The item with its most urgent need, and its findings worst first. Finished work never queues."""
+    findings, needs = list(item.findings), [item.need] if item.need else []
+    if failing := errors(item.findings):
+        more = f" (+{len(failing) - 1})" if len(failing) > 1 else ""
+        needs.append(Need(urgency=Urgency.ERROR, reason=failing[0].message + more))
+    if item.burn and item.burn.over:
+        reason = f"over its ceiling: {tokens(item.burn.cache_read or 0)} of {tokens(item.burn.ceiling or 0)}"
+        findings.append(warning("over-ceiling", reason, item.path))
+        needs.append(Need(urgency=Urgency.OVER_CEILING, reason=reason))
+    need = None if item.finished or item.archived else min(needs, key=lambda need: need.urgency, default=None)
+    findings.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
+    return item.model_copy(update={"need": need, "findings": tuple(findings)})

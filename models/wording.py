@@ -1,0 +1,61 @@
+"""Text for people: made safe for a terminal, and numbers put briefly."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+# Controls, the marks that reorder text, and the halves of surrogate pairs.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    """Outside text as it may reach a terminal. What is dropped leaves a mark, so that nothing hides."""
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub("\ufffd", text.expandtabs(4))
+
+
+def without_colour(output: str) -> str:
+    """A program's output without the escape sequences that it meant for a terminal."""
+    return _ESCAPE_SEQUENCE.sub("", output)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], most: int = 3) -> str:
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def tokens(number: float) -> str:
+    """22.7M, 25M, 840k."""
+    for size, unit in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if number >= size * 0.9995:
+            scaled = number / size
+            return f"{scaled:.{0 if scaled >= 100 else 1}f}".removesuffix(".0") + unit
+    return f"{number:.0f}"
+
+
+def age(seconds: float) -> str:
+    """now, 12m, 3h, 2d. Seconds are left out: they would repaint an idle screen."""
+    for size, unit in ((86400, "d"), (3600, "h"), (60, "m")):
+        if seconds >= size:
+            return f"{int(seconds // size)}{unit}"
+    return "now"
+
+
+def natural_order(name: str) -> tuple[tuple[int, str], ...]:
+    """Sorts 1.2 before 1.10 without reading ids as numbers."""
+    return tuple((len(part), part) if part.isdigit() else (0, part) for part in re.split(r"([0-9]+)", name))
+
+
+def digest(text: str) -> str:
+    """A short hash, to tell whether a text is still the same."""
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
