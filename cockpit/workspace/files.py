@@ -1,0 +1,161 @@
+"""Reading journals. `Files` notes every folder that a reading touches, and that is what gets watched."""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from harness_cockpit.models.document import Document, Source
+from harness_cockpit.models.errors import Unreadable
+from harness_cockpit.models.findings import Finding, error
+from harness_cockpit.models.wording import natural_order
+
+T = TypeVar("T")
+
+MOST_BYTES = 32 * 2**20
+# File times are coarse: a file this young may change again without its stamp changing.
+_SETTLING_NS = 50_000_000
+
+
+class Stamp(NamedTuple):
+    modified_ns: int
+    changed_ns: int
+    size: int
+    inode: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+
+    @property
+    def settled(self) -> bool:
+        return abs(time.time_ns() - self.changed_ns) > _SETTLING_NS
+
+
+def cause_of(problem: OSError) -> str:
+    return (problem.strerror or str(problem)).lower()
+
+
+def read_bytes(root: Path, path: str) -> bytes | None:
+    """None when there is no such file. Opens without blocking, since the name may be a FIFO's."""
+    try:
+        descriptor = os.open(root / path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable(path, "not a regular file")
+            if status.st_size > MOST_BYTES:
+                raise Unreadable(path, f"larger than the limit of {MOST_BYTES >> 20} MB")
+            with os.fdopen(descriptor, "rb", closefd=False) as file:
+                return file.read()
+        finally:
+            os.close(descriptor)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as problem:
+        raise Unreadable(path, cause_of(problem)) from None
+    except ValueError:
+        raise Unreadable(path, "not a valid file name") from None
+
+
+def read_document(root: Path, path: str) -> Document | None:
+    raw = read_bytes(root, path)
+    return None if raw is None else Document.decode(path, raw)
+
+
+def require_document(root: Path, path: str) -> Document:
+    document = read_document(root, path)
+    if document is None:
+        raise Unreadable(path, "no such file")
+    return document
+
+
+class _Cached(NamedTuple):
+    stamp: Stamp | None
+    source: Source[Any]
+
+
+class Files:
+    """The journals under one root, each parsed again only when it changes. For one thread at a time.
+
+    Paths are relative to the root, with forward slashes; one that lies outside is absolute.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.touched: frozenset[Path] = frozenset()
+        # Folders that could not be listed.
+        self.problems: list[Finding] = []
+        self._touching: set[str] = set()
+        self._cache: dict[tuple[str, object], _Cached] = {}
+        self._earlier: dict[tuple[str, object], _Cached] = {}
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """One pass over all journals. What it does not ask for is forgotten."""
+        self._earlier, self._cache, self._touching, self.problems = self._cache, {}, set(), []
+        yield
+        self._earlier = {}
+        self.touched = frozenset(self.root / folder for folder in self._touching)
+
+    def folders(self, folder: str) -> list[str]:
+        """The names of the folders in a folder, in natural order, without hidden ones."""
+        return [name for name, is_folder in self._entries(folder) if is_folder]
+
+    def names(self, folder: str) -> list[str]:
+        """The names of everything in a folder, in natural order, without hidden ones."""
+        return [name for name, _ in self._entries(folder)]
+
+    def exists(self, path: str) -> bool:
+        self._touching.add(path.rpartition("/")[0])
+        return os.path.lexists(self.root / path)
+
+    def _entries(self, folder: str) -> list[tuple[str, bool]]:
+        self._touching.add(folder)
+        try:
+            with os.scandir(self.root / folder) as entries:
+                found = [(entry.name, _is_folder(entry)) for entry in entries if not entry.name.startswith(".")]
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return []
+        except OSError as problem:
+            self.problems.append(error("unreadable", cause_of(problem), folder))
+            return []
+        return sorted(found, key=lambda entry: natural_order(entry[0]))
+
+    def load(self, path: str, parse: Callable[[Document], T]) -> Source[T]:
+        """Never raises: whatever goes wrong with one file becomes that source's problem."""
+        self._touching.add(path.rpartition("/")[0])
+        try:
+            stamp = Stamp.of((self.root / path).stat())
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return Source(path)
+        except OSError as problem:
+            return Source(path, problem=error("unreadable", cause_of(problem), path))
+        cached = self._cache.get((path, parse)) or self._earlier.get((path, parse))
+        if cached is None or cached.stamp != stamp:
+            trusted = stamp if stamp.settled else None
+            version = "-".join(map(str, stamp))
+            source = replace(self._parse(path, parse), modified=stamp.modified_ns / 1e9, version=version)
+            cached = _Cached(trusted, source)
+        self._cache[path, parse] = cached
+        return cached.source
+
+    def _parse(self, path: str, parse: Callable[[Document], T]) -> Source[T]:
+        try:
+            document = read_document(self.root, path)
+            return Source(path, None if document is None else parse(document))
+        except Unreadable as problem:
+            return Source(path, problem=error("unreadable", problem.cause, path))
+        except Exception as fault:  # a fault in a parser costs one row, not the board
+            return Source(path, problem=error("unreadable", f"the cockpit failed to read it: {fault!r}", path))
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False

@@ -1,0 +1,155 @@
+"""Asking git. A read takes no lock and runs nothing that the repository's own configuration names."""
+
+import os
+import posixpath
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from harness_cockpit.models.errors import BadInput
+from harness_cockpit.models.wording import one_line
+
+TIME_LIMIT = 60
+
+_READ_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    # A partial clone would fetch missing objects, through a command of its own choosing.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+}
+_READ_SETTINGS = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    # Without this `git diff` locks the index, and breaks an agent's `git add`.
+    "diff.autoRefreshIndex": "false",
+    "diff.relative": "false",
+    "log.showSignature": "false",
+}
+# For every diff. A submodule's working tree has a configuration of its own, so it is not entered.
+DIFF_OPTIONS = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
+
+
+class GitError(BadInput):
+    """Git cannot answer. What depends on it is "cannot check", never a pass."""
+
+
+def _execute(folder: Path, arguments: Sequence[str], environment: Mapping[str, str]) -> tuple[int, bytes, str]:
+    if shutil.which("git") is None:
+        raise GitError("git is not installed")
+    if not folder.is_dir():
+        raise GitError(f"{folder} is gone")
+    import git  # slow to import, and raises when there is no git
+
+    try:
+        status, output, complaint = git.Git(folder).execute(
+            ["git", *arguments],
+            env=dict(environment),
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+            with_extended_output=True,
+            with_exceptions=False,
+            kill_after_timeout=TIME_LIMIT,
+        )
+    except (git.GitError, OSError, ValueError) as problem:
+        raise GitError(f"git could not run: {one_line(str(problem))}") from None
+    return status, output, one_line(complaint).removeprefix("fatal: ")
+
+
+def split_nul(output: bytes) -> list[str]:
+    return [os.fsdecode(part) for part in output.split(b"\0")[:-1]]
+
+
+class Git:
+    """One look at the repository around a root. Open a new one for each look: its configuration may change."""
+
+    def __init__(self, root: Path) -> None:
+        """Raises `GitError` when there is no git or no repository."""
+        self._environment = dict(_READ_ENVIRONMENT)
+        arguments = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"]
+        status, output, complaint = _execute(root, arguments, self._environment)
+        if status:
+            raise GitError("not a git repository" if "not a git repository" in complaint else f"git: {complaint}")
+        top, own_folder, common_folder, self._prefix = os.fsdecode(output).split("\n")[:4]
+        self.top = Path(top)
+        self._own_folder, self._common_folder = Path(own_folder), (root / common_folder).resolve()
+        self._configuration = self._read_configuration()
+        settings = _READ_SETTINGS | self._filters_switched_off()
+        first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+        self._environment["GIT_CONFIG_COUNT"] = str(first + len(settings))
+        for index, (key, value) in enumerate(settings.items(), first):
+            self._environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+
+    def _read_configuration(self) -> list[tuple[str, str, str]]:
+        parts = split_nul(self.read("config", "--list", "--show-scope", "-z"))
+        return [(scope, *entry.partition("\n")[::2]) for scope, entry in zip(parts[::2], parts[1::2], strict=True)]
+
+    def _filters_switched_off(self) -> dict[str, str]:
+        """The repository's own filters give way to the user's (LFS), or to none."""
+        own = ("local", "worktree")
+        users = {key: value for scope, key, value in self._configuration if scope not in own}
+        drivers = {
+            key.rpartition(".")[0]
+            for scope, key, _ in self._configuration
+            if scope in own and key.startswith("filter.")
+        }
+        off = {"clean": "", "smudge": "", "process": "", "required": "false"}
+        return {f"{driver}.{name}": users.get(f"{driver}.{name}", off[name]) for driver in drivers for name in off}
+
+    def read(self, *arguments: str) -> bytes:
+        """The output of a command that changes nothing, run at the top of the working tree."""
+        status, output, complaint = _execute(self.top, arguments, self._environment)
+        if status:
+            raise GitError(f"git {arguments[0]}: {complaint or f'exit {status}'}")
+        return output
+
+    def _answer(self, *arguments: str) -> str | None:
+        status, output, _ = _execute(self.top, arguments, self._environment)
+        return None if status else os.fsdecode(output).strip()
+
+    def from_root(self, path: str) -> str:
+        """A path as git prints it, made relative to the root, which may lie below the top."""
+        return posixpath.relpath(f"/{path}", f"/{self._prefix}") if self._prefix else path
+
+    def from_top(self, path: str) -> str:
+        return posixpath.normpath(self._prefix + path)
+
+    def commit_id(self, revision: str) -> str | None:
+        """The full id of a commit, or None. A revision comes from a journal, so it must never read as an option."""
+        if not revision or revision.startswith("-"):
+            return None
+        found = self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return found if found and re.fullmatch(r"[0-9a-f]{40,64}", found) else None
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self._answer("merge-base", "--is-ancestor", "--end-of-options", older, newer) is not None
+
+    def branch(self) -> str | None:
+        """The branch, or the short id of a detached HEAD."""
+        return self._answer("symbolic-ref", "--short", "-q", "HEAD") or self._answer("rev-parse", "--short", "HEAD")
+
+    def user_name(self) -> str | None:
+        return next((value for _, key, value in reversed(self._configuration) if key == "user.name"), None)
+
+    def head_folders(self) -> set[Path]:
+        """The folders in which something changes when HEAD moves."""
+        reference = self._answer("symbolic-ref", "-q", "HEAD")
+        return {self._own_folder, *([(self._common_folder / reference).parent] if reference else [])}
+
+
+def run_git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> str:
+    """A command that writes, with the hooks and configuration that the user's own git would use."""
+    status, output, complaint = _execute(folder, arguments, {"GIT_LITERAL_PATHSPECS": "1", **(environment or {})})
+    if status:
+        raise GitError(f"git {arguments[0]}: {complaint or one_line(os.fsdecode(output)) or f'exit {status}'}")
+    return os.fsdecode(output).strip()
+
+
+def commit_only(paths: Sequence[Path], message: str) -> str:
+    """Commits these files, in the checkout that holds them, and leaves all else that is staged as it is."""
+    folder, names = paths[-1].parent, [str(path) for path in paths]
+    run_git(folder, "add", "--", *names)
+    run_git(folder, "commit", "--quiet", "--only", "--message", message, "--", *names)
+    return run_git(folder, "rev-parse", "--short", "HEAD")

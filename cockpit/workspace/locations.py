@@ -1,0 +1,41 @@
+"""Where the user's state, cache and transcripts are. The demo and the tests name their own."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+APP = "harness-cockpit"
+
+
+@dataclass(frozen=True)
+class Locations:
+    state: Path
+    cache: Path
+    # Claude Code's configuration folders; each may hold a `projects` folder.
+    claude: tuple[Path, ...]
+
+    @classmethod
+    def of_user(cls) -> "Locations":
+        return cls(platformdirs.user_state_path(APP), platformdirs.user_cache_path(APP), _claude_folders(os.environ))
+
+    @classmethod
+    def inside(cls, folder: Path) -> "Locations":
+        """The same layout that the XDG variables and `CLAUDE_CONFIG_DIR` give when they point into `folder`."""
+        return cls(folder / "state" / APP, folder / "cache" / APP, (folder / "claude",))
+
+
+def _claude_folders(environment: Mapping[str, str]) -> tuple[Path, ...]:
+    """Claude Code takes the variable as one path. Lists and naming `projects` itself are ccusage's habits."""
+    named = environment.get("CLAUDE_CONFIG_DIR", "").strip()
+    if not named:
+        folders = [Path(environment.get("XDG_CONFIG_HOME") or Path.home() / ".config", "claude"), Path("~/.claude")]
+    elif Path(named).expanduser().is_dir():
+        folders = [Path(named)]
+    else:
+        folders = [Path(part.strip()) for part in named.split(",") if part.strip()]
+    real = (folder.expanduser().resolve() for folder in folders)
+    names_projects = (f.parent if f.name == "projects" and not (f / "projects").is_dir() else f for f in real)
+    return tuple(dict.fromkeys(names_projects))

@@ -1,0 +1,111 @@
+"""Runs a command that the lead has said yes to."""
+
+import codecs
+import os
+import selectors
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from harness_cockpit.models.runs import Ending, Run, observed_counts
+from harness_cockpit.models.wording import clean, without_colour
+
+DEFAULT_TIME_LIMIT = 600
+# Summaries come last, so a flood of output need not be kept.
+_KEPT_LINES = 50_000
+_LONGEST_LINE = 10_000
+_GRACE_SECONDS = 1.0
+
+
+class _Lines:
+    """Turns chunks of output into lines that are safe to show."""
+
+    def __init__(self, deliver: Callable[[list[str]], None]) -> None:
+        self.kept: deque[str] = deque(maxlen=_KEPT_LINES)
+        self._deliver = deliver
+        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        self._unfinished = ""
+
+    def feed(self, chunk: bytes, *, last: bool = False) -> None:
+        *whole, self._unfinished = (self._unfinished + self._decoder.decode(chunk, last)).split("\n")
+        if self._unfinished and (last or len(self._unfinished) > _LONGEST_LINE):
+            whole.append(self._unfinished)
+            self._unfinished = ""
+        # After a carriage return a terminal would show only what follows it.
+        lines = [clean(without_colour(line).rstrip("\r").rpartition("\r")[2]) for line in whole]
+        if lines:
+            self.kept.extend(lines)
+            self._deliver(lines)
+
+
+def run_command(
+    command: str,
+    folder: Path,
+    on_output: Callable[[list[str]], None],
+    cancel: threading.Event | None = None,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+) -> Run:
+    """The command gets its own process group and no terminal, and nothing in that group outlives it."""
+    started = time.monotonic()
+    try:
+        process = subprocess.Popen(
+            [shutil.which("bash") or "/bin/sh", "-c", command],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as problem:
+        return Run(command=command, exit_status=127, last_line=clean(str(problem)))
+    lines = _Lines(on_output)
+    with process:
+        try:
+            ending = _follow(process, lines, cancel or threading.Event(), started + time_limit)
+        finally:
+            _end_group(process)
+    lines.feed(b"", last=True)
+    return Run(
+        command=command,
+        ending=ending,
+        exit_status=process.returncode if ending is Ending.EXITED else None,
+        counts=observed_counts(list(lines.kept)),
+        last_line=next((line.strip()[:200] for line in reversed(lines.kept) if line.strip()), ""),
+        seconds=time.monotonic() - started,
+    )
+
+
+def _follow(process: subprocess.Popen[bytes], lines: _Lines, cancel: threading.Event, deadline: float) -> Ending:
+    assert process.stdout is not None
+    with selectors.DefaultSelector() as selector:
+        selector.register(process.stdout, selectors.EVENT_READ)
+        while not cancel.is_set():
+            if time.monotonic() > deadline:
+                return Ending.TIMED_OUT
+            # A background child can hold the pipe open, so the end is the shell's exit and not the pipe's.
+            exited = process.poll() is not None
+            if exited:
+                _end_group(process)
+            ready = selector.select(0 if exited else 0.05)
+            if ready and (chunk := os.read(process.stdout.fileno(), 2**16)):
+                lines.feed(chunk)
+            elif exited:
+                return Ending.EXITED
+            elif ready:
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.05)
+    return Ending.CANCELLED
+
+
+def _end_group(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGTERM)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_GRACE_SECONDS)
+        os.killpg(process.pid, signal.SIGKILL)

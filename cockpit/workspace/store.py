@@ -1,0 +1,154 @@
+"""What the cockpit remembers, in one SQLite file in the user's state folder: the action log, drafts, sightings."""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from harness_cockpit.models.board import Key
+from harness_cockpit.models.edits import Edit, Plan
+from harness_cockpit.models.errors import BadInput
+from harness_cockpit.models.log import LogEntry, Outcome
+
+# Entry n takes a store from version n to n + 1. A released entry never changes: add another.
+MIGRATIONS = (
+    """
+    CREATE TABLE actions (
+        id INTEGER PRIMARY KEY, at REAL NOT NULL, root BLOB NOT NULL, key TEXT NOT NULL, action TEXT NOT NULL,
+        summary TEXT NOT NULL, who TEXT NOT NULL, outcome TEXT NOT NULL, process INTEGER NOT NULL,
+        record TEXT NOT NULL, settles INTEGER REFERENCES actions, also_writable TEXT NOT NULL
+    );
+    CREATE INDEX actions_by_root ON actions (root, id);
+    CREATE TABLE edits (
+        action INTEGER NOT NULL REFERENCES actions, position INTEGER NOT NULL, path BLOB NOT NULL,
+        before BLOB, after BLOB, PRIMARY KEY (action, position)
+    );
+    CREATE TABLE memory (
+        root BLOB NOT NULL, topic TEXT NOT NULL, name BLOB NOT NULL, value TEXT NOT NULL,
+        PRIMARY KEY (root, topic, name)
+    );
+    """,
+)
+_BUSY_SECONDS = 10
+
+
+class StoreError(BadInput):
+    """Reading goes on without the store. An action does not: it could not be logged or undone."""
+
+
+def _packed(raw: bytes | None) -> bytes | None:
+    return None if raw is None else zlib.compress(raw, 1)
+
+
+def _unpacked(blob: bytes | None) -> bytes | None:
+    return None if blob is None else zlib.decompress(blob)
+
+
+class Store:
+    """One root's part of the store. Each call has its own connection, so threads and processes can share it.
+
+    Paths are kept as bytes and outside text as JSON, because neither need be valid UTF-8.
+    """
+
+    def __init__(self, state_folder: Path, root: Path) -> None:
+        self.path = state_folder / "store.sqlite3"
+        self._root = os.fsencode(root)
+
+    @contextmanager
+    def _transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            with closing(sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)) as database:
+                self._migrate(database)
+                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                yield database
+                database.execute("COMMIT")
+        except (sqlite3.Error, OSError, zlib.error) as problem:
+            raise StoreError(f"{self.path}: {problem}") from None
+
+    def _migrate(self, database: sqlite3.Connection) -> None:
+        def version() -> int:
+            return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+        if version() == len(MIGRATIONS):
+            return
+        database.execute("BEGIN IMMEDIATE")
+        if version() > len(MIGRATIONS):
+            raise StoreError(f"{self.path}: written by a newer cockpit (version {version()}); upgrade to use it")
+        for migration in MIGRATIONS[version() :]:
+            for statement in migration.split(";"):
+                database.execute(statement)
+        database.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        database.execute("COMMIT")
+
+    def start(self, key: Key, action: str, plan: Plan, who: str, at: float) -> int:
+        """Logs an action, with every byte needed to finish it or take it back, before any file is touched."""
+        texts = (json.dumps(key[1:]), action, json.dumps(plan.summary), json.dumps(who))
+        settles = plan.settles[0] if plan.settles else None
+        rest = (Outcome.STARTED, os.getpid(), json.dumps(plan.record), settles, json.dumps(plan.also_writable))
+        with self._transaction(writing=True) as database:
+            insert = "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
+            [(entry,)] = database.execute(insert, (at, self._root, *texts, *rest)).fetchall()
+            for position, edit in enumerate(plan.edits):
+                row = (entry, position, os.fsencode(edit.path), _packed(edit.before), _packed(edit.after))
+                database.execute("INSERT INTO edits VALUES (?, ?, ?, ?, ?)", row)
+        return int(entry)
+
+    def settle(self, outcomes: Mapping[int, str]) -> None:
+        with self._transaction(writing=True) as database:
+            for entry, outcome in outcomes.items():
+                database.execute("UPDATE actions SET outcome = ? WHERE id = ?", (outcome, entry))
+
+    def log(self) -> list[LogEntry]:
+        """Oldest first."""
+        columns = "id, at, key, action, summary, who, outcome, process, record, settles"
+        with self._transaction() as database:
+            rows = database.execute(f"SELECT {columns} FROM actions WHERE root = ? ORDER BY id", (self._root,))
+            return [
+                LogEntry(
+                    id=entry,
+                    at=at,
+                    key=Key(os.fsdecode(self._root), *json.loads(key)),
+                    action=action,
+                    summary=json.loads(summary),
+                    who=json.loads(who),
+                    outcome=outcome,
+                    process=process,
+                    record=json.loads(record),
+                    settles=settles,
+                )
+                for entry, at, key, action, summary, who, outcome, process, record, settles in rows
+            ]
+
+    def plan_of(self, entry: LogEntry) -> Plan:
+        """The files' side of a logged action."""
+        with self._transaction() as database:
+            [(outside,)] = database.execute("SELECT also_writable FROM actions WHERE id = ?", (entry.id,)).fetchall()
+            query = "SELECT path, before, after FROM edits WHERE action = ? ORDER BY position"
+            edits = tuple(
+                Edit(path=os.fsdecode(path), before=_unpacked(before), after=_unpacked(after))
+                for path, before, after in database.execute(query, (entry.id,))
+            )
+        return Plan(summary=entry.summary, edits=edits, also_writable=json.loads(outside))
+
+    def recall(self, topic: str) -> dict[str, Any]:
+        with self._transaction() as database:
+            rows = database.execute("SELECT name, value FROM memory WHERE root = ? AND topic = ?", (self._root, topic))
+            return {os.fsdecode(name): json.loads(value) for name, value in rows}
+
+    def remember(self, topic: str, values: Mapping[str, object], *, keep_first: bool = False) -> None:
+        """Keeps JSON values by name; None forgets one. With `keep_first`, what is already known stays."""
+        if not values:
+            return
+        insert = f"INSERT OR {'IGNORE' if keep_first else 'REPLACE'} INTO memory VALUES (?, ?, ?, ?)"
+        with self._transaction(writing=True) as database:
+            for name, value in values.items():
+                address = (self._root, topic, os.fsencode(name))
+                if value is None:
+                    database.execute("DELETE FROM memory WHERE root = ? AND topic = ? AND name = ?", address)
+                else:
+                    database.execute(insert, (*address, json.dumps(value)))

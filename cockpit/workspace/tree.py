@@ -1,0 +1,137 @@
+"""The net difference between a commit and the working tree."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from harness_cockpit.cockpit.workspace.files import Stamp
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
+from harness_cockpit.models.changes import Change, ChangeKind
+
+ABSENT = "absent"
+_PATHS_PER_CALL = 500
+
+
+class Content(NamedTuple):
+    digest: str
+    # None for a binary file.
+    lines: int | None = 0
+
+
+def content_of(path: Path) -> Content:
+    """What is at a path now. Links are not followed, and only regular files are opened."""
+    try:
+        status = path.lstat()
+        if stat.S_ISLNK(status.st_mode):
+            return Content(hashlib.sha256(b"link" + os.fsencode(path.readlink())).hexdigest()[:16], 1)
+        if not stat.S_ISREG(status.st_mode):
+            return Content("not a file", None)
+        stamp = Stamp.of(status)
+        read = _file_content if stamp.settled else _file_content.__wrapped__
+        return read(path, stamp, bool(status.st_mode & stat.S_IXUSR))
+    except (FileNotFoundError, NotADirectoryError):
+        return Content(ABSENT)
+    except OSError:
+        return Content("unreadable", None)
+
+
+@lru_cache(maxsize=20_000)
+def _file_content(path: Path, _stamp: Stamp, executable: bool) -> Content:
+    hashed, lines, binary, last = hashlib.sha256(b"x" if executable else b"-"), 0, False, b"\n"
+    with path.open("rb") as file:
+        while chunk := file.read(2**20):
+            hashed.update(chunk)
+            lines, binary, last = lines + chunk.count(b"\n"), binary or b"\0" in chunk, chunk[-1:]
+    return Content(hashed.hexdigest()[:16], None if binary else lines + (last != b"\n"))
+
+
+def _batches(paths: Iterable[str]) -> Iterator[list[str]]:
+    ordered = sorted(paths)
+    return (ordered[start : start + _PATHS_PER_CALL] for start in range(0, len(ordered), _PATHS_PER_CALL))
+
+
+class WorkingTree:
+    """One look at the working tree. Paths in its answers are relative to the root."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        self._changes: dict[str, tuple[Change, ...]] = {}
+
+    @cached_property
+    def _listing(self) -> dict[str, str]:
+        """Every file that git does not ignore, with its tag: `H` tracked, `?` untracked, others marked as unchanged."""
+        entries = split_nul(self._git.read("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"))
+        return {entry[2:].rstrip("/"): entry[0] for entry in entries}
+
+    def folders(self) -> set[str]:
+        """The folders that hold a file that git does not ignore."""
+        return {self._git.from_root(folder or ".") for folder in {path.rpartition("/")[0] for path in self._listing}}
+
+    def changes_since(self, commit: str) -> tuple[Change, ...]:
+        """Untracked files count, a rename is a deletion and an addition, and a file only touched is unchanged."""
+        if commit not in self._changes:
+            self._changes[commit] = tuple(sorted(self._find_changes(commit), key=lambda change: change.path))
+        return self._changes[commit]
+
+    def _find_changes(self, commit: str) -> Iterator[Change]:
+        counts = self._line_counts(commit)
+        untracked = {path for path, tag in self._listing.items() if tag == "?"}
+        # Git does not look at a file marked assume-unchanged or skip-worktree; a sparse checkout lacks the latter.
+        hidden = {
+            path
+            for path, tag in self._listing.items()
+            if tag == "h" or (tag in "Ss" and os.path.lexists(self._git.top / path))
+        }
+        paths = counts.keys() | untracked | hidden
+        in_commit = self._entries(commit, paths)
+        # Git also reports a binary file that was only touched, and one that merely left the index.
+        doubtful = untracked | hidden | {path for path, (added, _) in counts.items() if added is None}
+        same = self._same_as({path: in_commit[path] for path in doubtful & in_commit.keys()})
+        for path in paths - same:
+            content = content_of(self._git.top / path)
+            if content.digest == ABSENT and path not in in_commit:
+                continue
+            gone = content.digest == ABSENT
+            kind = ChangeKind.DELETED if gone else ChangeKind.MODIFIED if path in in_commit else ChangeKind.ADDED
+            whole_file = (content.lines, None if content.lines is None else 0)
+            added, removed = whole_file if path in untracked else counts.get(path, whole_file)
+            yield Change(path=self._git.from_root(path), kind=kind, added=added, removed=removed, digest=content.digest)
+
+    def _line_counts(self, *revisions: str) -> dict[str, tuple[int | None, int | None]]:
+        # `--name-only` would also list text files that were only touched.
+        output = self._git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, *revisions, "--")
+        rows = (entry.split("\t", 2) for entry in split_nul(output))
+        return {path: (None, None) if added == "-" else (int(added), int(removed)) for added, removed, path in rows}
+
+    def _entries(self, commit: str, paths: Iterable[str]) -> dict[str, tuple[str, str]]:
+        """The mode and object id that each path has in a commit."""
+        entries = {}
+        for batch in _batches(paths):
+            for entry in split_nul(self._git.read("ls-tree", "-z", commit, "--", *batch)):
+                facts, _, path = entry.partition("\t")
+                mode, kind, object_id = facts.split()
+                if kind != "tree":
+                    entries[path] = (mode, object_id)
+        return entries
+
+    def _same_as(self, entries: dict[str, tuple[str, str]]) -> set[str]:
+        def has_mode(path: str) -> bool:
+            file = self._git.top / path
+            executable = entries[path][0] == "100755"
+            return file.is_file() and not file.is_symlink() and bool(file.stat().st_mode & stat.S_IXUSR) == executable
+
+        same: set[str] = set()
+        for batch in _batches(filter(has_mode, entries)):
+            ids = self._git.read("hash-object", "--", *batch).decode().split()
+            same.update(path for path, object_id in zip(batch, ids, strict=True) if object_id == entries[path][1])
+        return same
+
+    def landed_between(self, older: str, newer: str) -> frozenset[str]:
+        """The paths that `newer` has changed since it parted from `older`."""
+        if older == newer:
+            return frozenset()
+        return frozenset(map(self._git.from_root, self._line_counts(f"{older}...{newer}")))

@@ -1,0 +1,108 @@
+"""Tells each follower when something happens in one of its folders. An event only means "read again"."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+_RETRY_SECONDS = 5
+
+
+def _watchable(folder: Path) -> tuple[Path, int]:
+    """The folder, or the nearest one above it that exists, with its inode: a folder made anew needs a new watch."""
+    for candidate in (folder, *folder.parents):
+        try:
+            if candidate.is_dir():
+                return candidate.resolve(), candidate.stat().st_ino
+        except (OSError, ValueError):
+            continue
+    return Path(folder.anchor), 0
+
+
+class Watcher:
+    """Watches single folders, never trees: a recursive watch would take one for each folder of `node_modules`."""
+
+    def __init__(self, on_health: Callable[[], None]) -> None:
+        # Why events are not arriving; None while all is well.
+        self.trouble: str | None = None
+        self._on_health = on_health
+        self._followers: dict[Callable[[], None], dict[Path, int]] = {}
+        self._lock = threading.Lock()
+        self._restart = threading.Event()
+        self._stopped = False
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._restart.set()
+        self._thread.join()
+
+    def follow(self, wake: Callable[[], None], folders: Iterable[Path]) -> None:
+        """Replaces the folders for which `wake` is called."""
+        watchable = dict(map(_watchable, folders))
+        with self._lock:
+            if self._followers.get(wake) != watchable:
+                self._followers[wake] = watchable
+                self._restart.set()
+
+    def _run(self) -> None:
+        while True:
+            with self._lock:
+                self._restart.clear()
+                followers = dict(self._followers)
+            if self._stopped:
+                return
+            try:
+                self._watch(followers)
+            except FileNotFoundError:
+                # A folder went between the reading and the watch. Reading again names what is there now.
+                self._wake(followers)
+                self._restart.wait(0.1)
+            except Exception as problem:  # watchfiles raises its own types, for one on a name that is not UTF-8
+                self._report(str(problem))
+                self._wake(followers)
+                self._restart.wait(_RETRY_SECONDS)
+
+    def _watch(self, followers: Mapping[Callable[[], None], Mapping[Path, int]]) -> None:
+        import watchfiles  # slow to import, and not needed for the first frame
+
+        folders = {folder for own in followers.values() for folder in own}
+        if not folders:
+            self._restart.wait()
+            return
+        batches = watchfiles.watch(
+            *folders,
+            watch_filter=None,
+            recursive=False,
+            debounce=50,
+            step=15,
+            rust_timeout=100,
+            yield_on_timeout=True,
+            stop_event=self._restart,
+            ignore_permission_denied=True,
+            raise_interrupt=False,
+        )
+        for count, batch in enumerate(batches):
+            if count == 0:
+                # Only now is the watch known to stand: what happened before it would otherwise be missed.
+                self._report(None)
+                self._wake(followers)
+            elif batch:
+                paths = {Path(path) for _, path in batch}
+                affected = paths | {path.parent for path in paths}
+                self._wake(wake for wake, own in followers.items() if not affected.isdisjoint(own))
+                # A watch dies with its folder, and a new folder may be given the old one's inode.
+                if any(change != watchfiles.Change.modified and Path(path) in folders for change, path in batch):
+                    return
+
+    @staticmethod
+    def _wake(followers: Iterable[Callable[[], None]]) -> None:
+        for wake in followers:
+            wake()
+
+    def _report(self, trouble: str | None) -> None:
+        if trouble != self.trouble:
+            self.trouble = trouble
+            self._on_health()

@@ -1,0 +1,59 @@
+"""One root, as adapters and actions see it."""
+
+import getpass
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from harness_cockpit.cockpit.workspace.files import read_document, require_document
+from harness_cockpit.cockpit.workspace.git import Git, GitError
+from harness_cockpit.cockpit.workspace.locations import Locations
+from harness_cockpit.cockpit.workspace.store import Store
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.errors import Unreadable
+from harness_cockpit.models.wording import one_line
+
+
+class Workspace:
+    def __init__(self, root: Path, locations: Locations) -> None:
+        self.root = root
+        self.locations = locations
+        self.store = Store(locations.state, root)
+
+    def read(self, path: str) -> Document | None:
+        """The file as it is now, to plan an edit on. None if it is missing; raises `Unreadable`."""
+        return read_document(self.root, path)
+
+    def require(self, path: str) -> Document:
+        return require_document(self.root, path)
+
+    def git(self) -> Git:
+        """Raises `GitError`."""
+        return Git(self.root)
+
+    def who(self) -> str:
+        with suppress(GitError):
+            if name := self.git().user_name():
+                return one_line(name)
+        with suppress(KeyError, OSError):
+            return getpass.getuser()
+        return f"user {os.getuid()}"
+
+
+def find_root(path: Path, markers: Iterable[str]) -> Path:
+    """The nearest folder, from `path` upwards, that holds journals or is a checkout; else `path` itself."""
+    start = Path(os.path.realpath(path))
+    if not os.path.isdir(start):  # noqa: PTH112 - Path.is_dir raises on a folder that may not be entered
+        raise Unreadable(str(path), "not a folder" if os.path.lexists(start) else "no such folder")
+    markers = tuple(markers)
+    for folder in (start, *start.parents):
+        # Harnesses keep the user's own settings in the home folder, under the same names.
+        own_markers = () if folder == Path.home() != start else markers
+        if any(os.path.lexists(folder / marker) for marker in own_markers):
+            return folder
+        # A harness may keep a checkout of its own among its journals; that is not the root.
+        among_journals = any(marker.split("/")[0] in folder.parts[:-1] for marker in markers if marker[0] == ".")
+        if os.path.lexists(folder / ".git") and not among_journals:
+            return folder
+    return start

@@ -1,0 +1,164 @@
+"""The one way in which a repository's files are written: onto the bytes that were planned on, all or none.
+
+Other cockpits are kept out by a lock on the journal's folder. Agents honour no lock, so the bytes are also
+compared before each write and read back after it.
+"""
+
+import fcntl
+import os
+import stat
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from harness_cockpit.cockpit.workspace.files import cause_of, read_bytes
+from harness_cockpit.models.edits import Edit, Plan
+from harness_cockpit.models.errors import Refused, Unreadable
+
+_LOCK_SECONDS = 10
+
+
+class Conflict(Refused):
+    """A file is no longer as it was planned on. `change` leads from what was expected to what is there."""
+
+    def __init__(self, change: Edit) -> None:
+        super().__init__("file-changed", f"{change.path} changed since the preview; nothing was written")
+        self.change = change
+
+
+class HalfWritten(Refused):
+    """A write failed, and so did putting the earlier files back. The log can still finish or roll back."""
+
+
+def destination(root: Path, plan: Plan, edit: Edit) -> Path:
+    """Where an edit really lands. A link is followed, so that it stays a link, but never out of the root."""
+    real = Path(os.path.realpath(root / edit.path))
+    for folder in (root, *([Path(plan.also_writable)] if plan.also_writable else [])):
+        if real.is_relative_to(folder.resolve()):
+            if ".git" in (part.lower() for part in real.relative_to(folder.resolve()).parts):
+                raise Refused("outside-repository", f"{edit.path} leads into git's own folder")
+            return real
+    raise Refused("outside-repository", f"{edit.path} leads outside the repository, to {real}")
+
+
+@contextmanager
+def locked(root: Path, plan: Plan) -> Iterator[None]:
+    """Holds the plan's folders, and checks that its files are as planned on."""
+    paths = [destination(root, plan, edit) for edit in plan.edits]
+    folders = {next(folder for folder in path.parents if folder.is_dir()) for path in paths}
+    with ExitStack() as stack:
+        for folder in sorted(folders):
+            try:
+                descriptor = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, descriptor)
+                _wait_for_lock(descriptor, folder)
+            except OSError as problem:
+                raise Refused("write-failed", f"{folder}: {cause_of(problem)}") from None
+        for edit in plan.edits:
+            _expect(root, edit)
+        yield
+
+
+def _wait_for_lock(descriptor: int, folder: Path) -> None:
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise Refused("locked", f"{folder} is locked by another writer; nothing was written") from None
+            time.sleep(0.01)
+
+
+def _expect(root: Path, edit: Edit) -> None:
+    found = read_bytes(root, edit.path)
+    if found != edit.before:
+        raise Conflict(Edit(path=edit.path, before=edit.before, after=found))
+
+
+def write(root: Path, plan: Plan) -> None:
+    """Call it inside `locked`."""
+    written: list[Edit] = []
+    for edit in plan.edits:
+        try:
+            _write_one(root, destination(root, plan, edit), edit)
+            written.append(edit)
+            _read_back(root, edit)
+        except (OSError, Refused, Unreadable) as problem:
+            _roll_back(root, plan, written, problem)
+            if isinstance(problem, OSError):
+                raise Refused("write-failed", f"{edit.path}: {cause_of(problem)}; nothing was written") from None
+            raise
+
+
+def _read_back(root: Path, edit: Edit) -> None:
+    """An agent may add its own text at the same moment, so ours need only be there, whole."""
+    found, ours = read_bytes(root, edit.path), edit.addition or edit.after
+    if found != edit.after and (found is None or ours is None or ours not in found):
+        raise Conflict(Edit(path=edit.path, before=edit.before, after=found))
+
+
+def _roll_back(root: Path, plan: Plan, written: Sequence[Edit], cause: Exception) -> None:
+    overwritten = cause.change.path if isinstance(cause, Conflict) else None
+    try:
+        for edit in reversed(written):
+            if edit.path != overwritten:
+                _write_one(root, destination(root, plan, edit), edit.reversed())
+    except (OSError, Refused, Unreadable) as problem:
+        message = f"the write failed ({cause}), and so did taking it back ({problem}); finish it or roll it back"
+        raise HalfWritten("write-failed", message) from None
+
+
+def _write_one(root: Path, path: Path, edit: Edit) -> None:
+    if edit.before is not None and not os.access(path, os.W_OK):
+        raise PermissionError(0, "the file is read-only")
+    if edit.addition is not None:
+        _expect(root, edit)
+        _append(path, edit.addition)
+    elif edit.after is None:
+        _expect(root, edit)
+        path.unlink()
+        with suppress(OSError):
+            path.parent.rmdir()  # only if the file was all that it held
+    else:
+        with _staged(path, edit.after) as staged:
+            _expect(root, edit)
+            staged.replace(path)
+
+
+def _append(path: Path, addition: bytes) -> None:
+    """In place: a rename would lose what an agent writes through a descriptor that it already holds."""
+    with path.open("ab", buffering=0) as file:
+        size, done = file.tell(), 0
+        try:
+            while done < len(addition):
+                done += file.write(addition[done:])
+            os.fsync(file.fileno())
+        except OSError:
+            if os.fstat(file.fileno()).st_size == size + done:
+                file.truncate(size)
+            raise
+
+
+def staging_path(path: Path) -> Path:
+    return path.with_name(f".{path.name}.cockpit-new")
+
+
+@contextmanager
+def _staged(path: Path, content: bytes) -> Iterator[Path]:
+    staged = staging_path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged.unlink(missing_ok=True)
+    try:
+        with staged.open("xb") as file:
+            with suppress(FileNotFoundError, PermissionError):
+                status = path.stat()
+                os.fchmod(file.fileno(), stat.S_IMODE(status.st_mode))
+                os.fchown(file.fileno(), status.st_uid, status.st_gid)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield staged
+    finally:
+        staged.unlink(missing_ok=True)
