@@ -1,0 +1,130 @@
+"""Builds the command of an action from its fields."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.commands.output import print_json, say
+from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.core.desk import Desk, check_values
+from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_command
+from harness_cockpit.models.board import Key
+from harness_cockpit.models.edits import Plan
+from harness_cockpit.models.errors import BadInput, Refused
+from harness_cockpit.models.forms import YES, FieldKind, FormField
+from harness_cockpit.models.preview import unified_diff
+from harness_cockpit.models.runs import Run
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def _options(field: FormField) -> list[click.Option]:
+    name, text = f"--{field.name}", field.help or f"{field.label}."
+    if field.kind is FieldKind.FLAGS:
+        return [click.Option([f"--{flag}"], is_flag=True, help=f"{field.label}: {flag}.") for flag in field.choices]
+    if field.kind is FieldKind.SWITCH:
+        return [click.Option([name], is_flag=True, help=text)]
+    metavar = "N" if field.kind is FieldKind.NUMBER else "|".join(field.choices) or "TEXT"
+    return [click.Option([name], required=field.required, metavar=metavar, help=text)]
+
+
+def _value(field: FormField, given: Mapping[str, Any]) -> str:
+    if field.kind is FieldKind.FLAGS:
+        chosen = [flag for flag in field.choices if given[flag]]
+        if len(chosen) != 1:
+            raise BadInput(f"give exactly one of {' and '.join(f'--{flag}' for flag in field.choices)}")
+        return chosen[0]
+    value = given[field.name.replace("-", "_")]
+    return YES if value is True else value or ""
+
+
+def run_after_asking(commands: Sequence[str], folder: Path, *, yes: bool, time_limit: float) -> tuple[Run, ...]:
+    """An agent wrote these commands, so they run only on a yes."""
+    if not commands:
+        return ()
+    if not yes:
+        if not sys.stdin.isatty():
+            raise BadInput(f"nothing was run: with no terminal to ask on, give --yes to run {'; '.join(commands)}")
+        say(f"These commands will run in {folder}:", aside=True)
+        for line in "\n".join(commands).split("\n"):
+            say(f"  {line}", aside=True)
+        if not click.confirm("Run them?", err=True):
+            raise Refused("declined", "nothing was run and nothing was written")
+    runs = []
+    for command in commands:
+        say(f"$ {command}", aside=True)
+        run = run_command(command, folder, _print_output, time_limit=time_limit)
+        say(f"{'passed' if run.passed else 'FAILED'}: {run.status}, {run.summary}", aside=True)
+        runs.append(run)
+    return tuple(runs)
+
+
+def _print_output(lines: list[str]) -> None:
+    for line in lines:
+        say(line, aside=True)
+
+
+def deliver(desk: Desk, key: Key, name: str, plan: Plan, *, dry_run: bool, as_json: bool) -> None:
+    """Prints a plan's diff, or carries it out."""
+    for note in plan.notes:
+        say(f"note: {note}", aside=True)
+    result = plan.result or {"status": "done", "summary": plan.summary, "files": [edit.path for edit in plan.edits]}
+    if dry_run and as_json:
+        print_json({**result, "status": "dry-run", "diff": "\n".join(unified_diff(plan.edits))})
+    elif dry_run:
+        for line in unified_diff(plan.edits):
+            say(line, colour=_DIFF_COLOURS.get(line[:1]))
+    else:
+        done = desk.carry_out(key, name, plan)
+        print_json(result) if as_json else say(done)
+
+
+def _perform(action: Action, target: str, given: Mapping[str, Any]) -> None:
+    values = {field.name: _value(field, given) for field in action.fields}
+    check_values(action, values)
+    desk = open_desk([action.start_folder(target)])
+    item = action.resolve(target, desk.read_board(transcripts=False).items, desk.readers[0].workspace)
+    request = replace(desk.begin(action, item), values=values)
+    if action.runs_commands:
+        commands, folder = action.commands(item), request.workspace.root
+        runs = run_after_asking(commands, folder, yes=given["yes"], time_limit=given["time_limit"])
+        request = replace(request, runs=runs, now=desk.clock())
+    plan = desk.plan(action, request)
+    deliver(desk, item.key, action.name, plan, dry_run=given["dry_run"], as_json=given["as_json"])
+
+
+def running_options() -> list[click.Option]:
+    seconds = click.FloatRange(min=0, min_open=True)
+    return [
+        click.Option(["--yes", "-y"], is_flag=True, help="Run the commands without asking."),
+        click.Option(
+            ["--time-limit"], type=seconds, default=DEFAULT_TIME_LIMIT, metavar="SECONDS", help="For each command."
+        ),
+    ]
+
+
+def command_for(action: Action) -> click.Command:
+    def callback(target: str, **given: Any) -> int:
+        try:
+            _perform(action, target, given)
+        except Refused as refusal:
+            if not given["as_json"]:
+                raise
+            print_json({"status": "refused", "reason": refusal.code, "files": [], **refusal.extra})
+            say(f"cockpit: {refusal}", aside=True)
+            return 1
+        return 0
+
+    parameters = [
+        click.Argument(["target"], metavar=action.argument),
+        *(option for field in action.fields for option in _options(field)),
+        *(running_options() if action.runs_commands else ()),
+        click.Option(["--dry-run"], is_flag=True, help="Print the diff and write nothing."),
+        click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON."),
+    ]
+    return click.Command(action.name, params=parameters, callback=callback, help=action.help)

@@ -1,0 +1,85 @@
+"""The `cockpit` command. Subcommands are imported when they are named, so each pays only for itself."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from harness_cockpit.cockpit.commands.output import complain
+from harness_cockpit.models.errors import BadInput, Refused
+
+OPEN = "open"
+# Command name: the module that defines it under that name.
+SHARED = {
+    OPEN: "screen",
+    "demo": "screen",
+    "status": "status",
+    "budget": "budget",
+    "usage": "usage",
+}
+
+
+def _harness_commands() -> dict[str, click.Command]:
+    from harness_cockpit.cockpit.commands.actions import command_for
+    from harness_cockpit.cockpit.core.desk import all_actions
+    from harness_cockpit.cockpit.harnesses import adapters
+
+    commands = [command for adapter in adapters() for command in adapter.commands()]
+    commands += map(command_for, all_actions(adapters()))
+    return {str(command.name): command for command in commands}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*SHARED, *_harness_commands()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SHARED:
+            return _harness_commands().get(cmd_name)
+        command: click.Command = getattr(import_module(f"{__package__}.{SHARED[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Whatever names no command is for the screen: `cockpit`, `cockpit PATH`, `cockpit --read-only`."""
+        first = args[0] if args else "."
+        if first not in ("-h", "--help", "--version") and (first[:1] in "-./~" or not self.get_command(ctx, first)):
+            if first[:1].isalpha() and "/" not in first and not os.path.lexists(first):
+                raise BadInput(f"{first} is neither a command nor a folder; `cockpit --help` lists the commands")
+            args = [OPEN, *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(
+    cls=Commands,
+    subcommand_metavar="[PATH...] | COMMAND [ARGS]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="harness-cockpit", prog_name="cockpit")
+def cockpit() -> None:
+    """Watch coding agents' journals, see each claim beside its evidence, and decide with a key.
+
+    With no command it opens the screen on PATH, or on this repository. --read-only turns all actions off.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Exit 0 is fine, 1 a failed check or a refusal, 2 bad usage or unreadable input."""
+    try:
+        return int(cockpit.main(arguments, prog_name="cockpit", standalone_mode=False) or 0)
+    except Refused as refusal:
+        complain(f"refused ({refusal.code}): {refusal}")
+        return 1
+    except BadInput as problem:
+        complain(str(problem))
+    except click.ClickException as problem:
+        complain(problem.format_message())
+    except OSError as problem:
+        complain(f"{problem.filename}: {problem.strerror}" if problem.filename else str(problem))
+    except click.Abort:
+        return 130
+    return 2
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))

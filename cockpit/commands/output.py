@@ -1,0 +1,36 @@
+"""Everything that a command prints goes through here, so outside text cannot drive the terminal."""
+
+import json
+import os
+from collections.abc import Collection, Sequence
+
+import click
+
+from harness_cockpit.models.wording import clean, one_line
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value and nothing else.")
+
+
+def say(line: str = "", *, aside: bool = False, colour: str | None = None) -> None:
+    """An aside goes to standard error, and leaves standard output to the result."""
+    text = clean(line).replace("\n", "\ufffd")
+    click.echo(click.style(text, fg=colour) if colour and not os.environ.get("NO_COLOR") else text, err=aside)
+
+
+def complain(message: str) -> None:
+    say(f"cockpit: {one_line(message)}", aside=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def print_table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> None:
+    """Columns line up by what the terminal shows, wide characters included. `right` names those of numbers."""
+    from rich.cells import cell_len
+
+    cells = [[clean(one_line(cell)) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        say("  ".join(gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row)).rstrip())

@@ -1,0 +1,82 @@
+"""`cockpit status`: the board, printed."""
+
+from pathlib import Path
+
+import click
+
+from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
+from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
+from harness_cockpit.models.board import Board, Item
+from harness_cockpit.models.findings import Severity, errors
+from harness_cockpit.models.wording import counted
+
+SCHEMA = 1
+
+
+def _public(item: Item) -> dict[str, object]:
+    return {
+        "harness": item.harness,
+        "kind": item.key.kind,
+        "id": item.key.id,
+        "title": item.title,
+        "root": item.key.root,
+        "path": item.path,
+        "state": item.state,
+        "needs_you": item.need.reason if item.need else None,
+        "progress": item.progress.model_dump() if item.progress else None,
+        "findings": [finding.model_dump() for finding in item.findings],
+        "archived": item.archived,
+        "detail": item.detail.public() | ({"burn": item.burn.public()} if item.burn else {}),
+    }
+
+
+def _row(item: Item) -> tuple[str, ...]:
+    progress = f"{item.progress.done}/{item.progress.total}" if item.progress else ""
+    title = "" if item.title == item.key.id else item.title
+    return (f"  {item.key.id}", item.harness, item.state, progress or item.badge, title)
+
+
+def _print_board(board: Board) -> None:
+    for repository in board.repositories:
+        own = Board(items=tuple(item for item in board.items if item.key.root == repository.root))
+        say(f"{repository.root}{f' on {repository.branch}' if repository.branch else ''}: {own.headline}")
+        for limit in repository.limits:
+            say(f"  note: {limit}")
+        if queue := own.queue:
+            say()
+            say("Needs you", colour="yellow")
+            print_table([(f"  {item.key.id}", item.need.reason) for item in queue if item.need])
+        if own.items:
+            say()
+            say("Work", colour="blue")
+            print_table([_row(item) for item in own.items])
+        findings = [(item, f) for item in own.items for f in item.findings if f.severity is not Severity.INFO]
+        if findings:
+            say()
+            say("Findings", colour="red")
+            print_table([(f"  {item.key.id}", f.severity.value, f.code, str(f)) for item, f in findings])
+
+
+@click.command("status")
+@paths_argument
+@json_option
+@click.option("--all", "archived", is_flag=True, help="Add archived work.")
+@click.option("--check", is_flag=True, help="Exit 1 if an item has an error finding.")
+@click.option("--line", is_flag=True, help="Print one line, for a status bar.")
+def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check: bool, line: bool) -> int:
+    """Print the board: what needs you, then the rest."""
+    board = open_desk(paths).read_board()
+    board = board.model_copy(update={"items": tuple(item for item in board.items if archived or not item.archived)})
+    failing = [item for item in board.items if errors(item.findings)]
+    if as_json:
+        items = [*board.queue, *(item for item in board.items if not item.need)]
+        roots = [{"root": each.root, "branch": each.branch, "cannot_check": each.limits} for each in board.repositories]
+        print_json({"schema": SCHEMA, "items": [_public(item) for item in items], "roots": roots})
+    elif line:
+        say(board.headline)
+    elif check and not failing:
+        limits = "".join(f"; {limit}" for repository in board.repositories for limit in repository.limits)
+        say(f"checked {counted(len(board.items), 'item')}: no error findings{limits}")
+    else:
+        _print_board(board)
+    return 1 if check and failing else 0

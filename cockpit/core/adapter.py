@@ -1,0 +1,92 @@
+"""The seam between the cockpit and a harness."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.git import Git
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.burn import Ledger
+from harness_cockpit.models.log import LogEntry
+
+if TYPE_CHECKING:
+    import click
+
+    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.widgets.sheet import View
+
+Journals = TypeVar("Journals")
+Evidence = TypeVar("Evidence")
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """What an adapter may ask while it gathers evidence."""
+
+    workspace: Workspace
+    # None when git cannot answer, and `no_git` then says why.
+    git: Git | None
+    no_git: str
+    log: Sequence[LogEntry]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What an adapter is told when it turns journals into items."""
+
+    root: str
+    now: float
+    # None while the transcripts are still being read.
+    ledger: Ledger | None
+
+
+class Adapter(ABC, Generic[Journals, Evidence]):
+    """Holds no state: the core keeps each result and hands it back.
+
+    `read` and `gather` run on their own threads, so a journal write never waits behind git.
+    Import views, commands and the demo scene inside their methods, so that each costs only when it is used.
+    """
+
+    name: str
+    # Paths whose presence makes a folder a root.
+    markers: tuple[str, ...]
+    # For the screen of an empty folder: what this harness leaves, and where.
+    looks_for: tuple[tuple[str, str], ...]
+
+    @abstractmethod
+    def read(self, files: Files, previous: Journals | None) -> Journals:
+        """Reads the journals. Every folder that it asks `files` about is watched, even one that is not there yet."""
+
+    @abstractmethod
+    def gather(self, journals: Journals, inquiry: Inquiry) -> Evidence:
+        """Holds the journals against git. Runs again when they, HEAD or the `code_folders` change."""
+
+    def code_folders(self, evidence: Evidence) -> Iterable[Path]:
+        return ()
+
+    @abstractmethod
+    def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
+        """Pure and quick. The evidence may be missing, or older than the journals: show that as "checking".
+
+        The core queues an item that has an error finding or is over its ceiling, and never a finished one.
+        """
+
+    @abstractmethod
+    def views(self, item: Item) -> "Sequence[View]":
+        """The detail pane's tabs. The item's journals follow them."""
+
+    def actions(self) -> Sequence[Action]:
+        return ()
+
+    def commands(self) -> "Sequence[click.Command]":
+        """Commands other than those that its actions get."""
+        return ()
+
+    @abstractmethod
+    def scene(self) -> "Scene":
+        """This harness's part of the demo."""

@@ -1,0 +1,136 @@
+"""Where actions are carried out: every write to a repository passes through `Desk.carry_out`."""
+
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from harness_cockpit.cockpit.core.action import Action, Request
+from harness_cockpit.cockpit.core.adapter import Adapter
+from harness_cockpit.cockpit.core.assembler import assemble, items_of
+from harness_cockpit.cockpit.core.reader import Reader
+from harness_cockpit.cockpit.core.recovery import FinishInterrupted, RollBackInterrupted
+from harness_cockpit.cockpit.workspace import writes
+from harness_cockpit.cockpit.workspace.git import GitError, commit_only
+from harness_cockpit.cockpit.workspace.locations import Locations
+from harness_cockpit.cockpit.workspace.workspace import Workspace, find_root
+from harness_cockpit.models.board import Board, Item, Key
+from harness_cockpit.models.edits import Plan
+from harness_cockpit.models.errors import BadInput, Refused, Unreadable
+from harness_cockpit.models.forms import FieldKind
+from harness_cockpit.models.log import Outcome
+
+READ_ONLY = "the cockpit is read-only"
+
+
+def all_actions(adapters: Iterable[Adapter[Any, Any]]) -> list[Action]:
+    return [
+        *(action for adapter in adapters for action in adapter.actions()),
+        FinishInterrupted(),
+        RollBackInterrupted(),
+    ]
+
+
+@dataclass(frozen=True)
+class Desk:
+    """The roots that are open, and what may be done to them."""
+
+    readers: Sequence[Reader]
+    adapters: Sequence[Adapter[Any, Any]]
+    read_only: bool = False
+    clock: Callable[[], float] = time.time
+
+    @classmethod
+    def open(
+        cls,
+        paths: Iterable[Path],
+        adapters: Sequence[Adapter[Any, Any]],
+        locations: Locations,
+        *,
+        read_only: bool = False,
+        clock: Callable[[], float] = time.time,
+    ) -> "Desk":
+        markers = [marker for adapter in adapters for marker in adapter.markers]
+        roots = dict.fromkeys(find_root(path, markers) for path in paths)
+        return cls([Reader(Workspace(root, locations), adapters) for root in roots], adapters, read_only, clock)
+
+    def reader_of(self, key: Key) -> Reader:
+        return next(reader for reader in self.readers if str(reader.workspace.root) == key.root)
+
+    def adapter_of(self, key: Key) -> Adapter[Any, Any]:
+        return next(adapter for adapter in self.adapters if adapter.name == key.harness)
+
+    def read_board(self, *, transcripts: bool = True) -> Board:
+        """Reads everything, now, on this thread."""
+        for reader in self.readers:
+            reader.read_all(transcripts=transcripts)
+        return assemble(self.readers, self.clock())
+
+    def current(self, key: Key) -> Item:
+        """The item as journals and git have it this instant: no decision rests on a cached board."""
+        reader = self.reader_of(key)
+        reader.read_all(transcripts=False)
+        item = next((item for item in items_of(reader, self.clock()) if item.key == key), None)
+        if item is None:
+            raise Refused("gone", f"{key.id} is no longer there")
+        return item
+
+    def refusal(self, action: Action, item: Item) -> Refused | None:
+        if self.read_only:
+            return Refused("read-only", READ_ONLY)
+        if action.acts_on and not action.concerns(item):
+            return Refused("wrong-item", f"{action.title} is for {action.acts_on[0]} {action.acts_on[1]}s")
+        return action.refusal(item)
+
+    def begin(self, action: Action, item: Item) -> Request:
+        if refusal := self.refusal(action, item):
+            raise refusal
+        workspace = self.reader_of(item.key).workspace
+        return Request(workspace, item, workspace.who(), self.clock())
+
+    def plan(self, action: Action, request: Request) -> Plan:
+        check_values(action, request.values)
+        plan = action.plan(request)
+        for edit in plan.edits:
+            writes.destination(request.workspace.root, plan, edit)
+        return plan
+
+    def carry_out(self, key: Key, action_name: str, plan: Plan) -> str:
+        """Writes a plan and logs it, and returns a line that says what was done."""
+        if self.read_only:
+            raise Refused("read-only", READ_ONLY)
+        workspace = self.reader_of(key).workspace
+        who = workspace.who()
+        with writes.locked(workspace.root, plan):
+            entry = workspace.store.start(key, action_name, plan, who, self.clock())
+            try:
+                writes.write(workspace.root, plan)
+            except writes.HalfWritten:
+                raise
+            except (Refused, Unreadable):
+                workspace.store.settle({entry: Outcome.FAILED})
+                raise
+            workspace.store.settle({entry: Outcome.DONE, **dict([plan.settles] if plan.settles else [])})
+        if plan.commit_message is None:
+            return plan.summary
+        try:
+            commit = commit_only([writes.destination(workspace.root, plan, e) for e in plan.edits], plan.commit_message)
+        except GitError as problem:
+            message = f"{plan.summary}, but the commit failed ({problem}); commit the files yourself, or undo"
+            written = {"files": plan.result.get("files", [edit.path for edit in plan.edits]), "recovery": message}
+            raise Refused("persistence-failed", message, written) from None
+        return f"{plan.summary}, committed as {commit}"
+
+
+def check_values(action: Action, values: Mapping[str, str]) -> None:
+    for field in action.fields:
+        value = values.get(field.name, "").strip()
+        if field.required and not value:
+            raise BadInput(f"{field.label} is required")
+        if value and field.kind is FieldKind.NUMBER and not (value.isascii() and value.isdigit() and len(value) < 10):
+            raise BadInput(f"{field.label} must be a whole number, not {value!r}")
+        if value and field.choices and value not in field.choices:
+            raise BadInput(f"{field.label} must be one of {', '.join(field.choices)}, not {value!r}")
+        if "\0" in value:
+            raise BadInput(f"{field.label} holds a NUL character")

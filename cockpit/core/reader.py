@@ -1,0 +1,126 @@
+"""What is known of one root. Journals, git evidence and transcripts are each read, and kept, on their own."""
+
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.recovery import interrupted_entries
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.git import GitError
+from harness_cockpit.cockpit.workspace.store import StoreError
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.burn import Ledger
+from harness_cockpit.models.log import LogEntry
+
+T = TypeVar("T")
+
+
+class Reader:
+    """Each `read_` method may run on its own thread, and replaces its results whole."""
+
+    def __init__(self, workspace: Workspace, adapters: Sequence[Adapter[Any, Any]]) -> None:
+        self.workspace = workspace
+        self.adapters = adapters
+        self.branch: str | None = None
+        self.ledger: Ledger | None = None
+        self.interrupted: Sequence[LogEntry] = ()
+        self.journal_folders: frozenset[Path] = frozenset()
+        self.code_folders: frozenset[Path] = frozenset()
+        self.transcript_folders: frozenset[Path] = frozenset()
+        self._files = Files(workspace.root)
+        self._transcripts: Any = None
+        self._journals: dict[str, object] = {}
+        self._evidence: dict[str, object] = {}
+        self._limits: dict[str, str | None] = {}
+        self._journal_lock, self._evidence_lock = threading.Lock(), threading.Lock()
+
+    @property
+    def limits(self) -> tuple[str, ...]:
+        """What cannot be read or checked here, and why."""
+        return tuple(limit for _, limit in sorted(self._limits.copy().items()) if limit)
+
+    def read_journals(self) -> bool:
+        """Returns whether anything changed."""
+        with self._journal_lock:
+            with self._files.reading():
+                journals = {
+                    adapter.name: self._guarded(
+                        f"read {adapter.name}", adapter.read, self._files, self._journals.get(adapter.name)
+                    )
+                    for adapter in self.adapters
+                }
+            gone = not self.workspace.root.is_dir()
+            self._limits["root"] = f"{self.workspace.root} is gone" if gone else None
+            self._limits["folders"] = "; ".join(map(str, self._files.problems))
+            self.journal_folders = self._files.touched
+            changed, self._journals = journals != self._journals, journals
+            return changed
+
+    def read_evidence(self) -> None:
+        with self._evidence_lock:
+            inquiry, folders = self._inquiry(), {self.workspace.root}
+            evidence = {}
+            for adapter in self.adapters:
+                if (journals := self._journals.get(adapter.name)) is not None:
+                    found = self._guarded(f"check {adapter.name}", adapter.gather, journals, inquiry)
+                    evidence[adapter.name] = found
+                    folders.update(() if found is None else adapter.code_folders(found))
+            if inquiry.git:
+                folders.update(self._guarded("find HEAD", inquiry.git.head_folders) or ())
+            self._evidence, self.code_folders = evidence, frozenset(folders)
+
+    def _inquiry(self) -> Inquiry:
+        try:
+            log = self.workspace.store.log()
+            self.interrupted = interrupted_entries(self.workspace, log)
+            self._limits["store"] = None
+        except StoreError as problem:
+            log, self._limits["store"] = [], f"no actions, since they cannot be logged: {problem}"
+        try:
+            git, no_git = self.workspace.git(), ""
+            self.branch = git.branch()
+            self._limits["git"] = None if git.commit_id("HEAD") else "no commits yet: claims cannot be checked"
+        except GitError as problem:
+            git, no_git, self.branch = None, str(problem), None
+            self._limits["git"] = f"{problem}: claims cannot be checked"
+        return Inquiry(self.workspace, git, no_git, log)
+
+    def read_transcripts(self, stop: threading.Event | None = None) -> None:
+        from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail  # not needed for the first frame
+
+        self._transcripts = self._transcripts or TranscriptTail(self.workspace.locations, self.workspace.root)
+        ledger: Ledger = self._guarded("read the transcripts", self._transcripts.read, stop) or Ledger()
+        self._limits["transcripts"] = None if ledger.found else "no transcripts: burn is unknown"
+        self.ledger, self.transcript_folders = ledger, frozenset(self._transcripts.folders())
+
+    def read_all(self, *, transcripts: bool = True) -> None:
+        self.read_journals()
+        self.read_evidence()
+        if transcripts:
+            self.read_transcripts()
+
+    def items(self, now: float) -> list[Item]:
+        moment = Moment(str(self.workspace.root), now, self.ledger)
+        found: list[Item] = []
+        for adapter in self.adapters:
+            if (journals := self._journals.get(adapter.name)) is not None:
+                evidence = self._evidence.get(adapter.name)
+                found += self._guarded(f"show {adapter.name}", _items, adapter, journals, evidence, moment) or ()
+        return found
+
+    def _guarded(self, job: str, work: Callable[..., T], *arguments: object) -> T | None:
+        """A fault in one job is said on the board, and leaves the others running."""
+        try:
+            result = work(*arguments)
+        except Exception as fault:
+            self._limits[job] = f"the cockpit failed to {job}: {fault!r}"
+            return None
+        self._limits[job] = None
+        return result
+
+
+def _items(adapter: Adapter[Any, Any], journals: object, evidence: object, moment: Moment) -> list[Item]:
+    return list(adapter.items(journals, evidence, moment))

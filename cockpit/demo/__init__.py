@@ -1,0 +1,1 @@
+"""The built-in demo: a real repository, and agents played in it."""

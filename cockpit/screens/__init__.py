@@ -1,0 +1,1 @@
+"""Screens and forms: they connect widgets to the core."""

@@ -1,0 +1,43 @@
+"""Small pictures of numbers."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from harness_cockpit.models.board import Progress, Tone
+from harness_cockpit.models.burn import Burn
+from harness_cockpit.widgets.ink import Ink, ink, joined, shape
+
+NEAR_CEILING = 0.8
+_LEVELS = "▁▂▃▄▅▆▇█"
+
+
+def bar(share: float, width: int, style: Ink) -> Content:
+    """The two parts differ in weight as well as colour. It is full only at 100%, and empty only at 0."""
+    filled = width if share >= 1 else min(width - 1, max(int(share > 0), round(share * width)))
+    return joined(ink("━" * filled, style), ink("─" * (width - filled), Ink.FAINT))
+
+
+def progress_bar(progress: Progress, width: int) -> Content:
+    share = progress.done / progress.total if progress.total else 0
+    return bar(share, width, Ink.GOOD if share >= 1 else Ink.ACCENT)
+
+
+def burn_ink(burn: Burn) -> Ink:
+    return Ink.BAD if burn.over else Ink.ATTENTION if (burn.share or 0) >= NEAR_CEILING else Ink.BUSY
+
+
+def burn_share(burn: Burn) -> Content:
+    if burn.share is None:
+        return ink("…" if burn.checking else "–", Ink.MUTED)
+    style = burn_ink(burn)
+    return ink(f"{min(burn.share, 9.99):.0%}", Ink.MUTED if style is Ink.BUSY else style)
+
+
+def marks(tones: Sequence[Tone]) -> Content:
+    return joined(*map(shape, tones))
+
+
+def sparkline(values: Sequence[int]) -> str:
+    top = max(values, default=0) or 1
+    return "".join(_LEVELS[round(value / top * (len(_LEVELS) - 1))] for value in values)

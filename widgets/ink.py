@@ -1,0 +1,100 @@
+"""The only way from a string to the screen. Text is never read as markup, and never reaches the terminal raw."""
+
+from enum import StrEnum
+
+from textual.content import Content
+
+from harness_cockpit.models.board import Tone
+from harness_cockpit.models.findings import Severity
+from harness_cockpit.models.wording import clean
+
+
+class Ink(StrEnum):
+    """Styles by meaning. The themes give them their colours."""
+
+    PLAIN = ""
+    STRONG = "bold"
+    MUTED = "$muted"
+    FAINT = "$faint"
+    ACCENT = "$primary"
+    HEADING = "bold $primary"
+    CODE = "$code"
+    # What an agent says and nobody has checked. It must never look like GOOD.
+    CLAIM = "italic $claim"
+    BUSY = "$busy"
+    GOOD = "$good"
+    ATTENTION = "$attention"
+    BAD = "$bad"
+
+
+TONE_INK = {
+    Tone.WAITING: Ink.MUTED,
+    Tone.TENTATIVE: Ink.MUTED,
+    Tone.BUSY: Ink.BUSY,
+    Tone.ATTENTION: Ink.ATTENTION,
+    Tone.BAD: Ink.BAD,
+    Tone.GOOD: Ink.GOOD,
+}
+TONE_SHAPE = {
+    Tone.WAITING: "○",
+    Tone.TENTATIVE: "◌",
+    Tone.BUSY: "◐",
+    Tone.ATTENTION: "◆",
+    Tone.BAD: "✗",
+    Tone.GOOD: "●",
+}
+SEVERITY_MARK = {
+    Severity.ERROR: ("✗", Ink.BAD),
+    Severity.WARNING: ("▲", Ink.ATTENTION),
+    Severity.INFO: ("·", Ink.MUTED),
+}
+
+
+def ink(text: str, style: str = Ink.PLAIN) -> Content:
+    """One line of text."""
+    safe = clean(text.replace("\n", " "))
+    return Content.styled(safe, str(style)) if style and safe else Content(safe)
+
+
+def joined(*parts: str | Content, gap: str = "") -> Content:
+    """The parts in a row, with `gap` between those that are not empty."""
+    return Content(gap).join([ink(part) if isinstance(part, str) else part for part in parts if part])
+
+
+def shape(tone: Tone) -> Content:
+    return ink(TONE_SHAPE[tone], TONE_INK[tone])
+
+
+def toned(text: str, tone: Tone) -> Content:
+    """A state, as a shape and a word as well as a colour."""
+    return ink(f"{TONE_SHAPE[tone]} {text}", TONE_INK[tone])
+
+
+def verified(text: str) -> Content:
+    return ink(f"✓ {text}", Ink.GOOD)
+
+
+def refuted(text: str) -> Content:
+    return ink(f"✗ {text}", Ink.BAD)
+
+
+def unchecked(text: str) -> Content:
+    """Not known: neither a pass nor a zero."""
+    return ink(f"? {text}", Ink.MUTED)
+
+
+def fit(content: Content, width: int, *, right: bool = False) -> Content:
+    """Exactly `width` cells: cut with an ellipsis, or padded."""
+    if width <= 0:
+        return Content()
+    if content.cell_length > width:
+        content = content.truncate(width, ellipsis=True)
+    gap = width - content.cell_length
+    return content.pad_left(gap) if right else content.pad_right(gap)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """`right` at the far edge, and `left` in what remains."""
+    if not right:
+        return fit(left, width)
+    return fit(joined(fit(left, width - right.cell_length - 1), " ", right), width)

@@ -1,0 +1,134 @@
+"""A page of lines that a view writes on. Views are plain functions, so they are tested without a screen."""
+
+import posixpath
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textual.content import Content
+
+from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.findings import Finding
+from harness_cockpit.widgets.ink import SEVERITY_MARK, TONE_INK, Ink, fit, ink, joined, shape, toned
+from harness_cockpit.widgets.wrapping import wrapped
+
+Text = str | Content
+LABEL_WIDTH = 10
+_GAP = 2
+
+
+class Row(NamedTuple):
+    """One line on the screen. Neighbours with the same `key` are one stop for the cursor."""
+
+    content: Content
+    key: Hashable | None = None
+    # Where enter leads: a `Place` in a file, or another item's `Key`.
+    target: object = None
+
+
+def _content(text: Text) -> Content:
+    return ink(text) if isinstance(text, str) else text
+
+
+class Sheet:
+    def __init__(self, width: int, now: float) -> None:
+        self.width = max(width, 20)
+        self.now = now
+        self.rows: list[Row] = []
+        self._keys: set[Hashable] = set()
+
+    def __str__(self) -> str:
+        return "\n".join(row.content.plain.rstrip() for row in self.rows)
+
+    def _add(self, lines: Iterable[Content], target: Hashable | None) -> None:
+        key = None
+        if target is not None:
+            key = next(key for repeat in range(len(self._keys) + 1) if (key := (target, repeat)) not in self._keys)
+            self._keys.add(key)
+        self.rows.extend(Row(line, key, target) for line in lines)
+
+    def blank(self) -> None:
+        if self.rows and self.rows[-1].content:
+            self.rows.append(Row(Content()))
+
+    def heading(self, title: str, aside: Text = "") -> None:
+        self.blank()
+        start = joined(ink(title, Ink.HEADING), ink(aside, Ink.MUTED) if isinstance(aside, str) else aside, gap="  ")
+        rule = ink(" " + "─" * (self.width - start.cell_length - 1), Ink.FAINT)
+        self._add([fit(joined(start, rule), self.width)], None)
+
+    def line(self, text: Text, *, lead: Text = "", target: Hashable | None = None) -> None:
+        """Wrapped text, hanging after `lead`."""
+        lead = _content(lead)
+        first, *rest = wrapped(_content(text), self.width - lead.cell_length)
+        self._add([joined(lead, first), *(row.pad_left(lead.cell_length) for row in rest)], target)
+
+    def field(self, label: str, text: Text, *, target: Hashable | None = None) -> None:
+        self.line(text, lead=fit(ink(label, Ink.MUTED), max(LABEL_WIDTH, len(label) + 1)), target=target)
+
+    def columns(self, cells: Sequence[Text], widths: Sequence[int], *, target: Hashable | None = None) -> None:
+        """One row of cells, each wrapped in its own column."""
+        stacks = [wrapped(_content(cell), width) for cell, width in zip(cells, widths, strict=True)]
+        lines = (
+            Content(" " * _GAP).join(
+                fit(stack[depth] if depth < len(stack) else Content(), width)
+                for stack, width in zip(stacks, widths, strict=True)
+            )
+            for depth in range(max(map(len, stacks)))
+        )
+        self._add(lines, target)
+
+    def table(
+        self,
+        header: Sequence[str],
+        rows: Sequence[Sequence[Text]],
+        *,
+        targets: Sequence[Hashable | None] = (),
+        right: Collection[int] = (),
+    ) -> None:
+        """One line for each row. When it is too wide, the widest column gives way. `header` may be empty."""
+        cells = [[ink(title, Ink.MUTED) for title in header]] if header else []
+        cells += [[_content(cell) for cell in row] for row in rows]
+        widths = [min(self.width, max(cell.cell_length for cell in column)) for column in zip(*cells, strict=True)]
+        for _ in range(sum(widths) + _GAP * (len(widths) - 1) - self.width):
+            widths[widths.index(max(widths))] -= 1
+        all_targets = [*[None] * bool(header), *(targets or [None] * len(rows))]
+        for row, target in zip(cells, all_targets, strict=True):
+            fitted = (fit(cell, widths[index], right=index in right) for index, cell in enumerate(row))
+            self._add([Content(" " * _GAP).join(fitted)], target)
+
+    def steps(self, steps: Sequence[tuple[str, Tone]]) -> None:
+        """A lifecycle or a strip of phases. Steps that are behind or ahead stay in the background."""
+        parts = [
+            joined(shape(tone), ink(f" {label}", Ink.MUTED))
+            if tone is Tone.GOOD or TONE_INK[tone] is Ink.MUTED
+            else toned(label, tone).stylize("bold")
+            for label, tone in steps
+        ]
+        roomy = sum(part.cell_length + 4 for part in parts) - 4 <= self.width
+        link, line = ink(" ── " if roomy else "  ", Ink.FAINT), Content()
+        for part in parts:
+            if line and line.cell_length + link.cell_length + part.cell_length > self.width:
+                self._add([line], None)
+                line = Content()
+            line = joined(line, link, part) if line else part
+        self._add([line], None)
+
+    def findings(self, findings: Sequence[Finding]) -> None:
+        if findings:
+            self.heading("Findings", "enter goes to the line")
+        for finding in findings:
+            mark, style = SEVERITY_MARK[finding.severity]
+            named = finding.path is None or (finding.line is None and finding.path in finding.message)
+            where = "" if named else posixpath.basename(str(finding.place))
+            message = ink(finding.message, Ink.MUTED if style is Ink.MUTED else Ink.PLAIN)
+            text = joined(message, ink(where, Ink.CODE), ink(finding.code, Ink.FAINT), gap="  ")
+            self.line(text, lead=ink(f"{mark} ", style), target=finding.place)
+
+
+@dataclass(frozen=True)
+class View:
+    """One tab of the detail pane."""
+
+    title: str
+    draw: Callable[[Item, Sheet], None]
