@@ -1,0 +1,163 @@
+"""Each transcript's cursor and batches, kept between runs. Whatever goes wrong here costs only time."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Self, TypeVar
+
+import msgspec
+from msgspec.msgpack import Decoder
+
+from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Step, is_current, read_on
+from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
+from harness_cockpit.models.transcripts.records import PARSER_VERSION, Batch
+
+T = TypeVar("T")
+
+FILE_NAME = "transcripts.sqlite3"
+_SCHEMA = (
+    "DROP TABLE IF EXISTS cursors",
+    "DROP TABLE IF EXISTS batches",
+    "CREATE TABLE cursors (path BLOB PRIMARY KEY, cursor BLOB NOT NULL, batches INTEGER NOT NULL)",
+    "CREATE TABLE batches (path BLOB, number INTEGER, batch BLOB NOT NULL, PRIMARY KEY (path, number))",
+    f"PRAGMA user_version = {PARSER_VERSION}",
+)
+_BUSY_SECONDS = 0.5
+# SQLITE_ERROR is what a missing table gives.
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
+_CURSOR, _BATCH = Decoder(Cursor), Decoder(Batch)
+
+
+def _checksum(body: bytes) -> bytes:
+    """SQLite does not notice a changed byte in a value. The seed shuts out a running cockpit of another version."""
+    return zlib.crc32(body, PARSER_VERSION).to_bytes(4)
+
+
+def _sealed(value: Cursor | Batch) -> bytes:
+    body = msgspec.msgpack.encode(value)
+    return _checksum(body) + body
+
+
+def _is_intact(blob: object) -> bool:
+    return isinstance(blob, bytes) and blob[:4] == _checksum(blob[4:])
+
+
+class Cache:
+    """For one pass over the transcripts, on one thread. The database is opened only if it is needed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._database: sqlite3.Connection | None = None
+        self._rebuilt = self._given_up = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, problem: object, traceback: TracebackType | None) -> None:
+        self._close()
+
+    def recall(self, transcript: Transcript) -> tuple[Cursor | None, Iterator[Batch]]:
+        """What an earlier run read of this file, which may have changed since."""
+        cursor, blobs = self._attempt(_load, os.fsencode(transcript.path)) or (None, [])
+        return cursor, (_BATCH.decode(blob[4:]) for blob in blobs)
+
+    def read_on(self, transcript: Transcript, cursor: Cursor | None) -> Iterator[Step]:
+        """Reads what is new in the file, and keeps each step. Raises `OSError` for the transcript only."""
+        if not is_current(cursor, transcript):
+            for step in read_on(transcript, cursor):
+                self._attempt(_save, os.fsencode(transcript.path), step, writing=True)
+                yield step
+
+    def forget_deleted(self) -> None:
+        if os.path.lexists(self._path) and (gone := self._attempt(_deleted)):
+            self._attempt(_forget, gone, writing=True)
+
+    def _attempt(self, work: Callable[..., T], *arguments: object, writing: bool = False) -> T | None:
+        while not self._given_up:
+            try:
+                database = self._database or self._open()
+                database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+                result = work(database, *arguments)
+                database.execute("COMMIT")
+                return result
+            except (sqlite3.Error, OSError, UnicodeDecodeError) as problem:
+                self._close()
+                # A damaged schema is quoted in SQLite's message, which is then not valid text.
+                code = getattr(problem, "sqlite_errorcode", 0) & 0xFF
+                if (code in _DAMAGED or isinstance(problem, UnicodeDecodeError)) and not self._rebuilt:
+                    self._discard()
+                else:
+                    self._given_up = True
+        return None
+
+    def _open(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        # It holds prompts. An existing file is left alone: closing it would drop this process's locks on it.
+        with suppress(FileExistsError):
+            self._path.touch(mode=0o600, exist_ok=False)
+        database = self._database = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None)
+        database.execute("PRAGMA synchronous = OFF")
+        if _version(database) != PARSER_VERSION:
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute("BEGIN IMMEDIATE")
+            if _version(database) != PARSER_VERSION:
+                for statement in _SCHEMA:
+                    database.execute(statement)
+            database.execute("COMMIT")
+        return database
+
+    def _discard(self) -> None:
+        self._rebuilt = True
+        for suffix in ("-wal", "-shm", ""):
+            with suppress(OSError):
+                self._path.with_name(FILE_NAME + suffix).unlink()
+
+    def _close(self) -> None:
+        if self._database:
+            with suppress(sqlite3.Error):
+                self._database.close()
+        self._database = None
+
+
+def _version(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _stored(database: sqlite3.Connection, path: bytes) -> tuple[Cursor | None, int]:
+    row = database.execute("SELECT cursor, batches FROM cursors WHERE path = ?", (path,)).fetchone()
+    intact = row and _is_intact(row[0]) and isinstance(row[1], int)
+    return (_CURSOR.decode(row[0][4:]), row[1]) if intact else (None, 0)
+
+
+def _load(database: sqlite3.Connection, path: bytes) -> tuple[Cursor | None, list[bytes]]:
+    cursor, count = _stored(database, path)
+    blobs = [blob for (blob,) in database.execute("SELECT batch FROM batches WHERE path = ? ORDER BY number", (path,))]
+    return (cursor, blobs) if cursor and len(blobs) == count and all(map(_is_intact, blobs)) else (None, [])
+
+
+def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
+    if step.start is None:
+        _forget(database, [path])
+        count = 0
+    else:
+        cursor, count = _stored(database, path)
+        if cursor is None or cursor.position != step.start:
+            return  # another process has moved the cursor, and its batches must not be mixed with ours
+    if step.batch:
+        database.execute("INSERT INTO batches VALUES (?, ?, ?)", (path, count, _sealed(step.batch)))
+        count += 1
+    database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", (path, _sealed(step.cursor), count))
+
+
+def _deleted(database: sqlite3.Connection) -> list[bytes]:
+    paths = database.execute("SELECT path FROM cursors")
+    return [path for (path,) in paths if isinstance(path, bytes) and not os.path.lexists(path)]
+
+
+def _forget(database: sqlite3.Connection, paths: list[bytes]) -> None:
+    for table in ("cursors", "batches"):
+        database.executemany(f"DELETE FROM {table} WHERE path = ?", [(path,) for path in paths])

@@ -1,0 +1,112 @@
+"""Lists Claude Code's transcripts, and opens them without trusting what a name stands for."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO, NamedTuple
+
+from harness_cockpit.cockpit.workspace.locations import Locations
+
+SUBAGENTS = "subagents"
+_SUFFIX, _SIDECAR_SUFFIX, _AGENT_PREFIX = ".jsonl", ".meta.json", "agent-"
+_WORKFLOW_JOURNAL = "journal.jsonl"
+# Workflow agents lie four folders down. A limit also ends a loop of links.
+_DEEPEST = 6
+
+
+class Stamp(NamedTuple):
+    inode: int
+    size: int
+    changed_ns: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        return cls(status.st_ino, status.st_size, status.st_ctime_ns)
+
+
+class Transcript(NamedTuple):
+    """Paths are strings here: thousands are listed at each reading, and `Path` would be most of the cost."""
+
+    path: str
+    project: str
+    session: str
+    # The subagent that the file is named for.
+    agent: str | None
+    stamp: Stamp
+    modified: float
+    sidecar: Stamp | None
+
+    @property
+    def sidecar_path(self) -> str:
+        return self.path.removesuffix(_SUFFIX) + _SIDECAR_SUFFIX
+
+
+def project_folders(locations: Locations) -> list[os.DirEntry[str]]:
+    entries = (entry for folder in locations.claude for entry in _entries(str(folder / "projects")).values())
+    return [entry for entry in entries if _is_folder(entry)]
+
+
+def transcripts_in(project: str) -> Iterator[Transcript]:
+    return _walk(project, project, ())
+
+
+def _walk(project: str, folder: str, names: tuple[str, ...]) -> Iterator[Transcript]:
+    entries = _entries(folder)
+    for name, entry in entries.items():
+        if _is_folder(entry):
+            if len(names) < _DEEPEST:
+                yield from _walk(project, entry.path, (*names, name))
+        elif name.endswith(_SUFFIX) and not (names and name == _WORKFLOW_JOURNAL) and (status := _status(entry)):
+            stem = name.removesuffix(_SUFFIX)
+            is_agent = stem.startswith(_AGENT_PREFIX) or SUBAGENTS in names
+            sidecar = _status(entries.get(stem + _SIDECAR_SUFFIX))
+            yield Transcript(
+                path=entry.path,
+                project=project,
+                session=_as_id(names[0] if names and is_agent else stem),
+                agent=_as_id(stem.removeprefix(_AGENT_PREFIX)) if is_agent else None,
+                stamp=Stamp.of(status),
+                modified=status.st_mtime,
+                sidecar=Stamp.of(sidecar) if sidecar else None,
+            )
+
+
+def _as_id(name: str) -> str:
+    """A file's name need not be valid UTF-8, and an id must be."""
+    return name.encode("utf-8", "backslashreplace").decode()
+
+
+def _entries(folder: str) -> dict[str, os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as entries:
+            return _by_name(entries)
+    except OSError:
+        return {}
+
+
+def _by_name(entries: Iterable[os.DirEntry[str]]) -> dict[str, os.DirEntry[str]]:
+    return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.name)}
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:
+        return False
+
+
+def _status(entry: os.DirEntry[str] | None) -> os.stat_result | None:
+    try:
+        return entry.stat() if entry else None
+    except OSError:
+        return None
+
+
+def open_regular(path: str, buffering: int = -1) -> BinaryIO:
+    """Opens without blocking, since the name may be a FIFO's. Raises `OSError` for all but a regular file."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(errno.EINVAL, "not a regular file", path)
+    return os.fdopen(descriptor, "rb", buffering)

@@ -1,0 +1,1 @@
+"""What transcripts mean. Only `ledger` imports pydantic, so that `cockpit usage` starts without it."""

@@ -1,0 +1,195 @@
+"""Turns the lines of one Claude Code transcript into records."""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from harness_cockpit.models.transcripts.lines import Line, Message, ToolResult, Usage, blocks_of, decode_line
+from harness_cockpit.models.transcripts.prompts import prompt_of
+from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Origin, Spawn, Tokens
+
+UNKNOWN_MODEL = "unknown"
+_SYNTHETIC_MODEL = "<synthetic>"
+_SPAWNING_TOOLS = ("Agent", "Task")
+_TEAM_LEAD = "team-lead"
+_SHORTEST_UNIQUE_ID = 12
+_INLINE_LINES_REMEMBERED = 512
+
+
+class Context(Struct, array_like=True):
+    """What earlier lines of a file say about the later ones. It is cached with the offset."""
+
+    session: str
+    # The subagent whose own file this is.
+    agent: str | None = None
+    cwd: str | None = None
+    # Agents whose first message has been read.
+    opened: set[str] = set()
+    # Line uuid: its agent, for sidechains written into the main file with no agent id.
+    inline: dict[str, str] = {}
+
+
+def parse(lines: Iterable[bytes], context: Context) -> Batch:
+    """Reads whole lines, and moves `context` past them."""
+    parser = _Parser(context)
+    for raw in lines:
+        parser.read(raw)
+    return parser.batch
+
+
+def _seconds(timestamp: object) -> float | None:
+    if not isinstance(timestamp, str):
+        return None
+    try:
+        moment = datetime.fromisoformat(timestamp)
+    except ValueError:
+        return None
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def _key(line: Line, message: Message, tokens: Tokens, raw: bytes) -> str:
+    """The message id alone: copies differ in request id, session and time."""
+    if not message.id:
+        return line.request_id or line.uuid or hashlib.sha256(raw).hexdigest()
+    if not line.request_id and len(message.id) < _SHORTEST_UNIQUE_ID:
+        # Some relays answer every call with one short id.
+        return f"{message.id}/{tokens.input}/{tokens.cache_creation}/{tokens.cache_read}"
+    return message.id
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+class _Parser:
+    def __init__(self, context: Context) -> None:
+        self.batch = Batch()
+        self._context = context
+
+    def read(self, raw: bytes) -> None:
+        line = decode_line(raw)
+        if line is None:
+            self.batch.unreadable_lines += not raw.isspace()
+            return
+        if line.cwd:
+            self._context.cwd = line.cwd
+        if line.type == "progress":
+            self._read_progress(line, raw)
+        elif line.type in ("assistant", "user"):
+            self._read_turn(line, raw)
+        elif line.is_sidechain:
+            self._writer(line)  # it may be a link in an inline chain
+
+    def _read_turn(self, line: Line, raw: bytes) -> None:
+        agent, at = self._writer(line), _seconds(line.timestamp)
+        self._note_activity(agent, at)
+        if line.team_name and line.agent_name and line.agent_name != _TEAM_LEAD:
+            agent.name, agent.team = line.agent_name, line.team_name
+        if not isinstance(message := line.message, Message):
+            return
+        if line.type == "assistant":
+            self._context.opened.add(agent.id)
+            self._read_answer(line, message, Origin(agent.id, self._context.cwd, at, agent.sidechain, False), raw)
+        elif isinstance(result := line.tool_use_result, ToolResult) and isinstance(result.agent_id, str):
+            if tool_use := next((block.tool_use_id for block in blocks_of(message) if block.tool_use_id), None):
+                # A later result for the same agent is from resuming it.
+                self.batch.links.setdefault(result.agent_id, tool_use)
+        elif agent.id not in self._context.opened:
+            agent.prompt = prompt_of("\n".join(block.text for block in blocks_of(message) if block.text))
+            if agent.prompt:
+                self._context.opened.add(agent.id)
+
+    def _read_progress(self, line: Line, raw: bytes) -> None:
+        if line.data is None or line.data.type != "agent_progress":
+            if line.is_sidechain:
+                self._writer(line)
+            return
+        agent_id = line.data.agent_id or line.parent_tool_use or f"{self._context.session}/relayed"
+        if line.parent_tool_use:
+            self.batch.links.setdefault(agent_id, line.parent_tool_use)
+        inner = decode_line(line.data.message)
+        if inner and inner.type == "assistant" and isinstance(inner.message, Message):
+            at = _seconds(inner.timestamp or line.timestamp)
+            self._note_activity(self._agent(agent_id, line, sidechain=True), at)
+            self._read_answer(inner, inner.message, Origin(agent_id, self._context.cwd, at, True, True), raw)
+
+    def _writer(self, line: Line) -> Agent:
+        context = self._context
+        if context.agent:
+            context.agent = line.agent_id or context.agent
+            agent = self._agent(context.agent, line, sidechain=True)
+        elif line.is_sidechain:
+            agent = self._agent(line.agent_id or self._inline_agent(line), line, sidechain=True)
+        else:
+            agent = self._agent(context.session, line, sidechain=False)
+        agent.wrote_here = True
+        return agent
+
+    def _inline_agent(self, line: Line) -> str:
+        """Parallel sidechains interleave, so only the chain of parents tells them apart."""
+        inline = self._context.inline
+        agent = inline.get(line.parent_uuid or "") or line.uuid or f"{self._context.session}/sidechain"
+        if line.uuid:
+            inline[line.uuid] = agent
+            if len(inline) > _INLINE_LINES_REMEMBERED:
+                del inline[next(iter(inline))]
+        return agent
+
+    def _agent(self, agent_id: str, line: Line, *, sidechain: bool) -> Agent:
+        agent = self.batch.agents.get(agent_id)
+        if agent is None:
+            agent = self.batch.agents[agent_id] = Agent(agent_id, line.session_id or self._context.session, sidechain)
+        return agent
+
+    def _note_activity(self, agent: Agent, at: float | None) -> None:
+        if self._context.cwd:
+            agent.cwds.add(self._context.cwd)
+        if at is not None:
+            if agent.started is None or at < agent.started:
+                agent.started = at
+            if agent.last_active is None or at > agent.last_active:
+                agent.last_active = at
+
+    def _read_answer(self, line: Line, message: Message, origin: Origin, raw: bytes) -> None:
+        if message.model == _SYNTHETIC_MODEL:
+            return
+        tokens = message.usage.tokens() if message.usage else Tokens()
+        key = _key(line, message, tokens, raw)
+        if message.usage:
+            self._add(Call(key, message.model or UNKNOWN_MODEL, tokens, origin))
+            self._add_advice(key, message.usage, origin)
+        if b'"Agent"' in raw or b'"Task"' in raw:
+            self._add_spawns(key, message, origin)
+
+    def _add(self, call: Call) -> None:
+        """A call is written once for each of its blocks. Folding those lines halves the cache."""
+        calls = self.batch.calls
+        if not calls or calls[-1].key != call.key or call.origin.outranks(calls[-1].origin):
+            calls.append(call)
+        elif call.tokens.total > calls[-1].tokens.total:
+            calls[-1] = Call(call.key, call.model, call.tokens, calls[-1].origin)
+
+    def _add_advice(self, key: str, usage: Usage, origin: Origin) -> None:
+        """An advisor's tokens are the only iterations that the call's own counts leave out."""
+        number = 0
+        for iteration in usage.iterations or ():
+            if iteration.type == "advisor_message":
+                number += 1
+                self._add(Call(f"{key}/advisor/{number}", iteration.model or UNKNOWN_MODEL, iteration.tokens(), origin))
+
+    def _add_spawns(self, key: str, message: Message, origin: Origin) -> None:
+        for block in blocks_of(message):
+            if block.name in _SPAWNING_TOOLS and block.id and isinstance(given := block.input, dict):
+                spawn = Spawn(
+                    tool_use=block.id,
+                    call=key,
+                    session=self.batch.agents[origin.agent].session,
+                    name=_text(given.get("name")) or None,
+                    team=_text(given.get("team_name")) or None,
+                    description=_text(given.get("description")),
+                    prompt=prompt_of(_text(given.get("prompt"))),
+                    origin=origin,
+                )
+                self.batch.spawns.append(spawn)

@@ -1,0 +1,127 @@
+"""The fields that are read from a line of a Claude Code transcript. The decoder skips the rest without building it."""
+
+import json
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+from msgspec.json import Decoder
+
+from harness_cockpit.models.transcripts.records import Sidecar, Tokens
+
+T = TypeVar("T")
+
+# A count outside this range is damage, and would spoil every sum that it joined.
+Count = Annotated[int, Meta(ge=0, le=2**48)] | None
+_NULL = Raw(b"null")
+
+
+class Counts(Struct, gc=False):
+    input_tokens: Count = 0
+    output_tokens: Count = 0
+    cache_creation_input_tokens: Count = 0
+    cache_read_input_tokens: Count = 0
+
+    def tokens(self) -> Tokens:
+        return Tokens(
+            self.input_tokens or 0,
+            self.output_tokens or 0,
+            self.cache_creation_input_tokens or 0,
+            self.cache_read_input_tokens or 0,
+        )
+
+
+class Iteration(Counts, gc=False):
+    type: str | None = None
+    model: str | None = None
+
+
+class Usage(Counts, gc=False):
+    iterations: list[Iteration] | None = None
+
+
+class Message(Struct, gc=False):
+    id: str | None = None
+    model: str | None = None
+    usage: Usage | None = None
+    # Most of a transcript's bytes, and seldom needed.
+    content: Raw = _NULL
+
+
+class ToolResult(Struct, rename="camel", gc=False):
+    # Any tool may use this name, for anything.
+    agent_id: Any = None
+
+
+class Progress(Struct, rename="camel", gc=False):
+    type: str | None = None
+    agent_id: str | None = None
+    message: Raw = _NULL
+
+
+class Line(Struct, rename="camel", gc=False):
+    type: str | None = None
+    uuid: str | None = None
+    parent_uuid: str | None = None
+    timestamp: Any = None
+    cwd: str | None = None
+    session_id: str | None = None
+    request_id: str | None = None
+    is_sidechain: bool | None = None
+    agent_id: str | None = None
+    agent_name: str | None = None
+    team_name: str | None = None
+    message: Message | str | None = None
+    tool_use_result: ToolResult | list[Raw] | str | float | bool | None = None
+    data: Progress | None = None
+    parent_tool_use: str | None = msgspec.field(default=None, name="parentToolUseID")
+
+
+class Block(Struct, gc=False):
+    type: str | None = None
+    text: str | None = None
+    id: str | None = None
+    name: str | None = None
+    input: Any = None
+    tool_use_id: str | None = None
+
+
+class _Typed(Struct, gc=False):
+    type: Any = None
+
+
+_LINE, _TYPED, _SIDECAR = Decoder(Line), Decoder(_Typed), Decoder(Sidecar)
+_CONTENT: Decoder[list[Block | str] | str] = Decoder(list[Block | str] | str)
+
+
+def _decode(decoder: Decoder[T], raw: bytes | Raw) -> T | None:
+    try:
+        return decoder.decode(raw)
+    except (msgspec.ValidationError, RecursionError):
+        return None
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        pass
+    # msgspec refuses half a surrogate pair, even in a field that it skips. Text cut by length has them.
+    try:
+        value = json.loads(bytes(raw).decode("utf-8-sig", "replace"))
+        return decoder.decode(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return None
+
+
+def decode_line(raw: bytes | Raw) -> Line | None:
+    """None when it is unreadable. A line of a type that is not read may have any shape, and comes back empty."""
+    line = _decode(_LINE, raw)
+    if line is None and (typed := _decode(_TYPED, raw)) and typed.type not in ("assistant", "user", "progress"):
+        return Line()
+    return line
+
+
+def decode_sidecar(raw: bytes) -> Sidecar | None:
+    return _decode(_SIDECAR, raw)
+
+
+def blocks_of(message: Message) -> list[Block]:
+    content = _decode(_CONTENT, message.content) or []
+    parts = [content] if isinstance(content, str) else content
+    return [Block(type="text", text=part) if isinstance(part, str) else part for part in parts]

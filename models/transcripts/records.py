@@ -1,0 +1,107 @@
+"""What is kept of a transcript, whichever program wrote it. These values are cached: see `PARSER_VERSION`."""
+
+from msgspec import Struct
+
+# Raise it whenever a record's shape, or what a parser makes of a line, changes.
+PARSER_VERSION = 1
+
+
+class Tokens(Struct, frozen=True, array_like=True, gc=False):
+    """Four disjoint counts: `input` is the uncached part alone."""
+
+    input: int = 0
+    output: int = 0
+    cache_creation: int = 0
+    cache_read: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.input + self.output + self.cache_creation + self.cache_read
+
+
+class Origin(Struct, frozen=True, array_like=True, gc=False):
+    """Where one copy of a call or a spawn was written."""
+
+    agent: str
+    cwd: str | None
+    at: float | None
+    sidechain: bool
+    # A copy inside a progress line of the parent.
+    relayed: bool
+
+    def outranks(self, other: "Origin") -> bool:
+        """A real line over a relayed one, main over sidechain, then the earlier. A tie stays with `other`."""
+        return self._rank() < other._rank()
+
+    def _rank(self) -> tuple[bool, bool, bool, float]:
+        return (self.relayed, self.sidechain, self.at is None, self.at or 0.0)
+
+
+class Call(Struct, frozen=True, array_like=True, gc=False):
+    """One copy of one API call. Copies share a key."""
+
+    key: str
+    model: str
+    tokens: Tokens
+    origin: Origin
+
+
+class Prompt(Struct, frozen=True, array_like=True, gc=False):
+    excerpt: str
+    # Of the whole text.
+    digest: str
+
+
+class Spawn(Struct, frozen=True, array_like=True, gc=False):
+    """The tool call that starts a dispatch."""
+
+    tool_use: str
+    # The key of the call that made it; spawns that share one were made at once.
+    call: str
+    session: str
+    name: str | None
+    team: str | None
+    description: str
+    prompt: Prompt | None
+    origin: Origin
+
+
+class Agent(Struct, array_like=True):
+    """What some lines say of their writer: a session's main thread, whose id is the session's, or a subagent."""
+
+    id: str
+    session: str
+    sidechain: bool
+    name: str | None = None
+    team: str | None = None
+    prompt: Prompt | None = None
+    started: float | None = None
+    last_active: float | None = None
+    cwds: set[str] = set()
+    # False when it was only seen through its parent's progress lines.
+    wrote_here: bool = False
+
+
+class Sidecar(Struct, frozen=True, rename="camel"):
+    """The `.meta.json` beside a subagent's transcript."""
+
+    name: str | None = None
+    team_name: str | None = None
+    agent_type: str | None = None
+    description: str | None = None
+    tool_use_id: str | None = None
+    parent_agent_id: str | None = None
+
+
+class Batch(Struct, array_like=True):
+    """What a run of whole lines of one file holds."""
+
+    calls: list[Call] = []
+    agents: dict[str, Agent] = {}
+    spawns: list[Spawn] = []
+    # Agent id: the tool use that started it, where a result or a progress line says so.
+    links: dict[str, str] = {}
+    unreadable_lines: int = 0
+
+    def __bool__(self) -> bool:
+        return bool(self.calls or self.agents or self.links or self.unreadable_lines)

@@ -1,0 +1,113 @@
+"""Writes Claude Code transcripts, line by line, where the cockpit looks for them.
+
+lead = Transcript.lead(repo.root)
+worker = lead.dispatch("impl-2_1", "Read .freeharness/sdd/checkout/2.1.brief.md")
+worker.call(cache_read=1000)
+"""
+
+import itertools
+import json
+import os
+import re
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+
+MODEL = "claude-sonnet-4-6"
+_numbers = itertools.count(1)
+
+
+def fresh(prefix):
+    return f"{prefix}{next(_numbers):016x}"
+
+
+def answer(input=0, output=0, cache_creation=0, cache_read=0, *, id=None, model=MODEL, content=(), **fields):
+    """An assistant line. `fields` go on the line itself; None leaves one out."""
+    usage = {
+        "input_tokens": input,
+        "output_tokens": output,
+        "cache_creation_input_tokens": cache_creation,
+        "cache_read_input_tokens": cache_read,
+    }
+    message = {"id": fresh("msg_") if id is None else id, "model": model, "content": list(content), "usage": usage}
+    return {"message": message, "type": "assistant", "requestId": fresh("req_"), **fields}
+
+
+def user(content, **fields):
+    return {"type": "user", "message": {"role": "user", "content": content}, **fields}
+
+
+def spawn(tool="Agent", **given):
+    """The block that starts a dispatch."""
+    return {"type": "tool_use", "id": fresh("toolu_"), "name": tool, "input": given}
+
+
+def result(block, agent):
+    """The parent's line for a dispatch that has ended."""
+    content = [{"type": "tool_result", "tool_use_id": block["id"], "content": "done"}]
+    return user(content, toolUseResult={"status": "completed", "agentId": agent})
+
+
+def progress(block, agent, line):
+    """The parent's copy of a subagent's line."""
+    data = {"type": "agent_progress", "agentId": agent, "message": line}
+    return {"type": "progress", "parentToolUseID": block["id"], "data": data}
+
+
+class Transcript:
+    """One file. `fields` go on each of its lines."""
+
+    def __init__(self, path, **fields):
+        self.path = Path(path)
+        self.fields = fields
+
+    @classmethod
+    def lead(cls, cwd, *, session=None, folder=None, claude=None, **fields):
+        """A session's main file, in `CLAUDE_CONFIG_DIR` unless `claude` names another folder."""
+        session = session or fresh("session-")
+        projects = Path(claude or os.environ["CLAUDE_CONFIG_DIR"], "projects")
+        path = projects / (folder or re.sub("[^A-Za-z0-9]", "-", str(cwd))) / f"{session}.jsonl"
+        return cls(path, cwd=str(cwd), sessionId=session, isSidechain=False, **fields)
+
+    @property
+    def agent(self):
+        return self.fields["agentId"]
+
+    def subagent(self, agent=None, *, folder=None, sidecar=None, **fields):
+        """A subagent's file with no line yet, and nothing about it in its parent's."""
+        agent = agent or fresh("a")
+        beside = self.path.parent if self.fields["isSidechain"] else self.path.with_suffix("") / "subagents"
+        own = {"cwd": self.fields["cwd"], "sessionId": self.fields["sessionId"], "isSidechain": True, "agentId": agent}
+        made = Transcript((folder or beside) / f"agent-{agent}.jsonl", **(own | fields))
+        if sidecar is not None:
+            made.write_sidecar(**sidecar)
+        return made
+
+    def dispatch(self, name=None, prompt="Do the work.", description="A task", *, at=None):
+        """Starts a subagent as a recent Claude Code does, and returns its transcript."""
+        block = spawn(prompt=prompt, description=description, **({"name": name} if name else {}))
+        self.call(content=[block], at=at)
+        made = self.subagent(sidecar={"description": description, "name": name, "toolUseId": block["id"]})
+        made.add(user(prompt), at=at)
+        return made
+
+    def call(self, *counts, at=None, **fields):
+        """Appends an assistant line; the arguments are those of `answer`."""
+        return self.add(answer(*counts, **fields), at=at)
+
+    def add(self, line, *, at=None):
+        """Appends a line, stamped `at` seconds since the epoch or now, and returns it as written."""
+        timestamp = datetime.fromtimestamp(time.time() if at is None else at, UTC).isoformat()
+        whole = {"uuid": fresh("line-"), "timestamp": timestamp.replace("+00:00", "Z"), **self.fields, **line}
+        whole = {name: value for name, value in whole.items() if value is not None}
+        self.append(json.dumps(whole).encode() + b"\n")
+        return whole
+
+    def append(self, raw):
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self.path.open("ab") as file:
+            file.write(raw)
+
+    def write_sidecar(self, **fields):
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.with_suffix(".meta.json").write_text(json.dumps(fields))
