@@ -1,0 +1,49 @@
+"""Asking git about the commits that journals name."""
+
+from bisect import bisect_left
+from collections.abc import Collection
+
+from harness_cockpit.cockpit.core.adapter import Inquiry
+from harness_cockpit.cockpit.harnesses.oat.reading import Journals
+from harness_cockpit.cockpit.workspace.git import Git, GitError
+from harness_cockpit.models.log import Outcome
+from harness_cockpit.models.oat.evidence import Evidence
+from harness_cockpit.models.oat.items import HARNESS
+from harness_cockpit.models.oat.reviews import heads_to_compare
+from harness_cockpit.models.oat.scopes import Scope
+
+_PER_CALL = 500
+
+
+def resolve_commits(git: Git, shas: Collection[str]) -> dict[str, str | None]:
+    """Each SHA's full id, or None. They are hex digits alone, so none can read as an option."""
+    asked, found = sorted(shas), []
+    for start in range(0, len(asked), _PER_CALL):
+        batch = asked[start : start + _PER_CALL]
+        found += git.read("rev-list", "--no-walk", "--ignore-missing", *batch, "--").decode().split()
+    found = sorted(set(found))
+    commits: dict[str, str | None] = {}
+    for sha in asked:
+        first = bisect_left(found, sha)
+        matches = [full for full in found[first : first + 2] if full.startswith(sha)]
+        commits[sha] = matches[0] if len(matches) == 1 else None
+    return commits
+
+
+def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
+    started = (entry.key for entry in inquiry.log if entry.outcome is Outcome.STARTED)
+    promoting = frozenset(key.id for key in started if key.harness == HARNESS)
+    projects = [project for project in journals.projects if project.home.scope is not Scope.ARCHIVED]
+    shas, git = {sha for project in projects for sha in project.named_commits}, inquiry.git
+    if git is None or not shas:
+        return Evidence(no_git=None if git else inquiry.no_git, promoting=promoting)
+    try:
+        if git.commit_id("HEAD") is None:
+            return Evidence(no_git="no commits yet", promoting=promoting)
+        commits = resolve_commits(git, shas)
+        shallow = not all(commits.values()) and git.read("rev-parse", "--is-shallow-repository").strip() == b"true"
+        pairs = {pair for project in projects if not project.finished for pair in heads_to_compare(project.reviews)}
+        diverged = {(a, b) for a, b in pairs if commits[a] and commits[b] and not git.is_ancestor(a, b)}
+    except GitError as problem:
+        return Evidence(no_git=str(problem), promoting=promoting)
+    return Evidence(commits=commits, shallow=shallow, diverged=frozenset(diverged), promoting=promoting)

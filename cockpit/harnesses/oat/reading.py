@@ -1,0 +1,92 @@
+"""Finding the projects of every scope, and reading their files."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.models.findings import Finding
+from harness_cockpit.models.oat import scopes
+from harness_cockpit.models.oat.journal import parse_journal
+from harness_cockpit.models.oat.plan import parse_plan
+from harness_cockpit.models.oat.project import Project, ProjectFiles, absent_project, read_project
+from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
+from harness_cockpit.models.oat.state import parse_state
+
+MARKERS = (".oat",)
+
+
+@dataclass(frozen=True)
+class Journals:
+    projects: tuple[Project, ...]
+    # Configuration that cannot be read.
+    problems: tuple[Finding, ...]
+    # What each project was read from, by folder, so that an unchanged one is not worked out again.
+    sources: dict[str, tuple[ProjectFiles, Project]] = field(compare=False)
+
+
+def users_root() -> str | None:
+    """The shared root that the user, and not the repository, has named."""
+    return os.environ.get("OAT_PROJECTS_ROOT", "").strip() or None
+
+
+def board_path(root: Path, path: str | Path) -> str:
+    """Relative to the root, or absolute when it lies outside."""
+    full = Path(os.path.normpath(root / path))
+    return full.relative_to(root).as_posix() if full.is_relative_to(root) else str(full)
+
+
+def _shared_root(files: Files) -> tuple[str, tuple[Finding, ...]]:
+    if named := users_root():
+        return named, ()
+    problems: list[Finding] = []
+    for path, parse in (
+        (".oat/config.json", scopes.parse_configuration),
+        (".oat/projects-root", scopes.parse_old_root),
+    ):
+        source = files.load(path, parse)
+        problems += filter(None, [source.problem, source.value.problem if source.value else None])
+        if source.value and source.value.root:
+            return source.value.root, tuple(problems)
+    return scopes.DEFAULT_ROOT, tuple(problems)
+
+
+def project_files(files: Files, home: Home) -> ProjectFiles:
+    state = files.load(home.path(STATE), parse_state)
+    # Each folder that is asked about gets a watch, and finished projects far outnumber live ones.
+    live = home.scope is not Scope.ARCHIVED and state.value is not None and not state.value.complete
+    reviews = files.names(home.path("reviews")) if live else []
+    return ProjectFiles(
+        home=home,
+        state=state,
+        plan=files.load(home.path(PLAN), parse_plan),
+        journal=files.load(home.path(JOURNAL), parse_journal),
+        review_files=[home.path(f"reviews/{name}") for name in reviews if name.endswith(".md")],
+        has_archive=live and files.exists(home.path(ARCHIVE)),
+    )
+
+
+def _absent_projects(files: Files, folder: str, present: set[str]) -> Iterator[Project]:
+    for name in files.names(folder):
+        home = Home(folder=f"{folder}/{name.removesuffix('.json')}", scope=Scope.SYNCED)
+        if name.endswith(".json") and home.folder not in present:
+            yield absent_project(home, files.load(f"{folder}/{name}", scopes.parse_sync_record))
+
+
+def read_journals(files: Files, previous: Journals | None) -> Journals:
+    shared_root, problems = _shared_root(files)
+    earlier = previous.sources if previous else {}
+    sources: dict[str, tuple[ProjectFiles, Project]] = {}
+    projects: list[Project] = []
+    for named, scope in scopes.scope_folders(board_path(files.root, shared_root)).items():
+        folder = board_path(files.root, named)
+        for slug in files.folders(folder):
+            found = project_files(files, Home(folder=board_path(files.root, f"{folder}/{slug}"), scope=scope))
+            if found.is_project and found.home.folder not in sources:
+                known = earlier.get(found.home.folder)
+                sources[found.home.folder] = known if known and known[0] == found else (found, read_project(found))
+                projects.append(sources[found.home.folder][1])
+        if scope is Scope.SYNCED:
+            projects += _absent_projects(files, folder, set(sources))
+    return Journals(tuple(projects), problems, sources)

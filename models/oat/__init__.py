@@ -1,0 +1,1 @@
+"""What the journals of the Open Agent Toolkit mean."""

@@ -1,0 +1,136 @@
+"""Where a project's files say something that OAT will misread, or that its other files contradict."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from harness_cockpit.models.board import Progress
+from harness_cockpit.models.findings import Finding, info, warning
+from harness_cockpit.models.oat.grammar import phase_of
+from harness_cockpit.models.oat.journal import ProjectJournal
+from harness_cockpit.models.oat.markers import Status
+from harness_cockpit.models.oat.plan import ProjectPlan
+from harness_cockpit.models.oat.progress import Phase, Standing, is_strictly_done, progress_of
+from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, STATE, Home
+from harness_cockpit.models.oat.state import Mode, State
+from harness_cockpit.models.wording import listed
+
+MISREAD = "oat-misreads"
+_PHASE_HEADING = "a phase heading must read `## Phase pNN: name`"
+_TASK_HEADING = "a task heading must read `### Task pNN-tNN: title`"
+
+# File, line, and the rule that the line misses.
+Miss = tuple[str, int, str]
+
+
+def _brief_misses(plan: ProjectPlan, phases: Sequence[Phase]) -> Iterator[Miss]:
+    for planned in plan.phases:
+        if planned.provisional and not planned.strictly_provisional:
+            yield PLAN, planned.provisional.line, "it must be exactly `**Provisional:** yes`"
+    for entry in (phase.entry for phase in phases if phase.entry):
+        yield from ((JOURNAL, heading.line, _PHASE_HEADING) for heading in entry.loose_headings)
+        if entry.marker and not entry.marker.exact and entry.status is not (entry.strict_status or Status.PENDING):
+            yield JOURNAL, entry.marker.line, f"it must be exactly `**Status:** {entry.status}`"
+
+
+def _task_misses(journal: ProjectJournal, phases: Sequence[Phase]) -> Iterator[Miss]:
+    for task in (task for phase in phases for task in phase.tasks):
+        if not task.heading.exact:
+            yield PLAN, task.heading.line, _TASK_HEADING
+        record = task.record
+        if record and record.marker and record.completed and not is_strictly_done(record, journal):
+            if not record.heading.exact:
+                yield JOURNAL, record.heading.line, _TASK_HEADING
+            if not record.marker.exact:
+                yield JOURNAL, record.marker.line, "it must be exactly `**Status:** completed`"
+            yield from ((JOURNAL, line, "a task may have only one Status line") for line in record.status_lines[1:])
+
+
+def misread_findings(
+    home: Home, plan: ProjectPlan, journal: ProjectJournal, phases: Sequence[Phase], mode: Mode, strict: int
+) -> list[Finding]:
+    """One finding for each rule that is missed, with all its lines."""
+    misses = [(PLAN, phase.heading.line, _PHASE_HEADING) for phase in phases if not phase.heading.exact]
+    misses += _brief_misses(plan, phases) if mode.counts_phases else _task_misses(journal, phases)
+    lines = defaultdict(list)
+    for name, line, rule in sorted(misses):
+        lines[name, rule].append(line)
+    progress = progress_of(phases, mode)
+    counts = f"counts {strict} done, not {progress.done}, and " if progress and progress.done != strict else ""
+    findings = []
+    for (name, rule), numbers in lines.items():
+        where = f"line{'s' * (len(numbers) > 1)} {listed([str(number) for number in numbers], 40)}"
+        findings.append(warning(MISREAD, f"OAT {counts}will misread {where}: {rule}", home.path(name), numbers[0]))
+        counts = ""
+    return findings
+
+
+def brief_findings(home: Home, plan: ProjectPlan, journal: ProjectJournal, phases: Sequence[Phase]) -> list[Finding]:
+    findings, first_lines = [], {phase.heading.line for phase in phases}
+    if not phases:
+        findings.append(warning("brief-no-phases", "the brief has no `## Phase pNN: name` heading", home.path(PLAN), 1))
+    for heading in (each.heading for each in plan.phases if each.heading.line not in first_lines):
+        message = f"{heading.id} is in the brief twice: it counts once here, and twice in OAT"
+        findings.append(warning("brief-duplicate-phase", message, home.path(PLAN), heading.line))
+    for phase in phases:
+        entry, path = phase.entry, home.path(JOURNAL)
+        if entry and (unknown := entry.unknown_status):
+            message = f"`{unknown.value}` is no phase status, so {phase.id} reads as pending"
+            findings.append(warning("status-unknown", message, path, unknown.line))
+        elif entry and entry.marker and entry.status is Status.EXTRACTED and phase.standing is not Standing.EXTRACTED:
+            message = f"{phase.id} still counts: extraction needs a goal project and an `**Extracted to:**` line"
+            findings.append(warning("status-ignored", message, path, entry.marker.line))
+        elif entry and entry.marker and entry.status is Status.COMPLETED and phase.standing is Standing.PROVISIONAL:
+            message = f"{phase.id} is marked completed, but cannot count while the brief calls it provisional"
+            findings.append(warning("status-ignored", message, path, entry.marker.line))
+    for task in (record.heading for record in journal.records if record.under != record.heading.phase):
+        message = f"the record {task.written} does not stand under phase {task.phase}, so it is not counted"
+        findings.append(warning("task-misplaced", message, home.path(JOURNAL), task.line))
+    return findings
+
+
+def task_findings(home: Home, plan: ProjectPlan, phases: Sequence[Phase]) -> list[Finding]:
+    findings, counted = [], {task.heading.line for phase in phases for task in phase.tasks}
+    for task in plan.tasks:
+        name, where = task.heading.written, (home.path(PLAN), task.heading.line)
+        if not task.in_place:
+            if not task.fenced:
+                message = f"{name} does not stand under phase {task.heading.phase}, so it is not counted"
+                findings.append(warning("task-misplaced", message, *where))
+        elif task.heading.line not in counted:
+            message = f"{name} is in the plan twice: it counts once here, and twice in OAT"
+            findings.append(warning("task-duplicate", message, *where))
+        elif task.fenced:
+            findings.append(info("task-fenced", f"{name} is inside a code fence, and counts all the same", *where))
+    return findings
+
+
+def _counted(phase: Phase, mode: Mode) -> Progress:
+    return Progress(done=int(phase.standing is Standing.ACCEPTED), total=1) if mode.counts_phases else phase.tasks_done
+
+
+def tally_finding(home: Home, state: State, journal: ProjectJournal, phases: Sequence[Phase]) -> Finding | None:
+    """Everything kept by hand that disagrees with the plan and the markers, said once."""
+    mode, progress = state.mode, progress_of(phases, state.mode)
+    if progress is None:
+        return None
+    actual: dict[str | None, Progress] = {None: progress}
+    actual |= {phase.id: _counted(phase, mode) for phase in phases if phase.standing is not Standing.EXTRACTED}
+    # A promoted journal still tallies phases, which says nothing about tasks.
+    wrong = [
+        tally
+        for tally in journal.tallies
+        if tally.of_phases == mode.counts_phases
+        and tally.phase in actual
+        and actual[tally.phase] != Progress(done=tally.done, total=tally.total)
+    ]
+    said = [f"its total says {tally.done}/{tally.total}" for tally in wrong if tally.phase is None]
+    if rows := [f"{tally.phase} {tally.done}/{tally.total}" for tally in wrong if tally.phase]:
+        said.append(f"its overview says {listed(rows)}")
+    pointers = [phase_of(each) if mode.counts_phases else each for each in (state.pointer, journal.pointer)]
+    stale = state.pointer and journal.pointer and pointers[0] != pointers[1]
+    pointing = f"state.md points at {state.pointer}, the journal at {journal.pointer}" if stale else ""
+    if said:
+        counts = f"the plan and the journal's markers give {progress.done}/{progress.total}, but {' and '.join(said)}"
+        message = f"{counts}; {pointing}" if pointing else counts
+        return warning("totals-disagree", message, home.path(JOURNAL), wrong[0].line)
+    return info("totals-disagree", pointing, home.path(STATE), state.pointer_line) if pointing else None

@@ -1,0 +1,33 @@
+"""What git says of the commits that a journal names."""
+
+from enum import StrEnum
+
+from harness_cockpit.models.value import Value
+
+
+class Proof(StrEnum):
+    CONFIRMED = "confirmed"
+    MISSING = "missing"
+    CHECKING = "checking"
+    CANNOT_CHECK = "cannot-check"
+
+
+class Evidence(Value):
+    # Each SHA that git was asked about, and its commit's full id if there is one.
+    commits: dict[str, str | None] = {}  # noqa: RUF012
+    # Why git was not asked.
+    no_git: str | None = None
+    # A shallow clone lacks commits that do exist.
+    shallow: bool = False
+    # Pairs of reviewed heads of which the later does not descend from the earlier.
+    diverged: frozenset[tuple[str, str]] = frozenset()
+    # The items whose unfinished promotion the action log knows, and so can finish or roll back.
+    promoting: frozenset[str] = frozenset()
+
+    def proof(self, digits: str, *, finished: bool) -> Proof:
+        """A finished project's commits are often gone with a squash merge, which is no fault of the journal's."""
+        if self.commits.get(digits):
+            return Proof.CONFIRMED
+        if self.no_git or self.shallow or finished:
+            return Proof.CANNOT_CHECK
+        return Proof.MISSING if digits in self.commits else Proof.CHECKING

@@ -1,0 +1,117 @@
+"""Phase and task headings, read as meant. `exact` says whether OAT reads one too."""
+
+import re
+from bisect import bisect_right
+from typing import NamedTuple
+
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.findings import Finding, warning
+from harness_cockpit.models.markdown import Line, Markdown
+
+_NUMBER = "[0-9]{1,9}"
+_TITLE = r"\s*(?::|[-–—](?=\s)|$)\s*(?P<title>.*)"
+_PHASE_ID = rf"(?:p?(?P<plain>{_NUMBER})|p-?rev(?P<revision>{_NUMBER}))"
+_TASK_ID = rf"(?P<written>{_PHASE_ID}-t(?P<number>{_NUMBER})(?P<suffix>[a-z]?))"
+_PHASE = re.compile(rf" {{0,3}}##\s+(?P<revises>revision\s+)?phase\s+{_PHASE_ID}{_TITLE}", re.IGNORECASE)
+_TASK = re.compile(rf" {{0,3}}###\s+task\s+{_TASK_ID}{_TITLE}", re.IGNORECASE)
+_EXACT_PHASE = re.compile(r"## (?:Phase (?:p|p-rev)?|Revision Phase (?:p-rev)?)[0-9]+: .*\S")
+_EXACT_TASK = re.compile(r"### Task p(?:-?rev)?[0-9]+-t[0-9]+: .*\S")
+_UNIT = re.compile(rf"{_PHASE_ID}(?:-t{_NUMBER}[a-z]?)?", re.IGNORECASE)
+_LEADING_PHASE = re.compile(rf"(?P<revises>revision\s+)?(?:phase\s+)?{_PHASE_ID}(?![\w-])", re.IGNORECASE)
+
+
+class PhaseHeading(NamedTuple):
+    line: int
+    id: str
+    name: str
+    exact: bool
+
+    @property
+    def canonical(self) -> str:
+        return f"## Phase {self.id}: {self.name or self.id}"
+
+
+class TaskHeading(NamedTuple):
+    line: int
+    id: str
+    written: str
+    phase: str
+    number: int
+    title: str
+    exact: bool
+
+    @property
+    def canonical(self) -> str:
+        return f"### Task {self.written if self.exact else self.id}: {self.title or self.id}"
+
+
+def _phase_id(match: re.Match[str]) -> str:
+    number = int(match["plain"] or match["revision"])
+    return f"p-rev{number}" if match["revision"] or match.groupdict().get("revises") else f"p{number:02}"
+
+
+def task_id(phase: str, number: int) -> str:
+    return f"{phase.replace('-', '')}-t{number:02}"
+
+
+def phase_heading(line: Line) -> PhaseHeading | None:
+    match = _PHASE.match(line.text)
+    if not match:
+        return None
+    return PhaseHeading(line.number, _phase_id(match), match["title"].strip(), bool(_EXACT_PHASE.match(line.text)))
+
+
+def task_heading(line: Line) -> TaskHeading | None:
+    match = _TASK.match(line.text)
+    if not match:
+        return None
+    phase, number = _phase_id(match), int(match["number"])
+    normalised, exact = task_id(phase, number) + match["suffix"].lower(), bool(_EXACT_TASK.match(line.text))
+    return TaskHeading(line.number, normalised, match["written"], phase, number, match["title"].strip(), exact)
+
+
+def phase_of(unit: str | None) -> str | None:
+    """The phase that a phase id or a task id names."""
+    match = _UNIT.fullmatch(unit or "")
+    return _phase_id(match) if match else None
+
+
+def leading_phase(cell: str) -> str | None:
+    """The phase that a table cell starts with: `p01`, `Phase 1` or `Phase 1: its name`."""
+    match = _LEADING_PHASE.match(cell)
+    return _phase_id(match) if match else None
+
+
+def is_placeholder(text: str) -> bool:
+    return text[:1] + text[-1:] in ("[]", "{}", "<>")
+
+
+def owned_lines(markdown: Markdown, heading: int) -> list[Line]:
+    """What belongs to a heading: up to the next line that starts with `#`, without code."""
+    lines = []
+    following = markdown.headings[bisect_right(markdown.headings, heading, key=lambda each: each.line) :][:1]
+    for line in markdown.prose_between(heading + 1, following[0].line if following else markdown.end):
+        if line.text.startswith("#"):
+            break
+        if line.indent < 4:
+            lines.append(line)
+    return lines
+
+
+def crlf_lines(document: Document) -> frozenset[int]:
+    """OAT matches no heading on such a line."""
+    if "\r" not in document.saved:
+        return frozenset()
+    return frozenset(number for number, line in enumerate(document.saved_lines, 1) if "\r" in line)
+
+
+def form_findings(document: Document, markdown: Markdown) -> tuple[Finding, ...]:
+    """How a file was saved or cut short, where that hides something from OAT."""
+    path, findings = document.path, []
+    if crlf := crlf_lines(document):
+        findings.append(warning("crlf", "CRLF line ends: OAT matches no heading on such lines", path, min(crlf)))
+    if document.bom:
+        findings.append(warning("bom", "a byte order mark: OAT may miss the frontmatter behind it", path, 1))
+    if fence := markdown.unclosed_fence:
+        findings.append(warning("unclosed-fence", "a code fence never closes and hides the rest", path, fence.start))
+    return tuple(findings)

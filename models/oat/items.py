@@ -1,0 +1,191 @@
+"""Projects and git's evidence, as rows of the board."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
+from harness_cockpit.models.findings import Finding, error, info, warning
+from harness_cockpit.models.oat.drift import MISREAD
+from harness_cockpit.models.oat.evidence import Evidence, Proof
+from harness_cockpit.models.oat.markers import Sha
+from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.reviews import Review, awaiting
+from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, Scope
+from harness_cockpit.models.oat.state import Mode, Stage
+from harness_cockpit.models.wording import counted
+
+HARNESS, KIND = "oat", "project"
+_STAGE_WORDS = {Stage.PLAN: "planning", Stage.IMPLEMENT: "implementing"}
+
+
+class ProjectDetail(Detail):
+    project: Project
+    evidence: Evidence
+    # The reviews that were received and are not superseded.
+    awaiting: tuple[Review, ...]
+
+    def proof(self, digits: str) -> Proof:
+        return self.evidence.proof(digits, finished=self.project.finished)
+
+    def _public_anchor(self, sha: Sha | None) -> dict[str, object] | None:
+        if sha is None:
+            return None
+        return {"sha": self.evidence.commits.get(sha.digits) or sha.digits, "check": self.proof(sha.digits).value}
+
+    def _public_phase(self, phase: Phase) -> dict[str, object]:
+        entry = phase.entry
+        return {
+            "id": phase.id,
+            "name": phase.heading.name,
+            "status": phase.standing.value,
+            "base": self._public_anchor(phase.base),
+            "head": self._public_anchor(phase.head),
+            "executor": entry and entry.executor,
+            "extracted_to": entry and entry.extracted_to,
+            "corrects": entry and entry.corrects,
+            "milestone": phase.milestone,
+            "tasks": [{"id": task.heading.id, "status": task.status} for task in phase.tasks],
+        }
+
+    def public(self) -> dict[str, object]:
+        project = self.project
+        return {
+            "slug": project.home.slug,
+            "scope": project.home.scope,
+            "mode": project.mode.value if project.checked_out else None,
+            "current": project.current,
+            "pointer": project.pointer,
+            "strict_done": project.strict_done,
+            "promoted_from": project.promoted_from,
+            "pending_phases": list(project.pending_phases),
+            "phases": [self._public_phase(phase) for phase in project.phases],
+            "blockers": [{"task_id": b.task, "reason": b.reason, "since": b.since} for b in project.blockers],
+            "reviews": [
+                review.model_dump(exclude={"place"}) | {"awaiting": review in self.awaiting}
+                for review in project.reviews
+            ],
+        }
+
+
+def item_ids(projects: Sequence[Project]) -> list[str]:
+    """The slug. Where two projects share one it is `scope/slug`, but an archived copy never renames a live project."""
+    everywhere = Counter(project.home.slug for project in projects)
+    live = Counter(project.home.slug for project in projects if project.home.scope is not Scope.ARCHIVED)
+    ids: list[str] = []
+    for home in (project.home for project in projects):
+        shared = (everywhere if home.scope is Scope.ARCHIVED else live)[home.slug] > 1
+        name = f"{home.scope}/{home.slug}" if shared else home.slug
+        ids.append(home.folder if name in ids else name)
+    return ids
+
+
+def _anchor_findings(detail: ProjectDetail) -> Iterator[Finding]:
+    path = detail.project.home.path(JOURNAL)
+    for phase in detail.project.phases:
+        for label, sha in phase.anchors:
+            proof, name = detail.proof(sha.digits), f"{phase.id}'s {label}"
+            ignored = f"OAT will misread line {sha.line}: {name} must be a bare, full, lower-case SHA"
+            if proof is Proof.MISSING:
+                yield warning("anchor-missing", f"git knows no commit {sha.digits[:12]}, {name}", path, sha.line)
+            elif not sha.exact and proof is Proof.CONFIRMED:
+                yield warning(MISREAD, f"{ignored}, {detail.evidence.commits[sha.digits]}", path, sha.line)
+            elif not sha.exact and proof is Proof.CANNOT_CHECK:
+                yield info(MISREAD, f"{ignored}; cannot check whether {sha.digits[:12]} is a commit", path, sha.line)
+
+
+def _interruption(project: Project) -> Finding:
+    if project.promoted_from:
+        remedy = f"move {ARCHIVE} back over plan.md, then promote again"
+    else:
+        remedy = f"plan.md is still the brief, so delete {ARCHIVE} and promote again"
+    return error("promotion-interrupted", f"a promotion was interrupted: {remedy}", project.home.path(ARCHIVE), 1)
+
+
+def _more(entries: Sequence[object]) -> str:
+    return f" (+{len(entries) - 1})" if len(entries) > 1 else ""
+
+
+def _failed(project: Project) -> list[str]:
+    return [phase.id for phase in project.phases if phase.standing is Standing.FAILED]
+
+
+def _need(detail: ProjectDetail) -> Need | None:
+    if blockers := detail.project.blockers:
+        return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {blockers[0]}{_more(blockers)}")
+    if failed := _failed(detail.project):
+        return Need(urgency=Urgency.BLOCKED, reason=f"phase {failed[0]} failed{_more(failed)}")
+    if reviews := detail.awaiting:
+        subject = reviews[0].scope or reviews[0].artifact
+        return Need(urgency=Urgency.EVALUATION, reason=f"review received: {subject}{_more(reviews)}")
+    return None
+
+
+def _state(project: Project) -> tuple[str, Tone]:
+    state, progress = project.state, project.progress
+    if not project.readable:
+        return UNREADABLE, Tone.BAD
+    if project.finished:
+        return ("complete", Tone.GOOD) if state.complete else ("archived", Tone.WAITING)
+    if not project.checked_out:
+        return "no-checkout", Tone.WAITING
+    if project.blockers:
+        return "blocked", Tone.BAD
+    if _failed(project):
+        return "failed", Tone.BAD
+    if state.paused:
+        return "paused", Tone.WAITING
+    if project.pending_phases:
+        return "needs-tasks", Tone.WAITING
+    if state.pull_request_open:
+        return "pr-open", Tone.BUSY
+    if project.mode is Mode.FREESTYLE:
+        return "active", Tone.BUSY
+    if progress and progress.done == progress.total:
+        return "implemented", Tone.BUSY
+    # state.md lags behind the journal. A scaffold's example task is not work, so only a finished one counts.
+    started = project.mode.counts_phases and any(phase.standing is Standing.ACTIVE for phase in project.phases)
+    stage = Stage.IMPLEMENT if started or (progress and progress.done) else state.stage
+    return _STAGE_WORDS.get(stage, stage.value), Tone.BUSY if stage is Stage.IMPLEMENT else Tone.WAITING
+
+
+def _badge(project: Project) -> str:
+    if project.pending_phases:
+        return f"+{counted(len(project.pending_phases), 'phase')}"
+    return "" if project.finished else (project.current or "")[:12]
+
+
+def item_of(project: Project, key: Key, evidence: Evidence) -> Item:
+    detail = ProjectDetail(project=project, evidence=evidence, awaiting=awaiting(project.reviews, evidence.diverged))
+    findings = list(project.findings)
+    if project.mode.counts_phases:
+        findings += _anchor_findings(detail)
+        if project.has_archive and key.id not in evidence.promoting:
+            findings.append(_interruption(project))
+    state, tone = _state(project)
+    # A promoted project's tasks are all done at first: a bar would read as 100%.
+    strip = project.mode.counts_phases or project.pending_phases
+    return Item(
+        key=key,
+        title=project.home.slug,
+        path=project.home.folder,
+        state=state,
+        tone=tone,
+        detail=detail,
+        need=None if project.finished else _need(detail),
+        progress=project.progress,
+        findings=tuple(findings),
+        journals=project.journals,
+        finished=project.finished,
+        archived=project.home.scope is Scope.ARCHIVED,
+        updated=project.updated,
+        badge=_badge(project),
+        strip=tuple(phase.standing.tone for phase in project.phases) if strip else (),
+    )
+
+
+def configuration_item(root: str, problem: Finding) -> Item:
+    """A configuration that cannot be read may hide every project, so it gets a row of its own."""
+    path = problem.path or ""
+    key = Key(root, HARNESS, "configuration", path)
+    return Item(key=key, title=path, path=path, state=UNREADABLE, tone=Tone.BAD, detail=Detail(), findings=(problem,))

@@ -1,0 +1,144 @@
+"""`plan.md`: the phases and tasks that totals come from, the milestones and the reviews."""
+
+import re
+from collections.abc import Sequence
+
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.findings import Finding, warning
+from harness_cockpit.models.markdown import Line, Markdown, Row, plain, table
+from harness_cockpit.models.oat.frontmatter import read_frontmatter, text_of
+from harness_cockpit.models.oat.grammar import (
+    PhaseHeading,
+    TaskHeading,
+    crlf_lines,
+    form_findings,
+    owned_lines,
+    phase_heading,
+    phase_of,
+    task_heading,
+)
+from harness_cockpit.models.oat.markers import Marker, labelled, markers_of
+from harness_cockpit.models.oat.reviews import Review, read_reviews
+from harness_cockpit.models.oat.state import Blocker, blockers_of
+from harness_cockpit.models.value import Value
+
+_ENDS_A_FIELD = re.compile(r"\s*(?:\*\*[^*]+:\*\*|---|$)")
+
+
+class PlannedPhase(Value):
+    heading: PhaseHeading
+    intent: str
+    exit_evidence: str
+    # The line that says `Provisional: yes`, however it is spelt.
+    provisional: Marker | None
+
+    @property
+    def strictly_provisional(self) -> bool:
+        return self.provisional is not None and self.provisional.exact and self.provisional.value == "yes"
+
+
+class PlannedTask(Value):
+    heading: TaskHeading
+    under: PhaseHeading | None
+    fenced: bool
+
+    @property
+    def in_place(self) -> bool:
+        return self.under is not None and self.under.id == self.heading.phase
+
+
+class Milestone(Value):
+    id: str
+    phases: tuple[str, ...]
+
+
+class ProjectPlan(Value):
+    # In document order, repeated headings included.
+    phases: tuple[PlannedPhase, ...] = ()
+    tasks: tuple[PlannedTask, ...] = ()
+    milestones: tuple[Milestone, ...] = ()
+    reviews: tuple[Review, ...] = ()
+    goal: str = ""
+    promoted_from: str | None = None
+    pending_phases: tuple[str, ...] = ()
+    blockers: tuple[Blocker, ...] = ()
+    crlf: frozenset[int] = frozenset()
+    findings: tuple[Finding, ...] = ()
+
+
+def _section(markdown: Markdown, title: str) -> list[Line]:
+    wanted = (each for each in markdown.sections() if (each.heading.level, each.heading.title.lower()) == (2, title))
+    return next(map(markdown.body, wanted), [])
+
+
+def _first_paragraph(lines: Sequence[Line]) -> str:
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(line.text for line in lines))
+    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", text))
+    return next((each for each in paragraphs if each.strip("-") and not each.startswith("#")), "")
+
+
+def _field_text(markdown: Markdown, markers: Sequence[Marker], label: str, last: int) -> str:
+    """A field's own line and those that carry it on."""
+    for marker in labelled(markers, label):
+        words = [marker.value]
+        for text in markdown.lines[marker.line : last]:
+            if _ENDS_A_FIELD.match(text):
+                break
+            words.append(text.strip())
+        return " ".join(words).strip()
+    return ""
+
+
+def _phase(markdown: Markdown, heading: PhaseHeading) -> PlannedPhase:
+    lines = owned_lines(markdown, heading.line)
+    markers, last = markers_of(lines), lines[-1].number if lines else heading.line
+    said = labelled(markers, "provisional")[:1]
+    return PlannedPhase(
+        heading=heading,
+        intent=_field_text(markdown, markers, "intent", last),
+        exit_evidence=_field_text(markdown, markers, "exit evidence", last),
+        provisional=next((each for each in said if re.match(r"(?i)(yes|true)\b(?!\s*[|/])", plain(each.value))), None),
+    )
+
+
+def _tasks(markdown: Markdown) -> list[PlannedTask]:
+    """OAT's scan for tasks does not skip fences, and a plan's nested fences often hide real ones, so nor does this."""
+    prose, under, tasks = {heading.line for heading in markdown.headings}, None, []
+    for number, text in enumerate(markdown.lines[markdown.frontmatter_end :], markdown.frontmatter_end + 1):
+        line, fenced = Line(number, text), number not in prose
+        if (phase := phase_heading(line)) and (phase.exact or not fenced):
+            under = phase
+        elif (task := task_heading(line)) and (task.exact or not fenced):
+            tasks.append(PlannedTask(heading=task, under=under, fenced=fenced))
+    return tasks
+
+
+def _milestones(lines: Sequence[Line]) -> list[Milestone]:
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(line.text for line in lines))
+    rows: list[Row] = table(Line(0, each) for each in text.split("\n"))
+    return [
+        Milestone(id=plain(name), phases=tuple(filter(None, (phase_of(plain(each)) for each in phases.split(",")))))
+        for name, phases in (row.cells[:2] for row in rows[1:] if len(row.cells) >= 2)
+    ]
+
+
+def parse_plan(document: Document) -> ProjectPlan:
+    path, markdown = document.path, Markdown(document.text, frontmatter=True)
+    frontmatter = read_frontmatter(markdown, path)
+    headings = (phase_heading(Line(each.line, markdown.lines[each.line - 1])) for each in markdown.headings)
+    reviews, findings = read_reviews(table(_section(markdown, "reviews")), path)
+    if not document.text.strip():
+        findings.append(warning("empty-file", "plan.md is empty", path, 1))
+    pending = filter(None, map(text_of, frontmatter.entries("oat_promotion_pending_phases")))
+    return ProjectPlan(
+        phases=tuple(_phase(markdown, heading) for heading in headings if heading),
+        tasks=tuple(_tasks(markdown)),
+        milestones=tuple(_milestones(_section(markdown, "milestones"))),
+        reviews=reviews,
+        goal=_first_paragraph(_section(markdown, "goal")),
+        promoted_from=frontmatter.text("oat_promoted_from"),
+        pending_phases=tuple(phase_of(each) or each for each in pending),
+        blockers=blockers_of(frontmatter, path),
+        crlf=crlf_lines(document),
+        findings=(*frontmatter.problems, *form_findings(document, markdown), *findings),
+    )

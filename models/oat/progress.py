@@ -1,0 +1,212 @@
+"""The plan held against the journal: where each phase and task stands, as meant and as OAT counts it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import StrEnum
+
+from harness_cockpit.models.board import Progress, Tone
+from harness_cockpit.models.oat.grammar import PhaseHeading, TaskHeading, phase_of
+from harness_cockpit.models.oat.journal import PhaseEntry, ProjectJournal, Record
+from harness_cockpit.models.oat.markers import Sha, Status
+from harness_cockpit.models.oat.plan import PlannedPhase, PlannedTask, ProjectPlan
+from harness_cockpit.models.oat.state import Mode
+from harness_cockpit.models.value import Value
+
+
+class Standing(StrEnum):
+    ACCEPTED = "accepted"
+    ACTIVE = "active"
+    FAILED = "failed"
+    PENDING = "pending"
+    PROVISIONAL = "provisional"
+    EXTRACTED = "extracted"
+    # Only where tasks are counted: all of them are done; or a promotion left the phase to be planned.
+    DONE = "done"
+    NEEDS_TASKS = "needs-tasks"
+
+    @property
+    def settled(self) -> bool:
+        return self in (Standing.ACCEPTED, Standing.DONE, Standing.EXTRACTED)
+
+    @property
+    def tone(self) -> Tone:
+        return _TONES[self]
+
+
+_TONES = {
+    Standing.ACCEPTED: Tone.GOOD,
+    Standing.ACTIVE: Tone.BUSY,
+    Standing.FAILED: Tone.BAD,
+    Standing.PENDING: Tone.WAITING,
+    Standing.PROVISIONAL: Tone.TENTATIVE,
+    Standing.EXTRACTED: Tone.TENTATIVE,
+    Standing.DONE: Tone.GOOD,
+    Standing.NEEDS_TASKS: Tone.WAITING,
+}
+_BY_STATUS = {Status.COMPLETED: Standing.ACCEPTED, Status.IN_PROGRESS: Standing.ACTIVE, Status.FAILED: Standing.FAILED}
+
+
+class Task(Value):
+    """A planned task and its record, or, in a brief, a record alone."""
+
+    heading: TaskHeading
+    record: Record | None
+
+    @property
+    def status(self) -> Status | None:
+        return self.record.status if self.record else None
+
+    @property
+    def completed(self) -> bool:
+        return self.status is Status.COMPLETED
+
+
+class Phase(Value):
+    heading: PhaseHeading
+    standing: Standing
+    intent: str = ""
+    exit_evidence: str = ""
+    entry: PhaseEntry | None
+    tasks: tuple[Task, ...]
+    milestone: str | None = None
+
+    @property
+    def id(self) -> str:
+        return self.heading.id
+
+    @property
+    def base(self) -> Sha | None:
+        return self.entry.base if self.entry else None
+
+    @property
+    def head(self) -> Sha | None:
+        return self.entry.head if self.entry else None
+
+    @property
+    def anchors(self) -> list[tuple[str, Sha]]:
+        return [(label, sha) for label, sha in (("Base", self.base), ("Head", self.head)) if sha]
+
+    @property
+    def tasks_done(self) -> Progress:
+        return Progress(done=sum(task.completed for task in self.tasks), total=len(self.tasks))
+
+
+def standing_of(planned: PlannedPhase, entry: PhaseEntry | None, mode: Mode) -> Standing:
+    """Unit precedence: extracted with a target, then provisional, then whatever the journal says."""
+    if mode is Mode.GOAL and entry and entry.status is Status.EXTRACTED and entry.extracted_to:
+        return Standing.EXTRACTED
+    if planned.provisional:
+        return Standing.PROVISIONAL
+    return _BY_STATUS.get(entry.status, Standing.PENDING) if entry and entry.status else Standing.PENDING
+
+
+def is_strictly_done(record: Record, journal: ProjectJournal) -> bool:
+    exact = record.heading.exact and record.heading.line not in journal.crlf and len(record.status_lines) == 1
+    return exact and record.completed and record.marker is not None and record.marker.exact
+
+
+def _by_id(records: Sequence[Record], journal: ProjectJournal) -> dict[str, Record]:
+    """One record for each id. A task that was tried twice is done if either try was, else as the later one says."""
+    chosen: dict[str, Record] = {}
+    for record in records:
+        earlier = chosen.get(record.heading.id)
+        if earlier is None or not earlier.completed or is_strictly_done(record, journal):
+            chosen[record.heading.id] = record
+    return chosen
+
+
+def _first_of_each(phases: Sequence[PlannedPhase]) -> dict[str, PlannedPhase]:
+    first: dict[str, PlannedPhase] = {}
+    for phase in phases:
+        first.setdefault(phase.heading.id, phase)
+    return first
+
+
+def brief_phases(plan: ProjectPlan, journal: ProjectJournal, mode: Mode) -> tuple[Phase, ...]:
+    tasks = defaultdict(list)
+    for record in _by_id([each for each in journal.records if each.under == each.heading.phase], journal).values():
+        tasks[record.under].append(Task(heading=record.heading, record=record))
+    milestones = {phase: milestone.id for milestone in reversed(plan.milestones) for phase in milestone.phases}
+    return tuple(
+        Phase(
+            heading=planned.heading,
+            standing=standing_of(planned, journal.phases.get(phase), mode),
+            intent=planned.intent,
+            exit_evidence=planned.exit_evidence,
+            entry=journal.phases.get(phase),
+            tasks=tuple(tasks[phase]),
+            milestone=milestones.get(phase) if mode is Mode.GOAL else None,
+        )
+        for phase, planned in _first_of_each(plan.phases).items()
+    )
+
+
+def _standing_by_tasks(tasks: Sequence[Task]) -> Standing:
+    if all(task.completed for task in tasks):
+        return Standing.DONE
+    return Standing.PENDING if all(task.status in (None, Status.PENDING) for task in tasks) else Standing.ACTIVE
+
+
+def task_phases(plan: ProjectPlan, journal: ProjectJournal) -> tuple[Phase, ...]:
+    """A phase with no tasks is left out, unless a promotion lists it as still to be planned."""
+    records, planned = _by_id(journal.records, journal), _first_of_each(plan.phases)
+    headings = {phase: each.heading for phase, each in planned.items()}
+    tasks: dict[str, dict[str, Task]] = defaultdict(dict)
+    # A real heading goes before a fenced example that has its id.
+    for task in sorted(plan.tasks, key=lambda task: task.fenced):
+        if task.under and task.in_place:
+            headings.setdefault(task.under.id, task.under)
+            own = Task(heading=task.heading, record=records.get(task.heading.id))
+            tasks[task.under.id].setdefault(task.heading.id, own)
+    phases = []
+    for heading in sorted(headings.values()):
+        found = sorted(tasks[heading.id].values(), key=lambda task: task.heading.line)
+        unplanned, described = heading.id in plan.pending_phases, planned.get(heading.id)
+        if found or unplanned:
+            phase = Phase(
+                heading=heading,
+                standing=Standing.NEEDS_TASKS if unplanned else _standing_by_tasks(found),
+                intent=described.intent if described else "",
+                exit_evidence=described.exit_evidence if described else "",
+                entry=journal.phases.get(heading.id),
+                tasks=tuple(found),
+            )
+            phases.append(phase)
+    return tuple(phases)
+
+
+def phases_of(plan: ProjectPlan, journal: ProjectJournal, mode: Mode) -> tuple[Phase, ...]:
+    if mode is Mode.FREESTYLE:
+        return ()
+    return brief_phases(plan, journal, mode) if mode.counts_phases else task_phases(plan, journal)
+
+
+def progress_of(phases: Sequence[Phase], mode: Mode) -> Progress | None:
+    if mode.counts_phases:
+        units = [phase.standing is Standing.ACCEPTED for phase in phases if phase.standing is not Standing.EXTRACTED]
+    else:
+        units = [task.completed for phase in phases for task in phase.tasks]
+    return Progress(done=sum(units), total=len(units)) if units else None
+
+
+def _oat_sees(task: PlannedTask, plan: ProjectPlan) -> bool:
+    headings = (task.heading, task.under)
+    return task.in_place and all(each and each.exact and each.line not in plan.crlf for each in headings)
+
+
+def strict_done(plan: ProjectPlan, journal: ProjectJournal, mode: Mode) -> int:
+    """OAT's own count: exact lines only, and a repeated heading counts twice."""
+    if not mode.counts_phases:
+        done = {record.heading.id for record in journal.records if is_strictly_done(record, journal)}
+        return sum(task.heading.id in done for task in plan.tasks if _oat_sees(task, plan))
+    accepted = {phase for phase, entry in journal.phases.items() if entry.strict_status is Status.COMPLETED}
+    seen = (phase for phase in plan.phases if phase.heading.exact and phase.heading.line not in plan.crlf)
+    return sum(phase.heading.id in accepted and not phase.strictly_provisional for phase in seen)
+
+
+def resolve_pointer(pointer: str | None, phases: Sequence[Phase], milestone: str | None) -> str | None:
+    """The phase that the pointer names if it is still open, else the first open one; in a goal, of its milestone."""
+    in_scope = [phase for phase in phases if milestone and phase.milestone == milestone] or phases
+    incomplete = [phase.id for phase in in_scope if not phase.standing.settled]
+    named = phase_of(pointer)
+    return named if named in incomplete else next(iter(incomplete), None)

@@ -1,0 +1,151 @@
+"""One project, as its files have it. Git's evidence is added when it becomes an item."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness_cockpit.models.board import Journal, Progress
+from harness_cockpit.models.document import Source
+from harness_cockpit.models.findings import Finding, Place, error, info, warning
+from harness_cockpit.models.oat import drift
+from harness_cockpit.models.oat.journal import ProjectJournal
+from harness_cockpit.models.oat.plan import ProjectPlan
+from harness_cockpit.models.oat.progress import Phase, phases_of, progress_of, resolve_pointer, strict_done
+from harness_cockpit.models.oat.reviews import Review, unlisted_reviews
+from harness_cockpit.models.oat.scopes import JOURNAL, Home, Scope, SyncRecord
+from harness_cockpit.models.oat.state import Blocker, Mode, Stage, State
+from harness_cockpit.models.value import Value
+
+
+@dataclass(frozen=True)
+class ProjectFiles:
+    home: Home
+    state: Source[State]
+    plan: Source[ProjectPlan]
+    journal: Source[ProjectJournal]
+    review_files: Sequence[str] = ()
+    has_archive: bool = False
+
+    @property
+    def is_project(self) -> bool:
+        """OAT asks for a state.md with something in it. One that is being rewritten must not lose its row."""
+        has_state = self.state.problem is not None or (self.state.value is not None and not self.state.value.empty)
+        return has_state or self.plan.exists or self.journal.exists
+
+
+class Project(Value):
+    home: Home
+    state: State = State()
+    # Whether every file that the count rests on could be read.
+    readable: bool = False
+    # False for a synced project of which only the record is here.
+    checked_out: bool = True
+    phases: tuple[Phase, ...] = ()
+    progress: Progress | None = None
+    strict_done: int | None = None
+    pointer: str | None = None
+    pointer_place: Place | None = None
+    # The resolved phase where phases count, else the journal's pointer.
+    current: str | None = None
+    goal: str = ""
+    promoted_from: str | None = None
+    pending_phases: tuple[str, ...] = ()
+    has_archive: bool = False
+    blockers: tuple[Blocker, ...] = ()
+    reviews: tuple[Review, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    journals: tuple[Journal, ...] = ()
+    updated: float | None = None
+
+    @property
+    def mode(self) -> Mode:
+        return self.state.mode
+
+    @property
+    def finished(self) -> bool:
+        return self.state.complete or self.home.scope is Scope.ARCHIVED
+
+    @property
+    def named_commits(self) -> set[str]:
+        anchors = [sha for phase in self.phases for _, sha in phase.anchors]
+        commits = [task.record.commit for phase in self.phases for task in phase.tasks if task.record]
+        heads = {review.head for review in self.reviews if review.head}
+        return heads | {sha.digits for sha in (*anchors, *commits) if sha}
+
+
+def _absences(files: ProjectFiles, state: State) -> list[Finding]:
+    """Before implementation, a file that is not there yet is nothing to warn of."""
+    if not files.state.exists:
+        return [error("unreadable", "there is no state.md, so OAT does not see this project", files.state.path)]
+    findings = []
+    if state.readable and state.mode is not Mode.FREESTYLE:
+        due = state.stage is Stage.IMPLEMENT
+        if not files.plan.exists:
+            note = warning if due or state.mode.counts_phases else info
+            findings.append(note("plan-missing", "there is no plan.md, so nothing can be counted", files.plan.path))
+        if not files.journal.exists:
+            note = warning if due else info
+            message = "there is no implementation.md, so no work is recorded"
+            findings.append(note("journal-missing", message, files.journal.path))
+    return findings
+
+
+def read_project(files: ProjectFiles) -> Project:
+    home, sources = files.home, (files.state, files.plan, files.journal)
+    state = files.state.value or State()
+    plan, journal = files.plan.value or ProjectPlan(), files.journal.value or ProjectJournal()
+    problems = [problem for source in sources for problem in source.problems]
+    findings = [*problems, *_absences(files, state), *state.findings, *plan.findings, *journal.findings]
+
+    mode, readable = state.mode, state.readable and not problems
+    phases = phases_of(plan, journal, mode) if readable else ()
+    strict = None
+    if readable and files.plan.exists and mode is not Mode.FREESTYLE:
+        strict = strict_done(plan, journal, mode)
+        findings += drift.misread_findings(home, plan, journal, phases, mode, strict)
+        if mode.counts_phases:
+            findings += drift.brief_findings(home, plan, journal, phases)
+        else:
+            findings += drift.task_findings(home, plan, phases)
+        findings += filter(None, [drift.tally_finding(home, state, journal, phases)])
+
+    blockers: dict[str, Blocker] = {}
+    for blocker in (*state.blockers, *journal.blockers, *plan.blockers):
+        blockers.setdefault(str(blocker), blocker)
+    return Project(
+        home=home,
+        state=state,
+        readable=readable,
+        phases=phases,
+        progress=progress_of(phases, mode),
+        strict_done=strict,
+        pointer=journal.pointer,
+        pointer_place=Place(path=home.path(JOURNAL), line=journal.pointer_line) if journal.pointer_line else None,
+        current=resolve_pointer(journal.pointer, phases, state.milestone) if mode.counts_phases else journal.pointer,
+        goal=plan.goal,
+        promoted_from=plan.promoted_from,
+        pending_phases=plan.pending_phases,
+        has_archive=files.has_archive,
+        blockers=tuple(blockers.values()),
+        reviews=(*plan.reviews, *unlisted_reviews(plan.reviews, files.review_files)),
+        findings=tuple(findings),
+        journals=(*files.journal.journal("Journal"), *files.plan.journal("Plan"), *files.state.journal("State")),
+        updated=max((source.modified for source in sources if source.modified), default=None),
+    )
+
+
+def absent_project(home: Home, source: Source[SyncRecord]) -> Project:
+    """A synced project in a clone that has its record and not its checkout."""
+    record = source.value or SyncRecord()
+    problem = source.problem or record.problem
+    ref = record.ref or f"refs/oat/projects/{home.slug}"
+    note = info if record.complete else warning
+    absent = note("checkout-missing", f"its checkout is missing: the journals are on {ref}", source.path)
+    return Project(
+        home=home,
+        state=State(complete=record.complete),
+        readable=problem is None,
+        checked_out=False,
+        findings=(problem or absent,),
+        journals=source.journal("Record"),
+        updated=source.modified,
+    )

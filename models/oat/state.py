@@ -1,0 +1,124 @@
+"""`state.md`: the mode, the lifecycle and the blockers. Its prose is often stale, and is not read."""
+
+from enum import StrEnum
+
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.findings import Finding, Place, error, warning
+from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.oat.frontmatter import Data, Frontmatter, read_frontmatter, text_of
+from harness_cockpit.models.oat.grammar import form_findings
+from harness_cockpit.models.value import Value
+
+MODE_KEY = "oat_workflow_mode"
+
+
+class Mode(StrEnum):
+    SPEC_DRIVEN = "spec-driven"
+    QUICK = "quick"
+    IMPORT = "import"
+    LITE = "lite"
+    BRIEF = "brief"
+    GOAL = "goal"
+    FREESTYLE = "freestyle"
+
+    @property
+    def counts_phases(self) -> bool:
+        return self in (Mode.BRIEF, Mode.GOAL)
+
+
+class Stage(StrEnum):
+    """OAT's `oat_phase`, named apart from the phases of a plan."""
+
+    DISCOVERY = "discovery"
+    SPEC = "spec"
+    DESIGN = "design"
+    PLAN = "plan"
+    IMPLEMENT = "implement"
+    DECOMPOSITION = "decomposition"
+
+
+class Blocker(Value):
+    reason: str
+    task: str | None = None
+    since: str | None = None
+    place: Place
+
+    def __str__(self) -> str:
+        return f"{self.task}: {self.reason}" if self.task else self.reason
+
+
+class State(Value):
+    empty: bool = False
+    readable: bool = False
+    mode: Mode = Mode.SPEC_DRIVEN
+    stage: Stage = Stage.DISCOVERY
+    complete: bool = False
+    paused: bool = False
+    pause_reason: str | None = None
+    blockers: tuple[Blocker, ...] = ()
+    # A second copy of the journal's pointer.
+    pointer: str | None = None
+    pointer_line: int | None = None
+    pull_request_open: bool = False
+    pull_request: str | None = None
+    milestone: str | None = None
+    milestone_status: str | None = None
+    findings: tuple[Finding, ...] = ()
+
+
+def _in_words(data: Data) -> str:
+    if isinstance(data, dict):
+        return "; ".join(f"{key}: {words}" for key, value in data.items() if (words := _in_words(value)))
+    return ", ".join(filter(None, map(_in_words, data))) if isinstance(data, list) else text_of(data) or ""
+
+
+def blockers_of(frontmatter: Frontmatter, path: str) -> tuple[Blocker, ...]:
+    place, blockers = Place(path=path, line=frontmatter.lines.get("oat_blockers")), []
+    for entry in frontmatter.entries("oat_blockers"):
+        if isinstance(entry, dict) and entry.keys() & {"task_id", "reason"}:
+            rest = {key: value for key, value in entry.items() if key not in ("task_id", "since")}
+            reason = _in_words(entry.get("reason")) or _in_words(rest) or "no reason given"
+            task, since = text_of(entry.get("task_id")), text_of(entry.get("since"))
+            blockers.append(Blocker(reason=reason, task=task, since=since, place=place))
+        elif (reason := _in_words(entry)) and reason.lower() != "none":
+            blockers.append(Blocker(reason=reason, place=place))
+    return tuple(blockers)
+
+
+def parse_state(document: Document) -> State:
+    path, markdown = document.path, Markdown(document.text, frontmatter=True)
+    if not document.text.strip():
+        return State(empty=True, findings=(error("unreadable", "state.md is empty", path, 1),))
+    frontmatter = read_frontmatter(markdown, path)
+    if not frontmatter.values:
+        missing = error("invalid-frontmatter", "state.md has no frontmatter, so its mode is unknown", path, 1)
+        return State(findings=(frontmatter.problem or missing,))
+
+    # Nothing is read from the body, so only what affects the frontmatter matters.
+    findings = [finding for finding in form_findings(document, markdown) if finding.code == "bom"]
+    text = frontmatter.text
+    mode = next((mode for mode in Mode if mode == text(MODE_KEY)), None)
+    if mode is None and text(MODE_KEY):
+        message = f"{text(MODE_KEY)} is no workflow mode, so OAT reads this project as spec-driven"
+        findings.append(warning("unknown-mode", message, path, frontmatter.lines[MODE_KEY]))
+    blockers = blockers_of(frontmatter, path)
+    if text("oat_phase_status") == "blocked" and not blockers:
+        place = Place(path=path, line=frontmatter.lines["oat_phase_status"])
+        blockers = (Blocker(reason="state.md says blocked and gives no reason", place=place),)
+    return State(
+        readable=True,
+        mode=mode or Mode.SPEC_DRIVEN,
+        stage=next((stage for stage in Stage if stage == text("oat_phase")), Stage.DISCOVERY),
+        # A project that was reopened keeps the date of its completion.
+        complete=text("oat_lifecycle") == "complete" if text("oat_lifecycle") else bool(text("oat_project_completed")),
+        paused=text("oat_lifecycle") == "paused",
+        pause_reason=text("oat_pause_reason"),
+        blockers=blockers,
+        pointer=text("oat_current_task"),
+        pointer_line=frontmatter.lines.get("oat_current_task"),
+        pull_request_open=text("oat_phase_status") == "pr_open",
+        pull_request=" ".join(filter(None, (text("oat_pr_status"), text("oat_pr_url")))) or None,
+        milestone=text("oat_milestone"),
+        milestone_status=text("oat_milestone_status"),
+        findings=tuple(findings),
+    )

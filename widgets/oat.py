@@ -1,0 +1,259 @@
+"""The detail pane of an OAT project. What the journal says is drawn as a claim; only git earns a tick."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.oat.evidence import Proof
+from harness_cockpit.models.oat.grammar import phase_of
+from harness_cockpit.models.oat.items import ProjectDetail
+from harness_cockpit.models.oat.markers import Status
+from harness_cockpit.models.oat.progress import Phase, Standing, Task
+from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.reviews import PASSED, RECEIVED, Review
+from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
+from harness_cockpit.models.wording import counted
+from harness_cockpit.widgets.gauges import progress_bar
+from harness_cockpit.widgets.ink import TONE_INK, TONE_SHAPE, Ink, fit, ink, joined, toned
+from harness_cockpit.widgets.sheet import Sheet, View
+
+_PROOF_MARK = {
+    Proof.CONFIRMED: ("✓", Ink.GOOD, "git has the commit"),
+    Proof.MISSING: ("✗", Ink.BAD, "git has no such commit"),
+    Proof.CANNOT_CHECK: ("?", Ink.MUTED, "cannot check"),
+    Proof.CHECKING: ("…", Ink.MUTED, "checking"),
+}
+_TASK_TONE = {
+    Status.COMPLETED: Tone.GOOD,
+    Status.IN_PROGRESS: Tone.BUSY,
+    Status.FAILED: Tone.BAD,
+    Status.BLOCKED: Tone.BAD,
+    Status.PENDING: Tone.WAITING,
+}
+_REVIEW_TONE = {PASSED: Tone.GOOD, "fixes_added": Tone.BUSY, "fixes_completed": Tone.BUSY, "pending": Tone.WAITING}
+_DOT = ink(" · ", Ink.FAINT)
+_NONE = ink("–", Ink.FAINT)
+_SHORT = 7
+
+
+def _dotted(*parts: str | Content) -> Content:
+    return _DOT.join([joined(part) for part in parts if part])
+
+
+def _claimed(word: str, tone: Tone) -> Content:
+    """Done is only ever the journal's word, so it never takes the colour of a check."""
+    word = word.replace("_", " ")
+    if tone is Tone.GOOD:
+        return joined(ink(f"{TONE_SHAPE[tone]} ", TONE_INK[tone]), ink(word, Ink.CLAIM))
+    return toned(word, tone)
+
+
+def _commit(detail: ProjectDetail, digits: str | None) -> Content:
+    if digits is None:
+        return Content()
+    mark, style, _ = _PROOF_MARK[proof := detail.proof(digits)]
+    known = proof in (Proof.CONFIRMED, Proof.MISSING)
+    return joined(ink(mark, style), ink(digits[:_SHORT], style if known else Ink.CLAIM))
+
+
+def _anchors(detail: ProjectDetail, phase: Phase) -> Content:
+    if not phase.anchors:
+        return _NONE
+    base, head = (_commit(detail, sha.digits if sha else None) for sha in (phase.base, phase.head))
+    return joined(base, ink("..", Ink.MUTED), head)
+
+
+def _legend(detail: ProjectDetail, shas: Sequence[str]) -> Content:
+    evidence, proofs = detail.evidence, {detail.proof(sha) for sha in shas}
+    why = evidence.no_git or ("a shallow clone" if evidence.shallow else "the project is finished")
+    return _dotted(
+        *(
+            joined(ink(mark, style), ink(f" {words}: {why}" if proof is Proof.CANNOT_CHECK else f" {words}", Ink.MUTED))
+            for proof, (mark, style, words) in _PROOF_MARK.items()
+            if proof in proofs
+        )
+    )
+
+
+def _progress(project: Project) -> Content:
+    progress = project.progress
+    if progress is None:
+        return Content()
+    unit = "phases accepted" if project.mode.counts_phases else "tasks done"
+    count = joined(ink(f"{progress.done}/{progress.total}", Ink.STRONG), ink(f" {unit}", Ink.CLAIM))
+    differs = project.strict_done != progress.done
+    strict = ink(f"OAT counts {project.strict_done}", Ink.ATTENTION) if differs else ""
+    if project.pending_phases:
+        return _dotted(count, strict)
+    return joined(progress_bar(progress, 16), _dotted(count, strict), gap="  ")
+
+
+def _summary(project: Project, sheet: Sheet) -> None:
+    state = project.state
+    sheet.field(
+        "project",
+        _dotted(
+            f"{project.mode} mode" if state.readable else "",
+            project.home.scope or "",
+            f"promoted from {project.promoted_from}" if project.promoted_from else "",
+            f"{state.milestone} {state.milestone_status or ''}".strip() if state.milestone else "",
+        ),
+    )
+    if progress := _progress(project):
+        sheet.field("progress", progress)
+    if pending := project.pending_phases:
+        text = f"{counted(len(pending), 'phase')} not in that count: {', '.join(pending)}"
+        sheet.field("to plan", ink(text, Ink.ATTENTION))
+    if project.current:
+        says = f"the journal points at {project.pointer or 'nothing'}" if project.pointer != project.current else ""
+        sheet.field("current", _dotted(project.current, ink(says, Ink.MUTED)), target=project.pointer_place)
+    if state.paused:
+        sheet.field("paused", state.pause_reason or "no reason given")
+    if state.pull_request:
+        sheet.field("PR", ink(state.pull_request, Ink.CLAIM))
+
+
+def _waiting(detail: ProjectDetail, sheet: Sheet) -> None:
+    for blocker in detail.project.blockers:
+        since = ink(f"since {blocker.since}", Ink.MUTED) if blocker.since else ""
+        sheet.field("blocker", _dotted(ink(f"✗ {blocker}", Ink.BAD), since), target=blocker.place)
+    for review in detail.awaiting:
+        said = toned(f"{review.scope} received".strip(), Tone.ATTENTION)
+        sheet.field("review", _dotted(said, ink(review.artifact or "", Ink.MUTED)), target=review.place)
+
+
+def _place(project: Project, phase: Phase) -> Place:
+    if phase.entry and phase.standing not in (Standing.PENDING, Standing.PROVISIONAL, Standing.NEEDS_TASKS):
+        return Place(path=project.home.path(JOURNAL), line=phase.entry.heading.line)
+    return Place(path=project.home.path(PLAN), line=phase.heading.line)
+
+
+def _name(phase: Phase) -> Content:
+    entry, aside = phase.entry, ""
+    if entry and phase.standing is Standing.EXTRACTED:
+        aside = f"→ {entry.extracted_to}"
+    elif entry and entry.corrects:
+        aside = f"corrects {entry.corrects}"
+    return joined(ink(aside, Ink.MUTED), phase.heading.name, gap=" ")
+
+
+def _executor(phase: Phase, width: int) -> Content:
+    executor = phase.entry and phase.entry.executor
+    if not executor:
+        return _NONE
+    # In a narrow column the id after the colon says more than the start of the role.
+    name = executor.split()[0]
+    name = name if len(name) <= width else name.rpartition(":")[2]
+    return fit(ink(name, Ink.CLAIM), min(width, ink(name).cell_length))
+
+
+def _phase_table(detail: ProjectDetail, current: Phase | None, sheet: Sheet) -> None:
+    project, phases = detail.project, detail.project.phases
+    entries = [phase.entry for phase in phases if phase.entry]
+    anchors = [sha.digits for phase in phases for _, sha in phase.anchors]
+    columns = {"": [ink(phase.id, Ink.HEADING if phase is current else Ink.MUTED) for phase in phases]}
+    if any(phase.milestone for phase in phases):
+        columns["in"] = [ink(phase.milestone or "–", Ink.MUTED) for phase in phases]
+    columns["phase"] = [_name(phase) for phase in phases]
+    columns["status"] = [_claimed(phase.standing.replace("-", " "), phase.standing.tone) for phase in phases]
+    if not project.mode.counts_phases:
+        columns["tasks"] = [ink(f"{p.tasks_done.done}/{len(p.tasks)}") if p.tasks else _NONE for p in phases]
+    if anchors:
+        columns["base..head"] = [_anchors(detail, phase) for phase in phases]
+    if project.mode.counts_phases and any(entry.executor for entry in entries):
+        columns["executor"] = [_executor(phase, max(10, sheet.width - 84)) for phase in phases]
+    sheet.heading("Phases", _legend(detail, anchors))
+    rows = list(zip(*columns.values(), strict=True))
+    sheet.table(list(columns), rows, targets=[_place(project, phase) for phase in phases])
+
+
+def _task_row(detail: ProjectDetail, task: Task) -> list[Content]:
+    status, commit = task.status, task.record and task.record.commit
+    tone = _TASK_TONE.get(status, Tone.TENTATIVE) if status else Tone.WAITING
+    return [
+        ink(task.heading.id, Ink.HEADING if task.heading.written == detail.project.pointer else Ink.MUTED),
+        ink(task.heading.title),
+        _claimed(status or ("no status" if task.record else "no record"), tone),
+        _commit(detail, commit.digits if commit else None),
+    ]
+
+
+def _current_phase(detail: ProjectDetail, phase: Phase, sheet: Sheet) -> None:
+    home = detail.project.home
+    sheet.heading(phase.id, ink(phase.heading.name, Ink.STRONG))
+    planned = Place(path=home.path(PLAN), line=phase.heading.line)
+    for label, text in (("intent", phase.intent), ("exit", phase.exit_evidence)):
+        if text:
+            sheet.field(label, text, target=planned)
+    if phase.entry and phase.entry.executor:
+        sheet.field("executor", ink(phase.entry.executor, Ink.CLAIM))
+    if phase.tasks:
+        if phase.intent or phase.exit_evidence:
+            sheet.blank()
+        places = [
+            Place(path=home.path(JOURNAL), line=task.record.heading.line)
+            if task.record
+            else Place(path=home.path(PLAN), line=task.heading.line)
+            for task in phase.tasks
+        ]
+        sheet.table((), [_task_row(detail, task) for task in phase.tasks], targets=places)
+
+
+def _phase_in_hand(project: Project) -> Phase | None:
+    named = (phase for phase in project.phases if phase.id == phase_of(project.current))
+    return next(named, None) or next((phase for phase in project.phases if not phase.standing.settled), None)
+
+
+def draw_overview(item: Item, sheet: Sheet) -> None:
+    if isinstance(detail := item.detail, ProjectDetail):
+        project, current = detail.project, _phase_in_hand(detail.project)
+        if project.phases:
+            sheet.steps([(phase.id, phase.standing.tone) for phase in project.phases])
+            sheet.blank()
+        _summary(project, sheet)
+        _waiting(detail, sheet)
+        if project.phases:
+            _phase_table(detail, current, sheet)
+        if current:
+            _current_phase(detail, current, sheet)
+    sheet.findings(item.findings)
+
+
+def _review_status(detail: ProjectDetail, review: Review) -> Content:
+    if review in detail.awaiting:
+        return toned(RECEIVED, Tone.ATTENTION)
+    word = "superseded" if review.status == RECEIVED else review.status
+    return _claimed(word, _REVIEW_TONE.get(word, Tone.TENTATIVE))
+
+
+def draw_reviews(item: Item, sheet: Sheet) -> None:
+    detail = item.detail
+    assert isinstance(detail, ProjectDetail)
+    reviews = detail.project.reviews
+    if not reviews:
+        sheet.line(ink("The plan lists no reviews.", Ink.MUTED))
+        return
+    heads = [review.head for review in reviews if review.head]
+    columns = {
+        "scope": [ink(review.scope, Ink.STRONG) or ink("no row", Ink.MUTED) for review in reviews],
+        "type": [ink(f"{r.type} gate" if r.invocation == "gate" else r.type, Ink.MUTED) for r in reviews],
+        "status": [_review_status(detail, review) for review in reviews],
+        "date": [ink(review.date or "", Ink.MUTED) or _NONE for review in reviews],
+    }
+    if heads:
+        columns["head"] = [_commit(detail, review.head) or _NONE for review in reviews]
+    names = [(review.artifact or "").removeprefix("reviews/").removeprefix("archived/") for review in reviews]
+    columns["artifact"] = [ink(name) or _NONE for name in names]
+    waiting = ink(f"{len(detail.awaiting)} received and not acted on", Ink.ATTENTION) if detail.awaiting else ""
+    sheet.heading("Reviews", _dotted(waiting, _legend(detail, heads)))
+    sheet.table(list(columns), list(zip(*columns.values(), strict=True)), targets=[review.place for review in reviews])
+
+
+OVERVIEW, REVIEWS = View("Overview", draw_overview), View("Reviews", draw_reviews)
+
+
+def views_of(item: Item) -> Sequence[View]:
+    has_reviews = isinstance(item.detail, ProjectDetail) and item.detail.project.checked_out
+    return (OVERVIEW, REVIEWS) if has_reviews else (OVERVIEW,)
