@@ -32,7 +32,9 @@ def _brief_misses(plan: ProjectPlan, phases: Sequence[Phase]) -> Iterator[Miss]:
             yield JOURNAL, entry.marker.line, f"it must be exactly `**Status:** {entry.status}`"
 
 
-def _task_misses(journal: ProjectJournal, phases: Sequence[Phase]) -> Iterator[Miss]:
+def _task_misses(plan: ProjectPlan, journal: ProjectJournal, phases: Sequence[Phase]) -> Iterator[Miss]:
+    for line in filter(None, {planned.cut_off_at for planned in plan.tasks}):
+        yield PLAN, line, "a phase heading ends the phase above it even inside a code fence"
     for task in (task for phase in phases for task in phase.tasks):
         if not task.heading.exact:
             yield PLAN, task.heading.line, _TASK_HEADING
@@ -50,7 +52,7 @@ def misread_findings(
 ) -> list[Finding]:
     """One finding for each rule that is missed, with all its lines."""
     misses = [(PLAN, phase.heading.line, _PHASE_HEADING) for phase in phases if not phase.heading.exact]
-    misses += _brief_misses(plan, phases) if mode.counts_phases else _task_misses(journal, phases)
+    misses += _brief_misses(plan, phases) if mode.counts_phases else _task_misses(plan, journal, phases)
     lines = defaultdict(list)
     for name, line, rule in sorted(misses):
         lines[name, rule].append(line)
@@ -130,7 +132,7 @@ def tally_finding(home: Home, state: State, journal: ProjectJournal, phases: Seq
     stale = state.pointer and journal.pointer and pointers[0] != pointers[1]
     pointing = f"state.md points at {state.pointer}, the journal at {journal.pointer}" if stale else ""
     if said:
-        counts = f"the plan and the journal's markers give {progress.done}/{progress.total}, but {' and '.join(said)}"
+        counts = f"the journal's markers give {progress.done}/{progress.total} of the plan, but {' and '.join(said)}"
         message = f"{counts}; {pointing}" if pointing else counts
         return warning("totals-disagree", message, home.path(JOURNAL), wrong[0].line)
     return info("totals-disagree", pointing, home.path(STATE), state.pointer_line) if pointing else None

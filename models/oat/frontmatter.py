@@ -68,7 +68,7 @@ class _Walk:
         self._left = MOST_VALUES
 
     def line(self, mark: Any) -> int:
-        return _FIRST_LINE + self._source.count("\n", 0, mark.index)
+        return _FIRST_LINE + self._source.count("\n", 0, min(mark.index, len(self._source) - 1))
 
     def data(self, node: Any, depth: int = 0) -> Data:
         self._left -= 1 + len(node.value) // 100
@@ -105,6 +105,8 @@ def _parse(source: str, end: int) -> Frontmatter:
         raise BadFrontmatter(one_line(cause), walk.line(mark) if mark else 1) from None
     except RecursionError:
         raise BadFrontmatter("it nests too deeply") from None
+    except (ValueError, OverflowError, AssertionError):  # the scanner's own, for an escape or a version out of range
+        raise BadFrontmatter("it holds an escape or a directive that YAML does not allow") from None
     if root is None:
         return Frontmatter(end=end)
     values = walk.data(root)

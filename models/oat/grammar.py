@@ -86,11 +86,16 @@ def is_placeholder(text: str) -> bool:
     return text[:1] + text[-1:] in ("[]", "{}", "<>")
 
 
+def next_heading(markdown: Markdown, line: int) -> int:
+    """The line of the first heading after this line, or the end."""
+    index = bisect_right(markdown.headings, line, key=lambda heading: heading.line)
+    return markdown.headings[index].line if index < len(markdown.headings) else markdown.end
+
+
 def owned_lines(markdown: Markdown, heading: int) -> list[Line]:
     """What belongs to a heading: up to the next line that starts with `#`, without code."""
     lines = []
-    following = markdown.headings[bisect_right(markdown.headings, heading, key=lambda each: each.line) :][:1]
-    for line in markdown.prose_between(heading + 1, following[0].line if following else markdown.end):
+    for line in markdown.prose_between(heading + 1, next_heading(markdown, heading)):
         if line.text.startswith("#"):
             break
         if line.indent < 4:

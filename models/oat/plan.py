@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.markdown import Line, Markdown, Row, plain, table
+from harness_cockpit.models.markdown import Line, Markdown, plain, table
 from harness_cockpit.models.oat.frontmatter import read_frontmatter, text_of
 from harness_cockpit.models.oat.grammar import (
     PhaseHeading,
@@ -41,6 +41,8 @@ class PlannedTask(Value):
     heading: TaskHeading
     under: PhaseHeading | None
     fenced: bool
+    # A phase heading in a code fence above it, which OAT takes for the start of another phase.
+    cut_off_at: int | None = None
 
     @property
     def in_place(self) -> bool:
@@ -71,9 +73,12 @@ def _section(markdown: Markdown, title: str) -> list[Line]:
     return next(map(markdown.body, wanted), [])
 
 
+def _without_comments(lines: Sequence[Line]) -> str:
+    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(line.text for line in lines))
+
+
 def _first_paragraph(lines: Sequence[Line]) -> str:
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(line.text for line in lines))
-    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", text))
+    paragraphs = (" ".join(each.split()) for each in re.split(r"\n\s*\n", _without_comments(lines)))
     return next((each for each in paragraphs if each.strip("-") and not each.startswith("#")), "")
 
 
@@ -103,19 +108,23 @@ def _phase(markdown: Markdown, heading: PhaseHeading) -> PlannedPhase:
 
 def _tasks(markdown: Markdown) -> list[PlannedTask]:
     """OAT's scan for tasks does not skip fences, and a plan's nested fences often hide real ones, so nor does this."""
-    prose, under, tasks = {heading.line for heading in markdown.headings}, None, []
+    prose, tasks = {heading.line for heading in markdown.headings}, []
+    latest: PhaseHeading | None = None
+    unfenced: PhaseHeading | None = None
     for number, text in enumerate(markdown.lines[markdown.frontmatter_end :], markdown.frontmatter_end + 1):
         line, fenced = Line(number, text), number not in prose
         if (phase := phase_heading(line)) and (phase.exact or not fenced):
-            under = phase
+            latest, unfenced = phase, unfenced if fenced else phase
         elif (task := task_heading(line)) and (task.exact or not fenced):
-            tasks.append(PlannedTask(heading=task, under=under, fenced=fenced))
+            if latest and unfenced and not fenced and latest.id != unfenced.id == task.phase:
+                tasks.append(PlannedTask(heading=task, under=unfenced, fenced=False, cut_off_at=latest.line))
+            else:
+                tasks.append(PlannedTask(heading=task, under=latest, fenced=fenced))
     return tasks
 
 
 def _milestones(lines: Sequence[Line]) -> list[Milestone]:
-    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(line.text for line in lines))
-    rows: list[Row] = table(Line(0, each) for each in text.split("\n"))
+    rows = table(Line(0, each) for each in _without_comments(lines).split("\n"))
     return [
         Milestone(id=plain(name), phases=tuple(filter(None, (phase_of(plain(each)) for each in phases.split(",")))))
         for name, phases in (row.cells[:2] for row in rows[1:] if len(row.cells) >= 2)

@@ -191,7 +191,8 @@ def progress_of(phases: Sequence[Phase], mode: Mode) -> Progress | None:
 
 def _oat_sees(task: PlannedTask, plan: ProjectPlan) -> bool:
     headings = (task.heading, task.under)
-    return task.in_place and all(each and each.exact and each.line not in plan.crlf for each in headings)
+    exact = all(each and each.exact and each.line not in plan.crlf for each in headings)
+    return exact and task.in_place and task.cut_off_at is None
 
 
 def strict_done(plan: ProjectPlan, journal: ProjectJournal, mode: Mode) -> int:

@@ -46,7 +46,6 @@ class Project(Value):
     pointer_place: Place | None = None
     # The resolved phase where phases count, else the journal's pointer.
     current: str | None = None
-    goal: str = ""
     promoted_from: str | None = None
     pending_phases: tuple[str, ...] = ()
     has_archive: bool = False
@@ -121,7 +120,6 @@ def read_project(files: ProjectFiles) -> Project:
         pointer=journal.pointer,
         pointer_place=Place(path=home.path(JOURNAL), line=journal.pointer_line) if journal.pointer_line else None,
         current=resolve_pointer(journal.pointer, phases, state.milestone) if mode.counts_phases else journal.pointer,
-        goal=plan.goal,
         promoted_from=plan.promoted_from,
         pending_phases=plan.pending_phases,
         has_archive=files.has_archive,

@@ -148,6 +148,11 @@ def _fate(candidate: Candidate, phase: Phase) -> Iterator[str]:
 def promotion_facts(candidate: Candidate) -> list[Fact]:
     """One line for each phase: what becomes of it."""
     return [
-        Fact(label=phase.id, text=f"{phase.standing}: {', '.join(_fate(candidate, phase))}", tone=phase.standing.tone)
+        Fact(
+            label=phase.id,
+            claimed=phase.standing is Standing.ACCEPTED,
+            text=f"{phase.standing}: {', '.join(_fate(candidate, phase))}",
+            tone=phase.standing.tone,
+        )
         for phase in candidate.phases
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from harness_cockpit.models.markdown import Markdown, is_bullet
 from harness_cockpit.models.oat.frontmatter import Setting, with_settings
-from harness_cockpit.models.oat.grammar import owned_lines
+from harness_cockpit.models.oat.grammar import next_heading, owned_lines
 from harness_cockpit.models.oat.journal import Record
 from harness_cockpit.models.oat.markers import Status, labelled, markers_of
 from harness_cockpit.models.oat.progress import Phase, Standing, Task
@@ -36,7 +36,7 @@ def is_historical(task: Task) -> bool:
 
 def _own_text(markdown: Markdown, heading: int, without: frozenset[int] = frozenset()) -> str:
     """The lines under a heading, code included, up to the next heading."""
-    end = next((each.line for each in markdown.headings if each.line > heading), markdown.end)
+    end = next_heading(markdown, heading)
     return "\n".join(markdown.lines[number - 1] for number in range(heading + 1, end) if number not in without)
 
 
