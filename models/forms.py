@@ -34,3 +34,5 @@ class Fact(Value):
     label: str
     text: str
     tone: Tone | None = None
+    # An agent's word, which must not look like something checked.
+    claimed: bool = False

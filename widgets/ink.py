@@ -70,6 +70,11 @@ def toned(text: str, tone: Tone) -> Content:
     return ink(f"{TONE_SHAPE[tone]} {text}", TONE_INK[tone])
 
 
+def claimed(text: str) -> Content:
+    """In quotation marks, so that it reads as hearsay without colour too."""
+    return ink(f"“{text}”", Ink.CLAIM)
+
+
 def verified(text: str) -> Content:
     return ink(f"✓ {text}", Ink.GOOD)
 

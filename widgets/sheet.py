@@ -9,7 +9,20 @@ from textual.content import Content
 
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Finding
-from harness_cockpit.widgets.ink import SEVERITY_MARK, TONE_INK, Ink, fit, ink, joined, shape, toned
+from harness_cockpit.models.forms import Fact
+from harness_cockpit.widgets.ink import (
+    SEVERITY_MARK,
+    TONE_INK,
+    Ink,
+    claimed,
+    fit,
+    ink,
+    joined,
+    refuted,
+    shape,
+    toned,
+    verified,
+)
 from harness_cockpit.widgets.wrapping import wrapped
 
 Text = str | Content
@@ -114,6 +127,12 @@ class Sheet:
             line = joined(line, link, part) if line else part
         self._add([line], None)
 
+    def facts(self, facts: Sequence[Fact]) -> None:
+        for fact in facts:
+            marked = {Tone.GOOD: verified, Tone.BAD: refuted}.get(fact.tone) if fact.tone else None
+            plain = toned(fact.text, fact.tone) if fact.tone else claimed(fact.text) if fact.claimed else ink(fact.text)
+            self.field(fact.label, marked(fact.text) if marked else plain)
+
     def findings(self, findings: Sequence[Finding]) -> None:
         if findings:
             self.heading("Findings", "enter goes to the line")
@@ -122,7 +141,7 @@ class Sheet:
             named = finding.path is None or (finding.line is None and finding.path in finding.message)
             where = "" if named else posixpath.basename(str(finding.place))
             message = ink(finding.message, Ink.MUTED if style is Ink.MUTED else Ink.PLAIN)
-            text = joined(message, ink(where, Ink.CODE), ink(finding.code, Ink.FAINT), gap="  ")
+            text = joined(message, ink(where, Ink.CODE), ink(finding.code, Ink.MUTED), gap="  ")
             self.line(text, lead=ink(f"{mark} ", style), target=finding.place)
 
 

@@ -25,7 +25,7 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2))
 
 
-def print_table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> None:
+def print_table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: str = "") -> None:
     """Columns line up by what the terminal shows, wide characters included. `right` names those of numbers."""
     from rich.cells import cell_len
 
@@ -33,4 +33,4 @@ def print_table(rows: Sequence[Sequence[str]], right: Collection[int] = ()) -> N
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        say("  ".join(gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row)).rstrip())
+        say(indent + "  ".join(gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row)).rstrip())

@@ -33,7 +33,7 @@ def _public(item: Item) -> dict[str, object]:
 def _row(item: Item) -> tuple[str, ...]:
     progress = f"{item.progress.done}/{item.progress.total}" if item.progress else ""
     title = "" if item.title == item.key.id else item.title
-    return (f"  {item.key.id}", item.harness, item.state, progress or item.badge, title)
+    return (item.key.id, item.harness, item.state, progress, item.badge, title)
 
 
 def _print_board(board: Board) -> None:
@@ -45,16 +45,16 @@ def _print_board(board: Board) -> None:
         if queue := own.queue:
             say()
             say("Needs you", colour="yellow")
-            print_table([(f"  {item.key.id}", item.need.reason) for item in queue if item.need])
+            print_table([(item.key.id, item.need.reason) for item in queue if item.need], indent="  ")
         if own.items:
             say()
             say("Work", colour="blue")
-            print_table([_row(item) for item in own.items])
+            print_table([_row(item) for item in own.items], indent="  ")
         findings = [(item, f) for item in own.items for f in item.findings if f.severity is not Severity.INFO]
         if findings:
             say()
             say("Findings", colour="red")
-            print_table([(f"  {item.key.id}", f.severity.value, f.code, str(f)) for item, f in findings])
+            print_table([(item.key.id, f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
 
 
 @click.command("status")

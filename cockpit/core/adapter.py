@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from harness_cockpit.cockpit.core.action import Action
@@ -66,7 +65,8 @@ class Adapter(ABC, Generic[Journals, Evidence]):
     def gather(self, journals: Journals, inquiry: Inquiry) -> Evidence:
         """Holds the journals against git. Runs again when they, HEAD or the `code_folders` change."""
 
-    def code_folders(self, evidence: Evidence) -> Iterable[Path]:
+    def code_folders(self, evidence: Evidence) -> Iterable[str]:
+        """Folders, relative to the root, in which an edit could alter the evidence."""
         return ()
 
     @abstractmethod

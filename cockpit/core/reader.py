@@ -67,7 +67,9 @@ class Reader:
                 if (journals := self._journals.get(adapter.name)) is not None:
                     found = self._guarded(f"check {adapter.name}", adapter.gather, journals, inquiry)
                     evidence[adapter.name] = found
-                    folders.update(() if found is None else adapter.code_folders(found))
+                    folders.update(
+                        self.workspace.root / each for each in (adapter.code_folders(found) if found else ())
+                    )
             if inquiry.git:
                 folders.update(self._guarded("find HEAD", inquiry.git.head_folders) or ())
             self._evidence, self.code_folders = evidence, frozenset(folders)

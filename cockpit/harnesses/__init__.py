@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from harness_cockpit.cockpit.core.adapter import Adapter
 
 REGISTERED = (
+    "freeharness",
     "oat",
 )
 

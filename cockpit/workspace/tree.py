@@ -68,8 +68,13 @@ class WorkingTree:
         return {entry[2:].rstrip("/"): entry[0] for entry in entries}
 
     def folders(self) -> set[str]:
-        """The folders that hold a file that git does not ignore."""
-        return {self._git.from_root(folder or ".") for folder in {path.rpartition("/")[0] for path in self._listing}}
+        """The folders that git does not ignore. An empty one counts: an agent makes it first, and fills it later."""
+        untracked = self._git.read("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+        found = {path.rpartition("/")[0] for path in (*self._listing, *split_nul(untracked))}
+        for folder in list(found):
+            while (folder := folder.rpartition("/")[0]) not in found:
+                found.add(folder)
+        return {self._git.from_root(folder or ".") for folder in found}
 
     def changes_since(self, commit: str) -> tuple[Change, ...]:
         """Untracked files count, a rename is a deletion and an addition, and a file only touched is unchanged."""

@@ -1,0 +1,52 @@
+"""The Textual application: wiring only."""
+
+from dataclasses import dataclass
+
+from textual.app import App
+from textual.message import Message
+
+from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.live import LiveBoard
+from harness_cockpit.cockpit.screens.board import BoardScreen
+from harness_cockpit.models.board import Board
+from harness_cockpit.themes import NAMES, STYLESHEET, load_theme
+
+
+class CockpitApp(App[str]):
+    TITLE = "cockpit"
+    CSS_PATH = STYLESHEET
+    ENABLE_COMMAND_PALETTE = False
+
+    @dataclass
+    class BoardRead(Message):
+        board: Board
+
+    def __init__(self, desk: Desk, theme: str = NAMES[0]) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        for name in NAMES:
+            self.register_theme(load_theme(name))
+        self.theme = theme
+        self._newest: Board | None = None
+        self._live = LiveBoard(desk, self._deliver)
+        self._desk = desk
+
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return load_theme(NAMES[0]).variables
+
+    async def on_mount(self) -> None:
+        self.board_screen = BoardScreen(self._desk, self._live.refresh)
+        await self.push_screen(self.board_screen)
+        self._live.start()
+
+    def on_unmount(self) -> None:
+        self._live.stop()
+
+    def _deliver(self, board: Board) -> None:
+        self._newest = board
+        self.post_message(self.BoardRead(board))
+
+    def on_cockpit_app_board_read(self, message: BoardRead) -> None:
+        # A board that is already out of date is skipped, so a busy screen never falls behind.
+        if message.board is self._newest:
+            self.board_screen.show(message.board)

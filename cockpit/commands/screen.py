@@ -1,0 +1,78 @@
+"""The commands that open the screen: `cockpit` itself, and `cockpit demo`."""
+
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
+from harness_cockpit.cockpit.commands.output import say
+from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.harnesses import adapters
+from harness_cockpit.models.errors import BadInput
+from harness_cockpit.themes import NAMES
+
+_theme_option = click.option(
+    "--theme", type=click.Choice(NAMES), default=NAMES[0], envvar="COCKPIT_THEME", help="Or set COCKPIT_THEME."
+)
+_read_only_option = click.option("--read-only", is_flag=True, help="Turn all actions off.")
+
+
+def _require_terminal(instead: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput(f"the screen needs a terminal; without one, use `{instead}`")
+
+
+def _show(desk: Desk, theme: str) -> int:
+    from harness_cockpit.cockpit.app import CockpitApp
+    from harness_cockpit.cockpit.screens.board import START_DEMO
+
+    app = CockpitApp(desk, theme)
+    if app.run() == START_DEMO:
+        return _play_demo(app.theme, read_only=False)
+    return app.return_code or 0
+
+
+def _play_demo(theme: str, *, read_only: bool) -> int:
+    from harness_cockpit.cockpit.demo.player import build_demo
+
+    with tempfile.TemporaryDirectory(prefix="cockpit-demo-", ignore_cleanup_errors=True) as scratch:
+        player = build_demo(Path(scratch).resolve() / "shop", adapters())
+        with player.playing():
+            return _show(Desk.open([player.stage.root], adapters(), player.stage.locations, read_only=read_only), theme)
+
+
+@click.command("open")
+@paths_argument
+@_read_only_option
+@_theme_option
+def open_command(paths: tuple[Path, ...], read_only: bool, theme: str) -> int:
+    """Open the screen. This is what `cockpit` does when no command is named."""
+    desk = open_desk(paths, read_only=read_only)
+    _require_terminal("cockpit status")
+    return _show(desk, theme)
+
+
+@click.command("demo")
+@click.option("--into", type=click.Path(path_type=Path), metavar="DIR", help="Write it there, mid-flight, and exit.")
+@_read_only_option
+@_theme_option
+def demo_command(into: Path | None, read_only: bool, theme: str) -> int:
+    """Watch agents at work in a scratch repository."""
+    if into is None:
+        _require_terminal("cockpit demo --into DIR")
+        return _play_demo(theme, read_only=read_only)
+    from harness_cockpit.cockpit.demo.player import build_demo
+
+    stage = build_demo(into.resolve(), adapters()).stage
+    folders = {
+        "CLAUDE_CONFIG_DIR": stage.locations.claude[0],
+        "XDG_STATE_HOME": stage.locations.state.parent,
+        "XDG_CACHE_HOME": stage.locations.cache.parent,
+    }
+    settings = " ".join(f"{name}={shlex.quote(str(folder))}" for name, folder in folders.items())
+    say(f"The demo is in {stage.root}. Open it, with its own transcripts and state:")
+    say(f"  {settings} cockpit {shlex.quote(str(stage.root))}")
+    return 0

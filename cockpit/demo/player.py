@@ -1,0 +1,71 @@
+"""Builds the demo from every harness's scene, and plays its agents."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from harness_cockpit.cockpit.core.adapter import Adapter
+from harness_cockpit.cockpit.demo.stage import HOME, Agent, Stage
+from harness_cockpit.cockpit.workspace.git import GitError
+from harness_cockpit.models.errors import BadInput, Unreadable
+
+_TICK_SECONDS = 0.25
+
+
+class Player:
+    def __init__(self, stage: Stage, agents: Sequence[Agent]) -> None:
+        self.stage = stage
+        # What each agent waits for: a time, or a condition.
+        self._waits: dict[Agent, float | Callable[[], bool]] = dict.fromkeys(agents, 0.0)
+
+    def step(self) -> None:
+        """Lets each agent whose wait is over go on to its next one."""
+        for agent, wait in list(self._waits.items()):
+            try:
+                if wait() if callable(wait) else self.stage.now >= wait:
+                    wait = next(agent)
+                    self._waits[agent] = wait if callable(wait) else self.stage.now + wait
+            except (StopIteration, OSError, GitError):  # it has finished, or the lead has taken its files away
+                del self._waits[agent]
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        stop = threading.Event()
+
+        def play() -> None:
+            while self._waits and not stop.wait(_TICK_SECONDS):
+                self.step()
+
+        thread = threading.Thread(target=play, name="demo", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+
+
+def build_demo(root: Path, adapters: Sequence[Adapter[Any, Any]], clock: Callable[[], float] = time.time) -> Player:
+    if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        raise Unreadable(str(root), "the demo needs a new or empty folder")
+    root.mkdir(parents=True, exist_ok=True)
+    stage, scenes = Stage(root, clock), [adapter.scene() for adapter in adapters]
+    try:
+        stage.git("init", "--quiet", "--template=")
+    except GitError as problem:
+        raise BadInput(f"the demo builds a real repository: {problem}") from None
+    stage.git("symbolic-ref", "HEAD", "refs/heads/main")
+    for key, value in {"user.name": "lead", "user.email": "lead@example.invalid", "commit.gpgSign": "false"}.items():
+        stage.git("config", key, value)
+    stage.minutes_ago = 900
+    stage.write(".gitignore", f"{HOME}/\n__pycache__/\n")
+    stage.write("README.md", "# shop\n\nA small web shop, in which the cockpit's demo agents work.\n")
+    stage.commit("Start the shop", ".")
+    for scene in scenes:
+        scene.lay_history(stage)
+    agents = [agent for scene in scenes for agent in scene.set_up(stage)]
+    stage.minutes_ago = 0
+    return Player(stage, agents)

@@ -1,0 +1,89 @@
+"""Writes the transcripts that Claude Code would: a lead's session, and a file for each agent that it dispatches."""
+
+import json
+import re
+from datetime import UTC, datetime
+from itertools import count
+
+from harness_cockpit.cockpit.demo.stage import Stage
+
+_SESSION = "00000000-0000-4000-8000-00000000de30"
+_MODEL = "claude-sonnet-4-5"
+
+
+class Transcript:
+    def __init__(self, session: "Session", path: str, agent: str | None) -> None:
+        self._session, self._path, self._agent = session, path, agent
+
+    def _line(self, kind: str, message: dict[str, object], **more: object) -> None:
+        stage = self._session.stage
+        line = {
+            "type": kind,
+            "uuid": f"line-{next(self._session.numbers)}",
+            "timestamp": datetime.fromtimestamp(stage.now, UTC)
+            .isoformat(timespec="milliseconds")
+            .replace("+00:00", "Z"),
+            "sessionId": _SESSION,
+            "cwd": str(stage.root),
+            "isSidechain": self._agent is not None,
+            **({"agentId": self._agent} if self._agent else {}),
+            "message": {"role": kind, **message},
+            **more,
+        }
+        stage.append(self._path, json.dumps(line) + "\n")
+
+    def hears(self, prompt: str) -> None:
+        self._line("user", {"content": prompt})
+
+    def _call(self, block: dict[str, object], cache_read: int) -> None:
+        number = next(self._session.numbers)
+        usage = {
+            "input_tokens": 4,
+            "output_tokens": 200 + number % 7 * 90,
+            "cache_creation_input_tokens": 900 + number % 5 * 400,
+            "cache_read_input_tokens": cache_read,
+        }
+        message = {"id": f"msg_demo{number:016}", "model": _MODEL, "content": [block], "usage": usage}
+        self._line("assistant", dict(message), requestId=f"req_demo{number:016}")
+
+    def says(self, text: str, cache_read: int = 60_000) -> None:
+        self._call({"type": "text", "text": text}, cache_read)
+
+    def uses(
+        self,
+        tool: str,
+        given: dict[str, str],
+        result: str | None = "ok",
+        *,
+        failed: bool = False,
+        cache_read: int = 60_000,
+    ) -> str:
+        """One tool call, and its result unless it is still running. Returns the call's id."""
+        call = f"toolu_demo{next(self._session.numbers):016}"
+        self._call({"type": "tool_use", "id": call, "name": tool, "input": given}, cache_read)
+        if result is not None:
+            self._line(
+                "user",
+                {"content": [{"type": "tool_result", "tool_use_id": call, "content": result, "is_error": failed}]},
+            )
+        return call
+
+
+class Session:
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.numbers = count(1)
+        projects = stage.locations.claude[0].relative_to(stage.root) / "projects"
+        self._folder = f"{projects}/{re.sub('[^A-Za-z0-9]', '-', str(stage.root))[:200]}/{_SESSION}"
+        self.lead = Transcript(self, f"{self._folder}.jsonl", None)
+
+    def dispatch(self, name: str, prompt: str) -> Transcript:
+        given = {"name": name, "description": name, "subagent_type": "general-purpose", "prompt": prompt}
+        call, agent = self.lead.uses("Agent", given, None, cache_read=140_000), f"a{next(self.numbers):016x}"
+        path = f"{self._folder}/subagents/agent-{agent}"
+        self.stage.write(
+            f"{path}.meta.json", json.dumps({"agentType": "general-purpose", "name": name, "toolUseId": call})
+        )
+        transcript = Transcript(self, f"{path}.jsonl", agent)
+        transcript.hears(prompt)
+        return transcript

@@ -1,0 +1,1 @@
+"""freeharness, and the OpenSpec changes that it carries out."""

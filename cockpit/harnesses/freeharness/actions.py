@@ -1,0 +1,157 @@
+"""What a lead can do to a task. Each plans on the file as it is now, not as the board last saw it."""
+
+from collections.abc import Mapping, Sequence
+
+from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
+from harness_cockpit.cockpit.workspace.tree import content_of
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.edits import Edit, Plan
+from harness_cockpit.models.errors import Refused
+from harness_cockpit.models.forms import Fact, FieldKind, FormField
+from harness_cockpit.models.freeharness.evaluation import Verdict, evaluation_text, stamp
+from harness_cockpit.models.freeharness.handoff import LABELS
+from harness_cockpit.models.freeharness.items import HARNESS, TASK, TaskDetail
+from harness_cockpit.models.freeharness.judging import evaluation_facts, guard_problem, obstacles, review_facts
+from harness_cockpit.models.freeharness.report import read_report
+from harness_cockpit.models.freeharness.ruling import ruling_text
+from harness_cockpit.models.freeharness.standing import State, standing_of
+from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.wording import listed
+
+ACCEPT, RETURN = "accept", "return"
+
+
+def detail_of(item: Item) -> TaskDetail:
+    assert isinstance(item.detail, TaskDetail)
+    return item.detail
+
+
+class TaskAction(Action):
+    argument = "CHANGE/TASK"
+    acts_on = (HARNESS, TASK)
+
+    def refusal(self, item: Item) -> Refused | None:
+        detail = detail_of(item)
+        if not detail.in_flight:
+            return Refused("finished", f"{item.key.id} is {'archived' if item.archived else 'done'}")
+        if not detail.has_report:
+            return Refused("no-handoff", f"{item.key.id} has no readable handoff yet: {detail.report_path}")
+        return None
+
+
+def review_file(request: Request) -> Document:
+    document = request.workspace.require(detail_of(request.item).report_path)
+    if document.path.lower().endswith(".json"):
+        raise Refused("not-markdown", f"{document.path} is JSON; nothing can be appended to it")
+    if read_report(document).unfinished:
+        raise Refused("being-written", f"{document.path} is half written: its handoff is not closed")
+    return document
+
+
+def appending(document: Document, text: str) -> Edit:
+    """An open fence would hide what is added, so it is closed first, in plain sight in the preview."""
+    fence = Markdown(document.text, nested_fences=True).unclosed_fence
+    return document.appended(f"{fence.marker}\n\n{text}" if fence else text)
+
+
+def refuse_if_changed(request: Request, document: Document) -> None:
+    """A decision is about the handoff and the files that were there when the lead began."""
+    detail, handoff = detail_of(request.item), read_report(document).handoff
+    own = detail.checked.guarded.own if detail.checked and detail.checked.guarded else ()
+    changed = [c.path for c in own if content_of(request.workspace.root / c.path).digest != c.digest]
+    if (handoff and handoff.digest) != (detail.handoff and detail.handoff.digest):
+        changed.insert(0, "the handoff")
+    if changed:
+        raise Refused(
+            "changed-meanwhile", f"{listed(changed)} changed since you began; start again to judge the new content"
+        )
+
+
+class Evaluate(TaskAction):
+    name = "evaluate"
+    title = "Lead evaluation"
+    help = "Run the guard and the brief's Verify commands, then append the lead evaluation."
+    shortcuts = (
+        Shortcut("accept", "a", "accept", "Evaluate the handoff and accept it for review", {"verdict": ACCEPT}),
+        Shortcut("return", "x", "return", "Evaluate the handoff and return it to the worker", {"verdict": RETURN}),
+    )
+    fields = (
+        FormField(name="verdict", label="Verdict", kind=FieldKind.FLAGS, choices=(ACCEPT, RETURN)),
+        FormField(name="reason", label="Reason", help="Why, for the reviewer or the worker who reads it next."),
+        FormField(
+            name="override", label="Override", help="Why you accept although a check did not pass.", required=False
+        ),
+    )
+    runs_commands = True
+
+    def is_due(self, item: Item) -> bool:
+        return item.need is not None and detail_of(item).state is not State.NEEDS_RULING
+
+    def commands(self, item: Item) -> Sequence[str]:
+        return detail_of(item).brief.verify
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        review_file(request)
+        return evaluation_facts(detail_of(request.item), request.runs)
+
+    def form_fields(self, request: Request) -> Sequence[FormField]:
+        needs_override = request.value("verdict") == ACCEPT and obstacles(detail_of(request.item), request.runs)
+        return self.fields if needs_override else self.fields[:2]
+
+    def plan(self, request: Request) -> Plan:
+        detail, document = detail_of(request.item), review_file(request)
+        refuse_if_changed(request, document)
+        verdict = Verdict.ACCEPTED if request.value("verdict") == ACCEPT else Verdict.RETURNED
+        in_the_way = obstacles(detail, request.runs) if verdict is Verdict.ACCEPTED else []
+        if in_the_way and not request.value("override"):
+            raise Refused("needs-override", f"accepting needs an override that says why: {'; '.join(in_the_way)}")
+        ran = {run.command for run in request.runs}
+        text = evaluation_text(
+            verdict=verdict,
+            reason=request.value("reason"),
+            override=request.value("override") if verdict is Verdict.ACCEPTED else "",
+            decided_by=stamp(request.who, request.now),
+            base=detail.checked.base if detail.checked else "",
+            guarded=None if guard_problem(detail) or not detail.checked else detail.checked.guarded,
+            guard_problem=guard_problem(detail),
+            runs=request.runs,
+            not_run=[command for command in detail.brief.verify if command not in ran],
+            handoff=detail.handoff.digest if detail.handoff else None,
+        )
+        return Plan(summary=f"{request.item.key.id}: {verdict}", edits=(appending(document, text),), record=text)
+
+
+class Rule(TaskAction):
+    name = "rule"
+    title = "Controller ruling"
+    help = "Append the controller ruling that ends a review."
+    shortcuts = (Shortcut("rule", "C", "ruling", "Write the controller ruling"),)
+    fields = (
+        FormField(name="finding", label="Finding", help="The finding that is still open."),
+        FormField(name="decision", label="Decision", help="What you decide."),
+        FormField(name="cost", label="Cost if wrong", help="What it costs if the decision is wrong."),
+        FormField(name="outcome", label="Outcome", kind=FieldKind.CHOICE, choices=LABELS),
+    )
+
+    def is_due(self, item: Item) -> bool:
+        return detail_of(item).state is State.NEEDS_RULING
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        return review_facts(standing_of(read_report(review_file(request))).review)
+
+    def defaults(self, request: Request) -> Mapping[str, str]:
+        return {"finding": "\n".join(map(str, detail_of(request.item).standing.review.open_findings))}
+
+    def plan(self, request: Request) -> Plan:
+        document = review_file(request)
+        review = standing_of(read_report(document)).review
+        values = {field.name: request.value(field.name) for field in self.fields}
+        text = ruling_text(**values, decided_by=stamp(request.who, request.now))
+        note = "there is a ruling already, which this one replaces" if review.ruling else "the breaker has not tripped"
+        return Plan(
+            summary=f"{request.item.key.id}: ruled {values['outcome']}",
+            edits=(appending(document, text),),
+            notes=() if review.needs_ruling else (note,),
+            record=text,
+        )

@@ -1,0 +1,61 @@
+"""The freeharness adapter."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate, Rule
+from harness_cockpit.cockpit.harnesses.freeharness.checking import gather_evidence
+from harness_cockpit.cockpit.harnesses.freeharness.reading import read_journals
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.freeharness.brief import SDD
+from harness_cockpit.models.freeharness.evidence import Evidence
+from harness_cockpit.models.freeharness.items import HARNESS, TASK, board_items
+from harness_cockpit.models.freeharness.journals import CHANGES, Journals
+
+if TYPE_CHECKING:
+    import click
+
+    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.widgets.sheet import View
+
+
+class Freeharness(Adapter[Journals, Evidence]):
+    name = HARNESS
+    markers = (SDD, CHANGES)
+    looks_for = (("freeharness briefs", f"{SDD}/"), ("OpenSpec changes", f"{CHANGES}/"))
+
+    def read(self, files: Files, previous: Journals | None) -> Journals:
+        return read_journals(files, previous)
+
+    def gather(self, journals: Journals, inquiry: Inquiry) -> Evidence:
+        return gather_evidence(journals, inquiry)
+
+    def code_folders(self, evidence: Evidence) -> Iterable[str]:
+        return evidence.folders
+
+    def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
+        return board_items(journals, evidence, moment.ledger, moment.root, moment.now)
+
+    def views(self, item: Item) -> "Sequence[View]":
+        from harness_cockpit.widgets.freeharness import CHANGE_VIEWS, TASK_VIEWS
+
+        return TASK_VIEWS if item.key.kind == TASK else CHANGE_VIEWS
+
+    def actions(self) -> Sequence[Action]:
+        return (Evaluate(), Rule())
+
+    def commands(self) -> "Sequence[click.Command]":
+        from harness_cockpit.cockpit.harnesses.freeharness.commands import handoff_command
+
+        return (handoff_command,)
+
+    def scene(self) -> "Scene":
+        from harness_cockpit.cockpit.harnesses.freeharness.demo import SCENE
+
+        return SCENE
+
+
+ADAPTER = Freeharness()

@@ -1,0 +1,75 @@
+"""`cockpit handoff`: the guard, to the letter."""
+
+from pathlib import Path
+
+import click
+
+from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.commands.output import say
+from harness_cockpit.cockpit.workspace.files import require_document
+from harness_cockpit.cockpit.workspace.git import Git, GitError
+from harness_cockpit.cockpit.workspace.tree import WorkingTree
+from harness_cockpit.models.errors import BadInput, Unreadable
+from harness_cockpit.models.findings import Severity, errors
+from harness_cockpit.models.freeharness.brief import Brief, base_fault, read_brief
+from harness_cockpit.models.freeharness.guard import guard
+from harness_cockpit.models.freeharness.handoff import doubts
+from harness_cockpit.models.freeharness.report import read_report
+from harness_cockpit.models.freeharness.scope import is_journal
+from harness_cockpit.models.wording import counted
+
+
+def _brief_with_scope(path: str) -> Brief:
+    brief = read_brief(require_document(Path.cwd(), path))
+    if faults := [finding for finding in brief.findings if finding.code == "brief-scope"]:
+        raise Unreadable(f"{path}:{faults[0].line}", faults[0].message)
+    return brief
+
+
+def _changed_since(base: str, handoff_file: str) -> list[str]:
+    if fault := base_fault(base):
+        raise BadInput(fault)
+    try:
+        git = Git(open_desk().readers[0].workspace.root)
+    except GitError:  # the current folder is in no repository, and the file may be
+        git = Git(open_desk([Path(handoff_file).absolute().parent]).readers[0].workspace.root)
+    commit = git.commit_id(base)
+    if commit is None:
+        raise BadInput(f"Base {base} is not a commit in {git.top}")
+    if not git.is_ancestor(commit, "HEAD"):
+        say(f"warning: Base {base} is no ancestor of HEAD", aside=True)
+    return [change.path for change in WorkingTree(git).changes_since(commit) if not is_journal(change.path)]
+
+
+@click.command("handoff")
+@click.argument("file")
+@click.option("--base", metavar="REV", help="The commit that the task started from. Without it, only the schema.")
+@click.option("--brief", "brief_path", metavar="FILE", help="The task's brief, for its write scope.")
+@click.option("--in-flight", "peer_paths", metavar="FILE", multiple=True, help="The brief of a task running beside it.")
+def handoff_command(file: str, base: str | None, brief_path: str | None, peer_paths: tuple[str, ...]) -> int:
+    """Check a handoff against its schema, and its files against git."""
+    report = read_report(require_document(Path.cwd(), file))
+    brief = None if brief_path is None else _brief_with_scope(brief_path)
+    peer_scope = [pattern for path in peer_paths for pattern in _brief_with_scope(path).scope]
+    changed = None if base is None else _changed_since(base, file)
+    handoff = report.handoff
+    findings = (*handoff.findings, *doubts(handoff, brief)) if handoff else report.findings[:1]
+    for finding in findings:
+        if finding.severity is Severity.WARNING:
+            say(f"warning: {finding}", aside=True)
+    if handoff is None or not handoff.valid:
+        for finding in errors(findings):
+            say(f"FAIL schema {finding}")
+        return 1
+    if changed is None:
+        say(f"OK {file}: the schema only; no --base, so files and scope were not checked")
+        return 0
+    failures = guard(handoff.files_changed, changed, brief.scope if brief else None, peer_scope)
+    for line in sorted(map(str, failures)):
+        say(line)
+    if not failures:
+        scope = "all in scope" if brief else "no --brief, so the scope was not checked"
+        say(f"OK {file}: the schema, and {counted(len(handoff.files_changed), 'claimed file')} against git; {scope}")
+    elif brief is None:
+        say("note: no --brief, so the scope was not checked", aside=True)
+    return 1 if failures else 0

@@ -1,0 +1,100 @@
+"""What the demo's agents write for one task, in the harness's own forms."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+
+from harness_cockpit.cockpit.demo.session import Session, Transcript
+from harness_cockpit.cockpit.demo.stage import Stage
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.freeharness.attribution import dispatch_name
+from harness_cockpit.models.freeharness.brief import SDD
+from harness_cockpit.models.freeharness.report import read_report
+from harness_cockpit.models.freeharness.standing import State, standing_of
+
+CHANGE = "checkout"
+_CALL = 170_000
+
+
+class Job:
+    def __init__(self, session: Session, task: str, title: str, module: str) -> None:
+        self.session, self.task, self.title = session, task, title
+        self.stage: Stage = session.stage
+        self.code, self.tests = f"shop/{module}.py", f"tests/test_{module}.py"
+        self.verify = f"python3 -m unittest -v tests.test_{module}"
+        self.brief_path, self.report_path = (f"{SDD}/{CHANGE}/{task}.{kind}.md" for kind in ("brief", "review"))
+        self._agent: Transcript = session.lead
+
+    def brief(
+        self, why: str, rulings: Sequence[str] = (), *, tier: str = "standard", ceiling: int | None = None
+    ) -> None:
+        headers = {
+            "Change": CHANGE,
+            "Task": self.task,
+            "Spec": CHANGE,
+            "Tier": tier,
+            "Class": "feature",
+            "Ceiling": ceiling,
+            "Base": self.stage.head(),
+            "Report": self.report_path,
+        }
+        sections = {
+            "Task": self.title,
+            "Why and rulings": "\n".join([why, *(f"R:{self.task}.{n}: {text}" for n, text in enumerate(rulings, 1))]),
+            "Write scope": f"- {self.code}\n- {self.tests}",
+            "Depends": "none",
+            "Verify": f"`{self.verify}`",
+        }
+        head = "".join(f"{key}: {value}\n" for key, value in headers.items() if value)
+        body = "".join(f"\n## {name}\n{text}\n" for name, text in sections.items())
+        self.stage.write(self.brief_path, f"# Brief {self.task}: {self.title}\n\n{head}{body}")
+
+    def dispatch(self, role: str, tokens: int = 0) -> None:
+        prompt = f"You are the {role} agent. Read {self.brief_path} and carry it out."
+        self._agent = self.session.dispatch(dispatch_name(f"{role}-{self.task}"), prompt)
+        self.think(tokens)
+
+    def think(self, tokens: int) -> None:
+        for spent in range(0, tokens, _CALL):
+            given = {"file_path": str(self.stage.root / self.code)}
+            self._agent.uses("Read", given, cache_read=min(_CALL, tokens - spent))
+
+    def edit(self, path: str, text: str) -> None:
+        self.stage.write(path, text)
+        self._agent.uses("Write", {"file_path": str(self.stage.root / path)})
+
+    def run_tests(self, count: int) -> None:
+        self._agent.uses("Bash", {"command": self.verify}, f"Ran {count} tests in 0.001s\n\nOK")
+
+    def hand_off(self, passed: int, *, also: Sequence[str] = (), concerns: Sequence[str] = ()) -> None:
+        """A later handoff replaces the block and keeps the rest of the file."""
+        handoff = {
+            "task": self.task,
+            "status": "completed",
+            "files_changed": [self.code, self.tests, *also],
+            "tests_run": [{"command": self.verify, "result": "pass", "summary": f"{passed} passed"}],
+            "evidence": [f"Verify {self.task}: {self.tests} passes"],
+            "partial_output": None,
+            "blocked_reason": None,
+            "concerns": list(concerns),
+        }
+        block = f"```json\n{json.dumps(handoff, indent=2)}\n```\n"
+        if (self.stage.root / self.report_path).exists():
+            old = re.match(r"```json\n.*?\n```\n", self.stage.read(self.report_path), re.DOTALL)
+            self.stage.replace(self.report_path, old[0] if old else "", block)
+        else:
+            report = f"- `{self.code}`: {self.title.lower()}.\n- `{self.tests}`: written first, and seen to fail.\n"
+            self.stage.write(self.report_path, f"{block}\n## Report\n\n{report}")
+        self._agent.says(f"{block}{self.report_path}")
+
+    def add(self, heading: str, *lines: str) -> None:
+        self.stage.append(self.report_path, "\n".join(["", f"## {heading}", "", *lines, ""]))
+
+    def accept_as_lead_agent(self, passed: int) -> None:
+        self.add("Lead evaluation", f"Ran `{self.verify}`: {passed} passed.", "", "Verdict: accepted for review")
+
+    def reaches(self, *states: State) -> Callable[[], bool]:
+        def condition() -> bool:
+            return standing_of(read_report(Document.of(self.stage.read(self.report_path)))).state in states
+
+        return condition

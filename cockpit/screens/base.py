@@ -1,0 +1,112 @@
+"""What all screens share: moving in the focused view, telling the lead something, and the frame of a dialog."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from textual.app import App, SuspendNotSupported
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen, Screen
+from textual.widget import Widget
+from textual.widgets import Button, Label, Static
+
+from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings
+from harness_cockpit.models.errors import BadInput
+from harness_cockpit.models.wording import clean
+from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.lines import LineView
+
+Result = TypeVar("Result")
+
+
+def tell(app: App[Any], message: str, *, trouble: bool = False) -> None:
+    app.clear_notifications()
+    app.notify(clean(message), severity="warning" if trouble else "information", markup=False)
+
+
+def in_terminal(app: App[Any], work: Callable[[], Result]) -> Result | None:
+    """Hands the terminal to another program while `work` runs."""
+    problem = "this terminal cannot be handed to an editor"
+    try:
+        with app.suspend():
+            try:
+                return work()
+            except BadInput as fault:  # caught inside, or the screen would never come back
+                problem = str(fault)
+    except SuspendNotSupported:
+        pass
+    tell(app, problem, trouble=True)
+    return None
+
+
+class Movable(Screen[Result]):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.MOVE)]
+
+    @property
+    def moving(self) -> LineView | None:
+        """The view that the movement keys act on."""
+        if isinstance(self.focused, LineView):
+            return self.focused
+        return next((view for view in self.query(LineView) if view.display), None)
+
+    def _in_view(self, move: Callable[[LineView], None]) -> None:
+        if view := self.moving:
+            move(view)
+
+    def action_down(self) -> None:
+        self._in_view(LineView.action_scroll_down)
+
+    def action_up(self) -> None:
+        self._in_view(LineView.action_scroll_up)
+
+    def action_page_down(self) -> None:
+        self._in_view(LineView.action_page_down)
+
+    def action_page_up(self) -> None:
+        self._in_view(LineView.action_page_up)
+
+    def action_top(self) -> None:
+        self._in_view(LineView.action_scroll_home)
+
+    def action_bottom(self) -> None:
+        self._in_view(LineView.action_scroll_end)
+
+
+def button(command: str, label: str, *, primary: bool = False) -> Button:
+    made = Button(action=f"screen.{command}", compact=True, variant="primary" if primary else "default")
+    relabel(made, command, label)
+    return made
+
+
+def relabel(made: Button, command: str, label: str) -> None:
+    made.label = joined(label, ink(COMMANDS[command].shown_keys[0], "not bold"), gap="  ")
+    made.refresh(layout=True)
+
+
+class Dialog(Movable[Result], ModalScreen[Result]):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("submit", "close", priority=True)]
+
+    def __init__(self, title: str, classes: str = "") -> None:
+        super().__init__()
+        self.frame = Vertical(classes=f"dialog {classes}")
+        self.frame.border_title = ink(title)
+        self._message = Static(classes="message")
+
+    def bottom(self, *buttons: Button, hint: str = "") -> Widget:
+        row = Horizontal(*buttons, Label(ink(hint), classes="hint"), classes="buttons")
+        return Vertical(self._message, row, classes="bottom")
+
+    def say(self, message: str | Content, style: Ink = Ink.BAD) -> None:
+        """A line above the buttons; an empty one takes it away."""
+        self._message.update(ink(message, style) if isinstance(message, str) else message)
+        self._message.set_class(bool(message), "-shown")
+
+    def action_close(self) -> None:
+        self.dismiss(None)
+
+    def on_screen_suspend(self) -> None:
+        self.frame.visible = False
+
+    def on_screen_resume(self) -> None:
+        self.frame.visible = True

@@ -1,0 +1,259 @@
+"""The board: connects the panes to the keys, the files and the actions."""
+
+from asyncio import to_thread
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.widgets import Input
+
+from harness_cockpit.cockpit.core.action import Action, Shortcut
+from harness_cockpit.cockpit.core.desk import READ_ONLY, Desk, all_actions
+from harness_cockpit.cockpit.screens.base import Movable, in_terminal, tell
+from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings, decisions
+from harness_cockpit.cockpit.screens.pages import read_page
+from harness_cockpit.cockpit.workspace.editor import edit_file
+from harness_cockpit.models.board import Board, Key
+from harness_cockpit.themes import NAMES
+from harness_cockpit.widgets.bars import Hint, KeyBar, Prompt, TopBar
+from harness_cockpit.widgets.board_panes import BoardPanes
+from harness_cockpit.widgets.detail_pane import DetailPane
+from harness_cockpit.widgets.empty_board import EmptyBoard
+from harness_cockpit.widgets.lines import CursorView
+
+START_DEMO = "demo"
+# Below this many columns the lists and the detail pane take turns.
+_NARROW = 110
+_AGE_SECONDS = 20
+
+
+class BoardScreen(Movable[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.BOARD)]
+    AUTO_FOCUS = ""
+
+    def __init__(self, desk: Desk, reread: Callable[[], None]) -> None:
+        super().__init__()
+        self._desk, self._reread = desk, reread
+        self._actions = all_actions(desk.adapters)
+        self._shortcuts: dict[str, tuple[Action, Shortcut]] = {
+            shortcut.name: (action, shortcut) for action in self._actions for shortcut in action.shortcuts
+        }
+        self.panes = BoardPanes(lambda item: desk.adapter_of(item.key).views(item), desk.clock)
+        self._top, self._key_bar, self._prompt = TopBar(read_only=desk.read_only), KeyBar(), Prompt()
+        self._prompt.display = False
+        # Whether the prompt searches the open file; otherwise it filters the lists.
+        self._searching = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, self.panes)
+        yield EmptyBoard([each for adapter in self._desk.adapters for each in adapter.looks_for])
+        yield from (self._key_bar, self._prompt)
+
+    def on_mount(self) -> None:
+        self.set_interval(_AGE_SECONDS, self.panes.redraw)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < _NARROW, "-narrow")
+        self.panes.redraw()
+
+    def show(self, board: Board) -> None:
+        self.set_class(not board.items, "-empty")
+        self._top.update(board)
+        self.panes.show(board)
+
+    def _refusal(self, name: str) -> str:
+        """Why a decision's key cannot act on the selection; empty if it can."""
+        item = self.panes.selected
+        return str(self._desk.refusal(self._shortcuts[name][0], item) or "") if item else "select an item first"
+
+    def _hints(self) -> list[Hint]:
+        item, panes = self.panes.selected, self.panes
+        if not panes.board.items:
+            return [COMMANDS["demo"].hint()]
+        hints = [
+            command.hint()
+            for command in decisions(self._actions)
+            if item
+            and command.keys
+            and not self._refusal(command.name)
+            and self._shortcuts[command.name][0].is_due(item)
+        ]
+        hints.append(COMMANDS["back" if panes.reading else "open"].hint())
+        hints += [COMMANDS["back"].hint("clear filter")] * bool(panes.filter and not panes.reading)
+        hints += [COMMANDS["next_tab"].hint()] * bool(item and (panes.reading or not self.has_class("-narrow")))
+        hints += [COMMANDS["next_need"].hint()] * bool(panes.board.queue)
+        hints.append(COMMANDS["filter"].hint("search" if panes.detail.text.has_focus else ""))
+        return [*hints, COMMANDS["palette"].hint(), COMMANDS["next_pane"].hint()]
+
+    def on_board_panes_changed(self) -> None:
+        self._key_bar.update(self._hints(), [COMMANDS["help"].hint(), COMMANDS["quit"].hint()])
+
+    async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
+        await self._perform(message.name)
+
+    async def _perform(self, target: Hashable | None) -> None:
+        if isinstance(target, Key):
+            self.panes.go_to(target)
+        elif isinstance(target, str) and target in self._shortcuts:
+            self._decide(target)
+        elif isinstance(target, str):
+            await self.run_action(target)
+
+    def on_key(self, event: events.Key) -> None:
+        """Two harnesses may give one key to their own actions: the selection says which is meant."""
+        named = [
+            name for name, (_, shortcut) in self._shortcuts.items() if shortcut.key and shortcut.key == event.character
+        ]
+        if named and not self._prompt.display:
+            event.stop()
+            self._decide(next((name for name in named if not self._refusal(name)), named[0]))
+
+    def _decide(self, name: str) -> None:
+        from harness_cockpit.cockpit.screens.form import ActionForm  # its text editor is slow to import
+
+        (action, shortcut), item = self._shortcuts[name], self.panes.selected
+        if item is None or self._refusal(name):
+            tell(self.app, f"No {shortcut.label}: {self._refusal(name)}.", trouble=True)
+        else:
+            self.app.clear_notifications()
+            self.app.push_screen(ActionForm(self._desk, action, shortcut, item.key), self._decided)
+
+    def _decided(self, done: str | None) -> None:
+        self._reread()
+        if done:
+            tell(self.app, f"Written. {done}")
+
+    @work(group="journal", exclusive=True)
+    async def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
+        lines, paint = await to_thread(read_page, Path(message.key.root), message.journal.path)
+        self.panes.detail.show_journal(message.key, message.journal, lines, paint)
+
+    def action_open(self) -> None:
+        if isinstance(self.focused, CursorView):
+            self.focused.choose() if self.focused.current else self.focused.move(1)
+
+    def action_back(self) -> None:
+        if self._prompt.display:
+            self._prompt.input.value = ""
+            self._apply_prompt("")
+            self._close_prompt()
+        elif not self.panes.reading:
+            self.panes.set_filter("")
+        elif not self.panes.detail.go_back():
+            self.panes.focus_pane(self.panes.list)
+
+    def action_next_pane(self) -> None:
+        self.panes.step_pane(1)
+
+    def action_previous_pane(self) -> None:
+        self.panes.step_pane(-1)
+
+    def _step_tab(self, step: int) -> None:
+        if self.has_class("-narrow") and not self.panes.reading:
+            self.panes.focus_pane(self.panes.detail)
+        self.panes.detail.step_tab(step)
+
+    def action_next_tab(self) -> None:
+        self._step_tab(1)
+
+    def action_previous_tab(self) -> None:
+        self._step_tab(-1)
+
+    def action_next_need(self) -> None:
+        if not self.panes.go_to_next_need():
+            tell(self.app, "Nothing needs you.")
+
+    def action_fold(self) -> None:
+        self.panes.work.set_open(None)
+
+    def action_filter(self) -> None:
+        self._searching = self.panes.detail.text.has_focus
+        self._prompt.label.update("search" if self._searching else "filter")
+        with self._prompt.input.prevent(Input.Changed):
+            self._prompt.input.value = "" if self._searching else self.panes.filter
+        self._prompt.input.cursor_position = len(self._prompt.input.value)
+        self._prompt.display, self._key_bar.display = True, False
+        if not self._searching:
+            self.remove_class("-reading")
+        self.set_focus(self._prompt.input)
+
+    def _apply_prompt(self, text: str) -> None:
+        if self._searching:
+            self._prompt.label.update("search" if self.panes.detail.text.search(text) else "no match")
+        else:
+            self.panes.set_filter(text.strip())
+
+    def _close_prompt(self) -> None:
+        self.panes.focus_pane(self.panes.detail if self._searching else self.panes.list)
+        self._prompt.display, self._key_bar.display = False, True
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._apply_prompt(event.value)
+
+    def on_input_submitted(self) -> None:
+        self._close_prompt()
+
+    def on_input_blurred(self) -> None:
+        if self.focused is not None and self.focused is not self._prompt.input:
+            self._prompt.display, self._key_bar.display = False, True
+
+    def _find(self, step: int) -> None:
+        if not (self.panes.detail.text.display and self.panes.detail.text.find(step)):
+            tell(self.app, "No match. Open a file and press / to search it.", trouble=True)
+
+    def action_next_match(self) -> None:
+        self._find(1)
+
+    def action_previous_match(self) -> None:
+        self._find(-1)
+
+    def action_edit(self) -> None:
+        item, place = self.panes.selected, self.panes.detail.place
+        if self._desk.read_only or item is None or place is None:
+            tell(self.app, f"No editor: {READ_ONLY if self._desk.read_only else 'select an item first'}.", trouble=True)
+        else:
+            in_terminal(self.app, partial(edit_file, Path(item.key.root, place.path), place.line))
+
+    def action_reread(self) -> None:
+        self._reread()
+
+    def action_theme(self) -> None:
+        self.app.theme = NAMES[(NAMES.index(self.app.theme) + 1) % len(NAMES)]
+
+    def action_demo(self) -> None:
+        if self.panes.board.items:
+            tell(self.app, "There is real work here. To see the demo, quit and run `cockpit demo`.")
+        else:
+            self.app.exit(START_DEMO)
+
+    def action_palette(self) -> None:
+        from harness_cockpit.cockpit.screens.palette import Entry, Palette
+
+        commands = [*decisions(self._actions), *(each for each in COMMANDS.values() if each.group is Group.BOARD)]
+        entries = [
+            Entry(
+                each.name,
+                each.help,
+                "".join(each.shown_keys[:1]),
+                self._refusal(each.name) if each.group is Group.DECIDE else "",
+                each.label,
+            )
+            for each in commands
+        ]
+        entries += (
+            Entry(item.key, f"Go to {item.key.id}  {item.title * (item.title != item.key.id)}")
+            for item in self.panes.board.items
+        )
+        self.app.push_screen(Palette(entries), self._perform)
+
+    def action_help(self) -> None:
+        from harness_cockpit.cockpit.screens.help import HelpScreen
+
+        self.app.push_screen(HelpScreen(self._actions))
+
+    def action_quit(self) -> None:
+        self.app.exit()

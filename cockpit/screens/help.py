@@ -1,0 +1,46 @@
+"""The keys, and what the marks mean."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.screens.base import Dialog
+from harness_cockpit.cockpit.screens.keys import grouped
+from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, refuted, unchecked, verified
+from harness_cockpit.widgets.lines import SheetView
+from harness_cockpit.widgets.sheet import Sheet
+
+_KEYS_WIDTH = 16
+
+
+class HelpScreen(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark", "close")]
+
+    def __init__(self, actions: Sequence[Action]) -> None:
+        super().__init__("Help", "-tall -small")
+        self._actions = actions
+        self.frame.border_subtitle = ink("j k scroll · esc closes")
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield SheetView()
+
+    def on_mount(self) -> None:
+        self.query_one(SheetView).draw(self._draw)
+
+    def _draw(self, sheet: Sheet) -> None:
+        sheet.heading("Marks")
+        for mark, meaning in (
+            (claimed("claimed"), "An agent says so. Nobody has checked"),
+            (verified("verified"), "Git, or a command that you ran, agrees"),
+            (refuted("refuted"), "The evidence says otherwise"),
+            (unchecked("unknown"), "Not checked, or no data: neither a pass nor a zero"),
+        ):
+            sheet.line(meaning, lead=fit(mark, _KEYS_WIDTH))
+        for group, commands in grouped(self._actions).items():
+            sheet.heading(group)
+            for command in commands:
+                sheet.line(command.help, lead=fit(ink(" ".join(command.shown_keys), Ink.STRONG), _KEYS_WIDTH))

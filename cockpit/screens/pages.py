@@ -1,0 +1,19 @@
+"""A file, made ready for reading in place. It runs off the screen's thread."""
+
+from pathlib import Path
+
+from harness_cockpit.cockpit.workspace.files import require_document
+from harness_cockpit.models.errors import Unreadable
+from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.wording import clean
+from harness_cockpit.widgets.ink import Ink, ink
+from harness_cockpit.widgets.painters import markdown_painter
+from harness_cockpit.widgets.text_view import Painter, unpainted
+
+
+def read_page(root: Path, path: str) -> tuple[list[str], Painter]:
+    try:
+        page = Markdown(require_document(root, path).text, frontmatter=True, nested_fences=True)
+    except Unreadable as problem:
+        return [clean(str(problem)).replace("\n", " ")], lambda _index, text: ink(text, Ink.BAD)
+    return list(map(clean, page.lines)), markdown_painter(page) if path.lower().endswith(".md") else unpainted

@@ -1,0 +1,76 @@
+"""Finds a command or an item by a few of its words."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from harness_cockpit.cockpit.screens.base import Dialog
+from harness_cockpit.widgets.bars import Prompt
+from harness_cockpit.widgets.ink import Ink, ink, joined, spread
+from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.sheet import Row
+
+_MOST_ROWS = 200
+
+
+class Entry(NamedTuple):
+    target: Hashable
+    text: str
+    key: str = ""
+    # Why it cannot act now. It is still listed, so that it can be found.
+    refusal: str = ""
+    # Words that find it without being shown.
+    alias: str = ""
+
+
+def _rank(entry: Entry, words: Sequence[str]) -> tuple[bool, bool] | None:
+    text = f"{entry.alias} {entry.text}".lower()
+    if not all(word in text for word in words):
+        return None
+    return (not all(f" {word}" in f" {text}" for word in words), bool(entry.refusal))
+
+
+class Palette(Dialog[Hashable]):
+    """Textual's own palette reads its entries as markup, and an item's title is outside text."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        super().__init__("Commands and items", "-small")
+        self._entries = entries
+        self._prompt, self._list = Prompt(":", "type to search"), CursorView()
+        self._list.can_focus = False
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield self._prompt
+            yield self._list
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._search)
+
+    def _search(self) -> None:
+        words = self._prompt.input.value.lower().split()
+        ranked = [(rank, index) for index, entry in enumerate(self._entries) if (rank := _rank(entry, words))]
+        rows = []
+        for entry in (self._entries[index] for _, index in sorted(ranked)[:_MOST_ROWS]):
+            text = ink(entry.text, Ink.MUTED if entry.refusal else Ink.PLAIN)
+            line = spread(
+                joined(text, ink(entry.refusal, "italic $muted"), gap="  "),
+                ink(entry.key, Ink.HEADING),
+                self._list.width - 1,
+            )
+            rows.append(Row(line, entry.target, entry.target))
+        self._list.show(rows or [Row(ink("Nothing matches.", Ink.MUTED))])
+        self._list.point_at_first()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        event.stop()
+        self._search()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self._list.choose()
+
+    def on_cursor_view_chosen(self, event: CursorView.Chosen) -> None:
+        self.dismiss(event.row.key)

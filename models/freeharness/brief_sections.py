@@ -1,0 +1,122 @@
+"""The sections of a brief that the cockpit acts on: the write scope, Verify, and the digest of rulings."""
+
+import re
+from collections.abc import Iterator
+
+from harness_cockpit.models.findings import Finding, error
+from harness_cockpit.models.freeharness.scope import normalised
+from harness_cockpit.models.markdown import Fence, Line, Markdown, Section, is_bullet, plain, without_bullet
+from harness_cockpit.models.value import Value
+
+DIGEST_LINES = 15
+# Whole ids only: R:1.2.1 is not the start of R:1.2.10.
+RULING_ID = re.compile(r"(?<![\w:])(?:D:[a-z0-9]+(?:-[a-z0-9]+)*|R:[0-9A-Za-z]+(?:\.[0-9A-Za-z]+)*\.[0-9]+)(?![\w-])")
+
+_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_NOT_CONTENT = re.compile(r"|#.*|<!--.*|[-*_]{3,}|none\.?|n/a", re.IGNORECASE)
+_REMARK = re.compile(r" (?:\((?:new|new file|create|modify|edit|delete)d?\)|[—–] .*)$", re.IGNORECASE)
+_COMMAND_START = re.compile(r"(?:[A-Z_][A-Z0-9_]*=|[a-z.(/\[!][\w./+-]*(?:\s|;|$))")
+_PROSE_START = re.compile(r"(?:the|all|an?|no|each|every|manual(?:ly)?|see|ensure|expect(?:ed)?|make sure|should)\s")
+_NOT_A_PROGRAM = re.compile(r"[0-9A-Z](?![A-Z0-9_]*=).*|-.*|\S+\.[a-z]{1,4}|\S*\(.*\)|\w*_\w*")
+
+
+class ScopeEntry(Value):
+    pattern: str
+    line: int
+
+
+class DigestRuling(Value):
+    id: str
+    text: str
+    line: int
+
+
+def is_placeholder(text: str) -> bool:
+    return re.search(r"<[^<>]*>", text) is not None or text.upper() in ("TBD", "TODO", "...")
+
+
+def _fences(page: Markdown, section: Section) -> list[Fence]:
+    return [fence for fence in page.fences if section.heading.line < fence.start < section.end]
+
+
+def _fenced_lines(page: Markdown, fence: Fence) -> list[Line]:
+    return [Line(number, text) for number, text in enumerate(page.fenced(fence).split("\n"), fence.start + 1)]
+
+
+def scope_entries(page: Markdown, section: Section | None) -> list[ScopeEntry]:
+    if section is None:
+        return []
+    lines = [line for line in page.body(section) if not _NOT_CONTENT.fullmatch(without_bullet(line.text))]
+    if any(is_bullet(line.text) for line in lines):
+        # Beside a list, a line of several words is a remark on it.
+        lines = [line for line in lines if is_bullet(line.text) or len(line.text.split()) == 1]
+    fenced = (line for fence in _fences(page, section) for line in _fenced_lines(page, fence) if line.text.strip())
+    return [
+        ScopeEntry(pattern=normalised(pattern) or "**", line=line.number)
+        for line in lines or fenced
+        for pattern in _patterns(without_bullet(line.text))
+    ]
+
+
+def _patterns(text: str) -> list[str]:
+    """What follows a path is a remark, even if it names another path: only a list of paths is several entries."""
+    listed = re.match(r"(?:\*\*)?(?:\w+:(?:\*\*)? )?(`[^`]+`(?:(?:,| and|, and) `[^`]+`)*)", text)
+    patterns = re.findall(r"`([^`]+)`", listed[1]) if listed else [_REMARK.sub("", text).replace("`", "")]
+    return [pattern for pattern in patterns if pattern.strip() and not pattern.endswith(":")]
+
+
+def verify_commands(page: Markdown, section: Section | None) -> tuple[str, ...]:
+    if section is None:
+        return ()
+    found = [Line(line.number, command) for line in page.body(section) for command in _commands_in_prose(line.text)]
+    found += (command for fence in _fences(page, section) for command in _commands_in_fence(page, fence))
+    return tuple(dict.fromkeys(line.text for line in sorted(found, key=lambda line: line.number)))
+
+
+def _commands_in_prose(line: str) -> list[str]:
+    text = re.sub(r"^\[[ xX]\] ", "", without_bullet(line)).removeprefix("$ ")
+    if spans := [match[2].strip().removeprefix("$ ") for match in _SPAN.finditer(text[:2000])]:
+        # After the first, a span is often the expected output or a file's name.
+        return [span for span in (spans[0], *(s for s in spans[1:] if not _NOT_A_PROGRAM.fullmatch(s))) if span]
+    is_sentence = _NOT_CONTENT.fullmatch(text) or _PROSE_START.match(text) or re.search(r"[a-z][.:]$", text)
+    return [text] if _COMMAND_START.match(text) and not is_sentence else []
+
+
+def _commands_in_fence(page: Markdown, fence: Fence) -> Iterator[Line]:
+    lines = [line._replace(text=line.text.strip()) for line in _fenced_lines(page, fence)]
+    # Where commands have a prompt, the other lines are their output.
+    prompted = any(line.text.startswith("$ ") for line in lines)
+    begun = ""
+    for number, text in lines:
+        if begun or (text.startswith("$ ") if prompted else text and not text.startswith("#")):
+            begun += text.removeprefix("$ ")
+            if begun.endswith("\\"):
+                begun = begun[:-1].rstrip() + " "
+            else:
+                yield Line(number, begun)
+                begun = ""
+
+
+def digest_rulings(page: Markdown, section: Section | None) -> tuple[DigestRuling, ...]:
+    lines = ((line.number, plain(line.text)) for line in (page.body(section) if section else ()))
+    return tuple(
+        DigestRuling(id=match[0], text=text[match.end() :].lstrip(":—– "), line=number)
+        for number, text in lines
+        if (match := RULING_ID.match(text))
+    )
+
+
+def digest_findings(path: str, page: Markdown, section: Section | None) -> Iterator[Finding]:
+    if section is None:
+        return
+    length = sum(bool(text.strip()) for text in page.lines[section.heading.line : section.end - 1])
+    if length > DIGEST_LINES:
+        message = f"the digest has {length} lines; at most {DIGEST_LINES} are allowed"
+        yield error("brief-digest", message, path, section.heading.line)
+    for fence in _fences(page, section):
+        yield error("brief-digest", "the digest holds a fenced block", path, fence.start)
+    seen = set()
+    for ruling in digest_rulings(page, section):
+        if ruling.id in seen:
+            yield error("brief-digest", f"the digest has {ruling.id} twice", path, ruling.line)
+        seen.add(ruling.id)

@@ -1,0 +1,196 @@
+"""`## Lead evaluation`: reading one, and wording our own."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from enum import StrEnum
+from itertools import pairwise
+
+from harness_cockpit.models.freeharness.guard import Guarded
+from harness_cockpit.models.markdown import Heading, Line, Markdown, field, fields, plain
+from harness_cockpit.models.runs import Run
+from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import clean, counted, digest, one_line
+
+UNKNOWN = "none"
+_SEAL = re.compile(r"Judged in the cockpit: handoff (\w+), content (\w+)\.")
+_VERDICT = r"(?:(?P<no>not accepted(?: for review)?|returned|return|rejected)|accepted(?: for review)?|accept)\b"
+_OTHER_CHOICE = re.compile(r"[^\w|/]*(?:\||/|or\b)\W*(?:accept|return)", re.IGNORECASE)
+_VERDICT_ALIASES = ("decision", "outcome", "result", "status")
+_RUN_RESULT = re.compile(r"  (passed|FAILED): (.*?), (.*)")
+
+
+class Verdict(StrEnum):
+    ACCEPTED = "accepted for review"
+    RETURNED = "returned"
+
+
+class RecordedRun(Value):
+    command: str
+    passed: bool
+    status: str
+    summary: str
+
+
+class Evaluation(Value):
+    line: int
+    verdict: Verdict
+    reason: str = ""
+    override: str = ""
+    decided_by: str = ""
+    # The rest is there only in the cockpit's own form. Anyone can copy that form: the log says who wrote it.
+    runs: tuple[RecordedRun, ...] = ()
+    handoff: str | None = None
+    fingerprint: str | None = None
+    seal_line: int | None = None
+    text_digest: str = ""
+
+
+def labelled(label: str, text: str) -> list[str]:
+    """What a person typed, as a field. Further lines are quoted, so none can be a heading, a fence or a round."""
+    first, *rest = (clean(line).rstrip() for line in re.split(r"\r\n|\r|\n", text.strip()))
+    return [f"- {label}: {first}", *(f"  > {line}".rstrip() for line in rest)]
+
+
+def stamp(who: str, now: float) -> str:
+    return f"{one_line(clean(who))}, {datetime.fromtimestamp(now, UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+def record_digest(text: str) -> str:
+    return digest(one_line(text))
+
+
+def _block(lines: Sequence[str]) -> list[str]:
+    safe = [clean(line).replace("\n", " ") for line in lines]
+    fence = "`" * max([3, *(len(run) + 1 for line in safe for run in re.findall(r"`+", line))])
+    return ["", f"{fence}text", *safe, fence, ""]
+
+
+def _diff_lines(base: str, guarded: Guarded | None, problem: str) -> list[str]:
+    if guarded is None:
+        return [f"The guard could not run: {one_line(clean(problem))}.", ""]
+    changes = guarded.charged
+    totals = f"+{sum(c.added or 0 for c in changes)} -{sum(c.removed or 0 for c in changes)}"
+    width = max((len(change.path) for change in changes), default=0)
+    stat = [f"{change.path:<{width}} | {change.stat} ({change.kind})" for change in changes]
+    lines = [f"Diff from Base {base[:12]} to the working tree:"]
+    lines += _block([*stat, f"{counted(len(changes), 'file')} changed, {totals}"])
+    if guarded.failures:
+        return [*lines, "The guard failed:", *_block(sorted(map(str, guarded.failures)))]
+    return [*lines, "The guard passed.", ""]
+
+
+def evaluation_text(
+    *,
+    verdict: Verdict,
+    reason: str,
+    override: str,
+    decided_by: str,
+    base: str,
+    guarded: Guarded | None,
+    guard_problem: str,
+    runs: Sequence[Run],
+    not_run: Sequence[str],
+    handoff: str | None,
+    comments: Sequence[str] = (),
+) -> str:
+    lines = ["## Lead evaluation", "", *_diff_lines(base, guarded, guard_problem)]
+    results = [
+        line
+        for run in runs
+        for line in (f"$ {run.command}", f"  {'passed' if run.passed else 'FAILED'}: {run.status}, {run.summary}")
+    ]
+    lines += ["Verify, as the lead ran it:", *_block(results)] if runs else ["No Verify command was run.", ""]
+    lines += ["In the brief's Verify, and not run:", *_block(not_run)] if not_run else []
+    lines += ["Comments on the diff:", "", *comments, ""] if comments else []
+    lines += [
+        f"- Verdict: {verdict}",
+        *labelled("Reason", reason),
+        *(labelled("Override", override) if override else []),
+    ]
+    content = guarded.fingerprint if guarded else UNKNOWN
+    lines += [
+        f"- Decided by: {decided_by}",
+        "",
+        f"Judged in the cockpit: handoff {handoff or UNKNOWN}, content {content}.",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _verdict_in(text: str, *, alone: bool = False) -> tuple[Verdict, str] | None:
+    """The verdict that a text starts with, and what follows it. `alone` is for text with no `Verdict:` before it."""
+    match = re.match(rf"\W*{_VERDICT}", text, re.IGNORECASE)
+    if not match or _OTHER_CHOICE.match(text, match.end()):
+        return None
+    rest = text[match.end() :]
+    if alone and "for review" not in match[0].lower() and not re.match(r"\s*(?:[^\w\s]|$|to the\b|because\b)", rest):
+        return None
+    return Verdict.RETURNED if match["no"] else Verdict.ACCEPTED, rest.strip(" .,:;—–-")
+
+
+def _find_verdict(heading: Heading, lines: Sequence[Line]) -> tuple[Verdict, str] | None:
+    texts = [plain(line.text.lstrip("# ")) for line in lines if not line.text.lstrip().startswith(">")]
+    said = (re.search(r"(?i)\bverdict\b(?: is)?(.*)", text) for text in texts)
+    candidates = [
+        *(_verdict_in(match[1]) for match in said if match),
+        *(_verdict_in(plain(found.value)) for found in fields(lines) if found.key in _VERDICT_ALIASES),
+        *(_verdict_in(text, alone=True) for text in texts),
+        *(_verdict_in(part, alone=True) for part in re.split(r"[:(—–]| - ", plain(heading.title))[1:]),
+        *(
+            _verdict_in(part, alone=True)
+            for text in texts
+            for part in re.split(r"[.;] ", text)[1:]
+            if "for review" in part
+        ),
+    ]
+    return next(filter(None, candidates), None)
+
+
+def quoted_value(lines: Sequence[Line], key: str) -> str:
+    """A field's value, with the quoted lines that continue it."""
+    for index, line in enumerate(lines):
+        if (found := field(line)) and found.key == key:
+            parts = [found.value]
+            for following in lines[index + 1 :]:
+                if not following.text.startswith("  >"):
+                    break
+                parts.append(following.text[3:].strip())
+            return "\n".join(parts)
+    return ""
+
+
+def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | None:
+    """None when the section gives no verdict. A line that offers both is a template."""
+    lines = page.prose_between(heading.line + 1, end)
+    seal = next(((line.number, match) for line in lines if (match := _SEAL.fullmatch(line.text.strip()))), None)
+    if seal:
+        lines = page.prose_between(heading.line + 1, seal[0])
+        # In our own form only the field counts: comments and reasons are the lead's free text.
+        found = _verdict_in(quoted_value(lines, "verdict"))
+    else:
+        found = _find_verdict(heading, lines)
+    if found is None:
+        return None
+    evaluation = Evaluation(
+        line=heading.line,
+        verdict=found[0],
+        reason=quoted_value(lines, "reason") or re.sub(r"(?i)^reason:\s*", "", found[1]),
+        override=quoted_value(lines, "override"),
+        decided_by=quoted_value(lines, "decided by"),
+    )
+    if seal is None:
+        return evaluation
+    own = page.lines[heading.line - 1 : seal[0]]
+    runs = tuple(
+        RecordedRun(command=command[2:], passed=result[1] == "passed", status=result[2], summary=result[3])
+        for command, following in pairwise(own)
+        if command.startswith("$ ") and (result := _RUN_RESULT.fullmatch(following))
+    )
+    sealed = {
+        "runs": runs,
+        "handoff": seal[1][1],
+        "fingerprint": None if seal[1][2] == UNKNOWN else seal[1][2],
+        "seal_line": seal[0],
+        "text_digest": record_digest("\n".join(own)),
+    }
+    return evaluation.model_copy(update=sealed)

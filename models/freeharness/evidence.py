@@ -1,0 +1,56 @@
+"""What git and the cockpit's own memory say of each task in flight."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from harness_cockpit.models.findings import Finding, warning
+from harness_cockpit.models.freeharness.brief import Brief
+from harness_cockpit.models.freeharness.guard import Guarded
+from harness_cockpit.models.freeharness.scope import additions
+from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import listed
+
+
+class Checked(Value):
+    """One task, held against git."""
+
+    # The `Task.claim` that was checked.
+    claim: str
+    # The full id of its Base.
+    base: str = ""
+    # None when the guard could not run, and `problem` then says why.
+    guarded: Guarded | None = None
+    problem: str = ""
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    checked: Mapping[str, Checked] = field(default_factory=dict)
+    # Digests of the decisions that this cockpit's log holds.
+    records: frozenset[str] = frozenset()
+    # The folders in which an edit could alter a guard's result.
+    folders: frozenset[str] = frozenset()
+
+
+class FirstSight(Value):
+    """A brief as it was first seen. The worker can edit its own brief, so later changes are pointed out."""
+
+    scope: tuple[str, ...]
+    ceiling: int | None
+    base: str | None
+
+    @classmethod
+    def of(cls, brief: Brief) -> "FirstSight":
+        return cls(scope=brief.scope, ceiling=brief.ceiling, base=brief.base)
+
+    def growth(self, brief: Brief) -> Iterator[Finding]:
+        if added := additions(self.scope, brief.scope):
+            line = next(entry.line for entry in brief.entries if entry.pattern == added[0])
+            yield warning("scope-widened", f"the write scope grew after dispatch: {listed(added)}", brief.path, line)
+        if self.ceiling and brief.ceiling and brief.ceiling > self.ceiling:
+            message = f"the ceiling grew after dispatch, from {self.ceiling:,} to {brief.ceiling:,}"
+            yield warning("ceiling-raised", message, brief.path, 1)
+        if self.base and brief.base and not (brief.base.startswith(self.base) or self.base.startswith(brief.base)):
+            message = f"Base moved after dispatch, from {self.base[:12]}: changes before it are not checked"
+            yield warning("base-moved", message, brief.path, brief.base_line)

@@ -1,0 +1,128 @@
+"""The handoff guard: the files that a worker claims, against those that changed."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.findings import Finding, error, info
+from harness_cockpit.models.freeharness.scope import allows, is_journal
+from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import digest
+
+PLANS = "openspec/changes/"
+
+
+class Outcome(StrEnum):
+    SCOPE = "scope"
+    PEER_SCOPE = "peer-scope"
+    CHANGED_UNCLAIMED = "changed-unclaimed"
+    CLAIMED_UNCHANGED = "claimed-unchanged"
+
+
+_WORDS = {
+    Outcome.SCOPE: "out of scope",
+    Outcome.PEER_SCOPE: "claims a peer's file",
+    Outcome.CHANGED_UNCLAIMED: "changed but not claimed",
+    Outcome.CLAIMED_UNCHANGED: "claimed but not changed",
+}
+
+
+class Failure(NamedTuple):
+    outcome: Outcome
+    path: str
+
+    def __str__(self) -> str:
+        return f"FAIL {self.outcome} {self.path}"
+
+    @property
+    def finding(self) -> Finding:
+        return error(self.outcome.value, f"{_WORDS[self.outcome]}: {self.path}", self.path)
+
+
+def guard(
+    claimed: Iterable[str], changed: Iterable[str], scope: Sequence[str] | None, peer_scope: Sequence[str] = ()
+) -> list[Failure]:
+    """The literal rule. With no scope, that check is skipped."""
+    claimed, changed = ({path for path in paths if not is_journal(path)} for paths in (claimed, changed))
+    peers = {path for path in claimed | changed if allows(peer_scope, path)}
+    found = {
+        Outcome.SCOPE: {path for path in (claimed | changed) - peers if scope is not None and not allows(scope, path)},
+        Outcome.PEER_SCOPE: claimed & peers,
+        Outcome.CHANGED_UNCLAIMED: changed - claimed - peers,
+        Outcome.CLAIMED_UNCHANGED: claimed - changed,
+    }
+    return [Failure(outcome, path) for outcome, paths in found.items() for path in sorted(paths)]
+
+
+class Sibling(NamedTuple):
+    """Another task that may account for a change."""
+
+    id: str
+    # In flight: its write scope. Finished: nothing, since an old scope alone excuses nothing.
+    scope: Sequence[str] = ()
+    # Finished: the paths that it claimed and that were not yet in this task's Base.
+    unlanded: Collection[str] = ()
+    # A task that this one depends on, or the reverse, may share its files.
+    concurrent: bool = False
+
+
+class Excuse(Value):
+    change: Change
+    reason: str
+
+
+class Guarded(Value):
+    """What the guard found for one task on the board."""
+
+    # The changes that the task answers for.
+    charged: tuple[Change, ...]
+    excused: tuple[Excuse, ...]
+    failures: tuple[Failure, ...]
+    # The charged changes that it claims or may make: what an evaluation judges.
+    own: tuple[Change, ...]
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint({change.path: change.digest for change in self.own})
+
+    @property
+    def findings(self) -> list[Finding]:
+        notes = (info("excused", f"not charged, {e.reason}: {e.change.path}", e.change.path) for e in self.excused)
+        return [*(failure.finding for failure in self.failures), *notes]
+
+
+def fingerprint(digests: Mapping[str, str]) -> str:
+    return digest(repr(sorted(digests.items())))
+
+
+def guard_on_board(
+    claimed: Collection[str],
+    changes: Iterable[Change],
+    scope: Sequence[str],
+    siblings: Sequence[Sibling],
+    dirt: Mapping[str, str],
+) -> Guarded:
+    """The guard, knowing who else works in the tree. `dirt` is what was already changed before the brief existed."""
+
+    def excuse(change: Change) -> str | None:
+        if change.path in claimed:
+            return None
+        for sibling in siblings:
+            if allows(sibling.scope, change.path):
+                return f"in the scope of {sibling.id}"
+            if change.path in sibling.unlanded:
+                return f"the work of {sibling.id}"
+        if change.path.startswith(PLANS):
+            return "the lead's plan"
+        return "there before the brief" if dirt.get(change.path) == change.digest else None
+
+    reasons = [(change, excuse(change)) for change in changes if not is_journal(change.path)]
+    charged = tuple(change for change, reason in reasons if reason is None)
+    peer_scope = [pattern for sibling in siblings if sibling.concurrent for pattern in sibling.scope]
+    return Guarded(
+        charged=charged,
+        excused=tuple(Excuse(change=change, reason=reason) for change, reason in reasons if reason),
+        failures=tuple(guard(claimed, (change.path for change in charged), scope, peer_scope)),
+        own=tuple(change for change in charged if change.path in claimed or allows(scope, change.path)),
+    )

@@ -1,0 +1,159 @@
+"""Changes and their tasks, as the journals alone have them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from harness_cockpit.models.document import Source
+from harness_cockpit.models.findings import Finding, error
+from harness_cockpit.models.freeharness.brief import Brief
+from harness_cockpit.models.freeharness.handoff import Handoff
+from harness_cockpit.models.freeharness.report import Report
+from harness_cockpit.models.freeharness.scope import shared_path
+from harness_cockpit.models.freeharness.standing import Standing, State, standing_of
+from harness_cockpit.models.freeharness.tasklist import Box, TaskList
+
+CHANGES, ARCHIVE = "openspec/changes", "openspec/changes/archive"
+
+
+@dataclass(frozen=True)
+class Task:
+    change: str
+    stem: str
+    brief_file: Source[Brief]
+    report_file: Source[Report]
+    # The last report that was whole, while the file is being written again.
+    stale_report: Report | None
+    # Its boxes in `tasks.md`; none if a member has no box.
+    boxes: tuple[Box, ...]
+    task_list_path: str
+    archived: bool
+
+    @property
+    def id(self) -> str:
+        return f"{self.change}/{self.stem}"
+
+    @property
+    def brief(self) -> Brief:
+        return self.brief_file.value or Brief(path=self.brief_file.path)
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return self.brief.tasks or (self.stem,)
+
+    @property
+    def report(self) -> Report | None:
+        return self.stale_report or self.report_file.value
+
+    @property
+    def handoff(self) -> Handoff | None:
+        return self.report.handoff if self.report else None
+
+    @cached_property
+    def standing(self) -> Standing:
+        return standing_of(self.report)
+
+    @property
+    def ticked(self) -> bool:
+        return bool(self.boxes) and all(box.done for box in self.boxes)
+
+    @property
+    def state(self) -> State:
+        if self.brief_file.problem or self.report_file.problem:
+            return State.UNREADABLE
+        if self.report and self.report.unfinished and not self.report.events:
+            return State.BRIEFED
+        return State.DONE if self.ticked and self.standing.may_be_ticked else self.standing.state
+
+    @property
+    def in_flight(self) -> bool:
+        return self.state is not State.DONE and not self.archived
+
+    @property
+    def claim(self) -> str:
+        """Evidence gathered for one claim says nothing of another."""
+        return repr((self.brief.base, self.brief.scope, self.handoff and self.handoff.digest))
+
+
+@dataclass(frozen=True)
+class Change:
+    """An OpenSpec change. Its id is its folder's name, which has a date in front once it is archived."""
+
+    id: str
+    folder: str
+    task_list: Source[TaskList]
+    tasks: tuple[Task, ...]
+    archived: bool
+    # False when briefs name a change that OpenSpec does not have.
+    planned: bool = True
+
+
+@dataclass(frozen=True)
+class Journals:
+    changes: tuple[Change, ...]
+
+    @cached_property
+    def tasks(self) -> tuple[Task, ...]:
+        return tuple(task for change in self.changes for task in change.tasks)
+
+    @cached_property
+    def in_flight(self) -> tuple[Task, ...]:
+        return tuple(task for task in self.tasks if task.in_flight)
+
+    @cached_property
+    def _by_member(self) -> dict[tuple[str, str], list[Task]]:
+        found = defaultdict(list)
+        for task in self.tasks:
+            for member in task.members:
+                found[task.change, member].append(task)
+        return dict(found)
+
+    @cached_property
+    def _prerequisites(self) -> dict[str, set[str]]:
+        """For each task in flight, all that it depends on, directly or not."""
+        found: dict[str, set[str]] = {}
+        for task in self.in_flight:
+            reached, pending = found.setdefault(task.id, set()), [task]
+            while pending:
+                current = pending.pop()
+                for member in current.brief.depends:
+                    new = [t for t in self._by_member.get((task.change, member), ()) if t.id not in reached]
+                    reached.update(each.id for each in new)
+                    pending += new
+        return found
+
+    def concurrent(self, one: Task, other: Task) -> bool:
+        """Both are in flight, and neither depends on the other."""
+        ordered = other.id in self._prerequisites.get(one.id, ()) or one.id in self._prerequisites.get(other.id, ())
+        return one.in_flight and other.in_flight and not ordered
+
+    @cached_property
+    def clashes(self) -> dict[str, list[Finding]]:
+        """What is wrong between briefs, by task id."""
+        found = defaultdict(list)
+        for (_, member), tasks in self._by_member.items():
+            for task, other in ((task, other) for task in tasks for other in tasks if other is not task):
+                found[task.id].append(briefed_twice(member, task.brief, other.stem))
+        for one, other in combinations(self.in_flight, 2):
+            if self.concurrent(one, other):
+                for task, peer in ((one, other), (other, one)):
+                    found[task.id] += overlap(task.brief, peer.brief, peer.id)
+        return dict(found)
+
+
+def briefed_twice(member: str, brief: Brief, other: str) -> Finding:
+    return error("brief-duplicate", f"task {member} is also in the brief {other}", brief.path, 1)
+
+
+def overlap(brief: Brief, other: Brief, other_name: str) -> Iterator[Finding]:
+    for entry in brief.entries:
+        if path := shared_path([entry.pattern], other.scope):
+            yield error("scope-overlap", f"its scope overlaps {other_name} at {path}", brief.path, entry.line)
+            return
+
+
+def boxes_for(members: Sequence[str], task_list: TaskList | None) -> tuple[Box, ...]:
+    found = [task_list.boxes_of(member) for member in members] if task_list else [[]]
+    return tuple(box for boxes in found for box in boxes) if all(found) else ()

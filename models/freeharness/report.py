@@ -1,0 +1,197 @@
+"""A task's review file: the handoff, then what was appended to it, as events in the order written."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.findings import Finding, error, warning
+from harness_cockpit.models.freeharness.evaluation import Evaluation, Verdict, read_evaluation
+from harness_cockpit.models.freeharness.handoff import Handoff, read_handoff
+from harness_cockpit.models.freeharness.review_lines import CAP, read_finding, read_round, severity_group
+from harness_cockpit.models.freeharness.ruling import missing_parts, read_ruling
+from harness_cockpit.models.markdown import Heading, Line, Markdown, plain
+from harness_cockpit.models.rounds import ReviewFinding, Round, Ruling
+from harness_cockpit.models.value import Value
+
+UNFINISHED = "handoff-unfinished"
+
+_REJECTS = re.compile(
+    r"needs? (?:fix|change|work)|changes? (?:are )?(?:requested|required|needed)|request(?:s|ed|ing)? changes"
+    r"|not approved|rejected|must (?:be )?fix|\b(?:pending|in progress|queued|dispatched|awaiting|tbd)\b|❌",
+    re.IGNORECASE,
+)
+
+
+class Fix(Value):
+    number: int | None
+    line: int
+
+
+class Reviewed(Value):
+    """What a reviewer wrote in one place."""
+
+    line: int
+    findings: tuple[ReviewFinding, ...]
+    # It asks for changes or is not over, so finding no findings in it does not make it clean.
+    objects: bool = False
+
+
+Event = Evaluation | Fix | Reviewed | Round | Ruling
+
+
+class Report(Value):
+    path: str
+    handoff: Handoff | None = None
+    events: tuple[Event, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def unfinished(self) -> bool:
+        """The file is empty or its handoff's fence is open: the worker may still be writing."""
+        return any(finding.code == UNFINISHED for finding in self.findings)
+
+
+class _Kind(Enum):
+    EVALUATION = auto()
+    FIX = auto()
+    REVIEW = auto()
+    RULING = auto()
+    OTHER = auto()
+
+
+class _Part(NamedTuple):
+    kind: _Kind
+    heading: Heading
+
+
+_KINDS = (
+    (_Kind.EVALUATION, r"lead(?:['’]s)?[ -](?:re-?)?evaluation\b"),
+    (_Kind.RULING, r"controller(?:['’]s)?[ -]ruling\b"),
+    (_Kind.FIX, r"fix[ -]round\b(?!.*review)"),
+    (_Kind.REVIEW, r"(?!.*\b(?:self|package|addressed|range|plan|request|for review))(?:\S+ ){0,3}\S*review"),
+)
+
+
+def _kind_of(heading: Heading, within: _Part | None, evaluated: bool) -> _Kind | None:
+    """None for a heading that only subdivides the part that it is in."""
+    title = re.sub(r"^\W+", "", plain(heading.title))[:200].lower()
+    kind = next((kind for kind, pattern in _KINDS if re.match(pattern, title)), None)
+    if kind is not None and (kind is not _Kind.REVIEW or evaluated or heading.level > 1):
+        return kind
+    if within and within.kind is not _Kind.OTHER and heading.level > within.heading.level:
+        return None
+    if evaluated and re.match(r"(?:open |remaining )?findings\b(?! addressed)|round \d", title):
+        return _Kind.REVIEW
+    lists_findings = within and within.kind is _Kind.REVIEW and re.match(r"(p[0-3]|critical|important|minor)\b", title)
+    return None if lists_findings else _Kind.OTHER
+
+
+def _parts(page: Markdown) -> Iterator[tuple[_Part, int]]:
+    """Each part of the file, with the line at which it ends."""
+    part, evaluated = _Part(_Kind.OTHER, Heading(0, 0, "")), False
+    for heading in page.headings:
+        if kind := _kind_of(heading, part, evaluated):
+            yield part, heading.line
+            part, evaluated = _Part(kind, heading), evaluated or kind is _Kind.EVALUATION
+    yield part, page.end
+
+
+class _EventReader:
+    def __init__(self, page: Markdown, path: str) -> None:
+        self._page, self._path = page, path
+        self.events: list[Event] = []
+        self.findings: list[Finding] = []
+        # The round that a finding read now belongs to.
+        self._round = 0
+        for part, end in _parts(page):
+            self._read_part(part, end)
+
+    def _warn(self, code: str, message: str, line: int) -> None:
+        self.findings.append(warning(code, message, self._path, line))
+
+    def _read_part(self, part: _Part, end: int) -> None:
+        heading, start, hears_reviewer = part.heading, part.heading.line, part.kind is _Kind.REVIEW
+        numbered = re.search(r"(?i)round (\d{1,4})", heading.title)
+        if part.kind is _Kind.EVALUATION:
+            evaluation = read_evaluation(self._page, heading, end)
+            if evaluation is None:
+                self._warn("evaluation-no-verdict", "this lead evaluation gives no verdict", heading.line)
+            else:
+                self._round = 0 if self.events and isinstance(self.events[-1], Ruling) else self._round
+                self.events.append(evaluation)
+                # A reviewer's findings may follow an acceptance with no heading of their own.
+                start, hears_reviewer = evaluation.seal_line or start, evaluation.verdict is Verdict.ACCEPTED
+        elif part.kind is _Kind.RULING:
+            self._read_ruling(heading, end)
+        elif part.kind is _Kind.FIX:
+            self.events.append(Fix(number=int(numbered[1]) if numbered else None, line=heading.line))
+            if any(isinstance(event, Reviewed | Round) for event in self.events):
+                self._round = int(numbered[1]) if numbered else self._round + 1
+        elif part.kind is _Kind.REVIEW and numbered and self._round:
+            self._round = int(numbered[1])
+        self._read_lines(part, self._page.prose_between(start, end), hears_reviewer)
+
+    def _read_ruling(self, heading: Heading, end: int) -> None:
+        ruling = read_ruling(self._page, heading, end)
+        if ruling is None:
+            self._warn("ruling-incomplete", "this controller ruling gives no decision", heading.line)
+            return
+        self.events.append(ruling)
+        if missing := missing_parts(ruling):
+            self._warn("ruling-incomplete", f"the ruling lacks its {' and '.join(missing)}", heading.line)
+
+    def _read_lines(self, part: _Part, lines: list[Line], hears_reviewer: bool) -> None:
+        found: list[ReviewFinding] = []
+        rounds: list[Round] = []
+        group, objects = None, False
+        for line in lines:
+            if (each := read_round(line)) and (part.kind is not _Kind.RULING or each.number > self._round):
+                rounds.append(each)
+                self._round, hears_reviewer = each.number, part.kind is not _Kind.RULING
+            elif hears_reviewer and line.number != part.heading.line:
+                if (severity := severity_group(line)) or line.text.startswith("#"):
+                    group = severity
+                if not severity and (finding := read_finding(line, group, self._round)):
+                    found.append(finding)
+                objects = objects or bool(_REJECTS.search(line.text))
+        has_text = any(line.text.strip() and not line.text.startswith("#") for line in lines)
+        if found or (part.kind is _Kind.REVIEW and has_text and not rounds):
+            self.events.append(Reviewed(line=part.heading.line, findings=tuple(found), objects=objects))
+        self.events += rounds
+        for each in rounds:
+            if each.number > each.cap:
+                message = f"round {each.number} is past the cap of {each.cap}"
+                self.findings.append(error("round-past-cap", message, self._path, each.line))
+            elif each.cap > CAP:
+                self._warn("round-cap", f"the cap is {CAP} rounds, not {each.cap}", each.line)
+
+
+def read_report(document: Document) -> Report:
+    path = document.path
+    if not document.text.strip():
+        return Report(path=path, findings=(error(UNFINISHED, "the review file is empty", path, 1),))
+    if path.lower().endswith(".json"):
+        return _report(path, read_handoff(document.text, path), [], [])
+    page = Markdown(document.text, nested_fences=True)
+    reader = _EventReader(page, path)
+    # If the first block is broken, a later one is never tried: it may be an example, or an old claim.
+    block = next((fence for fence in page.fences if fence.language == "json"), None)
+    if block is None:
+        handoff: Handoff | Finding = error("handoff-missing", "the review file has no fenced json block", path, 1)
+    elif block.end is None:
+        handoff = error(UNFINISHED, "the handoff's fence never closes", path, block.start)
+    else:
+        handoff = read_handoff(page.fenced(block), path, block.start + 1)
+    if (fence := page.unclosed_fence) and fence is not block:
+        reader.findings.append(
+            warning("unclosed-fence", "this fence never closes and hides the rest", path, fence.start)
+        )
+    return _report(path, handoff, reader.events, reader.findings)
+
+
+def _report(path: str, handoff: Handoff | Finding, events: list[Event], findings: list[Finding]) -> Report:
+    if isinstance(handoff, Finding):
+        return Report(path=path, events=tuple(events), findings=(handoff, *findings))
+    return Report(path=path, handoff=handoff, events=tuple(events), findings=(*handoff.findings, *findings))

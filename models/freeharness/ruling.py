@@ -1,0 +1,65 @@
+"""`## Controller ruling`: reading one, and wording our own."""
+
+import re
+
+from harness_cockpit.models.freeharness.evaluation import labelled
+from harness_cockpit.models.freeharness.handoff import LABEL
+from harness_cockpit.models.markdown import Heading, Markdown, field, plain
+from harness_cockpit.models.rounds import Ruling
+
+_PARTS = {
+    "finding": r"(open |remaining )?findings?\b",
+    "decision": r"(decision|ruling)\b",
+    "cost": r"cost\b",
+    "outcome": r"(labell?ed )?(outcome|label|stop condition)\b",
+    "by": r"decided by\b",
+}
+_NAMES = {"finding": "finding", "decision": "decision", "cost": "cost if wrong", "outcome": "outcome label"}
+
+
+def ruling_text(*, finding: str, decision: str, cost: str, outcome: str, decided_by: str) -> str:
+    parts = {
+        "Finding": finding,
+        "Decision": decision,
+        "Cost if wrong": cost,
+        "Outcome": outcome,
+        "Decided by": decided_by,
+    }
+    lines = (line for label, text in parts.items() for line in labelled(label, text))
+    return "\n".join(["## Controller ruling", "", *lines, ""])
+
+
+def _part_named(name: str) -> str | None:
+    return next((part for part, pattern in _PARTS.items() if re.match(pattern, name, re.IGNORECASE)), None)
+
+
+def read_ruling(page: Markdown, heading: Heading, end: int) -> Ruling | None:
+    """None when the section is empty or still a template. Unlabelled prose is taken as the decision."""
+    parts: dict[str, list[str]] = {}
+    current = "prose"
+    for line in page.prose_between(heading.line + 1, end):
+        found, text = field(line), line.text.strip()
+        if part := _part_named(plain(text.lstrip("#"))) if text.startswith("#") else None:
+            current = part
+        elif found and (part := _part_named(found.key)):
+            current = part
+            parts.setdefault(current, []).append(found.value)
+        elif text:
+            parts.setdefault(current, []).append(text.removeprefix(">").strip())
+    said = {part: re.sub(r"^<[^<>]*>$", "", "\n".join(texts).strip()) for part, texts in parts.items()}
+    decision = said.get("decision") or said.get("prose", "")
+    if not decision:
+        return None
+    labels = (LABEL.findall(text.lower()) for text in (said.get("outcome", ""), heading.title, decision[:20]))
+    return Ruling(
+        finding=said.get("finding", ""),
+        decision=decision,
+        cost=said.get("cost", ""),
+        # All five at once are the template's menu.
+        outcome=next((found[0] for found in labels if 0 < len(found) < 5), ""),
+        line=heading.line,
+    )
+
+
+def missing_parts(ruling: Ruling) -> list[str]:
+    return [name for part, name in _NAMES.items() if not getattr(ruling, part)]

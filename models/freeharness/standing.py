@@ -1,0 +1,114 @@
+"""Where a task stands. The latest section of its review file decides."""
+
+from enum import StrEnum
+
+from harness_cockpit.models.freeharness.evaluation import UNKNOWN, Evaluation, Verdict
+from harness_cockpit.models.freeharness.handoff import Handoff, Status
+from harness_cockpit.models.freeharness.report import Event, Fix, Report, Reviewed
+from harness_cockpit.models.rounds import Review, Round, Ruling
+from harness_cockpit.models.value import Value
+
+
+class State(StrEnum):
+    BRIEFED = "briefed"
+    HANDED_OFF = "handed-off"
+    PARTIAL = "partial"
+    BLOCKED = "blocked"
+    RETURNED = "returned"
+    IN_REVIEW = "in-review"
+    NEEDS_RULING = "needs-ruling"
+    RULED = "ruled"
+    APPROVED = "approved"
+    DONE = "done"
+    UNREADABLE = "unreadable"
+
+
+class Standing(Value):
+    state: State = State.BRIEFED
+    evaluation: Evaluation | None = None
+    review: Review = Review()
+    # A fix has been made that no round line has answered yet.
+    awaits_rereview: bool = False
+
+    @property
+    def accepted(self) -> bool:
+        return self.evaluation is not None and self.evaluation.verdict is Verdict.ACCEPTED
+
+    @property
+    def may_be_ticked(self) -> bool:
+        """An accepting evaluation of the present handoff, and no open finding that lacks a ruling."""
+        settled = self.state in (State.APPROVED, State.RULED) or (
+            self.state is State.IN_REVIEW and not self.review.open
+        )
+        return self.accepted and settled and (self.review.open == 0 or self.review.ruling is not None)
+
+
+def _as_handed_off(handoff: Handoff | None) -> State:
+    if handoff is None:
+        return State.UNREADABLE
+    stopped: dict[Status | None, State] = {Status.PARTIAL: State.PARTIAL, Status.BLOCKED: State.BLOCKED}
+    return stopped.get(handoff.status, State.HANDED_OFF)
+
+
+def _state_of(review: Review) -> State:
+    if review.needs_ruling:
+        return State.NEEDS_RULING
+    return State.APPROVED if review.held and review.open == 0 else State.IN_REVIEW
+
+
+def _after(before: Standing, event: Event, handed_off: State) -> Standing:
+    review = before.review
+    match event:
+        case Evaluation():
+            # An evaluation after a ruling starts the rounds again.
+            review = Review() if review.ruling else review
+            state = State.RETURNED if event.verdict is Verdict.RETURNED else _state_of(review)
+            return Standing(state=state, evaluation=event, review=review)
+        case Fix():
+            under_review = (before.accepted or (review.rounds and not before.evaluation)) and not review.ruling
+            if not under_review or handed_off in (State.PARTIAL, State.BLOCKED):
+                return before.model_copy(update={"state": handed_off})
+            state = State.NEEDS_RULING if review.needs_ruling else State.IN_REVIEW
+            return before.model_copy(update={"state": state, "awaits_rereview": True})
+        case Reviewed():
+            review = _with_findings(review, event, before.accepted)
+            if not before.accepted or review.ruling or (before.awaits_rereview and review.rounds):
+                return before.model_copy(update={"review": review})
+        case Round():
+            # The last line for a number wins.
+            by_number = {each.number: each for each in (*review.rounds, event)}
+            rounds = tuple(by_number[number] for number in sorted(by_number))
+            review = review.model_copy(update={"rounds": rounds, "open": rounds[-1].open, "held": True, "ruling": None})
+        case Ruling():
+            review = review.model_copy(update={"ruling": event})
+            return Standing(state=State.RULED, evaluation=before.evaluation, review=review)
+    return Standing(state=_state_of(review), evaluation=before.evaluation, review=review)
+
+
+def _with_findings(review: Review, event: Reviewed, accepted: bool) -> Review:
+    """Before any round line the reviewers' findings count as open. After one, only a round line lowers the count."""
+    if not event.findings and not accepted:
+        return review
+    findings = (*review.findings, *event.findings)
+    fresh = sum(not finding.resolved for finding in event.findings)
+    still_open = review.open
+    if not review.rounds or (review.open == 0 and event.line > review.rounds[-1].line):
+        still_open = (review.open or 0) + fresh or (None if event.objects and not review.rounds else 0)
+    return review.model_copy(update={"findings": findings, "open": still_open, "held": True})
+
+
+def standing_of(report: Report | None) -> Standing:
+    if report is None:
+        return Standing()
+    handed_off = _as_handed_off(report.handoff)
+    standing = Standing(state=handed_off)
+    for event in report.events:
+        standing = _after(standing, event, handed_off)
+    judged = standing.evaluation.handoff if standing.evaluation else None
+    if judged is not None and judged != (report.handoff.digest if report.handoff else UNKNOWN):
+        # Fixes rewrite the block, so during a review another block is expected, unless the worker has stopped.
+        fixing = standing.accepted and (standing.review.held or standing.awaits_rereview)
+        stopped = handed_off in (State.PARTIAL, State.BLOCKED) and standing.state is not State.RULED
+        if stopped or not (fixing or standing.state is State.RULED):
+            return standing.model_copy(update={"state": handed_off})
+    return standing

@@ -1,0 +1,51 @@
+"""OpenSpec's `tasks.md`, counted as OpenSpec counts it."""
+
+import re
+
+from harness_cockpit.models.board import Progress
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.value import Value
+
+# Boxes in fences and comments count too: OpenSpec will not let a stray fence hide real work.
+_BOX = re.compile(
+    r"[\s\ufeff]*+(?:[-*+]|[0-9]{1,9}[.)])\s*+"
+    r"\[(?P<inside>\s*+(?P<mark>[^\s\]\U00010000-\U0010ffff])?\s*+)\](?P<text>.*)"
+)
+_ID = re.compile(r"[*_`]*(?:[Tt]ask )?([0-9]+[A-Za-z]*(?:\.[0-9]+[A-Za-z]*)*)[.:)]?[*_`]*[.:]?(?:\s+|$)")
+
+
+class Box(Value):
+    line: int
+    done: bool
+    # Text, never a number: 1.10 is not 1.1.
+    id: str | None
+    text: str
+
+
+class TaskList(Value):
+    boxes: tuple[Box, ...]
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(done=sum(box.done for box in self.boxes), total=len(self.boxes))
+
+    def boxes_of(self, task: str) -> list[Box]:
+        return [box for box in self.boxes if box.id == task]
+
+
+def read_task_list(document: Document) -> TaskList:
+    boxes = []
+    for number, line in enumerate(document.text.split("\n"), 1):
+        box = _BOX.match(line)
+        is_link = box and box["text"].startswith(("(", "[")) and not box["inside"].isspace()
+        if box and not is_link:
+            text = box["text"].strip()
+            named = _ID.match(text)
+            task, text = (named[1], text[named.end() :]) if named else (None, text)
+            boxes.append(Box(line=number, done=box["mark"] in ("x", "X"), id=task, text=text))
+    return TaskList(boxes=tuple(boxes))
+
+
+def ticked(line: str) -> str:
+    box = _BOX.match(line)
+    return line if box is None else f"{line[: box.start('inside')]}x{line[box.end('inside') :]}"

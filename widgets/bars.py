@@ -1,0 +1,166 @@
+"""The one-line bars: the board's summary on top, tabs, key hints, and a prompt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Input, Label
+
+from harness_cockpit.models.board import Board
+from harness_cockpit.models.wording import counted, tokens
+from harness_cockpit.widgets.gauges import sparkline
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined, spread
+
+
+class TopBar(Widget):
+    def __init__(self, *, read_only: bool) -> None:
+        super().__init__()
+        self._board: Board | None = None
+        self._read_only = read_only
+
+    def update(self, board: Board) -> None:
+        before, self._board = self._limits(), board
+        self.refresh(layout=bool(before) != bool(self._limits()))
+
+    def _limits(self) -> list[str]:
+        if self._board is None:
+            return []
+        trouble = [f"changes show late: {self._board.watch_trouble}"] if self._board.watch_trouble else []
+        several = len(self._board.repositories) > 1
+        return trouble + [f"{r.name}: " * several + limit for r in self._board.repositories for limit in r.limits]
+
+    def get_content_height(self, *_: object) -> int:
+        return 1 + bool(self._limits())
+
+    def _burn(self, board: Board, *, long: bool) -> Content:
+        known = [repository.spending for repository in board.repositories if repository.spending]
+        if not known:
+            return Content()
+        total = joined(ink("burn ", Ink.MUTED), tokens(sum(each.total for each in known)))
+        rate = sum(each.per_minute for each in known)
+        if not (long and rate):
+            return total
+        recent = [sum(minute) for minute in zip(*(each.recent for each in known), strict=True)]
+        return joined(total, ink(sparkline(recent), Ink.BUSY), ink(f"{tokens(rate)}/min", Ink.MUTED), gap=" ")
+
+    def render(self) -> Content:
+        name, board, width = ink(" cockpit ", f"bold reverse {Ink.ACCENT}"), self._board, self.size.width
+        if board is None:
+            return joined(name, ink("reading…", Ink.MUTED), gap="  ")
+        where = ink(counted(len(board.repositories), "repository", "repositories"), Ink.STRONG)
+        if len(board.repositories) == 1:
+            only = board.repositories[0]
+            branch = ink(f"on {only.branch}" if only.branch and width >= 80 - 2 else "", Ink.MUTED)
+            where = joined(ink(only.name, Ink.STRONG), branch, gap=" ")
+        waiting, _, working = board.headline.partition(" · ")
+        counts = joined(
+            ink(waiting, f"bold {Ink.ATTENTION}" if board.queue else Ink.MUTED), ink(f" · {working}", Ink.MUTED)
+        )
+        health = ink("▲ polling", Ink.ATTENTION) if board.watch_trouble else ink("● live", Ink.GOOD)
+        mode = ink("read-only" if self._read_only else "", Ink.ATTENTION)
+        right = joined(self._burn(board, long=width >= 100), mode, health, gap="   ")
+        room = width - name.cell_length - counts.cell_length - right.cell_length - 6
+        line = spread(joined(name, " ", fit(where, min(where.cell_length, room)), "   ", counts), right, width)
+        limits = self._limits()
+        return Content("\n").join([line, fit(ink("? " + " · ".join(limits), Ink.MUTED), width)]) if limits else line
+
+
+def _index_at(x: int, parts: Sequence[Content], gap: int) -> int | None:
+    for index, part in enumerate(parts):
+        if 0 <= x < part.cell_length:
+            return index
+        x -= part.cell_length + gap
+    return None
+
+
+class TabBar(Widget):
+    @dataclass
+    class Picked(Message):
+        index: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tabs: list[Content] = []
+        self._active = 0
+
+    def update(self, titles: Sequence[str], active: int) -> None:
+        self._tabs = [ink(title, Ink.HEADING if n == active else Ink.MUTED) for n, title in enumerate(titles)]
+        self._active = active
+        self.refresh()
+
+    def render(self) -> Content:
+        rules = [
+            ink("━" * tab.cell_length, Ink.ACCENT) if index == self._active else ink("─" * tab.cell_length, Ink.FAINT)
+            for index, tab in enumerate(self._tabs)
+        ]
+        rule = ink("───", Ink.FAINT).join([*rules, ink("─" * self.size.width, Ink.FAINT)])
+        return Content("\n").join(
+            [fit(joined(*self._tabs, gap="   "), self.size.width), rule.truncate(self.size.width)]
+        )
+
+    def on_click(self, event: events.Click) -> None:
+        if (index := _index_at(event.x - self.gutter.left, self._tabs, 3)) is not None:
+            self.post_message(self.Picked(index))
+
+
+class Hint(NamedTuple):
+    name: str
+    key: str
+    label: str
+
+
+class KeyBar(Widget):
+    """Hints for the keys that apply. When they do not fit, those before the `always` ones give way."""
+
+    @dataclass
+    class Pressed(Message):
+        name: str
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: Sequence[Hint] = ()
+        self._always: Sequence[Hint] = ()
+
+    def update(self, hints: Sequence[Hint], always: Sequence[Hint] = ()) -> None:
+        if (hints, always) != (self._hints, self._always):
+            self._hints, self._always = hints, always
+            self.refresh()
+
+    def _shown(self) -> dict[str, Content]:
+        shown = {
+            hint.name: joined(ink(hint.key, Ink.HEADING), " ", ink(hint.label, Ink.MUTED))
+            for hint in (*self._hints, *self._always)
+        }
+        for hint in reversed(self._hints):
+            if sum(part.cell_length + 2 for part in shown.values()) - 2 > self.size.width:
+                del shown[hint.name]
+        return shown
+
+    def render(self) -> Content:
+        return fit(joined(*self._shown().values(), gap="  "), self.size.width)
+
+    def on_click(self, event: events.Click) -> None:
+        shown = self._shown()
+        if (index := _index_at(event.x - self.gutter.left, list(shown.values()), 2)) is not None:
+            self.post_message(self.Pressed(list(shown)[index]))
+
+
+class Prompt(Horizontal):
+    """One line of input, after a word that says what it is for."""
+
+    def __init__(self, label: str = "", placeholder: str = "") -> None:
+        super().__init__()
+        self.label = Label(label, markup=False)
+        self.input = Input(placeholder=placeholder, compact=True, select_on_focus=False)
+        # A blinking cursor would repaint an idle screen.
+        self.input.cursor_blink = False
+
+    def compose(self) -> ComposeResult:
+        yield self.label
+        yield self.input

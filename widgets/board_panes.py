@@ -1,0 +1,169 @@
+"""The queue, the work list and the detail pane, around one selection."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+
+from harness_cockpit.models.board import Board, Item, Key, Tone
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.selection import matches, narrowed
+from harness_cockpit.widgets.detail_pane import DetailPane
+from harness_cockpit.widgets.ink import Ink, ink, toned
+from harness_cockpit.widgets.item_lists import Fold, QueueList, WorkList
+from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.sheet import Sheet, View
+
+# From this many rows on, each item of the queue gets two.
+_ROOMY_HEIGHT = 30
+
+
+def _draw_fold(items: Sequence[Item], sheet: Sheet) -> None:
+    rows = [(ink(item.key.id, Ink.STRONG), toned(item.state, item.tone), item.title) for item in items[:200]]
+    sheet.table((), rows, targets=[item.key for item in items[:200]])
+
+
+def _draw_gone(item: Item, sheet: Sheet) -> None:
+    sheet.line(ink(f"{item.path} is no longer there. It shows again if it comes back.", Ink.MUTED))
+
+
+class BoardPanes(Horizontal):
+    """Only the lead moves the selection: an item that is settled, folded or gone stays under the cursor."""
+
+    class Changed(Message):
+        """The selection, the focus or the tab is another."""
+
+    def __init__(self, views_of: Callable[[Item], Sequence[View]], clock: Callable[[], float]) -> None:
+        super().__init__(id="panes")
+        self.queue, self.work, self.detail = QueueList(), WorkList(), DetailPane()
+        # The list that was last in use, and so the one that `back` returns to.
+        self.list: QueueList | WorkList = self.queue
+        self.board = Board()
+        self.filter = ""
+        self._views_of, self._clock = views_of, clock
+        self._selection: Hashable | None = None
+        self._last_seen: Item | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.queue, self.work, id="lists")
+        yield self.detail
+
+    @property
+    def selected(self) -> Item | None:
+        return self.board.find(self._selection) if isinstance(self._selection, Key) else None
+
+    @property
+    def reading(self) -> bool:
+        return self.detail.has_focus_within
+
+    def show(self, board: Board) -> None:
+        self.board = board
+        self.redraw()
+        if self._selection is None and board.items:
+            self._select_first(focus=True)
+
+    def set_filter(self, text: str) -> None:
+        self.filter = text
+        self.work.border_title = ink(f"Work · /{text}" if text else "Work")
+        if text and not (self.selected and matches(self.selected, text)):
+            self._selection = self._last_seen = self.queue.cursor = self.work.cursor = None
+        self.redraw()
+        if self._selection is None:
+            self._select_first(focus=False)
+
+    def _waiting(self) -> list[Item]:
+        return [item for item in self.board.queue if matches(item, self.filter)]
+
+    def _select_first(self, *, focus: bool) -> None:
+        waiting, matching = self._waiting(), [item for item in self.board.items if matches(item, self.filter)]
+        self.list = self.queue if waiting else self.work
+        first = next(iter(waiting or [item for item in matching if not item.finished] or matching), None)
+        self.select(first.key if first else None)
+        if focus:
+            self.list.focus()
+
+    def redraw(self) -> None:
+        kept, items = self.selected, narrowed(self.board.items, self.filter)
+        if kept is None and self._last_seen and self._last_seen.key == self._selection:
+            kept = self._last_seen.model_copy(update={"state": "gone", "tone": Tone.WAITING, "need": None})
+        if kept and all(item.key != kept.key for item in items):
+            items.append(kept)
+        self._last_seen = kept
+        self.queue.roomy = self.screen.size.height >= _ROOMY_HEIGHT
+        self.queue.update(self._waiting(), kept, self._clock())
+        names = {repository.root: repository.name for repository in self.board.repositories}
+        self.work.update(items, names, filtered=bool(self.filter))
+        self._draw_detail()
+
+    def _draw_detail(self) -> None:
+        if item := self.selected:
+            self._last_seen = item
+            self.detail.show(item, self._views_of(item), self._clock())
+        elif isinstance(self._selection, Fold):
+            self.detail.show_note("Finished", partial(_draw_fold, self.work.folded_in(self._selection)))
+        elif self._last_seen:
+            self.detail.show_note(self._last_seen.key.id, partial(_draw_gone, self._last_seen))
+        else:
+            self.detail.show_note("", lambda _sheet: None)
+        self.post_message(self.Changed())
+
+    def select(self, key: Hashable | None) -> None:
+        was_kept = self._last_seen is not None and self._last_seen.need is None and self.queue.holds(self._selection)
+        was_gone = self.selected is None
+        self._selection = key
+        self.work.point_at(key)
+        self.queue.point_at(key if self.queue.holds(key) else None)
+        self.redraw() if was_kept or was_gone else self._draw_detail()
+
+    def go_to(self, key: Key) -> None:
+        if self.filter and not ((item := self.board.find(key)) and matches(item, self.filter)):
+            self.set_filter("")
+        self.select(key)
+        self.list = self.queue if self.queue.holds(key) else self.work
+        if not self.reading:
+            self.list.focus()
+
+    def go_to_next_need(self) -> bool:
+        waiting = [item.key for item in self._waiting()]
+        if waiting:
+            after = waiting.index(self._selection) + 1 if self._selection in waiting else 0
+            self.go_to(waiting[after % len(waiting)])
+        return bool(waiting)
+
+    def focus_pane(self, pane: QueueList | WorkList | DetailPane) -> None:
+        # In a narrow terminal the pane is hidden until the screen has this class, and could not take the focus.
+        self.screen.set_class(pane is self.detail, "-reading")
+        self.screen.set_focus(pane.body if isinstance(pane, DetailPane) else pane)
+
+    def step_pane(self, step: int) -> None:
+        panes: list[QueueList | WorkList | DetailPane] = [self.work, self.detail]
+        if self._waiting() or self.queue.has_focus:
+            panes.insert(0, self.queue)
+        self.focus_pane(panes[(panes.index(self.detail if self.reading else self.list) + step) % len(panes)])
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, QueueList | WorkList):
+            self.list = event.widget
+            if self.list is self.queue and not self.queue.holds(self._selection) and (waiting := self._waiting()):
+                self.select(waiting[0].key)
+        self.screen.set_class(self.reading, "-reading")
+        self.post_message(self.Changed())
+
+    def on_cursor_view_moved(self, event: CursorView.Moved) -> None:
+        if event.view is not self.detail.sheet:
+            self.select(event.view.cursor)
+
+    def on_cursor_view_chosen(self, event: CursorView.Chosen) -> None:
+        target = event.row.target
+        if isinstance(target, Fold):
+            self.work.set_open(None)
+        elif isinstance(target, Place):
+            self.detail.go_to(target)
+        elif isinstance(target, Key) and event.view is self.detail.sheet:
+            self.go_to(target)
+        else:
+            self.focus_pane(self.detail)
+        self.post_message(self.Changed())

@@ -1,0 +1,164 @@
+"""The selected item: its harness's views, then its files, each on a tab."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.message import Message
+
+from harness_cockpit.models.board import Item, Journal, Key
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.wording import counted
+from harness_cockpit.widgets.bars import TabBar
+from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.lines import LineView, SheetView
+from harness_cockpit.widgets.sheet import Sheet, View
+from harness_cockpit.widgets.text_view import Painter, TextView
+
+
+class DetailPane(Vertical):
+    @dataclass
+    class JournalWanted(Message):
+        """Answer with `show_journal`."""
+
+        key: Key
+        journal: Journal
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.tab_bar, self.sheet, self.text = TabBar(), SheetView(), TextView(numbered=True)
+        self.item: Item | None = None
+        self._views: Sequence[View] = ()
+        self._now = 0.0
+        # By title, so that moving to the next item stays on the same tab.
+        self._tab = ""
+        # A file that a finding led to, which is none of the item's journals.
+        self._visited: Journal | None = None
+        self._wanted: tuple[Key, Journal] | None = None
+        self._shown: tuple[Key, str] | None = None
+        self._line_to_mark: int | None = None
+        self.text.display = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self.tab_bar, self.sheet, self.text)
+
+    @property
+    def _tabs(self) -> list[View | Journal]:
+        return [*self._views, *(self.item.journals if self.item else ()), *filter(None, [self._visited])]
+
+    @property
+    def _active(self) -> int:
+        return next((index for index, tab in enumerate(self._tabs) if tab.title == self._tab), 0)
+
+    @property
+    def body(self) -> LineView:
+        return self.text if self.text.display else self.sheet
+
+    @property
+    def place(self) -> Place | None:
+        """What is being looked at, for the editor."""
+        if self.text.display and self._wanted:
+            marked = self.text.marked
+            return Place(path=self._wanted[1].path, line=(self.text.top_line if marked is None else marked) + 1)
+        if self.sheet.has_focus and self.sheet.current and isinstance(self.sheet.current.target, Place):
+            return self.sheet.current.target
+        return Place(path=self.item.journals[0].path if self.item.journals else self.item.path) if self.item else None
+
+    def show(self, item: Item, views: Sequence[View], now: float) -> None:
+        if self.item is None or self.item.key != item.key:
+            self._visited = None
+            self._start_sheet_again()
+        self.item, self._views, self._now = item, views, now
+        title = "" if item.title == item.key.id else item.title
+        self.border_title = joined(ink(item.key.id, Ink.STRONG), ink(title, "not bold $foreground"), gap="  ")
+        self._draw()
+
+    def show_note(self, title: str, draw: Callable[[Sheet], None]) -> None:
+        """For a row that is no item."""
+        self.item, self._views, self._visited, self._wanted = None, (), None, None
+        self.border_title, self.border_subtitle = ink(title), ""
+        self.tab_bar.update([], 0)
+        self._bring_forward(self.sheet)
+        self.sheet.draw(draw)
+
+    def _start_sheet_again(self) -> None:
+        self.sheet.point_at(None)
+        self.sheet.scroll_to_row(0)
+
+    def _bring_forward(self, view: LineView) -> None:
+        other = self.body
+        if view is not other:
+            view.display = True
+            if other.has_focus:
+                self.screen.set_focus(view)
+            other.display = False
+
+    def _draw(self) -> None:
+        if self.item is None:
+            return
+        tab = self._tabs[self._active]
+        self.tab_bar.update([each.title for each in self._tabs], self._active)
+        if isinstance(tab, View):
+            self._wanted = None
+            self._bring_forward(self.sheet)
+            self.sheet.draw(partial(tab.draw, self.item), self._now)
+        elif self._wanted != (self.item.key, tab):
+            self._wanted = (self.item.key, tab)
+            if self._shown != (self.item.key, tab.path):
+                self._shown = None
+                self.text.show([])
+            self._bring_forward(self.text)
+            self.post_message(self.JournalWanted(self.item.key, tab))
+        self._say_where()
+
+    def show_journal(self, key: Key, journal: Journal, lines: list[str], paint: Painter) -> None:
+        """An answer for a selection that has since moved is dropped."""
+        if self._wanted == (key, journal):
+            (self.text.update if self._shown == (key, journal.path) else self.text.show)(lines, paint)
+            self._shown = (key, journal.path)
+            if self._line_to_mark is not None:
+                self.text.mark(self._line_to_mark - 1)
+            self._line_to_mark = None
+            self._say_where()
+
+    def _say_where(self) -> None:
+        if self._wanted is None:
+            self.border_subtitle = ink(self.item.harness) if self.item else ""
+            return
+        news = ink(f"↓ {counted(self.text.unseen, 'new line')}" if self.text.unseen else "", Ink.ATTENTION)
+        position = f"{self.text.top_line + 1}/{len(self.text.lines)}" if self.text.lines else ""
+        self.border_subtitle = joined(news, position, self._wanted[1].path, gap="  ")
+
+    def open_tab(self, index: int) -> None:
+        if self.item:
+            self._tab, self._line_to_mark = self._tabs[index % len(self._tabs)].title, None
+            self._start_sheet_again()
+            self._draw()
+
+    def step_tab(self, step: int) -> None:
+        self.open_tab(self._active + step)
+
+    def go_back(self) -> bool:
+        """From a file to the first view, with its cursor where it was."""
+        was_in_file, self._visited = self.text.display, None
+        if was_in_file:
+            self._tab = ""
+            self._draw()
+        return was_in_file
+
+    def go_to(self, place: Place) -> None:
+        if self.item is None:
+            return
+        journal = next((journal for journal in self.item.journals if journal.path == place.path), None)
+        if journal is None:
+            journal = self._visited = Journal(title=place.path.rpartition("/")[2], path=place.path, version="")
+        self._tab, self._line_to_mark, self._wanted = journal.title, place.line, None
+        self._draw()
+
+    def on_tab_bar_picked(self, message: TabBar.Picked) -> None:
+        self.open_tab(message.index)
+
+    def on_text_view_scrolled(self) -> None:
+        self._say_where()

@@ -1,0 +1,27 @@
+"""What a folder with no journals shows."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+from textual.widget import Widget
+
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined
+
+
+class EmptyBoard(Widget):
+    def __init__(self, looks_for: Sequence[tuple[str, str]]) -> None:
+        super().__init__()
+        self._looks_for = looks_for
+
+    def render(self) -> Content:
+        width = max(len(what) for what, _ in self._looks_for) + 2
+        lines = [
+            ink("No journals here yet", Ink.HEADING),
+            Content(),
+            ink("They show as soon as an agent writes one. Watching for:"),
+            Content(),
+            *(joined("  ", fit(ink(what, Ink.MUTED), width), ink(where, Ink.CODE)) for what, where in self._looks_for),
+            Content(),
+            joined("Press ", ink("D", Ink.HEADING), " to watch agents at work in the demo."),
+        ]
+        return Content("\n").join(lines)

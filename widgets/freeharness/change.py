@@ -1,0 +1,43 @@
+"""A change: its boxes, and the task behind each."""
+
+from textual.content import Content
+
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.freeharness.items import TONES, BoxRow, ChangeDetail
+from harness_cockpit.models.freeharness.standing import State
+from harness_cockpit.widgets.gauges import progress_bar
+from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, toned, unchecked
+from harness_cockpit.widgets.sheet import Sheet
+
+
+def _standing(row: BoxRow) -> Content:
+    if row.state is None:
+        return claimed("ticked") if row.box.done else Content()
+    if row.box.done and row.state is not State.DONE:
+        return refuted("ticked early")
+    return toned(row.state.replace("-", " "), TONES[row.state])
+
+
+def draw_change(item: Item, sheet: Sheet) -> None:
+    detail, progress = item.detail, item.progress
+    assert isinstance(detail, ChangeDetail)
+    if progress and progress.total:
+        count = joined(ink(f"{progress.done} of {progress.total}", Ink.STRONG), ink(" boxes ticked", Ink.MUTED))
+        sheet.line(joined(progress_bar(progress, 30), count, ink("archived" * item.archived, Ink.MUTED), gap="  "))
+    else:
+        sheet.line(unchecked("tasks.md lists no tasks yet" if progress else "there is no readable tasks.md"))
+    sheet.findings(item.findings)
+    if detail.rows:
+        sheet.heading("Tasks")
+    rows = [
+        (
+            ink("[x]" if row.box.done else "[ ]", Ink.MUTED),
+            ink(row.box.id or "", Ink.MUTED if row.box.done else Ink.STRONG),
+            ink(row.box.text, Ink.MUTED if row.box.done else Ink.PLAIN),
+            _standing(row),
+        )
+        for row in detail.rows
+    ]
+    targets = [row.task or Place(path=detail.task_list_path, line=row.box.line) for row in detail.rows]
+    sheet.table((), rows, targets=targets)

@@ -1,0 +1,119 @@
+"""Each claim of a handoff, beside its evidence."""
+
+from textual.content import Content
+
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.freeharness.guard import Guarded, Outcome
+from harness_cockpit.models.freeharness.handoff import Handoff
+from harness_cockpit.models.freeharness.items import TaskDetail
+from harness_cockpit.models.freeharness.judging import claim_for
+from harness_cockpit.models.freeharness.scope import is_journal
+from harness_cockpit.models.wording import counted
+from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, unchecked, verified
+from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet, Text
+
+_MOST_FILES = 12
+_FAULTS = {
+    Outcome.SCOPE: "out of scope",
+    Outcome.PEER_SCOPE: "a peer's file",
+    Outcome.CHANGED_UNCLAIMED: "not claimed",
+    Outcome.CLAIMED_UNCHANGED: "not changed",
+}
+
+
+class _Table:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        rest = sheet.width - LABEL_WIDTH - 2
+        self._widths = (LABEL_WIDTH - 2, rest // 2, rest - rest // 2)
+
+    def row(self, label: str, claim: Text, evidence: Text, target: Place | None = None) -> None:
+        self._sheet.columns((ink(label, Ink.MUTED), claim, evidence), self._widths, target=target)
+
+
+def _stat(change: Change) -> Content:
+    return ink(change.stat if change.kind == "modified" else f"{change.stat} {change.kind}", Ink.MUTED)
+
+
+def _not_checked(detail: TaskDetail) -> Content:
+    if not detail.in_flight:
+        return unchecked("no longer checked")
+    return unchecked(f"cannot check: {detail.checked.problem}" if detail.checked else "checking…")
+
+
+def _files(table: _Table, handoff: Handoff, detail: TaskDetail, guarded: Guarded | None) -> None:
+    paths = [path for path in handoff.files_changed if not is_journal(path)]
+    place = Place(path=handoff.path, line=handoff.line_of("files_changed"))
+    if guarded is None:
+        table.row("files", claimed(f"{len(paths)} changed"), _not_checked(detail), place)
+        return
+    changes, faults = {change.path: change for change in guarded.charged}, dict[str, list[str]]()
+    for failure in guarded.failures:
+        faults.setdefault(failure.path, []).append(_FAULTS[failure.outcome])
+    in_git = f"git: {len(changes)} changed"
+    verdict = refuted(f"{in_git}, {len(faults)} wrong") if faults else verified(f"{in_git}, all in scope")
+    table.row("files", claimed(f"{len(paths)} changed"), verdict, place)
+    listed = sorted({*paths, *changes}, key=lambda path: (path not in faults, path))
+    for path in listed[:_MOST_FILES]:
+        evidence = refuted(", ".join(faults[path])) if path in faults else ink("✓", Ink.GOOD)
+        name = ink(f" {path}", Ink.CLAIM if path in paths else Ink.BAD)
+        table.row(
+            "", name, joined(evidence, _stat(changes[path]) if path in changes else "", gap=" "), Place(path=path)
+        )
+    if len(listed) > _MOST_FILES:
+        table.row("", ink(f" and {len(listed) - _MOST_FILES} more", Ink.MUTED), "")
+
+
+def _tests(table: _Table, handoff: Handoff, detail: TaskDetail) -> None:
+    """Only runs that this cockpit logged are evidence. Text that merely looks like its own is one more claim."""
+    evaluation = detail.standing.evaluation
+    runs = list(evaluation.runs) if evaluation else []
+    outdated = evaluation is not None and (evaluation.handoff != handoff.digest or detail.content_changed)
+    results = {}
+    for run in runs:
+        if not detail.evaluated_here:
+            result = unchecked(f"the journal's evaluation says: {run.summary}")
+        elif outdated:
+            result = unchecked(f"before the last change: {run.summary}")
+        else:
+            result = (verified if run.passed else refuted)(f"you ran: {run.summary}")
+        results[claim_for(run.command, handoff, len(runs)) or run.command] = result
+    place = Place(path=handoff.path, line=handoff.line_of("tests_run"))
+    for index, test in enumerate(handoff.tests_run):
+        said = test.summary if test.result == "pass" and test.summary else f"{test.result}: {test.summary}".strip(": ")
+        table.row("" if index else "tests", claimed(said), results.pop(test, unchecked("not run by you")), place)
+        table.row("", ink(f" {test.command}", Ink.MUTED), "")
+    for command, result in results.items():
+        table.row("", ink(f" {command}", Ink.MUTED), result)
+
+
+def _draw_work_so_far(sheet: Sheet, detail: TaskDetail, guarded: Guarded | None) -> None:
+    sheet.heading("Work so far", "the handoff is being written" if detail.being_written else "no handoff to check")
+    if guarded is None:
+        sheet.field("files", _not_checked(detail))
+        return
+    sheet.field("files", f"{counted(len(guarded.own), 'file')} changed in its scope")
+    for change in guarded.own[:_MOST_FILES]:
+        sheet.field("", joined(change.path, _stat(change), gap="  "), target=Place(path=change.path))
+
+
+def draw_claims(sheet: Sheet, detail: TaskDetail) -> None:
+    handoff, guarded = detail.handoff, detail.checked.guarded if detail.checked else None
+    if handoff is None:
+        _draw_work_so_far(sheet, detail, guarded)
+        return
+    sheet.heading("Handoff", "stale: being rewritten" if detail.being_written else "")
+    if stopped := handoff.blocked_reason or handoff.partial_output:
+        sheet.field(handoff.status or "status", claimed(stopped), target=Place(path=handoff.path, line=handoff.line))
+    table = _Table(sheet)
+    table.row("", ink("claimed", Ink.MUTED), ink("evidence", Ink.MUTED))
+    _files(table, handoff, detail, guarded)
+    _tests(table, handoff, detail)
+    citations = {concern for ruling in detail.brief.rulings for concern in handoff.citing(ruling.id)}
+    for index, ruling in enumerate(detail.brief.rulings):
+        cited = joined(*map(claimed, handoff.citing(ruling.id)), gap=" ") or ink("no deviation cited", Ink.CLAIM)
+        rule = joined(ink(ruling.id, Ink.CODE), ruling.text, gap=" ")
+        table.row("" if index else "rulings", cited, rule, Place(path=detail.brief.path, line=ruling.line))
+    for index, concern in enumerate(concern for concern in handoff.concerns if concern not in citations):
+        sheet.field("" if index else "concerns", claimed(concern))

@@ -1,0 +1,98 @@
+"""A task: where it stands, and what is in its way."""
+
+from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.freeharness.evaluation import Evaluation, Verdict
+from harness_cockpit.models.freeharness.items import TaskDetail
+from harness_cockpit.models.freeharness.standing import State
+from harness_cockpit.widgets.freeharness.claims import draw_claims
+from harness_cockpit.widgets.ink import Ink, ink, joined, toned, unchecked
+from harness_cockpit.widgets.review_sheets import (
+    draw_burn,
+    draw_dispatches,
+    draw_review_finding,
+    draw_rounds,
+    draw_ruling,
+    trend,
+)
+from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet
+
+_STEPS = ("briefed", "handed off", "evaluated", "review", "done")
+_STEP_OF = {
+    State.BRIEFED: 0,
+    State.HANDED_OFF: 1,
+    State.PARTIAL: 1,
+    State.BLOCKED: 1,
+    State.UNREADABLE: 1,
+    State.RETURNED: 2,
+    State.IN_REVIEW: 3,
+    State.NEEDS_RULING: 3,
+    State.RULED: 3,
+    State.APPROVED: 3,
+    State.DONE: 4,
+}
+
+
+def _lifecycle(item: Item, detail: TaskDetail) -> list[tuple[str, Tone]]:
+    """A step that was skipped, such as an evaluation that nobody made, is not drawn as done."""
+    here, standing = _STEP_OF[detail.state], detail.standing
+    taken = (True, detail.handoff is not None, standing.accepted, standing.review.held, True)
+    steps = [(name, Tone.GOOD if index < here and taken[index] else Tone.WAITING) for index, name in enumerate(_STEPS)]
+    steps[here] = (f"{detail.state.replace('-', ' ')} {item.badge if here == 3 else ''}".strip(), item.tone)
+    return steps
+
+
+def _draw_evaluation(sheet: Sheet, detail: TaskDetail, evaluation: Evaluation) -> None:
+    origin = {True: "written here", False: "found in the journal", None: ""}[detail.evaluated_here]
+    sheet.heading("Lead evaluation", " · ".join(filter(None, (evaluation.decided_by, origin))))
+    verdict = toned(evaluation.verdict, Tone.GOOD if evaluation.verdict is Verdict.ACCEPTED else Tone.ATTENTION)
+    place = Place(path=detail.report_path, line=evaluation.line)
+    sheet.field("verdict", joined(verdict, evaluation.reason, gap="  "), target=place)
+    if evaluation.override:
+        sheet.field("override", ink(evaluation.override, Ink.ATTENTION))
+
+
+def _draw_brief(sheet: Sheet, detail: TaskDetail) -> None:
+    brief = detail.brief
+    sheet.heading(
+        "Brief", " · ".join(filter(None, (brief.tier, brief.task_class, brief.base and f"base {brief.base[:8]}")))
+    )
+    scope = joined(*(ink(pattern, Ink.CODE) for pattern in brief.scope), gap="  ")
+    sheet.field(
+        "scope",
+        scope or unchecked("empty"),
+        target=Place(path=brief.path, line=brief.entries[0].line) if scope else None,
+    )
+    for index, command in enumerate(brief.verify):
+        sheet.field("" if index else "verify", ink(command, Ink.CODE))
+    if brief.depends:
+        sheet.field("depends", ", ".join(brief.depends))
+
+
+def draw_overview(item: Item, sheet: Sheet) -> None:
+    detail = item.detail
+    assert isinstance(detail, TaskDetail)
+    review = detail.standing.review
+    sheet.steps(_lifecycle(item, detail))
+    sheet.findings(item.findings)
+    draw_claims(sheet, detail)
+    if review.held:
+        sheet.heading("Review")
+        sheet.field("open", trend(review))
+        for finding in review.open_findings:
+            draw_review_finding(sheet, finding, detail.report_path, indent=LABEL_WIDTH)
+    if review.ruling:
+        draw_ruling(sheet, review.ruling, detail.report_path)
+    if item.burn:
+        sheet.heading("Budget", "cache-read tokens")
+        draw_burn(sheet, item.burn)
+        if len(item.burn.dispatches) <= 4:
+            draw_dispatches(sheet, item.burn)
+    if detail.standing.evaluation:
+        _draw_evaluation(sheet, detail, detail.standing.evaluation)
+    _draw_brief(sheet, detail)
+
+
+def draw_task_rounds(item: Item, sheet: Sheet) -> None:
+    assert isinstance(item.detail, TaskDetail)
+    draw_rounds(sheet, item.detail.standing.review, item.detail.report_path)

@@ -1,0 +1,185 @@
+"""The two lists of the board: what needs the lead, and all the work."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from textual.content import Content
+
+from harness_cockpit.models.board import Item, Key, Urgency
+from harness_cockpit.models.wording import age
+from harness_cockpit.widgets.gauges import burn_share, marks, progress_bar
+from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, shape, spread
+from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.sheet import Row
+
+_LONGEST_ID = 26
+_BAR = 8
+_FAILING = (Urgency.BLOCKED, Urgency.ERROR, Urgency.OVER_CEILING)
+
+
+def _title(item: Item) -> str:
+    return "" if item.title == item.key.id else item.title
+
+
+class QueueList(CursorView):
+    """An item that leaves the queue under the cursor keeps its row until the cursor moves on."""
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.roomy = False
+        self._items: dict[Key, Item] = {}
+        self._now = 0.0
+        self._id_width = 0
+
+    def update(self, queue: Sequence[Item], kept: Item | None, now: float) -> None:
+        items = list(queue)
+        if kept and kept.key == self.cursor and kept.key in self._items and kept not in items:
+            items.insert(list(self._items).index(kept.key), kept)
+        self._items, self._now = {item.key: item for item in items}, now
+        self._id_width = min(_LONGEST_ID, max((cell_len(item.key.id) for item in items), default=0))
+        self.border_title = ink(f"Needs you · {len(queue)}" if queue else "Needs you")
+        rows = [Row(Content(), item.key, item.key) for item in items for _ in range(1 + self.roomy)]
+        self.show(rows or [Row(ink("Nothing needs you.", Ink.MUTED))])
+
+    def text_at(self, index: int) -> Content:
+        key = self.rows[index].key
+        if not isinstance(key, Key):
+            return self.rows[index].content
+        item, width = self._items[key], self.width - 1
+        if item.need is None:
+            mark, why = ink("✓", Ink.MUTED), ink(f"settled: {item.state.replace('-', ' ')}", Ink.MUTED)
+        else:
+            style = Ink.BAD if item.need.urgency in _FAILING else Ink.ATTENTION
+            mark, why = ink("✗" if style is Ink.BAD else "◆", style), ink(item.need.reason, style)
+        waited = ink(age(self._now - item.updated), Ink.MUTED) if item.updated else Content()
+        name = ink(item.key.id, Ink.STRONG)
+        if not self.roomy:
+            rest = joined(why, ink(_title(item), Ink.MUTED), gap="  ")
+            return spread(joined(mark, " ", fit(name, self._id_width), "  ", rest), waited, width)
+        if index % 2:
+            return fit(joined("  ", why), width)
+        return spread(joined(mark, " ", name, "  ", _title(item)), waited, width)
+
+
+class Fold(NamedTuple):
+    """The row that stands for finished work: under a parent, or at the end of the list."""
+
+    parent: Key | None
+
+
+class WorkList(CursorView):
+    """Parents with their children. Finished work folds away, but never from under the cursor."""
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.border_title = "Work"
+        self._items: dict[Key, Item] = {}
+        self._children: Mapping[Key | None, list[Item]] = {}
+        self._opened: dict[Hashable, bool] = {}
+        self._filtered = False
+        self._id_width = 0
+        self._repositories: Mapping[str, str] = {}
+
+    def update(self, items: Sequence[Item], repositories: Mapping[str, str], *, filtered: bool) -> None:
+        self._items, self._filtered, self._repositories = {item.key: item for item in items}, filtered, repositories
+        children = defaultdict(list)
+        for item in items:
+            children[item.parent if item.parent in self._items else None].append(item)
+        self._children = dict(children)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        rows = list(self._rows_under(None))
+        names = (
+            self._short_id(self._items[row.key]) for row in rows if row.key in self._items and self._is_child(row.key)
+        )
+        self._id_width = min(_LONGEST_ID // 2, max(map(cell_len, names), default=0))
+        self.show(rows or [Row(ink("Nothing matches the filter.", Ink.MUTED))])
+
+    def _is_child(self, key: Key) -> bool:
+        return self._items[key].parent in self._items
+
+    def is_open(self, key: Hashable) -> bool:
+        unfinished = isinstance(key, Key) and not self._items[key].finished
+        return self._filtered or self._opened.get(key, unfinished)
+
+    def folded_in(self, fold: Fold) -> list[Item]:
+        """A finished parent shows all its children: folding them a second time would only cost a key."""
+        if fold.parent is not None and self._items[fold.parent].finished:
+            return []
+        return [item for item in self._children.get(fold.parent, ()) if item.finished]
+
+    def _rows_under(self, parent: Key | None) -> Iterator[Row]:
+        here = self._items.get(self.cursor) if isinstance(self.cursor, Key) else None
+        pinned = {here.key, here.parent} if here else set()
+        fold = Fold(parent)
+        folded = {item.key for item in self.folded_in(fold)}
+        children = self._children.get(parent, ())
+        for item in children:
+            if item.key not in folded or (item.key in pinned and not self.is_open(fold)):
+                yield from self._rows_of(item, here)
+        if folded:
+            yield Row(Content(), fold, fold)
+            for item in children if self.is_open(fold) else ():
+                if item.key in folded:
+                    yield from self._rows_of(item, here)
+
+    def _rows_of(self, item: Item, here: Item | None) -> Iterator[Row]:
+        yield Row(Content(), item.key, item.key)
+        if self.is_open(item.key) or (here and here.parent == item.key):
+            yield from self._rows_under(item.key)
+
+    def point_at(self, key: Hashable | None) -> None:
+        self.cursor = key
+        if not self.holds(key):
+            self._lay_out()
+        super().point_at(key)
+
+    def set_open(self, opened: bool | None) -> None:
+        """Opens or closes the row under the cursor; None does whichever it is not. Closing a child goes up."""
+        key = self.cursor
+        if isinstance(key, Fold) or key in self._children:
+            self._opened[key] = not self.is_open(key) if opened is None else opened
+        elif isinstance(key, Key) and key in self._items and self._is_child(key) and not opened:
+            self.cursor = self._items[key].parent
+            self._opened[self.cursor] = False
+            self.post_message(self.Moved(self))
+        self._lay_out()
+        self.reveal()
+
+    def _short_id(self, item: Item) -> str:
+        return item.key.id.rpartition("/")[2] if self._is_child(item.key) else item.key.id
+
+    def text_at(self, index: int) -> Content:
+        key, width = self.rows[index].key, self.width - 1
+        if isinstance(key, Fold):
+            label = f"{'▾' if self.is_open(key) else '▸'} {len(self.folded_in(key))} finished"
+            return ink("  " * (key.parent is not None) + label, Ink.MUTED)
+        if not isinstance(key, Key):
+            return self.rows[index].content
+        return (self._child_row if self._is_child(key) else self._parent_row)(self._items[key], width)
+
+    def _parent_row(self, item: Item, width: int) -> Content:
+        lead = (
+            ink("▾" if self.is_open(item.key) else "▸", Ink.MUTED) if item.key in self._children else shape(item.tone)
+        )
+        where = self._repositories[item.key.root] if len(self._repositories) > 1 else ""
+        state = "" if item.key in self._children else item.state.replace("-", " ")
+        about = ink(" · ".join(filter(None, (where, item.harness, state, item.badge))), Ink.MUTED)
+        picture = marks(item.strip) if 0 < len(item.strip) <= _BAR + 4 else None
+        gauge = Content()
+        if item.progress:
+            count = fit(ink(f"{item.progress.done}/{item.progress.total}"), 5, right=True)
+            gauge = joined(picture or progress_bar(item.progress, _BAR), " ", count)
+        return spread(joined(lead, " ", ink(item.key.id, Ink.STRONG), "  ", about), gauge, width)
+
+    def _child_row(self, item: Item, width: int) -> Content:
+        state = joined(ink(item.state.replace("-", " "), TONE_INK[item.tone]), ink(item.badge, Ink.MUTED), gap=" ")
+        if width < 64 and state.cell_length > 13:
+            state = ink(item.state.replace("-", " "), TONE_INK[item.tone])
+        share = fit(burn_share(item.burn) if item.burn else Content(), 5, right=True)
+        title = ink(item.title, Ink.MUTED if item.finished else Ink.PLAIN)
+        left = joined("  ", shape(item.tone), " ", fit(ink(self._short_id(item)), self._id_width), "  ", title)
+        return spread(left, joined(fit(state, 13 if width < 64 else 16), share), width)

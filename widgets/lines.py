@@ -1,0 +1,209 @@
+"""Views that draw only the lines on screen, so their cost does not grow with their content."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+
+from rich.segment import Segment
+from textual import events
+from textual.content import Content
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.style import Style
+
+from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.sheet import Row, Sheet
+
+SELECTED, SELECTED_BLURRED = "on $selected", "on $selected-blurred"
+
+
+class LineView(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+
+    def content_at(self, index: int) -> Content:
+        raise NotImplementedError
+
+    def background_at(self, index: int) -> str:
+        return ""
+
+    @property
+    def width(self) -> int:
+        return self.scrollable_content_region.width
+
+    @property
+    def height(self) -> int:
+        return self.scrollable_content_region.height
+
+    @property
+    def top(self) -> int:
+        return self.scroll_offset.y
+
+    def set_length(self, rows: int) -> None:
+        self.virtual_size = Size(0, rows)
+        self.refresh()
+
+    def scroll_to_row(self, row: int) -> None:
+        self.scroll_to(y=row, animate=False, immediate=True, force=True)
+
+    def render_line(self, y: int) -> Strip:
+        index, base = self.top + y, self.visual_style
+        if index >= self.virtual_size.height:
+            return Strip.blank(self.width, base.rich_style)
+        if background := self.background_at(index):
+            base += Style.parse(background)
+        parts = self.content_at(index).render(base, end="")
+        strip = Strip([Segment(text, style.rich_style) for text, style in parts])
+        return strip.adjust_cell_length(self.width, base.rich_style)
+
+    def move(self, rows: int) -> None:
+        self.scroll_to_row(self.top + rows)
+
+    def action_scroll_down(self) -> None:
+        self.move(1)
+
+    def action_scroll_up(self) -> None:
+        self.move(-1)
+
+    def action_page_down(self) -> None:
+        self.move(max(2, self.height // 2))
+
+    def action_page_up(self) -> None:
+        self.move(-max(2, self.height // 2))
+
+    def action_scroll_home(self) -> None:
+        self.move(-self.virtual_size.height - 2)
+
+    def action_scroll_end(self) -> None:
+        self.move(self.virtual_size.height + 2)
+
+
+class CursorView(LineView):
+    """Rows with a cursor that holds a key and not a position, so new content never moves it to another row."""
+
+    CLICKS_TO_CHOOSE = 2
+
+    @dataclass
+    class Moved(Message):
+        """The user moved the cursor."""
+
+        view: "CursorView"
+
+    @dataclass
+    class Chosen(Message):
+        view: "CursorView"
+        row: Row
+
+    def __init__(self, *, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self.rows: Sequence[Row] = ()
+        self.cursor: Hashable | None = None
+        self._first_row: dict[Hashable, int] = {}
+
+    @property
+    def current(self) -> Row | None:
+        return self.rows[self._first_row[self.cursor]] if self.cursor in self._first_row else None
+
+    def holds(self, key: Hashable | None) -> bool:
+        return key in self._first_row
+
+    def show(self, rows: Sequence[Row]) -> None:
+        """When rows come or go above the cursor, the view scrolls with it."""
+        before = self._first_row.get(self.cursor)
+        was_in_view = before is not None and self.top <= before < self.top + self.height
+        self.rows = rows
+        self._first_row = {row.key: index for index, row in reversed(list(enumerate(rows))) if row.key is not None}
+        self.set_length(len(rows))
+        if was_in_view and before is not None and self._first_row.get(self.cursor, before) != before:
+            if self.top:
+                self.scroll_to_row(self.top + self._first_row[self.cursor] - before)
+            self.call_after_refresh(self.reveal)
+
+    def point_at(self, key: Hashable | None) -> None:
+        self.cursor = key
+        self.reveal()
+        self.refresh()
+
+    def point_at_first(self) -> None:
+        self.point_at(next((row.key for row in self.rows if row.key is not None), None))
+
+    def reveal(self) -> None:
+        if (first := self._first_row.get(self.cursor)) is not None and self.height:
+            length = 1
+            while first + length < len(self.rows) and self.rows[first + length].key == self.cursor:
+                length += 1
+            self.scroll_to_region(Region(0, first, 1, length), animate=False, immediate=True, force=True, x_axis=False)
+
+    def text_at(self, index: int) -> Content:
+        return self.rows[index].content
+
+    def _is_current(self, index: int) -> bool:
+        return self.cursor is not None and self.rows[index].key == self.cursor
+
+    def content_at(self, index: int) -> Content:
+        edge = ink("▌", Ink.ACCENT) if self.has_focus and self._is_current(index) else " "
+        return joined(edge, self.text_at(index))
+
+    def background_at(self, index: int) -> str:
+        return "" if not self._is_current(index) else SELECTED if self.has_focus else SELECTED_BLURRED
+
+    def next_stop(self, rows: int) -> int | None:
+        """The row of the stop that lies that many rows on, or of the last one that way."""
+        start = self._first_row.get(self.cursor, self.top - 1)
+        ahead = [stop for stop in sorted(self._first_row.values(), reverse=rows < 0) if (stop - start) * rows > 0]
+        return next((stop for stop in ahead if abs(stop - start) >= abs(rows)), ahead[-1] if ahead else None)
+
+    def move(self, rows: int) -> None:
+        if (stop := self.next_stop(rows)) is not None:
+            self.point_at(self.rows[stop].key)
+            self.post_message(self.Moved(self))
+
+    def choose(self) -> None:
+        if row := self.current:
+            self.post_message(self.Chosen(self, row))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        index = self.top + offset.y if offset else len(self.rows)
+        if index < len(self.rows) and self.rows[index].key is not None:
+            self.point_at(self.rows[index].key)
+            self.post_message(self.Moved(self))
+            if event.chain >= self.CLICKS_TO_CHOOSE:
+                self.choose()
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+
+class SheetView(CursorView):
+    """A drawn sheet. Only some of its rows are stops, so moving scrolls through the text between them."""
+
+    CLICKS_TO_CHOOSE = 1
+    WIDEST = 140
+
+    def __init__(self, *, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self._draw: Callable[[Sheet], None] = lambda _sheet: None
+        self._now = 0.0
+
+    def draw(self, draw: Callable[[Sheet], None], now: float = 0.0) -> None:
+        self._draw, self._now = draw, now
+        sheet = Sheet(min(self.WIDEST, self.width - 1), now)
+        draw(sheet)
+        self.show(sheet.rows)
+
+    def on_resize(self) -> None:
+        self.draw(self._draw, self._now)
+
+    def background_at(self, index: int) -> str:
+        return super().background_at(index) if self.has_focus else ""
+
+    def move(self, rows: int) -> None:
+        stop = self.next_stop(rows)
+        if abs(rows) > 1 or stop is None or not self.top - 1 <= stop <= self.top + self.height:
+            self.scroll_to_row(self.top + rows)
+        if stop is not None and self.top - 1 <= stop <= self.top + self.height:
+            super().move(rows)

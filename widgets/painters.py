@@ -1,0 +1,36 @@
+"""Colours for the lines of a `TextView`."""
+
+import re
+
+from textual.content import Content
+
+from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.widgets.ink import Ink, ink
+from harness_cockpit.widgets.text_view import Painter
+
+_BOLD = re.compile(r"\*\*[^*]+\*\*")
+_CODE = re.compile(r"`[^`]+`")
+_DIFF_INKS = (("+++", Ink.HEADING), ("---", Ink.MUTED), ("+", Ink.GOOD), ("-", Ink.BAD), ("@@", Ink.MUTED))
+
+
+def markdown_painter(page: Markdown) -> Painter:
+    """The text stays as written, marks and all, so that line numbers and findings agree with the file."""
+    headings = {heading.line for heading in page.headings}
+    prose = {line.number for line in page.prose}
+
+    def paint(index: int, text: str) -> Content:
+        if index + 1 in headings:
+            return ink(text, Ink.HEADING)
+        if index < page.frontmatter_end or text.lstrip().startswith((">", "<!--", "```", "~~~")):
+            return ink(text, Ink.MUTED)
+        if index + 1 not in prose:
+            return ink(text, Ink.CODE)
+        return ink(text).highlight_regex(_BOLD, style="bold").highlight_regex(_CODE, style=Ink.CODE.value)
+
+    return paint
+
+
+def paint_diff(_index: int, text: str) -> Content:
+    if not text.startswith((" ", "+", "-", "@@")):
+        return ink(text, f"bold {Ink.ATTENTION}")
+    return ink(text, next((style for start, style in _DIFF_INKS if text.startswith(start)), Ink.PLAIN))
