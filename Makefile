@@ -19,7 +19,7 @@ lint: $(INSTALLED)
 install: $(INSTALLED)
 
 snapshots: $(INSTALLED)
-	$(BIN)/pytest -q tests/screen/test_snapshots.py --snapshot-update
+	$(BIN)/pytest -q tests/screen/test_snapshots.py tests/screen/test_key_sheet.py --snapshot-update
 
 constraints:
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

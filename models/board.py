@@ -53,6 +53,15 @@ class Journal(Value):
     version: str
 
 
+class Step(Value):
+    """The part of an item that is being worked on, where that part is no item itself: a phase, a cycle."""
+
+    id: str
+    title: str
+    state: str
+    tone: Tone
+
+
 class Key(NamedTuple):
     """Ids alone collide, between repositories and between harnesses."""
 
@@ -92,6 +101,7 @@ class Item(Value):
     badge: str = ""
     # One mark for each phase or cycle; a row shows them in place of a progress bar.
     strip: tuple[Tone, ...] = ()
+    step: Step | None = None
 
     @property
     def harness(self) -> str:

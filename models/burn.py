@@ -95,7 +95,8 @@ def recent_minutes(series: Iterable[tuple[tuple[int, int], ...]], now: float, mi
 def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float) -> Burn:
     own = tuple(dispatches)
     recent = recent_minutes((dispatch.by_minute for dispatch in own), now, RATE_MINUTES)
-    return Burn(ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES)
+    # Agents that have stopped will hit no ceiling, however fast they were.
+    return Burn(ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES if any(recent[-2:]) else 0.0)
 
 
 def spending_of(ledger: Ledger, burns: Iterable[Burn], now: float) -> Spending:

@@ -32,8 +32,12 @@ class Finding(Value):
     def place(self) -> Place | None:
         return None if self.path is None else Place(path=self.path, line=self.line)
 
+    @property
+    def names_its_place(self) -> bool:
+        return self.path is None or (self.line is None and self.path in self.message)
+
     def __str__(self) -> str:
-        return self.message if self.place is None else f"{self.place}: {self.message}"
+        return self.message if self.names_its_place else f"{self.place}: {self.message}"
 
 
 def error(code: str, message: str, path: str | None = None, line: int | None = None) -> Finding:

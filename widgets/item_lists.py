@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Key, Urgency
+from harness_cockpit.models.board import Item, Key, Step, Tone, Urgency
 from harness_cockpit.models.wording import age
 from harness_cockpit.widgets.gauges import burn_share, marks, progress_bar
 from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, shape, spread
@@ -16,6 +16,7 @@ from harness_cockpit.widgets.sheet import Row
 
 _LONGEST_ID = 26
 _BAR = 8
+_FEW = 6
 _FAILING = (Urgency.BLOCKED, Urgency.ERROR, Urgency.OVER_CEILING)
 
 
@@ -79,6 +80,7 @@ class WorkList(CursorView):
         self._children: Mapping[Key | None, list[Item]] = {}
         self._opened: dict[Hashable, bool] = {}
         self._filtered = False
+        self.roomy = False
         self._id_width = 0
         self._repositories: Mapping[str, str] = {}
 
@@ -88,7 +90,13 @@ class WorkList(CursorView):
         for item in items:
             children[item.parent if item.parent in self._items else None].append(item)
         self._children = dict(children)
+        self.border_subtitle = ink("% is burn against the ceiling" * any(item.burn for item in items))
         self._lay_out()
+
+    @property
+    def _spaced(self) -> bool:
+        """A blank line between parents, while there are few enough for that to help."""
+        return self.roomy and len(self._children[None]) <= _FEW
 
     def _lay_out(self) -> None:
         rows = list(self._rows_under(None))
@@ -127,7 +135,11 @@ class WorkList(CursorView):
                     yield from self._rows_of(item, here)
 
     def _rows_of(self, item: Item, here: Item | None) -> Iterator[Row]:
+        if self._spaced and item.parent is None and item.key != self._children[None][0].key:
+            yield Row(Content())
         yield Row(Content(), item.key, item.key)
+        if item.step:
+            yield Row(Content(), item.key, item.step)
         if self.is_open(item.key) or (here and here.parent == item.key):
             yield from self._rows_under(item.key)
 
@@ -159,7 +171,13 @@ class WorkList(CursorView):
             return ink("  " * (key.parent is not None) + label, Ink.MUTED)
         if not isinstance(key, Key):
             return self.rows[index].content
-        return (self._child_row if self._is_child(key) else self._parent_row)(self._items[key], width)
+        item, step = self._items[key], self.rows[index].target
+        if isinstance(step, Step):
+            return self._child_row(step, Content(), "", width)
+        if not self._is_child(key):
+            return self._parent_row(item, width)
+        step = Step(id=self._short_id(item), title=item.title, state=item.state, tone=item.tone)
+        return self._child_row(step, burn_share(item.burn) if item.burn else Content(), item.badge, width)
 
     def _parent_row(self, item: Item, width: int) -> Content:
         lead = (
@@ -167,7 +185,8 @@ class WorkList(CursorView):
         )
         where = self._repositories[item.key.root] if len(self._repositories) > 1 else ""
         state = "" if item.key in self._children else item.state.replace("-", " ")
-        about = ink(" · ".join(filter(None, (where, item.harness, state, item.badge))), Ink.MUTED)
+        badge = "" if item.step and item.badge.startswith(item.step.id) else item.badge
+        about = ink(" · ".join(filter(None, (where, item.harness, badge, state))), Ink.MUTED)
         picture = marks(item.strip) if 0 < len(item.strip) <= _BAR + 4 else None
         gauge = Content()
         if item.progress:
@@ -175,11 +194,11 @@ class WorkList(CursorView):
             gauge = joined(picture or progress_bar(item.progress, _BAR), " ", count)
         return spread(joined(lead, " ", ink(item.key.id, Ink.STRONG), "  ", about), gauge, width)
 
-    def _child_row(self, item: Item, width: int) -> Content:
-        state = joined(ink(item.state.replace("-", " "), TONE_INK[item.tone]), ink(item.badge, Ink.MUTED), gap=" ")
-        if width < 64 and state.cell_length > 13:
-            state = ink(item.state.replace("-", " "), TONE_INK[item.tone])
-        share = fit(burn_share(item.burn) if item.burn else Content(), 5, right=True)
-        title = ink(item.title, Ink.MUTED if item.finished else Ink.PLAIN)
-        left = joined("  ", shape(item.tone), " ", fit(ink(self._short_id(item)), self._id_width), "  ", title)
-        return spread(left, joined(fit(state, 13 if width < 64 else 16), share), width)
+    def _child_row(self, step: Step, share: Content, badge: str, width: int) -> Content:
+        wide = width >= 64
+        state = ink(step.state.replace("-", " "), TONE_INK[step.tone])
+        state = joined(state, ink(badge if wide or state.cell_length < 10 else "", Ink.MUTED), gap=" ")
+        name = fit(ink(step.id), max(self._id_width, min(cell_len(step.id), _LONGEST_ID // 2)))
+        title = ink(step.title, Ink.MUTED if step.tone is Tone.GOOD else Ink.PLAIN)
+        left = joined("  ", shape(step.tone), " ", name, "  ", title)
+        return spread(left, joined(fit(state, 16 if wide else 13), fit(share, 5, right=True)), width)

@@ -137,15 +137,20 @@ class CursorView(LineView):
     def text_at(self, index: int) -> Content:
         return self.rows[index].content
 
+    @property
+    def _is_active(self) -> bool:
+        """A list that cannot take the focus is steered from the input beside it."""
+        return self.has_focus or not self.can_focus
+
     def _is_current(self, index: int) -> bool:
         return self.cursor is not None and self.rows[index].key == self.cursor
 
     def content_at(self, index: int) -> Content:
-        edge = ink("▌", Ink.ACCENT) if self.has_focus and self._is_current(index) else " "
+        edge = ink("▌", Ink.ACCENT) if self._is_active and self._is_current(index) else " "
         return joined(edge, self.text_at(index))
 
     def background_at(self, index: int) -> str:
-        return "" if not self._is_current(index) else SELECTED if self.has_focus else SELECTED_BLURRED
+        return "" if not self._is_current(index) else SELECTED if self._is_active else SELECTED_BLURRED
 
     def next_stop(self, rows: int) -> int | None:
         """The row of the stop that lies that many rows on, or of the last one that way."""
@@ -191,7 +196,7 @@ class SheetView(CursorView):
 
     def draw(self, draw: Callable[[Sheet], None], now: float = 0.0) -> None:
         self._draw, self._now = draw, now
-        sheet = Sheet(min(self.WIDEST, self.width - 1), now)
+        sheet = Sheet(min(self.WIDEST, self.width - 2), now)
         draw(sheet)
         self.show(sheet.rows)
 

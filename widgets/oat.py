@@ -7,7 +7,6 @@ from textual.content import Content
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.oat.evidence import Proof
-from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.items import ProjectDetail
 from harness_cockpit.models.oat.markers import Status
 from harness_cockpit.models.oat.progress import Phase, Standing, Task
@@ -201,24 +200,22 @@ def _current_phase(detail: ProjectDetail, phase: Phase, sheet: Sheet) -> None:
         sheet.table((), [_task_row(detail, task) for task in phase.tasks], targets=places)
 
 
-def _phase_in_hand(project: Project) -> Phase | None:
-    named = (phase for phase in project.phases if phase.id == phase_of(project.current))
-    return next(named, None) or next((phase for phase in project.phases if not phase.standing.settled), None)
-
-
 def draw_overview(item: Item, sheet: Sheet) -> None:
     if isinstance(detail := item.detail, ProjectDetail):
-        project, current = detail.project, _phase_in_hand(detail.project)
+        project, current = detail.project, detail.project.phase_in_hand
         if project.phases:
             sheet.steps([(phase.id, phase.standing.tone) for phase in project.phases])
             sheet.blank()
         _summary(project, sheet)
         _waiting(detail, sheet)
+        sheet.findings(item.findings)
         if project.phases:
             _phase_table(detail, current, sheet)
         if current:
             _current_phase(detail, current, sheet)
-    sheet.findings(item.findings)
+    else:
+        sheet.findings(item.findings)
+    sheet.notes(item.findings)
 
 
 def _review_status(detail: ProjectDetail, review: Review) -> Content:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Finding
+from harness_cockpit.models.findings import Finding, Severity
 from harness_cockpit.models.forms import Fact
 from harness_cockpit.widgets.ink import (
     SEVERITY_MARK,
@@ -27,7 +27,9 @@ from harness_cockpit.widgets.wrapping import wrapped
 
 Text = str | Content
 LABEL_WIDTH = 10
+_FORM_LABEL_WIDTH = 15
 _GAP = 2
+_MOST_FINDINGS = 200
 
 
 class Row(NamedTuple):
@@ -131,18 +133,26 @@ class Sheet:
         for fact in facts:
             marked = {Tone.GOOD: verified, Tone.BAD: refuted}.get(fact.tone) if fact.tone else None
             plain = toned(fact.text, fact.tone) if fact.tone else claimed(fact.text) if fact.claimed else ink(fact.text)
-            self.field(fact.label, marked(fact.text) if marked else plain)
+            self.line(marked(fact.text) if marked else plain, lead=fit(ink(fact.label, Ink.MUTED), _FORM_LABEL_WIDTH))
 
     def findings(self, findings: Sequence[Finding]) -> None:
+        """Errors and warnings. They belong near the top; `notes` draws the rest."""
+        self._list("Findings", [finding for finding in findings if finding.severity is not Severity.INFO])
+
+    def notes(self, findings: Sequence[Finding]) -> None:
+        self._list("Notes", [finding for finding in findings if finding.severity is Severity.INFO])
+
+    def _list(self, title: str, findings: Sequence[Finding]) -> None:
         if findings:
-            self.heading("Findings", "enter goes to the line")
-        for finding in findings:
+            self.heading(title)
+        for finding in findings[:_MOST_FINDINGS]:
             mark, style = SEVERITY_MARK[finding.severity]
-            named = finding.path is None or (finding.line is None and finding.path in finding.message)
-            where = "" if named else posixpath.basename(str(finding.place))
+            where = "" if finding.names_its_place else posixpath.basename(str(finding.place))
             message = ink(finding.message, Ink.MUTED if style is Ink.MUTED else Ink.PLAIN)
             text = joined(message, ink(where, Ink.CODE), ink(finding.code, Ink.MUTED), gap="  ")
             self.line(text, lead=ink(f"{mark} ", style), target=finding.place)
+        if len(findings) > _MOST_FINDINGS:
+            self.line(ink(f"and {len(findings) - _MOST_FINDINGS} more; `cockpit status` lists them all", Ink.MUTED))
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ class Dialog(Movable[Result], ModalScreen[Result]):
         self.dismiss(None)
 
     def on_screen_suspend(self) -> None:
-        self.frame.visible = False
+        self.add_class("-covered")
 
     def on_screen_resume(self) -> None:
-        self.frame.visible = True
+        self.remove_class("-covered")

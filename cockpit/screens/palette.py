@@ -58,7 +58,7 @@ class Palette(Dialog[Hashable]):
             line = spread(
                 joined(text, ink(entry.refusal, "italic $muted"), gap="  "),
                 ink(entry.key, Ink.HEADING),
-                self._list.width - 1,
+                self._list.width - 2,
             )
             rows.append(Row(line, entry.target, entry.target))
         self._list.show(rows or [Row(ink("Nothing matches.", Ink.MUTED))])

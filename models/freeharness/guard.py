@@ -61,7 +61,7 @@ class Sibling(NamedTuple):
     id: str
     # In flight: its write scope. Finished: nothing, since an old scope alone excuses nothing.
     scope: Sequence[str] = ()
-    # Finished: the paths that it claimed and that were not yet in this task's Base.
+    # The paths that it claims and that were not yet in this task's Base. It answers for them, in its scope or not.
     unlanded: Collection[str] = ()
     # A task that this one depends on, or the reverse, may share its files.
     concurrent: bool = False

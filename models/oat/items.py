@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
+from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Step, Tone, Urgency
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.evidence import Evidence, Proof
@@ -155,6 +155,13 @@ def _badge(project: Project) -> str:
     return "" if project.finished else (project.current or "")[:12]
 
 
+def _step(project: Project) -> Step | None:
+    phase = None if project.finished else project.phase_in_hand
+    if phase is None:
+        return None
+    return Step(id=phase.id, title=phase.heading.name, state=phase.standing.value, tone=phase.standing.tone)
+
+
 def item_of(project: Project, key: Key, evidence: Evidence) -> Item:
     detail = ProjectDetail(project=project, evidence=evidence, awaiting=awaiting(project.reviews, evidence.diverged))
     findings = list(project.findings)
@@ -180,6 +187,7 @@ def item_of(project: Project, key: Key, evidence: Evidence) -> Item:
         archived=project.home.scope is Scope.ARCHIVED,
         updated=project.updated,
         badge=_badge(project),
+        step=_step(project),
         strip=tuple(phase.standing.tone for phase in project.phases) if strip else (),
     )
 

@@ -7,6 +7,7 @@ from harness_cockpit.models.board import Journal, Progress
 from harness_cockpit.models.document import Source
 from harness_cockpit.models.findings import Finding, Place, error, info, warning
 from harness_cockpit.models.oat import drift
+from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.journal import ProjectJournal
 from harness_cockpit.models.oat.plan import ProjectPlan
 from harness_cockpit.models.oat.progress import Phase, phases_of, progress_of, resolve_pointer, strict_done
@@ -54,6 +55,11 @@ class Project(Value):
     findings: tuple[Finding, ...] = ()
     journals: tuple[Journal, ...] = ()
     updated: float | None = None
+
+    @property
+    def phase_in_hand(self) -> Phase | None:
+        named = (phase for phase in self.phases if phase.id == phase_of(self.current))
+        return next(named, None) or next((phase for phase in self.phases if not phase.standing.settled), None)
 
     @property
     def mode(self) -> Mode:

@@ -31,7 +31,7 @@ def agents(repo):
 def test_the_overview_and_where_its_rows_lead(repo, agents, width):
     sheet = drawn(repo, "search-v2", width)["Overview"]
     assert str(sheet).startswith("● p01 ── ● p02 ── ◐ p03 ── ○ p04 ── ◌ p05\n")
-    assert all(words in str(sheet) for words in ("2/5 phases accepted", "worker:lin", "Break ties by stock"))
+    assert all(words in str(sheet) for words in ("2/5 phases accepted", "worker:w2", "Break ties by stock"))
     for start, heading in (("p02 ", "## Phase p02"), ("p05 ", "## Phase p05"), ("p03-t02", "### Task p03-t02")):
         place = next(row.target for row in sheet.rows if row.content.plain.startswith(start))
         assert repo.read(place.path).split("\n")[place.line - 1].startswith(heading)

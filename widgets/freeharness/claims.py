@@ -31,6 +31,9 @@ class _Table:
     def row(self, label: str, claim: Text, evidence: Text, target: Place | None = None) -> None:
         self._sheet.columns((ink(label, Ink.MUTED), claim, evidence), self._widths, target=target)
 
+    def across(self, text: Content) -> None:
+        self._sheet.line(text, lead=" " * (LABEL_WIDTH + 1))
+
 
 def _stat(change: Change) -> Content:
     return ink(change.stat if change.kind == "modified" else f"{change.stat} {change.kind}", Ink.MUTED)
@@ -83,9 +86,10 @@ def _tests(table: _Table, handoff: Handoff, detail: TaskDetail) -> None:
     for index, test in enumerate(handoff.tests_run):
         said = test.summary if test.result == "pass" and test.summary else f"{test.result}: {test.summary}".strip(": ")
         table.row("" if index else "tests", claimed(said), results.pop(test, unchecked("not run by you")), place)
-        table.row("", ink(f" {test.command}", Ink.MUTED), "")
+        table.across(ink(f"$ {test.command}", Ink.MUTED))
     for command, result in results.items():
-        table.row("", ink(f" {command}", Ink.MUTED), result)
+        table.row("", ink("no claim", Ink.CLAIM), result)
+        table.across(ink(f"$ {command}", Ink.MUTED))
 
 
 def _draw_work_so_far(sheet: Sheet, detail: TaskDetail, guarded: Guarded | None) -> None:

@@ -75,14 +75,14 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     review = detail.standing.review
     sheet.steps(_lifecycle(item, detail))
     sheet.findings(item.findings)
-    draw_claims(sheet, detail)
+    if review.ruling:
+        draw_ruling(sheet, review.ruling, detail.report_path)
     if review.held:
-        sheet.heading("Review")
+        sheet.heading("Review", "open findings, round by round")
         sheet.field("open", trend(review))
         for finding in review.open_findings:
             draw_review_finding(sheet, finding, detail.report_path, indent=LABEL_WIDTH)
-    if review.ruling:
-        draw_ruling(sheet, review.ruling, detail.report_path)
+    draw_claims(sheet, detail)
     if item.burn:
         sheet.heading("Budget", "cache-read tokens")
         draw_burn(sheet, item.burn)
@@ -91,6 +91,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     if detail.standing.evaluation:
         _draw_evaluation(sheet, detail, detail.standing.evaluation)
     _draw_brief(sheet, detail)
+    sheet.notes(item.findings)
 
 
 def draw_task_rounds(item: Item, sheet: Sheet) -> None:

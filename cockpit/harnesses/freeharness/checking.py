@@ -121,15 +121,21 @@ class _Checker:
 
     def _siblings(self, task: Task, base: str, unclaimed: set[str]) -> Iterator[Sibling]:
         for other in self._journals.tasks:
-            name = other.stem if other.change == task.change else other.id
-            if other.in_flight:
-                if other is not task:
-                    yield Sibling(name, other.brief.scope, concurrent=self._journals.concurrent(task, other))
-            elif other.handoff and (its_work := unclaimed.intersection(other.handoff.files_changed)):
-                its_base, _ = self._commit(other.brief.base)
-                with suppress(GitError):  # two histories that share no commit excuse nothing
-                    if its_base:
-                        yield Sibling(name, unlanded=its_work - self._tree.landed_between(its_base, base))
+            its_work = unclaimed.intersection(other.handoff.files_changed) if other.handoff else set()
+            if other is not task and (other.in_flight or its_work):
+                yield Sibling(
+                    id=other.stem if other.change == task.change else other.id,
+                    scope=other.brief.scope if other.in_flight else (),
+                    unlanded=self._not_yet_in(base, other, its_work),
+                    concurrent=self._journals.concurrent(task, other),
+                )
+
+    def _not_yet_in(self, base: str, other: Task, paths: set[str]) -> set[str]:
+        its_base, _ = self._commit(other.brief.base if paths else None)
+        try:
+            return paths - self._tree.landed_between(its_base, base) if its_base else set()
+        except GitError:  # two histories that share no commit excuse nothing
+            return set()
 
     def folders(self) -> frozenset[str]:
         patterns = {pattern for task in self._journals.in_flight for pattern in task.brief.scope}

@@ -119,7 +119,7 @@ oat_current_task_id: p03-t02
 **Status:** completed
 **Base:** {start}
 **Head:** {p01}
-**Executor:** worker:ada
+**Executor:** worker:w1
 
 Reviewed with no findings.
 
@@ -127,7 +127,7 @@ Reviewed with no findings.
 
 **Status:** completed
 **Commit:** {terms}
-**Executor:** worker:ada
+**Executor:** worker:w1
 
 - Files: `shop/search/terms.py`
 
@@ -135,7 +135,7 @@ Reviewed with no findings.
 
 **Status:** completed
 **Commit:** {p01}
-**Executor:** worker:ada
+**Executor:** worker:w1
 
 - Files: `shop/search/index.py`
 
@@ -152,20 +152,20 @@ One function, so no record was opened.
 
 **Status:** in_progress
 **Base:** {p02}
-**Executor:** worker:lin
+**Executor:** worker:w2
 
 ### Task p03-t01: Weigh a name above a description
 
 **Status:** completed
 **Commit:** {weights}
-**Executor:** worker:lin
+**Executor:** worker:w2
 
 - Files: `shop/search/ranking.py`
 
 ### Task p03-t02: Break ties by stock
 
 **Status:** in_progress
-**Executor:** worker:lin
+**Executor:** worker:w2
 
 - Files: `shop/search/ranking.py`
 

@@ -1,0 +1,24 @@
+"""Uses the installed wheel: the demo, the command line, and the screen with its themes."""
+
+import asyncio
+import json
+import subprocess
+from pathlib import Path
+
+from harness_cockpit.cockpit.app import CockpitApp
+from harness_cockpit.cockpit.commands.opening import open_desk
+
+
+async def first_selection():
+    app = CockpitApp(open_desk([Path("shop")]))
+    async with app.run_test() as pilot, asyncio.timeout(30):
+        while app.board_screen.panes.selected is None:
+            await pilot.pause()
+        return app.board_screen.panes.selected.key.id
+
+
+subprocess.run(["cockpit", "demo", "--into", "shop"], check=True, stdout=subprocess.DEVNULL)
+first = json.loads(subprocess.check_output(["cockpit", "status", "shop", "--json"]))["items"][0]
+assert first["state"] == "needs-ruling", first
+assert asyncio.run(first_selection()) == first["id"]
+print("The wheel works outside the checkout.")
