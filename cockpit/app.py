@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from textual import events
 from textual.app import App
 from textual.message import Message
 
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.live import LiveBoard
 from harness_cockpit.cockpit.screens.board import BoardScreen
+from harness_cockpit.cockpit.screens.keyboard import Keyboard
 from harness_cockpit.models.board import Board
 from harness_cockpit.themes import NAMES, STYLESHEET, load_theme
 
@@ -30,6 +32,7 @@ class CockpitApp(App[str]):
         self._newest: Board | None = None
         self._live = LiveBoard(desk, self._deliver)
         self._desk = desk
+        self.keyboard = Keyboard(self, super().on_event)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return load_theme(NAMES[0]).variables
@@ -38,6 +41,13 @@ class CockpitApp(App[str]):
         self.board_screen = BoardScreen(self._desk, self._live.refresh)
         await self.push_screen(self.board_screen)
         self._live.start()
+        self.run_worker(self.keyboard.run(), group="keyboard")
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.keyboard.waiting.put_nowait(event)
+        else:
+            await super().on_event(event)
 
     def on_unmount(self) -> None:
         self._live.stop()

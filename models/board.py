@@ -115,6 +115,8 @@ class Repository(Value):
     branch: str | None = None
     # What cannot be checked there, and why.
     limits: tuple[str, ...] = ()
+    # Whether a limit is a fault, and not just a lack of git or transcripts.
+    faulty: bool = False
     spending: Spending | None = None
 
     @property

@@ -9,6 +9,8 @@ from harness_cockpit.models.value import Value
 class Outcome(StrEnum):
     # Written before the first file is touched, so a kill leaves a trace.
     STARTED = "started"
+    # It failed part of the way, and could not put the files back.
+    INTERRUPTED = "interrupted"
     DONE = "done"
     FAILED = "failed"
     UNDONE = "undone"

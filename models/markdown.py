@@ -65,25 +65,27 @@ class Markdown:
     """One pass over a text with LF line ends.
 
     `frontmatter` keeps a leading `---` block out of the prose, where its comments would read as headings.
-    `nested_fences` also opens a fence indented by four columns or more, as under a list item.
+    `loose` reads as a person would: a fence may be indented, as under a list item, and a comment is no prose.
     """
 
-    def __init__(self, text: str, *, frontmatter: bool = False, nested_fences: bool = False) -> None:
+    def __init__(self, text: str, *, frontmatter: bool = False, loose: bool = False) -> None:
         self.lines = text.removesuffix("\n").split("\n") if text else []
         self.frontmatter_end = self._frontmatter_end() if frontmatter else 0
         self.prose: list[Line] = []
         self.headings: list[Heading] = []
         self.fences: list[Fence] = []
-        self._scan(nested_fences)
+        self._scan(loose)
 
     def _frontmatter_end(self) -> int:
         if not self.lines or self.lines[0].rstrip() != "---":
             return 0
         return next((number for number, text in enumerate(self.lines[1:], 2) if text.rstrip() == "---"), 0)
 
-    def _scan(self, nested_fences: bool) -> None:
+    def _scan(self, loose: bool) -> None:
         fence: Fence | None = None
-        closing_indent = 0
+        closing_indent, in_comment = 0, False
+        # A comment that never closes hides nothing.
+        last_comment_end = max((n for n, text in enumerate(self.lines, 1) if "-->" in text), default=0)
         for number, text in enumerate(self.lines[self.frontmatter_end :], self.frontmatter_end + 1):
             line = Line(number, text)
             marker = _FENCE.match(text)
@@ -92,9 +94,11 @@ class Markdown:
                 if closes and line.indent <= closing_indent:
                     self.fences.append(fence._replace(end=number))
                     fence = None
-            elif marker and (nested_fences or line.indent < 4) and not (marker[2][0] == "`" and "`" in marker[3]):
+            elif in_comment or (loose and number <= last_comment_end and text.lstrip().startswith("<!--")):
+                in_comment = "-->" not in text
+            elif marker and (loose or line.indent < 4) and not (marker[2][0] == "`" and "`" in marker[3]):
                 fence = Fence(number, None, marker[2], "".join(marker[3].lower().split()[:1]))
-                closing_indent = 3 + (line.indent if nested_fences else 0)
+                closing_indent = 3 + (line.indent if loose else 0)
             else:
                 self.prose.append(line)
                 if heading := _HEADING.match(text):

@@ -79,11 +79,14 @@ def _total(counts: Sequence[Counts]) -> Counts | None:
     )
 
 
+_RESULT = r"\d+ (?:passed|failed|skipped|deselected|x(?:passed|failed)|errors?|warnings?|rerun|subtests [a-z]+)"
 _SUMMARY_LINES = re.compile(
-    r"=* ?(?:\d+ [a-z]+(?:, \d+ [a-z ]+?)*|no tests ran) in [\d.]+s\b.*"  # pytest
+    rf"=* ?(?:{_RESULT}(?:, {_RESULT})*|no tests ran) in [\d.]+s\b.*"  # pytest
+    rf"|(?=.*(?:passed|failed)){_RESULT}(?:, {_RESULT})*"
     r"|Tests:? +(?:\d+ [a-z]+|no tests).*"  # jest, vitest
     r"|test result: .*"  # cargo
-    r"|No tests? (?:files )?found.*"
+    r"|\d+ (?:passing|failing)(?: \(\w+\))?"  # mocha
+    r"|No tests? (?:files |were )?found.*|0 examples, .*"
 )
 
 
@@ -123,6 +126,12 @@ def _go(lines: Sequence[str]) -> Counts | None:
     return Counts() if packages and all(line.endswith(empty) for line in packages) else None
 
 
+def _maven(lines: Sequence[str]) -> Counts | None:
+    totals = r"(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)"
+    found = [list(map(int, match.groups())) for line in lines if (match := re.fullmatch(totals, line))]
+    return _total([Counts(passed=ran - f - e - skip, failed=f + e, skipped=skip) for ran, f, e, skip in found])
+
+
 def _gradle(lines: Sequence[str]) -> Counts | None:
     """Gradle prints counts only when a test fails."""
     found = []
@@ -136,7 +145,14 @@ def _gradle(lines: Sequence[str]) -> Counts | None:
     return _total(found)
 
 
-_RUNNERS: tuple[Callable[[Sequence[str]], Counts | None], ...] = (_summary_lines, _unittest, _node, _go, _gradle)
+_RUNNERS: tuple[Callable[[Sequence[str]], Counts | None], ...] = (
+    _summary_lines,
+    _unittest,
+    _node,
+    _go,
+    _maven,
+    _gradle,
+)
 
 
 def observed_counts(output: Sequence[str]) -> Counts | None:

@@ -14,7 +14,13 @@ def empty_home(tmp_path_factory, monkeypatch):
     """No test sees the machine's own transcripts, state or git settings."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "OAT_", "COCKPIT_")) or name in ("NO_COLOR", "VISUAL", "EDITOR"):
+        if name.startswith(("GIT_", "OAT_", "COCKPIT_")) or name in (
+            "NO_COLOR",
+            "VISUAL",
+            "EDITOR",
+            "COLUMNS",
+            "LINES",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

@@ -110,7 +110,8 @@ class DetailPane(Vertical):
                 self._shown = None
                 self.text.show([])
             self._bring_forward(self.text)
-            self.post_message(self.JournalWanted(self.item.key, tab))
+            # Textual takes the running handler's widget for the sender, and a message never bubbles past its sender.
+            self.post_message(self.JournalWanted(self.item.key, tab).set_sender(self))
         self._say_where()
 
     def show_journal(self, key: Key, journal: Journal, lines: list[str], paint: Painter) -> None:

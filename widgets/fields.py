@@ -41,7 +41,7 @@ class Choice(Widget, can_focus=True):
 
     def _parts(self) -> list[Content]:
         return [
-            ink(f" ●\u00a0{choice}", Ink.HEADING) if choice == self.value else ink(f" ○\u00a0{choice}", Ink.MUTED)
+            ink(f" ● {choice}", Ink.HEADING) if choice == self.value else ink(f" ○ {choice}", Ink.MUTED)
             for choice in self._choices
         ]
 

@@ -1,6 +1,7 @@
 """The `cockpit` command. Subcommands are imported when they are named, so each pays only for itself."""
 
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -82,4 +83,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # Leaving through `finally` blocks ends a running command's children and removes the demo's scratch folder.
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, lambda received, _frame: sys.exit(128 + received))
     sys.exit(run(sys.argv[1:]))

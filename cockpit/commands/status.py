@@ -7,6 +7,7 @@ import click
 from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
 from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
 from harness_cockpit.models.board import Board, Item
+from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.findings import Severity, errors
 from harness_cockpit.models.wording import counted
 
@@ -68,6 +69,8 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
     board = open_desk(paths).read_board()
     board = board.model_copy(update={"items": tuple(item for item in board.items if archived or not item.archived)})
     failing = [item for item in board.items if errors(item.findings)]
+    if check and (faulty := next((each for each in board.repositories if each.faulty), None)):
+        raise BadInput(f"{faulty.root} could not be checked: {'; '.join(faulty.limits)}")
     if as_json:
         items = [*board.queue, *(item for item in board.items if not item.need)]
         roots = [{"root": each.root, "branch": each.branch, "cannot_check": each.limits} for each in board.repositories]

@@ -1,7 +1,7 @@
 """An action: fields in, a plan out. One form and one command builder serve them all."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class Request:
     item: Item
     who: str
     now: float
+    # Reads the item again, for a plan that must know what has changed since.
+    reread: Callable[[], Item]
     values: Mapping[str, str] = field(default_factory=dict)
     # The action's commands that the lead had run.
     runs: tuple[Run, ...] = ()

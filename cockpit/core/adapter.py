@@ -32,6 +32,8 @@ class Inquiry:
     git: Git | None
     no_git: str
     log: Sequence[LogEntry]
+    # Every harness's markers: what changes under them is bookkeeping, not code.
+    journal_roots: Sequence[str]
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ def assemble(readers: Sequence[Reader], now: float, watch_trouble: str | None = 
         burns = (item.burn for item in own if item.burn)
         spending = spending_of(ledger, burns, now) if ledger and ledger.found else None
         root = str(reader.workspace.root)
-        repositories.append(Repository(root=root, branch=reader.branch, limits=reader.limits, spending=spending))
+        repositories.append(
+            Repository(root=root, branch=reader.branch, limits=reader.limits, faulty=reader.faulty, spending=spending)
+        )
         items += own
     return Board(repositories=tuple(repositories), items=tuple(items), watch_trouble=watch_trouble)

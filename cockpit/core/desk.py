@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -87,7 +88,7 @@ class Desk:
         if refusal := self.refusal(action, item):
             raise refusal
         workspace = self.reader_of(item.key).workspace
-        return Request(workspace, item, workspace.who(), self.clock())
+        return Request(workspace, item, workspace.who(), self.clock(), partial(self.current, item.key))
 
     def plan(self, action: Action, request: Request) -> Plan:
         check_values(action, request.values)
@@ -107,6 +108,7 @@ class Desk:
             try:
                 writes.write(workspace.root, plan)
             except writes.HalfWritten:
+                workspace.store.settle({entry: Outcome.INTERRUPTED})
                 raise
             except (Refused, Unreadable):
                 workspace.store.settle({entry: Outcome.FAILED})

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from harness_cockpit.cockpit.core.assembler import assemble
 from harness_cockpit.cockpit.core.desk import Desk
@@ -40,9 +41,16 @@ class _LiveRoot:
     def __init__(self, reader: Reader, watcher: Watcher, publish: Callable[[], None], stop: threading.Event) -> None:
         self._reader, self._watcher, self._publish, self._stop = reader, watcher, publish, stop
         self.has_read = False
-        self.journals = _Worker("journals", self._read_journals, JOURNAL_CHECK, JOURNAL_REST, stop)
-        self.evidence = _Worker("evidence", self._read_evidence, EVIDENCE_CHECK, EVIDENCE_REST, stop)
-        self.transcripts = _Worker("transcripts", self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop)
+
+        def guarded(job: Callable[[], None]) -> Callable[[], None]:
+            """A worker that died would leave a board that looks live."""
+            return partial(reader.guarded, f"keep up ({job.__name__.lstrip('_')})", job)
+
+        self.journals = _Worker("journals", guarded(self._read_journals), JOURNAL_CHECK, JOURNAL_REST, stop)
+        self.evidence = _Worker("evidence", guarded(self._read_evidence), EVIDENCE_CHECK, EVIDENCE_REST, stop)
+        self.transcripts = _Worker(
+            "transcripts", guarded(self._read_transcripts), TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop
+        )
         self.workers = (self.journals, self.evidence, self.transcripts)
 
     def _read_journals(self) -> None:

@@ -16,6 +16,7 @@ from harness_cockpit.models.burn import Ledger
 from harness_cockpit.models.log import LogEntry
 
 T = TypeVar("T")
+_FAULT = "the cockpit failed to"
 
 
 class Reader:
@@ -42,12 +43,17 @@ class Reader:
         """What cannot be read or checked here, and why."""
         return tuple(limit for _, limit in sorted(self._limits.copy().items()) if limit)
 
+    @property
+    def faulty(self) -> bool:
+        """Whether something that should have been read or checked was not."""
+        return bool(self._files.problems) or any(limit.startswith(_FAULT) for limit in self.limits)
+
     def read_journals(self) -> bool:
         """Returns whether anything changed."""
         with self._journal_lock:
             with self._files.reading():
                 journals = {
-                    adapter.name: self._guarded(
+                    adapter.name: self.guarded(
                         f"read {adapter.name}", adapter.read, self._files, self._journals.get(adapter.name)
                     )
                     for adapter in self.adapters
@@ -56,8 +62,10 @@ class Reader:
             self._limits["root"] = f"{self.workspace.root} is gone" if gone else None
             self._limits["folders"] = "; ".join(map(str, self._files.problems))
             self.journal_folders = self._files.touched
-            changed, self._journals = journals != self._journals, journals
-            return changed
+            # Equal journals are kept, and with them whatever an adapter has worked out and cached on them.
+            changed = {name: new for name, new in journals.items() if new != self._journals.get(name)}
+            self._journals = self._journals | changed
+            return bool(changed)
 
     def read_evidence(self) -> None:
         with self._evidence_lock:
@@ -65,13 +73,13 @@ class Reader:
             evidence = {}
             for adapter in self.adapters:
                 if (journals := self._journals.get(adapter.name)) is not None:
-                    found = self._guarded(f"check {adapter.name}", adapter.gather, journals, inquiry)
+                    found = self.guarded(f"check {adapter.name}", adapter.gather, journals, inquiry)
                     evidence[adapter.name] = found
                     folders.update(
                         self.workspace.root / each for each in (adapter.code_folders(found) if found else ())
                     )
             if inquiry.git:
-                folders.update(self._guarded("find HEAD", inquiry.git.head_folders) or ())
+                folders.update(self.guarded("find HEAD", inquiry.git.head_folders) or ())
             self._evidence, self.code_folders = evidence, frozenset(folders)
 
     def _inquiry(self) -> Inquiry:
@@ -88,13 +96,13 @@ class Reader:
         except GitError as problem:
             git, no_git, self.branch = None, str(problem), None
             self._limits["git"] = f"{problem}: claims cannot be checked"
-        return Inquiry(self.workspace, git, no_git, log)
+        return Inquiry(self.workspace, git, no_git, log, [marker for each in self.adapters for marker in each.markers])
 
     def read_transcripts(self, stop: threading.Event | None = None) -> None:
         from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail  # not needed for the first frame
 
         self._transcripts = self._transcripts or TranscriptTail(self.workspace.locations, self.workspace.root)
-        ledger: Ledger = self._guarded("read the transcripts", self._transcripts.read, stop) or Ledger()
+        ledger: Ledger = self.guarded("read the transcripts", self._transcripts.read, stop) or Ledger()
         self._limits["transcripts"] = None if ledger.found else "no transcripts: burn is unknown"
         self.ledger, self.transcript_folders = ledger, frozenset(self._transcripts.folders())
 
@@ -110,15 +118,15 @@ class Reader:
         for adapter in self.adapters:
             if (journals := self._journals.get(adapter.name)) is not None:
                 evidence = self._evidence.get(adapter.name)
-                found += self._guarded(f"show {adapter.name}", _items, adapter, journals, evidence, moment) or ()
+                found += self.guarded(f"show {adapter.name}", _items, adapter, journals, evidence, moment) or ()
         return found
 
-    def _guarded(self, job: str, work: Callable[..., T], *arguments: object) -> T | None:
+    def guarded(self, job: str, work: Callable[..., T], *arguments: object) -> T | None:
         """A fault in one job is said on the board, and leaves the others running."""
         try:
             result = work(*arguments)
         except Exception as fault:
-            self._limits[job] = f"the cockpit failed to {job}: {fault!r}"
+            self._limits[job] = f"{_FAULT} {job}: {fault!r}"
             return None
         self._limits[job] = None
         return result

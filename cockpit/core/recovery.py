@@ -36,7 +36,9 @@ def interrupted_entries(workspace: Workspace, log: Sequence[LogEntry]) -> list[L
     """Entries whose writer is gone with some files written and some not. The others are settled here."""
     interrupted = []
     for entry in log:
-        if entry.outcome is Outcome.STARTED and not _is_running(entry.process):
+        if entry.outcome is Outcome.INTERRUPTED or (
+            entry.outcome is Outcome.STARTED and not _is_running(entry.process)
+        ):
             edits = workspace.store.plan_of(entry).edits
             written = [_is_written(workspace, edit) for edit in edits]
             staged = any(staging_path(workspace.root / edit.path).exists() for edit in edits)

@@ -75,6 +75,8 @@ class Movable(Screen[Result]):
 
 def button(command: str, label: str, *, primary: bool = False) -> Button:
     made = Button(action=f"screen.{command}", compact=True, variant="primary" if primary else "default")
+    # Textual ignores a press while the last one is still being shown.
+    made.active_effect_duration = 0
     relabel(made, command, label)
     return made
 
@@ -85,7 +87,7 @@ def relabel(made: Button, command: str, label: str) -> None:
 
 
 class Dialog(Movable[Result], ModalScreen[Result]):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings("submit", "close", priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("submit", "close", priority=True), *bindings("quit")]
 
     def __init__(self, title: str, classes: str = "") -> None:
         super().__init__()
@@ -104,6 +106,9 @@ class Dialog(Movable[Result], ModalScreen[Result]):
 
     def action_close(self) -> None:
         self.dismiss(None)
+
+    def action_quit(self) -> None:
+        self.action_close()
 
     def on_screen_suspend(self) -> None:
         self.add_class("-covered")

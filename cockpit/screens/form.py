@@ -147,7 +147,9 @@ class ActionForm(Dialog[str]):
 
         write = partial(self._desk.carry_out, self._key, self._action.name)
         try:
-            done = await self.app.push_screen_wait(PreviewScreen(self._title, await to_thread(plan), plan, write))
+            done = await self.app.push_screen_wait(
+                PreviewScreen(self._title, request.workspace.root, await to_thread(plan), plan, write)
+            )
         except (Refused, BadInput) as problem:
             self._refuse(problem)
             missing = (row.input for row in self._rows if row.display and not row.value.strip())

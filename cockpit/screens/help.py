@@ -17,7 +17,7 @@ _KEYS_WIDTH = 16
 
 
 class HelpScreen(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "close")]
 
     def __init__(self, actions: Sequence[Action]) -> None:
         super().__init__("Help", "-tall -small")

@@ -60,7 +60,7 @@ _TABLE = (
     Command("demo", ("D",), "demo", "Start the demo, from an empty board", Group.BOARD),
     Command("palette", (":", "ctrl+p"), "commands", "Find a command or an item", Group.BOARD),
     Command("help", ("?",), "help", "Show the keys", Group.BOARD),
-    Command("quit", ("q", "ctrl+c"), "quit", "Quit", Group.BOARD),
+    Command("quit", ("q", "ctrl+c"), "quit", "Quit, or close what is open", Group.BOARD),
     Command("submit", ("ctrl+s",), "submit", "Go on: run, preview, then write", Group.FORM),
     Command("skip", ("ctrl+n",), "skip", "Go on without running Verify", Group.FORM),
     Command("compose", ("ctrl+o",), "editor", "Write the field in $EDITOR", Group.FORM),

@@ -13,7 +13,7 @@ from harness_cockpit.widgets.text_view import Painter, unpainted
 
 def read_page(root: Path, path: str) -> tuple[list[str], Painter]:
     try:
-        page = Markdown(require_document(root, path).text, frontmatter=True, nested_fences=True)
+        page = Markdown(require_document(root, path).text, frontmatter=True, loose=True)
     except Unreadable as problem:
         return [clean(str(problem)).replace("\n", " ")], lambda _index, text: ink(text, Ink.BAD)
     return list(map(clean, page.lines)), markdown_painter(page) if path.lower().endswith(".md") else unpainted

@@ -47,6 +47,7 @@ class Palette(Dialog[Hashable]):
             yield self._list
 
     def on_mount(self) -> None:
+        self.set_focus(self._prompt.input)
         self.call_after_refresh(self._search)
 
     def _search(self) -> None:

@@ -2,12 +2,13 @@
 
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from textual import work
 from textual.app import ComposeResult
 
 from harness_cockpit.cockpit.screens.base import Dialog, button
-from harness_cockpit.cockpit.workspace.writes import Conflict
+from harness_cockpit.cockpit.workspace.writes import Conflict, changes_since
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.preview import unified_diff
@@ -16,13 +17,18 @@ from harness_cockpit.widgets.ink import Ink, ink
 from harness_cockpit.widgets.painters import paint_diff
 from harness_cockpit.widgets.text_view import TextView
 
+_CHANGED = "What changed since the preview:"
+
 
 class PreviewScreen(Dialog[str]):
     """Gives the line that says what was done, or None. `replan` and `write` run off the screen's thread."""
 
-    def __init__(self, title: str, plan: Plan, replan: Callable[[], Plan], write: Callable[[Plan], str]) -> None:
+    def __init__(
+        self, title: str, root: Path, plan: Plan, replan: Callable[[], Plan], write: Callable[[Plan], str]
+    ) -> None:
         super().__init__(f"Preview · {title}", "-tall")
         self._plan, self._replan, self._write = plan, replan, write
+        self._root = root
         self._diff = TextView()
         self._confirm = button("submit", "Write", primary=True)
         self._writing = False
@@ -57,21 +63,31 @@ class PreviewScreen(Dialog[str]):
 
     @work(group="write")
     async def _carry_out(self) -> None:
-        try:
-            self.dismiss(await to_thread(self._write, self._plan))
-        except Conflict as conflict:
-            await self._ask_again(conflict)
-        except (Refused, BadInput) as problem:
-            self.say(str(problem))
-        self._writing = False
-
-    async def _ask_again(self, conflict: Conflict) -> None:
-        changed = ["What changed since the preview:", *unified_diff([conflict.change]), ""]
+        """Plans again first: a preview can sit for minutes, while the journal and the evidence move on."""
+        shown, changes = self._plan, await to_thread(self._changes, self._plan)
         try:
             self._plan = await to_thread(self._replan)
         except (Refused, BadInput) as problem:
-            self._show(changed, None)
+            self._show(changes, None)
             self.say(f"Nothing was written: {problem}")
         else:
-            self._show([*changed, "What would be written now:"], self._plan)
-            self.say("; ".join([f"{conflict}. Look again, then confirm", *self._plan.notes]), Ink.ATTENTION)
+            await self._confirmed() if self._plan.edits == shown.edits else self._ask_again(changes)
+        self._writing = False
+
+    async def _confirmed(self) -> None:
+        try:
+            self.dismiss(await to_thread(self._write, self._plan))
+        except Conflict as conflict:
+            self._show([_CHANGED, *unified_diff([conflict.change]), ""], self._plan)
+            self.say(str(conflict), Ink.ATTENTION)
+        except (Refused, BadInput) as problem:
+            self.say(str(problem))
+
+    def _changes(self, plan: Plan) -> list[str]:
+        diff = unified_diff(changes_since(self._root, plan))
+        return [_CHANGED, *diff, ""] if diff else []
+
+    def _ask_again(self, changes: list[str]) -> None:
+        self._show([*changes, "What would be written now:"], self._plan)
+        warning = "Something changed since the preview, so nothing was written. Look again, then confirm"
+        self.say("; ".join([warning, *self._plan.notes]), Ink.ATTENTION)

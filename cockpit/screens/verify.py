@@ -1,10 +1,12 @@
 """Shows the commands that an agent wrote, lets the lead edit them, and runs them on a yes."""
 
 import threading
+from asyncio import to_thread
 from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
@@ -51,9 +53,6 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
     def on_mount(self) -> None:
         self._go.focus()
 
-    def on_unmount(self) -> None:
-        self._cancel.set()
-
     def action_skip(self) -> None:
         if not self._started:
             self.dismiss(())
@@ -76,7 +75,7 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
             self._output.focus()
             relabel(self._go, "submit", "Running…")
             relabel(self._back, "close", "Stop")
-            self.run_worker(lambda: self._run(commands), thread=True, group="verify")
+            self._run(commands)
 
     def _paint(self, index: int, text: str) -> Content:
         return ink(text, self._own_lines.get(index, Ink.PLAIN))
@@ -84,22 +83,28 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
     def _add(self, lines: list[str], style: Ink | None = None) -> None:
         if style:
             self._own_lines[len(self._output.lines)] = style
-        if style or len(self._output.lines) < _MOST_LINES:
-            self._output.append(lines)
+        self._output.append(lines)
 
-    def _show(self, lines: list[str], style: Ink | None = None) -> None:
-        """From the worker. Waiting for the screen keeps a flood of output from piling up."""
-        if self.is_attached and self.app.is_running:
-            self.app.call_from_thread(self._add, lines, style)
+    @work(group="verify")
+    async def _run(self, commands: Sequence[str]) -> None:
+        shown = 0
 
-    def _run(self, commands: Sequence[str]) -> None:
+        def on_output(lines: list[str]) -> None:
+            nonlocal shown
+            if shown < _MOST_LINES:
+                shown += len(lines)
+                self.call_later(self._add, lines + ["… the rest is not shown"] * (shown >= _MOST_LINES))
+
         runs = []
-        for command in commands:
-            self._show([clean(f"$ {command}")], Ink.HEADING)
-            run = run_command(command, self._folder, self._show, self._cancel)
-            verdict = f"{'✓' if run.passed else '✗'} {run.summary} · {run.status} · {run.seconds:.1f} s"
-            self._show([verdict, ""], Ink.GOOD if run.passed else Ink.BAD)
-            runs.append(run)
+        try:
+            for command in commands:
+                self.call_later(self._add, [clean(f"$ {command}")], Ink.HEADING)
+                run = await to_thread(run_command, command, self._folder, on_output, self._cancel)
+                verdict = f"{'✓' if run.passed else '✗'} {run.summary} · {run.status} · {run.seconds:.1f} s"
+                self.call_later(self._add, [verdict, ""], Ink.GOOD if run.passed else Ink.BAD)
+                runs.append(run)
+        finally:  # the cockpit may be closing, and the command must not outlive it
+            self._cancel.set()
         self.call_later(self._finish, tuple(runs))
 
     def _finish(self, runs: tuple[Run, ...]) -> None:

@@ -53,9 +53,13 @@ def run_command(
 ) -> Run:
     """The command gets its own process group and no terminal, and nothing in that group outlives it."""
     started = time.monotonic()
+    if cancel and cancel.is_set():
+        return Run(command=command, ending=Ending.CANCELLED)
+    # Agents like to write `pytest | tail`, which would otherwise always exit 0.
+    shell = [bash, "-o", "pipefail"] if (bash := shutil.which("bash")) else ["/bin/sh"]
     try:
         process = subprocess.Popen(
-            [shutil.which("bash") or "/bin/sh", "-c", command],
+            [*shell, "-c", command],
             cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

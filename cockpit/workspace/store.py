@@ -67,7 +67,7 @@ class Store:
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield database
                 database.execute("COMMIT")
-        except (sqlite3.Error, OSError, zlib.error) as problem:
+        except (sqlite3.Error, OSError, ValueError, zlib.error) as problem:
             raise StoreError(f"{self.path}: {problem}") from None
 
     def _migrate(self, database: sqlite3.Connection) -> None:

@@ -93,9 +93,9 @@ class Watcher:
                 paths = {Path(path) for _, path in batch}
                 affected = paths | {path.parent for path in paths}
                 self._wake(wake for wake, own in followers.items() if not affected.isdisjoint(own))
-                # A watch dies with its folder, and a new folder may be given the old one's inode.
-                if any(change != watchfiles.Change.modified and Path(path) in folders for change, path in batch):
-                    return
+            # A watch dies with its folder, and a new folder may be given the old one's inode.
+            if any(Path(path) in folders for _, path in batch):
+                return
 
     @staticmethod
     def _wake(followers: Iterable[Callable[[], None]]) -> None:

@@ -77,6 +77,19 @@ def _expect(root: Path, edit: Edit) -> None:
         raise Conflict(Edit(path=edit.path, before=edit.before, after=found))
 
 
+def changes_since(root: Path, plan: Plan) -> list[Edit]:
+    """What others have done to a plan's files since it was made."""
+    changes = []
+    for edit in plan.edits:
+        try:
+            _expect(root, edit)
+        except Conflict as conflict:
+            changes.append(conflict.change)
+        except Unreadable:
+            changes.append(Edit(path=edit.path, before=edit.before, after=None))
+    return changes
+
+
 def write(root: Path, plan: Plan) -> None:
     """Call it inside `locked`."""
     written: list[Edit] = []

@@ -131,7 +131,7 @@ def _scope_findings(path: str, entries: Sequence[ScopeEntry], section: Section |
 
 
 def read_brief(document: Document) -> Brief:
-    page, path = Markdown(document.text, nested_fences=True), document.path
+    page, path = Markdown(document.text, loose=True), document.path
     sections = [section for section in page.sections() if section.heading.level > 1]
     title = next((plain(h.title) for h in page.headings if h.level == 1 or plain(h.title).startswith("Brief")), "")
     sections = [section for section in sections if plain(section.heading.title) != title]

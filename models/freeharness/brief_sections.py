@@ -15,9 +15,16 @@ RULING_ID = re.compile(r"(?<![\w:])(?:D:[a-z0-9]+(?:-[a-z0-9]+)*|R:[0-9A-Za-z]+(
 _SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 _NOT_CONTENT = re.compile(r"|#.*|<!--.*|[-*_]{3,}|none\.?|n/a", re.IGNORECASE)
 _REMARK = re.compile(r" (?:\((?:new|new file|create|modify|edit|delete)d?\)|[—–] .*)$", re.IGNORECASE)
+_FORBIDS = re.compile(
+    r"\b(?:(?:do |must )?not|don['’]t|never|forbidden|out[ -]of[ -]scope|read[ -]only|except|excluded?|untouched)[ :]",
+    re.IGNORECASE,
+)
 _COMMAND_START = re.compile(r"(?:[A-Z_][A-Z0-9_]*=|[a-z.(/\[!][\w./+-]*(?:\s|;|$))")
 _PROSE_START = re.compile(r"(?:the|all|an?|no|each|every|manual(?:ly)?|see|ensure|expect(?:ed)?|make sure|should)\s")
-_NOT_A_PROGRAM = re.compile(r"[0-9A-Z](?![A-Z0-9_]*=).*|-.*|\S+\.[a-z]{1,4}|\S*\(.*\)|\w*_\w*")
+_A_PATH = re.compile(r"(?!\./)\S+(?:/|\.(?!sh$)[a-z]{1,4})")
+_JOINS_COMMANDS = re.compile(r"(?:^|[,;&]|\b(?:and|then|run|also|plus))\s*$", re.IGNORECASE)
+_KEEPS_STATE = re.compile(r"(?:cd|pushd|export|source|\.|set) |\w+=\S*$")
+_OPENS_A_BLOCK = re.compile(r"(?:for|while|until|if|case) |.*(?:<<|[{(|&]$)")
 
 
 class ScopeEntry(Value):
@@ -46,7 +53,7 @@ def _fenced_lines(page: Markdown, fence: Fence) -> list[Line]:
 def scope_entries(page: Markdown, section: Section | None) -> list[ScopeEntry]:
     if section is None:
         return []
-    lines = [line for line in page.body(section) if not _NOT_CONTENT.fullmatch(without_bullet(line.text))]
+    lines = [line for line in _permitting(page.body(section)) if not _NOT_CONTENT.fullmatch(without_bullet(line.text))]
     if any(is_bullet(line.text) for line in lines):
         # Beside a list, a line of several words is a remark on it.
         lines = [line for line in lines if is_bullet(line.text) or len(line.text.split()) == 1]
@@ -58,8 +65,20 @@ def scope_entries(page: Markdown, section: Section | None) -> list[ScopeEntry]:
     ]
 
 
+def _permitting(lines: list[Line]) -> Iterator[Line]:
+    """Without what the section forbids: a line such as "Do not touch:", and the list beneath it."""
+    forbidding = False
+    for line in lines:
+        text = plain(line.text.lstrip("# "))
+        if text.endswith(":") or line.text.startswith("#"):
+            forbidding = bool(_FORBIDS.search(text + " "))
+        if not forbidding and not _FORBIDS.match(text):
+            yield line
+
+
 def _patterns(text: str) -> list[str]:
     """What follows a path is a remark, even if it names another path: only a list of paths is several entries."""
+    text = re.sub(r"^\*\*([^*/][^*]*[^*/])\*\*$", r"\1", text)
     listed = re.match(r"(?:\*\*)?(?:\w+:(?:\*\*)? )?(`[^`]+`(?:(?:,| and|, and) `[^`]+`)*)", text)
     patterns = re.findall(r"`([^`]+)`", listed[1]) if listed else [_REMARK.sub("", text).replace("`", "")]
     return [pattern for pattern in patterns if pattern.strip() and not pattern.endswith(":")]
@@ -75,14 +94,36 @@ def verify_commands(page: Markdown, section: Section | None) -> tuple[str, ...]:
 
 def _commands_in_prose(line: str) -> list[str]:
     text = re.sub(r"^\[[ xX]\] ", "", without_bullet(line)).removeprefix("$ ")
-    if spans := [match[2].strip().removeprefix("$ ") for match in _SPAN.finditer(text[:2000])]:
-        # After the first, a span is often the expected output or a file's name.
-        return [span for span in (spans[0], *(s for s in spans[1:] if not _NOT_A_PROGRAM.fullmatch(s))) if span]
+    if matches := list(_SPAN.finditer(text[:2000])):
+        return _commands_in_spans(text, matches)
     is_sentence = _NOT_CONTENT.fullmatch(text) or _PROSE_START.match(text) or re.search(r"[a-z][.:]$", text)
     return [text] if _COMMAND_START.match(text) and not is_sentence else []
 
 
-def _commands_in_fence(page: Markdown, fence: Fence) -> Iterator[Line]:
+def _commands_in_spans(text: str, matches: list[re.Match[str]]) -> list[str]:
+    """Beside a command, a span is often a file's name or the expected output."""
+    commands: list[str] = []
+    for match in matches:
+        span = match[2].strip().removeprefix("$ ")
+        names_a_file = len(matches) > 1 and _A_PATH.fullmatch(span)
+        follows = _JOINS_COMMANDS.search(text[: match.start()][-20:]) or (" " in span and _COMMAND_START.match(span))
+        if span and not names_a_file and (not commands or (follows and not span[0].isdigit())):
+            commands.append(span)
+    return commands
+
+
+def _commands_in_fence(page: Markdown, fence: Fence) -> list[Line]:
+    """Each command runs in a shell of its own, so lines that depend on one another become one command."""
+    commands = list(_lines_in_fence(page, fence))
+    if len(commands) > 1 and any(_OPENS_A_BLOCK.match(command.text) for command in commands):
+        script = page.fenced(fence).replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")
+        return [Line(fence.start, f"set -e; eval $'{script}'")]
+    if any(_KEEPS_STATE.match(command.text) for command in commands[:-1]):
+        return [Line(fence.start, " && ".join(re.sub(r" +# .*", "", command.text) for command in commands))]
+    return commands
+
+
+def _lines_in_fence(page: Markdown, fence: Fence) -> Iterator[Line]:
     lines = [line._replace(text=line.text.strip()) for line in _fenced_lines(page, fence)]
     # Where commands have a prompt, the other lines are their output.
     prompted = any(line.text.startswith("$ ") for line in lines)

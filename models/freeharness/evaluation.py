@@ -3,26 +3,18 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from enum import StrEnum
 from itertools import pairwise
 
 from harness_cockpit.models.freeharness.guard import Guarded
-from harness_cockpit.models.markdown import Heading, Line, Markdown, field, fields, plain
+from harness_cockpit.models.freeharness.verdict import Verdict, find_verdict, verdict_in
+from harness_cockpit.models.markdown import Heading, Line, Markdown, field
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import clean, counted, digest, one_line
 
 UNKNOWN = "none"
 _SEAL = re.compile(r"Judged in the cockpit: handoff (\w+), content (\w+)\.")
-_VERDICT = r"(?:(?P<no>not accepted(?: for review)?|returned|return|rejected)|accepted(?: for review)?|accept)\b"
-_OTHER_CHOICE = re.compile(r"[^\w|/]*(?:\||/|or\b)\W*(?:accept|return)", re.IGNORECASE)
-_VERDICT_ALIASES = ("decision", "outcome", "result", "status")
 _RUN_RESULT = re.compile(r"  (passed|FAILED): (.*?), (.*)")
-
-
-class Verdict(StrEnum):
-    ACCEPTED = "accepted for review"
-    RETURNED = "returned"
 
 
 class RecordedRun(Value):
@@ -92,7 +84,8 @@ def evaluation_text(
     runs: Sequence[Run],
     not_run: Sequence[str],
     handoff: str | None,
-    comments: Sequence[str] = (),
+    fingerprint: str | None,
+    cautions: Sequence[str],
 ) -> str:
     lines = ["## Lead evaluation", "", *_diff_lines(base, guarded, guard_problem)]
     results = [
@@ -102,48 +95,18 @@ def evaluation_text(
     ]
     lines += ["Verify, as the lead ran it:", *_block(results)] if runs else ["No Verify command was run.", ""]
     lines += ["In the brief's Verify, and not run:", *_block(not_run)] if not_run else []
-    lines += ["Comments on the diff:", "", *comments, ""] if comments else []
+    lines += ["Also known to the lead:", *_block(cautions)] if cautions else []
     lines += [
         f"- Verdict: {verdict}",
         *labelled("Reason", reason),
         *(labelled("Override", override) if override else []),
     ]
-    content = guarded.fingerprint if guarded else UNKNOWN
     lines += [
         f"- Decided by: {decided_by}",
         "",
-        f"Judged in the cockpit: handoff {handoff or UNKNOWN}, content {content}.",
+        f"Judged in the cockpit: handoff {handoff or UNKNOWN}, content {fingerprint or UNKNOWN}.",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _verdict_in(text: str, *, alone: bool = False) -> tuple[Verdict, str] | None:
-    """The verdict that a text starts with, and what follows it. `alone` is for text with no `Verdict:` before it."""
-    match = re.match(rf"\W*{_VERDICT}", text, re.IGNORECASE)
-    if not match or _OTHER_CHOICE.match(text, match.end()):
-        return None
-    rest = text[match.end() :]
-    if alone and "for review" not in match[0].lower() and not re.match(r"\s*(?:[^\w\s]|$|to the\b|because\b)", rest):
-        return None
-    return Verdict.RETURNED if match["no"] else Verdict.ACCEPTED, rest.strip(" .,:;—–-")
-
-
-def _find_verdict(heading: Heading, lines: Sequence[Line]) -> tuple[Verdict, str] | None:
-    texts = [plain(line.text.lstrip("# ")) for line in lines if not line.text.lstrip().startswith(">")]
-    said = (re.search(r"(?i)\bverdict\b(?: is)?(.*)", text) for text in texts)
-    candidates = [
-        *(_verdict_in(match[1]) for match in said if match),
-        *(_verdict_in(plain(found.value)) for found in fields(lines) if found.key in _VERDICT_ALIASES),
-        *(_verdict_in(text, alone=True) for text in texts),
-        *(_verdict_in(part, alone=True) for part in re.split(r"[:(—–]| - ", plain(heading.title))[1:]),
-        *(
-            _verdict_in(part, alone=True)
-            for text in texts
-            for part in re.split(r"[.;] ", text)[1:]
-            if "for review" in part
-        ),
-    ]
-    return next(filter(None, candidates), None)
 
 
 def quoted_value(lines: Sequence[Line], key: str) -> str:
@@ -166,15 +129,15 @@ def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | 
     if seal:
         lines = page.prose_between(heading.line + 1, seal[0])
         # In our own form only the field counts: comments and reasons are the lead's free text.
-        found = _verdict_in(quoted_value(lines, "verdict"))
+        found = verdict_in(quoted_value(lines, "verdict"))
     else:
-        found = _find_verdict(heading, lines)
+        found = find_verdict(heading, lines)
     if found is None:
         return None
     evaluation = Evaluation(
         line=heading.line,
-        verdict=found[0],
-        reason=quoted_value(lines, "reason") or re.sub(r"(?i)^reason:\s*", "", found[1]),
+        verdict=found.verdict,
+        reason=quoted_value(lines, "reason") or re.sub(r"(?i)^reason:\s*", "", found.reason),
         override=quoted_value(lines, "override"),
         decided_by=quoted_value(lines, "decided by"),
     )

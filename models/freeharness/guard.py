@@ -10,8 +10,6 @@ from harness_cockpit.models.freeharness.scope import allows, is_journal
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import digest
 
-PLANS = "openspec/changes/"
-
 
 class Outcome(StrEnum):
     SCOPE = "scope"
@@ -102,6 +100,7 @@ def guard_on_board(
     scope: Sequence[str],
     siblings: Sequence[Sibling],
     dirt: Mapping[str, str],
+    journal_roots: Sequence[str],
 ) -> Guarded:
     """The guard, knowing who else works in the tree. `dirt` is what was already changed before the brief existed."""
 
@@ -113,8 +112,8 @@ def guard_on_board(
                 return f"in the scope of {sibling.id}"
             if change.path in sibling.unlanded:
                 return f"the work of {sibling.id}"
-        if change.path.startswith(PLANS):
-            return "the lead's plan"
+        if any(change.path.startswith(f"{root}/") for root in journal_roots):
+            return "a plan or a journal"
         return "there before the brief" if dirt.get(change.path) == change.digest else None
 
     reasons = [(change, excuse(change)) for change in changes if not is_journal(change.path)]

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
 from harness_cockpit.models.burn import Burn, Ledger, burn_of
-from harness_cockpit.models.findings import Finding, error, info, warning
+from harness_cockpit.models.findings import Finding, error, errors, info, warning
 from harness_cockpit.models.freeharness.attribution import attribute
 from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.evidence import Checked, Evidence
+from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.handoff import Handoff, doubts
 from harness_cockpit.models.freeharness.journals import Change, Journals, Task
 from harness_cockpit.models.freeharness.report import UNFINISHED
@@ -52,6 +53,19 @@ class TaskDetail(Detail):
     task_list_path: str
 
     @property
+    def guard_problem(self) -> str:
+        """Why the guard could not run; empty if it did."""
+        if self.handoff is None:
+            return "there is no readable handoff"
+        if faults := errors(self.handoff.findings):
+            return faults[0].message
+        return self.checked.problem if self.checked else "git has not answered"
+
+    @property
+    def guarded(self) -> Guarded | None:
+        return self.checked.guarded if self.checked and not self.guard_problem else None
+
+    @property
     def content_changed(self) -> bool:
         """The task's own files are no longer those that were accepted."""
         judged = self.standing.evaluation.fingerprint if self.standing.evaluation and self.standing.accepted else None
@@ -59,19 +73,14 @@ class TaskDetail(Detail):
         return judged is not None and guarded is not None and guarded.fingerprint != judged
 
     def public(self) -> dict[str, object]:
-        review, evaluation, guarded = (
-            self.standing.review,
-            self.standing.evaluation,
-            self.checked and self.checked.guarded,
-        )
-        judged = self.handoff is not None and guarded is not None
+        review, evaluation = self.standing.review, self.standing.evaluation
         return {
             "round": review.last_round.public() if review.last_round else None,
             "open_findings": review.open if review.held else None,
             "ruling": review.ruling.model_dump(exclude={"line"}) if review.ruling else None,
             "evaluation": evaluation
             and {"verdict": evaluation.verdict.value, "reason": evaluation.reason, "by_cockpit": self.evaluated_here},
-            "guard": ("failed" if guarded and guarded.failures else "passed") if judged else None,
+            "guard": self.guarded and ("failed" if self.guarded.failures else "passed"),
             "tasks": self.members,
             "tier": self.brief.tier or None,
             "class": self.brief.task_class,
@@ -112,10 +121,15 @@ def _closing_findings(task: Task) -> Iterator[Finding]:
     standing, ticked = task.standing, [box for box in task.boxes if box.done]
     if ticked and not standing.may_be_ticked and not task.stale_report:
         lacks = "a finding is open with no ruling" if standing.accepted else "no lead evaluation accepts it"
-        lacks = "its handoff changed after the evaluation" if standing.accepted and standing.review.open == 0 else lacks
+        lacks = (
+            "it changed after its evaluation or review" if standing.accepted and standing.review.open == 0 else lacks
+        )
         yield error("ticked-unverified", f"ticked, but {lacks}", task.task_list_path, ticked[0].line)
     elif task.state is State.DONE and not (standing.review.held or standing.review.ruling):
         yield warning("unreviewed", "done with no review on record", task.task_list_path, ticked[0].line)
+    elif task.state is State.IN_REVIEW and standing.review.open is None and not standing.review.rounds:
+        message = "the review lists no finding that can be read, and does not say that there is none"
+        yield warning("review-unclear", message, task.report_file.path)
     elif standing.state in (State.APPROVED, State.RULED) and not standing.accepted:
         yield warning("unevaluated", "no lead evaluation accepts it, so it cannot be closed", task.report_file.path)
 

@@ -59,7 +59,7 @@ class Task:
     def ticked(self) -> bool:
         return bool(self.boxes) and all(box.done for box in self.boxes)
 
-    @property
+    @cached_property
     def state(self) -> State:
         if self.brief_file.problem or self.report_file.problem:
             return State.UNREADABLE
@@ -136,8 +136,9 @@ class Journals:
         for (_, member), tasks in self._by_member.items():
             for task, other in ((task, other) for task in tasks for other in tasks if other is not task):
                 found[task.id].append(briefed_twice(member, task.brief, other.stem))
-        for one, other in combinations(self.in_flight, 2):
-            if self.concurrent(one, other):
+        scopes = [(task, task.brief.scope) for task in self.in_flight]
+        for (one, scope), (other, other_scope) in combinations(scopes, 2):
+            if shared_path(scope, other_scope) and self.concurrent(one, other):
                 for task, peer in ((one, other), (other, one)):
                     found[task.id] += overlap(task.brief, peer.brief, peer.id)
         return dict(found)

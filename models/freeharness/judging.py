@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from harness_cockpit.models.board import Tone
-from harness_cockpit.models.findings import errors
+from harness_cockpit.models.changes import ChangeKind
+from harness_cockpit.models.findings import Severity
 from harness_cockpit.models.forms import Fact
 from harness_cockpit.models.freeharness.handoff import ClaimedTest, Handoff
 from harness_cockpit.models.freeharness.items import TaskDetail
@@ -12,21 +13,33 @@ from harness_cockpit.models.runs import Run
 from harness_cockpit.models.wording import counted, listed, one_line
 
 
-def guard_problem(detail: TaskDetail) -> str:
-    """Why the guard could not run; empty if it did."""
-    if detail.handoff is None:
-        return "there is no readable handoff"
-    if faults := errors(detail.handoff.findings):
-        return faults[0].message
-    return detail.checked.problem if detail.checked else "git has not answered"
+def cautions(detail: TaskDetail) -> list[str]:
+    """What weakens the guard's word: above all, a brief that grew after dispatch."""
+    findings = detail.checked.findings if detail.checked and detail.guarded else ()
+    return [finding.message for finding in findings if finding.severity is Severity.WARNING]
+
+
+def since(before: TaskDetail, after: TaskDetail) -> tuple[list[str], list[str]]:
+    """What has changed since the lead began, and the new files that have merely appeared, as a test run leaves them."""
+    old, new = ({c.path: c for c in d.guarded.charged} if d.guarded else {} for d in (before, after))
+    excused = {excuse.change.path for excuse in after.guarded.excused} if after.guarded else set()
+    appeared = [path for path, change in new.items() if path not in old and change.kind is ChangeKind.ADDED]
+    digests = ({path: change.digest for path, change in changes.items()} for changes in (old, new))
+    differing = {path for path, _ in next(digests).items() ^ next(digests).items()}
+    changed = sorted(differing - set(appeared) - excused)
+    if (before.handoff and before.handoff.digest) != (after.handoff and after.handoff.digest):
+        changed.insert(0, "the handoff")
+    if (before.brief.base, before.brief.scope) != (after.brief.base, after.brief.scope):
+        changed.insert(0, "the brief")
+    return changed, appeared
 
 
 def obstacles(detail: TaskDetail, runs: Sequence[Run]) -> list[str]:
     """What an acceptance would have to override."""
     found = []
-    if problem := guard_problem(detail):
-        found.append(f"the guard could not run ({problem})")
-    elif detail.checked and detail.checked.guarded and (failures := detail.checked.guarded.failures):
+    if detail.guarded is None:
+        found.append(f"the guard could not run ({detail.guard_problem})")
+    elif failures := detail.guarded.failures:
         found.append(f"the guard failed ({listed([f'{each.outcome} {each.path}' for each in failures])})")
     if not runs:
         found.append("Verify was not run" if detail.brief.verify else "the brief's Verify is empty")
@@ -41,14 +54,14 @@ def claim_for(command: str, handoff: Handoff | None, commands: int) -> ClaimedTe
 
 
 def evaluation_facts(detail: TaskDetail, runs: Sequence[Run]) -> list[Fact]:
-    guarded = detail.checked.guarded if detail.checked else None
-    if (problem := guard_problem(detail)) or guarded is None:
-        facts = [Fact(label="guard", text=f"could not run: {problem}", tone=Tone.ATTENTION)]
+    if (guarded := detail.guarded) is None:
+        facts = [Fact(label="guard", text=f"could not run: {detail.guard_problem}", tone=Tone.ATTENTION)]
     elif guarded.failures:
         facts = [Fact(label="guard", text=each.finding.message, tone=Tone.BAD) for each in guarded.failures]
     else:
         text = f"{counted(len(guarded.charged), 'file')} changed, all claimed and in scope"
         facts = [Fact(label="guard", text=text, tone=Tone.GOOD)]
+    facts += (Fact(label="caution", text=caution, tone=Tone.ATTENTION) for caution in cautions(detail))
     for run in runs:
         facts.append(Fact(label="verify", text=run.command))
         if claim := claim_for(run.command, detail.handoff, len(runs)):

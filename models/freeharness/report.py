@@ -7,21 +7,22 @@ from typing import NamedTuple
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.freeharness.evaluation import Evaluation, Verdict, read_evaluation
+from harness_cockpit.models.freeharness.evaluation import Evaluation, read_evaluation
 from harness_cockpit.models.freeharness.handoff import Handoff, read_handoff
-from harness_cockpit.models.freeharness.review_lines import CAP, read_finding, read_round, severity_group
+from harness_cockpit.models.freeharness.review_lines import (
+    objects,
+    read_finding,
+    read_round,
+    says_clean,
+    severity_group,
+)
 from harness_cockpit.models.freeharness.ruling import missing_parts, read_ruling
+from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.models.markdown import Heading, Line, Markdown, plain
 from harness_cockpit.models.rounds import ReviewFinding, Round, Ruling
 from harness_cockpit.models.value import Value
 
 UNFINISHED = "handoff-unfinished"
-
-_REJECTS = re.compile(
-    r"needs? (?:fix|change|work)|changes? (?:are )?(?:requested|required|needed)|request(?:s|ed|ing)? changes"
-    r"|not approved|rejected|must (?:be )?fix|\b(?:pending|in progress|queued|dispatched|awaiting|tbd)\b|❌",
-    re.IGNORECASE,
-)
 
 
 class Fix(Value):
@@ -34,8 +35,8 @@ class Reviewed(Value):
 
     line: int
     findings: tuple[ReviewFinding, ...]
-    # It asks for changes or is not over, so finding no findings in it does not make it clean.
-    objects: bool = False
+    # No finding could be read in it, and it does not plainly say that there is none.
+    unclear: bool = False
 
 
 Event = Evaluation | Fix | Reviewed | Round | Ruling
@@ -78,9 +79,12 @@ def _kind_of(heading: Heading, within: _Part | None, evaluated: bool) -> _Kind |
     """None for a heading that only subdivides the part that it is in."""
     title = re.sub(r"^\W+", "", plain(heading.title))[:200].lower()
     kind = next((kind for kind, pattern in _KINDS if re.match(pattern, title)), None)
+    nested = within is not None and within.kind is not _Kind.OTHER and heading.level > within.heading.level
+    if within and within.kind is _Kind.FIX and nested and kind is _Kind.REVIEW and "re-review" not in title:
+        return None  # the worker's own notes
     if kind is not None and (kind is not _Kind.REVIEW or evaluated or heading.level > 1):
         return kind
-    if within and within.kind is not _Kind.OTHER and heading.level > within.heading.level:
+    if nested:
         return None
     if evaluated and re.match(r"(?:open |remaining )?findings\b(?! addressed)|round \d", title):
         return _Kind.REVIEW
@@ -105,6 +109,7 @@ class _EventReader:
         self.findings: list[Finding] = []
         # The round that a finding read now belongs to.
         self._round = 0
+        self._heard = False
         for part, end in _parts(page):
             self._read_part(part, end)
 
@@ -127,7 +132,7 @@ class _EventReader:
             self._read_ruling(heading, end)
         elif part.kind is _Kind.FIX:
             self.events.append(Fix(number=int(numbered[1]) if numbered else None, line=heading.line))
-            if any(isinstance(event, Reviewed | Round) for event in self.events):
+            if self._heard:
                 self._round = int(numbered[1]) if numbered else self._round + 1
         elif part.kind is _Kind.REVIEW and numbered and self._round:
             self._round = int(numbered[1])
@@ -145,7 +150,7 @@ class _EventReader:
     def _read_lines(self, part: _Part, lines: list[Line], hears_reviewer: bool) -> None:
         found: list[ReviewFinding] = []
         rounds: list[Round] = []
-        group, objects = None, False
+        group, doubtful, clean = None, False, False
         for line in lines:
             if (each := read_round(line)) and (part.kind is not _Kind.RULING or each.number > self._round):
                 rounds.append(each)
@@ -155,17 +160,19 @@ class _EventReader:
                     group = severity
                 if not severity and (finding := read_finding(line, group, self._round)):
                     found.append(finding)
-                objects = objects or bool(_REJECTS.search(line.text))
+                elif not severity and not line.text.startswith("#"):
+                    doubtful, clean = doubtful or objects(line, group), clean or says_clean(line)
         has_text = any(line.text.strip() and not line.text.startswith("#") for line in lines)
         if found or (part.kind is _Kind.REVIEW and has_text and not rounds):
-            self.events.append(Reviewed(line=part.heading.line, findings=tuple(found), objects=objects))
+            unclear = not found and (doubtful or not clean)
+            self.events.append(Reviewed(line=part.heading.line, findings=tuple(found), unclear=unclear))
+            self._heard = True
+        self._heard = self._heard or bool(rounds)
         self.events += rounds
         for each in rounds:
             if each.number > each.cap:
                 message = f"round {each.number} is past the cap of {each.cap}"
                 self.findings.append(error("round-past-cap", message, self._path, each.line))
-            elif each.cap > CAP:
-                self._warn("round-cap", f"the cap is {CAP} rounds, not {each.cap}", each.line)
 
 
 def read_report(document: Document) -> Report:
@@ -174,7 +181,7 @@ def read_report(document: Document) -> Report:
         return Report(path=path, findings=(error(UNFINISHED, "the review file is empty", path, 1),))
     if path.lower().endswith(".json"):
         return _report(path, read_handoff(document.text, path), [], [])
-    page = Markdown(document.text, nested_fences=True)
+    page = Markdown(document.text, loose=True)
     reader = _EventReader(page, path)
     # If the first block is broken, a later one is never tried: it may be an example, or an old claim.
     block = next((fence for fence in page.fences if fence.language == "json"), None)

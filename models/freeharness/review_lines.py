@@ -19,22 +19,33 @@ _COUNT = (
 _ADDRESSED = re.compile(_COUNT.format("(?:addressed|fixed|resolved)"), re.IGNORECASE)
 _OPEN = re.compile(_COUNT.format("(?:open|remaining)"), re.IGNORECASE)
 
-_SEVERITY = r"(?P<severity>P[0-3]|critical|important|minor)"
+_SEVERITIES = "P[0-3]|critical|important|minor|blocker|major|high|medium|low"
+_SEVERITY = rf"(?P<severity>{_SEVERITIES})"
 _FINDING = re.compile(
-    rf"(?:\[(?P<box>[ xX])\] )?(?:(?:finding )?[A-Z]?\d{{1,3}}[.:)]? )?\W{{0,4}}"
-    rf"{_SEVERITY}\b(?P<rest>.*)",
+    rf"(?:\[[ xX]\] )?(?:(?:finding )?[A-Z]?\d{{1,3}}[.:)]? )?(?:severity:? )?\W{{0,4}}"
+    rf"{_SEVERITY}(?![\w-])(?P<rest>.*)",
     re.IGNORECASE,
 )
 _TRAILING_SEVERITY = re.compile(rf"(?P<rest>.+) [\[(]{_SEVERITY}[\])]\.?", re.IGNORECASE)
 _GROUP = re.compile(r"(?: (?:findings?|issues?)\b[^:]*| ?\([^()]*\))?:?", re.IGNORECASE)
+_ZERO = r"(?:0|none|nothing|n/a|no (?:\w+ ){0,3}(?:findings?|issues?))"
 _NOTHING = re.compile(
-    r"(?:none|no (?:\w+ ){0,3}(?:findings?|issues?)|nothing|n/a)\b(?:\W*$| found| identified| remain)"
-    r"|\d+(?:\W*$| ?[,;|·/] )|\W*$",
+    rf"{_ZERO}(?: found| identified| remain\w*)?(?:\W+(?:{_SEVERITIES})\W+{_ZERO})*\W*|\W*", re.IGNORECASE
+)
+_TALLY = re.compile(rf"\d+(?:\W+(?:{_SEVERITIES})\W+\d+)*\W*", re.IGNORECASE)
+_RESOLVED = re.compile(r"^(?:\[x\]|~~|✅)|(?:[(\[]|[—–:|.-] )(?:addressed|resolved|fixed)[)\]. ]*$", re.IGNORECASE)
+_SEVERE_WORD = re.compile(r"\b(?:P[0-3]|critical|important|blocker)\b", re.IGNORECASE)
+_DENIAL = re.compile(r"\b(?:no|none|nothing|not|zero|0|without)\b", re.IGNORECASE)
+_OBJECTION = re.compile(
+    r"needs? (?:fix|change|work)|changes? (?:are )?(?:requested|required|needed)|request(?:s|ed|ing)? changes"
+    r"|rejected|must (?:be )?fix|\b(?:pending|in progress|queued|dispatched|awaiting|tbd)\b",
     re.IGNORECASE,
 )
-_RESOLVED = re.compile(
-    r"(?<!NOT )\b(?:ADDRESSED|RESOLVED|FIXED)\b"
-    r"|(?i:(?:[(\[]|[—–:|-] )(?:addressed|resolved|fixed)(?:[)\]]|[. |]*$))|~~|✅"
+_CLEAN = re.compile(
+    r"\b(?:no (?:[\w,/-]+ ){0,5}(?:findings?|issues?|problems?|concerns?|defects?|blockers?|comments?)|none|nothing"
+    r"|(?:0|zero) (?:findings|issues)|approved?|lgtm|(?:looks|all) (?:good|fine|right|correct)|clean|pass(?:ed)?)\b"
+    r"|✅|: 0\b",
+    re.IGNORECASE,
 )
 
 
@@ -60,34 +71,56 @@ def read_round(line: Line) -> Round | None:
     # Without counts, "Round 2 fixed the loop" is prose, and "## Review round 2/5" only a title.
     if addressed is None and still_open is None and (not match["cap"] or line.text.lstrip().startswith("#")):
         return None
-    cap = int(match["cap"] or CAP)
+    # The worker can write here too, so a line may lower the cap and never raise it.
+    cap = min(CAP, int(match["cap"] or CAP))
     return Round(number=int(match["number"]), cap=cap, addressed=addressed, open=still_open, line=line.number)
 
 
 def severity_group(line: Line) -> str | None:
     """The severity of the list that a line such as `### Critical` or `Important findings:` introduces."""
-    match = _FINDING.match(plain(line.text.lstrip("# "))[:200])
+    text = plain(line.text.lstrip("# "))[:200]
+    match = None if text.lower().startswith("severity") else _FINDING.match(text)
     return match["severity"].capitalize() if match and _GROUP.fullmatch(match["rest"]) else None
+
+
+def _severity_and_text(line: Line, group: str | None) -> tuple[str, str] | None:
+    if line.text.lstrip().startswith("|"):
+        cells = [plain(cell) for cell in line.text[:2000].split("|")]
+        severity = next((cell for cell in cells if re.fullmatch(_SEVERITY, cell, re.IGNORECASE)), None)
+        return (severity, " | ".join(cell for cell in cells if cell and cell != severity)) if severity else None
+    text = plain(line.text.lstrip("# "))[:2000]
+    if match := _FINDING.match(text):
+        if text.lower().startswith("severity"):
+            return match["severity"], match["rest"].strip(" :—–-") or "(see the review)"
+        # "Minor changes were made" is prose: a severity in words needs a mark after it.
+        if match["severity"][0] in "Pp" or re.match(r"[\])]|(?: \w+)?:| ?[(—–-]", match["rest"]):
+            return match["severity"], re.sub(r"^(?: (?:findings?|issues?):)?[\]):—–. -]*", "", match["rest"])
+    if is_bullet(line.text) and (trailing := _TRAILING_SEVERITY.fullmatch(text)):
+        return trailing["severity"], trailing["rest"]
+    return (group, text) if group and is_bullet(line.text) and line.indent < 2 else None
 
 
 def read_finding(line: Line, group: str | None, in_round: int) -> ReviewFinding | None:
     """A line that starts or ends with a severity, or a bullet under one. "No Critical findings" is none."""
-    is_row = line.text.lstrip().startswith("|")
-    if line.text.lstrip().startswith(">"):
+    found = None if line.text.lstrip().startswith(">") else _severity_and_text(line, group)
+    if found is None or _NOTHING.fullmatch(found[1]) or _TALLY.fullmatch(found[1]):
         return None
-    text = plain(line.text.lstrip("#| ").rstrip("| ").replace(" | ", " " if is_row else " | "))[:2000]
-    match = _FINDING.match(text)
-    # "Minor changes were made" is prose: a severity in words needs a mark after it.
-    marked = match and (is_row or match["severity"][0] in "Pp" or re.match(r"[\])]| ?[:(—–-]", match["rest"]))
-    if match and marked:
-        severity, rest = match["severity"].capitalize(), match["rest"].lstrip("]):—–-. ")
-    elif is_bullet(line.text) and (trailing := _TRAILING_SEVERITY.fullmatch(text)):
-        severity, rest = trailing["severity"].capitalize(), trailing["rest"]
-    elif group and is_bullet(line.text) and line.indent < 2:
-        severity, rest = group, text
-    else:
-        return None
-    if _NOTHING.match(rest):
-        return None
-    resolved = bool(_RESOLVED.search(text)) or text.lower().startswith("[x]")
-    return ReviewFinding(severity=severity, text=rest, line=line.number, round=in_round, resolved=resolved)
+    resolved = bool(_RESOLVED.search(plain(line.text)[:2000].rstrip("| ")))
+    severity, text = found[0].capitalize(), found[1]
+    return ReviewFinding(severity=severity, text=text, line=line.number, round=in_round, resolved=resolved)
+
+
+def objects(line: Line, group: str | None) -> bool:
+    """Whether a line that is no finding still says that all is not well."""
+    text = plain(line.text)[:2000]
+    if re.search(r"(?i)not (?:yet )?approved|could not|❌", text):
+        return True
+    if _DENIAL.search(text):
+        return bool(re.search(rf"(?i)\b(?:{_SEVERITIES}): ?[1-9]", text))
+    under_a_severity = group is not None and bool(text) and not _CLEAN.search(text)
+    severe = _SEVERE_WORD.search(text) or (under_a_severity and _SEVERE_WORD.match(group or ""))
+    return bool(_OBJECTION.search(text) or severe)
+
+
+def says_clean(line: Line) -> bool:
+    return bool(_CLEAN.search(plain(line.text)[:2000]))

@@ -34,7 +34,7 @@ def _part_named(name: str) -> str | None:
 
 
 def read_ruling(page: Markdown, heading: Heading, end: int) -> Ruling | None:
-    """None when the section is empty or still a template. Unlabelled prose is taken as the decision."""
+    """None when the section is empty or still a template. Prose with an outcome label is taken as the decision."""
     parts: dict[str, list[str]] = {}
     current = "prose"
     for line in page.prose_between(heading.line + 1, end):
@@ -46,17 +46,21 @@ def read_ruling(page: Markdown, heading: Heading, end: int) -> Ruling | None:
             parts.setdefault(current, []).append(found.value)
         elif text:
             parts.setdefault(current, []).append(text.removeprefix(">").strip())
-    said = {part: re.sub(r"^<[^<>]*>$", "", "\n".join(texts).strip()) for part, texts in parts.items()}
-    decision = said.get("decision") or said.get("prose", "")
+    said = {
+        part: re.sub(r"(?i)^(?:<[^<>]*>|\W*(?:tbd|todo|pending)\W*)$", "", "\n".join(texts).strip())
+        for part, texts in parts.items()
+    }
+    texts = (said.get("outcome", ""), heading.title, said.get("decision", "")[:20], said.get("prose", ""))
+    # All five at once are the template's menu.
+    outcome = next((labels[0] for text in texts if 0 < len(labels := LABEL.findall(text.lower())) < 5), "")
+    decision = said.get("decision") or (said.get("prose", "") if outcome else "")
     if not decision:
         return None
-    labels = (LABEL.findall(text.lower()) for text in (said.get("outcome", ""), heading.title, decision[:20]))
     return Ruling(
         finding=said.get("finding", ""),
         decision=decision,
         cost=said.get("cost", ""),
-        # All five at once are the template's menu.
-        outcome=next((found[0] for found in labels if 0 < len(found) < 5), ""),
+        outcome=outcome,
         line=heading.line,
     )
 

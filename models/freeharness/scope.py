@@ -80,9 +80,6 @@ def allows(scope: Iterable[str], path: str) -> bool:
 @lru_cache(maxsize=65536)
 def _shared(first: str, second: str) -> str | None:
     """A shortest path that both allow, found by walking the two automata in step."""
-    starts = sorted((first.partition(_STAR)[0], second.partition(_STAR)[0]), key=len)
-    if not starts[1].startswith(starts[0]):
-        return None
     one, other = _tokens(first), _tokens(second)
     pending, seen = deque([(0, 0, "")]), set()
     while pending:
@@ -109,8 +106,14 @@ def _shared(first: str, second: str) -> str | None:
 
 def shared_path(scope: Iterable[str], other: Sequence[str]) -> str | None:
     """Decided from the patterns and not the disk, since the file may be one that both are about to create."""
-    pairs = ((first, second) for first in scope for second in other if not is_journal(first) and not is_journal(second))
-    return next((path for pair in pairs if (path := _shared(*pair))), None)
+    for first in scope:
+        start = first.partition(_STAR)[0]
+        for second in other:
+            # Most pairs part before their first wildcard, and need no walk.
+            may_meet = second.startswith(start) or start.startswith(second.partition(_STAR)[0])
+            if may_meet and not is_journal(first) and not is_journal(second) and (path := _shared(first, second)):
+                return path
+    return None
 
 
 def additions(old: Sequence[str], new: Iterable[str]) -> list[str]:

@@ -2,9 +2,10 @@
 
 from enum import StrEnum
 
-from harness_cockpit.models.freeharness.evaluation import UNKNOWN, Evaluation, Verdict
+from harness_cockpit.models.freeharness.evaluation import UNKNOWN, Evaluation
 from harness_cockpit.models.freeharness.handoff import Handoff, Status
 from harness_cockpit.models.freeharness.report import Event, Fix, Report, Reviewed
+from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.models.rounds import Review, Round, Ruling
 from harness_cockpit.models.value import Value
 
@@ -40,7 +41,12 @@ class Standing(Value):
         settled = self.state in (State.APPROVED, State.RULED) or (
             self.state is State.IN_REVIEW and not self.review.open
         )
-        return self.accepted and settled and (self.review.open == 0 or self.review.ruling is not None)
+        return (
+            self.accepted
+            and settled
+            and not self.awaits_rereview
+            and (self.review.open == 0 or self.review.ruling is not None)
+        )
 
 
 def _as_handed_off(handoff: Handoff | None) -> State:
@@ -93,7 +99,7 @@ def _with_findings(review: Review, event: Reviewed, accepted: bool) -> Review:
     fresh = sum(not finding.resolved for finding in event.findings)
     still_open = review.open
     if not review.rounds or (review.open == 0 and event.line > review.rounds[-1].line):
-        still_open = (review.open or 0) + fresh or (None if event.objects and not review.rounds else 0)
+        still_open = (review.open or 0) + fresh or (None if event.unclear and not review.rounds else 0)
     return review.model_copy(update={"findings": findings, "open": still_open, "held": True})
 
 
@@ -101,14 +107,13 @@ def standing_of(report: Report | None) -> Standing:
     if report is None:
         return Standing()
     handed_off = _as_handed_off(report.handoff)
-    standing = Standing(state=handed_off)
+    standing, fixing = Standing(state=handed_off), False
     for event in report.events:
         standing = _after(standing, event, handed_off)
+        fixing = (fixing and not isinstance(event, Evaluation)) or standing.review.open != 0 or isinstance(event, Fix)
     judged = standing.evaluation.handoff if standing.evaluation else None
-    if judged is not None and judged != (report.handoff.digest if report.handoff else UNKNOWN):
-        # Fixes rewrite the block, so during a review another block is expected, unless the worker has stopped.
-        fixing = standing.accepted and (standing.review.held or standing.awaits_rereview)
-        stopped = handed_off in (State.PARTIAL, State.BLOCKED) and standing.state is not State.RULED
-        if stopped or not (fixing or standing.state is State.RULED):
-            return standing.model_copy(update={"state": handed_off})
-    return standing
+    if judged is None or judged == (report.handoff.digest if report.handoff else UNKNOWN):
+        return standing
+    # Fixes rewrite the block, so since a finding was open another block is expected, unless the worker has stopped.
+    expected = standing.state is State.RULED or (standing.accepted and fixing and handed_off is State.HANDED_OFF)
+    return standing if expected else standing.model_copy(update={"state": handed_off})

@@ -95,3 +95,8 @@ def wait_for(condition, seconds=15):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.01)
     return result
+
+
+def is_running(process):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", process], capture_output=True, text=True).stdout
+    return state.strip()[:1] not in ("", "Z")

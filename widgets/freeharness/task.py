@@ -2,9 +2,10 @@
 
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
-from harness_cockpit.models.freeharness.evaluation import Evaluation, Verdict
+from harness_cockpit.models.freeharness.evaluation import Evaluation
 from harness_cockpit.models.freeharness.items import TaskDetail
 from harness_cockpit.models.freeharness.standing import State
+from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.widgets.freeharness.claims import draw_claims
 from harness_cockpit.widgets.ink import Ink, ink, joined, toned, unchecked
 from harness_cockpit.widgets.review_sheets import (

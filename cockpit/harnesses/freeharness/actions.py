@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.cockpit.workspace.tree import content_of
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.freeharness.evaluation import Verdict, evaluation_text, stamp
+from harness_cockpit.models.freeharness.evaluation import evaluation_text, stamp
 from harness_cockpit.models.freeharness.handoff import LABELS
 from harness_cockpit.models.freeharness.items import HARNESS, TASK, TaskDetail
-from harness_cockpit.models.freeharness.judging import evaluation_facts, guard_problem, obstacles, review_facts
+from harness_cockpit.models.freeharness.judging import cautions, evaluation_facts, obstacles, review_facts, since
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.ruling import ruling_text
 from harness_cockpit.models.freeharness.standing import State, standing_of
+from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.wording import listed
 
@@ -37,13 +37,15 @@ class TaskAction(Action):
             return Refused("finished", f"{item.key.id} is {'archived' if item.archived else 'done'}")
         if not detail.has_report:
             return Refused("no-handoff", f"{item.key.id} has no readable handoff yet: {detail.report_path}")
+        if detail.being_written:
+            return Refused("being-written", f"{detail.report_path} is half written: its handoff is not closed")
+        if detail.report_path.lower().endswith(".json"):
+            return Refused("not-markdown", f"{detail.report_path} is JSON; nothing can be appended to it")
         return None
 
 
 def review_file(request: Request) -> Document:
     document = request.workspace.require(detail_of(request.item).report_path)
-    if document.path.lower().endswith(".json"):
-        raise Refused("not-markdown", f"{document.path} is JSON; nothing can be appended to it")
     if read_report(document).unfinished:
         raise Refused("being-written", f"{document.path} is half written: its handoff is not closed")
     return document
@@ -51,21 +53,8 @@ def review_file(request: Request) -> Document:
 
 def appending(document: Document, text: str) -> Edit:
     """An open fence would hide what is added, so it is closed first, in plain sight in the preview."""
-    fence = Markdown(document.text, nested_fences=True).unclosed_fence
+    fence = Markdown(document.text, loose=True).unclosed_fence
     return document.appended(f"{fence.marker}\n\n{text}" if fence else text)
-
-
-def refuse_if_changed(request: Request, document: Document) -> None:
-    """A decision is about the handoff and the files that were there when the lead began."""
-    detail, handoff = detail_of(request.item), read_report(document).handoff
-    own = detail.checked.guarded.own if detail.checked and detail.checked.guarded else ()
-    changed = [c.path for c in own if content_of(request.workspace.root / c.path).digest != c.digest]
-    if (handoff and handoff.digest) != (detail.handoff and detail.handoff.digest):
-        changed.insert(0, "the handoff")
-    if changed:
-        raise Refused(
-            "changed-meanwhile", f"{listed(changed)} changed since you began; start again to judge the new content"
-        )
 
 
 class Evaluate(TaskAction):
@@ -92,7 +81,6 @@ class Evaluate(TaskAction):
         return detail_of(item).brief.verify
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        review_file(request)
         return evaluation_facts(detail_of(request.item), request.runs)
 
     def form_fields(self, request: Request) -> Sequence[FormField]:
@@ -100,8 +88,13 @@ class Evaluate(TaskAction):
         return self.fields if needs_override else self.fields[:2]
 
     def plan(self, request: Request) -> Plan:
+        # The file is read first, so a handoff that changes after the look below cannot be under the write.
         detail, document = detail_of(request.item), review_file(request)
-        refuse_if_changed(request, document)
+        latest = detail_of(request.reread())
+        changed, appeared = since(detail, latest)
+        if changed:
+            raise Refused("changed-meanwhile", f"{listed(changed)} changed since you began; start again to judge it")
+        notes = [f"appeared after the guard ran, and was not judged: {listed(appeared, 10)}"] if appeared else []
         verdict = Verdict.ACCEPTED if request.value("verdict") == ACCEPT else Verdict.RETURNED
         in_the_way = obstacles(detail, request.runs) if verdict is Verdict.ACCEPTED else []
         if in_the_way and not request.value("override"):
@@ -113,13 +106,20 @@ class Evaluate(TaskAction):
             override=request.value("override") if verdict is Verdict.ACCEPTED else "",
             decided_by=stamp(request.who, request.now),
             base=detail.checked.base if detail.checked else "",
-            guarded=None if guard_problem(detail) or not detail.checked else detail.checked.guarded,
-            guard_problem=guard_problem(detail),
+            guarded=detail.guarded,
+            fingerprint=latest.guarded.fingerprint if latest.guarded else None,
+            cautions=[*cautions(detail), *notes],
+            guard_problem=detail.guard_problem,
             runs=request.runs,
             not_run=[command for command in detail.brief.verify if command not in ran],
             handoff=detail.handoff.digest if detail.handoff else None,
         )
-        return Plan(summary=f"{request.item.key.id}: {verdict}", edits=(appending(document, text),), record=text)
+        return Plan(
+            summary=f"{request.item.key.id}: {verdict}",
+            edits=(appending(document, text),),
+            notes=tuple(notes),
+            record=text,
+        )
 
 
 class Rule(TaskAction):

@@ -27,7 +27,7 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
     try:
         if inquiry.git is None:
             raise GitError(inquiry.no_git)
-        checker = _Checker(journals, inquiry.git, inquiry.workspace, sights)
+        checker = _Checker(journals, inquiry.git, inquiry, sights)
         checked, folders = {task.id: checker.check(task) for task in journals.in_flight}, checker.folders()
     except GitError as problem:
         checked, folders = {task.id: _unchecked(task, str(problem)) for task in journals.in_flight}, frozenset()
@@ -59,16 +59,17 @@ def _first_sights(journals: Journals, workspace: Workspace) -> dict[str, FirstSi
 
 
 class _Checker:
-    def __init__(self, journals: Journals, git: Git, workspace: Workspace, seen_before: Iterable[str]) -> None:
+    def __init__(self, journals: Journals, git: Git, inquiry: Inquiry, seen_before: Iterable[str]) -> None:
         head = git.commit_id("HEAD")
         if head is None:
             raise GitError("the repository has no commits")
         self._journals, self._git, self._head = journals, git, head
+        self._journal_roots = inquiry.journal_roots
         self._tree = WorkingTree(git)
         self._commits: dict[str, tuple[str | None, bool]] = {}
         self._dirt: Mapping[str, Mapping[str, str]] = {}
         with suppress(StoreError):
-            self._dirt = self._note_dirt(workspace, seen_before)
+            self._dirt = self._note_dirt(inquiry.workspace, seen_before)
 
     def _note_dirt(self, workspace: Workspace, seen_before: Iterable[str]) -> Mapping[str, Mapping[str, str]]:
         """For each brief, the uncommitted files of the last look that was taken before it existed."""
@@ -109,7 +110,9 @@ class _Checker:
         changes = self._tree.changes_since(base)
         claimed = set(task.handoff.files_changed) if task.handoff else set()
         siblings = list(self._siblings(task, base, {change.path for change in changes} - claimed))
-        guarded = guard_on_board(claimed, changes, brief.scope, siblings, self._dirt.get(brief.path, {}))
+        guarded = guard_on_board(
+            claimed, changes, brief.scope, siblings, self._dirt.get(brief.path, {}), self._journal_roots
+        )
         findings: list[Finding] = []
         if task.handoff:
             findings += guarded.findings

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import say
 from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.cockpit.workspace.git import Git, GitError
+from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.models.errors import BadInput, Unreadable
 from harness_cockpit.models.findings import Severity, errors
@@ -15,7 +14,7 @@ from harness_cockpit.models.freeharness.brief import Brief, base_fault, read_bri
 from harness_cockpit.models.freeharness.guard import guard
 from harness_cockpit.models.freeharness.handoff import doubts
 from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.freeharness.scope import is_journal
+from harness_cockpit.models.freeharness.scope import JOURNALS, is_journal
 from harness_cockpit.models.wording import counted
 
 
@@ -29,10 +28,9 @@ def _brief_with_scope(path: str) -> Brief:
 def _changed_since(base: str, handoff_file: str) -> list[str]:
     if fault := base_fault(base):
         raise BadInput(fault)
-    try:
-        git = Git(open_desk().readers[0].workspace.root)
-    except GitError:  # the current folder is in no repository, and the file may be
-        git = Git(open_desk([Path(handoff_file).absolute().parent]).readers[0].workspace.root)
+    # A review file says whose it is. Any other file is checked against the repository of the current folder.
+    above, among_journals, _ = str(Path(handoff_file).resolve()).rpartition(f"/{JOURNALS}")
+    git = Git(Path(above) if among_journals else Git(Path.cwd()).top)
     commit = git.commit_id(base)
     if commit is None:
         raise BadInput(f"Base {base} is not a commit in {git.top}")

@@ -38,7 +38,7 @@ def split_rule(text: str) -> tuple[str, str]:
 
 
 def has_content(text: str) -> bool:
-    return bool(re.sub(r"(?s)<!--.*?-->", "", text).strip())
+    return bool(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text).strip())
 
 
 def parts_of(markdown: Markdown) -> list[Part]:

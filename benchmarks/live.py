@@ -1,0 +1,88 @@
+"""How soon the screen follows the world, beside a bare Textual app answering a key in the same run.
+
+usage: .venv/bin/python benchmarks/live.py
+"""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from terminal import Terminal, running
+
+ROUNDS = 20
+COCKPIT = str(Path(sys.executable).with_name("cockpit"))
+BARE = """
+from textual.app import App
+from textual.widgets import Static
+
+class Bare(App):
+    count = 0
+    def compose(self):
+        yield Static("ready")
+    def on_key(self):
+        self.count += 1
+        self.query_one(Static).update(f"key {self.count}.")
+
+Bare().run()
+"""
+
+
+def median(terminal: Terminal, cause: Callable[[int], str]) -> float:
+    """`cause` does something, and returns the text that will show it."""
+    times = []
+    for number in range(1, ROUNDS + 1):
+        time.sleep(0.6)  # so that each starts from an idle program
+        start = time.perf_counter()
+        times.append(terminal.seconds_until(cause(number), start))
+    return statistics.median(times)
+
+
+def measure(scratch: Path) -> dict[str, float]:
+    home, shop, figures = {"HOME": str(scratch)}, scratch / "shop", {}
+    with running([sys.executable, "-c", BARE], scratch, home) as bare:
+        bare.seconds_until("ready")
+
+        def key(number: int) -> str:
+            bare.press("j")
+            return f"key {number}."
+
+        figures["bare Textual app: key to screen"] = median(bare, key)
+
+    subprocess.run([COCKPIT, "demo", "--into", shop], check=True, stdout=subprocess.DEVNULL)
+    journal = shop / ".freeharness/sdd/checkout/2.4.review.md"
+    with running([COCKPIT], shop, home | {"CLAUDE_CONFIG_DIR": str(shop / ".demo/claude")}) as cockpit:
+        cockpit.seconds_until("all in scope")
+
+        def write(number: int) -> str:
+            with journal.open("a") as file:
+                file.write(f"round 5/5: 0/{number + 1}\n")
+            return f"{number + 1} findings open"
+
+        def edit(number: int) -> str:
+            (shop / "shop/retry.py").write_text("pass\n" * (100 + number))
+            return f"+{100 + number} -0"
+
+        def open_journal(_number: int) -> str:
+            cockpit.press("]", "]")
+            cockpit.seconds_until("files_changed")
+            cockpit.press("[", "[")
+            return "open findings"
+
+        figures["journal write to screen"] = median(cockpit, write)
+        figures["edit in scope to new guard result"] = median(cockpit, edit)
+        with journal.open("a") as file:
+            file.write("A line of a long journal, with **bold** and `code`, as reports have them.\n" * 9500)
+        figures["open a 700 KB journal and go back"] = median(cockpit, open_journal)
+        figures["write to a 700 KB journal to screen"] = median(cockpit, lambda number: write(number + ROUNDS))
+    return figures
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        results = measure(Path(folder).resolve())
+    for name, seconds in results.items():
+        print(f"{name:40} {seconds * 1000:6.0f} ms {seconds / next(iter(results.values())):6.1f}x")

@@ -1,0 +1,64 @@
+"""Drives a program in a private tmux server. One control-mode client answers every poll, so a poll costs no fork."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+
+class Terminal:
+    def __init__(self, client: subprocess.Popen[str]) -> None:
+        assert client.stdin and client.stdout
+        self._to, self._from = client.stdin, client.stdout
+        self._reply()
+
+    def _reply(self) -> str:
+        lines: list[str] = []
+        begun = None
+        for line in self._from:
+            word, _, rest = line.partition(" ")
+            if begun is None:
+                begun = rest if word == "%begin" else None
+            elif rest == begun and word in ("%end", "%error"):
+                return "".join(lines)
+            else:
+                lines.append(line)
+        raise RuntimeError("tmux has exited")
+
+    def tmux(self, *arguments: str) -> str:
+        self._to.write(shlex.join(arguments) + "\n")
+        self._to.flush()
+        return self._reply()
+
+    def press(self, *keys: str) -> None:
+        self.tmux("send-keys", "--", *keys)
+
+    def seconds_until(self, text: str, since: float | None = None) -> float:
+        since = since or time.perf_counter()
+        while text not in (screen := self.tmux("capture-pane", "-p")):
+            if time.perf_counter() - since > 60:
+                raise TimeoutError(f"never saw {text!r}:\n{screen}")
+            time.sleep(0.002)
+        return time.perf_counter() - since
+
+
+@contextmanager
+def running(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Iterator[Terminal]:
+    with tempfile.TemporaryDirectory() as scratch:
+        tmux = ["tmux", "-u", "-f", os.devnull, "-S", f"{scratch}/socket"]
+        settings = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "COLORTERM": "truecolor", **environment}
+        start = [*tmux, "-C", "new-session", "-x", "140", "-y", "40", "cat"]
+        pipe = subprocess.PIPE
+        with subprocess.Popen(start, stdin=pipe, stdout=pipe, cwd=folder, env=settings, encoding="utf-8") as client:
+            try:
+                terminal = Terminal(client)
+                terminal.tmux("refresh-client", "-f", "no-output")
+                terminal.tmux("resize-window", "-x", "140", "-y", "40")
+                terminal.tmux("respawn-pane", "-k", "--", "env", *command)
+                yield terminal
+            finally:
+                subprocess.run([*tmux, "kill-server"], check=False)

@@ -1,0 +1,39 @@
+import shlex
+import subprocess
+import time
+
+from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.demo.player import build_demo
+from harness_cockpit.cockpit.harnesses import adapters
+from support.repo import COCKPIT
+
+
+def test_into_prints_a_command_that_opens_it_and_touches_nothing_of_the_users(repo, tmp_path, empty_home):
+    result = repo.cockpit("demo", "--into", tmp_path / "a demo")
+    opening = result.out.splitlines()[-1].replace(" cockpit ", f" {shlex.quote(COCKPIT)} status ")
+    board = subprocess.run(opening, shell=True, capture_output=True, text=True).stdout
+    assert "ruling due" in board and "out of scope: shop/db.py" in board and "no transcripts" not in board
+    assert list(empty_home.iterdir()) == []
+
+
+def test_the_agents_carry_on_and_answer_the_lead(repo, tmp_path, monkeypatch):
+    now = [time.time()]
+    player = build_demo(tmp_path.resolve() / "demo", adapters(), lambda: now[0])
+    monkeypatch.chdir(player.stage.root)
+
+    def board_after(seconds):
+        for _ in range(seconds):
+            now[0] += 1
+            player.step()
+        board = Desk.open([player.stage.root], adapters(), player.stage.locations, clock=lambda: now[0]).read_board()
+        return {item.key.id.removeprefix("checkout/"): item.need and item.need.reason for item in board.items}
+
+    def evaluate(task, verdict):
+        return repo.cockpit("evaluate", task, verdict, "--reason", "why", "--yes").code
+
+    assert [evaluate(task, "--accept") for task in ("1.2", "1.3", "1.4")] == [0, 1, 1]
+    assert [evaluate(task, "--return") for task in ("1.3", "1.4")] == [0, 0]
+    needs = board_after(240)
+    assert [needs[task] for task in ("1.3", "1.4", "2.1")] == ["waiting for an evaluation"] * 3
+    assert (needs["1.2"], needs["2.2"][:16]) == ("approved: ready to close", "over its ceiling")
+    assert [evaluate(task, "--accept") for task in ("1.3", "1.4", "2.1")] == [0, 0, 0]

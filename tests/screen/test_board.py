@@ -1,0 +1,128 @@
+import pytest
+from rich.cells import cell_len
+
+from support.freeharness import ACCEPTED, AT_THE_CAP, dispatch, hand_off, report_path, tick
+from support.screen import cockpit
+
+
+@pytest.fixture
+def three(repo):
+    hand_off(repo, "1.1", ["a.py"], AT_THE_CAP, scope=["a.py"], title="Bound the retries")
+    hand_off(repo, "1.2", ["b.py"], scope=["b.py"], title="Total the cart")
+    hand_off(repo, "1.3", ["c.py"], ACCEPTED + "round 1/5: 0/0\n", scope=["c.py"], title="Parse prices")
+    tick(repo, "1.3")
+    return repo
+
+
+async def test_the_footer_offers_what_applies_and_other_keys_say_why(three):
+    async with cockpit(three.root) as lead:
+        await lead.sees("C ruling")
+        assert "a accept" not in lead.lines[-1]
+        await lead.press("j")
+        await lead.sees("a accept  x return")
+        assert "C ruling" not in lead.lines[-1]
+        await lead.press("P")
+        await lead.sees("No promote:", "oat projects")
+
+
+async def test_finished_work_folds(three):
+    async with cockpit(three.root) as lead:
+        await lead.sees("▸ 1 finished")
+        assert "Parse prices" not in lead.text
+        await lead.press("tab", "G", "space", "j")
+        await lead.until(lambda: lead.selected == "checkout/1.3")
+
+
+async def test_the_filter_narrows_both_lists_and_keys_typed_into_it_decide_nothing(three):
+    async with cockpit(three.root) as lead:
+        await lead.press("/", *"cart")
+        await lead.no_longer_sees("Bound the retries")
+        await lead.press("enter")
+        assert lead.selected == "checkout/1.2"
+        await lead.press("/", *"xq")
+        await lead.sees("Nothing matches the filter")
+        await lead.press("escape")
+        await lead.sees("Bound the retries", "Total the cart")
+
+
+async def test_the_palette_runs_commands_and_help_lists_keys(three):
+    async with cockpit(three.root) as lead:
+        await lead.press("ctrl+p", *"themes", "enter")
+        await lead.until(lambda: lead.app.theme == "light")
+        await lead.press("?")
+        await lead.sees("Write the controller ruling")
+        await lead.press("escape", ":", *"ruling", "enter")
+        await lead.sees("Controller ruling · checkout/1.1")
+
+
+async def test_the_mouse_selects_opens_tabs_and_presses_hints(three):
+    async with cockpit(three.root) as lead:
+        await lead.click("waiting for an evaluation")
+        await lead.until(lambda: lead.selected == "checkout/1.2")
+        await lead.click("Brief ")
+        await lead.sees("## Write scope")
+        await lead.click("x return")
+        await lead.sees("Verify · checkout/1.2")
+        await lead.click("Skip")
+        await lead.sees("● return")
+
+
+async def test_a_finding_jumps_to_its_line_in_a_long_journal_which_can_be_searched(repo):
+    filler = "".join(f"line {number} {'word ' * 20}\n" for number in range(6500))
+    hand_off(repo, then=f"{ACCEPTED}{filler}round 6/5: 0/1\n{filler[:5000]}")
+    assert (repo.root / report_path()).stat().st_size > 700_000
+    number = repo.read(report_path()).split("\n").index("round 6/5: 0/1") + 1
+    async with cockpit(repo.root) as lead:
+        await lead.sees("past the cap")
+        await lead.press("enter", "j", "enter")
+        await lead.sees(f"▌{number} round 6/5: 0/1")
+        await lead.press("/", *"line 3210 ", "enter")
+        await lead.sees(" line 3210 word")
+        await lead.press("escape")
+        await lead.sees("Findings")
+
+
+@pytest.mark.parametrize("title", ["test_a[case] list[str] [/tmp/x]", "[@click=app.quit]x[/] $primary \\[b]"])
+async def test_a_title_is_shown_exactly_everywhere(repo, title):
+    hand_off(repo, title=title)
+    async with cockpit(repo.root, size=(200, 40)) as lead:
+        await lead.until(lambda: lead.text.count(title) == 3)
+        await lead.press(":", *"go to")
+        await lead.sees(f"Go to checkout/1.1  {title}")
+
+
+async def test_controls_in_a_journal_never_reach_the_screen(repo):
+    hand_off(repo, then="\x1b[2J\u202e end", title="a\x1b]0;x\x07")
+    async with cockpit(repo.root) as lead:
+        await lead.sees("Overview")
+        await lead.press("]", "]")
+        await lead.sees("\ufffd[2J\ufffd end")
+        assert not set(lead.text) & set("\x1b\x07\u202e")
+
+
+async def test_wide_characters_keep_the_columns_aligned_at_80x24(repo):
+    dispatch(repo, "1.1", title="再試行の予算を制限する" * 5)
+    dispatch(repo, "1.2", title="x再試行の予算を制限する" * 5, scope=["b/"])
+    dispatch(repo, "1.3", scope=["c/"])
+    async with cockpit(repo.root, size=(80, 24)) as lead:
+        await lead.sees("1.3")
+        assert len({cell_len(line[: line.index("briefed")]) for line in lead.lines if "briefed" in line}) == 1
+        assert {cell_len(line) for line in lead.lines} == {80}
+
+
+async def test_a_narrow_terminal_shows_one_pane_at_a_time(three):
+    async with cockpit(three.root, size=(80, 24)) as lead:
+        await lead.sees("Needs you")
+        assert "Overview" not in lead.text
+        await lead.press("enter")
+        await lead.sees("Overview", "claimed")
+        assert "Needs you" not in lead.text
+        await lead.press("escape", "j")
+        await lead.until(lambda: lead.selected == "checkout/1.2")
+
+
+async def test_a_tiny_terminal_still_works(three):
+    async with cockpit(three.root) as lead:
+        await lead.pilot.resize_terminal(24, 8)
+        await lead.press("enter", "]", "]", "?", "escape", "C")
+        await lead.sees("Preview")

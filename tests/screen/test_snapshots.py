@@ -1,0 +1,43 @@
+"""The demo, at a fixed time. `make snapshots` draws them again."""
+
+import pytest
+
+from harness_cockpit.cockpit.app import CockpitApp
+from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.demo.player import build_demo
+from harness_cockpit.cockpit.harnesses import adapters
+from support.screen import Lead
+
+NOW = 1_790_000_000.0
+WIDE, SMALL = (140, 40), (80, 24)
+SCENES = {
+    "board-dark": (WIDE, "dark", "", "not converging"),
+    "out-of-scope-light": (WIDE, "light", "j", "1 wrong"),
+    "small-dark": (SMALL, "dark", "", "ruling due"),
+    "small-task-light": (SMALL, "light", "j enter", "1 wrong"),
+    "rounds": (WIDE, "dark", "]", "round 1/5"),
+    "journal": (WIDE, "light", "] ]", "files_changed"),
+    "change": (WIDE, "dark", "tab g", "boxes ticked"),
+    "project": (WIDE, "dark", "tab G", "git has the commit"),
+    "small-ruling": (SMALL, "dark", "C", "Cost if wrong"),
+    "small-promotion": (SMALL, "light", "tab G P", "needs tasks"),
+    "help": (WIDE, "dark", "?", "Marks"),
+    "palette": (SMALL, "dark", ": t a x", "Go to checkout/1.4"),
+}
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_scene(snap_compare, tmp_path, name):
+    size, theme, keys, text = SCENES[name]
+    stage = build_demo(tmp_path.resolve() / "shop", adapters(), lambda: NOW).stage
+    desk = Desk.open([stage.root], adapters(), stage.locations, clock=lambda: NOW)
+    desk.read_board()
+
+    async def act(pilot):
+        lead = Lead(pilot)
+        await lead.sees("4 need you")
+        await lead.press(*keys.split())
+        await lead.sees(text)
+        await pilot.pause()
+
+    assert snap_compare(CockpitApp(desk, theme), terminal_size=size, run_before=act)

@@ -1,0 +1,100 @@
+"""What only a real terminal shows: the installed command, the editor, and leaving cleanly."""
+
+import shlex
+import shutil
+import subprocess
+import tempfile
+
+import pytest
+
+from support.freeharness import AT_THE_CAP, hand_off, report_path
+from support.repo import COCKPIT, is_running, wait_for
+
+pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+
+
+class Terminal:
+    def __init__(self, socket):
+        self._socket = socket
+
+    def tmux(self, *arguments):
+        command = ["tmux", "-u", "-f", "/dev/null", "-S", self._socket, *arguments]
+        return subprocess.run(command, capture_output=True, text=True).stdout
+
+    def start(self, *command):
+        self.tmux(
+            "new-session",
+            "-d",
+            "-x",
+            "120",
+            "-y",
+            "36",
+            f"unset COLUMNS LINES; {shlex.join(command)}; echo exit=$?; cat",
+        )
+
+    def press(self, *keys, then):
+        self.tmux("send-keys", *keys)
+        try:
+            wait_for(lambda: then in self.tmux("capture-pane", "-p"), 30)
+        except AssertionError:
+            pytest.fail(f"never saw {then!r}:\n{self.tmux('capture-pane', '-p')}")
+
+
+@pytest.fixture
+def terminal():
+    # A socket's path must be short, and pytest's folders are not.
+    with tempfile.TemporaryDirectory() as folder:
+        made = Terminal(f"{folder}/socket")
+        yield made
+        made.tmux("kill-server")
+
+
+def test_the_editor_opens_at_the_line_and_fills_a_field(repo, terminal, tmp_path):
+    hand_off(repo, then=AT_THE_CAP)
+    editor = tmp_path / "editor"
+    editor.write_text(
+        f'#!/bin/sh\nif [ $# = 2 ]; then echo "$@" > {tmp_path}/asked; else echo from the editor > "$1"; fi\n'
+    )
+    editor.chmod(0o755)
+    terminal.start("env", f"EDITOR={editor}", COCKPIT)
+    terminal.press(then="retries are unbounded")
+    terminal.press("C", then="What you decide")
+    terminal.press("C-o", then="from the editor")
+    terminal.press("Escape", then="C ruling")
+    wait_for(lambda: "Cost if wrong" not in terminal.tmux("capture-pane", "-p"))
+    terminal.press("Enter", then="esc back")
+    terminal.press("j", "e", then="esc back")
+    line = repo.read(report_path()).split("\n").index("- P1: retries are unbounded") + 1
+    assert (
+        wait_for(lambda: (tmp_path / "asked").exists() and (tmp_path / "asked").read_text())
+        == f"+{line} {repo.root / report_path()}\n"
+    )
+
+
+def test_an_empty_folder_offers_the_demo_which_leaves_nothing_behind(repo, terminal, tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    terminal.start("env", f"TMPDIR={scratch}", "NO_COLOR=1", COCKPIT)
+    terminal.press(then="No journals here yet")
+    terminal.press("D", then="ruling due")
+    terminal.press("q", then="exit=0")
+    assert list(scratch.iterdir()) == []
+
+
+def test_keys_that_arrive_in_one_burst_act_in_order(repo, terminal):
+    hand_off(repo, then=AT_THE_CAP, title="Add tax")
+    terminal.start(COCKPIT)
+    terminal.press(then="C ruling")
+    terminal.press("-l", "/tax\r", then="Work · /tax")
+    terminal.press("-l", ":ruling\r", then="What you decide")
+    terminal.press("-l", "keep\tcheap\tt\x13", then="+- Cost if wrong: cheap")
+
+
+def test_closing_the_terminal_ends_a_running_command(repo, terminal, tmp_path):
+    hand_off(repo, verify=f"`echo $$ > {tmp_path}/pid; echo started$((1+1)); exec sleep 600`")
+    terminal.start(COCKPIT)
+    terminal.press(then="a accept")
+    terminal.press("a", then="An agent wrote these")
+    terminal.press("Enter", then="started2")
+    terminal.tmux("kill-server")
+    wait_for(lambda: not is_running((tmp_path / "pid").read_text().strip()))

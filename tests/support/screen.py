@@ -1,0 +1,73 @@
+"""Drives the real application with keys, and reads its screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+from harness_cockpit.cockpit.app import CockpitApp
+from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.harnesses import adapters
+from harness_cockpit.cockpit.workspace.locations import Locations
+
+
+class Lead:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def selected(self):
+        item = self.app.board_screen.panes.selected
+        return item and item.key.id
+
+    async def until(self, condition, seconds=20):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, f"the condition never held:\n{self.text}"
+            await asyncio.sleep(0.01)
+
+    async def sees(self, *texts, seconds=20):
+        await self.until(lambda: all(text in self.text for text in texts), seconds)
+
+    async def no_longer_sees(self, text):
+        await self.until(lambda: text not in self.text)
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self.app.keyboard.waiting.join()
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def click(self, text, times=1):
+        await self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        await self.pilot.click(offset=(line.index(text), y), times=times)
+
+    async def go_to(self, item_id):
+        await self.until(lambda: any(item.key.id == item_id for item in self.app.board_screen.panes.board.items))
+        await self.press(":", *f"go to {item_id}", "enter")
+        await self.until(lambda: self.selected == item_id)
+
+    async def confirm(self):
+        """From a filled form, through the preview, to the write."""
+        await self.press("ctrl+s")
+        await self.sees("Preview ·")
+        await self.press("ctrl+s")
+        await self.sees("Written.")
+
+
+@asynccontextmanager
+async def cockpit(*roots, size=(140, 40), locations=None, **options):
+    app = CockpitApp(Desk.open(roots, adapters(), locations or Locations.of_user(), **options))
+    async with app.run_test(size=size, notifications=True) as pilot:
+        lead = Lead(pilot)
+        await lead.sees("working")
+        yield lead
