@@ -43,7 +43,8 @@ def median(terminal: Terminal, cause: Callable[[int], str]) -> float:
 
 def measure(scratch: Path) -> dict[str, float]:
     home, shop, figures = {"HOME": str(scratch)}, scratch / "shop", {}
-    with running([sys.executable, "-c", BARE], scratch, home) as bare:
+    (scratch / "bare.py").write_text(BARE)
+    with running([sys.executable, "bare.py"], scratch, home) as bare:
         bare.seconds_until("ready")
 
         def key(number: int) -> str:

@@ -62,3 +62,4 @@ def running(command: Sequence[str], folder: Path, environment: Mapping[str, str]
                 yield terminal
             finally:
                 subprocess.run([*tmux, "kill-server"], check=False)
+                client.communicate()  # the server does not exit until its last words are read

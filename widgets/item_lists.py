@@ -186,13 +186,17 @@ class WorkList(CursorView):
         where = self._repositories[item.key.root] if len(self._repositories) > 1 else ""
         state = "" if item.key in self._children else item.state.replace("-", " ")
         badge = "" if item.step and item.badge.startswith(item.step.id) else item.badge
-        about = ink(" · ".join(filter(None, (where, item.harness, badge, state))), Ink.MUTED)
+        words = list(filter(None, (where, item.harness, badge, state)))
         picture = marks(item.strip) if 0 < len(item.strip) <= _BAR + 4 else None
         gauge = Content()
         if item.progress:
             count = fit(ink(f"{item.progress.done}/{item.progress.total}"), 5, right=True)
             gauge = joined(picture or progress_bar(item.progress, _BAR), " ", count)
-        return spread(joined(lead, " ", ink(item.key.id, Ink.STRONG), "  ", about), gauge, width)
+        name = joined(lead, " ", ink(item.key.id, Ink.STRONG), "  ")
+        # Whole words give way, the harness's name first.
+        while words and name.cell_length + cell_len(" · ".join(words)) + gauge.cell_length >= width:
+            words.remove(item.harness if item.harness in words else words[-1])
+        return spread(joined(name, ink(" · ".join(words), Ink.MUTED)), gauge, width)
 
     def _child_row(self, step: Step, share: Content, badge: str, width: int) -> Content:
         wide = width >= 64

@@ -77,6 +77,8 @@ def require_document(root: Path, path: str) -> Document:
 class _Cached(NamedTuple):
     stamp: Stamp | None
     source: Source[Any]
+    # Of a file read too soon to trust its stamp: if they are the same next time, it need not be parsed again.
+    raw: bytes | None = None
 
 
 class Files:
@@ -137,21 +139,25 @@ class Files:
             return Source(path, problem=error("unreadable", cause_of(problem), path))
         cached = self._cache.get((path, parse)) or self._earlier.get((path, parse))
         if cached is None or cached.stamp != stamp:
-            trusted = stamp if stamp.settled else None
-            version = "-".join(map(str, stamp))
-            source = replace(self._parse(path, parse), modified=stamp.modified_ns / 1e9, version=version)
-            cached = _Cached(trusted, source)
+            settled = stamp.settled
+            raw, source = self._parse(path, parse, cached)
+            source = replace(source, modified=stamp.modified_ns / 1e9, version="-".join(map(str, stamp)))
+            cached = _Cached(stamp, source) if settled else _Cached(None, source, raw)
         self._cache[path, parse] = cached
         return cached.source
 
-    def _parse(self, path: str, parse: Callable[[Document], T]) -> Source[T]:
+    def _parse(
+        self, path: str, parse: Callable[[Document], T], cached: _Cached | None
+    ) -> tuple[bytes | None, Source[T]]:
         try:
-            document = read_document(self.root, path)
-            return Source(path, None if document is None else parse(document))
+            raw = read_bytes(self.root, path)
+            if raw is not None and cached and cached.raw == raw:
+                return raw, cached.source
+            return raw, Source(path, None if raw is None else parse(Document.decode(path, raw)))
         except Unreadable as problem:
-            return Source(path, problem=error("unreadable", problem.cause, path))
+            return None, Source(path, problem=error("unreadable", problem.cause, path))
         except Exception as fault:  # a fault in a parser costs one row, not the board
-            return Source(path, problem=error("unreadable", f"the cockpit failed to read it: {fault!r}", path))
+            return None, Source(path, problem=error("unreadable", f"the cockpit failed to read it: {fault!r}", path))
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -10,6 +10,7 @@ from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.freeharness.evaluation import Evaluation, read_evaluation
 from harness_cockpit.models.freeharness.handoff import Handoff, read_handoff
 from harness_cockpit.models.freeharness.review_lines import (
+    names_a_severity,
     objects,
     read_finding,
     read_round,
@@ -156,12 +157,13 @@ class _EventReader:
                 rounds.append(each)
                 self._round, hears_reviewer = each.number, part.kind is not _Kind.RULING
             elif hears_reviewer and line.number != part.heading.line:
-                if (severity := severity_group(line)) or line.text.startswith("#"):
+                telling, is_heading = names_a_severity(line), line.text.startswith("#")
+                if (severity := severity_group(line) if telling else None) or is_heading:
                     group = severity
-                if not severity and (finding := read_finding(line, group, self._round)):
+                if (telling or group) and not severity and (finding := read_finding(line, group, self._round)):
                     found.append(finding)
-                elif not severity and not line.text.startswith("#"):
-                    doubtful, clean = doubtful or objects(line, group), clean or says_clean(line)
+                elif part.kind is _Kind.REVIEW and not (found or rounds or doubtful or severity or is_heading):
+                    doubtful, clean = objects(line, group), clean or says_clean(line)
         has_text = any(line.text.strip() and not line.text.startswith("#") for line in lines)
         if found or (part.kind is _Kind.REVIEW and has_text and not rounds):
             unclear = not found and (doubtful or not clean)

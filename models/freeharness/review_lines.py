@@ -20,6 +20,8 @@ _ADDRESSED = re.compile(_COUNT.format("(?:addressed|fixed|resolved)"), re.IGNORE
 _OPEN = re.compile(_COUNT.format("(?:open|remaining)"), re.IGNORECASE)
 
 _SEVERITIES = "P[0-3]|critical|important|minor|blocker|major|high|medium|low"
+_SEVERITY_WORDS = frozenset(("p0", "p1", "p2", "p3", *_SEVERITIES.split("|")[1:]))
+_WORD = re.compile(r"[a-z0-9]+")
 _SEVERITY = rf"(?P<severity>{_SEVERITIES})"
 _FINDING = re.compile(
     rf"(?:\[[ xX]\] )?(?:(?:finding )?[A-Z]?\d{{1,3}}[.:)]? )?(?:severity:? )?\W{{0,4}}"
@@ -61,6 +63,8 @@ def _count(pattern: re.Pattern[str], text: str) -> int | None:
 
 def read_round(line: Line) -> Round | None:
     """`round 3/5: 2/1`, or the same in words. Counts that are not given stay unknown."""
+    if "round" not in line.text[:80].lower():
+        return None
     text = plain(line.text.lstrip("# "))[:500]
     match = _ROUND.match(text)
     if not match:
@@ -74,6 +78,11 @@ def read_round(line: Line) -> Round | None:
     # The worker can write here too, so a line may lower the cap and never raise it.
     cap = min(CAP, int(match["cap"] or CAP))
     return Round(number=int(match["number"]), cap=cap, addressed=addressed, open=still_open, line=line.number)
+
+
+def names_a_severity(line: Line) -> bool:
+    """A quick test that spares most lines of a long journal the slower ones."""
+    return not _SEVERITY_WORDS.isdisjoint(_WORD.findall(line.text.lower()))
 
 
 def severity_group(line: Line) -> str | None:
