@@ -2,10 +2,57 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from enum import StrEnum
 
+from harness_cockpit.models.transcripts.records import Exit
 from harness_cockpit.models.value import Value
 
 RATE_MINUTES = 5
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    # Still running, or sent to the background.
+    NO_RESULT = "no result yet"
+    DENIED = "denied"
+
+
+class Command(Value):
+    """One shell call, which may hold several commands."""
+
+    text: str
+    at: float | None = None
+    cwd: str | None = None
+    exit: Exit | None = None
+    # What the test runners in its output report; None when none is recognised.
+    tests_passed: bool | None = None
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.exit in (None, Exit.BACKGROUND):
+            return Outcome.NO_RESULT
+        if self.exit is Exit.DENIED:
+            return Outcome.DENIED
+        return Outcome.PASSED if self.exit is Exit.ZERO and self.tests_passed is not False else Outcome.FAILED
+
+
+class FileEdit(Value):
+    path: str
+    at: float | None = None
+
+
+class Activity(Value):
+    """What a dispatch did, oldest first."""
+
+    commands: tuple[Command, ...] = ()
+    # The last edit of each file.
+    edits: tuple[FileEdit, ...] = ()
+    # False when there were more commands than are kept, or one was too long to keep whole.
+    whole: bool = True
+    subagents: int = 0
+    # In characters; 0 until it has replied.
+    reply_length: int = 0
 
 
 class Dispatch(Value):
@@ -24,6 +71,14 @@ class Dispatch(Value):
     last_active: float | None = None
     # (minutes since the epoch, cache-read tokens), oldest first.
     by_minute: tuple[tuple[int, int], ...] = ()
+    agent_type: str = ""
+    # The call that started it. Dispatches that share one were started at once.
+    dispatched_by: str | None = None
+    # Its topmost working folder in the repository, as its transcript spells it.
+    folder: str | None = None
+    # It has stopped, and has not been resumed.
+    ended: bool = False
+    activity: Activity = Activity.model_construct()
 
 
 class Ledger(Value):

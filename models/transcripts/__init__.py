@@ -1,1 +1,1 @@
-"""What transcripts mean. Only `ledger` imports pydantic, so that `cockpit usage` starts without it."""
+"""What transcripts mean. What `cockpit usage` needs of it imports no pydantic, so that it starts quickly."""

@@ -1,18 +1,26 @@
 """Turns the lines of one Claude Code transcript into records."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from harness_cockpit.models.transcripts.lines import Line, Message, ToolResult, Usage, blocks_of, decode_line
+from harness_cockpit.models.transcripts.lines import (
+    SPAWNING_TOOLS,
+    SYNTHETIC_MODEL,
+    Line,
+    Message,
+    ToolResult,
+    Usage,
+    blocks_of,
+    decode_line,
+)
 from harness_cockpit.models.transcripts.prompts import prompt_of
-from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Origin, Spawn, Tokens
+from harness_cockpit.models.transcripts.records import Agent, Batch, Call, DeedKind, Origin, Spawn, Tokens, Turn
 
 UNKNOWN_MODEL = "unknown"
-_SYNTHETIC_MODEL = "<synthetic>"
-_SPAWNING_TOOLS = ("Agent", "Task")
 _TEAM_LEAD = "team-lead"
 _SHORTEST_UNIQUE_ID = 12
 _INLINE_LINES_REMEMBERED = 512
@@ -29,13 +37,36 @@ class Context(Struct, array_like=True):
     opened: set[str] = set()
     # Line uuid: its agent, for sidechains written into the main file with no agent id.
     inline: dict[str, str] = {}
+    # Whether an observer has had every line so far.
+    observed: bool = True
+    # The observer's own: tool uses with no result yet, and where each agent stands.
+    awaited: dict[str, DeedKind] = {}
+    turns: dict[str, Turn] = {}
 
 
-def parse(lines: Iterable[bytes], context: Context) -> Batch:
+class Said(NamedTuple):
+    """An assistant or user line, with what the parser has made of it."""
+
+    line: Line
+    message: Message
+    raw: bytes
+    agent: Agent
+    origin: Origin
+    # The key of its call; empty for a user line.
+    call: str
+
+
+# Adds to a batch what counting tokens has no need of.
+Observer = Callable[[Said, Context, Batch], None]
+
+
+def parse(lines: Iterable[bytes], context: Context, observer: Observer | None = None) -> Batch:
     """Reads whole lines, and moves `context` past them."""
-    parser = _Parser(context)
+    parser = _Parser(context, observer)
     for raw in lines:
         parser.read(raw)
+    if parser.batch and observer is None:
+        context.observed = False
     return parser.batch
 
 
@@ -64,9 +95,10 @@ def _text(value: object) -> str:
 
 
 class _Parser:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, observer: Observer | None) -> None:
         self.batch = Batch()
         self._context = context
+        self._observer = observer
 
     def read(self, raw: bytes) -> None:
         line = decode_line(raw)
@@ -89,6 +121,11 @@ class _Parser:
             agent.name, agent.team = line.agent_name, line.team_name
         if not isinstance(message := line.message, Message):
             return
+        if self._observer:
+            tokens = message.usage.tokens() if message.usage else Tokens()
+            call = _key(line, message, tokens, raw) if line.type == "assistant" else ""
+            origin = Origin(agent.id, self._context.cwd, at, agent.sidechain, False)
+            self._observer(Said(line, message, raw, agent, origin, call), self._context, self.batch)
         if line.type == "assistant":
             self._context.opened.add(agent.id)
             self._read_answer(line, message, Origin(agent.id, self._context.cwd, at, agent.sidechain, False), raw)
@@ -153,7 +190,7 @@ class _Parser:
                 agent.last_active = at
 
     def _read_answer(self, line: Line, message: Message, origin: Origin, raw: bytes) -> None:
-        if message.model == _SYNTHETIC_MODEL:
+        if message.model == SYNTHETIC_MODEL:
             return
         tokens = message.usage.tokens() if message.usage else Tokens()
         key = _key(line, message, tokens, raw)
@@ -181,7 +218,7 @@ class _Parser:
 
     def _add_spawns(self, key: str, message: Message, origin: Origin) -> None:
         for block in blocks_of(message):
-            if block.name in _SPAWNING_TOOLS and block.id and isinstance(given := block.input, dict):
+            if block.name in SPAWNING_TOOLS and block.id and isinstance(given := block.input, dict):
                 spawn = Spawn(
                     tool_use=block.id,
                     call=key,
@@ -191,5 +228,6 @@ class _Parser:
                     description=_text(given.get("description")),
                     prompt=prompt_of(_text(given.get("prompt"))),
                     origin=origin,
+                    agent_type=_text(given.get("subagent_type")),
                 )
                 self.batch.spawns.append(spawn)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from msgspec.structs import replace
 
 from harness_cockpit.models.burn import Dispatch, Ledger
+from harness_cockpit.models.transcripts.diary import Diary
 from harness_cockpit.models.transcripts.links import Identity, Spawns, identify
 from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Sidecar
 
@@ -43,6 +44,7 @@ class Bookkeeper:
         self._agents: dict[str, Agent] = {}
         self._transcripts: defaultdict[str, set[str]] = defaultdict(set)
         self._spawns = Spawns()
+        self._diary = Diary(self._owner)
         self._links: dict[str, str] = {}
         self._sidecars: Mapping[str, Sidecar] = {}
         self._unreadable_lines: Counter[str] = Counter()
@@ -61,6 +63,7 @@ class Bookkeeper:
             self._add_agent(path, agent)
         for call in batch.calls:
             self._add_call(call)
+        self._diary.add(batch)
         for spawn in batch.spawns:
             self._spawns.add(spawn)
             self._identities = None
@@ -91,6 +94,9 @@ class Bookkeeper:
             self._count(known, -1)
         self._calls[call.key] = call
         self._count(call, 1)
+
+    def _owner(self, key: str) -> str | None:
+        return call.origin.agent if (call := self._calls.get(key)) else None
 
     def _count(self, call: Call, sign: int) -> None:
         if call.origin.cwd and self._is_inside(call.origin.cwd):
@@ -125,9 +131,11 @@ class Bookkeeper:
 
     def _dispatch(self, agent_id: str, identity: Identity) -> Dispatch:
         built = self._dispatches.get(agent_id)
-        if built and built[0] == identity and agent_id not in self._changed_agents:
-            return built[1]
         agent, tally = self._agents[agent_id], self._tallies[agent_id]
+        # A parent's line can end a dispatch whose own file has not changed.
+        ended = self._diary.has_ended(agent, identity)
+        if built and built[0] == identity and built[1].ended == ended and agent_id not in self._changed_agents:
+            return built[1]
         dispatch = Dispatch(
             id=agent_id,
             parent=identity.parent,
@@ -140,6 +148,11 @@ class Bookkeeper:
             started=agent.started,
             last_active=agent.last_active,
             by_minute=_series([tally]),
+            agent_type=identity.agent_type,
+            dispatched_by=identity.spawn.call if identity.spawn else None,
+            folder=min(sorted(filter(self._is_inside, agent.cwds)), key=len, default=None),
+            ended=ended,
+            activity=self._diary.activity(agent_id, ended=ended),
         )
         self._dispatches[agent_id] = (identity, dispatch)
         return dispatch

@@ -13,6 +13,9 @@ T = TypeVar("T")
 
 # A count outside this range is damage, and would spoil every sum that it joined.
 Count = Annotated[int, Meta(ge=0, le=2**48)] | None
+SYNTHETIC_MODEL = "<synthetic>"
+SPAWNING_TOOLS = ("Agent", "Task")
+_SENDING_TOOLS = ("SendMessage", "SubagentHandback")
 _NULL = Raw(b"null")
 
 
@@ -44,6 +47,7 @@ class Message(Struct, gc=False):
     id: str | None = None
     model: str | None = None
     usage: Usage | None = None
+    stop_reason: Any = None
     # Most of a transcript's bytes, and seldom needed.
     content: Raw = _NULL
 
@@ -51,6 +55,7 @@ class Message(Struct, gc=False):
 class ToolResult(Struct, rename="camel", gc=False):
     # Any tool may use this name, for anything.
     agent_id: Any = None
+    status: Any = None
 
 
 class Progress(Struct, rename="camel", gc=False):
@@ -84,6 +89,9 @@ class Block(Struct, gc=False):
     name: str | None = None
     input: Any = None
     tool_use_id: str | None = None
+    is_error: Any = None
+    # Of a tool result.
+    content: Raw = _NULL
 
 
 class _Typed(Struct, gc=False):
@@ -121,7 +129,18 @@ def decode_sidecar(raw: bytes) -> Sidecar | None:
     return _decode(_SIDECAR, raw)
 
 
-def blocks_of(message: Message) -> list[Block]:
+def blocks_of(message: Message | Block) -> list[Block]:
     content = _decode(_CONTENT, message.content) or []
     parts = [content] if isinstance(content, str) else content
     return [Block(type="text", text=part) if isinstance(part, str) else part for part in parts]
+
+
+def text_of(blocks: list[Block]) -> str:
+    return "\n".join(block.text for block in blocks if block.type == "text" and block.text)
+
+
+def sent_by(block: Block) -> str | None:
+    """The reply that a tool call carries to the caller. The first teams named it `content`."""
+    if block.type != "tool_use" or block.name not in _SENDING_TOOLS or not isinstance(block.input, dict):
+        return None
+    return next((text for name in ("message", "content") if isinstance(text := block.input.get(name), str)), None)

@@ -18,6 +18,8 @@ class Identity(NamedTuple):
     name: str | None
     description: str
     prompt: str
+    agent_type: str = ""
+    spawn: Spawn | None = None
 
 
 def is_dispatch(agent: Agent) -> bool:
@@ -75,6 +77,8 @@ def identify(
             name=sidecar.name or agent.name or (spawn and spawn.name) or _name_in_id(agent),
             description=(spawn and spawn.description) or sidecar.description or "",
             prompt=prompt.excerpt if prompt else "",
+            agent_type=(spawn and spawn.agent_type) or sidecar.agent_type or "",
+            spawn=spawn,
         )
     return _without_cycles(identities)
 

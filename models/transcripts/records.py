@@ -1,9 +1,11 @@
 """What is kept of a transcript, whichever program wrote it. These values are cached: see `PARSER_VERSION`."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 
 
 class Tokens(Struct, frozen=True, array_like=True, gc=False):
@@ -64,6 +66,50 @@ class Spawn(Struct, frozen=True, array_like=True, gc=False):
     description: str
     prompt: Prompt | None
     origin: Origin
+    agent_type: str = ""
+
+
+class DeedKind(StrEnum):
+    COMMAND = "command"
+    EDIT = "edit"
+    SPAWN = "spawn"
+
+
+class Deed(Struct, frozen=True, array_like=True, gc=False):
+    """One copy of a dispatch's tool call. Copies share `tool_use`."""
+
+    tool_use: str
+    # The key of the call that made it.
+    call: str
+    kind: DeedKind
+    # A command's text, or an edit's path.
+    text: str
+    origin: Origin
+
+
+class Exit(StrEnum):
+    """What became of a tool call, whatever it printed."""
+
+    ZERO = "zero"
+    ERROR = "error"
+    BACKGROUND = "background"
+    DENIED = "denied"
+
+
+class Result(Struct, frozen=True, array_like=True, gc=False):
+    exit: Exit
+    # What the test runners in the output report; None when none is recognised.
+    tests_passed: bool | None = None
+
+
+class Turn(Struct, frozen=True, array_like=True, gc=False):
+    """Where an agent stands after one of its lines."""
+
+    at: float = 0.0
+    ended: bool = False
+    # The characters of text since its last tool call or prompt, and of the last message that it sent.
+    said: int = 0
+    sent: int = 0
 
 
 class Agent(Struct, array_like=True):
@@ -102,6 +148,18 @@ class Batch(Struct, array_like=True):
     # Agent id: the tool use that started it, where a result or a progress line says so.
     links: dict[str, str] = {}
     unreadable_lines: int = 0
+    # The rest is filled only when activity is asked for.
+    deeds: list[Deed] = []
+    # By tool use.
+    results: dict[str, Result] = {}
+    # By agent id.
+    turns: dict[str, Turn] = {}
+    # When a parent last heard that a dispatch had stopped: by agent id, by tool use, or by `idle_key`.
+    endings: dict[str, float] = {}
 
     def __bool__(self) -> bool:
         return bool(self.calls or self.agents or self.links or self.unreadable_lines)
+
+
+def idle_key(name: str) -> str:
+    return f"idle/{name}"

@@ -13,6 +13,9 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
+from harness_cockpit.cockpit.workspace.locations import Locations
+from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail
+
 MODEL = "claude-sonnet-4-6"
 _numbers = itertools.count(1)
 
@@ -52,6 +55,10 @@ def progress(block, agent, line):
     """The parent's copy of a subagent's line."""
     data = {"type": "agent_progress", "agentId": agent, "message": line}
     return {"type": "progress", "parentToolUseID": block["id"], "data": data}
+
+
+def dispatches_in(root):
+    return TranscriptTail(Locations.of_user(), root).read().dispatches
 
 
 class Transcript:
@@ -94,6 +101,26 @@ class Transcript:
     def call(self, *counts, at=None, **fields):
         """Appends an assistant line; the arguments are those of `answer`."""
         return self.add(answer(*counts, **fields), at=at)
+
+    def use(self, tool, output="ok", *, failed=False, at=None, **given):
+        """A tool call, and its result unless `output` is None. Returns the call's block."""
+        block = spawn(tool, **given)
+        self.call(content=[block], at=at)
+        if output is not None:
+            heard = {"type": "tool_result", "tool_use_id": block["id"], "content": output, "is_error": failed}
+            self.add(user([heard]), at=at)
+        return block
+
+    def run(self, command, output="", *, status=0, at=None, **given):
+        """A shell call that ends with that exit status."""
+        output = f"Exit code {status}\n{output}" if status else output
+        return self.use("Bash", output, failed=bool(status), at=at, command=command, **given)
+
+    def say(self, text, *, final=True, at=None):
+        """Text from the assistant, which ends its turn if it is final."""
+        line = answer(content=[{"type": "text", "text": text}])
+        line["message"]["stop_reason"] = "end_turn" if final else None
+        return self.add(line, at=at)
 
     def add(self, line, *, at=None):
         """Appends a line, stamped `at` seconds since the epoch or now, and returns it as written."""

@@ -22,7 +22,8 @@ def test_a_dispatch_and_the_lead_each_have_their_own_burn(lead, tail):
         worker.call(cache_read=amount, at=at)
     ledger = tail.read()
     assert (ledger.found, ledger.lead_cache_read, ledger.lead_by_minute) == (True, 5, ((0, 5),))
-    assert [each.model_dump() for each in ledger.dispatches] == [
+    doings = {"agent_type", "dispatched_by", "folder", "ended", "activity"}
+    assert [each.model_dump(exclude=doings) for each in ledger.dispatches] == [
         {
             "id": worker.agent,
             "parent": None,

@@ -14,6 +14,7 @@ from msgspec.msgpack import Decoder
 
 from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Step, is_current, read_on
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
+from harness_cockpit.models.transcripts.claude import Observer
 from harness_cockpit.models.transcripts.records import PARSER_VERSION, Batch
 
 T = TypeVar("T")
@@ -65,10 +66,12 @@ class Cache:
         cursor, blobs = self._attempt(_load, os.fsencode(transcript.path)) or (None, [])
         return cursor, (_BATCH.decode(blob[4:]) for blob in blobs)
 
-    def read_on(self, transcript: Transcript, cursor: Cursor | None) -> Iterator[Step]:
+    def read_on(
+        self, transcript: Transcript, cursor: Cursor | None, observer: Observer | None = None
+    ) -> Iterator[Step]:
         """Reads what is new in the file, and keeps each step. Raises `OSError` for the transcript only."""
         if not is_current(cursor, transcript):
-            for step in read_on(transcript, cursor):
+            for step in read_on(transcript, cursor, observer):
                 self._attempt(_save, os.fsencode(transcript.path), step, writing=True)
                 yield step
 
@@ -147,6 +150,8 @@ def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
         cursor, count = _stored(database, path)
         if cursor is None or cursor.position != step.start:
             return  # another process has moved the cursor, and its batches must not be mixed with ours
+        if step.cursor.context.observed and not cursor.context.observed:
+            return  # its batches lack the activity that our cursor would vouch for
     if step.batch:
         database.execute("INSERT INTO batches VALUES (?, ?, ?)", (path, count, _sealed(step.batch)))
         count += 1

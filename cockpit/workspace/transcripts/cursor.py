@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from harness_cockpit.cockpit.workspace.transcripts.listing import Stamp, Transcript, open_regular
-from harness_cockpit.models.transcripts.claude import Context, parse
+from harness_cockpit.models.transcripts.claude import Context, Observer, parse
 from harness_cockpit.models.transcripts.records import Batch
 
 # Bounds memory, and the wait for a reader that is told to stop.
@@ -52,7 +52,7 @@ def is_settled(stamp: Stamp) -> bool:
     return abs(time.time_ns() - stamp.changed_ns) > _SETTLING_NS
 
 
-def read_on(transcript: Transcript, cursor: Cursor | None) -> Iterator[Step]:
+def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | None = None) -> Iterator[Step]:
     """The whole lines after the cursor, chunk by chunk, in at least one step. Raises `OSError`."""
     with open_regular(transcript.path, _BUFFER_BYTES) as file:
         stamp = Stamp.of(os.fstat(file.fileno()))
@@ -71,7 +71,7 @@ def read_on(transcript: Transcript, cursor: Cursor | None) -> Iterator[Step]:
             offset += sum(map(len, lines))
             finished = finished or offset >= stamp.size
             context = deepcopy(context) if start else context
-            batch = parse(lines, context)
+            batch = parse(lines, context, observer)
             del lines
             position = Position(stamp.inode, offset, _fingerprint(file.fileno(), offset))
             yield Step(start, batch, Cursor(position, context, stamp, at_rest=finished and settled))

@@ -12,6 +12,7 @@ from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, is_sett
 from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Stamp, Transcript, open_regular
 from harness_cockpit.cockpit.workspace.transcripts.selection import Selection
 from harness_cockpit.models.burn import Ledger
+from harness_cockpit.models.transcripts.activity import observe
 from harness_cockpit.models.transcripts.ledger import Bookkeeper
 from harness_cockpit.models.transcripts.lines import decode_sidecar
 from harness_cockpit.models.transcripts.records import Batch, Sidecar
@@ -84,9 +85,11 @@ class TranscriptTail:
         followed = self._followed.get(transcript.path)
         if followed is None:
             cursor, cached = cache.recall(transcript)
+            if cursor and not cursor.context.observed:
+                cursor, cached = None, iter(())  # `cockpit usage` read it, for its tokens alone
             followed = self._followed[transcript.path] = _Followed(cursor, list(cached))
             self._changed |= bool(followed.batches)
-        for step in cache.read_on(transcript, followed.cursor):
+        for step in cache.read_on(transcript, followed.cursor, observe):
             if step.start is None:
                 self._void(followed)
             followed.cursor = step.cursor

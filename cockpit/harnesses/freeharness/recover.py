@@ -1,0 +1,152 @@
+"""Recovering a handoff from a transcript: from the screen for a task, and as `cockpit recover` for any two files."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
+from harness_cockpit.cockpit.harnesses.freeharness.actions import detail_of
+from harness_cockpit.cockpit.workspace import writes
+from harness_cockpit.cockpit.workspace.files import cause_of
+from harness_cockpit.cockpit.workspace.transcripts.listing import open_regular
+from harness_cockpit.models.board import Item, Key, Tone
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.edits import Plan
+from harness_cockpit.models.errors import BadInput, Refused, Unreadable
+from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
+from harness_cockpit.models.freeharness.conduct import ended_worker, title_of, workers
+from harness_cockpit.models.freeharness.detail import TaskDetail
+from harness_cockpit.models.freeharness.items import HARNESS, TASK
+from harness_cockpit.models.freeharness.recovery import Recovered, is_accepted, recover, recovery_plan, standing_block
+from harness_cockpit.models.wording import listed
+
+_FORCE = "Replace a handoff that passes the schema."
+# The kind under which a report that is no task's is logged.
+_REPORT = "report"
+
+
+def _lines(path: str) -> Iterator[bytes]:
+    try:
+        with open_regular(path) as file:
+            yield from file
+    except OSError as problem:
+        raise Unreadable(path, cause_of(problem)) from None
+
+
+def _modified(path: str) -> float:
+    with suppress(OSError):
+        return Path(path).stat().st_mtime
+    return 0.0
+
+
+def _recovered_from(worker: Dispatch) -> Recovered:
+    """One agent's lines may be split over files; the newest that holds a block has the last."""
+    *earlier, oldest = sorted(worker.transcripts, key=_modified, reverse=True)
+    for path in earlier:
+        with suppress(Refused):
+            return recover(_lines(path), path)
+    return recover(_lines(oldest), oldest)
+
+
+def _worker(item: Item) -> Dispatch | Refused:
+    dispatches = item.burn.dispatches if item.burn else ()
+    worker = ended_worker(dispatches)
+    if worker and worker.transcripts:
+        return worker
+    if worker is None and workers(dispatches):
+        return Refused("still-working", f"the worker of {item.key.id} has not ended")
+    if item.burn and item.burn.checking:
+        return Refused("checking", "the transcripts are still being read")
+    return Refused("no-transcript", f"no worker's transcript was found for {item.key.id}")
+
+
+class Recover(Action):
+    name = "recover"
+    title = "Recover the handoff"
+    help = "Rebuild a handoff from a transcript."
+    argument = "CHANGE/TASK"
+    acts_on = (HARNESS, TASK)
+    shortcuts = (Shortcut("recover", "V", "recover", "Rebuild the handoff from the worker's transcript"),)
+    fields = (FormField(name="force", label="Force", help=_FORCE, kind=FieldKind.SWITCH, required=False),)
+
+    def refusal(self, item: Item) -> Refused | None:
+        if not detail_of(item).in_flight:
+            return Refused("finished", f"{item.key.id} is {'archived' if item.archived else 'done'}")
+        worker = _worker(item)
+        return worker if isinstance(worker, Refused) else None
+
+    def is_due(self, item: Item) -> bool:
+        detail = detail_of(item)
+        has_handoff = detail.handoff is not None and detail.handoff.valid and not detail.being_written
+        return not has_handoff and self.refusal(item) is None
+
+    def _source(self, request: Request) -> tuple[Dispatch, Recovered]:
+        if isinstance(worker := _worker(request.item), Refused):
+            raise worker
+        return worker, _recovered_from(worker)
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        worker, recovered = self._source(request)
+        path = detail_of(request.item).report_path
+        report = request.workspace.read(path)
+        facts = [
+            Fact(label="Worker", text=title_of(worker)),
+            Fact(label="Transcript", text=recovered.transcript),
+            Fact(label="Found", text=str(recovered.block), claimed=True),
+        ]
+        if faults := recovered.block.faults:
+            facts.append(Fact(label="Schema", text=listed(faults), tone=Tone.BAD))
+        if (standing := standing_block(report)) is None:
+            text = f"nothing: {path} {'has no block' if report else 'does not exist yet'}"
+            return [*facts, Fact(label="Replaces", text=text)]
+        if is_accepted(report):
+            text = f"a valid handoff ({standing}), only with Force"
+            return [*facts, Fact(label="Replaces", text=text, tone=Tone.ATTENTION)]
+        return [*facts, Fact(label="Replaces", text=f"a broken block ({standing})")]
+
+    def plan(self, request: Request) -> Plan:
+        _, recovered = self._source(request)
+        path = detail_of(request.item).report_path
+        return recovery_plan(recovered, path, request.workspace.read(path), force=request.value("force") == YES)
+
+
+def _task_key(path: str, items: Sequence[Item]) -> Key | None:
+    tasks = (item for item in items if isinstance(item.detail, TaskDetail) and item.detail.report_path == path)
+    return next((task.key for task in tasks), None)
+
+
+@click.command("recover")
+@click.argument("transcript")
+@click.argument("report")
+@click.option("--force", is_flag=True, help=_FORCE)
+@click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
+def recover_command(transcript: str, report: str, force: bool, dry_run: bool) -> int:
+    """Rebuild a handoff from a transcript."""
+    # These import every adapter, this one included.
+    from harness_cockpit.cockpit.commands.actions import deliver
+    from harness_cockpit.cockpit.commands.opening import open_desk
+
+    recovered = recover(_lines(transcript), transcript)
+    if os.path.realpath(report) == os.path.realpath(transcript):
+        raise BadInput(f"{report} is the transcript itself")
+    # The folder is taken as typed, so that a link planted in the report's place cannot lead out of the root.
+    typed = Path(os.path.realpath(Path(report).parent), Path(report).name)
+    desk = open_desk([next(folder for folder in (*typed.parents, typed) if folder.is_dir())])
+    root = desk.readers[0].workspace.root
+    path, also_writable = str(typed.relative_to(root)), None
+    key = _task_key(path, desk.read_board(transcripts=False).items)
+    if key is None and not os.path.lexists(root / ".git"):
+        # It is in no repository, so it is logged where `cockpit undo` will look.
+        desk, path, also_writable = open_desk(), str(typed), str(typed.parent)
+    workspace = desk.readers[0].workspace
+    plan = recovery_plan(recovered, report, workspace.read(path), force=force)
+    # Messages name the report as it was typed; the log needs a path that holds from any folder.
+    edit = plan.edits[0].model_copy(update={"path": path})
+    plan = plan.model_copy(update={"edits": (edit,), "also_writable": also_writable})
+    writes.destination(workspace.root, plan, edit)
+    key = key or Key(str(workspace.root), HARNESS, _REPORT, path)
+    deliver(desk, key, Recover.name, plan, dry_run=dry_run, as_json=False)
+    return 1 if recovered.block.faults else 0

@@ -1,0 +1,118 @@
+"""Whether a command that ran is the one that somebody names."""
+
+import posixpath
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from harness_cockpit.models.transcripts.shell import Step
+
+# They change what is printed or how fast it runs, and not what is tested.
+_COSMETIC = re.compile(
+    r"-[qvsx]+|-r[a-zA-Z]|-n(?:\d+|auto)|--|-count=1|--(?:quiet|verbose|silent|no-header|no-colou?r|disable-warnings"
+    r"|exitfirst|bail|nocapture|runInBand|run|ci|no-cov|no-daemon|showlocals|pretty|watch(?:All)?=false)"
+    r"|(?:--(?:tb|colou?r|durations|reporter|maxfail|timeout|capture|console|output-format)|-[np])(?:=.*)?"
+)
+_SELECTING: tuple[str, ...] = (
+    "-k",
+    "-m",
+    "-t",
+    "-g",
+    "-run",
+    "--grep",
+    "--filter",
+    "--tests",
+    "--testNamePattern",
+    "--deselect",
+)
+_SELECTING += ("--ignore", "--test-name-pattern", "--testPathPattern", "--test", "--workspace", "-w")
+_NARROWING = (*_SELECTING, "--lf", "--last-failed", "--co", "--collect-only", "--help", "-h", "--version", "--no-run")
+_WITH_VALUE = (*_SELECTING, "--tb", "--durations", "--reporter", "--maxfail", "--timeout", "--cov-report")
+_PYTEST_WITH_VALUE = ("-n", "-p", "-W", "-o", "-c", "--color")
+_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_WITH_SUBCOMMAND: tuple[str, ...] = (
+    *_PACKAGE_MANAGERS,
+    "go",
+    "cargo",
+    "ruff",
+    "git",
+    "make",
+    "just",
+    "dotnet",
+    "deno",
+    "mvn",
+)
+_WITH_SUBCOMMAND += ("gradle", "gradlew")
+_EVERYTHING = re.compile(r"\.|\.\.\.|tests?|specs?|src|discover")
+
+
+class Likeness(Enum):
+    SAME = auto()
+    # It may well have run the same tests, among others or in another way.
+    CLOSE = auto()
+    OTHER = auto()
+
+
+class _Shape(NamedTuple):
+    name: tuple[str, ...]
+    options: frozenset[str]
+    operands: frozenset[str]
+
+
+@lru_cache(maxsize=4096)
+def _shape(words: tuple[str, ...]) -> _Shape:
+    program, rest = words[0], iter(words[1:])
+    with_value = (*_WITH_VALUE, *(_PYTEST_WITH_VALUE if program == "pytest" else ()))
+    options, operands = set(), []
+    for word in rest:
+        if not word.startswith("-"):
+            operands.append(posixpath.normpath(word))
+            continue
+        option = f"{word}={next(rest, '')}" if word in with_value else re.sub(r"^-k(?=[^=])", "-k=", word)
+        if not _COSMETIC.fullmatch(option):
+            options.add(option)
+    if program in (*_PACKAGE_MANAGERS, "vitest") and operands[:1] == ["run"]:
+        del operands[0]
+    named = program in _WITH_SUBCOMMAND
+    return _Shape((program, *operands[:named]), frozenset(options), frozenset(operands[named:]))
+
+
+def _narrowing(shape: _Shape) -> set[str]:
+    return {option for option in shape.options if option.partition("=")[0] in _NARROWING}
+
+
+def _places(shape: _Shape, folder: str) -> set[str]:
+    return {posixpath.normpath(posixpath.join(folder, operand)) for operand in shape.operands or (".",)}
+
+
+def _covers(wide: str, narrow: str) -> bool:
+    wide = re.sub(r"/(?:\.\.\.$|[^/]*\*.*)", "", wide)
+    return narrow == wide or narrow.startswith((f"{wide}/", f"{wide}::", f"{wide}."))
+
+
+def one_by_one(step: Step) -> list[Step]:
+    """A step that names several paths, as one step for each."""
+    paths = [word for word in step.words[1:] if re.match(r"[^-].*[/.]", word)]
+    rest = [word for word in step.words if word not in paths]
+    return [step._replace(words=(*rest, path)) for path in paths] if len(paths) > 1 else []
+
+
+def likeness(named: Step, ran: Step, root: str) -> Likeness:
+    """A step with no folder may have been run in any."""
+    if named.program != ran.program:
+        return Likeness.OTHER
+    ours, theirs = _shape(named.words), _shape(ran.words)
+    if ours.name != theirs.name or _narrowing(theirs) - _narrowing(ours):
+        return Likeness.OTHER
+    wanted, run = _places(ours, named.folder or root), _places(theirs, ran.folder or root)
+    if wanted == run or (ours.operands == theirs.operands and None in (named.folder, ran.folder)):
+        return Likeness.SAME if ours.options == theirs.options else Likeness.CLOSE
+    if any(re.search(r"[$`{]", word) for word in (*ours.operands, *theirs.operands)):
+        return Likeness.CLOSE
+    # `pytest tests` is most likely all that `pytest` would run.
+    if not ours.operands and any(map(_EVERYTHING.fullmatch, theirs.operands)):
+        return Likeness.CLOSE
+    if any("*" in place and _covers(place, other) for place in wanted for other in run):
+        return Likeness.CLOSE
+    return Likeness.CLOSE if all(any(_covers(wide, place) for wide in run) for place in wanted) else Likeness.OTHER

@@ -1,0 +1,144 @@
+"""Splits a shell call into the commands that it runs, as a person reads it. Nothing is expanded or run."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+_DOCUMENT = re.compile(r"""(?<!<)<<-?[ \t]*\\?(['"]?)([A-Za-z_][\w-]*)\1""")
+_QUOTED = r"""'[^']*+'|"(?:[^"\\]|\\.)*+"|\\."""
+_TOKEN = re.compile(
+    r"(?P<blank>[ \t\r]+|\\\n|#[^\n]*)"
+    r"|(?P<redirection>&>>?|\d*(?:<<<|<<-?|[<>]&|>>|>\||[<>]))"
+    r"|(?P<operator>&&|\|\||\|&|[;&|()\n])"
+    rf"""|(?P<word>(?:{_QUOTED}|\$\((?:[^()]|\([^()]*+\))*+\)|`[^`]*+`|[^ \t\r\n;&|()<>'"\\])++)"""
+    r"|(?P<unclosed>.+)",
+    re.DOTALL,
+)
+_QUOTING = re.compile(_QUOTED, re.DOTALL)
+_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_KEYWORDS = frozenset(("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "{", "}", "!"))
+_PYTHON = re.compile(r"python[\d.]*|py")
+_SHELLS = ("bash", "sh", "zsh", "dash")
+_UV_OPTIONS = ("--with", "--extra", "--group", "--python", "-p", "--package", "--project", "--directory", "--from")
+# What only starts another command, and its options that take a value.
+_LAUNCHERS: dict[tuple[str, ...], tuple[str, ...]] = {
+    **{(name,): () for name in ("time", "command", "exec", "nohup", "stdbuf", "sudo", "bunx", "xvfb-run")},
+    **{(name, "run"): () for name in ("poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "coverage")},
+    **{(name, "exec"): () for name in ("npm", "pnpm", "yarn", "bundle")},
+    ("env",): ("-u",),
+    ("nice",): ("-n",),
+    ("npx",): ("-p", "--package"),
+    ("timeout",): ("-k", "-s", "--kill-after", "--signal"),
+    ("uv", "run"): _UV_OPTIONS,
+    ("uvx",): _UV_OPTIONS,
+}
+
+
+class Step(NamedTuple):
+    """One program with its arguments, without what launched it or where its output went."""
+
+    words: tuple[str, ...]
+    # None when a variable hides it.
+    folder: str | None
+    # The operator that follows: `&&`, `||`, `|`, `;` or `&`.
+    then: str
+
+    @property
+    def program(self) -> str:
+        return self.words[0]
+
+
+def without_documents(script: str) -> str:
+    """A here-document is data, however much it looks like commands."""
+    if "<<" not in script:
+        return script
+    kept: list[str] = []
+    delimiters: list[str] = []
+    for line in script.split("\n"):
+        if not delimiters:
+            kept.append(line)
+            delimiters = [match[2] for match in _DOCUMENT.finditer(line)]
+        elif line.strip() == delimiters[0]:
+            del delimiters[0]
+    return "\n".join(kept)
+
+
+def moved(folder: str | None, target: str) -> str | None:
+    """Where `cd` leads."""
+    if re.match(r"~|-$|.*[$`]", target) or (folder is None and not target.startswith("/")):
+        return None
+    return posixpath.normpath(posixpath.join(folder or "", target))
+
+
+@lru_cache(maxsize=16384)
+def steps_of(script: str, folder: str | None) -> tuple[Step, ...]:
+    """`folder` is where the script starts. A `cd` is no step: it shows in the folders of the later ones."""
+    steps: list[Step] = []
+    outer: list[str | None] = []
+    for spoken, operator in _commands(script):
+        words, then = _launched(spoken), {"|&": "|", "\n": ";", "(": ";", ")": "&&"}.get(operator, operator)
+        if not words:
+            if steps and steps[-1].then == "&&" and operator in (";", "|", "||", "&"):
+                steps[-1] = steps[-1]._replace(then=then)  # it follows a closing bracket
+        elif words[0] in ("cd", "pushd", "popd"):
+            folder = moved(folder, words[-1]) if len(words) > 1 else None
+        elif words[0] in _SHELLS and len(words) > 2 and re.fullmatch(r"-[a-z]*c", words[1]):
+            inner = steps_of(words[2], folder)
+            steps += (*inner[:-1], *(last._replace(then=then) for last in inner[-1:]))
+        else:
+            steps.append(Step(tuple(words), folder, then))
+        if operator == "(":
+            outer.append(folder)
+        elif operator == ")" and outer:
+            folder = outer.pop()
+    return tuple(steps)
+
+
+def _commands(script: str) -> Iterator[tuple[list[str], str]]:
+    words: list[str] = []
+    redirected = False
+    for token in _TOKEN.finditer(script):
+        if token.lastgroup == "operator":
+            if words or token[0] != "\n":
+                yield words, token[0]
+            words, redirected = [], False
+        elif token.lastgroup != "blank":
+            if token.lastgroup == "word" and not redirected:
+                words.append(_QUOTING.sub(_unquoted, token[0]))
+            redirected = token.lastgroup == "redirection"
+    if words:
+        yield words, ";"
+
+
+def _unquoted(quoted: re.Match[str]) -> str:
+    text = quoted[0]
+    if text[0] == "\\":
+        return text[1:].strip("\n")
+    return text[1:-1] if text[0] == "'" else re.sub(r'\\(["\\$`])', r"\1", text[1:-1])
+
+
+def _launched(words: list[str]) -> list[str]:
+    while words:
+        if words[0] in _KEYWORDS or _ASSIGNMENT.match(words[0]):
+            words = words[1:]
+            continue
+        program = words[0].rpartition("/")[2]
+        words = ["python" if _PYTHON.fullmatch(program) else program, *words[1:]]
+        launcher = next((key for key in (tuple(words[:2]), (program,)) if key in _LAUNCHERS), None)
+        if launcher:
+            words = _past_options(words[len(launcher) :], _LAUNCHERS[launcher])[program == "timeout" :]
+        elif words[0] == "python" and "-m" in words and all(word[:1] == "-" for word in words[1 : words.index("-m")]):
+            words = words[words.index("-m") + 1 :]
+        elif program in _SHELLS and len(words) > 1 and not words[1].startswith("-"):
+            words = words[1:]
+        else:
+            break
+    return words
+
+
+def _past_options(words: list[str], with_value: tuple[str, ...]) -> list[str]:
+    while words and words[0].startswith("-"):
+        words = words[2 if words[0] in with_value else 1 :]
+    return words
