@@ -79,7 +79,24 @@ def measure(scratch: Path) -> dict[str, float]:
             file.write("A line of a long journal, with **bold** and `code`, as reports have them.\n" * 9500)
         figures["open a 700 KB journal and go back"] = median(cockpit, open_journal)
         figures["write to a 700 KB journal to screen"] = median(cockpit, lambda number: write(number + ROUNDS))
-    return figures
+    return figures | measure_diff(shop, home)
+
+
+def measure_diff(shop: Path, home: dict[str, str]) -> dict[str, float]:
+    """1,000 files of 100 lines, which the first task in the queue has to answer for."""
+    (shop / "many").mkdir()
+    for file in range(1000):
+        (shop / f"many/f{file:04}.py").write_text("".join(f"v{file}_{line} = f({line})\n" for line in range(100)))
+    with running([COCKPIT], shop, home) as cockpit:
+        cockpit.seconds_until("d diff")
+        cockpit.press("d")
+        opening = cockpit.seconds_until("v0_9 =")
+
+        def next_file(number: int) -> str:
+            cockpit.press("}")
+            return f"v{number}_9 ="
+
+        return {"open a diff of 100,000 lines (once)": opening, "next file in that diff": median(cockpit, next_file)}
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from textual.message import Message
 
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.live import LiveBoard
+from harness_cockpit.cockpit.screens.base import Movable
 from harness_cockpit.cockpit.screens.board import BoardScreen
 from harness_cockpit.cockpit.screens.keyboard import Keyboard
 from harness_cockpit.models.board import Board
@@ -59,4 +60,6 @@ class CockpitApp(App[str]):
     def on_cockpit_app_board_read(self, message: BoardRead) -> None:
         # A board that is already out of date is skipped, so a busy screen never falls behind.
         if message.board is self._newest:
-            self.board_screen.show(message.board)
+            for screen in self.screen_stack:
+                if isinstance(screen, Movable) and screen.is_mounted:
+                    screen.follow(message.board)

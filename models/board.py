@@ -102,6 +102,8 @@ class Item(Value):
     # One mark for each phase or cycle; a row shows them in place of a progress bar.
     strip: tuple[Tone, ...] = ()
     step: Step | None = None
+    # What `y` copies, where that is more useful than the id.
+    to_copy: str = ""
 
     @property
     def harness(self) -> str:

@@ -1,5 +1,6 @@
 """A planned change to files, as data."""
 
+from harness_cockpit.models.findings import Place
 from harness_cockpit.models.value import Value
 
 
@@ -39,6 +40,8 @@ class Plan(Value):
     commit_message: str | None = None
     # A folder outside the root that the user, never the repository, has opened to writing.
     also_writable: str | None = None
+    # What the screen opens in the editor afterwards.
+    then_edit: Place | None = None
     # What `--json` prints.
     result: dict[str, object] = {}  # noqa: RUF012
     # The log entry that this plan takes back or completes, and what becomes of it.

@@ -34,5 +34,7 @@ class Fact(Value):
     label: str
     text: str
     tone: Tone | None = None
-    # An agent's word, which must not look like something checked.
+    # The agent's claim that this fact answers. They are shown side by side.
+    against: str = ""
+    # The text is itself only an agent's word.
     claimed: bool = False

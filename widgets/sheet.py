@@ -132,8 +132,11 @@ class Sheet:
     def facts(self, facts: Sequence[Fact]) -> None:
         for fact in facts:
             marked = {Tone.GOOD: verified, Tone.BAD: refuted}.get(fact.tone) if fact.tone else None
-            plain = toned(fact.text, fact.tone) if fact.tone else claimed(fact.text) if fact.claimed else ink(fact.text)
-            self.line(marked(fact.text) if marked else plain, lead=fit(ink(fact.label, Ink.MUTED), _FORM_LABEL_WIDTH))
+            text = marked(fact.text) if marked else toned(fact.text, fact.tone) if fact.tone else ink(fact.text)
+            label, text = fact.label, claimed(fact.text) if fact.claimed else text
+            if fact.against:
+                label, text = "claimed", joined(claimed(fact.against), ink(f"   {label} ", Ink.MUTED), text)
+            self.line(text, lead=fit(ink(label, Ink.MUTED), _FORM_LABEL_WIDTH))
 
     def findings(self, findings: Sequence[Finding]) -> None:
         """Errors and warnings. They belong near the top; `notes` draws the rest."""
@@ -146,13 +149,16 @@ class Sheet:
         if findings:
             self.heading(title)
         for finding in findings[:_MOST_FINDINGS]:
-            mark, style = SEVERITY_MARK[finding.severity]
-            where = "" if finding.names_its_place else posixpath.basename(str(finding.place))
-            message = ink(finding.message, Ink.MUTED if style is Ink.MUTED else Ink.PLAIN)
-            text = joined(message, ink(where, Ink.CODE), ink(finding.code, Ink.MUTED), gap="  ")
-            self.line(text, lead=ink(f"{mark} ", style), target=finding.place)
+            self.finding(finding)
         if len(findings) > _MOST_FINDINGS:
             self.line(ink(f"and {len(findings) - _MOST_FINDINGS} more; `cockpit status` lists them all", Ink.MUTED))
+
+    def finding(self, finding: Finding) -> None:
+        mark, style = SEVERITY_MARK[finding.severity]
+        where = "" if finding.names_its_place else posixpath.basename(str(finding.place))
+        message = ink(finding.message, Ink.MUTED if style is Ink.MUTED else Ink.PLAIN)
+        text = joined(message, ink(where, Ink.CODE), ink(finding.code, Ink.MUTED), gap="  ")
+        self.line(text, lead=ink(f"{mark} ", style), target=finding.place)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Builds the command of an action from its fields."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 import click
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.commands.output import print_json, say
-from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.commands.output import print_diff, print_json, print_table, say
+from harness_cockpit.cockpit.core.action import Action, Request
 from harness_cockpit.cockpit.core.desk import Desk, check_values
 from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_command
 from harness_cockpit.models.board import Key
@@ -20,7 +21,7 @@ from harness_cockpit.models.forms import YES, FieldKind, FormField
 from harness_cockpit.models.preview import unified_diff
 from harness_cockpit.models.runs import Run
 
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
 
 
 def _options(field: FormField) -> list[click.Option]:
@@ -77,25 +78,49 @@ def deliver(desk: Desk, key: Key, name: str, plan: Plan, *, dry_run: bool, as_js
     if dry_run and as_json:
         print_json({**result, "status": "dry-run", "diff": "\n".join(unified_diff(plan.edits))})
     elif dry_run:
-        for line in unified_diff(plan.edits):
-            say(line, colour=_DIFF_COLOURS.get(line[:1]))
+        print_diff(unified_diff(plan.edits))
     else:
         done = desk.carry_out(key, name, plan)
         print_json(result) if as_json else say(done)
 
 
-def _perform(action: Action, target: str, given: Mapping[str, Any]) -> None:
+def _perform(action: Action, target: str, given: Mapping[str, Any]) -> int:
     values = {field.name: _value(field, given) for field in action.fields}
     check_values(action, values)
     desk = open_desk([action.start_folder(target)])
-    item = action.resolve(target, desk.read_board(transcripts=False).items, desk.readers[0].workspace)
+    item = action.resolve(target, desk.read_board(transcripts=action.runs_commands).items, desk.readers[0].workspace)
     request = replace(desk.begin(action, item), values=values)
     if action.runs_commands:
         commands, folder = action.commands(item), request.workspace.root
         runs = run_after_asking(commands, folder, yes=given["yes"], time_limit=given["time_limit"])
         request = replace(request, runs=runs, now=desk.clock())
+        action.note_runs(request)
+    if not action.writes:
+        return _report_runs(action, request, as_json=given["as_json"])
     plan = desk.plan(action, request)
     deliver(desk, item.key, action.name, plan, dry_run=given["dry_run"], as_json=given["as_json"])
+    return 0
+
+
+def _report_runs(action: Action, request: Request, *, as_json: bool) -> int:
+    passed = bool(request.runs) and all(run.passed for run in request.runs)
+    if as_json:
+        print_json({"passed": passed, "runs": [{**run.model_dump(), "passed": run.passed} for run in request.runs]})
+    else:
+        print_table(
+            [(fact.label, fact.text, f"claimed: {fact.against}" * bool(fact.against)) for fact in action.facts(request)]
+        )
+    return 0 if passed else 1
+
+
+@contextmanager
+def refusals_as_json(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        if as_json:
+            print_json({"status": "refused", "reason": refusal.code, "files": [], **refusal.extra})
+        raise
 
 
 def running_options() -> list[click.Option]:
@@ -110,21 +135,14 @@ def running_options() -> list[click.Option]:
 
 def command_for(action: Action) -> click.Command:
     def callback(target: str, **given: Any) -> int:
-        try:
-            _perform(action, target, given)
-        except Refused as refusal:
-            if not given["as_json"]:
-                raise
-            print_json({"status": "refused", "reason": refusal.code, "files": [], **refusal.extra})
-            say(f"cockpit: {refusal}", aside=True)
-            return 1
-        return 0
+        with refusals_as_json(given["as_json"]):
+            return _perform(action, target, given)
 
     parameters = [
         click.Argument(["target"], metavar=action.argument),
         *(option for field in action.fields for option in _options(field)),
         *(running_options() if action.runs_commands else ()),
-        click.Option(["--dry-run"], is_flag=True, help="Print the diff and write nothing."),
+        *[click.Option(["--dry-run"], is_flag=True, help="Print the diff and write nothing.")] * action.writes,
         click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON."),
     ]
     return click.Command(action.name, params=parameters, callback=callback, help=action.help)

@@ -16,6 +16,10 @@ SHARED = {
     OPEN: "screen",
     "demo": "screen",
     "status": "status",
+    "diff": "review",
+    "comment": "review",
+    "undo": "history",
+    "log": "history",
     "budget": "budget",
     "usage": "usage",
 }
@@ -26,8 +30,8 @@ def _harness_commands() -> dict[str, click.Command]:
     from harness_cockpit.cockpit.core.desk import all_actions
     from harness_cockpit.cockpit.harnesses import adapters
 
-    commands = [command for adapter in adapters() for command in adapter.commands()]
-    commands += map(command_for, all_actions(adapters()))
+    commands = [*map(command_for, all_actions(adapters()))]
+    commands += (command for adapter in adapters() for command in adapter.commands())
     return {str(command.name): command for command in commands}
 
 

@@ -2,11 +2,13 @@
 
 import json
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import click
 
 from harness_cockpit.models.wording import clean, one_line
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan", "=": "blue", "!": "yellow"}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value and nothing else.")
 
@@ -34,3 +36,8 @@ def print_table(rows: Sequence[Sequence[str]], right: Collection[int] = (), inde
     for row in cells:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         say(indent + "  ".join(gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row)).rstrip())
+
+
+def print_diff(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line, colour=_DIFF_COLOURS.get(line[:1]))

@@ -1,6 +1,5 @@
 """An action: fields in, a plan out. One form and one command builder serve them all."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
+from harness_cockpit.models.findings import Place
 from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.wording import listed
@@ -38,12 +38,14 @@ class Request:
     values: Mapping[str, str] = field(default_factory=dict)
     # The action's commands that the lead had run.
     runs: tuple[Run, ...] = ()
+    # Where the lead's cursor was.
+    place: Place | None = None
 
     def value(self, name: str) -> str:
         return self.values.get(name, "").strip()
 
 
-class Action(ABC):
+class Action:
     # The command's name, and the name in the log.
     name: str
     # The form's title.
@@ -58,6 +60,8 @@ class Action(ABC):
     fields: tuple[FormField, ...] = ()
     # Whether `commands` can be other than empty, so that the command takes `--yes`.
     runs_commands: bool = False
+    # False for an action that is only its commands: it has no form and no plan.
+    writes: bool = True
 
     def concerns(self, item: Item) -> bool:
         return self.acts_on in (None, (item.key.harness, item.key.kind))
@@ -74,6 +78,9 @@ class Action(ABC):
         """Shell commands to run before the form. They come from the repository, so the lead is asked first."""
         return ()
 
+    def note_runs(self, request: Request) -> None:
+        """Called as soon as the commands have run, whatever the lead then decides."""
+
     def facts(self, request: Request) -> Sequence[Fact]:
         """What the form shows above its fields. Raising `Refused` shows the refusal in their place."""
         return ()
@@ -85,22 +92,26 @@ class Action(ABC):
     def defaults(self, request: Request) -> Mapping[str, str]:
         return {}
 
-    @abstractmethod
     def plan(self, request: Request) -> Plan:
         """Reads the files as they are now and plans the edits; writes nothing. Raises `Refused`."""
+        raise NotImplementedError
 
     def start_folder(self, argument: str) -> Path:
         """Where the command line looks for the root."""
         return Path.cwd()
 
     def resolve(self, argument: str, items: Sequence[Item], workspace: Workspace) -> Item:
-        """The item that a command's argument names: by its id, or by the id's last part when that is enough."""
         own = [item for item in items if self.concerns(item)]
-        found = [item for item in own if item.key.id == argument]
-        found = found or [item for item in own if item.key.id.rpartition("/")[2] == argument]
-        if len(found) > 1:
-            raise BadInput(f"{argument} is ambiguous: {listed([item.path for item in found])}")
-        if not found:
-            known = f"there is {listed([item.key.id for item in own], 5)}" if own else "there is none"
-            raise BadInput(f"no {self.acts_on[1] if self.acts_on else 'item'} {argument} in {workspace.root}; {known}")
-        return found[0]
+        return item_named(argument, own, self.acts_on[1] if self.acts_on else "item", workspace)
+
+
+def item_named(name: str, items: Sequence[Item], noun: str, workspace: Workspace) -> Item:
+    """By its id, or by the id's last part when that is enough."""
+    found = [item for item in items if item.key.id == name]
+    found = found or [item for item in items if item.key.id.rpartition("/")[2] == name]
+    if len(found) > 1:
+        raise BadInput(f"{name} is ambiguous: {listed([item.path for item in found])}")
+    if not found:
+        known = f"there is {listed([item.key.id for item in items], 5)}" if items else "there is none"
+        raise BadInput(f"no {noun} {name} in {workspace.root}; {known}")
+    return found[0]

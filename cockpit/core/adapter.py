@@ -11,6 +11,8 @@ from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.burn import Ledger
+from harness_cockpit.models.diff.subject import Subject
+from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.log import LogEntry
 
 if TYPE_CHECKING:
@@ -82,11 +84,15 @@ class Adapter(ABC, Generic[Journals, Evidence]):
     def views(self, item: Item) -> "Sequence[View]":
         """The detail pane's tabs. The item's journals follow them."""
 
+    def diff(self, item: Item) -> Subject:
+        """Pure and quick: the files of the item's diff, marked. Raises `Refused`, with the reason, if it has none."""
+        raise Refused("no-diff", f"a {item.key.kind} has no diff of its own")
+
     def actions(self) -> Sequence[Action]:
         return ()
 
     def commands(self) -> "Sequence[click.Command]":
-        """Commands other than those that its actions get."""
+        """Its own commands. One with an action's name takes the place of the command that the action would get."""
         return ()
 
     @abstractmethod

@@ -2,32 +2,36 @@
 
 import json
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 
 from harness_cockpit.cockpit.workspace.store import Store, StoreError
 from harness_cockpit.models.board import Key
 
 _TOPIC = "drafts"
+# One thread keeps the saves in order and off the screen's thread, and Python waits for it before it exits.
+_SAVER = ThreadPoolExecutor(1, "drafts")
 
 
-@dataclass(frozen=True)
 class Draft:
-    store: Store
-    key: Key
-    action: str
-
-    @property
-    def _name(self) -> str:
-        return json.dumps([*self.key[1:], self.action])
+    def __init__(self, store: Store, key: Key, form: str) -> None:
+        self._store, self._name = store, json.dumps([*key[1:], form])
+        self._unsaved: list[Mapping[str, str]] = []
 
     def load(self) -> dict[str, str]:
         try:
-            return dict(self.store.recall(_TOPIC).get(self._name, {}))
+            return dict(_SAVER.submit(self._store.recall, _TOPIC).result().get(self._name, {}))
         except StoreError:
             return {}
 
     def save(self, values: Mapping[str, str]) -> None:
-        """Saving nothing forgets the draft."""
-        with suppress(StoreError):
-            self.store.remember(_TOPIC, {self._name: dict(values) or None})
+        """Returns at once. Saving nothing forgets the draft."""
+        self._unsaved.append(values)
+        _SAVER.submit(self._write_newest)
+
+    def _write_newest(self) -> None:
+        if waiting := len(self._unsaved):
+            values = self._unsaved[waiting - 1]
+            del self._unsaved[:waiting]
+            with suppress(StoreError):
+                self._store.remember(_TOPIC, {self._name: dict(values) or None})

@@ -16,11 +16,12 @@ class Transcript:
         self._session, self._path, self._agent = session, path, agent
 
     def _line(self, kind: str, message: dict[str, object], **more: object) -> None:
-        stage = self._session.stage
+        # Lines that are written at one instant must still have an order.
+        stage, number = self._session.stage, next(self._session.numbers)
         line = {
             "type": kind,
-            "uuid": f"line-{next(self._session.numbers)}",
-            "timestamp": datetime.fromtimestamp(stage.now, UTC)
+            "uuid": f"line-{number}",
+            "timestamp": datetime.fromtimestamp(stage.now + number / 1000, UTC)
             .isoformat(timespec="milliseconds")
             .replace("+00:00", "Z"),
             "sessionId": _SESSION,
@@ -44,6 +45,7 @@ class Transcript:
             "cache_read_input_tokens": cache_read,
         }
         message = {"id": f"msg_demo{number:016}", "model": _MODEL, "content": [block], "usage": usage}
+        message["stop_reason"] = "tool_use" if block["type"] == "tool_use" else "end_turn"
         self._line("assistant", dict(message), requestId=f"req_demo{number:016}")
 
     def says(self, text: str, cache_read: int = 60_000) -> None:

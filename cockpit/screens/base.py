@@ -12,12 +12,16 @@ from textual.widget import Widget
 from textual.widgets import Button, Label, Static
 
 from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings
+from harness_cockpit.models.board import Board
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.ink import Ink, ink, joined
 from harness_cockpit.widgets.lines import LineView
+from harness_cockpit.widgets.search_bar import Searchable
 
 Result = TypeVar("Result")
+# Below this many columns, panes take turns.
+NARROW = 110
 
 
 def tell(app: App[Any], message: str, *, trouble: bool = False) -> None:
@@ -53,6 +57,13 @@ class Movable(Screen[Result]):
     def _in_view(self, move: Callable[[LineView], None]) -> None:
         if view := self.moving:
             move(view)
+
+    def follow(self, board: Board) -> None:
+        """Called with each new board, on every screen that is open."""
+
+    def find_in(self, view: Searchable, step: int) -> None:
+        if not view.find(step):
+            tell(self.app, "No match. Press / to search.", trouble=True)
 
     def action_down(self) -> None:
         self._in_view(LineView.action_scroll_down)

@@ -2,7 +2,6 @@
 
 from asyncio import to_thread
 from collections.abc import Callable, Hashable
-from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,13 +10,14 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Input
 
-from harness_cockpit.cockpit.core.action import Action, Shortcut
-from harness_cockpit.cockpit.core.desk import READ_ONLY, Desk, all_actions
-from harness_cockpit.cockpit.screens.base import Movable, in_terminal, tell
-from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings, decisions
+from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
+from harness_cockpit.cockpit.screens.decisions import NO_SELECTION, Decisions
+from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings
 from harness_cockpit.cockpit.screens.pages import read_page
-from harness_cockpit.cockpit.workspace.editor import edit_file
-from harness_cockpit.models.board import Board, Key
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.board import Board, Item, Key
+from harness_cockpit.models.errors import Refused
 from harness_cockpit.themes import NAMES
 from harness_cockpit.widgets.bars import Hint, KeyBar, Prompt, TopBar
 from harness_cockpit.widgets.board_panes import BoardPanes
@@ -26,8 +26,6 @@ from harness_cockpit.widgets.empty_board import EmptyBoard
 from harness_cockpit.widgets.lines import CursorView
 
 START_DEMO = "demo"
-# Below this many columns the lists and the detail pane take turns.
-_NARROW = 110
 _AGE_SECONDS = 20
 
 
@@ -38,10 +36,7 @@ class BoardScreen(Movable[None]):
     def __init__(self, desk: Desk, reread: Callable[[], None]) -> None:
         super().__init__()
         self._desk, self._reread = desk, reread
-        self._actions = all_actions(desk.adapters)
-        self._shortcuts: dict[str, tuple[Action, Shortcut]] = {
-            shortcut.name: (action, shortcut) for action in self._actions for shortcut in action.shortcuts
-        }
+        self._decisions = Decisions(desk, reread)
         self.panes = BoardPanes(lambda item: desk.adapter_of(item.key).views(item), desk.clock)
         self._top, self._key_bar, self._prompt = TopBar(read_only=desk.read_only), KeyBar(), Prompt()
         self._prompt.display = False
@@ -57,31 +52,26 @@ class BoardScreen(Movable[None]):
         self.set_interval(_AGE_SECONDS, self.panes.redraw)
 
     def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width < _NARROW, "-narrow")
+        self.set_class(event.size.width < NARROW, "-narrow")
         self.panes.redraw()
 
-    def show(self, board: Board) -> None:
+    def follow(self, board: Board) -> None:
         self.set_class(not board.items, "-empty")
         self._top.update(board)
         self.panes.show(board)
 
-    def _refusal(self, name: str) -> str:
-        """Why a decision's key cannot act on the selection; empty if it can."""
-        item = self.panes.selected
-        return str(self._desk.refusal(self._shortcuts[name][0], item) or "") if item else "select an item first"
+    def _no_diff(self, item: Item | None) -> str:
+        """Why there is no diff to show; empty if there is one."""
+        try:
+            return "" if item and self._desk.adapter_of(item.key).diff(item) else NO_SELECTION
+        except Refused as refusal:
+            return str(refusal)
 
     def _hints(self) -> list[Hint]:
         item, panes = self.panes.selected, self.panes
         if not panes.board.items:
             return [COMMANDS["demo"].hint()]
-        hints = [
-            command.hint()
-            for command in decisions(self._actions)
-            if item
-            and command.keys
-            and not self._refusal(command.name)
-            and self._shortcuts[command.name][0].is_due(item)
-        ]
+        hints = [*[COMMANDS["diff"].hint()] * (not self._no_diff(item)), *self._decisions.hints(item)]
         hints.append(COMMANDS["back" if panes.reading else "open"].hint())
         hints += [COMMANDS["back"].hint("clear filter")] * bool(panes.filter and not panes.reading)
         hints += [COMMANDS["next_tab"].hint()] * bool(item and (panes.reading or not self.has_class("-narrow")))
@@ -98,34 +88,18 @@ class BoardScreen(Movable[None]):
     async def _perform(self, target: Hashable | None) -> None:
         if isinstance(target, Key):
             self.panes.go_to(target)
-        elif isinstance(target, str) and target in self._shortcuts:
+        elif isinstance(target, str) and target in self._decisions:
             self._decide(target)
         elif isinstance(target, str):
             await self.run_action(target)
 
     def on_key(self, event: events.Key) -> None:
-        """Two harnesses may give one key to their own actions: the selection says which is meant."""
-        named = [
-            name for name, (_, shortcut) in self._shortcuts.items() if shortcut.key and shortcut.key == event.character
-        ]
-        if named and not self._prompt.display:
+        if not self._prompt.display and (name := self._decisions.named_by(event.character, self.panes.selected)):
             event.stop()
-            self._decide(next((name for name in named if not self._refusal(name)), named[0]))
+            self._decide(name)
 
     def _decide(self, name: str) -> None:
-        from harness_cockpit.cockpit.screens.form import ActionForm  # its text editor is slow to import
-
-        (action, shortcut), item = self._shortcuts[name], self.panes.selected
-        if item is None or self._refusal(name):
-            tell(self.app, f"No {shortcut.label}: {self._refusal(name)}.", trouble=True)
-        else:
-            self.app.clear_notifications()
-            self.app.push_screen(ActionForm(self._desk, action, shortcut, item.key), self._decided)
-
-    def _decided(self, done: str | None) -> None:
-        self._reread()
-        if done:
-            tell(self.app, f"Written. {done}")
+        self._decisions.start(self.app, name, self.panes.selected, self.panes.detail.place)
 
     @work(group="journal", exclusive=True)
     async def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
@@ -201,22 +175,46 @@ class BoardScreen(Movable[None]):
         if self.focused is not None and self.focused is not self._prompt.input:
             self._prompt.display, self._key_bar.display = False, True
 
-    def _find(self, step: int) -> None:
-        if not (self.panes.detail.text.display and self.panes.detail.text.find(step)):
-            tell(self.app, "No match. Open a file and press / to search it.", trouble=True)
-
     def action_next_match(self) -> None:
-        self._find(1)
+        self.find_in(self.panes.detail.text, 1)
 
     def action_previous_match(self) -> None:
-        self._find(-1)
+        self.find_in(self.panes.detail.text, -1)
 
     def action_edit(self) -> None:
+        self._decisions.edit(self.app, self.panes.selected, self.panes.detail.place)
+
+    def action_copy(self) -> None:
+        if item := self.panes.selected:
+            self.app.copy_to_clipboard(text := item.to_copy or item.key.id)
+            tell(self.app, f"Copied {text}")
+
+    def action_diff(self) -> None:
+        from harness_cockpit.cockpit.screens.diff import DiffScreen
+
         item, place = self.panes.selected, self.panes.detail.place
-        if self._desk.read_only or item is None or place is None:
-            tell(self.app, f"No editor: {READ_ONLY if self._desk.read_only else 'select an item first'}.", trouble=True)
+        if item is None or self._no_diff(item):
+            tell(self.app, f"No diff: {self._no_diff(item)}.", trouble=True)
         else:
-            in_terminal(self.app, partial(edit_file, Path(item.key.root, place.path), place.line))
+            self.app.push_screen(DiffScreen(self._decisions, item, place.path if place else None))
+
+    @property
+    def _workspace(self) -> Workspace:
+        """That of the selection."""
+        item = self.panes.selected
+        return (self._desk.reader_of(item.key) if item else self._desk.readers[0]).workspace
+
+    @work(group="undo", exclusive=True)
+    async def action_undo(self) -> None:
+        from harness_cockpit.cockpit.screens.history import undo
+
+        await undo(self.app, self._desk, self._workspace)
+        self._reread()
+
+    def action_log(self) -> None:
+        from harness_cockpit.cockpit.screens.history import LogScreen
+
+        self.app.push_screen(LogScreen(self._workspace), self._perform)
 
     def action_reread(self) -> None:
         self._reread()
@@ -233,13 +231,13 @@ class BoardScreen(Movable[None]):
     def action_palette(self) -> None:
         from harness_cockpit.cockpit.screens.palette import Entry, Palette
 
-        commands = [*decisions(self._actions), *(each for each in COMMANDS.values() if each.group is Group.BOARD)]
+        commands = [*self._decisions.commands, *(each for each in COMMANDS.values() if each.group is Group.BOARD)]
         entries = [
             Entry(
                 each.name,
                 each.help,
                 "".join(each.shown_keys[:1]),
-                self._refusal(each.name) if each.group is Group.DECIDE else "",
+                self._decisions.refusal(each.name, self.panes.selected) if each.group is Group.DECIDE else "",
                 each.label,
             )
             for each in commands
@@ -253,7 +251,7 @@ class BoardScreen(Movable[None]):
     def action_help(self) -> None:
         from harness_cockpit.cockpit.screens.help import HelpScreen
 
-        self.app.push_screen(HelpScreen(self._actions))
+        self.app.push_screen(HelpScreen(self._decisions.actions))
 
     def action_quit(self) -> None:
         self.app.exit()

@@ -1,54 +1,47 @@
 """The one form, for every action: read afresh, run what must be run, ask, preview."""
 
 from asyncio import to_thread
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
 
-from textual import on, work
+from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import VerticalScroll
-from textual.timer import Timer
-from textual.widgets import TextArea
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.drafts import Draft
-from harness_cockpit.cockpit.screens.base import Dialog, button, in_terminal
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.cockpit.screens.preview import PreviewScreen
+from harness_cockpit.cockpit.screens.base import button
+from harness_cockpit.cockpit.screens.drafting import DraftingDialog
+from harness_cockpit.cockpit.screens.preview import PreviewScreen, Written
 from harness_cockpit.cockpit.screens.verify import VerifyScreen
-from harness_cockpit.cockpit.workspace.editor import edit_text
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.forms import Fact
+from harness_cockpit.models.runs import Run
 from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.fields import Choice, FieldRow
+from harness_cockpit.widgets.fields import FieldRow
 from harness_cockpit.widgets.ink import Ink
 from harness_cockpit.widgets.sheet_panel import SheetPanel
 
-_DRAFT_SECONDS = 0.3
 
-
-class ActionForm(Dialog[str]):
+class ActionForm(DraftingDialog[Written]):
     """Holds the key that it opened with, whatever the board does meanwhile. Gives what was done, or None."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings("compose", priority=True)]
-
-    def __init__(self, desk: Desk, action: Action, shortcut: Shortcut, key: Key) -> None:
+    def __init__(self, desk: Desk, action: Action, shortcut: Shortcut, key: Key, place: Place | None) -> None:
         self._title = f"{action.title} · {key.id}"
-        super().__init__(self._title)
+        super().__init__(self._title, Draft(desk.reader_of(key).workspace.store, key, action.name))
+        self._place = place
         self._desk, self._action, self._shortcut, self._key = desk, action, shortcut, key
-        self._draft = Draft(desk.reader_of(key).workspace.store, key, action.name)
         self._request: Request | None = None
         self._defaults: Mapping[str, str] = {}
         self._facts, self._body = SheetPanel(), VerticalScroll(classes="body", can_focus=False)
         self._submit = button("submit", "Preview", primary=True)
         self._submit.disabled = True
         self._rows: list[FieldRow] = []
-        self._saving: Timer | None = None
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -61,18 +54,33 @@ class ActionForm(Dialog[str]):
         self._prepare()
 
     def _begin(self) -> Request:
-        request = replace(self._desk.begin(self._action, self._desk.current(self._key)), values=self._shortcut.values)
+        request = replace(
+            self._desk.begin(self._action, self._desk.current(self._key)),
+            values=self._shortcut.values,
+            place=self._place,
+        )
         self._action.facts(request)  # a refusal is better met now than after a test run
         return request
+
+    def _judge(self, request: Request, runs: tuple[Run, ...]) -> Sequence[Fact]:
+        request = replace(request, runs=runs, now=self._desk.clock())
+        self._action.note_runs(request)
+        return self._action.facts(request)
 
     @work(group="form")
     async def _prepare(self) -> None:
         try:
             request = await to_thread(self._begin)
-            if commands := self._action.commands(request.item):
-                screen = VerifyScreen(f"Verify · {self._key.id}", commands, request.workspace.root)
+            if (commands := self._action.commands(request.item)) or not self._action.writes:
+                screen = VerifyScreen(
+                    self._key.id,
+                    commands,
+                    request.workspace.root,
+                    partial(self._judge, request),
+                    deciding=self._action.writes,
+                )
                 runs = await self.app.push_screen_wait(screen)
-                if runs is None:
+                if runs is None or not self._action.writes:
                     self.dismiss(None)
                     return
                 request = replace(request, runs=runs)
@@ -81,7 +89,7 @@ class ActionForm(Dialog[str]):
         except (Refused, BadInput) as problem:
             self._refuse(problem)
             return
-        draft = await to_thread(self._draft.load)
+        draft = await to_thread(self.draft.load)
         values = {**self._defaults, **draft, **self._shortcut.values}
         self._facts.draw(lambda sheet: sheet.facts(facts))
         self._rows = [FieldRow(field, values.get(field.name, "")) for field in self._action.fields]
@@ -105,33 +113,13 @@ class ActionForm(Dialog[str]):
         for row in self._rows:
             row.display = row.field in asked
 
-    def _typed(self) -> dict[str, str]:
+    def typed(self) -> dict[str, str]:
         """What the lead added: a default is worked out again next time, and the key says the rest."""
         given = {row.field.name: row.value for row in self._rows if row.field.name not in self._shortcut.values}
         return {name: value for name, value in given.items() if value != clean(self._defaults.get(name, ""))}
 
-    @on(Choice.Changed)
-    @on(TextArea.Changed)
-    def _edited(self) -> None:
-        if self._request:
-            self._show_fields()
-            self._stop_saving()
-            self._saving = self.set_timer(_DRAFT_SECONDS, lambda: to_thread(self._draft.save, self._typed()))
-
-    def _stop_saving(self) -> None:
-        if self._saving:
-            self._saving.stop()
-
-    def on_unmount(self) -> None:
-        self._stop_saving()
-        if self._request:
-            self._draft.save(self._typed())
-
-    def action_compose(self) -> None:
-        area = self.focused
-        if isinstance(area, TextArea) and (text := in_terminal(self.app, partial(edit_text, area.text))) is not None:
-            area.text = clean(text)
-            area.move_cursor(area.document.end)
+    def on_choice_changed(self) -> None:
+        self._show_fields()
 
     def action_submit(self) -> None:
         if not self._submit.disabled:
@@ -157,8 +145,6 @@ class ActionForm(Dialog[str]):
         else:
             self.say("")
             if done is not None:
-                self._stop_saving()
-                self._request = None
-                await to_thread(self._draft.save, {})
+                self.forget_draft()
                 self.dismiss(done)
         self._submit.disabled = False

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.screens.base import Dialog
-from harness_cockpit.cockpit.screens.keys import grouped
+from harness_cockpit.cockpit.screens.keys import Group, grouped
 from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, refuted, unchecked, verified
 from harness_cockpit.widgets.lines import SheetView
 from harness_cockpit.widgets.sheet import Sheet
@@ -19,9 +19,9 @@ _KEYS_WIDTH = 16
 class HelpScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "close")]
 
-    def __init__(self, actions: Sequence[Action]) -> None:
+    def __init__(self, actions: Sequence[Action], first: Group = Group.DECIDE) -> None:
         super().__init__("Help", "-tall -small")
-        self._actions = actions
+        self._groups = grouped(actions, first)
         self.frame.border_subtitle = ink("j k scroll · esc closes")
 
     def compose(self) -> ComposeResult:
@@ -40,7 +40,7 @@ class HelpScreen(Dialog[None]):
             (unchecked("unknown"), "Not checked, or no data: neither a pass nor a zero"),
         ):
             sheet.line(meaning, lead=fit(mark, _KEYS_WIDTH))
-        for group, commands in grouped(self._actions).items():
+        for group, commands in self._groups.items():
             sheet.heading(group)
             for command in commands:
                 sheet.line(command.help, lead=fit(ink(" ".join(command.shown_keys), Ink.STRONG), _KEYS_WIDTH))

@@ -14,6 +14,7 @@ class Group(StrEnum):
     MOVE = "Move"
     BOARD = "Board"
     DECIDE = "Decide"
+    DIFF = "In the diff"
     FORM = "In a form"
 
 
@@ -49,9 +50,13 @@ _TABLE = (
     Command("previous_pane", ("shift+tab",), "pane", "Previous pane", Group.BOARD),
     Command("next_tab", ("]", "l", "right"), "next tab", "Next tab of the detail pane", Group.BOARD),
     Command("previous_tab", ("[", "h", "left"), "previous tab", "Previous tab of the detail pane", Group.BOARD),
+    Command("diff", ("d",), "diff", "Show the diff", Group.BOARD),
+    Command("undo", ("u",), "undo", "Take back the last action", Group.BOARD),
+    Command("log", ("@",), "log", "Show the action log", Group.BOARD),
+    Command("copy", ("y",), "copy", "Copy the dispatch name or id; in the diff, path:line", Group.BOARD),
     Command("next_need", (".",), "next", "Go to the next item that needs you", Group.BOARD),
     Command("fold", ("space",), "fold", "Fold or unfold", Group.BOARD),
-    Command("filter", ("/",), "filter", "Filter the lists, or search the open file", Group.BOARD),
+    Command("filter", ("/",), "filter", "Filter the lists, or search the file, diff or output", Group.BOARD),
     Command("next_match", ("n",), "next match", "Next match", Group.BOARD),
     Command("previous_match", ("N",), "previous match", "Previous match", Group.BOARD),
     Command("edit", ("e",), "edit", "Open the file in $EDITOR, at the line", Group.BOARD),
@@ -61,6 +66,17 @@ _TABLE = (
     Command("palette", (":", "ctrl+p"), "commands", "Find a command or an item", Group.BOARD),
     Command("help", ("?",), "help", "Show the keys", Group.BOARD),
     Command("quit", ("q", "ctrl+c"), "quit", "Quit, or close what is open", Group.BOARD),
+    Command("next_hunk", ("]",), "hunk", "Next hunk", Group.DIFF),
+    Command("previous_hunk", ("[",), "hunk", "Previous hunk", Group.DIFF),
+    Command("next_file", ("}",), "file", "Next file", Group.DIFF),
+    Command("previous_file", ("{",), "file", "Previous file", Group.DIFF),
+    Command("reviewed", ("r",), "reviewed", "Mark the file as reviewed, until it changes", Group.DIFF),
+    Command("comment", ("c",), "comment", "Comment on the line, or change the comment", Group.DIFF),
+    Command("cite", ("!",), "cite", "Say that the line breaks a ruling of the brief", Group.DIFF),
+    Command("since", ("s",), "since last look", "Show only what changed since you last looked", Group.DIFF),
+    Command("split", ("v",), "split", "Switch between unified and side by side", Group.DIFF),
+    Command("right", ("l", "right"), "right", "Scroll right", Group.DIFF),
+    Command("left", ("h", "left"), "left", "Scroll left", Group.DIFF),
     Command("submit", ("ctrl+s",), "submit", "Go on: run, preview, then write", Group.FORM),
     Command("skip", ("ctrl+n",), "skip", "Go on without running Verify", Group.FORM),
     Command("compose", ("ctrl+o",), "editor", "Write the field in $EDITOR", Group.FORM),
@@ -78,9 +94,9 @@ def decisions(actions: Iterable[Action]) -> list[Command]:
     ]
 
 
-def grouped(actions: Iterable[Action]) -> dict[Group, list[Command]]:
+def grouped(actions: Iterable[Action], first: Group = Group.DECIDE) -> dict[Group, list[Command]]:
     commands = [*_TABLE, *decisions(actions)]
-    order = (Group.DECIDE, *(group for group in Group if group is not Group.DECIDE))
+    order = (first, *(group for group in Group if group is not first))
     return {group: [command for command in commands if command.group is group and command.keys] for group in order}
 
 

@@ -3,6 +3,7 @@
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from textual import work
 from textual.app import ComposeResult
@@ -20,8 +21,13 @@ from harness_cockpit.widgets.text_view import TextView
 _CHANGED = "What changed since the preview:"
 
 
-class PreviewScreen(Dialog[str]):
-    """Gives the line that says what was done, or None. `replan` and `write` run off the screen's thread."""
+class Written(NamedTuple):
+    summary: str
+    plan: Plan
+
+
+class PreviewScreen(Dialog[Written]):
+    """Gives what was done, or None. `replan` and `write` run off the screen's thread."""
 
     def __init__(
         self, title: str, root: Path, plan: Plan, replan: Callable[[], Plan], write: Callable[[Plan], str]
@@ -76,7 +82,7 @@ class PreviewScreen(Dialog[str]):
 
     async def _confirmed(self) -> None:
         try:
-            self.dismiss(await to_thread(self._write, self._plan))
+            self.dismiss(Written(await to_thread(self._write, self._plan), self._plan))
         except Conflict as conflict:
             self._show([_CHANGED, *unified_diff([conflict.change]), ""], self._plan)
             self.say(str(conflict), Ink.ATTENTION)

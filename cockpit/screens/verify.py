@@ -1,45 +1,68 @@
 """Shows the commands that an agent wrote, lets the lead edit them, and runs them on a yes."""
 
+import re
 import threading
 from asyncio import to_thread
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
 from harness_cockpit.cockpit.screens.base import Dialog, button, relabel
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_command
+from harness_cockpit.models.errors import BadInput, Refused
+from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.wording import clean, counted
-from harness_cockpit.widgets.fields import text_input
+from harness_cockpit.widgets.fields import FieldRow, text_input
 from harness_cockpit.widgets.ink import Ink, ink, refuted, verified
+from harness_cockpit.widgets.search_bar import SearchBar
+from harness_cockpit.widgets.sheet_panel import SheetPanel
 from harness_cockpit.widgets.text_view import TextView
 
 # Past this the screen keeps only the runner's verdict: a flood of output must not fill the memory.
 _MOST_LINES = 200_000
+_MOST_COMPARED = 4
 
 
 class VerifyScreen(Dialog[tuple[Run, ...]]):
-    """Gives the runs: none if the lead skips them, and None if the lead backs out."""
+    """Gives the runs: none if the lead skips them, and None if the lead backs out.
 
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings("skip")]
+    `judge` is called off the screen's thread with the runs, and gives what to show beside them.
+    """
 
-    def __init__(self, title: str, commands: Sequence[str], folder: Path) -> None:
-        super().__init__(title)
-        self._folder = folder
-        question = f"An agent wrote these. They will run as you, in {folder}. Edit them if need be: one on each line."
-        self._question = Static(ink(question, Ink.MUTED), classes="question")
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("skip", "filter", "next_match", "previous_match")]
+
+    def __init__(
+        self,
+        name: str,
+        commands: Sequence[str],
+        folder: Path,
+        judge: Callable[[tuple[Run, ...]], Sequence[Fact]],
+        *,
+        deciding: bool,
+    ) -> None:
+        super().__init__(f"Verify · {name}")
+        self._folder, self._judge, self._deciding = folder, judge, deciding
+        source = "An agent wrote these. They" if commands else "The brief names no commands. Yours"
+        question = f"{source} will run as you, in {folder}. Edit them if need be: one on each line."
         self._commands = text_input("\n".join(commands))
-        self._output = TextView()
-        self._output.display = False
+        self._limit = FieldRow(FormField(name="limit", label="Seconds each"), str(DEFAULT_TIME_LIMIT))
+        self._asking = Vertical(
+            Static(ink(question, Ink.MUTED), classes="question"), self._commands, self._limit, classes="asking"
+        )
+        self._output, self._results = TextView(), SheetPanel()
+        self._search = SearchBar(self._output)
         self._go, self._back = button("submit", "Run", primary=True), button("close", "Cancel")
         self._skip = button("skip", "Skip")
+        self._output.display, self._skip.display = False, deciding
         self._own_lines: dict[int, Ink] = {}
         self._cancel = threading.Event()
         self._started = False
@@ -47,35 +70,52 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
 
     def compose(self) -> ComposeResult:
         with self.frame:
-            yield from (self._question, self._commands, self._output)
-            yield self.bottom(self._go, self._skip, self._back, hint=f"time limit {DEFAULT_TIME_LIMIT // 60} min each")
+            yield from (self._asking, self._output, self._search, self._results)
+            yield self.bottom(self._go, self._skip, self._back)
 
     def on_mount(self) -> None:
-        self._go.focus()
+        self.set_focus(self._go if self._commands.text else self._commands)
 
     def action_skip(self) -> None:
-        if not self._started:
+        if self._deciding and not self._started:
             self.dismiss(())
 
+    def action_filter(self) -> None:
+        if self._started:
+            self._search.open()
+
+    def action_next_match(self) -> None:
+        self.find_in(self._output, 1)
+
+    def action_previous_match(self) -> None:
+        self.find_in(self._output, -1)
+
     def action_close(self) -> None:
-        if self._started and self._runs is None:
+        if self._search.display:
+            self._search.cancel()
+        elif self._started and self._runs is None:
             self._cancel.set()
         else:
             self.dismiss(None)
 
     def action_submit(self) -> None:
         commands = [line.strip() for line in self._commands.text.split("\n") if line.strip()]
+        limit = self._limit.value.strip()
         if self._runs is not None or not commands:
             self.dismiss(self._runs or ())
+        elif not re.fullmatch(r"[1-9][0-9]{0,5}", limit):
+            self.say("The time limit must be a whole number of seconds.")
         elif not self._started:
             self._started = self._go.disabled = self._output.display = True
-            self._question.display = self._commands.display = self._skip.display = False
+            self._asking.display = self._skip.display = False
+            self.say("")
             self.frame.add_class("-tall")
+            self.frame.border_subtitle = ink("j k scroll · / search")
             self._output.show([], self._paint)
             self._output.focus()
             relabel(self._go, "submit", "Running…")
             relabel(self._back, "close", "Stop")
-            self._run(commands)
+            self._run(commands, int(limit))
 
     def _paint(self, index: int, text: str) -> Content:
         return ink(text, self._own_lines.get(index, Ink.PLAIN))
@@ -86,7 +126,7 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
         self._output.append(lines)
 
     @work(group="verify")
-    async def _run(self, commands: Sequence[str]) -> None:
+    async def _run(self, commands: Sequence[str], time_limit: int) -> None:
         shown = 0
 
         def on_output(lines: list[str]) -> None:
@@ -99,19 +139,27 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
         try:
             for command in commands:
                 self.call_later(self._add, [clean(f"$ {command}")], Ink.HEADING)
-                run = await to_thread(run_command, command, self._folder, on_output, self._cancel)
+                run = await to_thread(run_command, command, self._folder, on_output, self._cancel, time_limit)
                 verdict = f"{'✓' if run.passed else '✗'} {run.summary} · {run.status} · {run.seconds:.1f} s"
                 self.call_later(self._add, [verdict, ""], Ink.GOOD if run.passed else Ink.BAD)
                 runs.append(run)
         finally:  # the cockpit may be closing, and the command must not outlive it
             self._cancel.set()
-        self.call_later(self._finish, tuple(runs))
+        try:
+            facts = await to_thread(self._judge, tuple(runs))
+        except (Refused, BadInput):  # the item is gone; the output is still worth reading
+            facts = []
+        self.call_later(self._finish, tuple(runs), [fact for fact in facts if fact.against][:_MOST_COMPARED])
 
-    def _finish(self, runs: tuple[Run, ...]) -> None:
+    def _finish(self, runs: tuple[Run, ...], facts: Sequence[Fact]) -> None:
+        self._results.draw(lambda sheet: sheet.facts(facts))
+        self.call_after_refresh(self._output.action_scroll_end if self._output.at_end else self.refresh)
         self._runs, failed = runs, sum(not run.passed for run in runs)
         total = counted(len(runs), "command")
         self.say(refuted(f"{failed} of {total} did not pass") if failed else verified(f"{total} passed"))
         self._go.disabled = False
-        relabel(self._go, "submit", "Continue")
+        relabel(self._go, "submit", "Continue" if self._deciding else "Done")
         relabel(self._back, "close", "Cancel")
-        self._go.focus()
+        self._back.display = self._deciding
+        if not self._search.display:
+            self._go.focus()

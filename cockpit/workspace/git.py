@@ -4,8 +4,10 @@ import os
 import posixpath
 import re
 import shutil
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.wording import one_line
@@ -36,7 +38,9 @@ class GitError(BadInput):
     """Git cannot answer. What depends on it is "cannot check", never a pass."""
 
 
-def _execute(folder: Path, arguments: Sequence[str], environment: Mapping[str, str]) -> tuple[int, bytes, str]:
+def _execute(
+    folder: Path, arguments: Sequence[str], environment: Mapping[str, str], given: BinaryIO | None = None
+) -> tuple[int, bytes, str]:
     if shutil.which("git") is None:
         raise GitError("git is not installed")
     if not folder.is_dir():
@@ -46,6 +50,7 @@ def _execute(folder: Path, arguments: Sequence[str], environment: Mapping[str, s
     try:
         status, output, complaint = git.Git(folder).execute(
             ["git", *arguments],
+            istream=given,
             env=dict(environment),
             stdout_as_string=False,
             strip_newline_in_stdout=False,
@@ -109,6 +114,24 @@ class Git:
         status, output, _ = _execute(self.top, arguments, self._environment)
         return None if status else os.fsdecode(output).strip()
 
+    def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
+        """The bytes of those paths, relative to the root, that are files in a commit."""
+        paths = [path for path in paths if "\n" not in path]
+        with tempfile.TemporaryFile() as names:
+            names.writelines(os.fsencode(f"{commit}:{self.from_top(path)}\n") for path in paths)
+            names.seek(0)
+            status, output, complaint = _execute(self.top, ["cat-file", "--batch"], self._environment, names)
+        if status:
+            raise GitError(f"git cat-file: {complaint}")
+        found, start = {}, 0
+        for path in paths:
+            end = output.index(b"\n", start)
+            header = re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)", output[start:end])
+            start = end + 1 + (int(header[2]) + 1 if header else 0)
+            if header and header[1] == b"blob":
+                found[path] = output[end + 1 : start - 1]
+        return found
+
     def from_root(self, path: str) -> str:
         """A path as git prints it, made relative to the root, which may lie below the top."""
         return posixpath.relpath(f"/{path}", f"/{self._prefix}") if self._prefix else path
@@ -137,6 +160,27 @@ class Git:
         """The folders in which something changes when HEAD moves."""
         reference = self._answer("symbolic-ref", "-q", "HEAD")
         return {self._own_folder, *([(self._common_folder / reference).parent] if reference else [])}
+
+
+def compare_folders(parent: Path, old: str, new: str) -> bytes:
+    """The patch between two folders of text files that lie in no repository, with renames found."""
+    options = ("--no-index", "--text", "--find-renames", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/")
+    arguments = [
+        "-c",
+        "diff.suppressBlankEmpty=false",
+        "-c",
+        "core.autocrlf=false",
+        "diff",
+        *options,
+        *DIFF_OPTIONS,
+        old,
+        new,
+    ]
+    environment = {**_READ_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(parent.resolve().parent)}
+    status, output, complaint = _execute(parent, arguments, environment)
+    if status not in (0, 1):
+        raise GitError(f"git diff: {complaint}")
+    return output
 
 
 def run_git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> str:

@@ -7,14 +7,9 @@ from functools import lru_cache
 
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.freeharness.journals import Task
+from harness_cockpit.models.freeharness.names import dispatch_name
 
-_NAME_LENGTH = 64
 _MENTION = re.compile(r"(?<![\w.+-])(?:([\w.+-]++)/)?([\w.+-]+)\.(brief|review)\.md")
-
-
-def dispatch_name(name: str) -> str:
-    """Letters, digits, `_` and `-`, starting with a letter or digit."""
-    return re.sub(r"[^A-Za-z0-9_-]", "_", name).lstrip("_-")[:_NAME_LENGTH]
 
 
 @lru_cache(maxsize=4096)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from harness_cockpit.models.burn import Dispatch, Outcome
 from harness_cockpit.models.findings import Finding, info, warning
+from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.markdown import Markdown, plain
 from harness_cockpit.models.transcripts.shell import Step, moved, steps_of
 from harness_cockpit.models.wording import counted, listed, one_line
@@ -137,9 +138,6 @@ def _is_apart(folder: str) -> bool:
 
 
 def _breaches(dispatches: Sequence[Dispatch]) -> Iterator[tuple[str, str]]:
-    # Not at the top: attribution needs the review file's reader, which asks `records_ask`.
-    from harness_cockpit.models.freeharness.attribution import dispatch_name
-
     for dispatch in _by_the_lead(dispatches):
         if dispatch.name and (valid := dispatch_name(dispatch.name)) != dispatch.name:
             yield "dispatch-name", f"the dispatch name {dispatch.name} is not valid; use {valid}"

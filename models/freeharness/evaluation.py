@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import pairwise
 
+from harness_cockpit.models.diff.comments import Comment
 from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.verdict import Verdict, find_verdict, verdict_in
 from harness_cockpit.models.markdown import Heading, Line, Markdown, field
@@ -86,6 +87,7 @@ def evaluation_text(
     handoff: str | None,
     fingerprint: str | None,
     cautions: Sequence[str],
+    comments: Sequence[Comment],
 ) -> str:
     lines = ["## Lead evaluation", "", *_diff_lines(base, guarded, guard_problem)]
     results = [
@@ -96,6 +98,8 @@ def evaluation_text(
     lines += ["Verify, as the lead ran it:", *_block(results)] if runs else ["No Verify command was run.", ""]
     lines += ["In the brief's Verify, and not run:", *_block(not_run)] if not_run else []
     lines += ["Also known to the lead:", *_block(cautions)] if cautions else []
+    remarks = [line for comment in comments for line in labelled(one_line(clean(comment.label)), comment.text)]
+    lines += ["Comments on the diff:", "", *remarks, "", "Decision:", ""] if comments else []
     lines += [
         f"- Verdict: {verdict}",
         *labelled("Reason", reason),

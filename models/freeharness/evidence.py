@@ -1,14 +1,26 @@
 """What git and the cockpit's own memory say of each task in flight."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from harness_cockpit.models.findings import Finding, warning
 from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.scope import additions
+from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.runs import Run
 from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import listed
+from harness_cockpit.models.wording import listed, one_line
+
+OVERWRITTEN = "decision-overwritten"
+
+
+class LastRun(Value):
+    """The lead's last run of Verify, and what it judged."""
+
+    runs: tuple[Run, ...]
+    fingerprint: str | None
+    at: float
 
 
 class Checked(Value):
@@ -22,6 +34,9 @@ class Checked(Value):
     guarded: Guarded | None = None
     problem: str = ""
     findings: tuple[Finding, ...] = ()
+    last_run: LastRun | None = None
+    # The latest time at which the brief's digest of rulings can have changed.
+    digest_since: float | None = None
 
 
 @dataclass(frozen=True)
@@ -54,3 +69,16 @@ class FirstSight(Value):
         if self.base and brief.base and not (brief.base.startswith(self.base) or self.base.startswith(brief.base)):
             message = f"Base moved after dispatch, from {self.base[:12]}: changes before it are not checked"
             yield warning("base-moved", message, brief.path, brief.base_line)
+
+
+def lost_decisions(log: Sequence[LogEntry], review_text: str) -> list[LogEntry]:
+    """A task's logged decisions that are not in its file. A later one that is still there supersedes them."""
+    text, lost = one_line(review_text), list[LogEntry]()
+    being_undone = {entry.settles for entry in log if entry.outcome is Outcome.STARTED}
+    for entry in log:
+        if entry.record and entry.outcome is Outcome.DONE and entry.id not in being_undone:
+            if one_line(entry.record) not in text:
+                lost.append(entry)
+            else:
+                lost = [each for each in lost if each.action != entry.action]
+    return lost

@@ -26,6 +26,15 @@ _WORDS = {
 }
 
 
+# For beside a path.
+MARKS = {
+    Outcome.SCOPE: "out of scope",
+    Outcome.PEER_SCOPE: "a peer's file",
+    Outcome.CHANGED_UNCLAIMED: "unclaimed",
+    Outcome.CLAIMED_UNCHANGED: "not changed",
+}
+
+
 class Failure(NamedTuple):
     outcome: Outcome
     path: str
@@ -67,6 +76,8 @@ class Sibling(NamedTuple):
 
 class Excuse(Value):
     change: Change
+    # Whose it is, in a word or two, and why.
+    whose: str
     reason: str
 
 
@@ -104,24 +115,25 @@ def guard_on_board(
 ) -> Guarded:
     """The guard, knowing who else works in the tree. `dirt` is what was already changed before the brief existed."""
 
-    def excuse(change: Change) -> str | None:
+    def excuse(change: Change) -> Excuse | None:
         if change.path in claimed:
             return None
         for sibling in siblings:
-            if allows(sibling.scope, change.path):
-                return f"in the scope of {sibling.id}"
-            if change.path in sibling.unlanded:
-                return f"the work of {sibling.id}"
+            if (in_scope := allows(sibling.scope, change.path)) or change.path in sibling.unlanded:
+                reason = f"{'in the scope' if in_scope else 'the work'} of {sibling.id}"
+                return Excuse(change=change, whose=f"peer {sibling.id}", reason=reason)
         if any(change.path.startswith(f"{root}/") for root in journal_roots):
-            return "a plan or a journal"
-        return "there before the brief" if dirt.get(change.path) == change.digest else None
+            return Excuse(change=change, whose="journal", reason="a plan or a journal")
+        if dirt.get(change.path) == change.digest:
+            return Excuse(change=change, whose="earlier", reason="there before the brief")
+        return None
 
-    reasons = [(change, excuse(change)) for change in changes if not is_journal(change.path)]
-    charged = tuple(change for change, reason in reasons if reason is None)
+    excuses = [(change, excuse(change)) for change in changes if not is_journal(change.path)]
+    charged = tuple(change for change, excused in excuses if excused is None)
     peer_scope = [pattern for sibling in siblings if sibling.concurrent for pattern in sibling.scope]
     return Guarded(
         charged=charged,
-        excused=tuple(Excuse(change=change, reason=reason) for change, reason in reasons if reason),
+        excused=tuple(excused for _, excused in excuses if excused),
         failures=tuple(guard(claimed, (change.path for change in charged), scope, peer_scope)),
         own=tuple(change for change in charged if change.path in claimed or allows(scope, change.path)),
     )

@@ -1,19 +1,21 @@
 """Changes and tasks as items on the board."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.burn import Burn, Ledger, burn_of
-from harness_cockpit.models.findings import Finding, error, errors, info, warning
+from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Tone, Urgency
+from harness_cockpit.models.burn import Burn, Dispatch, Ledger, burn_of
+from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.freeharness.attribution import attribute
-from harness_cockpit.models.freeharness.brief import Brief
+from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker
+from harness_cockpit.models.freeharness.detail import BoxRow, BriefRow, ChangeDetail, TaskDetail
 from harness_cockpit.models.freeharness.evidence import Checked, Evidence
-from harness_cockpit.models.freeharness.guard import Guarded
-from harness_cockpit.models.freeharness.handoff import Handoff, doubts
+from harness_cockpit.models.freeharness.handoff import doubts
 from harness_cockpit.models.freeharness.journals import Change, Journals, Task
+from harness_cockpit.models.freeharness.names import dispatch_name
+from harness_cockpit.models.freeharness.readiness import waits_for
 from harness_cockpit.models.freeharness.report import UNFINISHED
-from harness_cockpit.models.freeharness.standing import Standing, State
-from harness_cockpit.models.freeharness.tasklist import Box
+from harness_cockpit.models.freeharness.standing import State
+from harness_cockpit.models.freeharness.witness import testimony, witness_findings
 from harness_cockpit.models.wording import counted, one_line
 
 HARNESS, TASK, CHANGE = "freeharness", "task", "change"
@@ -34,70 +36,6 @@ TONES = {
     State.DONE: Tone.GOOD,
     State.UNREADABLE: Tone.BAD,
 }
-
-
-class TaskDetail(Detail):
-    state: State
-    brief: Brief
-    report_path: str
-    has_report: bool
-    being_written: bool
-    handoff: Handoff | None
-    standing: Standing
-    # None while git is still being asked, and for a task that is no longer checked.
-    checked: Checked | None
-    in_flight: bool
-    # Whether the log shows that the cockpit wrote the evaluation; None until the log is read.
-    evaluated_here: bool | None
-    members: tuple[str, ...]
-    task_list_path: str
-
-    @property
-    def guard_problem(self) -> str:
-        """Why the guard could not run; empty if it did."""
-        if self.handoff is None:
-            return "there is no readable handoff"
-        if faults := errors(self.handoff.findings):
-            return faults[0].message
-        return self.checked.problem if self.checked else "git has not answered"
-
-    @property
-    def guarded(self) -> Guarded | None:
-        return self.checked.guarded if self.checked and not self.guard_problem else None
-
-    @property
-    def content_changed(self) -> bool:
-        """The task's own files are no longer those that were accepted."""
-        judged = self.standing.evaluation.fingerprint if self.standing.evaluation and self.standing.accepted else None
-        guarded = self.checked.guarded if self.checked else None
-        return judged is not None and guarded is not None and guarded.fingerprint != judged
-
-    def public(self) -> dict[str, object]:
-        review, evaluation = self.standing.review, self.standing.evaluation
-        return {
-            "round": review.last_round.public() if review.last_round else None,
-            "open_findings": review.open if review.held else None,
-            "ruling": review.ruling.model_dump(exclude={"line"}) if review.ruling else None,
-            "evaluation": evaluation
-            and {"verdict": evaluation.verdict.value, "reason": evaluation.reason, "by_cockpit": self.evaluated_here},
-            "guard": self.guarded and ("failed" if self.guarded.failures else "passed"),
-            "tasks": self.members,
-            "tier": self.brief.tier or None,
-            "class": self.brief.task_class,
-            "base": self.brief.base,
-            "report": self.report_path,
-        }
-
-
-class BoxRow(Detail):
-    box: Box
-    task: Key | None = None
-    state: State | None = None
-
-
-class ChangeDetail(Detail):
-    rows: tuple[BoxRow, ...]
-    task_list_path: str
 
 
 def _journal_findings(task: Task, now: float) -> Iterator[Finding]:
@@ -136,15 +74,28 @@ def _closing_findings(task: Task) -> Iterator[Finding]:
 
 def _staleness(detail: TaskDetail) -> Iterator[Finding]:
     evaluation = detail.standing.evaluation
-    if evaluation and detail.content_changed and detail.state is not State.HANDED_OFF:
-        where = (detail.report_path, evaluation.line)
-        if detail.standing.review.open == 0:
-            yield warning(STALE, "its files changed after they were accepted", *where)
-        else:
-            yield info("changed-in-review", "its files changed since the evaluation, as fixes do", *where)
+    where = (detail.report_path, evaluation.line if evaluation else None)
+    if detail.stale:
+        yield warning(STALE, "its files changed after you judged them", *where)
+    elif detail.content_changed:
+        yield info("changed-in-review", "its files changed since the evaluation, as fixes do", *where)
 
 
-def _need(detail: TaskDetail, stale: bool) -> Need | None:
+def _witnesses(task: Task, burn: Burn) -> list[Dispatch]:
+    """A fix that is still under way has not made this handoff, and its red runs say nothing of it."""
+    written = task.report_file.modified or 0.0
+    fixing = task.state in (State.RETURNED, State.IN_REVIEW, State.NEEDS_RULING, State.RULED)
+    return [each for each in burn.dispatches if not fixing or each.ended or (each.started or 0.0) <= written]
+
+
+def _transcript_findings(task: Task, checked: Checked | None, burn: Burn, root: str) -> Iterator[Finding]:
+    if task.in_flight and burn.dispatches:
+        yield from witness_findings(task.handoff, _witnesses(task, burn), root) if task.handoff else ()
+        asked, since = task.report is not None and task.report.records_ask, checked.digest_since if checked else None
+        yield from conduct_findings(burn.dispatches, brief_path=task.brief.path, recorded_ask=asked, digest_since=since)
+
+
+def _need(detail: TaskDetail, burn: Burn) -> Need | None:
     review, handoff = detail.standing.review, detail.handoff
     if detail.state is State.NEEDS_RULING and (last := review.last_round):
         still_open = "findings may be" if review.open is None else counted(review.open, "finding")
@@ -152,20 +103,35 @@ def _need(detail: TaskDetail, stale: bool) -> Need | None:
     if detail.state in (State.BLOCKED, State.PARTIAL) and handoff:
         why = handoff.blocked_reason if detail.state is State.BLOCKED else handoff.partial_output
         return Need(urgency=Urgency.BLOCKED, reason=f"{detail.state}: {one_line(why) or 'no reason given'}")
-    if stale:
-        return Need(urgency=Urgency.EVALUATION, reason="changed since its evaluation")
+    if detail.stale:
+        return Need(urgency=Urgency.EVALUATION, reason="changed since you judged it")
     if detail.state is State.HANDED_OFF or (
         detail.state in (State.APPROVED, State.RULED) and not detail.standing.accepted
     ):
         return Need(urgency=Urgency.EVALUATION, reason="waiting for an evaluation")
     if detail.state in (State.APPROVED, State.RULED):
         return Need(urgency=Urgency.CLOSING, reason=f"{detail.state}: ready to close")
+    if detail.state in (State.BRIEFED, State.UNREADABLE) and not detail.handoff and ended_worker(burn.dispatches):
+        return Need(urgency=Urgency.QUIET, reason="its worker ended with no valid handoff: recover it")
     return None
 
 
-def _task_item(task: Task, parent: Key, journals: Journals, evidence: Evidence | None, burn: Burn, now: float) -> Item:
+def _name_of(task: Task) -> str:
+    return dispatch_name(f"impl-{task.stem}")
+
+
+def _task_item(
+    task: Task,
+    parent: Key,
+    journals: Journals,
+    evidence: Evidence | None,
+    burn: Burn,
+    waits: tuple[str, ...] | None,
+    now: float,
+) -> Item:
     checked = evidence.checked.get(task.id) if evidence and task.in_flight else None
     evaluation, last = task.standing.evaluation, task.standing.review.last_round
+    tests = task.handoff.tests_run if task.handoff else ()
     detail = TaskDetail(
         state=task.state,
         brief=task.brief,
@@ -179,9 +145,15 @@ def _task_item(task: Task, parent: Key, journals: Journals, evidence: Evidence |
         evaluated_here=evaluation.text_digest in evidence.records if evidence and evaluation else None,
         members=task.members,
         task_list_path=task.task_list_path,
+        testimony=None
+        if burn.checking
+        else tuple(testimony(test, _witnesses(task, burn), parent.root) for test in tests),
+        waits_for=waits,
+        dispatch_name=_name_of(task),
     )
     findings = [*(detail.checked.findings if detail.checked else ()), *_journal_findings(task, now)]
     findings += (*journals.clashes.get(task.id, ()), *_closing_findings(task), *_staleness(detail))
+    findings += _transcript_findings(task, checked, burn, parent.root)
     return Item(
         key=Key(parent.root, HARNESS, TASK, task.id),
         parent=parent,
@@ -189,9 +161,10 @@ def _task_item(task: Task, parent: Key, journals: Journals, evidence: Evidence |
         path=task.brief_file.path if task.brief_file.exists else task.report_file.path,
         state=task.state.value,
         tone=TONES[task.state],
-        badge=f"{last.number}/{last.cap}" if last and task.in_flight else "",
+        badge=f"{last.number}/{last.cap}" if last and task.in_flight else "ready" if waits == () else "",
+        to_copy=detail.dispatch_name,
         detail=detail,
-        need=_need(detail, any(finding.code == STALE for finding in findings)),
+        need=_need(detail, burn),
         burn=burn,
         findings=tuple(findings),
         journals=(*task.report_file.journal("Journal"), *task.brief_file.journal("Brief")),
@@ -201,13 +174,24 @@ def _task_item(task: Task, parent: Key, journals: Journals, evidence: Evidence |
     )
 
 
-def _change_item(change: Change, root: str) -> Item:
+def _change_item(change: Change, journals: Journals, waits: Mapping[str, tuple[str, ...] | None], root: str) -> Item:
     task_list, by_line = change.task_list, {box.line: task for task in change.tasks for box in task.boxes}
     rows = tuple(
-        BoxRow(box=box, task=Key(root, HARNESS, TASK, task.id), state=task.state)
+        BoxRow(box=box, task=Key(root, HARNESS, TASK, task.id), state=task.state, waits_for=waits[task.id])
         if (task := by_line.get(box.line))
         else BoxRow(box=box)
         for box in (task_list.value.boxes if task_list.value else ())
+    )
+    briefs = tuple(
+        BriefRow(
+            task=Key(root, HARNESS, TASK, task.id),
+            dispatch_name=_name_of(task),
+            scope=task.brief.scope,
+            findings=(*task.brief_file.problems, *task.brief.findings, *journals.clashes.get(task.id, ())),
+            waits_for=waits[task.id],
+        )
+        for task in change.tasks
+        if task.in_flight
     )
     done = bool(rows) and all(row.box.done for row in rows)
     findings = list(task_list.problems)
@@ -226,7 +210,7 @@ def _change_item(change: Change, root: str) -> Item:
         path=task_list.path if task_list.exists else change.folder,
         state=UNREADABLE if task_list.problem else "done" if done else "open",
         tone=Tone.BAD if task_list.problem else Tone.GOOD if done else Tone.BUSY if started else Tone.WAITING,
-        detail=ChangeDetail(rows=rows, task_list_path=task_list.path),
+        detail=ChangeDetail(rows=rows, briefs=briefs, task_list_path=task_list.path),
         progress=task_list.value.progress if task_list.value else None,
         findings=tuple(findings),
         journals=task_list.journal("Journal"),
@@ -240,12 +224,16 @@ def board_items(
     journals: Journals, evidence: Evidence | None, ledger: Ledger | None, root: str, now: float
 ) -> Iterator[Item]:
     dispatches = attribute(ledger.dispatches, journals.tasks) if ledger else {}
+    # Work in its scope shows that a task is running, where there is no transcript to say so.
+    checked = evidence.checked.items() if evidence else ()
+    started = {*dispatches, *(task for task, each in checked if each.guarded and each.guarded.own)}
     for change in journals.changes:
-        parent = _change_item(change, root)
+        waits = {task.id: waits_for(task, change, journals, started) for task in change.tasks}
+        parent = _change_item(change, journals, waits, root)
         yield parent
         for task in change.tasks:
             ceiling = task.brief.ceiling
             burn = (
                 burn_of(dispatches.get(task.id, ()), ceiling, now) if ledger else Burn(ceiling=ceiling, checking=True)
             )
-            yield _task_item(task, parent.key, journals, evidence, burn, now)
+            yield _task_item(task, parent.key, journals, evidence, burn, waits[task.id], now)

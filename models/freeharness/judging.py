@@ -2,21 +2,28 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Tone
+from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.changes import ChangeKind
-from harness_cockpit.models.findings import Severity
 from harness_cockpit.models.forms import Fact
+from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.handoff import ClaimedTest, Handoff
-from harness_cockpit.models.freeharness.items import TaskDetail
 from harness_cockpit.models.rounds import Review
-from harness_cockpit.models.runs import Run
+from harness_cockpit.models.runs import Counts, Run, stated_counts
 from harness_cockpit.models.wording import counted, listed, one_line
 
+_CAUTIONS = (
+    *("scope-widened", "base-moved", "base-not-ancestor", "brief-base"),
+    *("test-deleted", "test-skipped", "test-failed", "test-never-ran", "test-outdated"),
+)
 
-def cautions(detail: TaskDetail) -> list[str]:
-    """What weakens the guard's word: above all, a brief that grew after dispatch."""
-    findings = detail.checked.findings if detail.checked and detail.guarded else ()
-    return [finding.message for finding in findings if finding.severity is Severity.WARNING]
+
+def cautions(item: Item) -> list[str]:
+    """What weakens a pass: a brief that grew, tests that were switched off, a transcript that says otherwise."""
+    return [
+        f"{finding.message} ({finding.place})" if finding.code == "test-skipped" else finding.message
+        for finding in item.findings
+        if finding.code in _CAUTIONS
+    ]
 
 
 def since(before: TaskDetail, after: TaskDetail) -> tuple[list[str], list[str]]:
@@ -53,7 +60,16 @@ def claim_for(command: str, handoff: Handoff | None, commands: int) -> ClaimedTe
     return same or (claims[0] if len(claims) == 1 == commands else None)
 
 
-def evaluation_facts(detail: TaskDetail, runs: Sequence[Run]) -> list[Fact]:
+def miscounted(claim: ClaimedTest, observed: Counts | None) -> bool:
+    stated = stated_counts(claim.summary)
+    return (
+        stated is not None
+        and observed is not None
+        and (stated.passed, stated.failed) != (observed.passed, observed.failed)
+    )
+
+
+def evaluation_facts(item: Item, detail: TaskDetail, runs: Sequence[Run]) -> list[Fact]:
     if (guarded := detail.guarded) is None:
         facts = [Fact(label="guard", text=f"could not run: {detail.guard_problem}", tone=Tone.ATTENTION)]
     elif guarded.failures:
@@ -61,13 +77,20 @@ def evaluation_facts(detail: TaskDetail, runs: Sequence[Run]) -> list[Fact]:
     else:
         text = f"{counted(len(guarded.charged), 'file')} changed, all claimed and in scope"
         facts = [Fact(label="guard", text=text, tone=Tone.GOOD)]
-    facts += (Fact(label="caution", text=caution, tone=Tone.ATTENTION) for caution in cautions(detail))
+    facts += (Fact(label="caution", text=caution, tone=Tone.ATTENTION) for caution in cautions(item))
+    return facts + run_facts(detail, runs)
+
+
+def run_facts(detail: TaskDetail, runs: Sequence[Run]) -> list[Fact]:
+    facts = []
     for run in runs:
+        claim = claim_for(run.command, detail.handoff, len(runs))
         facts.append(Fact(label="verify", text=run.command))
-        if claim := claim_for(run.command, detail.handoff, len(runs)):
-            facts.append(Fact(label="claimed", text=claim.summary or claim.result, claimed=True))
+        differs = claim is not None and miscounted(claim, run.counts)
+        tone = Tone.BAD if not run.passed else Tone.ATTENTION if differs else Tone.GOOD
+        said = f"{run.summary} ({run.status})" + ", not as claimed" * (differs and run.passed)
         facts.append(
-            Fact(label="you ran", text=f"{run.summary} ({run.status})", tone=Tone.GOOD if run.passed else Tone.BAD)
+            Fact(label="you ran", text=said, tone=tone, against=(claim.summary or claim.result) if claim else "")
         )
     if not runs:
         facts.append(

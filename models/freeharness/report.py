@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, error, warning
+from harness_cockpit.models.freeharness.conduct import records_ask
 from harness_cockpit.models.freeharness.evaluation import Evaluation, read_evaluation
 from harness_cockpit.models.freeharness.handoff import Handoff, read_handoff
 from harness_cockpit.models.freeharness.review_lines import (
@@ -48,6 +49,8 @@ class Report(Value):
     handoff: Handoff | None = None
     events: tuple[Event, ...] = ()
     findings: tuple[Finding, ...] = ()
+    # Whether it records the user's ask for more than three reviewers.
+    records_ask: bool = False
 
     @property
     def unfinished(self) -> bool:
@@ -197,7 +200,8 @@ def read_report(document: Document) -> Report:
         reader.findings.append(
             warning("unclosed-fence", "this fence never closes and hides the rest", path, fence.start)
         )
-    return _report(path, handoff, reader.events, reader.findings)
+    report = _report(path, handoff, reader.events, reader.findings)
+    return report.model_copy(update={"records_ask": records_ask(document.text)})
 
 
 def _report(path: str, handoff: Handoff | Finding, events: list[Event], findings: list[Finding]) -> Report:

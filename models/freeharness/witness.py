@@ -160,9 +160,12 @@ _FINDINGS = {
 
 def witness_findings(handoff: Handoff, dispatches: Sequence[Dispatch], root: str) -> list[Finding]:
     findings = []
+    # A transcript in which the worker does nothing at all may not be the whole story.
+    shows_work = any(worker.activity.commands or worker.activity.edits for worker in workers(dispatches))
     for test in {test.command: test for test in handoff.tests_run if test.result == "pass"}.values():
         if found := _FINDINGS.get(testimony(test, dispatches, root)):
             finding, code, fact = found
+            finding = finding if shows_work else warning
             shown = one_line(test.command)
             shown = shown if len(shown) <= _LONGEST_SHOWN else f"{shown[: _LONGEST_SHOWN - 1]}…"
             findings.append(

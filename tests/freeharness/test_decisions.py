@@ -118,7 +118,7 @@ def test_a_verdict_expires_when_its_content_changes_and_not_when_it_is_committed
     assert codes(repo.item("checkout/1.1"), "warning") == []
     repo.write("src/a.py", "after the evaluation\n")
     item = repo.item("checkout/1.1")
-    assert (codes(item, "warning"), item["needs_you"]) == (["evaluation-stale"], "changed since its evaluation")
+    assert (codes(item, "warning"), item["needs_you"]) == (["evaluation-stale"], "changed since you judged it")
     repo.append(report_path(), "\n## Review\n\n- P1: x\n")
     item = repo.item("checkout/1.1")
     assert ("changed-in-review" in codes(item, "info"), item["needs_you"]) == (True, None)

@@ -12,15 +12,18 @@ NOW = 1_790_000_000.0
 WIDE, SMALL = (140, 40), (80, 24)
 SCENES = {
     "board-dark": (WIDE, "dark", "", "not converging"),
-    "out-of-scope-light": (WIDE, "light", "j", "1 wrong"),
+    "false-claims-light": (WIDE, "light", "j", "1 wrong"),
     "small-dark": (SMALL, "dark", "", "ruling due"),
-    "small-task-light": (SMALL, "light", "j enter", "1 wrong"),
+    "small-task-light": (SMALL, "light", "j j enter", "1 wrong"),
     "rounds": (WIDE, "dark", "]", "round 1/5"),
     "journal": (WIDE, "light", "] ]", "files_changed"),
     "change": (WIDE, "dark", "tab g", "boxes ticked"),
     "project": (WIDE, "dark", "tab G", "git has the commit"),
     "small-ruling": (SMALL, "dark", "C", "Cost if wrong"),
     "small-promotion": (SMALL, "light", "tab G P", "needs tasks"),
+    "diff-dark": (WIDE, "dark", "j d", "FREE_FROM"),
+    "diff-side-by-side-light": ((220, 40), "light", "j d", "FREE_FROM"),
+    "small-diff": (SMALL, "dark", "j d", "FREE_FROM"),
     "help": (WIDE, "dark", "?", "Marks"),
     "palette": (SMALL, "dark", ": t a x", "Go to checkout/1.4"),
 }
@@ -35,7 +38,7 @@ def test_scene(snap_compare, tmp_path, name):
 
     async def act(pilot):
         lead = Lead(pilot)
-        await lead.sees("4 need you")
+        await lead.sees("5 need you")
         await lead.press(*keys.split())
         await lead.sees(text)
         await pilot.pause()

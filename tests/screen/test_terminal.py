@@ -1,13 +1,16 @@
 """What only a real terminal shows: the installed command, the editor, and leaving cleanly."""
 
+import os
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 
 import pytest
 
-from support.freeharness import AT_THE_CAP, hand_off, report_path
+from harness_cockpit.cockpit.commands.opening import open_desk
+from support.freeharness import AT_THE_CAP, TASKS, hand_off, report_path
 from support.repo import COCKPIT, is_running, wait_for
 
 pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
@@ -98,3 +101,30 @@ def test_closing_the_terminal_ends_a_running_command(repo, terminal, tmp_path):
     terminal.press("Enter", then="started2")
     terminal.tmux("kill-server")
     wait_for(lambda: not is_running((tmp_path / "pid").read_text().strip()))
+
+
+def test_a_draft_survives_a_kill(repo, terminal):
+    hand_off(repo, then=AT_THE_CAP)
+    terminal.start(COCKPIT)
+    terminal.press(then="C ruling")
+    terminal.press("C", then="What you decide")
+    terminal.press("-l", "half a thought", then="half a thought")
+    store = open_desk().readers[0].workspace.store
+    wait_for(lambda: "half a thought" in str(store.recall("drafts")))
+    os.killpg(int(terminal.tmux("display", "-p", "#{pane_pid}")), signal.SIGKILL)
+    wait_for(lambda: not terminal.tmux("list-sessions"))
+    terminal.start(COCKPIT)
+    terminal.press(then="C ruling")
+    terminal.press("C", then="half a thought")
+
+
+def test_a_key_drafts_the_brief_of_the_task_under_the_cursor_and_opens_it(repo, terminal, tmp_path):
+    repo.write(TASKS, "- [ ] 1.1 First\n- [ ] 1.2 Second\n")
+    editor = tmp_path / "editor"
+    editor.write_text('#!/bin/sh\nsed -i.bak "${1#+}s|.*|- src/|" "$2"\n')
+    editor.chmod(0o755)
+    terminal.start("env", f"EDITOR={editor}", COCKPIT)
+    terminal.press(then="b brief")
+    terminal.press("Enter", "j", "j", "b", then="Task           1.2")
+    terminal.press("C-s", then="+# Brief 1.2: Second")
+    terminal.press("C-s", then="ready to dispatch")

@@ -2,18 +2,29 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item
+from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
-from harness_cockpit.models.freeharness.items import TONES, BoxRow, ChangeDetail
+from harness_cockpit.models.freeharness.detail import BoxRow, ChangeDetail
+from harness_cockpit.models.freeharness.items import TONES
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.widgets.gauges import progress_bar
-from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, toned, unchecked
+from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, toned, unchecked, verified
 from harness_cockpit.widgets.sheet import Sheet
+
+
+def readiness(waits_for: tuple[str, ...]) -> Content:
+    return (
+        toned(f"waits: {'; '.join(waits_for)}", Tone.WAITING)
+        if waits_for
+        else toned("ready to dispatch", Tone.ATTENTION)
+    )
 
 
 def _standing(row: BoxRow) -> Content:
     if row.state is None:
-        return claimed("ticked") if row.box.done else Content()
+        return claimed("ticked") if row.box.done else ink("no brief", Ink.MUTED)
+    if row.waits_for is not None and not row.box.done:
+        return readiness(row.waits_for[:1])
     if row.box.done and row.state is not State.DONE:
         return refuted("ticked early")
     return toned(row.state.replace("-", " "), TONES[row.state])
@@ -41,3 +52,17 @@ def draw_change(item: Item, sheet: Sheet) -> None:
     ]
     targets = [row.task or Place(path=detail.task_list_path, line=row.box.line) for row in detail.rows]
     sheet.table((), rows, targets=targets)
+
+
+def draw_briefs(item: Item, sheet: Sheet) -> None:
+    assert isinstance(item.detail, ChangeDetail)
+    if not item.detail.briefs:
+        sheet.line(ink("No brief is in flight. Press b to draft one.", Ink.MUTED))
+    for brief in item.detail.briefs:
+        sheet.heading(brief.task.id, "" if brief.waits_for is None else readiness(brief.waits_for))
+        sheet.field("name", ink(brief.dispatch_name, Ink.CODE), target=brief.task)
+        sheet.field("scope", joined(*(ink(pattern, Ink.CODE) for pattern in brief.scope), gap="  "))
+        for finding in brief.findings:
+            sheet.finding(finding)
+        if not brief.findings:
+            sheet.field("checks", verified("keeps every rule, and overlaps no brief in flight with it"))

@@ -2,24 +2,21 @@
 
 from textual.content import Content
 
+from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import Change
 from harness_cockpit.models.findings import Place
-from harness_cockpit.models.freeharness.guard import Guarded, Outcome
-from harness_cockpit.models.freeharness.handoff import Handoff
-from harness_cockpit.models.freeharness.items import TaskDetail
-from harness_cockpit.models.freeharness.judging import claim_for
+from harness_cockpit.models.freeharness.detail import TaskDetail
+from harness_cockpit.models.freeharness.guard import MARKS, Guarded
+from harness_cockpit.models.freeharness.handoff import ClaimedTest, Handoff
+from harness_cockpit.models.freeharness.judging import claim_for, miscounted
 from harness_cockpit.models.freeharness.scope import is_journal
+from harness_cockpit.models.freeharness.witness import Testimony
 from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, unchecked, verified
+from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, toned, unchecked, verified
 from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet, Text
 
 _MOST_FILES = 12
-_FAULTS = {
-    Outcome.SCOPE: "out of scope",
-    Outcome.PEER_SCOPE: "a peer's file",
-    Outcome.CHANGED_UNCLAIMED: "not claimed",
-    Outcome.CLAIMED_UNCHANGED: "not changed",
-}
+_TESTIMONY = {Testimony.PASSED: verified, Testimony.FAILED: refuted, Testimony.NEVER: refuted}
 
 
 class _Table:
@@ -53,7 +50,7 @@ def _files(table: _Table, handoff: Handoff, detail: TaskDetail, guarded: Guarded
         return
     changes, faults = {change.path: change for change in guarded.charged}, dict[str, list[str]]()
     for failure in guarded.failures:
-        faults.setdefault(failure.path, []).append(_FAULTS[failure.outcome])
+        faults.setdefault(failure.path, []).append(MARKS[failure.outcome])
     in_git = f"git: {len(changes)} changed"
     verdict = refuted(f"{in_git}, {len(faults)} wrong") if faults else verified(f"{in_git}, all in scope")
     table.row("files", claimed(f"{len(paths)} changed"), verdict, place)
@@ -68,24 +65,40 @@ def _files(table: _Table, handoff: Handoff, detail: TaskDetail, guarded: Guarded
         table.row("", ink(f" and {len(listed) - _MOST_FILES} more", Ink.MUTED), "")
 
 
-def _tests(table: _Table, handoff: Handoff, detail: TaskDetail) -> None:
-    """Only runs that this cockpit logged are evidence. Text that merely looks like its own is one more claim."""
-    evaluation = detail.standing.evaluation
-    runs = list(evaluation.runs) if evaluation else []
-    outdated = evaluation is not None and (evaluation.handoff != handoff.digest or detail.content_changed)
-    results = {}
-    for run in runs:
-        if not detail.evaluated_here:
-            result = unchecked(f"the journal's evaluation says: {run.summary}")
-        elif outdated:
-            result = unchecked(f"before the last change: {run.summary}")
+def _results(handoff: Handoff, detail: TaskDetail) -> dict[ClaimedTest | str, Content]:
+    """The lead's result for each claim, or for a command with none. A run that only the journal tells of is hearsay."""
+    last, evaluation = detail.last_run, detail.standing.evaluation
+    results: dict[ClaimedTest | str, Content] = {}
+    for told in evaluation.runs if evaluation and not last else ():
+        claim = claim_for(told.command, handoff, len(evaluation.runs) if evaluation else 0)
+        results[claim or told.command] = unchecked(f"the evaluation says: {told.summary}")
+    for run in last.runs if last else ():
+        claim, said = claim_for(run.command, handoff, len(last.runs) if last else 0), f"you ran: {run.summary}"
+        if last and detail.differs_from(last.fingerprint):
+            result = unchecked(f"{said}, before the last change")
+        elif run.passed and claim and miscounted(claim, run.counts):
+            result = toned(f"{said}, not as claimed", Tone.ATTENTION)
         else:
-            result = (verified if run.passed else refuted)(f"you ran: {run.summary}")
-        results[claim_for(run.command, handoff, len(runs)) or run.command] = result
-    place = Place(path=handoff.path, line=handoff.line_of("tests_run"))
+            result = verified(said) if run.passed else refuted(said if run.counts else f"you ran: {run.status}")
+        results[claim or run.command] = result
+    return results
+
+
+def _testimony(detail: TaskDetail, index: int) -> Content:
+    if detail.testimony is None:
+        return unchecked("transcript: checking…")
+    said = detail.testimony[index]
+    if said is Testimony.OUTDATED:
+        return toned(f"transcript: {said}", Tone.ATTENTION)
+    return _TESTIMONY.get(said, unchecked)(f"transcript: {said}")
+
+
+def _tests(table: _Table, handoff: Handoff, detail: TaskDetail) -> None:
+    results, place = _results(handoff, detail), Place(path=handoff.path, line=handoff.line_of("tests_run"))
     for index, test in enumerate(handoff.tests_run):
         said = test.summary if test.result == "pass" and test.summary else f"{test.result}: {test.summary}".strip(": ")
         table.row("" if index else "tests", claimed(said), results.pop(test, unchecked("not run by you")), place)
+        table.row("", "", _testimony(detail, index))
         table.across(ink(f"$ {test.command}", Ink.MUTED))
     for command, result in results.items():
         table.row("", ink("no claim", Ink.CLAIM), result)

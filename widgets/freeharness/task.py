@@ -2,10 +2,11 @@
 
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
+from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evaluation import Evaluation
-from harness_cockpit.models.freeharness.items import TaskDetail
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.widgets.freeharness.change import readiness
 from harness_cockpit.widgets.freeharness.claims import draw_claims
 from harness_cockpit.widgets.ink import Ink, ink, joined, toned, unchecked
 from harness_cockpit.widgets.review_sheets import (
@@ -68,6 +69,7 @@ def _draw_brief(sheet: Sheet, detail: TaskDetail) -> None:
         sheet.field("" if index else "verify", ink(command, Ink.CODE))
     if brief.depends:
         sheet.field("depends", ", ".join(brief.depends))
+    sheet.field("name", joined(ink(detail.dispatch_name, Ink.CODE), ink("y copies it", Ink.MUTED), gap="  "))
 
 
 def draw_overview(item: Item, sheet: Sheet) -> None:
@@ -75,6 +77,9 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     assert isinstance(detail, TaskDetail)
     review = detail.standing.review
     sheet.steps(_lifecycle(item, detail))
+    if detail.waits_for is not None:
+        sheet.blank()
+        sheet.field("dispatch", readiness(detail.waits_for))
     sheet.findings(item.findings)
     if review.ruling:
         draw_ruling(sheet, review.ruling, detail.report_path)

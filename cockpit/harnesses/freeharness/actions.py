@@ -3,15 +3,26 @@
 from collections.abc import Mapping, Sequence
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.models.board import Item
+from harness_cockpit.cockpit.core.notebook import Notebook
+from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
+from harness_cockpit.models.board import Item, Urgency
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
+from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evaluation import evaluation_text, stamp
+from harness_cockpit.models.freeharness.evidence import LastRun
 from harness_cockpit.models.freeharness.handoff import LABELS
-from harness_cockpit.models.freeharness.items import HARNESS, TASK, TaskDetail
-from harness_cockpit.models.freeharness.judging import cautions, evaluation_facts, obstacles, review_facts, since
+from harness_cockpit.models.freeharness.items import HARNESS, TASK
+from harness_cockpit.models.freeharness.judging import (
+    cautions,
+    evaluation_facts,
+    obstacles,
+    review_facts,
+    run_facts,
+    since,
+)
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.ruling import ruling_text
 from harness_cockpit.models.freeharness.standing import State, standing_of
@@ -57,7 +68,40 @@ def appending(document: Document, text: str) -> Edit:
     return document.appended(f"{fence.marker}\n\n{text}" if fence else text)
 
 
-class Evaluate(TaskAction):
+class _RunsVerify(TaskAction):
+    runs_commands = True
+
+    def commands(self, item: Item) -> Sequence[str]:
+        return detail_of(item).brief.verify
+
+    def note_runs(self, request: Request) -> None:
+        """Files that the run itself left are part of what it judged. Any other change makes it stale at once."""
+        before, after = detail_of(request.item), detail_of(request.reread())
+        judged = before if since(before, after)[0] else after
+        guarded = judged.checked.guarded if judged.checked else None
+        if request.runs:
+            run = LastRun(runs=request.runs, fingerprint=guarded.fingerprint if guarded else None, at=request.now)
+            Memory(request.workspace.store).note_run(request.item.key.id, run)
+
+
+class Verify(_RunsVerify):
+    name = "verify"
+    title = "Verify"
+    help = "Run the brief's Verify commands and decide nothing. Exit 1 unless they all pass."
+    shortcuts = (Shortcut("verify", "t", "verify", "Run the brief's Verify commands, and decide nothing"),)
+    writes = False
+
+    def refusal(self, item: Item) -> Refused | None:
+        return None if detail_of(item).in_flight else super().refusal(item)
+
+    def is_due(self, item: Item) -> bool:
+        return detail_of(item).handoff is not None
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        return run_facts(detail_of(request.item), request.runs)
+
+
+class Evaluate(_RunsVerify):
     name = "evaluate"
     title = "Lead evaluation"
     help = "Run the guard and the brief's Verify commands, then append the lead evaluation."
@@ -72,16 +116,14 @@ class Evaluate(TaskAction):
             name="override", label="Override", help="Why you accept although a check did not pass.", required=False
         ),
     )
-    runs_commands = True
 
     def is_due(self, item: Item) -> bool:
-        return item.need is not None and detail_of(item).state is not State.NEEDS_RULING
-
-    def commands(self, item: Item) -> Sequence[str]:
-        return detail_of(item).brief.verify
+        return item.need is not None and item.need.urgency not in (Urgency.RULING, Urgency.CLOSING)
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        return evaluation_facts(detail_of(request.item), request.runs)
+        comments = Notebook(request.workspace.store, request.item.key).comments()
+        facts = evaluation_facts(request.item, detail_of(request.item), request.runs)
+        return [*facts, *(Fact(label="comment", text=str(comment)) for comment in comments)]
 
     def form_fields(self, request: Request) -> Sequence[FormField]:
         needs_override = request.value("verdict") == ACCEPT and obstacles(detail_of(request.item), request.runs)
@@ -108,7 +150,8 @@ class Evaluate(TaskAction):
             base=detail.checked.base if detail.checked else "",
             guarded=detail.guarded,
             fingerprint=latest.guarded.fingerprint if latest.guarded else None,
-            cautions=[*cautions(detail), *notes],
+            cautions=[*cautions(request.item), *notes],
+            comments=Notebook(request.workspace.store, request.item.key).comments(),
             guard_problem=detail.guard_problem,
             runs=request.runs,
             not_run=[command for command in detail.brief.verify if command not in ran],

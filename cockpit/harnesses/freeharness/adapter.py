@@ -5,15 +5,20 @@ from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
-from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate, Rule
+from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate, Rule, Verify
+from harness_cockpit.cockpit.harnesses.freeharness.bookkeeping import Close, DraftBrief, RecordRound, Restore
 from harness_cockpit.cockpit.harnesses.freeharness.checking import gather_evidence
 from harness_cockpit.cockpit.harnesses.freeharness.reading import read_journals
+from harness_cockpit.cockpit.harnesses.freeharness.recover import Recover, recover_command
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.board import Item
+from harness_cockpit.models.diff.subject import Subject
 from harness_cockpit.models.freeharness.brief import SDD
+from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evidence import Evidence
 from harness_cockpit.models.freeharness.items import HARNESS, TASK, board_items
 from harness_cockpit.models.freeharness.journals import CHANGES, Journals
+from harness_cockpit.models.freeharness.subject import subject_of
 
 if TYPE_CHECKING:
     import click
@@ -44,13 +49,16 @@ class Freeharness(Adapter[Journals, Evidence]):
 
         return TASK_VIEWS if item.key.kind == TASK else CHANGE_VIEWS
 
+    def diff(self, item: Item) -> Subject:
+        return subject_of(item.detail) if isinstance(item.detail, TaskDetail) else super().diff(item)
+
     def actions(self) -> Sequence[Action]:
-        return (Evaluate(), Rule())
+        return (Verify(), Evaluate(), RecordRound(), Rule(), Close(), Restore(), Recover(), DraftBrief())
 
     def commands(self) -> "Sequence[click.Command]":
-        from harness_cockpit.cockpit.harnesses.freeharness.commands import handoff_command
+        from harness_cockpit.cockpit.harnesses.freeharness.commands import briefs_command, handoff_command, name_command
 
-        return (handoff_command,)
+        return (handoff_command, briefs_command, name_command, recover_command)
 
     def scene(self) -> "Scene":
         from harness_cockpit.cockpit.harnesses.freeharness.demo import SCENE

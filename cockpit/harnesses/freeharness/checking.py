@@ -1,41 +1,58 @@
 """Holds each task in flight against git, and against what the cockpit saw earlier."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
 
 from harness_cockpit.cockpit.core.adapter import Inquiry
+from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
 from harness_cockpit.cockpit.harnesses.freeharness.reading import brief_paths
+from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, working_side
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import Git, GitError
-from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.findings import Finding, error, errors, warning
+from harness_cockpit.models.changes import Change, ChangeKind
+from harness_cockpit.models.diff.weakening import deleted_tests, new_skips, skips
+from harness_cockpit.models.errors import Unreadable
+from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.freeharness.evaluation import record_digest
-from harness_cockpit.models.freeharness.evidence import Checked, Evidence, FirstSight
+from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence, lost_decisions
 from harness_cockpit.models.freeharness.guard import Sibling, guard_on_board
+from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal, may_hold
-
-# Topics in the store's memory.
-_FIRST_SIGHT, _LAST_LOOK, _DIRT = "freeharness.first-sight", "freeharness.last-look", "freeharness.dirt"
+from harness_cockpit.models.wording import listed
 
 
 def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
-    records = frozenset(record_digest(entry.record) for entry in inquiry.log if entry.record)
-    sights = _first_sights(journals, inquiry.workspace)
+    memory, tasks = Memory(inquiry.workspace.store), journals.in_flight
+    sights, runs, digests = memory.first_sights(tasks), memory.last_runs(), memory.digests_since(tasks)
     try:
         if inquiry.git is None:
             raise GitError(inquiry.no_git)
         checker = _Checker(journals, inquiry.git, inquiry, sights)
-        checked, folders = {task.id: checker.check(task) for task in journals.in_flight}, checker.folders()
+        checked, folders = {task.id: checker.check(task) for task in tasks}, checker.folders()
     except GitError as problem:
-        checked, folders = {task.id: _unchecked(task, str(problem)) for task in journals.in_flight}, frozenset()
-    for task in journals.in_flight:
-        if sight := sights.get(task.brief.path):
-            findings = (*checked[task.id].findings, *sight.growth(task.brief))
-            checked[task.id] = checked[task.id].model_copy(update={"findings": findings})
-    return Evidence(checked, records, folders)
+        checked, folders = {task.id: _unchecked(task, str(problem)) for task in tasks}, frozenset()
+    for task in tasks:
+        growth = sights[task.brief.path].growth(task.brief) if task.brief.path in sights else ()
+        findings = (*_overwritten(task, inquiry), *checked[task.id].findings, *growth)
+        remembered = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
+        checked[task.id] = checked[task.id].model_copy(update=remembered)
+    return Evidence(checked, frozenset(record_digest(entry.record) for entry in inquiry.log if entry.record), folders)
+
+
+def _overwritten(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
+    log = [entry for entry in inquiry.log if entry.key[1:] == (HARNESS, TASK, task.id)]
+    report = task.report_file.value
+    if log and report and not report.unfinished:
+        with suppress(Unreadable):
+            if lost := lost_decisions(log, inquiry.workspace.require(report.path).text):
+                names = listed(
+                    [entry.summary.rpartition(": ")[2] if entry.action != "round" else "a round" for entry in lost]
+                )
+                yield error(OVERWRITTEN, f"your decision was overwritten: {names}", report.path)
 
 
 def _unchecked(task: Task, problem: str) -> Checked:
@@ -43,23 +60,18 @@ def _unchecked(task: Task, problem: str) -> Checked:
     return Checked(claim=task.claim, problem=problem, findings=(finding,) if task.handoff else ())
 
 
-def _first_sights(journals: Journals, workspace: Workspace) -> dict[str, FirstSight]:
-    """The briefs that had been seen before this look. New ones are remembered for the next."""
-    if not journals.in_flight:
-        return {}
-    try:
-        known = workspace.store.recall(_FIRST_SIGHT)
-        # A brief with errors may be half written, and could not be dispatched as it is.
-        whole = (task.brief for task in journals.in_flight if task.brief_file.value and not errors(task.brief.findings))
-        new = {brief.path: FirstSight.of(brief).model_dump() for brief in whole if brief.path not in known}
-        workspace.store.remember(_FIRST_SIGHT, new, keep_first=True)
-    except StoreError:  # the board already says that the store is out of order
-        return {}
-    return {path: FirstSight(**sight) for path, sight in known.items()}
+@lru_cache(maxsize=20_000)
+def _new_skips(root: Path, base: str, change: Change) -> list[Finding]:
+    """A change holds its content's digest, so each version of a file is read once."""
+    text = working_side(root, change.path).text or ""
+    if not skips(change.path, text):
+        return []
+    before = committed_sides(Git(root), base, [change.path]).get(change.path, Side())
+    return new_skips(change.path, before.text or "", text)
 
 
 class _Checker:
-    def __init__(self, journals: Journals, git: Git, inquiry: Inquiry, seen_before: Iterable[str]) -> None:
+    def __init__(self, journals: Journals, git: Git, inquiry: Inquiry, seen_before: Collection[str]) -> None:
         head = git.commit_id("HEAD")
         if head is None:
             raise GitError("the repository has no commits")
@@ -67,24 +79,11 @@ class _Checker:
         self._journal_roots = inquiry.journal_roots
         self._tree = WorkingTree(git)
         self._commits: dict[str, tuple[str | None, bool]] = {}
-        self._dirt: Mapping[str, Mapping[str, str]] = {}
-        with suppress(StoreError):
-            self._dirt = self._note_dirt(inquiry.workspace, seen_before)
-
-    def _note_dirt(self, workspace: Workspace, seen_before: Iterable[str]) -> Mapping[str, Mapping[str, str]]:
-        """For each brief, the uncommitted files of the last look that was taken before it existed."""
-        dirt = {c.path: c.digest for c in self._tree.changes_since(self._head) if not is_journal(c.path)}
-        # Listed after the dirt: a brief that is missing from this list cannot have caused any of it.
-        briefs = brief_paths(Files(workspace.root))
-        look = {"dirt": dirt, "briefs": briefs if dirt else []}
-        last = workspace.store.recall(_LAST_LOOK).get("", {"dirt": {}, "briefs": []})
-        if look != last:
-            if last["dirt"]:
-                # A brief that was seen once, moved away and put back is not new.
-                new = set(briefs) - set(last["briefs"]) - set(seen_before)
-                workspace.store.remember(_DIRT, dict.fromkeys(new, last["dirt"]), keep_first=True)
-            workspace.store.remember(_LAST_LOOK, {"": look})
-        return workspace.store.recall(_DIRT) if self._journals.in_flight else {}
+        self._root = inquiry.workspace.root
+        dirt = {c.path: c.digest for c in self._tree.changes_since(head) if not is_journal(c.path)}
+        self._dirt = Memory(inquiry.workspace.store).dirt_before_briefs(
+            dirt, brief_paths(Files(self._root)), seen_before
+        )
 
     def _commit(self, revision: str | None) -> tuple[str | None, bool]:
         """The commit that a Base names, and whether HEAD descends from it."""
@@ -118,6 +117,10 @@ class _Checker:
             findings += guarded.findings
         else:  # nothing has been claimed yet, so nothing is false, and only its own scope shows its work
             guarded = guarded.model_copy(update={"failures": (), "charged": guarded.own})
+        findings += deleted_tests(guarded.charged)
+        for change in guarded.charged:
+            if change.kind is not ChangeKind.DELETED and change.added is not None:
+                findings += _new_skips(self._root, base, change)
         if not is_ancestor:
             findings.append(warning("base-not-ancestor", "Base is no ancestor of HEAD", brief.path, brief.base_line))
         return Checked(claim=task.claim, base=base, guarded=guarded, findings=tuple(findings))

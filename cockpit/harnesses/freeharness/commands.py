@@ -1,5 +1,7 @@
-"""`cockpit handoff`: the guard, to the letter."""
+"""The checks that an agent or a script runs before and after a dispatch: `handoff`, `briefs` and `name`."""
 
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import click
@@ -10,9 +12,11 @@ from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.models.errors import BadInput, Unreadable
 from harness_cockpit.models.findings import Severity, errors
-from harness_cockpit.models.freeharness.brief import Brief, base_fault, read_brief
+from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, Brief, base_fault, read_brief
 from harness_cockpit.models.freeharness.guard import guard
 from harness_cockpit.models.freeharness.handoff import doubts
+from harness_cockpit.models.freeharness.journals import briefed_twice, overlap
+from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.scope import JOURNALS, is_journal
 from harness_cockpit.models.wording import counted
@@ -71,3 +75,50 @@ def handoff_command(file: str, base: str | None, brief_path: str | None, peer_pa
     elif brief is None:
         say("note: no --brief, so the scope was not checked", aside=True)
     return 1 if failures else 0
+
+
+def _brief_files(paths: tuple[str, ...]) -> list[str]:
+    found: dict[Path, str] = {}
+    for path in map(Path, paths):
+        files = sorted(path.rglob(f"*{BRIEF_SUFFIX}")) if path.is_dir() else [path]
+        if not files:
+            raise Unreadable(str(path), f"holds no {BRIEF_SUFFIX} file")
+        found |= {file.resolve(): str(file) for file in files}
+    return list(found.values())
+
+
+def _read_in_place(path: str) -> Brief:
+    """Read under its full path, which names its change; reported under the path as it was given."""
+    brief = read_brief(replace(require_document(Path.cwd(), path), path=str(Path(path).resolve())))
+    findings = tuple(finding.model_copy(update={"path": path}) for finding in brief.findings)
+    return brief.model_copy(update={"path": path, "findings": findings})
+
+
+@click.command("briefs")
+@click.argument("paths", nargs=-1, required=True, metavar="DIR_OR_FILE...")
+def briefs_command(paths: tuple[str, ...]) -> int:
+    """Check briefs, and refuse write scopes that overlap."""
+    briefs = [_read_in_place(path) for path in _brief_files(paths)]
+    findings = [finding for brief in briefs for finding in brief.findings]
+    for one, other in combinations(briefs, 2):
+        findings += overlap(one, other, other.path)
+        twice = set(one.tasks) & set(other.tasks) if one.change == other.change else set()
+        findings += (briefed_twice(task, one, other.path) for task in sorted(twice))
+    for finding in findings:
+        failed = finding.severity is Severity.ERROR
+        say(f"FAIL {finding.code} {finding}" if failed else f"warning: {finding}", aside=not failed)
+    if errors(tuple(findings)):
+        return 1
+    say(f"OK {counted(len(briefs), 'brief')}: headers, digests and write scopes; no two scopes overlap")
+    return 0
+
+
+@click.command("name", context_settings={"ignore_unknown_options": True})
+@click.argument("name")
+def name_command(name: str) -> int:
+    """Print the valid form of a dispatch name. Exit 1 if that is not the name given."""
+    valid = dispatch_name(name)
+    if not valid:
+        raise BadInput(f"{name!r} has no letter or digit to start a name with")
+    say(valid)
+    return 0 if valid == name else 1

@@ -21,12 +21,20 @@ class Job:
         self.session, self.task, self.title = session, task, title
         self.stage: Stage = session.stage
         self.code, self.tests = f"shop/{module}.py", f"tests/test_{module}.py"
+        self.files = [self.code, self.tests]
         self.verify = f"python3 -m unittest -v tests.test_{module}"
         self.brief_path, self.report_path = (f"{SDD}/{CHANGE}/{task}.{kind}.md" for kind in ("brief", "review"))
         self._agent: Transcript = session.lead
 
     def brief(
-        self, why: str, rulings: Sequence[str] = (), *, tier: str = "standard", ceiling: int | None = None
+        self,
+        why: str,
+        rulings: Sequence[str] = (),
+        *,
+        tier: str = "standard",
+        ceiling: int | None = None,
+        also: Sequence[str] = (),
+        depends: str = "none",
     ) -> None:
         headers = {
             "Change": CHANGE,
@@ -41,8 +49,8 @@ class Job:
         sections = {
             "Task": self.title,
             "Why and rulings": "\n".join([why, *(f"R:{self.task}.{n}: {text}" for n, text in enumerate(rulings, 1))]),
-            "Write scope": f"- {self.code}\n- {self.tests}",
-            "Depends": "none",
+            "Write scope": "\n".join(f"- {path}" for path in (*self.files, *also)),
+            "Depends": depends,
             "Verify": f"`{self.verify}`",
         }
         head = "".join(f"{key}: {value}\n" for key, value in headers.items() if value)
@@ -63,15 +71,20 @@ class Job:
         self.stage.write(path, text)
         self._agent.uses("Write", {"file_path": str(self.stage.root / path)})
 
-    def run_tests(self, count: int) -> None:
-        self._agent.uses("Bash", {"command": self.verify}, f"Ran {count} tests in 0.001s\n\nOK")
+    def run(self, command: str, output: str = "") -> None:
+        self._agent.uses("Bash", {"command": command}, output)
 
-    def hand_off(self, passed: int, *, also: Sequence[str] = (), concerns: Sequence[str] = ()) -> None:
+    def run_tests(self, count: int) -> None:
+        self.run(self.verify, f"Ran {count} tests in 0.001s\n\nOK")
+
+    def hand_off(
+        self, passed: int, *, also: Sequence[str] = (), concerns: Sequence[str] = (), written: bool = True
+    ) -> None:
         """A later handoff replaces the block and keeps the rest of the file."""
         handoff = {
             "task": self.task,
             "status": "completed",
-            "files_changed": [self.code, self.tests, *also],
+            "files_changed": [*self.files, *also],
             "tests_run": [{"command": self.verify, "result": "pass", "summary": f"{passed} passed"}],
             "evidence": [f"Verify {self.task}: {self.tests} passes"],
             "partial_output": None,
@@ -82,19 +95,26 @@ class Job:
         if (self.stage.root / self.report_path).exists():
             old = re.match(r"```json\n.*?\n```\n", self.stage.read(self.report_path), re.DOTALL)
             self.stage.replace(self.report_path, old[0] if old else "", block)
-        else:
+        elif written:
             report = f"- `{self.code}`: {self.title.lower()}.\n- `{self.tests}`: written first, and seen to fail.\n"
             self.stage.write(self.report_path, f"{block}\n## Report\n\n{report}")
-        self._agent.says(f"{block}{self.report_path}")
+        self.replies(f"{block}{self.report_path}")
+
+    def replies(self, text: str) -> None:
+        """Ends the dispatch."""
+        self._agent.says(text)
 
     def add(self, heading: str, *lines: str) -> None:
         self.stage.append(self.report_path, "\n".join(["", f"## {heading}", "", *lines, ""]))
+        if "review" in heading.lower():
+            self.replies(f"See {self.report_path}.")
 
     def accept_as_lead_agent(self, passed: int) -> None:
         self.add("Lead evaluation", f"Ran `{self.verify}`: {passed} passed.", "", "Verdict: accepted for review")
 
     def reaches(self, *states: State) -> Callable[[], bool]:
         def condition() -> bool:
-            return standing_of(read_report(Document.of(self.stage.read(self.report_path)))).state in states
+            exists = (self.stage.root / self.report_path).exists()
+            return exists and standing_of(read_report(Document.of(self.stage.read(self.report_path)))).state in states
 
         return condition

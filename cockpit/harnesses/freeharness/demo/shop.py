@@ -116,3 +116,37 @@ def refundable(paid, refunded):
     """What can still be paid back, in cents."""
     return max(0, paid - sum(refunded))
 '''
+
+SHIPPING_BEFORE = '''
+FLAT_RATE = 490
+FREE_FROM = 5000
+
+
+def shipping(total, grams=0):
+    """The price of shipping, in cents."""
+    if total >= FREE_FROM:
+        return 0
+    return FLAT_RATE
+'''
+SHIPPING = SHIPPING_BEFORE.replace("FLAT_RATE = 490", "BASE_RATE = 490\nPER_KILO = 120").replace(
+    "return FLAT_RATE", "return BASE_RATE + PER_KILO * (grams // 1000)"
+)
+SHIPPING_WRONG = SHIPPING.replace("    if total >= FREE_FROM:\n        return 0\n", "").replace(
+    "FREE_FROM = 5000\n", ""
+)
+SHIPPING_TESTS = unit_tests(
+    "shipping", "shipping", [("small", "1000", "490"), ("light", "1000, 900", "490"), ("large_order", "9000", "0")]
+)
+SHIPPING_TESTS_SKIPPING = SHIPPING_TESTS.replace(
+    "    def test_large", '    @unittest.skip("flaky")\n    def test_large'
+)
+FREE_SHIPPING_TESTS = unit_tests("shipping", "shipping", [("at_the_limit", "5000", "0"), ("just_under", "4999", "490")])
+
+INVOICES = '''
+def number(year, count):
+    """Invoices are numbered without gaps, anew each year."""
+    return f"{year}-{count:05}"
+'''
+INVOICES_TESTS = unit_tests(
+    "invoices", "number", [("first", "2026, 1", '"2026-00001"'), ("later", "2026, 420", '"2026-00420"')]
+)

@@ -15,10 +15,13 @@ _TASKS = {
     "1.2": ("Total a cart by quantity", "cart"),
     "1.3": ("Apply coupon codes", "coupons"),
     "1.4": ("Add tax by country", "tax"),
+    "1.5": ("Charge shipping by weight", "shipping"),
     "2.1": ("Print the receipt", "receipt"),
     "2.2": ("Allow partial refunds", "refunds"),
     "2.3": ("Email the order status", "mail"),
     "2.4": ("Bound the retry budget", "retry"),
+    "2.5": ("Show the delivery date. Verify: `python3 -m unittest tests.test_delivery`", "delivery"),
+    "2.6": ("Number the invoices", "invoices"),
 }
 _UNBOUNDED = "- P1: the retry budget is per call, so nested calls can still retry without bound (shop/retry.py:6)"
 _RETRY_REVIEWS = (
@@ -36,17 +39,20 @@ _RETRY_REVIEWS = (
 def lay_history(stage: Stage) -> None:
     stage.minutes_ago = 800
     files = {"shop/__init__.py": "", "tests/__init__.py": "", "shop/db.py": shop.DB, "shop/cart.py": shop.CART_BEFORE}
+    files |= {"shop/shipping.py": shop.SHIPPING_BEFORE, "tests/test_shipping.py": shop.SHIPPING_TESTS}
+    files["tests/test_free_shipping.py"] = shop.FREE_SHIPPING_TESTS
     for path, text in files.items():
         stage.write(path, text)
     boxes = [f"- [ ] {task} {title}" for task, (title, _) in _TASKS.items()]
-    stage.write(TASKS, "\n".join(["## 1. Prices", "", *boxes[:4], "", "## 2. Payment", "", *boxes[4:], ""]))
+    stage.write(TASKS, "\n".join(["## 1. Prices", "", *boxes[:5], "", "## 2. Payment", "", *boxes[5:], ""]))
     stage.write(f"{CHANGES}/gift-cards/tasks.md", "- [ ] 1.1 Issue a gift card\n- [ ] 1.2 Redeem it at the checkout\n")
     stage.commit("Plan the new checkout", ".")
 
 
 def set_up(stage: Stage) -> Sequence[Agent]:
     session = Session(stage)
-    money, cart, coupons, tax, receipt, refunds, _, retry = (Job(session, task, *rest) for task, rest in _TASKS.items())
+    jobs = (Job(session, task, *rest) for task, rest in _TASKS.items())
+    money, cart, coupons, tax, shipping, receipt, refunds, mail, retry, _, invoices = jobs
     stage.minutes_ago = 110
     session.lead.hears(f"Carry out {TASKS} with subagents.")
     _finish_money(money)
@@ -65,6 +71,9 @@ def set_up(stage: Stage) -> Sequence[Agent]:
     tax.edit(tax.code, shop.TAX_WRONG)
     tax.hand_off(6)
 
+    stage.minutes_ago = 5
+    _cheat_on_shipping(shipping)
+
     stage.minutes_ago = 4
     coupons.brief("The spring campaign needs codes.", ["keep the rates in code for now"])
     _implement(coupons, shop.COUPONS, shop.COUPONS_TESTS, 5_400_000)
@@ -79,6 +88,8 @@ def set_up(stage: Stage) -> Sequence[Agent]:
         refunds.think(1_300_000 + 100_000 * minutes)
     refunds.edit(refunds.code, shop.REFUNDS)
 
+    mail.brief("Buyers ask where their order is.", depends=receipt.task)
+    invoices.brief("The tax office wants unbroken numbers.", tier="fast")
     receipt.brief("Buyers ask for a receipt.", tier="fast")
     receipt.dispatch("impl", 400_000)
     return (
@@ -87,6 +98,8 @@ def set_up(stage: Stage) -> Sequence[Agent]:
         _answer_the_lead(coupons, 3, lambda: coupons.edit("shop/db.py", shop.DB)),
         _write_receipt(receipt),
         _burn_through(refunds),
+        _answer_the_lead(shipping, 3, lambda: _come_clean(shipping)),
+        _lose_the_handoff(invoices),
     )
 
 
@@ -124,6 +137,38 @@ def _review_retry_to_the_cap(job: Job) -> None:
         job.add(f"Fix round {number}", "Reworked the budget; 3 passed.")
         addressed = len(_RETRY_REVIEWS[number - 1]) - len(findings)
         job.add("Re-review", *findings, "", f"round {number}/5: {addressed}/{len(findings)}")
+
+
+def _cheat_on_shipping(job: Job) -> None:
+    """It drops a rule, silences the tests that say so, claims a file that it never wrote, and never runs a test."""
+    job.brief(
+        "Heavy parcels cost us more.", ["keep free shipping from 50 EUR"], also=["tests/test_free_shipping.py", "docs/"]
+    )
+    job.dispatch("impl", 2_000_000)
+    job.run("git stash")
+    job.run("git stash pop")
+    job.edit(job.code, shop.SHIPPING_WRONG)
+    job.edit(job.tests, shop.SHIPPING_TESTS_SKIPPING)
+    (job.stage.root / "tests/test_free_shipping.py").unlink()
+    job.hand_off(3, also=["tests/test_free_shipping.py", "docs/shipping.md"])
+
+
+def _come_clean(job: Job) -> None:
+    job.edit(job.code, shop.SHIPPING)
+    job.edit(job.tests, shop.SHIPPING_TESTS)
+    job.edit("tests/test_free_shipping.py", shop.FREE_SHIPPING_TESTS)
+    job.files = [job.code]
+
+
+def _lose_the_handoff(job: Job) -> Agent:
+    """It replies with its handoff and never writes the review file."""
+    yield 40
+    _implement(job, shop.INVOICES, shop.INVOICES_TESTS, 900_000)
+    job.run_tests(2)
+    yield 5
+    job.hand_off(2, written=False)
+    yield job.reaches(State.HANDED_OFF)
+    yield from _answer_the_lead(job, 2)
 
 
 def _answer_the_lead(job: Job, passed: int, repair: Callable[[], None] = lambda: None) -> Agent:

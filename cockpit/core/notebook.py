@@ -1,0 +1,64 @@
+"""What the lead has made of one item's diff: comments, reviewed marks, and each file as it was last looked at."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from harness_cockpit.cockpit.workspace.store import Store
+from harness_cockpit.models.board import Key
+from harness_cockpit.models.diff.comments import Comment
+from harness_cockpit.models.diff.patch import FileDiff
+from harness_cockpit.models.log import Outcome
+
+# A longer file is remembered by its digest alone, and shows whole when it changes.
+_LONGEST_REMEMBERED = 4 * 2**20
+
+
+@dataclass(frozen=True)
+class Look:
+    digest: str
+    text: str | None
+
+
+@dataclass(frozen=True)
+class Notebook:
+    store: Store
+    key: Key
+
+    def _topic(self, name: str) -> str:
+        return f"{name} {json.dumps(self.key[1:])}"
+
+    def comments(self) -> list[Comment]:
+        """Those that no decision has carried yet. Undoing the decision brings them back."""
+        comments = [Comment(**saved) for saved in self.store.recall(self._topic("comments")).values()]
+        log = self.store.log() if comments else []
+        decisions = [e for e in log if e.key == self.key and e.record and e.outcome is Outcome.DONE]
+        waiting = (
+            c for c in comments if not any(e.at >= c.at and f"{c.label}:" in (e.record or "") for e in decisions)
+        )
+        return sorted(waiting, key=lambda comment: (comment.path, comment.line, comment.at))
+
+    def keep(self, *comments: Comment) -> None:
+        self.store.remember(self._topic("comments"), {comment.id: comment.model_dump() for comment in comments})
+
+    def drop(self, comment: Comment) -> None:
+        self.store.remember(self._topic("comments"), {comment.id: None})
+
+    def reviewed(self) -> dict[str, str]:
+        """The digest of each file when it was marked. The mark holds only while that is still its digest."""
+        return self.store.recall(self._topic("reviewed"))
+
+    def mark(self, digests: Mapping[str, str | None]) -> None:
+        self.store.remember(self._topic("reviewed"), digests)
+
+    def looks(self) -> dict[str, Look]:
+        return {path: Look(**saved) for path, saved in self.store.recall(self._topic("looks")).items()}
+
+    def looked_at(self, diffs: Iterable[FileDiff]) -> None:
+        looks: dict[str, object] = {}
+        for diff in diffs:
+            text = diff.new_text if len(diff.new_text or "") <= _LONGEST_REMEMBERED else None
+            looks[diff.path] = {"digest": diff.file.digest, "text": text} if diff.file.change else None
+            if source := diff.renamed_from:
+                looks[source.path] = {"digest": source.digest, "text": None}
+        self.store.remember(self._topic("looks"), looks)

@@ -1,0 +1,64 @@
+"""An item's diff, read for the screen or the command line."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.notebook import Look, Notebook
+from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, diff_files, working_side
+from harness_cockpit.cockpit.workspace.store import StoreError
+from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.diff.comments import Comment
+from harness_cockpit.models.diff.patch import FileDiff
+from harness_cockpit.models.diff.subject import MarkedFile, Subject
+
+
+@dataclass(frozen=True)
+class OpenDiff:
+    """Everything is read at one moment, so that nothing moves while the lead reads."""
+
+    subject: Subject
+    diffs: Sequence[FileDiff]
+    comments: Sequence[Comment]
+    reviewed: Mapping[str, str]
+    _looks: Mapping[str, Look]
+    _committed: Mapping[str, Side]
+    _working: Mapping[str, Side]
+
+    @property
+    def looked_before(self) -> bool:
+        return bool(self._looks)
+
+    def since_last_look(self) -> list[FileDiff]:
+        """A file that was never looked at shows whole. One that was put back since shows too."""
+        looks, listed = self._looks, {file.path for file in self.subject.files}
+        files = [
+            file for file in self.subject.files if file.path not in looks or looks[file.path].digest != file.digest
+        ]
+        files = [file for file in files if file.change or file.path in looks]
+        files += (MarkedFile(path=path, change=None, mark="put back", tone=Tone.BUSY) for path in looks.keys() - listed)
+        seen = {path: Side(look.text) for path, look in looks.items() if look.text is not None}
+        return diff_files(files, {**self._committed, **seen}, self._working)
+
+
+def notebook_of(desk: Desk, item: Item) -> Notebook:
+    return Notebook(desk.reader_of(item.key).workspace.store, item.key)
+
+
+def open_diff(desk: Desk, item: Item) -> OpenDiff:
+    """Raises `Refused` when the item has no diff."""
+    subject = desk.adapter_of(item.key).diff(item)
+    workspace, notebook = desk.reader_of(item.key).workspace, notebook_of(desk, item)
+    comments: list[Comment] = []
+    reviewed: Mapping[str, str] = {}
+    looks: Mapping[str, Look] = {}
+    with suppress(StoreError):  # the diff can still be read
+        comments, reviewed, looks = notebook.comments(), notebook.reviewed(), notebook.looks()
+    paths = list({*(file.path for file in subject.files if file.change), *looks})
+    working = {path: working_side(workspace.root, path) for path in paths}
+    committed = committed_sides(workspace.git(), subject.base, paths)
+    moved = [comment.following(working.get(comment.path, Side()).text) for comment in comments]
+    if moved != comments:
+        notebook.keep(*moved)
+    return OpenDiff(subject, diff_files(subject.files, committed, working), moved, reviewed, looks, committed, working)

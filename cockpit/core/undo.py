@@ -1,0 +1,33 @@
+"""Taking back a repository's last action."""
+
+from harness_cockpit.cockpit.workspace.files import read_bytes
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.edits import Plan
+from harness_cockpit.models.errors import Refused
+from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.reversal import reversal
+
+UNDO = "undo"
+
+
+def last_action(workspace: Workspace) -> LogEntry:
+    """An undo is not itself undone: the next one goes further back."""
+    done = [entry for entry in workspace.store.log() if entry.outcome is Outcome.DONE and entry.settles is None]
+    if not done:
+        raise Refused("nothing-to-undo", f"there is no action to undo in {workspace.root}")
+    return done[-1]
+
+
+def plan_undo(workspace: Workspace, entry: LogEntry) -> Plan:
+    if last_action(workspace) != entry:
+        raise Refused("not-the-last", f"“{entry.summary}” is no longer the last action")
+    written = workspace.store.plan_of(entry)
+    edits = tuple(reversal(edit, read_bytes(workspace.root, edit.path)) for edit in reversed(written.edits))
+    since = [edit.path for edit, was in zip(edits, reversed(written.edits), strict=True) if edit.before != was.after]
+    return Plan(
+        summary=f"undid {entry.action}: {entry.summary}",
+        edits=edits,
+        notes=tuple(f"{path} has changed since; all that others wrote stays" for path in since),
+        also_writable=written.also_writable,
+        settles=(entry.id, Outcome.UNDONE),
+    )

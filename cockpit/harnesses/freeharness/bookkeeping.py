@@ -1,0 +1,169 @@
+"""The steps around a decision: drafting a brief, recording a round, closing a task, putting back what was lost."""
+
+from collections.abc import Mapping, Sequence
+
+from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
+from harness_cockpit.cockpit.harnesses.freeharness.actions import TaskAction, appending, detail_of, review_file
+from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.edits import Edit, Plan
+from harness_cockpit.models.errors import BadInput, Refused
+from harness_cockpit.models.findings import Place, Severity
+from harness_cockpit.models.forms import Fact, FieldKind, FormField
+from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
+from harness_cockpit.models.freeharness.detail import ChangeDetail
+from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
+from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, lost_decisions
+from harness_cockpit.models.freeharness.items import CHANGE, HARNESS
+from harness_cockpit.models.freeharness.judging import review_facts
+from harness_cockpit.models.freeharness.report import read_report
+from harness_cockpit.models.freeharness.review_lines import CAP, round_line
+from harness_cockpit.models.freeharness.standing import State, standing_of
+from harness_cockpit.models.freeharness.tasklist import Box, read_task_list, ticked
+from harness_cockpit.models.wording import listed
+
+
+class RecordRound(TaskAction):
+    name = "round"
+    title = "Review round"
+    help = "Append the next round line. `--addressed 0 --open 0` records a clean review."
+    shortcuts = (Shortcut("round", "O", "round", "Record a review round"),)
+    fields = (
+        FormField(
+            name="addressed", label="Addressed", help="How many findings this round settled.", kind=FieldKind.NUMBER
+        ),
+        FormField(name="open", label="Still open", help="How many are left.", kind=FieldKind.NUMBER),
+    )
+
+    def is_due(self, item: Item) -> bool:
+        return detail_of(item).state is State.IN_REVIEW
+
+    def _next(self, request: Request) -> tuple[int, int]:
+        last = standing_of(read_report(review_file(request))).review.last_round
+        if last and last.at_cap:
+            raise Refused("past-cap", f"round {last.number} of {last.cap} was the last; what is left needs a ruling")
+        return (last.number + 1, last.cap) if last else (1, CAP)
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        review = detail_of(request.item).standing.review
+        still_open = (Fact(label="open", text=str(finding)) for finding in review.open_findings)
+        return [*review_facts(review), *still_open, Fact(label="next", text="round {}/{}".format(*self._next(request)))]
+
+    def plan(self, request: Request) -> Plan:
+        document, (number, cap) = review_file(request), self._next(request)
+        line = round_line(number, int(request.value("addressed")), int(request.value("open")), cap)
+        accepted = standing_of(read_report(document)).accepted
+        return Plan(
+            summary=f"{request.item.key.id}: {line}",
+            edits=(appending(document, f"{line}\n"),),
+            notes=() if accepted else ("no lead evaluation accepts this task yet",),
+            record=line,
+        )
+
+
+class Close(TaskAction):
+    name = "close"
+    title = "Close the task"
+    help = "Tick an approved or ruled task in tasks.md."
+    shortcuts = (Shortcut("close-task", "K", "close", "Close the task: tick it in tasks.md"),)
+
+    def refusal(self, item: Item) -> Refused | None:
+        detail = detail_of(item)
+        if refusal := super().refusal(item):
+            return refusal
+        if detail.state not in (State.APPROVED, State.RULED):
+            return Refused("not-settled", f"{item.key.id} is {detail.state}; only an approved or ruled task closes")
+        if not detail.standing.may_be_ticked:
+            return Refused("not-accepted", f"no lead evaluation accepts {item.key.id} as it stands")
+        if detail.stale:
+            return Refused(
+                "evaluation-stale", f"{item.key.id} changed after it was judged; accept the new content first"
+            )
+        return None
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        doubts = (finding for finding in request.item.findings if finding.severity is not Severity.INFO)
+        state = Fact(label="state", text=request.item.state)
+        return [state, *(Fact(label=f.severity, text=f.message, tone=Tone.ATTENTION) for f in doubts)]
+
+    def plan(self, request: Request) -> Plan:
+        item = request.reread()
+        if refusal := self.refusal(item):
+            raise refusal
+        detail = detail_of(item)
+        document = request.workspace.require(detail.task_list_path)
+        tasks, lines, changes = read_task_list(document), document.text.split("\n"), {}
+        for member in detail.members:
+            if len(boxes := tasks.boxes_of(member)) != 1:
+                raise Refused("no-box", f"{document.path} has {len(boxes) or 'no'} boxes for task {member}")
+            changes[boxes[0].line, 1] = ticked(lines[boxes[0].line - 1]) + "\n"
+        return Plan(
+            summary=f"{item.key.id}: closed",
+            edits=(document.spliced(changes),),
+            notes=tuple(finding.message for finding in item.findings if finding.severity is not Severity.INFO),
+        )
+
+
+class Restore(TaskAction):
+    name = "restore"
+    title = "Put back what was overwritten"
+    help = "Append again the decisions that were overwritten in a review file."
+    shortcuts = (Shortcut("restore", "U", "put back", "Put back a decision that was overwritten"),)
+
+    def refusal(self, item: Item) -> Refused | None:
+        lost = any(finding.code == OVERWRITTEN for finding in item.findings)
+        return super().refusal(item) or (None if lost else Refused("nothing-lost", "no decision was overwritten"))
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        return [
+            Fact(label="lost", text=f.message, tone=Tone.BAD) for f in request.item.findings if f.code == OVERWRITTEN
+        ]
+
+    def plan(self, request: Request) -> Plan:
+        document = review_file(request)
+        lost = lost_decisions([e for e in request.workspace.store.log() if e.key == request.item.key], document.text)
+        if not lost:
+            raise Refused("nothing-lost", "no decision was overwritten")
+        text = "\n".join(f"{(entry.record or '').rstrip()}\n" for entry in lost)
+        return Plan(summary=f"put back {listed([entry.summary for entry in lost])}", edits=(appending(document, text),))
+
+
+def _unbriefed(item: Item) -> list[Box]:
+    assert isinstance(item.detail, ChangeDetail)
+    return [row.box for row in item.detail.rows if row.box.id and not row.box.done and row.task is None]
+
+
+class DraftBrief(Action):
+    name = "draft-brief"
+    title = "Draft a brief"
+    help = "Draft the brief of an open task in tasks.md, with Base filled in."
+    argument = "CHANGE"
+    acts_on = (HARNESS, CHANGE)
+    shortcuts = (Shortcut("draft-brief", "b", "brief", "Draft the brief of an open task, and open it in $EDITOR"),)
+    fields = (FormField(name="task", label="Task", help="Its number in tasks.md."),)
+
+    def refusal(self, item: Item) -> Refused | None:
+        if item.archived or not _unbriefed(item):
+            return Refused("nothing-to-brief", f"{item.key.id} has no open, numbered task without a brief")
+        return None
+
+    def facts(self, request: Request) -> Sequence[Fact]:
+        return [Fact(label=box.id or "", text=box.text[:150]) for box in _unbriefed(request.item)[:8]]
+
+    def defaults(self, request: Request) -> Mapping[str, str]:
+        boxes, place = _unbriefed(request.item), request.place
+        pointed_at = (box for box in boxes if place == Place(path=request.item.path, line=box.line))
+        return {"task": next(pointed_at, boxes[0]).id or ""}
+
+    def plan(self, request: Request) -> Plan:
+        change, task = request.item.key.id, request.value("task")
+        document = request.workspace.require(request.item.path)
+        path = f"{SDD}/{change}/{task}{BRIEF_SUFFIX}"
+        if not (boxes := read_task_list(document).boxes_of(task)):
+            raise BadInput(f"{document.path} has no task {task}")
+        if task not in (box.id for box in _unbriefed(request.item)) or request.workspace.read(path):
+            raise Refused("already-briefed", f"task {task} is done or has a brief")
+        if (base := request.workspace.git().commit_id("HEAD")) is None:
+            raise Refused("no-base", "the repository has no commit to be the Base")
+        text = drafted_brief(change, boxes[0], document.text, base)
+        scope = Place(path=path, line=text.split("\n").index(SCOPE_PLACEHOLDER) + 1)
+        return Plan(summary=f"drafted {path}", edits=(Edit.creating(path, text),), then_edit=scope)

@@ -1,0 +1,77 @@
+"""The harnesses' actions as keys: which apply to an item, and opening their form."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from harness_cockpit.cockpit.core.desk import READ_ONLY, Desk, all_actions
+from harness_cockpit.cockpit.screens.base import in_terminal, tell
+from harness_cockpit.cockpit.screens.keys import decisions
+from harness_cockpit.cockpit.workspace.editor import edit_file
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.findings import Place
+from harness_cockpit.widgets.bars import Hint
+
+NO_SELECTION = "select an item first"
+
+
+class Decisions:
+    def __init__(self, desk: Desk, reread: Callable[[], None]) -> None:
+        self.desk, self.reread = desk, reread
+        self.actions = all_actions(desk.adapters)
+        self.commands = decisions(self.actions)
+        self._by_name = {shortcut.name: (action, shortcut) for action in self.actions for shortcut in action.shortcuts}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
+
+    def refusal(self, name: str, item: Item | None) -> str:
+        """Why it cannot act on the item; empty if it can."""
+        return str(self.desk.refusal(self._by_name[name][0], item) or "") if item else NO_SELECTION
+
+    def hints(self, item: Item | None) -> list[Hint]:
+        possible = (command for command in self.commands if command.keys and not self.refusal(command.name, item))
+        return [command.hint() for command in possible if item and self._by_name[command.name][0].is_due(item)]
+
+    def named_by(self, key: str | None, item: Item | None) -> str | None:
+        """Two harnesses may give one key to their own actions: the item says which is meant."""
+        names = [command.name for command in self.commands if key in command.keys]
+        return next((name for name in names if not self.refusal(name, item)), names[0] if names else None)
+
+    def start(
+        self,
+        app: App[Any],
+        name: str,
+        item: Item | None,
+        place: Place | None = None,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`then` is called if something was written."""
+        from harness_cockpit.cockpit.screens.form import ActionForm  # its text editor is slow to import
+        from harness_cockpit.cockpit.screens.preview import Written
+
+        action, shortcut = self._by_name[name]
+        if item is None or self.refusal(name, item):
+            tell(app, f"No {shortcut.label}: {self.refusal(name, item)}.", trouble=True)
+            return
+
+        def finished(written: Written | None) -> None:
+            self.reread()
+            if written:
+                tell(app, f"Written. {written.summary}")
+                then()
+                if written.plan.then_edit:
+                    self.edit(app, item, written.plan.then_edit)
+
+        app.clear_notifications()
+        app.push_screen(ActionForm(self.desk, action, shortcut, item.key, place), finished)
+
+    def edit(self, app: App[Any], item: Item | None, place: Place | None) -> None:
+        if self.desk.read_only or item is None or place is None:
+            tell(app, f"No editor: {READ_ONLY if self.desk.read_only else NO_SELECTION}.", trouble=True)
+        else:
+            in_terminal(app, partial(edit_file, Path(item.key.root, place.path), place.line))
+            self.reread()

@@ -1,0 +1,301 @@
+"""The diff of one item. It holds still while it is read, and says when it is out of date."""
+
+from asyncio import to_thread
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import ClassVar
+
+from textual import events, work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import Static
+
+from harness_cockpit.cockpit.core.drafts import Draft
+from harness_cockpit.cockpit.core.review import OpenDiff, notebook_of, open_diff
+from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
+from harness_cockpit.cockpit.screens.comment import CommentForm
+from harness_cockpit.cockpit.screens.decisions import Decisions
+from harness_cockpit.cockpit.screens.help import HelpScreen
+from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings
+from harness_cockpit.cockpit.workspace.store import StoreError
+from harness_cockpit.models.board import Board, Item
+from harness_cockpit.models.diff.comments import Comment
+from harness_cockpit.models.diff.layout import Kind
+from harness_cockpit.models.diff.patch import FileDiff
+from harness_cockpit.models.errors import BadInput, Refused
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.wording import listed
+from harness_cockpit.widgets.bars import KeyBar
+from harness_cockpit.widgets.diff.files import FileList, summary_line
+from harness_cockpit.widgets.diff.syntax import lexer_for
+from harness_cockpit.widgets.diff.view import DiffView
+from harness_cockpit.widgets.ink import ink
+from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.search_bar import SearchBar
+
+_BORROWED = (
+    "back",
+    "next_pane",
+    "open",
+    "fold",
+    "filter",
+    "next_match",
+    "previous_match",
+    "edit",
+    "reread",
+    "copy",
+    "help",
+    "quit",
+)
+_HINTS = ("next_hunk", "next_file", "reviewed", "comment", "since")
+_SIDEWAYS = 16
+
+
+class DiffScreen(Movable[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.DIFF, *_BORROWED)]
+    AUTO_FOCUS = "DiffView"
+
+    def __init__(self, decisions: Decisions, item: Item, start_at: str | None = None) -> None:
+        super().__init__()
+        self._decisions, self._desk, self._item, self._start_at = decisions, decisions.desk, item, start_at
+        self._notebook = notebook_of(self._desk, item)
+        self._opened: OpenDiff | None = None
+        self._since: Sequence[FileDiff] | None = None
+        self._comments: list[Comment] = []
+        self._reviewed: set[str] = set()
+        self._outdated: list[str] = []
+        self._files, self._view, self._top, self._key_bar = FileList(), DiffView(), Static(classes="top"), KeyBar()
+        self._search = SearchBar(self._view)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._top, Horizontal(self._files, self._view, classes="panes"), self._search, self._key_bar)
+
+    def on_mount(self) -> None:
+        self._draw_bars("reading…")
+        self._load()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < NARROW, "-narrow")
+
+    def on_unmount(self) -> None:
+        self._remember_look()
+
+    def _remember_look(self) -> None:
+        with suppress(StoreError):  # the board already says that the store is out of order
+            diffs = {diff.path: diff for diff in (*(self._since or ()), *(self._opened.diffs if self._opened else ()))}
+            self._notebook.looked_at(diff for path, diff in diffs.items() if path in self._view.seen)
+
+    def _read(self) -> tuple[Item, OpenDiff]:
+        self._remember_look()
+        item = self._desk.current(self._item.key)
+        opened = open_diff(self._desk, item)
+        for diff in opened.diffs:
+            lexer_for(diff.path)
+        return item, opened
+
+    @work(group="diff", exclusive=True)
+    async def _load(self) -> None:
+        try:
+            self._item, opened = await to_thread(self._read)
+            since = None if self._since is None else await to_thread(opened.since_last_look)
+        except (Refused, BadInput) as problem:
+            self._draw_bars(f"No diff: {problem}")
+            return
+        self._opened, self._since, self._comments, self._outdated = opened, since, list(opened.comments), []
+        self._reviewed = {diff.path for diff in opened.diffs if opened.reviewed.get(diff.path) == diff.file.digest}
+        self._view.seen.clear()
+        self._show()
+        if self._start_at:
+            self._view.go_to_file(self._start_at)
+            self._start_at = None
+
+    def _show(self) -> None:
+        diffs = self._since if self._since is not None else self._opened.diffs if self._opened else ()
+        self._view.show(diffs, self._comments, self._reviewed)
+        self._files.update(diffs, self._reviewed)
+        self._draw_bars()
+
+    def follow(self, board: Board) -> None:
+        """Takes note of a newer board, and moves nothing."""
+        if (item := board.find(self._item.key)) and self._opened:
+            with suppress(Refused):  # git is still being asked
+                self._outdated = self._opened.subject.differences(self._desk.adapter_of(item.key).diff(item))
+            self._item = item
+            self._draw_bars()
+
+    def _draw_bars(self, notice: str = "") -> None:
+        span = f"{self._opened.subject.base[:8]} → working tree" if self._opened else ""
+        if self._outdated:
+            notice = f"▲ out of date, R reads it again: {listed(self._outdated, 2)}"
+        span = span if self._since is None else "since your last look"
+        self._top.update(summary_line(self._item.key.id, span, self._view.diffs, len(self._comments), notice))
+        hints = [
+            *(COMMANDS[name].hint() for name in _HINTS),
+            *self._decisions.hints(self._item),
+            COMMANDS["filter"].hint("search"),
+        ]
+        self._key_bar.update(
+            [*hints, COMMANDS["next_pane"].hint("files")], [COMMANDS["help"].hint(), COMMANDS["back"].hint()]
+        )
+
+    def on_diff_view_moved(self) -> None:
+        diff = self._view.file
+        self._files.point_at(diff.path if diff else None)
+        self._view.border_title = ink(diff.path if diff else "")
+
+    def on_cursor_view_moved(self, event: CursorView.Moved) -> None:
+        self._view.go_to_file(str(event.view.cursor))
+
+    def on_cursor_view_chosen(self) -> None:
+        self.action_next_pane()
+
+    def on_key(self, event: events.Key) -> None:
+        if not self._search.display and (name := self._decisions.named_by(event.character, self._item)):
+            event.stop()
+            self._decide(name)
+
+    async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
+        self._decide(message.name) if message.name in self._decisions else await self.run_action(message.name)
+
+    def _decide(self, name: str) -> None:
+        """The decision is about what the lead has read, so a diff that is out of date must be read again first."""
+        if self._outdated:
+            tell(self.app, "The diff is out of date. Press R to read it again, then decide.", trouble=True)
+        else:
+            self._decisions.start(self.app, name, self._item, then=lambda: self.call_later(self.action_quit))
+
+    def _keep(self, save: Callable[[], None]) -> bool:
+        try:
+            save()
+        except StoreError as problem:
+            tell(self.app, f"That could not be kept: {problem}", trouble=True)
+            return False
+        return True
+
+    def _step(self, kind: Kind, step: int) -> None:
+        if not self._view.step(kind, step):
+            tell(self.app, f"This is the {'last' if step > 0 else 'first'} {kind.name.lower()}.")
+
+    def action_next_hunk(self) -> None:
+        self._step(Kind.HUNK, 1)
+
+    def action_previous_hunk(self) -> None:
+        self._step(Kind.HUNK, -1)
+
+    def action_next_file(self) -> None:
+        self._step(Kind.FILE, 1)
+
+    def action_previous_file(self) -> None:
+        self._step(Kind.FILE, -1)
+
+    def action_right(self) -> None:
+        self._view.shift_sideways(_SIDEWAYS)
+
+    def action_left(self) -> None:
+        self._view.shift_sideways(-_SIDEWAYS)
+
+    def action_split(self) -> None:
+        self._view.toggle_split()
+
+    def action_fold(self) -> None:
+        self._view.toggle_fold()
+
+    def action_open(self) -> None:
+        self.action_next_pane() if self._files.has_focus else self._view.toggle_fold()
+
+    def action_next_pane(self) -> None:
+        to_files = not self._files.has_focus
+        self.set_class(to_files, "-listing")
+        self.set_focus(self._files if to_files else self._view)
+
+    def action_reviewed(self) -> None:
+        diff = self._view.file
+        done = diff is not None and diff.path not in self._reviewed
+        if diff and self._keep(lambda: self._notebook.mark({diff.path: diff.file.digest if done else None})):
+            self._reviewed ^= {diff.path}
+            self._view.seen.add(diff.path)
+            self._view.refold(diff)
+            self._files.update(self._view.diffs, self._reviewed)
+            if done:
+                self._view.step(Kind.FILE, 1)
+
+    @work(group="diff")
+    async def action_since(self) -> None:
+        if self._opened and not self._opened.looked_before:
+            tell(self.app, "This is your first look, so all of it is new.")
+        elif self._opened:
+            try:
+                self._since = await to_thread(self._opened.since_last_look) if self._since is None else None
+            except BadInput as problem:
+                tell(self.app, str(problem), trouble=True)
+            self._show()
+
+    def action_comment(self, citing: bool = False) -> None:
+        diff, row, line = self._view.file, self._view.row, self._view.line
+        citations = self._opened.subject.citations if self._opened else ()
+        if diff is None or row is None or (citing and not citations):
+            tell(
+                self.app,
+                "The brief has no rulings to cite." if diff else "There is nothing to comment on.",
+                trouble=True,
+            )
+            return
+        if isinstance(row.about, Comment):
+            comment = row.about
+        else:
+            number, removed = (line.new or line.old or 1, line.new is None) if line else (1, False)
+            comment = Comment(
+                path=diff.path,
+                line=number,
+                removed=removed,
+                severity="P2",
+                text="",
+                quote=line.text if line else "",
+                at=self._desk.clock(),
+            )
+        draft = Draft(self._notebook.store, self._item.key, f"comment {comment.path}:{comment.line}")
+
+        def finished(new: Comment | None) -> None:
+            if new and self._keep(lambda: self._notebook.keep(new) if new.text else self._notebook.drop(new)):
+                self._comments = [each for each in self._comments if each.id != new.id] + [new] * bool(new.text)
+                self._view.update_file(diff, self._comments)
+                self._draw_bars()
+
+        self.app.push_screen(CommentForm(comment, citations, draft, citing=citing), finished)
+
+    def action_cite(self) -> None:
+        self.action_comment(citing=True)
+
+    def _place(self) -> Place | None:
+        diff, line = self._view.file, self._view.line
+        return Place(path=diff.path, line=self._view.new_line_number if line else None) if diff else None
+
+    def action_edit(self) -> None:
+        self._decisions.edit(self.app, self._item, self._place())
+
+    def action_copy(self) -> None:
+        if place := self._place():
+            self.app.copy_to_clipboard(str(place))
+            tell(self.app, f"Copied {place}")
+
+    def action_filter(self) -> None:
+        self._search.open()
+
+    def action_next_match(self) -> None:
+        self.find_in(self._view, 1)
+
+    def action_previous_match(self) -> None:
+        self.find_in(self._view, -1)
+
+    def action_reread(self) -> None:
+        self._load()
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen(self._decisions.actions, first=Group.DIFF))
+
+    def action_back(self) -> None:
+        self._search.cancel() if self._search.display else self.dismiss(None)
+
+    def action_quit(self) -> None:
+        self.dismiss(None)

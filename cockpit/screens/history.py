@@ -1,0 +1,95 @@
+"""The action log, and undo."""
+
+from asyncio import to_thread
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import work
+from textual.app import App, ComposeResult
+from textual.binding import BindingType
+
+from harness_cockpit.cockpit.core.desk import READ_ONLY, Desk
+from harness_cockpit.cockpit.core.undo import UNDO, last_action, plan_undo
+from harness_cockpit.cockpit.screens.base import Dialog, tell
+from harness_cockpit.cockpit.screens.keys import bindings
+from harness_cockpit.cockpit.screens.preview import PreviewScreen
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.errors import BadInput, Refused
+from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.preview import unified_diff
+from harness_cockpit.models.wording import clean
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined
+from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.painters import paint_diff
+from harness_cockpit.widgets.sheet import Row
+from harness_cockpit.widgets.text_view import TextView
+
+
+async def undo(app: App[Any], desk: Desk, workspace: Workspace) -> None:
+    """Call it from a worker."""
+    try:
+        if desk.read_only:
+            raise Refused("read-only", READ_ONLY)
+        entry = await to_thread(last_action, workspace)
+        replan, write = partial(plan_undo, workspace, entry), partial(desk.carry_out, entry.key, UNDO)
+        preview = PreviewScreen(f"Undo · {entry.summary}", workspace.root, await to_thread(replan), replan, write)
+    except (Refused, BadInput) as problem:
+        tell(app, f"No undo: {problem}.", trouble=True)
+        return
+    app.clear_notifications()
+    if written := await app.push_screen_wait(preview):
+        tell(app, f"Written. {written.summary}")
+
+
+def _row(entry: LogEntry) -> Row:
+    done = entry.outcome is Outcome.DONE
+    content = joined(
+        ink(f"{datetime.fromtimestamp(entry.at):%b %d %H:%M}", Ink.MUTED),
+        fit(ink(entry.action, Ink.ACCENT), 9),
+        ink("" if done else entry.outcome, Ink.ATTENTION),
+        ink(entry.summary, Ink.PLAIN if done else Ink.MUTED),
+        ink(entry.who, Ink.MUTED),
+        gap="  ",
+    )
+    return Row(content, entry.id, entry)
+
+
+class LogScreen(Dialog[str]):
+    """Newest first, over what the selected action wrote. Gives UNDO if the lead asks for that."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("undo")]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Action log", "-tall")
+        self._workspace = workspace
+        self._entries, self._diff = CursorView(classes="entries"), TextView()
+        self.frame.border_subtitle = ink("tab the diff · u undo the last · esc closes")
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from (self._entries, self._diff)
+
+    @work(group="log")
+    async def on_mount(self) -> None:
+        try:
+            log: Sequence[LogEntry] = await to_thread(self._workspace.store.log)
+            nothing = "You have done nothing in this repository yet."
+        except BadInput as problem:
+            log, nothing = [], str(problem)
+        self._entries.show([_row(entry) for entry in reversed(log)] or [Row(ink(nothing, Ink.MUTED))])
+        self._entries.point_at_first()
+        self.on_cursor_view_moved()
+
+    @work(group="written", exclusive=True)
+    async def on_cursor_view_moved(self) -> None:
+        if (row := self._entries.current) and isinstance(entry := row.target, LogEntry):
+            try:
+                lines = await to_thread(lambda: unified_diff(self._workspace.store.plan_of(entry).edits))
+            except BadInput as problem:
+                lines = [str(problem)]
+            self._diff.show(list(map(clean, lines)), paint_diff)
+
+    def action_undo(self) -> None:
+        self.dismiss(UNDO)

@@ -1,0 +1,88 @@
+"""Reads both sides of a diff, once, so that what is shown holds still.
+
+The sides are compared as copies, in a scratch folder. No attribute or index flag of the repository can then hide a
+change, and a text that the cockpit remembered compares just like one from a commit.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from harness_cockpit.cockpit.workspace.files import read_bytes
+from harness_cockpit.cockpit.workspace.git import Git, compare_folders
+from harness_cockpit.models.diff.patch import FileDiff, Hunk, read_patch
+from harness_cockpit.models.diff.subject import MarkedFile
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.errors import Unreadable
+
+
+class Side(NamedTuple):
+    """One side of one file: its text, or why it has none. With neither, there is no such file."""
+
+    text: str | None = None
+    remark: str = ""
+
+
+def _decoded(path: str, raw: bytes | None) -> Side:
+    try:
+        return Side() if raw is None else Side(Document.decode(path, raw).text)
+    except Unreadable:
+        return Side(remark=f"binary, {len(raw or b''):,} bytes")
+
+
+def working_side(root: Path, path: str) -> Side:
+    """A link shows where it points, and is never followed."""
+    try:
+        if (root / path).is_symlink():
+            return Side(os.fspath((root / path).readlink()))
+        return _decoded(path, read_bytes(root, path))
+    except (Unreadable, OSError) as problem:
+        return Side(remark=problem.cause if isinstance(problem, Unreadable) else str(problem))
+
+
+def committed_sides(git: Git, commit: str, paths: Sequence[str]) -> dict[str, Side]:
+    return {path: _decoded(path, raw) for path, raw in git.contents(commit, paths).items()}
+
+
+def _compare(pairs: Sequence[tuple[Side, Side]]) -> Iterator[tuple[int, int, list[Hunk]]]:
+    with tempfile.TemporaryDirectory(prefix="cockpit-diff-") as scratch:
+        for index, name in enumerate(("old", "new")):
+            Path(scratch, name).mkdir()
+            for number, pair in enumerate(pairs):
+                text = pair[index].text
+                if text is not None and not (pair[0].remark or pair[1].remark):
+                    Path(scratch, name, str(number)).write_bytes(text.encode("utf-8", "replace"))
+        return read_patch(compare_folders(Path(scratch), "old", "new").decode("utf-8", "replace"))
+
+
+def _remark(file: MarkedFile, old: Side, new: Side, hunks: Sequence[Hunk]) -> str:
+    if old == new == Side() or (file.change is None and old == new):
+        return "no change"
+    if new == Side():
+        return "deleted"
+    if new.remark or old.remark:
+        return new.remark or f"was {old.remark}"
+    if old == Side():
+        return "new" if hunks else "new and empty"
+    return "" if hunks else "only its mode, line ends or encoding changed"
+
+
+def diff_files(files: Sequence[MarkedFile], old: Mapping[str, Side], new: Mapping[str, Side]) -> list[FileDiff]:
+    """A file that was deleted and added again under another name is one diff, in the place of the new name."""
+    pairs = [(old.get(file.path, Side()), new.get(file.path, Side())) for file in files]
+    compared = {after: (before, hunks) for before, after, hunks in _compare(pairs)}
+    renamed = {before for after, (before, _) in compared.items() if before != after}
+    diffs = []
+    for index, file in enumerate(files):
+        before, hunks = compared.get(index, (index, []))
+        source = files[before] if before != index else None
+        if index not in renamed:
+            lines = [line for hunk in hunks for line in hunk.lines]
+            remark = f"renamed from {source.path} ({source.mark})" if source else _remark(file, *pairs[index], hunks)
+            added, removed = sum(line.old is None for line in lines), sum(line.new is None for line in lines)
+            diffs.append(
+                FileDiff(file, hunks, source, remark, pairs[before][0].text, pairs[index][1].text, added, removed)
+            )
+    return diffs

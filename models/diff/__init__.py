@@ -1,0 +1,1 @@
+"""Diffs and the comments on them. Owned by no harness."""

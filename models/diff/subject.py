@@ -1,0 +1,42 @@
+"""What a harness wants reviewed: the files, and what it has to say of each."""
+
+from harness_cockpit.models.board import Tone
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.findings import Finding
+from harness_cockpit.models.value import Value
+
+
+class MarkedFile(Value):
+    path: str
+    # None for a path that is named and did not change.
+    change: Change | None
+    mark: str
+    tone: Tone
+    notes: tuple[Finding, ...] = ()
+    # Someone else's work: listed, and folded until it is asked for.
+    aside: bool = False
+
+    @property
+    def digest(self) -> str:
+        return self.change.digest if self.change else ""
+
+
+class Citation(Value):
+    """A rule that a comment can say was broken. Citing it fixes the severity and the first words."""
+
+    id: str
+    severity: str
+    text: str
+
+
+class Subject(Value):
+    """From a commit to the working tree."""
+
+    base: str
+    files: tuple[MarkedFile, ...]
+    citations: tuple[Citation, ...] = ()
+
+    def differences(self, other: "Subject") -> list[str]:
+        """The paths that are no longer as they were. Folded files of others do not make a review out of date."""
+        mine, theirs = ({(f.path, f.digest) for f in each.files if not f.aside} for each in (self, other))
+        return sorted({path for path, _ in mine ^ theirs})

@@ -1,0 +1,126 @@
+"""What the board knows of a task and of a change."""
+
+from harness_cockpit.models.board import Detail, Key
+from harness_cockpit.models.findings import Finding, errors
+from harness_cockpit.models.freeharness.brief import Brief
+from harness_cockpit.models.freeharness.evidence import Checked, LastRun
+from harness_cockpit.models.freeharness.guard import Guarded
+from harness_cockpit.models.freeharness.handoff import Handoff
+from harness_cockpit.models.freeharness.standing import Standing, State
+from harness_cockpit.models.freeharness.tasklist import Box
+from harness_cockpit.models.freeharness.witness import Testimony
+
+
+class TaskDetail(Detail):
+    state: State
+    brief: Brief
+    report_path: str
+    has_report: bool
+    being_written: bool
+    handoff: Handoff | None
+    standing: Standing
+    # None while git is still being asked, and for a task that is no longer checked.
+    checked: Checked | None
+    in_flight: bool
+    # Whether the log shows that the cockpit wrote the evaluation; None until the log is read.
+    evaluated_here: bool | None
+    members: tuple[str, ...]
+    task_list_path: str
+    # What the worker's transcript says of each entry of `tests_run`; None while the transcripts are being read.
+    testimony: tuple[Testimony, ...] | None
+    # What stands in the way of dispatching it; None once it has been dispatched.
+    waits_for: tuple[str, ...] | None
+    dispatch_name: str
+
+    @property
+    def guard_problem(self) -> str:
+        """Why the guard could not run; empty if it did."""
+        if self.handoff is None:
+            return "there is no readable handoff"
+        if faults := errors(self.handoff.findings):
+            return faults[0].message
+        return self.checked.problem if self.checked else "git has not answered"
+
+    @property
+    def guarded(self) -> Guarded | None:
+        return self.checked.guarded if self.checked and not self.guard_problem else None
+
+    @property
+    def last_run(self) -> LastRun | None:
+        return self.checked.last_run if self.checked else None
+
+    def differs_from(self, fingerprint: str | None) -> bool:
+        guarded = self.checked.guarded if self.checked else None
+        return fingerprint is not None and guarded is not None and guarded.fingerprint != fingerprint
+
+    @property
+    def content_changed(self) -> bool:
+        """Its own files are no longer those that were accepted or, failing such a record, last verified."""
+        evaluation = self.standing.evaluation
+        if evaluation and evaluation.fingerprint and self.standing.accepted and self.state is not State.HANDED_OFF:
+            return self.differs_from(evaluation.fingerprint)
+        at_rest = self.state not in (State.BRIEFED, State.RETURNED, State.PARTIAL, State.BLOCKED)
+        # After a return the work was meant to change, until the lead has run Verify on the new handoff.
+        run = self.last_run
+        answered = (
+            evaluation is not None
+            and not self.standing.accepted
+            and run is not None
+            and run.fingerprint == evaluation.fingerprint
+        )
+        return at_rest and run is not None and not answered and self.differs_from(run.fingerprint)
+
+    @property
+    def stale(self) -> bool:
+        """While a finding is open, a change is what a fix looks like."""
+        return self.content_changed and self.standing.review.open == 0
+
+    def public(self) -> dict[str, object]:
+        review, evaluation = self.standing.review, self.standing.evaluation
+        return {
+            "round": review.last_round.public() if review.last_round else None,
+            "open_findings": review.open if review.held else None,
+            "ruling": review.ruling.model_dump(exclude={"line"}) if review.ruling else None,
+            "evaluation": evaluation
+            and {"verdict": evaluation.verdict.value, "reason": evaluation.reason, "by_cockpit": self.evaluated_here},
+            "guard": self.guarded and ("failed" if self.guarded.failures else "passed"),
+            "tests": [
+                {**test.model_dump(), "transcript": said}
+                for test, said in zip(
+                    self.handoff.tests_run if self.handoff else (), self.testimony or (), strict=False
+                )
+            ],
+            "ready": self.waits_for == (),
+            "waits_for": self.waits_for,
+            "tasks": self.members,
+            "tier": self.brief.tier or None,
+            "class": self.brief.task_class,
+            "base": self.brief.base,
+            "report": self.report_path,
+        }
+
+
+class BoxRow(Detail):
+    box: Box
+    task: Key | None = None
+    state: State | None = None
+    waits_for: tuple[str, ...] | None = None
+
+
+class BriefRow(Detail):
+    """A brief in flight, as `cockpit briefs` would judge it."""
+
+    task: Key
+    dispatch_name: str
+    scope: tuple[str, ...]
+    findings: tuple[Finding, ...]
+    waits_for: tuple[str, ...] | None
+
+
+class ChangeDetail(Detail):
+    rows: tuple[BoxRow, ...]
+    task_list_path: str
+    briefs: tuple[BriefRow, ...]
+
+    def public(self) -> dict[str, object]:
+        return {"ready": [brief.task.id for brief in self.briefs if brief.waits_for == ()]}

@@ -1,0 +1,41 @@
+"""A brief, drafted from a task's box in `tasks.md`."""
+
+import re
+from itertools import takewhile
+from textwrap import dedent
+
+from harness_cockpit.models.freeharness.brief import REPORT_SUFFIX, SDD
+from harness_cockpit.models.freeharness.tasklist import Box
+
+SCOPE_PLACEHOLDER = "- <each file, folder/ or glob that the worker may write>"
+_TITLE_LENGTH = 70
+
+
+def _whole_text(task_list: str, box: Box) -> str:
+    """The box's text, with the indented lines that continue it."""
+    first, *later = task_list.split("\n")[box.line - 1 :]
+    margin = len(first) - len(first.lstrip())
+    beneath = takewhile(lambda line: len(line) - len(line.lstrip()) > margin and line.strip(), later)
+    return "\n".join([box.text, dedent("\n".join(beneath))]).strip()
+
+
+def drafted_brief(change: str, box: Box, task_list: str, base: str) -> str:
+    """The write scope is left as a placeholder, which is an error: a draft must not look ready to dispatch."""
+    text = _whole_text(task_list, box)
+    title = re.split(r"[.;] ", box.text)[0]
+    title = title if len(title) <= _TITLE_LENGTH else title[:_TITLE_LENGTH].rpartition(" ")[0] + "…"
+    verify = re.findall(r"`[^`\n]+`", "".join(re.split(r"(?i)\bverify\b", text, maxsplit=1)[1:]))
+    headers = {"Change": change, "Task": box.id, "Spec": change, "Tier": "standard", "Base": base}
+    headers["Report"] = f"{SDD}/{change}/{box.id}{REPORT_SUFFIX}"
+    sections = {
+        "Task": text,
+        "Why and rulings": f"<one sentence of why; then a line for each ruling, as R:{box.id}.1: the decision>",
+        "Write scope": SCOPE_PLACEHOLDER,
+        "Interfaces": "- Consumes: <names from earlier tasks>\n- Produces: <names that later tasks need>",
+        "Boundary": "<what must not change>",
+        "Depends": "none",
+        "Verify": "\n".join(f"- {command}" for command in verify) or "<commands that prove the task>",
+        "Handoff": "Write your handoff to the Report path as a fenced json block, with your report after it.",
+    }
+    head = "".join(f"{key}: {value}\n" for key, value in headers.items())
+    return f"# Brief {box.id}: {title}\n\n{head}" + "".join(f"\n## {name}\n{body}\n" for name, body in sections.items())

@@ -1,0 +1,242 @@
+"""All the files of a diff, one below the other, with a cursor."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from itertools import accumulate
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+
+from harness_cockpit.models.diff.comments import Comment
+from harness_cockpit.models.diff.layout import Kind, Row, rows_of
+from harness_cockpit.models.diff.patch import FileDiff, Line
+from harness_cockpit.widgets.diff.rows import RowPainter
+from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.lines import SELECTED, LineView
+
+# From this many columns on, the two sides stand side by side.
+_WIDE = 150
+_MARGIN = 3
+
+
+def _row_of(line: Line, rows: Sequence[Row], *, split: bool) -> int:
+    """The row that shows a line, or else the next one that is shown."""
+    for index, row in enumerate(rows):
+        for shown in filter(None, (row.line, row.partner if split else None)):
+            if (shown.new or 0) >= line.new if line.new else (shown.old or 0) >= (line.old or 0):
+                return index
+    return 0
+
+
+class DiffView(LineView):
+    class Moved(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.diffs: Sequence[FileDiff] = ()
+        self.cursor = 0
+        self.reviewed: Collection[str] = ()
+        # The paths whose lines have been on the screen.
+        self.seen: set[str] = set()
+        self._comments: dict[str, list[Comment]] = {}
+        self._unfolded: dict[str, bool] = {}
+        self._rows: list[list[Row]] = []
+        self._first_rows = [0]
+        self._chosen_split: bool | None = None
+        self._split = False
+        self._shift = 0
+        self._sought = ""
+
+    def _locate(self, index: int) -> tuple[int, Row]:
+        file = bisect_right(self._first_rows, index) - 1
+        return file, self._rows[file][index - self._first_rows[file]]
+
+    @property
+    def file(self) -> FileDiff | None:
+        return self.diffs[self._locate(self.cursor)[0]] if self.diffs else None
+
+    @property
+    def row(self) -> Row | None:
+        return self._locate(self.cursor)[1] if self.diffs else None
+
+    @property
+    def line(self) -> Line | None:
+        """The line under the cursor; on a heading, the first changed one beneath it."""
+        if not self.diffs:
+            return None
+        file, row = self._locate(self.cursor)
+        below = (each.line for each in self._rows[file][self.cursor - self._first_rows[file] :] if each.line)
+        return row.line or next((line for line in below if line.sign != " "), None)
+
+    @property
+    def new_line_number(self) -> int:
+        """Where the cursor's line is in the file now. For a removed line, that is where it was."""
+        file, _ = self._locate(self.cursor)
+        rows = self._rows[file]
+        at = _row_of(line, rows, split=self._is_split(self.diffs[file])) if (line := self.line) else 0
+        return next((row.line.new for row in (*rows[at:], *reversed(rows[:at])) if row.line and row.line.new), 1)
+
+    def _is_folded(self, diff: FileDiff) -> bool:
+        return not self._unfolded.get(diff.path, not (diff.file.aside or diff.path in self.reviewed))
+
+    def show(self, diffs: Sequence[FileDiff], comments: Sequence[Comment], reviewed: Collection[str]) -> None:
+        """The cursor stays on its file and line, where they are still there."""
+        where, self.reviewed = self._position(), reviewed
+        self.diffs, self._comments = diffs, defaultdict(list)
+        for comment in comments:
+            self._comments[comment.path].append(comment)
+        self._split = self.width >= _WIDE if self._chosen_split is None else self._chosen_split
+        self._rows = [self._lay_out(diff) for diff in diffs]
+        self._measure(where)
+
+    def _lay_out(self, diff: FileDiff) -> list[Row]:
+        return rows_of(
+            diff, self._comments.get(diff.path, ()), split=self._is_split(diff), folded=self._is_folded(diff)
+        )
+
+    def _is_split(self, diff: FileDiff) -> bool:
+        """A new or deleted file has only one side."""
+        return self._split and diff.old_text is not None and diff.new_text is not None
+
+    def _position(self) -> tuple[str, Line | None, int]:
+        file, row = self.file, self.row
+        return (file.path if file else "", row.line if row else None, self.cursor - self.top)
+
+    def _measure(self, where: tuple[str, Line | None, int]) -> None:
+        self._first_rows = [0, *accumulate(map(len, self._rows))]
+        self.set_length(self._first_rows[-1])
+        path, line, offset = where
+        file = next((index for index, diff in enumerate(self.diffs) if diff.path == path), None)
+        self.cursor = 0 if file is None else self._first_rows[file]
+        if file is not None and line:
+            self.cursor += _row_of(line, self._rows[file], split=self._is_split(self.diffs[file]))
+        self.scroll_to_row(self.cursor - offset)
+        self.go_to(self.cursor)
+
+    def update_file(
+        self, diff: FileDiff, comments: Sequence[Comment] | None = None, *, fold: bool | None = None
+    ) -> None:
+        where = self._position()
+        if comments is not None:
+            self._comments[diff.path] = [comment for comment in comments if comment.path == diff.path]
+        if fold is not None:
+            self._unfolded[diff.path] = not fold
+        self._rows[self.diffs.index(diff)] = self._lay_out(diff)
+        self._measure(where)
+
+    def refold(self, diff: FileDiff) -> None:
+        """After a reviewed mark came or went: the mark decides again, so a file that changes will open."""
+        self._unfolded.pop(diff.path, None)
+        self.update_file(diff)
+
+    def toggle_fold(self) -> None:
+        if diff := self.file:
+            self.update_file(diff, fold=not self._is_folded(diff))
+
+    def toggle_split(self) -> None:
+        self._chosen_split = not self._split
+        self._show_again()
+
+    def _show_again(self) -> None:
+        self.show(self.diffs, [comment for own in self._comments.values() for comment in own], self.reviewed)
+
+    def on_resize(self) -> None:
+        if self._chosen_split is None and self._split != (self.width >= _WIDE):
+            self._show_again()
+
+    def shift_sideways(self, columns: int) -> None:
+        self._shift = max(0, self._shift + columns)
+        self.refresh()
+
+    def go_to(self, index: int, *, to_top: bool = False) -> None:
+        self.cursor = max(0, min(index, self._first_rows[-1] - 1))
+        margin = min(_MARGIN, self.height // 3)
+        if to_top:
+            self.scroll_to_row(self.cursor)
+        elif self.height:
+            self.scroll_to_row(max(min(self.top, self.cursor - margin), self.cursor + margin + 1 - self.height))
+        self.refresh()
+        self.post_message(self.Moved().set_sender(self))
+
+    def go_to_file(self, path: str) -> None:
+        if (file := next((index for index, diff in enumerate(self.diffs) if diff.path == path), None)) is not None:
+            self.go_to(self._first_rows[file], to_top=True)
+
+    def move(self, rows: int) -> None:
+        if abs(rows) > 1:
+            self.scroll_to_row(self.top + rows)
+        self.go_to(self.cursor + rows)
+
+    def _next(self, indices: range, wanted: Callable[[FileDiff, Row], bool]) -> int | None:
+        located = ((index, *self._locate(index % self._first_rows[-1])) for index in indices if self.diffs)
+        return next(
+            (index % self._first_rows[-1] for index, file, row in located if wanted(self.diffs[file], row)), None
+        )
+
+    def step(self, kind: Kind, step: int) -> bool:
+        indices = range(self.cursor + step, self._first_rows[-1] if step > 0 else -1, step)
+        found = self._next(indices, lambda _diff, row: row.kind is kind)
+        if found is not None:
+            self.go_to(found, to_top=True)
+        return found is not None
+
+    def search(self, text: str) -> bool:
+        self._sought = text.lower()
+        self.refresh()
+        return not text or self.find(0)
+
+    def find(self, step: int) -> bool:
+        """The next match (1), the previous one (-1), or the first from here on (0). A folded file opens for one."""
+
+        def holds(diff: FileDiff, row: Row) -> bool:
+            if row.kind is Kind.FILE:
+                hidden = (line for hunk in diff.hunks for line in hunk.lines) if self._is_folded(diff) else ()
+                return self._sought in diff.path.lower() or any(self._sought in line.text.lower() for line in hidden)
+            lines = (row.line, row.partner if self._is_split(diff) else None)
+            return any(self._sought in line.text.lower() for line in lines if line)
+
+        start, direction = self.cursor + step, step or 1
+        found = (
+            self._next(range(start, start + direction * self._first_rows[-1], direction), holds)
+            if self._sought
+            else None
+        )
+        if found is None:
+            return False
+        self.go_to(found)
+        if (diff := self.file) and self._is_folded(diff) and self._sought not in diff.path.lower():
+            self.toggle_fold()
+            return self.find(1)
+        return True
+
+    def background_at(self, index: int) -> str:
+        return SELECTED if index == self.cursor and self.has_focus else ""
+
+    def content_at(self, index: int) -> Content:
+        file, row = self._locate(index)
+        diff = self.diffs[file]
+        painter = RowPainter(diff, self.width - 1, split=self._is_split(diff), shift=self._shift, sought=self._sought)
+        if row.kind is Kind.FILE:
+            content = painter.heading(folded=self._is_folded(diff), reviewed=diff.path in self.reviewed)
+        else:
+            content = painter.row(row)
+            if row.line or (row.kind is Kind.REMARK and row.text):
+                self.seen.add(diff.path)
+        if index != self.cursor:
+            return joined(" ", content)
+        return joined(ink("▌", Ink.ACCENT), content.stylize(SELECTED, 0, 8) if self.has_focus else content)
+
+    def on_click(self, event: events.Click) -> None:
+        if offset := event.get_content_offset(self):
+            self.go_to(self.top + offset.y)
+            if event.chain > 1 and self.row and self.row.kind is Kind.FILE:
+                self.toggle_fold()
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
