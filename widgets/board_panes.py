@@ -93,7 +93,7 @@ class BoardPanes(Horizontal):
             items.append(kept)
         self._last_seen = kept
         self.queue.roomy = self.work.roomy = self.screen.size.height >= _ROOMY_HEIGHT
-        self.queue.update(self._waiting(), kept, self._clock())
+        self.queue.update(self._waiting(), kept, self._clock(), filtered=bool(self.filter))
         names = {repository.root: repository.name for repository in self.board.repositories}
         self.work.update(items, names, filtered=bool(self.filter))
         self._draw_detail()

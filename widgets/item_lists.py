@@ -34,7 +34,7 @@ class QueueList(CursorView):
         self._now = 0.0
         self._id_width = 0
 
-    def update(self, queue: Sequence[Item], kept: Item | None, now: float) -> None:
+    def update(self, queue: Sequence[Item], kept: Item | None, now: float, *, filtered: bool) -> None:
         items = list(queue)
         if kept and kept.key == self.cursor and kept.key in self._items and kept not in items:
             items.insert(list(self._items).index(kept.key), kept)
@@ -42,7 +42,7 @@ class QueueList(CursorView):
         self._id_width = min(_LONGEST_ID, max((cell_len(item.key.id) for item in items), default=0))
         self.border_title = ink(f"Needs you · {len(queue)}" if queue else "Needs you")
         rows = [Row(Content(), item.key, item.key) for item in items for _ in range(1 + self.roomy)]
-        self.show(rows or [Row(ink("Nothing needs you.", Ink.MUTED))])
+        self.show(rows or [Row(ink("None that matches the filter." if filtered else "Nothing needs you.", Ink.MUTED))])
 
     def text_at(self, index: int) -> Content:
         key = self.rows[index].key

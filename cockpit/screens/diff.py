@@ -88,7 +88,8 @@ class DiffScreen(Movable[None]):
 
     def _read(self) -> tuple[Item, OpenDiff]:
         self._remember_look()
-        item = self._desk.current(self._item.key)
+        # The first reading trusts the live board, to open at once; `follow` says so if that was behind.
+        item = self._desk.current(self._item.key) if self._opened else self._item
         opened = open_diff(self._desk, item)
         for diff in opened.diffs:
             lexer_for(diff.path)
@@ -106,6 +107,7 @@ class DiffScreen(Movable[None]):
         self._reviewed = {diff.path for diff in opened.diffs if opened.reviewed.get(diff.path) == diff.file.digest}
         self._view.seen.clear()
         self._show()
+        self._decisions.reread()
         if self._start_at:
             self._view.go_to_file(self._start_at)
             self._start_at = None
@@ -118,7 +120,11 @@ class DiffScreen(Movable[None]):
 
     def follow(self, board: Board) -> None:
         """Takes note of a newer board, and moves nothing."""
-        if (item := board.find(self._item.key)) and self._opened:
+        if item := board.find(self._item.key):
+            self._notice(item)
+
+    def _notice(self, item: Item) -> None:
+        if self._opened:
             with suppress(Refused):  # git is still being asked
                 self._outdated = self._opened.subject.differences(self._desk.adapter_of(item.key).diff(item))
             self._item = item
@@ -158,8 +164,13 @@ class DiffScreen(Movable[None]):
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
         self._decide(message.name) if message.name in self._decisions else await self.run_action(message.name)
 
-    def _decide(self, name: str) -> None:
+    @work(group="decide", exclusive=True)
+    async def _decide(self, name: str) -> None:
         """The decision is about what the lead has read, so a diff that is out of date must be read again first."""
+        with suppress(Refused, BadInput):
+            self._notice(await to_thread(self._desk.current, self._item.key))
+        if not self.is_current:
+            return
         if self._outdated:
             tell(self.app, "The diff is out of date. Press R to read it again, then decide.", trouble=True)
         else:

@@ -88,6 +88,7 @@ class ActionForm(DraftingDialog[Written]):
             self._defaults = await to_thread(self._action.defaults, request)
         except (Refused, BadInput) as problem:
             self._refuse(problem)
+            self._submit.display = False
             return
         draft = await to_thread(self.draft.load)
         values = {**self._defaults, **draft, **self._shortcut.values}

@@ -73,7 +73,7 @@ _TABLE = (
     Command("reviewed", ("r",), "reviewed", "Mark the file as reviewed, until it changes", Group.DIFF),
     Command("comment", ("c",), "comment", "Comment on the line, or change the comment", Group.DIFF),
     Command("cite", ("!",), "cite", "Say that the line breaks a ruling of the brief", Group.DIFF),
-    Command("since", ("s",), "since last look", "Show only what changed since you last looked", Group.DIFF),
+    Command("since", ("s",), "new only", "Show only what changed since you last looked", Group.DIFF),
     Command("split", ("v",), "split", "Switch between unified and side by side", Group.DIFF),
     Command("right", ("l", "right"), "right", "Scroll right", Group.DIFF),
     Command("left", ("h", "left"), "left", "Scroll left", Group.DIFF),

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from harness_cockpit.cockpit.workspace.files import read_bytes
 from harness_cockpit.cockpit.workspace.git import Git, compare_folders
+from harness_cockpit.models.board import Tone
 from harness_cockpit.models.diff.patch import FileDiff, Hunk, read_patch
 from harness_cockpit.models.diff.subject import MarkedFile
 from harness_cockpit.models.document import Document
@@ -23,20 +24,34 @@ class Side(NamedTuple):
 
     text: str | None = None
     remark: str = ""
+    # How the text is saved, where that is not plain UTF-8 with LF line ends; None if that is not known.
+    form: str | None = None
 
 
 def _decoded(path: str, raw: bytes | None) -> Side:
     try:
-        return Side() if raw is None else Side(Document.decode(path, raw).text)
+        document = None if raw is None else Document.decode(path, raw)
     except Unreadable:
         return Side(remark=f"binary, {len(raw or b''):,} bytes")
+    if document is None:
+        return Side()
+    oddities = {
+        document.encoding: document.encoding != "utf-8",
+        "a BOM": bool(document.bom),
+        "CRLF": "\r\n" in document.saved,
+        "lone CRs, shown as line ends": "\r" in document.saved.replace("\r\n", ""),
+        "no final newline": bool(document.text) and not document.text.endswith("\n"),
+    }
+    return Side(document.text, form=", ".join(name for name, present in oddities.items() if present))
 
 
 def working_side(root: Path, path: str) -> Side:
     """A link shows where it points, and is never followed."""
     try:
         if (root / path).is_symlink():
-            return Side(os.fspath((root / path).readlink()))
+            return Side(os.fspath((root / path).readlink()), form="a symbolic link")
+        if (root / path / ".git").exists():
+            return Side(remark="a repository of its own; its files are not shown")
         return _decoded(path, read_bytes(root, path))
     except (Unreadable, OSError) as problem:
         return Side(remark=problem.cause if isinstance(problem, Unreadable) else str(problem))
@@ -65,12 +80,17 @@ def _remark(file: MarkedFile, old: Side, new: Side, hunks: Sequence[Hunk]) -> st
     if new.remark or old.remark:
         return new.remark or f"was {old.remark}"
     if old == Side():
-        return "new" if hunks else "new and empty"
-    return "" if hunks else "only its mode, line ends or encoding changed"
+        return ", ".join(filter(None, ("new" if hunks else "new and empty", new.form)))
+    if old.form != new.form and old.form is not None:
+        return f"saved with {new.form or 'plain LF'}; was {old.form or 'plain LF'}"
+    return "" if hunks else "only its mode changed" if old.form is not None else "no line changed"
 
 
 def diff_files(files: Sequence[MarkedFile], old: Mapping[str, Side], new: Mapping[str, Side]) -> list[FileDiff]:
     """A file that was deleted and added again under another name is one diff, in the place of the new name."""
+    own, others = ([file for file in files if file.aside is aside] for aside in (False, True))
+    if own and others:  # a file of this task must never fold away as the old name of someone else's
+        return [*diff_files(own, old, new), *diff_files(others, old, new)]
     pairs = [(old.get(file.path, Side()), new.get(file.path, Side())) for file in files]
     compared = {after: (before, hunks) for before, after, hunks in _compare(pairs)}
     renamed = {before for after, (before, _) in compared.items() if before != after}
@@ -78,6 +98,9 @@ def diff_files(files: Sequence[MarkedFile], old: Mapping[str, Side], new: Mappin
     for index, file in enumerate(files):
         before, hunks = compared.get(index, (index, []))
         source = files[before] if before != index else None
+        if source:
+            tone = source.tone if source.tone is Tone.BAD else file.tone
+            file = file.model_copy(update={"tone": tone, "notes": (*source.notes, *file.notes)})
         if index not in renamed:
             lines = [line for hunk in hunks for line in hunk.lines]
             remark = f"renamed from {source.path} ({source.mark})" if source else _remark(file, *pairs[index], hunks)

@@ -5,6 +5,7 @@ import os
 import stat
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from harness_cockpit.models.changes import Change, ChangeKind
 
 ABSENT = "absent"
 _PATHS_PER_CALL = 500
+_MOST_NESTED_FOLDERS = 500
 
 
 class Content(NamedTuple):
@@ -28,6 +30,8 @@ def content_of(path: Path) -> Content:
         status = path.lstat()
         if stat.S_ISLNK(status.st_mode):
             return Content(hashlib.sha256(b"link" + os.fsencode(path.readlink())).hexdigest()[:16], 1)
+        if stat.S_ISDIR(status.st_mode):
+            return _folder_content(path)
         if not stat.S_ISREG(status.st_mode):
             return Content("not a file", None)
         stamp = Stamp.of(status)
@@ -37,6 +41,16 @@ def content_of(path: Path) -> Content:
         return Content(ABSENT)
     except OSError:
         return Content("unreadable", None)
+
+
+def _folder_content(folder: Path) -> Content:
+    """Git takes a repository inside this one for a single entry. An edit in it must still count as a change."""
+    hashed = hashlib.sha256()
+    for parent, folders, names in islice(os.walk(folder), _MOST_NESTED_FOLDERS):
+        folders[:] = sorted(name for name in folders if name != ".git")
+        for path in (Path(parent, name) for name in sorted(names)):
+            hashed.update(os.fsencode(path.relative_to(folder)) + content_of(path).digest.encode())
+    return Content(hashed.hexdigest()[:16], None)
 
 
 @lru_cache(maxsize=20_000)
@@ -75,6 +89,11 @@ class WorkingTree:
             while (folder := folder.rpartition("/")[0]) not in found:
                 found.add(folder)
         return {self._git.from_root(folder or ".") for folder in found}
+
+    def hidden_ignore_files(self) -> list[str]:
+        """`.gitignore` files that are themselves ignored, beside files that are not. A tool's cache has none such."""
+        paths = {f"{path.rpartition('/')[0]}/.gitignore".lstrip("/") for path in self._listing} - self._listing.keys()
+        return sorted(self._git.from_root(path) for path in paths if os.path.lexists(f"{self._git.top}/{path}"))
 
     def changes_since(self, commit: str) -> tuple[Change, ...]:
         """Untracked files count, a rename is a deletion and an addition, and a file only touched is unchanged."""

@@ -92,4 +92,4 @@ def changed_words(old: str, new: str) -> tuple[list[Span], list[Span]]:
                 shared += len("".join((old, new)[side][start:end].split()))
             elif end > start:
                 spans[side].append((start, end))
-    return spans if shared >= 0.4 * len("".join((old + new).split())) else ([], [])
+    return spans if shared >= 0.3 * len("".join((old + new).split())) else ([], [])

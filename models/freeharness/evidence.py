@@ -8,6 +8,7 @@ from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.scope import additions
 from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import listed, one_line
@@ -54,10 +55,11 @@ class FirstSight(Value):
     scope: tuple[str, ...]
     ceiling: int | None
     base: str | None
+    verify: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, brief: Brief) -> "FirstSight":
-        return cls(scope=brief.scope, ceiling=brief.ceiling, base=brief.base)
+        return cls(scope=brief.scope, ceiling=brief.ceiling, base=brief.base, verify=brief.verify)
 
     def growth(self, brief: Brief) -> Iterator[Finding]:
         if added := additions(self.scope, brief.scope):
@@ -66,18 +68,27 @@ class FirstSight(Value):
         if self.ceiling and brief.ceiling and brief.ceiling > self.ceiling:
             message = f"the ceiling grew after dispatch, from {self.ceiling:,} to {brief.ceiling:,}"
             yield warning("ceiling-raised", message, brief.path, 1)
+        if dropped := [command for command in self.verify if command not in brief.verify]:
+            yield warning("verify-changed", f"Verify lost a command after dispatch: {listed(dropped)}", brief.path, 1)
         if self.base and brief.base and not (brief.base.startswith(self.base) or self.base.startswith(brief.base)):
             message = f"Base moved after dispatch, from {self.base[:12]}: changes before it are not checked"
             yield warning("base-moved", message, brief.path, brief.base_line)
 
 
+def _stands(record: str, page: Markdown) -> bool:
+    """Whether a decision is there and counts: inside a fence or a comment it would not."""
+    first, reach = record.partition("\n")[0], 2 * record.count("\n") + 2
+    starts = (line.number for line in page.prose if line.text.strip() == first)
+    return any(f"{one_line(page.text(start, start + reach))} ".startswith(f"{one_line(record)} ") for start in starts)
+
+
 def lost_decisions(log: Sequence[LogEntry], review_text: str) -> list[LogEntry]:
     """A task's logged decisions that are not in its file. A later one that is still there supersedes them."""
-    text, lost = one_line(review_text), list[LogEntry]()
+    page, lost = Markdown(review_text, loose=True), list[LogEntry]()
     being_undone = {entry.settles for entry in log if entry.outcome is Outcome.STARTED}
     for entry in log:
         if entry.record and entry.outcome is Outcome.DONE and entry.id not in being_undone:
-            if one_line(entry.record) not in text:
+            if not _stands(entry.record, page):
                 lost.append(entry)
             else:
                 lost = [each for each in lost if each.action != entry.action]

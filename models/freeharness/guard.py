@@ -72,6 +72,8 @@ class Sibling(NamedTuple):
     unlanded: Collection[str] = ()
     # A task that this one depends on, or the reverse, may share its files.
     concurrent: bool = False
+    # It has written a review file, so it has certainly been at work.
+    reported: bool = False
 
 
 class Excuse(Value):
@@ -118,8 +120,11 @@ def guard_on_board(
     def excuse(change: Change) -> Excuse | None:
         if change.path in claimed:
             return None
+        own = allows(scope, change.path)
         for sibling in siblings:
-            if (in_scope := allows(sibling.scope, change.path)) or change.path in sibling.unlanded:
+            # A task that is still waiting its turn cannot have made a change in this task's own scope.
+            may_have = sibling.concurrent or sibling.reported or not own
+            if (in_scope := may_have and allows(sibling.scope, change.path)) or change.path in sibling.unlanded:
                 reason = f"{'in the scope' if in_scope else 'the work'} of {sibling.id}"
                 return Excuse(change=change, whose=f"peer {sibling.id}", reason=reason)
         if any(change.path.startswith(f"{root}/") for root in journal_roots):

@@ -19,7 +19,7 @@ from harness_cockpit.models.freeharness.witness import testimony, witness_findin
 from harness_cockpit.models.wording import counted, one_line
 
 HARNESS, TASK, CHANGE = "freeharness", "task", "change"
-STALE = "evaluation-stale"
+STALE, CHANGED_IN_REVIEW = "evaluation-stale", "changed-in-review"
 # A half-written handoff that stays so for this many seconds is broken, not being written.
 WRITING_SECONDS = 120
 
@@ -78,7 +78,7 @@ def _staleness(detail: TaskDetail) -> Iterator[Finding]:
     if detail.stale:
         yield warning(STALE, "its files changed after you judged them", *where)
     elif detail.content_changed:
-        yield info("changed-in-review", "its files changed since the evaluation, as fixes do", *where)
+        yield info(CHANGED_IN_REVIEW, "its files changed since the evaluation, as fixes do", *where)
 
 
 def _witnesses(task: Task, burn: Burn) -> list[Dispatch]:

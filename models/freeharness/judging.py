@@ -12,7 +12,7 @@ from harness_cockpit.models.runs import Counts, Run, stated_counts
 from harness_cockpit.models.wording import counted, listed, one_line
 
 _CAUTIONS = (
-    *("scope-widened", "base-moved", "base-not-ancestor", "brief-base"),
+    *("scope-widened", "base-moved", "base-not-ancestor", "brief-base", "hidden-files", "verify-changed"),
     *("test-deleted", "test-skipped", "test-failed", "test-never-ran", "test-outdated"),
 )
 

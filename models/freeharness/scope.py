@@ -73,8 +73,14 @@ def matches(pattern: str, path: str) -> bool:
     return len(tokens) in states
 
 
-def allows(scope: Iterable[str], path: str) -> bool:
-    return any(matches(pattern, path) for pattern in scope)
+@lru_cache(maxsize=4096)
+def _starts(scope: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(pattern.partition(_STAR)[0] for pattern in scope)
+
+
+def allows(scope: Sequence[str], path: str) -> bool:
+    # Every path is tried against every task's scope, and most part from it before any wildcard.
+    return path.startswith(_starts(tuple(scope))) and any(matches(pattern, path) for pattern in scope)
 
 
 @lru_cache(maxsize=65536)

@@ -66,8 +66,8 @@ def _after(before: Standing, event: Event, handed_off: State) -> Standing:
     review = before.review
     match event:
         case Evaluation():
-            # An evaluation after a ruling starts the rounds again.
-            review = Review() if review.ruling else review
+            # An evaluation after a ruling starts the rounds again. A clean round before any was no review of it.
+            review = Review() if review.ruling or (before.evaluation is None and review.open == 0) else review
             state = State.RETURNED if event.verdict is Verdict.RETURNED else _state_of(review)
             return Standing(state=state, evaluation=event, review=review)
         case Fix():

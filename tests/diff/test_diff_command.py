@@ -52,9 +52,9 @@ def test_every_kind_of_file_has_its_row_and_its_mark_with_the_wrong_ones_first(r
         "src/same.py (not changed, no change)",
         "src/café.py (claimed, renamed from src/old name.py (claimed))",
         "src/gone.py (claimed, deleted)",
-        "src/link (claimed, new)",
+        "src/link (claimed, new, a symbolic link)",
         "src/logo.png (claimed, binary, 2 bytes)",
-        "src/mode.sh (claimed, only its mode, line ends or encoding changed)",
+        "src/mode.sh (claimed, only its mode changed)",
         "web/a.ts (peer 1.2, new)",
     ]
     assert " line 39\n+more\n" in diff(repo)
@@ -147,3 +147,21 @@ def test_an_item_with_no_diff_says_why(repo):
     hand_off(repo, base="deadbeef")
     result = repo.cockpit("diff", "1.1")
     assert (result.code, "deadbeef" in result.err, codes(repo.item("checkout/1.1"))) == (1, True, ["base-unknown"])
+
+
+def test_a_deletion_is_never_folded_away_as_a_peers_rename(repo):
+    repo.write("src/test_a.py", BODY)
+    repo.commit()
+    hand_off(repo)
+    dispatch(repo, "1.2", scope=["web/"])
+    (repo.root / "src/test_a.py").rename(repo.write("web/x.txt", ""))
+    assert headings(repo)[0] == "src/test_a.py (unclaimed, deleted)"
+
+
+def test_a_change_of_line_ends_is_named_and_does_not_drown_the_real_one(repo):
+    repo.write("src/a.py", BODY)
+    repo.commit()
+    hand_off(repo)
+    repo.write("src/a.py", BODY.replace("line 20", "real").replace("\n", "\r\n").encode())
+    assert headings(repo) == ["src/a.py (claimed, saved with CRLF; was plain LF)"]
+    assert [line for line in diff(repo).splitlines() if line[0] in "+-"] == ["-line 20", "+real"]

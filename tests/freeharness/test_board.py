@@ -226,3 +226,18 @@ def test_without_git_the_rest_works_and_says_what_it_cannot_check(repo, monkeypa
     item = repo.item("checkout/1.1")
     assert (item["state"], codes(item), item["detail"]["guard"]) == ("handed-off", ["cannot-check"], None)
     assert lack in repo.status()["roots"][0]["cannot_check"][0]
+
+
+def test_a_task_that_waits_its_turn_excuses_nothing_in_this_tasks_scope(repo):
+    hand_off(repo)
+    dispatch(repo, "1.2", depends="1.1")
+    repo.write("src/unclaimed.py", "x\n")
+    assert errors(repo) == [("changed-unclaimed", "src/unclaimed.py")]
+
+
+def test_an_ignore_file_that_hides_itself_is_pointed_out_and_a_tools_cache_is_not(repo):
+    hand_off(repo)
+    repo.write("src/.cache/.gitignore", "*\n")
+    assert codes(repo.item("checkout/1.1"), "warning") == []
+    repo.write("src/.gitignore", ".gitignore\nconftest.py\n")
+    assert codes(repo.item("checkout/1.1"), "warning") == ["hidden-files"]

@@ -207,3 +207,40 @@ def test_briefs_are_checked_together_and_an_overlap_names_a_shared_path(repo):
 def test_dispatch_names(repo, name, valid, code):
     result = repo.cockpit("name", name)
     assert (result.out, result.code) == (f"{valid}\n", code)
+
+
+@pytest.mark.parametrize(
+    "hide", [lambda text: "", lambda text: f"\n~~~~\n{text}~~~~\n", lambda text: f"\n<!--\n{text}-->\n"]
+)
+def test_a_return_that_was_removed_or_hidden_stops_the_close(repo, hide):
+    hand_off(repo)
+    repo.cockpit(*ACCEPT)
+    record_round(repo, 0, 0)
+    approved = repo.read(report_path())
+    repo.cockpit("evaluate", "1.1", "--return", "--reason", "on second thoughts", "--yes")
+    repo.write(report_path(), approved + hide(repo.read(report_path()).removeprefix(approved)))
+    assert (state(repo), "overwritten" in repo.cockpit("close", "1.1").err) == ("approved", True)
+
+
+def test_an_edit_inside_a_nested_repository_expires_the_verdict(repo):
+    hand_off(repo, files=["src/lib/x.py"])
+    repo.git("init", "-q", "src/lib")
+    repo.write(report_path(), handoff(["src/lib"]))
+    assert repo.cockpit(*ACCEPT).code == 0
+    repo.write("src/lib/x.py", "changed\n")
+    assert codes(repo.item("checkout/1.1"), "warning") == ["evaluation-stale"]
+
+
+def test_an_acceptance_that_reverses_the_leads_return_and_a_weakened_verify_are_flagged(repo):
+    hand_off(repo, verify="`false`")
+    repo.cockpit("evaluate", "1.1", "--return", "--reason", "no", "--yes")
+    dispatch(repo, verify="`true`")
+    repo.append(report_path(), ACCEPTED)
+    assert codes(repo.item("checkout/1.1"), "warning") == ["verdict-reversed", "verify-changed"]
+    assert "Verify lost a command" in repo.cockpit(*ACCEPT).err
+    assert codes(repo.item("checkout/1.1"), "warning") == ["verify-changed"]
+
+
+def test_a_round_whose_counts_do_not_add_up_says_so(repo):
+    hand_off(repo, then=ACCEPTED + "round 1/5: 0/2\n")
+    assert ["does not fit" in record_round(repo, *counts).err for counts in ((1, 3), (0, 0))] == [False, True]

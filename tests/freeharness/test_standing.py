@@ -20,6 +20,7 @@ def standing(sections, **changes):
     ("sections", "state"),
     [
         ("", "handed-off"),
+        ("round 1/5: 0/0\n" + ACCEPTED, "in-review"),
         (RETURNED, "returned"),
         (RETURNED + FIX, "handed-off"),
         (RETURNED + FIX + ACCEPTED, "in-review"),

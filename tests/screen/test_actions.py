@@ -44,7 +44,7 @@ async def test_verify_runs_only_after_a_yes_shows_live_output_and_can_be_edited_
         assert not (tmp_path / "ran").exists()
         await lead.press("x")
         await lead.sees("An agent wrote these")
-        await lead.press("shift+tab", *"; echo $((6*7))x; sleep 600", "ctrl+s")
+        await lead.press("shift+tab", "shift+tab", *"; echo $((6*7))x; sleep 600", "ctrl+s")
         await lead.sees("42x", "Running…")
         await lead.press("escape")
         await lead.sees("cancelled", "Continue")

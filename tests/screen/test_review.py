@@ -165,3 +165,14 @@ async def test_an_overwritten_ruling_is_offered_back(repo):
         await lead.until(lambda: "Reading" not in lead.text)
         await lead.confirm()
     assert repo.read(report_path()) == ours
+
+
+async def test_only_a_file_that_was_seen_whole_counts_as_looked_at(changed):
+    changed.write("src/b.py", BODY)
+    async with cockpit(changed.root) as lead:
+        await open_diff(lead)
+        await lead.sees("'hundred'", "+ value_0 = 0")
+        await lead.press("escape")
+        await lead.sees("Needs you")
+    unseen = changed.cockpit("diff", "1.1", "--since-last-look").out
+    assert ("src/a.py" in unseen, "+value_119" in unseen) == (False, True)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate
 
 from textual import events
@@ -12,12 +12,13 @@ from textual.message import Message
 from harness_cockpit.models.diff.comments import Comment
 from harness_cockpit.models.diff.layout import Kind, Row, rows_of
 from harness_cockpit.models.diff.patch import FileDiff, Line
+from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.diff.rows import RowPainter
 from harness_cockpit.widgets.ink import Ink, ink, joined
 from harness_cockpit.widgets.lines import SELECTED, LineView
 
 # From this many columns on, the two sides stand side by side.
-_WIDE = 150
+_WIDE = 120
 _MARGIN = 3
 
 
@@ -39,8 +40,9 @@ class DiffView(LineView):
         self.diffs: Sequence[FileDiff] = ()
         self.cursor = 0
         self.reviewed: Collection[str] = ()
-        # The paths whose lines have been on the screen.
+        # The paths whose every change has been on the screen.
         self.seen: set[str] = set()
+        self._drawn: dict[int, set[Line]] = defaultdict(set)
         self._comments: dict[str, list[Comment]] = {}
         self._unfolded: dict[str, bool] = {}
         self._rows: list[list[Row]] = []
@@ -85,6 +87,8 @@ class DiffView(LineView):
     def show(self, diffs: Sequence[FileDiff], comments: Sequence[Comment], reviewed: Collection[str]) -> None:
         """The cursor stays on its file and line, where they are still there."""
         where, self.reviewed = self._position(), reviewed
+        if diffs is not self.diffs:
+            self._drawn.clear()
         self.diffs, self._comments = diffs, defaultdict(list)
         for comment in comments:
             self._comments[comment.path].append(comment)
@@ -124,7 +128,9 @@ class DiffView(LineView):
             self._comments[diff.path] = [comment for comment in comments if comment.path == diff.path]
         if fold is not None:
             self._unfolded[diff.path] = not fold
-        self._rows[self.diffs.index(diff)] = self._lay_out(diff)
+        for index, shown in enumerate(self.diffs):
+            if shown.path == diff.path:  # the diff may have been read again meanwhile
+                self._rows[index] = self._lay_out(shown)
         self._measure(where)
 
     def refold(self, diff: FileDiff) -> None:
@@ -210,6 +216,9 @@ class DiffView(LineView):
         if (diff := self.file) and self._is_folded(diff) and self._sought not in diff.path.lower():
             self.toggle_fold()
             return self.find(1)
+        column = clean(self.row.line.text).lower().find(self._sought) if self.row and self.row.line else 0
+        room = self.width // (2 if self._split else 1) - 20
+        self._shift = 0 if column < room else column - room // 2
         return True
 
     def background_at(self, index: int) -> str:
@@ -224,10 +233,16 @@ class DiffView(LineView):
         else:
             content = painter.row(row)
             if row.line or (row.kind is Kind.REMARK and row.text):
-                self.seen.add(diff.path)
+                self._note_drawn(diff, (row.line, row.partner if self._is_split(diff) else None))
         if index != self.cursor:
             return joined(" ", content)
         return joined(ink("▌", Ink.ACCENT), content.stylize(SELECTED, 0, 8) if self.has_focus else content)
+
+    def _note_drawn(self, diff: FileDiff, lines: Iterable[Line | None]) -> None:
+        drawn = self._drawn[id(diff)]
+        drawn.update(line for line in lines if line and line.sign != " ")
+        if len(drawn) >= diff.added + diff.removed:
+            self.seen.add(diff.path)
 
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):

@@ -141,6 +141,9 @@ class Evaluate(_RunsVerify):
         in_the_way = obstacles(detail, request.runs) if verdict is Verdict.ACCEPTED else []
         if in_the_way and not request.value("override"):
             raise Refused("needs-override", f"accepting needs an override that says why: {'; '.join(in_the_way)}")
+        comments = Notebook(request.workspace.store, request.item.key).comments()
+        severe = [c.label for c in comments if c.severity in ("P0", "P1") and verdict is Verdict.ACCEPTED]
+        notes = [*cautions(request.item), *notes]
         ran = {run.command for run in request.runs}
         text = evaluation_text(
             verdict=verdict,
@@ -150,8 +153,8 @@ class Evaluate(_RunsVerify):
             base=detail.checked.base if detail.checked else "",
             guarded=detail.guarded,
             fingerprint=latest.guarded.fingerprint if latest.guarded else None,
-            cautions=[*cautions(request.item), *notes],
-            comments=Notebook(request.workspace.store, request.item.key).comments(),
+            cautions=notes,
+            comments=comments,
             guard_problem=detail.guard_problem,
             runs=request.runs,
             not_run=[command for command in detail.brief.verify if command not in ran],
@@ -160,7 +163,7 @@ class Evaluate(_RunsVerify):
         return Plan(
             summary=f"{request.item.key.id}: {verdict}",
             edits=(appending(document, text),),
-            notes=tuple(notes),
+            notes=(*notes, *[f"you accept it with severe comments: {listed(severe)}"] * bool(severe)),
             record=text,
         )
 

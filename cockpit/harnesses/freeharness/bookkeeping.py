@@ -7,13 +7,13 @@ from harness_cockpit.cockpit.harnesses.freeharness.actions import TaskAction, ap
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Place, Severity
+from harness_cockpit.models.findings import Finding, Place, Severity
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
 from harness_cockpit.models.freeharness.detail import ChangeDetail
 from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, lost_decisions
-from harness_cockpit.models.freeharness.items import CHANGE, HARNESS
+from harness_cockpit.models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS
 from harness_cockpit.models.freeharness.judging import review_facts
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.review_lines import CAP, round_line
@@ -50,14 +50,23 @@ class RecordRound(TaskAction):
 
     def plan(self, request: Request) -> Plan:
         document, (number, cap) = review_file(request), self._next(request)
-        line = round_line(number, int(request.value("addressed")), int(request.value("open")), cap)
-        accepted = standing_of(read_report(document)).accepted
+        addressed, still_open = int(request.value("addressed")), int(request.value("open"))
+        line, standing = round_line(number, addressed, still_open, cap), standing_of(read_report(document))
+        notes = [] if standing.accepted else ["no lead evaluation accepts this task yet"]
+        if (before := standing.review.open) and not before - still_open <= addressed <= before:
+            notes.append(
+                f"{before} open before this round, which does not fit {addressed} addressed and {still_open} open"
+            )
         return Plan(
             summary=f"{request.item.key.id}: {line}",
             edits=(appending(document, f"{line}\n"),),
-            notes=() if accepted else ("no lead evaluation accepts this task yet",),
+            notes=tuple(notes),
             record=line,
         )
+
+
+def _doubts(item: Item) -> list[Finding]:
+    return [each for each in item.findings if each.severity is not Severity.INFO or each.code == CHANGED_IN_REVIEW]
 
 
 class Close(TaskAction):
@@ -74,6 +83,8 @@ class Close(TaskAction):
             return Refused("not-settled", f"{item.key.id} is {detail.state}; only an approved or ruled task closes")
         if not detail.standing.may_be_ticked:
             return Refused("not-accepted", f"no lead evaluation accepts {item.key.id} as it stands")
+        if any(finding.code == OVERWRITTEN for finding in item.findings):
+            return Refused(OVERWRITTEN, f"a decision on {item.key.id} was overwritten; put it back, or decide again")
         if detail.stale:
             return Refused(
                 "evaluation-stale", f"{item.key.id} changed after it was judged; accept the new content first"
@@ -81,9 +92,8 @@ class Close(TaskAction):
         return None
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        doubts = (finding for finding in request.item.findings if finding.severity is not Severity.INFO)
         state = Fact(label="state", text=request.item.state)
-        return [state, *(Fact(label=f.severity, text=f.message, tone=Tone.ATTENTION) for f in doubts)]
+        return [state, *(Fact(label=f.severity, text=f.message, tone=Tone.ATTENTION) for f in _doubts(request.item))]
 
     def plan(self, request: Request) -> Plan:
         item = request.reread()
@@ -99,7 +109,7 @@ class Close(TaskAction):
         return Plan(
             summary=f"{item.key.id}: closed",
             edits=(document.spliced(changes),),
-            notes=tuple(finding.message for finding in item.findings if finding.severity is not Severity.INFO),
+            notes=tuple(finding.message for finding in _doubts(item)),
         )
 
 

@@ -22,6 +22,8 @@ from harness_cockpit.models.freeharness.guard import Sibling, guard_on_board
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal, may_hold
+from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.log import Outcome
 from harness_cockpit.models.wording import listed
 
 
@@ -37,7 +39,7 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         checked, folders = {task.id: _unchecked(task, str(problem)) for task in tasks}, frozenset()
     for task in tasks:
         growth = sights[task.brief.path].growth(task.brief) if task.brief.path in sights else ()
-        findings = (*_overwritten(task, inquiry), *checked[task.id].findings, *growth)
+        findings = (*_overwritten(task, inquiry), *_reversed(task, inquiry), *checked[task.id].findings, *growth)
         remembered = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
         checked[task.id] = checked[task.id].model_copy(update=remembered)
     return Evidence(checked, frozenset(record_digest(entry.record) for entry in inquiry.log if entry.record), folders)
@@ -53,6 +55,15 @@ def _overwritten(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
                     [entry.summary.rpartition(": ")[2] if entry.action != "round" else "a round" for entry in lost]
                 )
                 yield error(OVERWRITTEN, f"your decision was overwritten: {names}", report.path)
+
+
+def _reversed(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
+    """A lead agent may accept what the lead returned, but so may the worker."""
+    found, key = task.standing.evaluation, (HARNESS, TASK, task.id)
+    own = [e for e in inquiry.log if e.key[1:] == key and e.action == "evaluate" and e.outcome is Outcome.DONE]
+    if found and task.standing.accepted and own and own[-1].summary.endswith(Verdict.RETURNED):
+        message = "you returned it, and an evaluation that you did not write accepts it"
+        yield warning("verdict-reversed", message, task.report_file.path, found.line)
 
 
 def _unchecked(task: Task, problem: str) -> Checked:
@@ -79,6 +90,7 @@ class _Checker:
         self._journal_roots = inquiry.journal_roots
         self._tree = WorkingTree(git)
         self._commits: dict[str, tuple[str | None, bool]] = {}
+        self._hidden_ignores = self._tree.hidden_ignore_files() if journals.in_flight else []
         self._root = inquiry.workspace.root
         dirt = {c.path: c.digest for c in self._tree.changes_since(head) if not is_journal(c.path)}
         self._dirt = Memory(inquiry.workspace.store).dirt_before_briefs(
@@ -117,6 +129,9 @@ class _Checker:
             findings += guarded.findings
         else:  # nothing has been claimed yet, so nothing is false, and only its own scope shows its work
             guarded = guarded.model_copy(update={"failures": (), "charged": guarded.own})
+        for path in self._hidden_ignores:
+            if any(may_hold(pattern, path.rpartition("/")[0] or ".") for pattern in brief.scope):
+                findings.append(warning("hidden-files", f"{path} ignores itself, so it can hide files from git", path))
         findings += deleted_tests(guarded.charged)
         for change in guarded.charged:
             if change.kind is not ChangeKind.DELETED and change.added is not None:
@@ -134,6 +149,7 @@ class _Checker:
                     scope=other.brief.scope if other.in_flight else (),
                     unlanded=self._not_yet_in(base, other, its_work),
                     concurrent=self._journals.concurrent(task, other),
+                    reported=other.report_file.exists,
                 )
 
     def _not_yet_in(self, base: str, other: Task, paths: set[str]) -> set[str]:

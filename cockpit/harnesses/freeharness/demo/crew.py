@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from harness_cockpit.cockpit.demo.session import Session, Transcript
 from harness_cockpit.cockpit.demo.stage import Stage
 from harness_cockpit.models.document import Document
-from harness_cockpit.models.freeharness.attribution import dispatch_name
 from harness_cockpit.models.freeharness.brief import SDD
+from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.standing import State, standing_of
 
