@@ -15,6 +15,7 @@ from harness_cockpit.models.transcripts.lines import (
     blocks_of,
     sent_by,
     text_of,
+    tool_line,
 )
 from harness_cockpit.models.transcripts.links import is_dispatch
 from harness_cockpit.models.transcripts.records import Batch, Deed, DeedKind, Exit, Result, Turn, idle_key
@@ -85,6 +86,7 @@ def _read_answer(said: Said, blocks: list[Block], turn: Turn, context: Context, 
         if (reply := sent_by(block)) is not None:
             turn = replace(turn, sent=len(reply))
     if uses:
+        turn = replace(turn, tool=tool_line(uses[-1].name or "tool", uses[-1].input), tool_at=said.origin.at)
         return replace(turn, said=0, ended=uses[-1].name == "SubagentHandback")
     stopped = said.message.stop_reason in ("end_turn", "stop_sequence", "refusal")
     return replace(turn, said=turn.said + len(text_of(blocks)), ended=turn.ended or stopped)

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -10,23 +9,24 @@ from msgspec import Struct
 from harness_cockpit.models.transcripts.lines import (
     SPAWNING_TOOLS,
     SYNTHETIC_MODEL,
+    UNKNOWN_MODEL,
     Line,
     Message,
     ToolResult,
     Usage,
     blocks_of,
     decode_line,
+    seconds_of,
 )
 from harness_cockpit.models.transcripts.prompts import prompt_of
 from harness_cockpit.models.transcripts.records import Agent, Batch, Call, DeedKind, Origin, Spawn, Tokens, Turn
 
-UNKNOWN_MODEL = "unknown"
 _TEAM_LEAD = "team-lead"
 _SHORTEST_UNIQUE_ID = 12
 _INLINE_LINES_REMEMBERED = 512
 
 
-class Context(Struct, array_like=True):
+class Context(Struct, array_like=True, tag=True):
     """What earlier lines of a file say about the later ones. It is cached with the offset."""
 
     session: str
@@ -70,16 +70,6 @@ def parse(lines: Iterable[bytes], context: Context, observer: Observer | None = 
     return parser.batch
 
 
-def _seconds(timestamp: object) -> float | None:
-    if not isinstance(timestamp, str):
-        return None
-    try:
-        moment = datetime.fromisoformat(timestamp)
-    except ValueError:
-        return None
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-
-
 def _key(line: Line, message: Message, tokens: Tokens, raw: bytes) -> str:
     """The message id alone: copies differ in request id, session and time."""
     if not message.id:
@@ -115,8 +105,8 @@ class _Parser:
             self._writer(line)  # it may be a link in an inline chain
 
     def _read_turn(self, line: Line, raw: bytes) -> None:
-        agent, at = self._writer(line), _seconds(line.timestamp)
-        self._note_activity(agent, at)
+        agent, at = self._writer(line), seconds_of(line.timestamp)
+        agent.note(self._context.cwd, at)
         if line.team_name and line.agent_name and line.agent_name != _TEAM_LEAD:
             agent.name, agent.team = line.agent_name, line.team_name
         if not isinstance(message := line.message, Message):
@@ -148,8 +138,8 @@ class _Parser:
             self.batch.links.setdefault(agent_id, line.parent_tool_use)
         inner = decode_line(line.data.message)
         if inner and inner.type == "assistant" and isinstance(inner.message, Message):
-            at = _seconds(inner.timestamp or line.timestamp)
-            self._note_activity(self._agent(agent_id, line, sidechain=True), at)
+            at = seconds_of(inner.timestamp or line.timestamp)
+            self._agent(agent_id, line, sidechain=True).note(self._context.cwd, at)
             self._read_answer(inner, inner.message, Origin(agent_id, self._context.cwd, at, True, True), raw)
 
     def _writer(self, line: Line) -> Agent:
@@ -179,15 +169,6 @@ class _Parser:
         if agent is None:
             agent = self.batch.agents[agent_id] = Agent(agent_id, line.session_id or self._context.session, sidechain)
         return agent
-
-    def _note_activity(self, agent: Agent, at: float | None) -> None:
-        if self._context.cwd:
-            agent.cwds.add(self._context.cwd)
-        if at is not None:
-            if agent.started is None or at < agent.started:
-                agent.started = at
-            if agent.last_active is None or at > agent.last_active:
-                agent.last_active = at
 
     def _read_answer(self, line: Line, message: Message, origin: Origin, raw: bytes) -> None:
         if message.model == SYNTHETIC_MODEL:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from harness_cockpit.models.burn import Activity, Command, FileEdit
 from harness_cockpit.models.transcripts.activity import LONGEST_COMMAND
 from harness_cockpit.models.transcripts.links import Identity
@@ -27,10 +29,14 @@ class Diary:
             self._deeds[deed.origin.agent].setdefault(deed.tool_use, deed)
         self._results.update(batch.results)
         for agent, turn in batch.turns.items():
-            if turn.at >= self._turns.get(agent, turn).at:
-                self._turns[agent] = turn
+            # One agent's lines may be split over files, and the later part may hold no tool call.
+            earlier, later = sorted((self._turns.get(agent, turn), turn), key=lambda each: each.at)
+            self._turns[agent] = later if later.tool else replace(later, tool=earlier.tool, tool_at=earlier.tool_at)
         for key, at in batch.endings.items():
             self._endings[key] = max(at, self._endings.get(key, at))
+
+    def turn(self, agent: str) -> Turn:
+        return self._turns.get(agent, Turn())
 
     def has_ended(self, agent: Agent, identity: Identity) -> bool:
         if (turn := self._turns.get(agent.id)) and turn.ended:
@@ -39,7 +45,7 @@ class Diary:
         # A line of its own after the parent's means that it was resumed.
         return any(self._endings[key] >= (agent.last_active or 0.0) for key in keys if key and key in self._endings)
 
-    def activity(self, agent: str, *, ended: bool) -> Activity:
+    def activity(self, agent: str, *, ended: bool, commands_read: bool) -> Activity:
         own = (deed for deed in self._deeds.get(agent, {}).values() if self._owner(deed.call) in (agent, None))
         commands, subagents = [], 0
         edits: dict[str, float | None] = {}
@@ -54,11 +60,12 @@ class Diary:
                 path = _absolute(deed.origin.cwd, deed.text)
                 edits.pop(path, None)
                 edits[path] = deed.origin.at
-        turn = self._turns.get(agent, Turn())
+        turn = self.turn(agent)
+        all_kept = len(commands) <= MOST_COMMANDS and all(len(deed.text) < LONGEST_COMMAND for deed in commands)
         return Activity(
             commands=tuple(_command(deed, self._results.get(deed.tool_use)) for deed in commands[-MOST_COMMANDS:]),
             edits=tuple(FileEdit(path=path, at=at) for path, at in list(edits.items())[-MOST_EDITS:]),
-            whole=len(commands) <= MOST_COMMANDS and all(len(deed.text) < LONGEST_COMMAND for deed in commands),
+            whole=commands_read and all_kept,
             subagents=subagents,
             reply_length=max(turn.sent, turn.said if ended else 0),
         )

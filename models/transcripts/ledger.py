@@ -1,46 +1,28 @@
 """Builds one repository's `Ledger` from batches, and keeps it current at the cost of what is added."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
+from itertools import chain
 
 from msgspec.structs import replace
 
+from harness_cockpit.models.amounts import Slice
 from harness_cockpit.models.burn import Dispatch, Ledger
 from harness_cockpit.models.transcripts.diary import Diary
 from harness_cockpit.models.transcripts.links import Identity, Spawns, identify
 from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Sidecar
-
-
-class _Tally:
-    """One agent's calls inside the repository."""
-
-    def __init__(self) -> None:
-        self.calls = 0
-        self.cache_read = 0
-        self.by_minute: Counter[int] = Counter()
-
-    def count(self, call: Call, sign: int) -> None:
-        amount = sign * call.tokens.cache_read
-        self.calls += sign
-        self.cache_read += amount
-        if call.origin.at is not None:
-            self.by_minute[int(call.origin.at // 60)] += amount
-
-
-def _series(tallies: Iterable[_Tally]) -> tuple[tuple[int, int], ...]:
-    amounts: Counter[int] = Counter()
-    for tally in tallies:
-        amounts.update(tally.by_minute)
-    return tuple(sorted((+amounts).items()))
+from harness_cockpit.models.transcripts.tally import Tally, by_minute
+from harness_cockpit.models.transcripts.tariff import Tariffs
 
 
 class Bookkeeper:
     """Batches can only be added. When a file goes or is replaced, start a new one."""
 
-    def __init__(self, is_inside: Callable[[str], bool]) -> None:
+    def __init__(self, is_inside: Callable[[str], bool], tariffs: Tariffs) -> None:
+        self._tariffs = tariffs
         self._is_inside = is_inside
         self._calls: dict[str, Call] = {}
-        self._tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
+        self._tallies: defaultdict[str, Tally] = defaultdict(Tally)
         self._agents: dict[str, Agent] = {}
         self._transcripts: defaultdict[str, set[str]] = defaultdict(set)
         self._spawns = Spawns()
@@ -54,7 +36,8 @@ class Bookkeeper:
         # None when they must be worked out again.
         self._identities: dict[str, Identity] | None = None
         self._dispatches: dict[str, tuple[Identity, Dispatch]] = {}
-        self._lead: tuple[int, tuple[tuple[int, int], ...]] = (0, ())
+        self._lead: tuple[int, tuple[tuple[int, int], ...], tuple[Slice, ...]] = (0, (), ())
+        self._lead_agents: set[str] = set()
         self._changed_agents: set[str] = set()
 
     def add(self, path: str, batch: Batch) -> None:
@@ -100,21 +83,22 @@ class Bookkeeper:
 
     def _count(self, call: Call, sign: int) -> None:
         if call.origin.cwd and self._is_inside(call.origin.cwd):
-            self._tallies[call.origin.agent].count(call, sign)
+            self._tallies[call.origin.agent].count(call, self._tariffs(call.model), sign)
             self._changed_agents.add(call.origin.agent)
 
     def ledger(self, sidecars: Mapping[str, Sidecar]) -> Ledger:
         """`sidecars` are by the path of their transcript."""
-        relinking = self._identities is None or sidecars != self._sidecars
-        if relinking or self._identities is None:
+        if self._identities is None or sidecars != self._sidecars:
             self._sidecars = dict(sidecars)
             own = self._transcripts.items()
             by_agent = {agent: sidecars[path] for agent, paths in own for path in sorted(paths) if path in sidecars}
             self._identities = identify(self._agents, by_agent, self._links, self._spawns)
         identities = self._identities
-        if relinking or any(agent not in identities for agent in self._changed_agents):
-            leads = [tally for agent, tally in self._tallies.items() if agent not in identities]
-            self._lead = (sum(tally.cache_read for tally in leads), _series(leads))
+        leads = self._tallies.keys() - identities.keys()
+        if leads != self._lead_agents or leads & self._changed_agents:
+            usage = tuple(sorted(chain.from_iterable(self._tallies[agent].usage() for agent in leads)))
+            self._lead = (sum(self._tallies[agent].cache_read for agent in leads), by_minute(usage), usage)
+            self._lead_agents = leads
         dispatches = [
             self._dispatch(agent, known) for agent, known in identities.items() if agent in self._agents_inside
         ]
@@ -126,6 +110,7 @@ class Bookkeeper:
             dispatches=tuple(dispatches),
             lead_cache_read=self._lead[0],
             lead_by_minute=self._lead[1],
+            lead_usage=self._lead[2],
             unreadable_lines=sum(unreadable),
         )
 
@@ -136,7 +121,8 @@ class Bookkeeper:
         ended = self._diary.has_ended(agent, identity)
         if built and built[0] == identity and built[1].ended == ended and agent_id not in self._changed_agents:
             return built[1]
-        dispatch = Dispatch(
+        usage, turn = tally.usage(), self._diary.turn(agent_id)
+        dispatch = Dispatch.model_construct(
             id=agent_id,
             parent=identity.parent,
             name=identity.name,
@@ -147,12 +133,15 @@ class Bookkeeper:
             calls=tally.calls,
             started=agent.started,
             last_active=agent.last_active,
-            by_minute=_series([tally]),
+            by_minute=by_minute(usage),
             agent_type=identity.agent_type,
             dispatched_by=identity.spawn.call if identity.spawn else None,
             folder=min(sorted(filter(self._is_inside, agent.cwds)), key=len, default=None),
             ended=ended,
-            activity=self._diary.activity(agent_id, ended=ended),
+            activity=self._diary.activity(agent_id, ended=ended, commands_read=not agent.codex),
+            usage=usage,
+            last_tool=turn.tool,
+            last_tool_at=turn.tool_at,
         )
         self._dispatches[agent_id] = (identity, dispatch)
         return dispatch

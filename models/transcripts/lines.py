@@ -1,6 +1,7 @@
 """The fields that are read from a line of a Claude Code transcript. The decoder skips the rest without building it."""
 
 import json
+from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -8,15 +9,24 @@ from msgspec import Meta, Raw, Struct
 from msgspec.json import Decoder
 
 from harness_cockpit.models.transcripts.records import Sidecar, Tokens
+from harness_cockpit.models.wording import one_line
 
 T = TypeVar("T")
 
 # A count outside this range is damage, and would spoil every sum that it joined.
 Count = Annotated[int, Meta(ge=0, le=2**48)] | None
 SYNTHETIC_MODEL = "<synthetic>"
+UNKNOWN_MODEL = "unknown"
 SPAWNING_TOOLS = ("Agent", "Task")
 _SENDING_TOOLS = ("SendMessage", "SubagentHandback")
-_NULL = Raw(b"null")
+NULL = Raw(b"null")
+# The arguments that say most about a tool call, best first.
+_TELLING = ("command", "cmd", "file_path", "notebook_path", "pattern", "url", "query", "description", "summary", "path")
+_LONGEST_TOOL_LINE = 200
+
+
+class Lifetimes(Struct, gc=False):
+    ephemeral_1h_input_tokens: Count = 0
 
 
 class Counts(Struct, gc=False):
@@ -24,13 +34,17 @@ class Counts(Struct, gc=False):
     output_tokens: Count = 0
     cache_creation_input_tokens: Count = 0
     cache_read_input_tokens: Count = 0
+    cache_creation: Lifetimes | None = None
 
     def tokens(self) -> Tokens:
+        written = self.cache_creation_input_tokens or 0
+        for_an_hour = (self.cache_creation and self.cache_creation.ephemeral_1h_input_tokens) or 0
         return Tokens(
             self.input_tokens or 0,
             self.output_tokens or 0,
-            self.cache_creation_input_tokens or 0,
+            written,
             self.cache_read_input_tokens or 0,
+            for_an_hour if for_an_hour < written else written,
         )
 
 
@@ -49,7 +63,7 @@ class Message(Struct, gc=False):
     usage: Usage | None = None
     stop_reason: Any = None
     # Most of a transcript's bytes, and seldom needed.
-    content: Raw = _NULL
+    content: Raw = NULL
 
 
 class ToolResult(Struct, rename="camel", gc=False):
@@ -61,7 +75,7 @@ class ToolResult(Struct, rename="camel", gc=False):
 class Progress(Struct, rename="camel", gc=False):
     type: str | None = None
     agent_id: str | None = None
-    message: Raw = _NULL
+    message: Raw = NULL
 
 
 class Line(Struct, rename="camel", gc=False):
@@ -91,7 +105,7 @@ class Block(Struct, gc=False):
     tool_use_id: str | None = None
     is_error: Any = None
     # Of a tool result.
-    content: Raw = _NULL
+    content: Raw = NULL
 
 
 class _Typed(Struct, gc=False):
@@ -102,7 +116,7 @@ _LINE, _TYPED, _SIDECAR = Decoder(Line), Decoder(_Typed), Decoder(Sidecar)
 _CONTENT: Decoder[list[Block | str] | str] = Decoder(list[Block | str] | str)
 
 
-def _decode(decoder: Decoder[T], raw: bytes | Raw) -> T | None:
+def decode(decoder: Decoder[T], raw: bytes | Raw) -> T | None:
     try:
         return decoder.decode(raw)
     except (msgspec.ValidationError, RecursionError):
@@ -119,18 +133,38 @@ def _decode(decoder: Decoder[T], raw: bytes | Raw) -> T | None:
 
 def decode_line(raw: bytes | Raw) -> Line | None:
     """None when it is unreadable. A line of a type that is not read may have any shape, and comes back empty."""
-    line = _decode(_LINE, raw)
-    if line is None and (typed := _decode(_TYPED, raw)) and typed.type not in ("assistant", "user", "progress"):
+    line = decode(_LINE, raw)
+    if line is None and (typed := decode(_TYPED, raw)) and typed.type not in ("assistant", "user", "progress"):
         return Line()
     return line
 
 
 def decode_sidecar(raw: bytes) -> Sidecar | None:
-    return _decode(_SIDECAR, raw)
+    return decode(_SIDECAR, raw)
+
+
+def seconds_of(timestamp: object) -> float | None:
+    if not isinstance(timestamp, str):
+        return None
+    try:
+        moment = datetime.fromisoformat(timestamp)
+    except ValueError:
+        return None
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def tool_line(name: str, given: object) -> str:
+    """Bash: pytest -q"""
+    if isinstance(given, dict):
+        given = next(filter(None, map(given.get, _TELLING)), None)
+    if isinstance(given, list):
+        given = " ".join(map(str, given))
+    detail = one_line(given[: 4 * _LONGEST_TOOL_LINE]) if isinstance(given, str) else ""
+    return (f"{name}: {detail}" if detail else name)[:_LONGEST_TOOL_LINE]
 
 
 def blocks_of(message: Message | Block) -> list[Block]:
-    content = _decode(_CONTENT, message.content) or []
+    content = decode(_CONTENT, message.content) or []
     parts = [content] if isinstance(content, str) else content
     return [Block(type="text", text=part) if isinstance(part, str) else part for part in parts]
 

@@ -68,16 +68,17 @@ def identify(
         if agent.id.startswith(_SIDE_QUESTION):
             identities[agent.id] = Identity(None, None, "side question", "")
             continue
-        spawn = stated[agent.id] or _inferred(agent, sidecar, spawns, taken)
+        spawn = stated[agent.id] or (None if agent.codex else _inferred(agent, sidecar, spawns, taken))
         if spawn:
             taken.add(spawn.tool_use)
         prompt = (spawn and spawn.prompt) or agent.prompt
+        starter = spawn.origin.agent if spawn and not agent.codex else agent.session
         identities[agent.id] = Identity(
-            parent=_parent(agent, (sidecar.parent_agent_id, spawn.origin.agent if spawn else agent.session), agents),
+            parent=_parent(agent, (sidecar.parent_agent_id, starter), agents),
             name=sidecar.name or agent.name or (spawn and spawn.name) or _name_in_id(agent),
             description=(spawn and spawn.description) or sidecar.description or "",
             prompt=prompt.excerpt if prompt else "",
-            agent_type=(spawn and spawn.agent_type) or sidecar.agent_type or "",
+            agent_type=(spawn and spawn.agent_type) or sidecar.agent_type or agent.role,
             spawn=spawn,
         )
     return _without_cycles(identities)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 2
+PARSER_VERSION = 3
 
 
 class Tokens(Struct, frozen=True, array_like=True, gc=False):
@@ -15,6 +15,8 @@ class Tokens(Struct, frozen=True, array_like=True, gc=False):
     output: int = 0
     cache_creation: int = 0
     cache_read: int = 0
+    # The part of `cache_creation` that is kept for an hour, and costs more.
+    written_1h: int = 0
 
     @property
     def total(self) -> int:
@@ -30,6 +32,11 @@ class Origin(Struct, frozen=True, array_like=True, gc=False):
     sidechain: bool
     # A copy inside a progress line of the parent.
     relayed: bool
+
+    @property
+    def minute(self) -> int:
+        """Since the epoch; 0 when the time is unknown."""
+        return int(at // 60) if (at := self.at) and at > 0 else 0
 
     def outranks(self, other: "Origin") -> bool:
         """A real line over a relayed one, main over sidechain, then the earlier. A tie stays with `other`."""
@@ -110,6 +117,9 @@ class Turn(Struct, frozen=True, array_like=True, gc=False):
     # The characters of text since its last tool call or prompt, and of the last message that it sent.
     said: int = 0
     sent: int = 0
+    # Its last tool call, on one line.
+    tool: str = ""
+    tool_at: float | None = None
 
 
 class Agent(Struct, array_like=True):
@@ -126,6 +136,19 @@ class Agent(Struct, array_like=True):
     cwds: set[str] = set()
     # False when it was only seen through its parent's progress lines.
     wrote_here: bool = False
+    # A Codex thread. Its `session` is the thread that started it, and its commands are not read.
+    codex: bool = False
+    role: str = ""
+
+    def note(self, cwd: str | None, at: float | None) -> None:
+        """It wrote a line there and then."""
+        if cwd:
+            self.cwds.add(cwd)
+        if at is not None:
+            if self.started is None or at < self.started:
+                self.started = at
+            if self.last_active is None or at > self.last_active:
+                self.last_active = at
 
 
 class Sidecar(Struct, frozen=True, rename="camel"):
@@ -148,7 +171,9 @@ class Batch(Struct, array_like=True):
     # Agent id: the tool use that started it, where a result or a progress line says so.
     links: dict[str, str] = {}
     unreadable_lines: int = 0
-    # The rest is filled only when activity is asked for.
+    # The running total and the amount of each Codex call, by which a replay of it is known.
+    marks: list[str] = []
+    # For Claude Code, the rest is filled only when activity is asked for.
     deeds: list[Deed] = []
     # By tool use.
     results: dict[str, Result] = {}
@@ -158,7 +183,7 @@ class Batch(Struct, array_like=True):
     endings: dict[str, float] = {}
 
     def __bool__(self) -> bool:
-        return bool(self.calls or self.agents or self.links or self.unreadable_lines)
+        return bool(self.calls or self.agents or self.links or self.marks or self.unreadable_lines)
 
 
 def idle_key(name: str) -> str:

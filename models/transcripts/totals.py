@@ -1,56 +1,92 @@
-"""Tokens by model over any number of transcripts, with each call counted once, at its largest."""
+"""Tokens and cost over any number of transcripts, with each call counted once, at its largest."""
 
-from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from struct import Struct
 from typing import NamedTuple
 
-from harness_cockpit.models.transcripts.records import Batch, Tokens
+from harness_cockpit.models.amounts import Amount
+from harness_cockpit.models.transcripts.records import Call
+from harness_cockpit.models.transcripts.tariff import PER_DOLLAR, Rates, Tariff, Tariffs
 
-# The model's number, then the four counts.
-_ROW = 5
+# The key's hash, the minute, the model's number, then the fields of `Tokens`.
+# Among a million calls, two share a 64-bit hash in 3 runs out of 100 million.
+_ROW = Struct("qII5q")
+_SHARDS = 64
 
-
-class Amount(NamedTuple):
-    calls: int = 0
-    input: int = 0
-    output: int = 0
-    cache_creation: int = 0
-    cache_read: int = 0
+Row = tuple[int, ...]
 
 
-class Totals:
-    """Holds numbers only, about 150 bytes a call: gigabytes of transcripts have half a million calls."""
+class Totals(NamedTuple):
+    # In the order of their names.
+    rows: dict[str, Amount]
+    files: int = 0
+    unreadable_files: int = 0
+    unreadable_lines: int = 0
+    # Codex forks whose replayed calls cannot be told from their own, because the parent's file is gone.
+    orphan_forks: int = 0
 
-    def __init__(self) -> None:
-        self.files = 0
-        self.unreadable_files = 0
-        self.unreadable_lines = 0
+
+class Calls:
+    """Holds 56 bytes a copy, and finds the copies one shard at a time: gigabytes have half a million calls."""
+
+    def __init__(self, tariffs: Tariffs) -> None:
+        self._tariff_of = tariffs
         self._models: dict[str, int] = {}
-        # By the key's 64-bit hash. Among a million calls, two share one in 3 runs out of 100 million.
-        self._places: dict[int, int] = {}
-        self._rows = array("q")
+        self._tariffs: list[Tariff | None] = []
+        self._shards = [bytearray() for _ in range(_SHARDS)]
 
-    def add(self, batch: Batch) -> None:
-        self.unreadable_lines += batch.unreadable_lines
-        rows = self._rows
-        for call in batch.calls:
-            place = self._places.setdefault(hash(call.key), len(rows))
-            if place == len(rows):
-                rows.extend(self._row(call.model, call.tokens))
-            elif call.tokens.total > sum(rows[place + 1 : place + _ROW]):
-                rows[place : place + _ROW] = array("q", self._row(call.model, call.tokens))
+    def add(self, calls: Iterable[Call]) -> None:
+        models, shards, pack = self._models, self._shards, _ROW.pack
+        for call in calls:
+            if (model := models.get(call.model)) is None:
+                model = models[call.model] = len(models)
+                self._tariffs.append(self._tariff_of(call.model))
+            key, own = hash(call.key), call.tokens
+            shards[key % _SHARDS] += pack(
+                key,
+                call.origin.minute,
+                model,
+                own.input,
+                own.output,
+                own.cache_creation,
+                own.cache_read,
+                own.written_1h,
+            )
 
-    def _row(self, model: str, tokens: Tokens) -> tuple[int, ...]:
-        number = self._models.setdefault(model, len(self._models))
-        return (number, tokens.input, tokens.output, tokens.cache_creation, tokens.cache_read)
+    def amounts(self, first_minute: int = 0, day_of: Callable[[int], str] | None = None) -> dict[str, Amount]:
+        """By model, or by what `day_of` calls a minute."""
+        names, tariffs = list(self._models), self._tariffs
+        flat = [tariff and tariff.flat for tariff in tariffs]
+        sums: defaultdict[str, list[int]] = defaultdict(lambda: [0] * len(Amount._fields))
+        for shard in self._shards:
+            groups: defaultdict[tuple[str, Rates | None], list[Row]] = defaultdict(list)
+            for row in _each_once(shard):
+                _, minute, model, uncached, _, written, read, _ = row
+                if minute >= first_minute:
+                    rates = flat[model]
+                    if rates is None and (tariff := tariffs[model]):
+                        rates = tariff.at(minute, uncached + written + read)
+                    groups[day_of(minute) if day_of else names[model], rates].append(row)
+            for (name, rates), rows in groups.items():
+                counts = [len(rows), *map(sum, list(zip(*rows, strict=True))[3:])]
+                part = (*counts[:5], rates.cost(*counts) if rates else 0, 0 if rates else len(rows))
+                sums[name] = list(map(sum, zip(sums[name], part, strict=True)))
+        return {name: amount_of(sums[name]) for name in sorted(sums)}
 
-    def by_model(self) -> dict[str, Amount]:
-        """In the order of the models' names."""
-        sums = [[0] * _ROW for _ in self._models]
-        for number, uncached, output, creation, read in zip(*[iter(self._rows)] * _ROW, strict=True):
-            own = sums[number]
-            own[:] = own[0] + 1, own[1] + uncached, own[2] + output, own[3] + creation, own[4] + read
-        return {model: Amount(*sums[number]) for model, number in sorted(self._models.items()) if sums[number][0]}
+
+def amount_of(sums: list[int]) -> Amount:
+    """From its fields in order, with the cost in picodollars."""
+    calls, uncached, output, written, read, cost, unpriced = sums
+    return Amount(calls, uncached, output, written, read, cost / PER_DOLLAR, unpriced)
 
 
-def sum_of(amounts: dict[str, Amount]) -> Amount:
-    return Amount(*map(sum, zip(*amounts.values(), strict=True)))
+def _each_once(shard: bytearray) -> Iterable[Row]:
+    """The largest copy's amount at the earliest copy's time: a replay may be stamped anew."""
+    rows: dict[int, Row] = {}
+    for row in _ROW.iter_unpack(shard):
+        known = rows.setdefault(row[0], row)
+        if known is not row and known != row:
+            largest = row if sum(row[3:7]) > sum(known[3:7]) else known
+            rows[row[0]] = (row[0], min(row[1], known[1]) or row[1] or known[1], *largest[2:])
+    return rows.values()

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
@@ -12,7 +12,7 @@ from typing import Self, TypeVar
 import msgspec
 from msgspec.msgpack import Decoder
 
-from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Step, is_current, read_on
+from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Step, is_current, read_on, unread_bytes
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
 from harness_cockpit.models.transcripts.claude import Observer
 from harness_cockpit.models.transcripts.records import PARSER_VERSION, Batch
@@ -23,6 +23,8 @@ FILE_NAME = "transcripts.sqlite3"
 _SCHEMA = (
     "DROP TABLE IF EXISTS cursors",
     "DROP TABLE IF EXISTS batches",
+    "DROP TABLE IF EXISTS notes",
+    "CREATE TABLE notes (name TEXT PRIMARY KEY, version TEXT NOT NULL, note BLOB NOT NULL)",
     "CREATE TABLE cursors (path BLOB PRIMARY KEY, cursor BLOB NOT NULL, batches INTEGER NOT NULL)",
     "CREATE TABLE batches (path BLOB, number INTEGER, batch BLOB NOT NULL, PRIMARY KEY (path, number))",
     f"PRAGMA user_version = {PARSER_VERSION}",
@@ -38,7 +40,7 @@ def _checksum(body: bytes) -> bytes:
     return zlib.crc32(body, PARSER_VERSION).to_bytes(4)
 
 
-def _sealed(value: Cursor | Batch) -> bytes:
+def _sealed(value: object) -> bytes:
     body = msgspec.msgpack.encode(value)
     return _checksum(body) + body
 
@@ -53,7 +55,7 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         self._database: sqlite3.Connection | None = None
-        self._rebuilt = self._given_up = False
+        self._rebuilt = self.given_up = False
 
     def __enter__(self) -> Self:
         return self
@@ -75,12 +77,27 @@ class Cache:
                 self._attempt(_save, os.fsencode(transcript.path), step, writing=True)
                 yield step
 
-    def forget_deleted(self) -> None:
-        if os.path.lexists(self._path) and (gone := self._attempt(_deleted)):
+    def unread(self, transcripts: list[Transcript]) -> dict[Transcript, int]:
+        """The files that must be opened, in the same order, with the bytes to be read in each."""
+        cursors = (self._attempt(_cursors) if transcripts else None) or {}
+        pairs = ((each, cursors.get(os.fsencode(each.path))) for each in transcripts)
+        return {each: unread_bytes(cursor, each) for each, cursor in pairs if not is_current(cursor, each)}
+
+    def recall_note(self, name: str, version: str, decoder: "Decoder[T]") -> T | None:
+        """Anything else that is slow to work out. It holds only for the version that it was kept under."""
+        blob = self._attempt(_load_note, name, version)
+        return decoder.decode(blob[4:]) if blob and _is_intact(blob) else None
+
+    def keep_note(self, name: str, version: str, value: object) -> None:
+        self._attempt(_save_note, name, version, value, writing=True)
+
+    def forget_deleted(self, present: Iterable[Transcript]) -> None:
+        known = {os.fsencode(transcript.path) for transcript in present}
+        if os.path.lexists(self._path) and (gone := self._attempt(_deleted, known)):
             self._attempt(_forget, gone, writing=True)
 
     def _attempt(self, work: Callable[..., T], *arguments: object, writing: bool = False) -> T | None:
-        while not self._given_up:
+        while not self.given_up:
             try:
                 database = self._database or self._open()
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
@@ -94,7 +111,7 @@ class Cache:
                 if (code in _DAMAGED or isinstance(problem, UnicodeDecodeError)) and not self._rebuilt:
                     self._discard()
                 else:
-                    self._given_up = True
+                    self.given_up = True
         return None
 
     def _open(self) -> sqlite3.Connection:
@@ -158,9 +175,23 @@ def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
     database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", (path, _sealed(step.cursor), count))
 
 
-def _deleted(database: sqlite3.Connection) -> list[bytes]:
+def _cursors(database: sqlite3.Connection) -> dict[bytes, Cursor]:
+    rows = database.execute("SELECT path, cursor FROM cursors")
+    return {path: _CURSOR.decode(blob[4:]) for path, blob in rows if _is_intact(blob)}
+
+
+def _load_note(database: sqlite3.Connection, name: str, version: str) -> bytes | None:
+    row = database.execute("SELECT note FROM notes WHERE name = ? AND version = ?", (name, version)).fetchone()
+    return row[0] if row else None
+
+
+def _save_note(database: sqlite3.Connection, name: str, version: str, value: object) -> None:
+    database.execute("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (name, version, _sealed(value)))
+
+
+def _deleted(database: sqlite3.Connection, present: set[bytes]) -> list[bytes]:
     paths = database.execute("SELECT path FROM cursors")
-    return [path for (path,) in paths if isinstance(path, bytes) and not os.path.lexists(path)]
+    return [path for (path,) in paths if isinstance(path, bytes) and path not in present and not os.path.lexists(path)]
 
 
 def _forget(database: sqlite3.Connection, paths: list[bytes]) -> None:

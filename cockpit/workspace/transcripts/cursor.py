@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from harness_cockpit.cockpit.workspace.transcripts.listing import Stamp, Transcript, open_regular
-from harness_cockpit.models.transcripts.claude import Context, Observer, parse
+from harness_cockpit.cockpit.workspace.transcripts.listing import COMPRESSED, Stamp, Transcript, open_transcript
+from harness_cockpit.models.transcripts import claude, codex
+from harness_cockpit.models.transcripts.claude import Context, Observer
+from harness_cockpit.models.transcripts.codex import Rollout
 from harness_cockpit.models.transcripts.records import Batch
 
 # Bounds memory, and the wait for a reader that is told to stop.
 CHUNK_BYTES = 2 * 2**20
-_BUFFER_BYTES = 2**17
 _FINGERPRINT_BYTES = 2048
 # File times are coarse: a file this young may change again without its stamp changing.
 _SETTLING_NS = 50_000_000
@@ -31,7 +32,7 @@ class Position(NamedTuple):
 
 class Cursor(Struct, frozen=True, array_like=True):
     position: Position
-    context: Context
+    context: Context | Rollout
     stamp: Stamp
     # True when the file need not be opened again until its stamp changes.
     at_rest: bool
@@ -43,9 +44,21 @@ class Step(NamedTuple):
     batch: Batch
     cursor: Cursor
 
+    @property
+    def size(self) -> int:
+        return self.cursor.position.offset - (self.start.offset if self.start else 0)
+
 
 def is_current(cursor: Cursor | None, transcript: Transcript) -> bool:
     return cursor is not None and cursor.at_rest and cursor.stamp == transcript.stamp
+
+
+def unread_bytes(cursor: Cursor | None, transcript: Transcript) -> int:
+    """An estimate, for a file that is not current."""
+    size = transcript.stamp.size
+    if cursor is None or cursor.position.inode != transcript.stamp.inode or cursor.position.offset > size:
+        return size
+    return size - cursor.position.offset
 
 
 def is_settled(stamp: Stamp) -> bool:
@@ -54,13 +67,15 @@ def is_settled(stamp: Stamp) -> bool:
 
 def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | None = None) -> Iterator[Step]:
     """The whole lines after the cursor, chunk by chunk, in at least one step. Raises `OSError`."""
-    with open_regular(transcript.path, _BUFFER_BYTES) as file:
+    # A compressed file is not appended to, and is read from its top.
+    plain = not transcript.path.endswith(COMPRESSED)
+    with open_transcript(transcript.path) as file:
         stamp = Stamp.of(os.fstat(file.fileno()))
         settled = is_settled(stamp)
-        if cursor and _only_grew(file.fileno(), stamp, cursor):
+        if plain and cursor and _only_grew(file.fileno(), stamp, cursor):
             start, offset, context = cursor.position, cursor.position.offset, cursor.context
         else:
-            start, offset, context = None, 0, Context(transcript.session, transcript.agent)
+            start, offset, context = None, 0, _first_context(transcript)
         file.seek(offset)
         finished = False
         while not finished:
@@ -69,13 +84,19 @@ def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | 
             if lines and finished:
                 lines.pop()  # still being written
             offset += sum(map(len, lines))
-            finished = finished or offset >= stamp.size
+            finished = finished or (plain and offset >= stamp.size)
             context = deepcopy(context) if start else context
-            batch = parse(lines, context, observer)
+            batch = (
+                codex.parse(lines, context) if isinstance(context, Rollout) else claude.parse(lines, context, observer)
+            )
             del lines
-            position = Position(stamp.inode, offset, _fingerprint(file.fileno(), offset))
+            position = Position(stamp.inode, offset, _fingerprint(file.fileno(), offset) if plain else 0)
             yield Step(start, batch, Cursor(position, context, stamp, at_rest=finished and settled))
             start = position
+
+
+def _first_context(transcript: Transcript) -> Context | Rollout:
+    return Rollout(transcript.thread) if transcript.thread else Context(transcript.session, transcript.agent)
 
 
 def _only_grew(descriptor: int, stamp: Stamp, cursor: Cursor) -> bool:

@@ -1,15 +1,21 @@
-"""Lists Claude Code's transcripts, and opens them without trusting what a name stands for."""
+"""Lists transcripts, and opens them without trusting what a name stands for."""
 
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO, NamedTuple
+from contextlib import contextmanager
+from typing import BinaryIO, NamedTuple, cast
 
 from harness_cockpit.cockpit.workspace.locations import Locations
+from harness_cockpit.models.transcripts.codex_lines import Thread
 
 SUBAGENTS = "subagents"
 _SUFFIX, _SIDECAR_SUFFIX, _AGENT_PREFIX = ".jsonl", ".meta.json", "agent-"
+COMPRESSED = ".jsonl.zst"
+_ROLLOUT_PREFIX = "rollout-"
+_BUFFER_BYTES = 2**17
 _WORKFLOW_JOURNAL = "journal.jsonl"
 # Workflow agents lie four folders down. A limit also ends a loop of links.
 _DEEPEST = 6
@@ -35,7 +41,9 @@ class Transcript(NamedTuple):
     agent: str | None
     stamp: Stamp
     modified: float
-    sidecar: Stamp | None
+    sidecar: Stamp | None = None
+    # Only a Codex rollout has one.
+    thread: Thread | None = None
 
     @property
     def sidecar_path(self) -> str:
@@ -70,6 +78,17 @@ def _walk(project: str, folder: str, names: tuple[str, ...]) -> Iterator[Transcr
                 modified=status.st_mtime,
                 sidecar=Stamp.of(sidecar) if sidecar else None,
             )
+
+
+def rollouts_in(folder: str, depth: int = 0) -> Iterator[Transcript]:
+    """Each is named after its file: only its first line tells its thread."""
+    for name, entry in _entries(folder).items():
+        if _is_folder(entry):
+            if depth < _DEEPEST:
+                yield from rollouts_in(entry.path, depth + 1)
+        elif name.startswith(_ROLLOUT_PREFIX) and name.endswith((_SUFFIX, COMPRESSED)) and (status := _status(entry)):
+            stem = _as_id(name.rpartition(_SUFFIX)[0])
+            yield Transcript(entry.path, folder, stem, None, Stamp.of(status), status.st_mtime)
 
 
 def _as_id(name: str) -> str:
@@ -110,3 +129,21 @@ def open_regular(path: str, buffering: int = -1) -> BinaryIO:
         os.close(descriptor)
         raise OSError(errno.EINVAL, "not a regular file", path)
     return os.fdopen(descriptor, "rb", buffering)
+
+
+@contextmanager
+def open_transcript(path: str) -> Iterator[BinaryIO]:
+    """Plain JSON lines, whether the file is compressed or not. Raises `OSError`, also for damaged compression."""
+    with open_regular(path, _BUFFER_BYTES) as file:
+        if not path.endswith(COMPRESSED):
+            yield file
+            return
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+        try:
+            with zstd.ZstdFile(file) as plain:
+                yield cast(BinaryIO, plain)
+        except (zstd.ZstdError, EOFError) as problem:
+            raise OSError(errno.EINVAL, str(problem), path) from problem

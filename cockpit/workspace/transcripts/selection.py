@@ -6,17 +6,19 @@ import re
 import threading
 import time
 import unicodedata
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.listing import (
+    COMPRESSED,
     Stamp,
     Transcript,
-    open_regular,
+    open_transcript,
     project_folders,
     transcripts_in,
 )
+from harness_cockpit.cockpit.workspace.transcripts.rollouts import Rollouts
 
 # Quotes inside text are escaped, so this finds only keys. A false find costs one needless reading.
 _CWD = re.compile(rb'"cwd"\s*:\s*("(?:[^"\\\n]|\\.){1,4096}")')
@@ -29,6 +31,7 @@ _DORMANT_SECONDS, _RELIST_SECONDS = 3600, 60
 class Selection:
     def __init__(self, locations: Locations, root: Path) -> None:
         self._locations = locations
+        self._rollouts = Rollouts(locations.codex)
         self._root = _real(str(root))
         name = re.sub("[^A-Za-z0-9]", "-", str(self._root))
         self._folder_name = name[:_LONGEST_FOLDER_NAME]
@@ -63,13 +66,12 @@ class Selection:
         self.named_projects = [project.path for project in projects if self._is_named(project.name)]
         listed: list[Transcript] = []
         sessions = set()
-        for project in projects:
-            for transcript in self._list(project):
-                if stop.is_set():
-                    return []
-                listed.append(transcript)
-                if project.path in self.named_projects or self._is_worth_reading(transcript):
-                    sessions.add(transcript.session)
+        for transcript in chain(chain.from_iterable(map(self._list, projects)), self._rollouts.transcripts()):
+            if stop.is_set():
+                return []
+            listed.append(transcript)
+            if transcript.project in self.named_projects or self._is_worth_reading(transcript):
+                sessions.add(transcript.session)
         chosen = [transcript for transcript in listed if transcript.session in sessions]
         for transcript in chosen:
             self._dormant.pop(transcript.project, None)
@@ -108,9 +110,10 @@ def _real(path: str) -> Path:
 def _glance(transcript: Transcript) -> list[str]:
     """The working folders that a transcript names at its start and at its end."""
     try:
-        with open_regular(transcript.path) as file:
+        with open_transcript(transcript.path) as file:
             found = next(filter(None, map(_CWD.findall, islice(file, _HEAD_LINES))), [])
-            found += _CWD.findall(os.pread(file.fileno(), _END_BYTES, max(0, transcript.stamp.size - _END_BYTES)))
+            if not transcript.path.endswith(COMPRESSED):
+                found += _CWD.findall(os.pread(file.fileno(), _END_BYTES, max(0, transcript.stamp.size - _END_BYTES)))
     except OSError:
         return []
     return [cwd for quoted in set(found) if (cwd := _unquoted(quoted))]

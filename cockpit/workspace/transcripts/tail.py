@@ -8,11 +8,15 @@ from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, is_settled
+from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, is_current, is_settled, unread_bytes
 from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Stamp, Transcript, open_regular
+from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
+from harness_cockpit.cockpit.workspace.transcripts.prices import Prices
+from harness_cockpit.cockpit.workspace.transcripts.rollouts import SESSIONS
 from harness_cockpit.cockpit.workspace.transcripts.selection import Selection
 from harness_cockpit.models.burn import Ledger
 from harness_cockpit.models.transcripts.activity import observe
+from harness_cockpit.models.transcripts.forks import Forks
 from harness_cockpit.models.transcripts.ledger import Bookkeeper
 from harness_cockpit.models.transcripts.lines import decode_sidecar
 from harness_cockpit.models.transcripts.records import Batch, Sidecar
@@ -40,12 +44,13 @@ class TranscriptTail:
         self._selection = Selection(locations, root)
         self._transcripts: list[Transcript] = []
         self._followed: dict[str, _Followed] = {}
-        self._bookkeeper = Bookkeeper(self._selection.is_inside)
+        self._prices = Prices(locations.cache)
+        self._bookkeeper, self._forks = Bookkeeper(self._selection.is_inside, self._prices.tariff), Forks()
         self._ledger = Ledger()
         self._changed = False
         self._has_read = False
 
-    def read(self, stop: threading.Event | None = None) -> Ledger:
+    def read(self, stop: threading.Event | None = None, progress: Progress | None = None) -> Ledger:
         """Once `stop` is set it returns the last whole ledger, and the next reading goes on from there."""
         stop = stop or threading.Event()
         transcripts = self._selection.transcripts(stop)
@@ -56,14 +61,23 @@ class TranscriptTail:
             self._drop(path)
         with Cache(self._locations.cache) as cache:
             for transcript in transcripts:
+                if transcript.path not in self._followed:
+                    self._recall(transcript, cache)
+                if stop.is_set():
+                    return self._ledger
+            unread = [self._unread_bytes(transcript) for transcript in transcripts]
+            meter = Meter(progress, sum(unread))
+            for transcript, size in zip(transcripts, unread, strict=True):
+                meter.begin(size)
                 try:
-                    self._follow(transcript, cache, stop)
+                    self._follow(transcript, cache, stop, meter)
                 except OSError:
                     self._drop(transcript.path)
                 if stop.is_set():
                     return self._ledger
+            meter.finish()
             if not self._has_read:
-                cache.forget_deleted()
+                cache.forget_deleted(transcripts)
         self._has_read = True
         if self._changed:
             self._book(stop)
@@ -71,7 +85,8 @@ class TranscriptTail:
 
     def folders(self) -> Iterable[Path]:
         """Single folders to watch. Work in any other is found by the next reading that something else prompts."""
-        newest = sorted(self._transcripts, key=lambda transcript: -transcript.modified)
+        everything = sorted(self._transcripts, key=lambda transcript: -transcript.modified)
+        newest = [transcript for transcript in everything if not transcript.thread]
         active = [transcript for transcript in newest if time.time() - transcript.modified < _ACTIVE_SECONDS]
         folders = {folder / "projects" for folder in self._locations.claude}
         folders.update(map(Path, self._selection.named_projects))
@@ -79,20 +94,31 @@ class TranscriptTail:
         folders.update(map(Path, _first(transcript.path.rpartition("/")[0] for transcript in active)))
         for session in _first(f"{transcript.project}/{transcript.session}" for transcript in active):
             folders.update((Path(session), Path(session, SUBAGENTS)))
+        if self._locations.codex.is_dir():
+            # A new rollout goes into the folder of its day, which may not exist yet.
+            today = self._locations.codex / SESSIONS / time.strftime("%Y/%m/%d")
+            folders.update((today, *today.parents[:3]))
+            folders.update(map(Path, _first(transcript.project for transcript in everything if transcript.thread)))
         return folders
 
-    def _follow(self, transcript: Transcript, cache: Cache, stop: threading.Event) -> None:
-        followed = self._followed.get(transcript.path)
-        if followed is None:
-            cursor, cached = cache.recall(transcript)
-            if cursor and not cursor.context.observed:
-                cursor, cached = None, iter(())  # `cockpit usage` read it, for its tokens alone
-            followed = self._followed[transcript.path] = _Followed(cursor, list(cached))
-            self._changed |= bool(followed.batches)
+    def _recall(self, transcript: Transcript, cache: Cache) -> None:
+        cursor, cached = cache.recall(transcript)
+        if cursor and not cursor.context.observed:
+            cursor, cached = None, iter(())  # `cockpit usage` read it, for its tokens alone
+        followed = self._followed[transcript.path] = _Followed(cursor, list(cached))
+        self._changed |= bool(followed.batches)
+
+    def _unread_bytes(self, transcript: Transcript) -> int:
+        cursor = self._followed[transcript.path].cursor
+        return 0 if is_current(cursor, transcript) else unread_bytes(cursor, transcript)
+
+    def _follow(self, transcript: Transcript, cache: Cache, stop: threading.Event, meter: Meter) -> None:
+        followed = self._followed[transcript.path]
         for step in cache.read_on(transcript, followed.cursor, observe):
             if step.start is None:
                 self._void(followed)
             followed.cursor = step.cursor
+            meter.advance(step.size)
             if step.batch:
                 followed.batches.append(step.batch)
                 self._changed = True
@@ -112,17 +138,26 @@ class TranscriptTail:
     def _void(self, followed: _Followed) -> None:
         """Other files may hold copies of this one's calls, so all that is left is booked again."""
         if followed.booked:
-            self._bookkeeper, self._changed = Bookkeeper(self._selection.is_inside), True
-            for other in self._followed.values():
-                other.booked = 0
+            self._start_again()
         followed.batches, followed.booked = [], 0
 
+    def _start_again(self) -> None:
+        self._bookkeeper, self._forks = Bookkeeper(self._selection.is_inside, self._prices.tariff), Forks()
+        self._changed = True
+        for followed in self._followed.values():
+            followed.booked = 0
+
     def _book(self, stop: threading.Event) -> None:
-        for path, followed in self._followed.items():
+        files = [(each, self._followed[each.path]) for each in self._transcripts if each.path in self._followed]
+        forked = {each.thread.forked_from for each, followed in files if each.thread and followed.booked}
+        if any(each.thread and each.thread.id in forked and own.batches and not own.booked for each, own in files):
+            self._start_again()  # a parent has turned up after its fork
+        for transcript, followed in files:
             while followed.booked < len(followed.batches):
                 if stop.is_set():
                     return
-                self._bookkeeper.add(path, followed.batches[followed.booked])
+                batch = self._forks.own(transcript.thread, followed.batches[followed.booked])
+                self._bookkeeper.add(transcript.path, batch)
                 followed.booked += 1
         sidecars = {path: followed.sidecar for path, followed in self._followed.items() if followed.sidecar}
         self._ledger, self._changed = self._bookkeeper.ledger(sidecars), False

@@ -1,0 +1,171 @@
+"""Turns the lines of one Codex rollout into records."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from harness_cockpit.models.transcripts.codex_lines import Info, Line, Payload, Thread, decode_line, thread_of, value_of
+from harness_cockpit.models.transcripts.lines import UNKNOWN_MODEL, seconds_of, tool_line
+from harness_cockpit.models.transcripts.prompts import prompt_of
+from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Origin, Spawn, Tokens, Turn
+
+_TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
+_STARTS = ("task_started", "turn_started", "user_message")
+_ENDINGS = ("task_complete", "turn_complete", "turn_aborted", "shutdown_complete")
+
+
+class Rollout(Struct, array_like=True, tag=True):
+    """What earlier lines of a file say about the later ones. It is cached with the offset."""
+
+    # Named after the file until its `session_meta` is read.
+    thread: Thread
+    introduced: bool = False
+    started: float | None = None
+    cwd: str | None = None
+    model: str = UNKNOWN_MODEL
+    total: Tokens = Tokens()
+    # A `token_usage_record` has counted the call that the next `token_count` reports.
+    recorded: bool = False
+    prompted: bool = False
+    turn: Turn = Turn()
+
+    @property
+    def observed(self) -> bool:
+        """Every reader takes the same from a rollout."""
+        return True
+
+
+def parse(lines: Iterable[bytes], rollout: Rollout) -> Batch:
+    """Reads whole lines, and moves `rollout` past them."""
+    parser = _Parser(rollout)
+    for raw in lines:
+        parser.read(raw)
+    return parser.batch
+
+
+def mark_in(key: str) -> str:
+    """The part of a call's key that a fork's replay of it shares."""
+    return key.rpartition("/")[2]
+
+
+class _Parser:
+    def __init__(self, rollout: Rollout) -> None:
+        self.batch = Batch()
+        self._rollout = rollout
+
+    def read(self, raw: bytes) -> None:
+        line, rollout = decode_line(raw), self._rollout
+        if line is None:
+            self.batch.unreadable_lines += not raw.isspace()
+            return
+        if (payload := line.payload) is None:
+            return
+        at = seconds_of(line.timestamp)
+        if line.type == "session_meta":
+            if rollout.introduced or not (thread := thread_of(raw)):
+                return  # a second one is the parent's
+            rollout.thread, rollout.introduced, rollout.started = thread, True, at
+        elif line.type == "turn_context" and payload.model and isinstance(payload.model, str):
+            rollout.model = payload.model
+        inherited = line.type != "session_meta" and self._is_inherited(line, payload)
+        if not inherited and line.type in ("session_meta", "turn_context") and isinstance(payload.cwd, str):
+            rollout.cwd = payload.cwd
+        if payload.type == "token_count" and payload.info:
+            self._read_count(payload.info, at, inherited=inherited)
+        elif line.type == "token_usage_record" and payload.usage:
+            rollout.recorded = True
+            if not inherited:
+                known = payload.response_id and isinstance(payload.response_id, str)
+                key = payload.response_id if known else f"{rollout.thread.id}/{line.ordinal}@{at}:{payload.usage}"
+                self._add_call(key, payload.usage.tokens(), at)
+        if not inherited:
+            self._read_activity(payload, at)
+
+    def _is_inherited(self, line: Line, payload: Payload) -> bool:
+        thread = self._rollout.thread
+        if thread.own_from is not None and isinstance(line.ordinal, int):
+            return line.ordinal < thread.own_from
+        is_record = line.type == "token_usage_record"
+        return bool(is_record and thread.forked_from and payload.thread_id not in (None, thread.id))
+
+    def _read_count(self, info: Info, at: float | None, *, inherited: bool) -> None:
+        rollout, before = self._rollout, self._rollout.total
+        last = info.last_token_usage.tokens() if info.last_token_usage else None
+        if info.total_token_usage:
+            rollout.total = info.total_token_usage.tokens()
+            if rollout.total == before:
+                return  # sent again
+        if last is None:
+            last = Tokens(
+                *(max(0, new - old) for new, old in zip(astuple(rollout.total), astuple(before), strict=True))
+            )
+        mark = ",".join(map(str, astuple(rollout.total) + astuple(last) if info.total_token_usage else (at, last)))
+        self.batch.marks.append(mark)
+        if not (inherited or rollout.recorded):
+            self._add_call(f"{rollout.thread.id}/{mark}", last, at)
+        rollout.recorded = False
+
+    def _add_call(self, key: str, tokens: Tokens, at: float | None) -> None:
+        if tokens.total:
+            self.batch.calls.append(Call(key, self._rollout.model, tokens, self._origin(at)))
+
+    def _origin(self, at: float | None) -> Origin:
+        rollout = self._rollout
+        return Origin(rollout.thread.id, rollout.cwd, at, rollout.thread.is_subagent, self._is_replay(at))
+
+    def _is_replay(self, at: float | None) -> bool:
+        """Some forks keep their history's old times."""
+        rollout = self._rollout
+        return bool(rollout.thread.forked_from and at and rollout.started and at < rollout.started)
+
+    def _read_activity(self, payload: Payload, at: float | None) -> None:
+        rollout, thread = self._rollout, self._rollout.thread
+        agent = self.batch.agents.get(thread.id)
+        if agent is None:
+            agent = self.batch.agents[thread.id] = Agent(thread.id, thread.parent or thread.id, thread.is_subagent)
+            agent.wrote_here = agent.codex = True
+            if thread.is_subagent:
+                agent.name, agent.role = thread.name, thread.role
+        if self._is_replay(at):
+            return
+        agent.note(rollout.cwd, at)
+        if payload.type == "collab_agent_spawn_end":
+            self._read_spawn(payload, at)
+        if thread.is_subagent:
+            self._read_turn(payload, agent, at)
+
+    def _read_spawn(self, payload: Payload, at: float | None) -> None:
+        if isinstance(payload.call_id, str) and isinstance(payload.new_thread_id, str):
+            text = value_of(payload.prompt)
+            prompt, session = prompt_of(text) if isinstance(text, str) else None, self._rollout.thread.id
+            spawn = Spawn(payload.call_id, payload.call_id, session, None, None, "", prompt, self._origin(at))
+            self.batch.spawns.append(spawn)
+            self.batch.links.setdefault(payload.new_thread_id, payload.call_id)
+
+    def _read_turn(self, payload: Payload, agent: Agent, at: float | None) -> None:
+        rollout, turn = self._rollout, self._rollout.turn
+        if payload.type in _TOOL_CALLS:
+            turn = replace(turn, ended=False, said=0, tool=_tool_line(payload), tool_at=at)
+        elif payload.type in _STARTS:
+            turn = replace(turn, ended=False, said=0)
+        elif payload.type in _ENDINGS:
+            turn = replace(turn, ended=True)
+        elif payload.type == "agent_message" and isinstance(text := value_of(payload.message), str):
+            turn = replace(turn, said=len(text))
+        else:
+            return
+        rollout.turn = self.batch.turns[agent.id] = replace(turn, at=at or turn.at)
+        # With no ordinal to go by, a fork's first message may be its parent's.
+        is_own = not rollout.thread.forked_from or rollout.thread.own_from is not None
+        if payload.type == "user_message" and is_own and not rollout.prompted:
+            text = value_of(payload.message)
+            agent.prompt, rollout.prompted = prompt_of(text) if isinstance(text, str) else None, True
+
+
+def _tool_line(payload: Payload) -> str:
+    given = value_of(payload.arguments)
+    if isinstance(given, str):
+        given = value_of(given.encode())
+    name = payload.name if isinstance(payload.name, str) else payload.type.removesuffix("_call")
+    return tool_line(name, given or value_of(payload.input) or value_of(payload.action))

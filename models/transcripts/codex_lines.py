@@ -1,0 +1,119 @@
+"""The fields that are read from a line of a Codex rollout."""
+
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.json import Decoder
+
+from harness_cockpit.models.transcripts.lines import NULL, Count, decode
+from harness_cockpit.models.transcripts.records import Tokens
+
+
+class Usage(Struct, frozen=True, gc=False):
+    # Cache reads and writes are inside it, and reasoning is inside the output.
+    input_tokens: Count = 0
+    cached_input_tokens: Count = 0
+    cache_write_input_tokens: Count = 0
+    output_tokens: Count = 0
+
+    def tokens(self) -> Tokens:
+        read, written = self.cached_input_tokens or 0, self.cache_write_input_tokens or 0
+        return Tokens(max(0, (self.input_tokens or 0) - read - written), self.output_tokens or 0, written, read)
+
+
+class Info(Struct, gc=False):
+    total_token_usage: Usage | None = None
+    last_token_usage: Usage | None = None
+
+
+class Payload(Struct, gc=False):
+    """Of every type of line, so a field that is not a count may hold anything."""
+
+    type: Any = None
+    cwd: Any = None
+    model: Any = None
+    info: Info | None = None
+    usage: Usage | None = None
+    response_id: Any = None
+    thread_id: Any = None
+    call_id: Any = None
+    new_thread_id: Any = None
+    name: Any = None
+    # Long, and seldom needed.
+    message: Raw = NULL
+    prompt: Raw = NULL
+    arguments: Raw = NULL
+    input: Raw = NULL
+    action: Raw = NULL
+
+
+class Line(Struct, gc=False):
+    type: Any = None
+    timestamp: Any = None
+    ordinal: Any = None
+    payload: Payload | None = None
+
+
+class Thread(Struct, frozen=True, array_like=True):
+    """What the first `session_meta` of a rollout says."""
+
+    id: str
+    is_subagent: bool = False
+    parent: str | None = None
+    forked_from: str | None = None
+    # Lines with a lower ordinal are the parent's history.
+    own_from: int | None = None
+    name: str | None = None
+    role: str = ""
+
+
+class _Kind(Struct, gc=False):
+    type: Any = None
+
+
+class _Kinds(_Kind, gc=False):
+    payload: _Kind | list[Raw] | str | float | bool | None = None
+
+
+_LINE, _KINDS, _ANY = Decoder(Line), Decoder(_Kinds), Decoder()
+
+
+def decode_line(raw: bytes) -> Line | None:
+    """None when it is unreadable. A line that holds no counts may have any shape, and comes back empty."""
+    line = decode(_LINE, raw)
+    if line is None and (kinds := decode(_KINDS, raw)):
+        is_count = isinstance(kinds.payload, _Kind) and kinds.payload.type == "token_count"
+        return None if is_count or kinds.type == "token_usage_record" else Line()
+    return line
+
+
+def value_of(raw: bytes | Raw) -> object:
+    return decode(_ANY, raw)
+
+
+def thread_of(raw: bytes) -> Thread | None:
+    """None unless the line is a `session_meta` with an id."""
+    line = _table(value_of(raw))
+    meta = _table(line.get("payload"))
+    if line.get("type") != "session_meta" or not (own := _word(meta.get("id"))):
+        return None
+    kind = _table(meta.get("source")).get("subagent")
+    told = _table(_table(kind).get("thread_spawn")) | {name: value for name, value in meta.items() if value is not None}
+    parent, own_from = _word(told.get("parent_thread_id")), meta.get("subagent_history_start_ordinal")
+    return Thread(
+        id=own,
+        is_subagent=bool(kind or parent),
+        parent=parent,
+        forked_from=_word(meta.get("forked_from_id")),
+        own_from=own_from if isinstance(own_from, int) and 0 <= own_from < 2**63 else None,
+        name=(_word(told.get("agent_path")) or "").rpartition("/")[2] or _word(told.get("agent_nickname")),
+        role=_word(told.get("agent_role")) or _word(kind) or _word(_table(kind).get("other")) or "",
+    )
+
+
+def _table(value: object) -> dict[str, object]:
+    return value if isinstance(value, dict) else {}
+
+
+def _word(value: object) -> str | None:
+    return value if value and isinstance(value, str) else None
