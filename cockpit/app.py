@@ -6,13 +6,17 @@ from textual import events
 from textual.app import App
 from textual.message import Message
 
+from harness_cockpit.cockpit.core.alerts import BurnAlerts
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.live import LiveBoard
 from harness_cockpit.cockpit.screens.base import Movable
 from harness_cockpit.cockpit.screens.board import BoardScreen
 from harness_cockpit.cockpit.screens.keyboard import Keyboard
 from harness_cockpit.models.board import Board
+from harness_cockpit.models.wording import clean
 from harness_cockpit.themes import NAMES, STYLESHEET, load_theme
+
+_MOST_ALERTS = 5
 
 
 class CockpitApp(App[str]):
@@ -23,6 +27,7 @@ class CockpitApp(App[str]):
     @dataclass
     class BoardRead(Message):
         board: Board
+        alerts: list[str]
 
     def __init__(self, desk: Desk, theme: str = NAMES[0]) -> None:
         super().__init__()
@@ -32,7 +37,7 @@ class CockpitApp(App[str]):
         self.theme = theme
         self._newest: Board | None = None
         self._live = LiveBoard(desk, self._deliver)
-        self._desk = desk
+        self._desk, self._alerts = desk, BurnAlerts(desk)
         self.keyboard = Keyboard(self, super().on_event)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
@@ -55,9 +60,12 @@ class CockpitApp(App[str]):
 
     def _deliver(self, board: Board) -> None:
         self._newest = board
-        self.post_message(self.BoardRead(board))
+        self.post_message(self.BoardRead(board, self._alerts.new(board)))
 
     def on_cockpit_app_board_read(self, message: BoardRead) -> None:
+        if message.alerts:
+            self.bell()
+            self.notify(clean("\n".join(message.alerts[:_MOST_ALERTS])), severity="warning", timeout=8, markup=False)
         # A board that is already out of date is skipped, so a busy screen never falls behind.
         if message.board is self._newest:
             for screen in self.screen_stack:

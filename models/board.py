@@ -120,6 +120,8 @@ class Repository(Value):
     # Whether a limit is a fault, and not just a lack of git or transcripts.
     faulty: bool = False
     spending: Spending | None = None
+    # How far the first reading of its transcripts has come; None before and after it.
+    scanned: float | None = None
 
     @property
     def name(self) -> str:

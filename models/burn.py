@@ -1,13 +1,18 @@
 """Cache-read tokens: who spent them, and how that stands against a ceiling. Owned by no harness."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from typing import Any
 
+from harness_cockpit.models.amounts import Slice
 from harness_cockpit.models.transcripts.records import Exit
 from harness_cockpit.models.value import Value
 
 RATE_MINUTES = 5
+NEAR_CEILING = 0.8
+# A single tool call may take ten minutes, so silence means something only after longer than that.
+QUIET_SECONDS = 15 * 60
 
 
 class Outcome(StrEnum):
@@ -79,6 +84,13 @@ class Dispatch(Value):
     # It has stopped, and has not been resumed.
     ended: bool = False
     activity: Activity = Activity.model_construct()
+    # All its calls, oldest first.
+    usage: tuple[Slice, ...] = ()
+    # Its last tool call, on one line: "Bash: pytest -q".
+    last_tool: str = ""
+    last_tool_at: float | None = None
+    # Its transcript has been deleted, and this is what the cockpit remembers of it.
+    cleaned_up: bool = False
 
 
 class Ledger(Value):
@@ -89,7 +101,16 @@ class Ledger(Value):
     dispatches: tuple[Dispatch, ...] = ()
     lead_cache_read: int = 0
     lead_by_minute: tuple[tuple[int, int], ...] = ()
+    lead_usage: tuple[Slice, ...] = ()
     unreadable_lines: int = 0
+
+
+class Part(Value):
+    """What a dispatch was for: "fix round 2", "p03-t01"."""
+
+    label: str
+    # The review round that it belongs to; 0 is the first review.
+    round: int | None = None
 
 
 class Burn(Value):
@@ -99,6 +120,11 @@ class Burn(Value):
     dispatches: tuple[Dispatch, ...] = ()
     checking: bool = False
     per_minute: float = 0.0
+    # By dispatch id.
+    parts: dict[str, Part] = {}  # noqa: RUF012
+    # Its "class" and "tier", where the harness has them.
+    tags: dict[str, str] = {}  # noqa: RUF012
+    open_by_round: tuple[tuple[int, int | None], ...] = ()
 
     @property
     def cache_read(self) -> int | None:
@@ -124,11 +150,12 @@ class Burn(Value):
 
 
 class Spending(Value):
-    """A repository's whole burn. The items' burns, `lead` and `unattributed` add up to `total`."""
+    """A repository's whole burn. The items' burns, the lead's and the strays' add up to `total`."""
 
     total: int
-    lead: int
-    unattributed: int
+    lead_usage: tuple[Slice, ...]
+    # The dispatches that are no item's.
+    strays: tuple[Dispatch, ...]
     unreadable_lines: int
     # Tokens in each of the last minutes, oldest first.
     recent: tuple[int, ...]
@@ -147,20 +174,34 @@ def recent_minutes(series: Iterable[tuple[tuple[int, int], ...]], now: float, mi
     return tuple(amounts[minute] for minute in range(first, first + minutes))
 
 
-def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float) -> Burn:
+def lineages(dispatches: Sequence[Dispatch]) -> Iterator[list[Dispatch]]:
+    """For each dispatch, the line from the one that the lead sent down to itself."""
+    by_id = {dispatch.id: dispatch for dispatch in dispatches}
+    for dispatch in dispatches:
+        line = [dispatch]
+        while (parent := by_id.get(line[0].parent or "")) and len(line) <= len(by_id):
+            line.insert(0, parent)
+        yield line
+
+
+def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float, **about: Any) -> Burn:
+    """`about` is for the other fields of `Burn`."""
     own = tuple(dispatches)
     recent = recent_minutes((dispatch.by_minute for dispatch in own), now, RATE_MINUTES)
     # Agents that have stopped will hit no ceiling, however fast they were.
-    return Burn(ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES if any(recent[-2:]) else 0.0)
+    return Burn(
+        ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES if any(recent[-2:]) else 0.0, **about
+    )
 
 
 def spending_of(ledger: Ledger, burns: Iterable[Burn], now: float) -> Spending:
     attributed = {dispatch.id for burn in burns for dispatch in burn.dispatches}
     series = [ledger.lead_by_minute, *(dispatch.by_minute for dispatch in ledger.dispatches)]
-    return Spending(
+    # Not validated: that would copy the lead's whole history for each board.
+    return Spending.model_construct(
         total=ledger.lead_cache_read + sum(dispatch.cache_read for dispatch in ledger.dispatches),
-        lead=ledger.lead_cache_read,
-        unattributed=sum(dispatch.cache_read for dispatch in ledger.dispatches if dispatch.id not in attributed),
+        lead_usage=ledger.lead_usage,
+        strays=tuple(dispatch for dispatch in ledger.dispatches if dispatch.id not in attributed),
         unreadable_lines=ledger.unreadable_lines,
         recent=recent_minutes(series, now, 10),
     )

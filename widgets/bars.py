@@ -40,6 +40,8 @@ class TopBar(Widget):
 
     def _burn(self, board: Board, *, long: bool) -> Content:
         known = [repository.spending for repository in board.repositories if repository.spending]
+        if scans := [repository.scanned for repository in board.repositories if repository.scanned is not None]:
+            return ink(f"reading transcripts {min(scans):.0%}", Ink.BUSY)
         if not known:
             return Content()
         total = joined(ink("burn ", Ink.MUTED), tokens(sum(each.total for each in known)))

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from harness_cockpit.models.board import Progress, Tone
-from harness_cockpit.models.burn import Burn
+from harness_cockpit.models.burn import NEAR_CEILING, Burn
 from harness_cockpit.widgets.ink import Ink, ink, joined, shape
 
-NEAR_CEILING = 0.8
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 

@@ -90,7 +90,9 @@ class WorkList(CursorView):
         for item in items:
             children[item.parent if item.parent in self._items else None].append(item)
         self._children = dict(children)
-        self.border_subtitle = ink("% is burn against the ceiling" * any(item.burn for item in items))
+        self.border_subtitle = ink(
+            "% is burn against the ceiling" * any(item.burn and item.burn.ceiling for item in items)
+        )
         self._lay_out()
 
     @property

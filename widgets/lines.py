@@ -196,6 +196,8 @@ class SheetView(CursorView):
 
     def draw(self, draw: Callable[[Sheet], None], now: float = 0.0) -> None:
         self._draw, self._now = draw, now
+        if not self.width:  # it is drawn once it has a size
+            return
         sheet = Sheet(min(self.WIDEST, self.width - 2), now)
         draw(sheet)
         self.show(sheet.rows)

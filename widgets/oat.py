@@ -16,6 +16,7 @@ from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.gauges import progress_bar
 from harness_cockpit.widgets.ink import TONE_INK, TONE_SHAPE, Ink, fit, ink, joined, toned
+from harness_cockpit.widgets.review_sheets import draw_burn
 from harness_cockpit.widgets.sheet import Sheet, View
 
 _PROOF_MARK = {
@@ -207,6 +208,8 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
             sheet.steps([(phase.id, phase.standing.tone) for phase in project.phases])
             sheet.blank()
         _summary(project, sheet)
+        if item.burn:
+            draw_burn(sheet, item.burn)
         _waiting(detail, sheet)
         sheet.findings(item.findings)
         if project.phases:

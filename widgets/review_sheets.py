@@ -15,17 +15,21 @@ _SEVERE = ("P0", "P1", "Critical", "Important")
 
 
 def draw_burn(sheet: Sheet, burn: Burn) -> None:
-    ceiling = f"{tokens(burn.ceiling)}" if burn.ceiling else "an unreadable ceiling"
+    ceiling = f"{tokens(burn.ceiling)}" if burn.ceiling else "not known"
     if burn.cache_read is None:
         why = "checking the transcripts…" if burn.checking else "unknown: no transcript names this task"
         sheet.field("burn", joined(unchecked(why), ink(f"ceiling {ceiling}", Ink.MUTED), gap="  "))
         return
     style = burn_ink(burn)
-    amount = joined(ink(tokens(burn.cache_read), Ink.STRONG), ink(f" of {ceiling}", Ink.MUTED))
+    amount = joined(
+        ink(tokens(burn.cache_read), Ink.STRONG),
+        ink(f" of {ceiling}" if burn.ceiling else " cache-read tokens", Ink.MUTED),
+    )
     if burn.over:
         outlook = ink("✗ over", Ink.BAD)
-    elif burn.minutes_left is not None and burn.minutes_left < 120:
-        outlook = ink(f"ceiling in ~{max(1, round(burn.minutes_left))} min", style)
+    elif burn.minutes_left is not None:
+        minutes = max(1, round(burn.minutes_left))
+        outlook = ink(f"ceiling in ~{f'{minutes} min' if minutes < 120 else age(minutes * 60)}", style)
     else:
         outlook = Content()
     share = ink(f"{burn.share:.0%}", style) if burn.share is not None else Content()

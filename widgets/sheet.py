@@ -78,6 +78,10 @@ class Sheet:
         first, *rest = wrapped(_content(text), self.width - lead.cell_length)
         self._add([joined(lead, first), *(row.pad_left(lead.cell_length) for row in rest)], target)
 
+    def picture(self, line: Content) -> None:
+        """One line that must not be wrapped."""
+        self._add([fit(line, self.width)], None)
+
     def field(self, label: str, text: Text, *, target: Hashable | None = None) -> None:
         self.line(text, lead=fit(ink(label, Ink.MUTED), max(LABEL_WIDTH, len(label) + 1)), target=target)
 

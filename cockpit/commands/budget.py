@@ -1,48 +1,79 @@
-"""`cockpit budget`: each task's burn against its ceiling."""
+"""`cockpit budget`: one repository's burn, each task against its ceiling."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
 
+from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
-from harness_cockpit.models.burn import Burn, Spending
+from harness_cockpit.cockpit.commands.output import print_json, print_table, say
+from harness_cockpit.cockpit.core.assembler import assemble
+from harness_cockpit.models.accounts import LEAD, UNATTRIBUTED, Account, accounts_of, grouped
+from harness_cockpit.models.amounts import Amount, total_of
+from harness_cockpit.models.moments import moment_of
 from harness_cockpit.models.wording import counted
 
-
-def _amount(tokens: int | None) -> str:
-    return "unknown" if tokens is None else f"{tokens:,}"
+_OTHERS = {"lead": LEAD, "unattributed": UNATTRIBUTED}
 
 
-def _print(burns: dict[str, Burn], spending: Spending | None) -> None:
-    rows = [("task", "cache read", "ceiling", "used", "")]
-    for name, burn in burns.items():
-        share = "" if burn.share is None else f"{burn.share:.0%}"
-        rows.append((name, _amount(burn.cache_read), _amount(burn.ceiling), share, "OVER" if burn.over else ""))
-    if spending:
-        rest = {"(the lead)": spending.lead, "(unattributed)": spending.unattributed, "total": spending.total}
-        rows += [(name, _amount(tokens), "", "", "") for name, tokens in rest.items()]
-    print_table(rows, right=(1, 2, 3))
-    if spending is None:
-        say("No transcript belongs to this repository, so its burn is unknown.")
-    elif spending.unreadable_lines:
-        say(f"Not counted: {counted(spending.unreadable_lines, 'unreadable transcript line')}.")
+def _amount(account: Account, amounts: Mapping[str, Amount]) -> Amount | None:
+    """None for an item that no transcript names: that is unknown, not zero."""
+    known = account.item is None or (account.burn is not None and account.burn.dispatches)
+    return amounts.get(account.name, Amount()) if known else None
+
+
+def _public(account: Account, amount: Amount | None) -> dict[str, object]:
+    burn = account.burn if account.item else None
+    limits = {"ceiling": burn and burn.ceiling, "over": burn and burn.over}
+    return {"id": account.name, **public(amount), **limits, **(burn.tags if burn else {})}
+
+
+def _print_tasks(accounts: Sequence[Account], amounts: Mapping[str, Amount], total: Amount | None) -> None:
+    rows = [("task", "cache read", "ceiling", "used", "cost (at least)", "")]
+    for account in accounts:
+        amount, burn = _amount(account, amounts), account.burn
+        ceiling = f"{burn.ceiling:,}" if burn and burn.ceiling else ""
+        share = f"{burn.share:.0%}" if burn and burn.share is not None else ""
+        spent = (f"{amount.cache_read:,}", amount.shown_cost) if amount else ("unknown", "")
+        rows.append((account.name, spent[0], ceiling, share, spent[1], "OVER" if burn and burn.over else ""))
+    rows += [("total", f"{total.cache_read:,}", "", "", total.shown_cost, "")] if total else []
+    print_table(rows, right=(1, 2, 3, 4))
 
 
 @click.command("budget")
 @click.argument("path", required=False, type=click.Path(path_type=Path))
-@json_option
-def budget_command(path: Path | None, as_json: bool) -> int:
-    """Cache-read tokens per task against its ceiling. Exit 1 if one is over."""
-    board = open_desk([path] if path else []).read_board()
-    burns = {
-        item.key.id: item.burn for item in board.items if item.burn and (item.burn.dispatches or not item.archived)
-    }
-    spending = board.repositories[0].spending
+@table_options(default="task")
+def budget_command(path: Path | None, by: str, since: str | None, as_json: bool, as_csv: bool) -> int:
+    """Cache-read tokens per task against its ceiling. Exit 1 if one is over, whatever --since leaves out."""
+    desk = open_desk([path] if path else [])
+    start, [reader] = moment_of(since, desk.clock()), desk.readers
+    reader.read_journals()
+    with showing_progress() as progress:
+        reader.read_transcripts(progress=progress)
+    board = assemble(desk.readers, desk.clock())
+    accounts, spending = accounts_of(board), board.repositories[0].spending
+    by_task, amounts = grouped(accounts, "task", start), grouped(accounts, by, start)
+    total = total_of(amounts.values()) if spending else None
+    tasks = [_public(account, _amount(account, by_task)) for account in accounts]
+    rows = tasks if by == "task" else [{by: name, **public(amount)} for name, amount in amounts.items()]
     if as_json:
-        tasks = [{"id": name, **burn.public(), "over": burn.over} for name, burn in burns.items()]
-        rest = ("lead", "unattributed", "total", "unreadable_lines")
-        print_json({"schema": 1, "tasks": tasks, **{name: getattr(spending, name, None) for name in rest}})
+        sums = {key: by_task.get(name, Amount()).cache_read if spending else None for key, name in _OTHERS.items()}
+        whole = {"total": total and total.cache_read, "cost": total and total.cost}
+        own = [task for task, account in zip(tasks, accounts, strict=True) if account.item]
+        unreadable = {"unreadable_lines": spending and spending.unreadable_lines}
+        print_json({"schema": 1, "tasks": own, **sums, **whole, **unreadable, "by": by, "rows": rows})
+    elif as_csv:
+        print_csv(
+            ["id", *public(None), "ceiling", "over", "class", "tier"] if by == "task" else [by, *public(None)], rows
+        )
     else:
-        _print(burns, spending)
-    return 1 if any(burn.over for burn in burns.values()) else 0
+        if by == "task":
+            _print_tasks(accounts, by_task, total)
+        elif total:
+            print_amounts(by, amounts | {"total": total})
+        if spending is None:
+            say("No transcript belongs to this repository, so its burn is unknown.")
+        elif spending.unreadable_lines:
+            say(f"Not counted: {counted(spending.unreadable_lines, 'unreadable transcript line')}.")
+    return 1 if any(account.burn and account.burn.over for account in accounts) else 0

@@ -1,6 +1,5 @@
 """`cockpit log` and `cockpit undo`."""
 
-import re
 from datetime import UTC, datetime
 
 import click
@@ -9,19 +8,8 @@ from harness_cockpit.cockpit.commands.actions import deliver, dry_run_option, re
 from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
 from harness_cockpit.cockpit.core.undo import UNDO, last_action, plan_undo
-from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.log import LogEntry
-
-_UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 604800}
-
-
-def _moment(when: str, now: float) -> float:
-    if span := re.fullmatch(r"([0-9]{1,6})([mhdw])", when):
-        return now - int(span[1]) * _UNITS[span[2]]
-    try:
-        return datetime.fromisoformat(when).timestamp()
-    except (ValueError, OverflowError):
-        raise BadInput(f"--since takes 30m, 1h, 2d or a date such as 2026-01-31, not {when!r}") from None
+from harness_cockpit.models.moments import moment_of
 
 
 def _public(entry: LogEntry) -> dict[str, object]:
@@ -38,7 +26,7 @@ def _public(entry: LogEntry) -> dict[str, object]:
 def log_command(since: str | None, as_json: bool) -> None:
     """What the lead did in this repository, oldest first."""
     desk = open_desk()
-    start = _moment(since, desk.clock()) if since else 0.0
+    start = moment_of(since, desk.clock()) or 0.0
     entries = [entry for entry in desk.readers[0].workspace.store.log() if entry.at >= start]
     if as_json:
         print_json({"schema": 1, "entries": [_public(entry) for entry in entries]})

@@ -69,6 +69,7 @@ def demo_command(into: Path | None, read_only: bool, theme: str) -> int:
     stage = build_demo(into.resolve(), adapters()).stage
     folders = {
         "CLAUDE_CONFIG_DIR": stage.locations.claude[0],
+        "CODEX_HOME": stage.locations.codex,
         "XDG_STATE_HOME": stage.locations.state.parent,
         "XDG_CACHE_HOME": stage.locations.cache.parent,
     }

@@ -1,62 +1,69 @@
-"""`cockpit usage`: tokens over all transcripts. Its start-up is timed, so it imports no pydantic, Textual or git."""
+"""`cockpit usage`: tokens and cost over all transcripts. It imports no pydantic, Textual or git unless it must."""
+
+import time
 
 import click
 
-from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
+from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
+from harness_cockpit.cockpit.commands.output import print_json, say
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
-from harness_cockpit.models.transcripts.totals import Amount, Totals, sum_of
+from harness_cockpit.models.amounts import Amount, total_of
+from harness_cockpit.models.moments import moment_of
+from harness_cockpit.models.transcripts.totals import Totals
 from harness_cockpit.models.wording import counted
 
-_HEADINGS = ("model", "calls", "input", "output (at least)", "cache creation", "cache read")
+_TOKENS = ("input", "output", "cache_creation", "cache_read")
 
 
 def _tokens(amount: Amount) -> dict[str, int]:
-    return {
-        "input": amount.input,
-        "output": amount.output,
-        "cache_creation": amount.cache_creation,
-        "cache_read": amount.cache_read,
-    }
+    return {name: getattr(amount, name) for name in _TOKENS}
 
 
-def _public(totals: Totals) -> dict[str, object]:
-    by_model = totals.by_model()
-    total = sum_of(by_model)
-    return {
-        "totals": _tokens(total),
-        "by_model": {model: _tokens(amount) for model, amount in by_model.items()},
-        "calls": total.calls,
-        "files": totals.files,
-        "unreadable_files": totals.unreadable_files,
-        "unreadable_lines": totals.unreadable_lines,
-    }
+def _by_journal(by: str, since: float | None, total: Amount) -> dict[str, Amount]:
+    """Only this repository's briefs are known, so all other work is one row."""
+    from harness_cockpit.cockpit.commands.opening import open_desk
+    from harness_cockpit.models.accounts import accounts_of, grouped
+
+    rows = grouped(accounts_of(open_desk().read_board(), remembered=False), by, since)
+    rest = Amount._make(whole - part for whole, part in zip(total, total_of(rows.values()), strict=True))
+    return rows | ({"(other repositories)": rest} if rest.calls > 0 else {})
 
 
-def _print_totals(totals: Totals) -> None:
-    by_model = totals.by_model()
-    amounts = [*by_model.items(), ("total", sum_of(by_model))]
-    rows = [(name, *(f"{number:,}" for number in amount)) for name, amount in amounts]
-    print_table([_HEADINGS, *rows], right=range(1, len(_HEADINGS)))
-    say()
-    say(f"From {counted(totals.files, 'transcript')}, each call once.")
-
-
-@click.command("usage")
-@json_option
-def usage_command(as_json: bool) -> int:
-    """Print the tokens in all transcripts, by model."""
-    locations = Locations.of_user()
-    totals = total_usage(locations)
-    if as_json:
-        print_json(_public(totals))
-        return 0
-    if totals.files:
-        _print_totals(totals)
-    else:
-        places = " or ".join(str(folder / "projects") for folder in locations.claude)
-        say(f"No transcripts in {places or 'any folder'}. Set CLAUDE_CONFIG_DIR if they are elsewhere.")
+def _print_notes(totals: Totals, locations: Locations) -> None:
+    places = " or ".join(
+        map(str, [*(folder / "projects" for folder in locations.claude), locations.codex / "sessions"])
+    )
+    none = f"No transcripts in {places}. Set CLAUDE_CONFIG_DIR or CODEX_HOME if they are elsewhere."
+    say(f"From {counted(totals.files, 'transcript')}, each call once." if totals.files else none)
     for count, noun in ((totals.unreadable_files, "unreadable file"), (totals.unreadable_lines, "unreadable line")):
         if count:
             say(f"Left out: {counted(count, noun)}.", colour="yellow")
-    return 0
+    if totals.orphan_forks:
+        say(f"May be too high: {counted(totals.orphan_forks, 'Codex fork')} whose parent is gone.", colour="yellow")
+
+
+@click.command("usage")
+@table_options(default="model")
+def usage_command(by: str, since: str | None, as_json: bool, as_csv: bool) -> None:
+    """Print the tokens and cost in all transcripts."""
+    locations, start = Locations.of_user(), moment_of(since, time.time())
+    with showing_progress() as progress:
+        totals = total_usage(locations, since=start, by="day" if by == "day" else "model", progress=progress)
+    total = total_of(totals.rows.values())
+    rows = totals.rows if by in ("day", "model") else _by_journal(by, start, total)
+    listed = [{by: name, **public(amount)} for name, amount in rows.items()]
+    if as_json:
+        by_model = {} if by != "model" else {"by_model": {name: _tokens(amount) for name, amount in rows.items()}}
+        sums = {"calls": total.calls, "cost": total.cost, "unpriced_calls": total.unpriced_calls}
+        read = {
+            name: getattr(totals, name) for name in ("files", "unreadable_files", "unreadable_lines", "orphan_forks")
+        }
+        print_json({"totals": _tokens(total), **by_model, **sums, "by": by, "rows": listed, **read})
+    elif as_csv:
+        print_csv([by, *public(None)], listed)
+    else:
+        if totals.files:
+            print_amounts(by, rows | {"total": total})
+            say()
+        _print_notes(totals, locations)

@@ -28,7 +28,14 @@ def assemble(readers: Sequence[Reader], now: float, watch_trouble: str | None = 
         spending = spending_of(ledger, burns, now) if ledger and ledger.found else None
         root = str(reader.workspace.root)
         repositories.append(
-            Repository(root=root, branch=reader.branch, limits=reader.limits, faulty=reader.faulty, spending=spending)
+            Repository(
+                root=root,
+                branch=reader.branch,
+                limits=reader.limits,
+                faulty=reader.faulty,
+                spending=spending,
+                scanned=None if ledger else reader.scanned,
+            )
         )
         items += own
     return Board(repositories=tuple(repositories), items=tuple(items), watch_trouble=watch_trouble)

@@ -69,8 +69,14 @@ class _LiveRoot:
             self._publish()
             self._watcher.follow(self.evidence.wake, self._reader.code_folders)
 
+    def _scanned(self, share: float) -> None:
+        # In steps of a twentieth, since each step builds a board.
+        if self._reader.ledger is None and (step := int(share * 20) / 20) != self._reader.scanned:
+            self._reader.scanned = step
+            self._publish()
+
     def _read_transcripts(self) -> None:
-        self._reader.read_transcripts(self._stop)
+        self._reader.read_transcripts(self._stop, self._scanned)
         self._publish()
         self._watcher.follow(self.transcripts.wake, self._reader.transcript_folders)
 

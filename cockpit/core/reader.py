@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.burn_memory import BurnMemory
 from harness_cockpit.cockpit.core.recovery import interrupted_entries
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import GitError
@@ -27,12 +29,15 @@ class Reader:
         self.adapters = adapters
         self.branch: str | None = None
         self.ledger: Ledger | None = None
+        # How far the first reading of the transcripts has come.
+        self.scanned: float | None = None
         self.interrupted: Sequence[LogEntry] = ()
         self.journal_folders: frozenset[Path] = frozenset()
         self.code_folders: frozenset[Path] = frozenset()
         self.transcript_folders: frozenset[Path] = frozenset()
         self._files = Files(workspace.root)
         self._transcripts: Any = None
+        self._burn_memory = BurnMemory(workspace.store)
         self._journals: dict[str, object] = {}
         self._evidence: dict[str, object] = {}
         self._limits: dict[str, str | None] = {}
@@ -98,11 +103,14 @@ class Reader:
             self._limits["git"] = f"{problem}: claims cannot be checked"
         return Inquiry(self.workspace, git, no_git, log, [marker for each in self.adapters for marker in each.markers])
 
-    def read_transcripts(self, stop: threading.Event | None = None) -> None:
+    def read_transcripts(
+        self, stop: threading.Event | None = None, progress: Callable[[float], None] | None = None
+    ) -> None:
         from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail  # not needed for the first frame
 
         self._transcripts = self._transcripts or TranscriptTail(self.workspace.locations, self.workspace.root)
-        ledger: Ledger = self.guarded("read the transcripts", self._transcripts.read, stop) or Ledger()
+        ledger: Ledger = self.guarded("read the transcripts", self._transcripts.read, stop, progress) or Ledger()
+        ledger = self._burn_memory.completed(ledger)
         self._limits["transcripts"] = None if ledger.found else "no transcripts: burn is unknown"
         self.ledger, self.transcript_folders = ledger, frozenset(self._transcripts.folders())
 
@@ -119,6 +127,7 @@ class Reader:
             if (journals := self._journals.get(adapter.name)) is not None:
                 evidence = self._evidence.get(adapter.name)
                 found += self.guarded(f"show {adapter.name}", _items, adapter, journals, evidence, moment) or ()
+                moment = replace(moment, ledger=_unclaimed(moment.ledger, found))
         return found
 
     def guarded(self, job: str, work: Callable[..., T], *arguments: object) -> T | None:
@@ -130,6 +139,12 @@ class Reader:
             return None
         self._limits[job] = None
         return result
+
+
+def _unclaimed(ledger: Ledger | None, items: Sequence[Item]) -> Ledger | None:
+    """A dispatch counts for one item only, so the next harness is not offered those that are taken."""
+    taken = {dispatch.id for item in items if item.burn for dispatch in item.burn.dispatches}
+    return ledger and ledger.model_copy(update={"dispatches": tuple(d for d in ledger.dispatches if d.id not in taken)})
 
 
 def _items(adapter: Adapter[Any, Any], journals: object, evidence: object, moment: Moment) -> list[Item]:

@@ -8,11 +8,12 @@ from itertools import count
 from harness_cockpit.cockpit.demo.stage import Stage
 
 _SESSION = "00000000-0000-4000-8000-00000000de30"
-_MODEL = "claude-sonnet-4-5"
+_MODELS = {"strong": "claude-opus-4-5", "standard": "claude-sonnet-4-5", "fast": "claude-haiku-4-5"}
 
 
 class Transcript:
-    def __init__(self, session: "Session", path: str, agent: str | None) -> None:
+    def __init__(self, session: "Session", path: str, agent: str | None, tier: str) -> None:
+        self._model = _MODELS[tier]
         self._session, self._path, self._agent = session, path, agent
 
     def _line(self, kind: str, message: dict[str, object], **more: object) -> None:
@@ -44,7 +45,7 @@ class Transcript:
             "cache_creation_input_tokens": 900 + number % 5 * 400,
             "cache_read_input_tokens": cache_read,
         }
-        message = {"id": f"msg_demo{number:016}", "model": _MODEL, "content": [block], "usage": usage}
+        message = {"id": f"msg_demo{number:016}", "model": self._model, "content": [block], "usage": usage}
         message["stop_reason"] = "tool_use" if block["type"] == "tool_use" else "end_turn"
         self._line("assistant", dict(message), requestId=f"req_demo{number:016}")
 
@@ -77,15 +78,15 @@ class Session:
         self.numbers = count(1)
         projects = stage.locations.claude[0].relative_to(stage.root) / "projects"
         self._folder = f"{projects}/{re.sub('[^A-Za-z0-9]', '-', str(stage.root))[:200]}/{_SESSION}"
-        self.lead = Transcript(self, f"{self._folder}.jsonl", None)
+        self.lead = Transcript(self, f"{self._folder}.jsonl", None, "strong")
 
-    def dispatch(self, name: str, prompt: str) -> Transcript:
+    def dispatch(self, name: str, prompt: str, tier: str = "standard") -> Transcript:
         given = {"name": name, "description": name, "subagent_type": "general-purpose", "prompt": prompt}
         call, agent = self.lead.uses("Agent", given, None, cache_read=140_000), f"a{next(self.numbers):016x}"
         path = f"{self._folder}/subagents/agent-{agent}"
         self.stage.write(
             f"{path}.meta.json", json.dumps({"agentType": "general-purpose", "name": name, "toolUseId": call})
         )
-        transcript = Transcript(self, f"{path}.jsonl", agent)
+        transcript = Transcript(self, f"{path}.jsonl", agent, tier)
         transcript.hears(prompt)
         return transcript

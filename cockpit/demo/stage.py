@@ -4,11 +4,16 @@ import os
 import time
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from textwrap import dedent
+from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.workspace.git import run_git
 from harness_cockpit.cockpit.workspace.locations import Locations
+
+if TYPE_CHECKING:
+    from harness_cockpit.cockpit.demo.session import Session
 
 # An agent yields how many seconds to wait, or a condition to wait for, such as the lead's decision.
 Agent = Generator[float | Callable[[], bool], None, None]
@@ -23,6 +28,13 @@ class Stage:
         self._clock = clock
         # While the past is being laid, everything is dated this many minutes back.
         self.minutes_ago = 0.0
+
+    @cached_property
+    def session(self) -> "Session":
+        """The lead's session, which every scene dispatches from."""
+        from harness_cockpit.cockpit.demo.session import Session
+
+        return Session(self)
 
     @property
     def now(self) -> float:

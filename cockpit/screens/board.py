@@ -75,6 +75,7 @@ class BoardScreen(Movable[None]):
         hints.append(COMMANDS["back" if panes.reading else "open"].hint())
         hints += [COMMANDS["back"].hint("clear filter")] * bool(panes.filter and not panes.reading)
         hints += [COMMANDS["next_tab"].hint()] * bool(item and (panes.reading or not self.has_class("-narrow")))
+        hints += [COMMANDS["burn"].hint()] * bool(item and item.burn and item.burn.dispatches)
         hints += [COMMANDS["next_need"].hint()] * bool(panes.board.queue)
         hints.append(COMMANDS["filter"].hint("search" if panes.detail.text.has_focus else ""))
         return [*hints, COMMANDS["palette"].hint(), COMMANDS["next_pane"].hint()]
@@ -210,6 +211,11 @@ class BoardScreen(Movable[None]):
 
         await undo(self.app, self._desk, self._workspace)
         self._reread()
+
+    def action_burn(self) -> None:
+        from harness_cockpit.cockpit.screens.burn import BurnScreen
+
+        self.app.push_screen(BurnScreen(self._desk, self.panes.board, self.panes.selected))
 
     def action_log(self) -> None:
         from harness_cockpit.cockpit.screens.history import LogScreen

@@ -51,6 +51,7 @@ _TABLE = (
     Command("next_tab", ("]", "l", "right"), "next tab", "Next tab of the detail pane", Group.BOARD),
     Command("previous_tab", ("[", "h", "left"), "previous tab", "Previous tab of the detail pane", Group.BOARD),
     Command("diff", ("d",), "diff", "Show the diff", Group.BOARD),
+    Command("burn", ("$",), "burn", "Show the burn, and who is at work", Group.BOARD),
     Command("undo", ("u",), "undo", "Take back the last action", Group.BOARD),
     Command("log", ("@",), "log", "Show the action log", Group.BOARD),
     Command("copy", ("y",), "copy", "Copy the dispatch name or id; in the diff, path:line", Group.BOARD),

@@ -16,15 +16,20 @@ class Locations:
     cache: Path
     # Claude Code's configuration folders; each may hold a `projects` folder.
     claude: tuple[Path, ...]
+    # Codex's home, which may hold `sessions` and `archived_sessions`.
+    codex: Path
 
     @classmethod
     def of_user(cls) -> "Locations":
-        return cls(platformdirs.user_state_path(APP), platformdirs.user_cache_path(APP), _claude_folders(os.environ))
+        codex = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser().resolve()
+        return cls(
+            platformdirs.user_state_path(APP), platformdirs.user_cache_path(APP), _claude_folders(os.environ), codex
+        )
 
     @classmethod
     def inside(cls, folder: Path) -> "Locations":
-        """The same layout that the XDG variables and `CLAUDE_CONFIG_DIR` give when they point into `folder`."""
-        return cls(folder / "state" / APP, folder / "cache" / APP, (folder / "claude",))
+        """The same layout that the XDG variables and the agents' own give when they point into `folder`."""
+        return cls(folder / "state" / APP, folder / "cache" / APP, (folder / "claude",), folder / "codex")
 
 
 def _claude_folders(environment: Mapping[str, str]) -> tuple[Path, ...]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.burn import Dispatch, lineages
 from harness_cockpit.models.freeharness.journals import Task
 from harness_cockpit.models.freeharness.names import dispatch_name
 
@@ -55,12 +55,8 @@ class _Index:
 
 def attribute(dispatches: Sequence[Dispatch], tasks: Sequence[Task]) -> dict[str, list[Dispatch]]:
     """Dispatches by task id. A worker's own subagents belong to its task, whatever they were told."""
-    index, by_id = _Index(tasks), {dispatch.id: dispatch for dispatch in dispatches}
-    found = defaultdict(list)
-    for dispatch in dispatches:
-        line = [dispatch]
-        while (parent := by_id.get(line[-1].parent or "")) and parent not in line:
-            line.append(parent)
-        if task := next(filter(None, map(index.task_of, reversed(line))), None):
-            found[task].append(dispatch)
+    index, found = _Index(tasks), defaultdict(list)
+    for line in lineages(dispatches):
+        if task := next(filter(None, map(index.task_of, line)), None):
+            found[task].append(line[-1])
     return dict(found)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.burn import Burn, Dispatch, Ledger, burn_of
+from harness_cockpit.models.burn import Burn, Dispatch, Ledger
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.freeharness.attribution import attribute
 from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker
@@ -14,9 +14,10 @@ from harness_cockpit.models.freeharness.journals import Change, Journals, Task
 from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.readiness import waits_for
 from harness_cockpit.models.freeharness.report import UNFINISHED
+from harness_cockpit.models.freeharness.spending import silence, task_burn
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.witness import testimony, witness_findings
-from harness_cockpit.models.wording import counted, one_line
+from harness_cockpit.models.wording import age, counted, one_line
 
 HARNESS, TASK, CHANGE = "freeharness", "task", "change"
 STALE, CHANGED_IN_REVIEW = "evaluation-stale", "changed-in-review"
@@ -95,7 +96,7 @@ def _transcript_findings(task: Task, checked: Checked | None, burn: Burn, root: 
         yield from conduct_findings(burn.dispatches, brief_path=task.brief.path, recorded_ask=asked, digest_since=since)
 
 
-def _need(detail: TaskDetail, burn: Burn) -> Need | None:
+def _need(detail: TaskDetail, burn: Burn, now: float) -> Need | None:
     review, handoff = detail.standing.review, detail.handoff
     if detail.state is State.NEEDS_RULING and (last := review.last_round):
         still_open = "findings may be" if review.open is None else counted(review.open, "finding")
@@ -113,6 +114,8 @@ def _need(detail: TaskDetail, burn: Burn) -> Need | None:
         return Need(urgency=Urgency.CLOSING, reason=f"{detail.state}: ready to close")
     if detail.state in (State.BRIEFED, State.UNREADABLE) and not detail.handoff and ended_worker(burn.dispatches):
         return Need(urgency=Urgency.QUIET, reason="its worker ended with no valid handoff: recover it")
+    if detail.state in (State.BRIEFED, State.RETURNED) and (seconds := silence(burn, now)):
+        return Need(urgency=Urgency.QUIET, reason=f"quiet for {age(seconds)}, with no handoff")
     return None
 
 
@@ -164,7 +167,7 @@ def _task_item(
         badge=f"{last.number}/{last.cap}" if last and task.in_flight else "ready" if waits == () else "",
         to_copy=detail.dispatch_name,
         detail=detail,
-        need=_need(detail, burn),
+        need=_need(detail, burn, now),
         burn=burn,
         findings=tuple(findings),
         journals=(*task.report_file.journal("Journal"), *task.brief_file.journal("Brief")),
@@ -232,8 +235,6 @@ def board_items(
         parent = _change_item(change, journals, waits, root)
         yield parent
         for task in change.tasks:
-            ceiling = task.brief.ceiling
-            burn = (
-                burn_of(dispatches.get(task.id, ()), ceiling, now) if ledger else Burn(ceiling=ceiling, checking=True)
-            )
+            checking = Burn(ceiling=task.brief.ceiling, checking=True) if ledger is None else None
+            burn = checking or task_burn(task, dispatches.get(task.id, ()), now)
             yield _task_item(task, parent.key, journals, evidence, burn, waits[task.id], now)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Step, Tone, Urgency
+from harness_cockpit.models.burn import Burn
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.evidence import Evidence, Proof
@@ -162,7 +163,7 @@ def _step(project: Project) -> Step | None:
     return Step(id=phase.id, title=phase.heading.name, state=phase.standing.value, tone=phase.standing.tone)
 
 
-def item_of(project: Project, key: Key, evidence: Evidence) -> Item:
+def item_of(project: Project, key: Key, evidence: Evidence, burn: Burn | None = None) -> Item:
     detail = ProjectDetail(project=project, evidence=evidence, awaiting=awaiting(project.reviews, evidence.diverged))
     findings = list(project.findings)
     if project.mode.counts_phases:
@@ -187,6 +188,7 @@ def item_of(project: Project, key: Key, evidence: Evidence) -> Item:
         archived=project.home.scope is Scope.ARCHIVED,
         updated=project.updated,
         badge=_badge(project),
+        burn=burn,
         step=_step(project),
         strip=tuple(phase.standing.tone for phase in project.phases) if strip else (),
     )

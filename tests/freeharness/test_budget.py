@@ -44,7 +44,10 @@ def test_over_means_strictly_above(repo):
     assert (repo.cockpit("budget").code, repo.item("checkout/1.1")["needs_you"]) == (0, None)
     worker.call(cache_read=1)
     result, item = repo.cockpit("budget"), repo.item("checkout/1.1")
-    assert (result.code, result.out.splitlines()[1].split()) == (1, ["checkout/1.1", "1,001", "1,000", "100%", "OVER"])
+    assert (result.code, result.out.splitlines()[1].split()) == (
+        1,
+        ["checkout/1.1", "1,001", "1,000", "100%", "<$0.01", "OVER"],
+    )
     assert (codes(item), item["needs_you"][:16]) == (["over-ceiling"], "over its ceiling")
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from harness_cockpit.cockpit.app import CockpitApp
+from harness_cockpit.cockpit.core.alerts import BurnAlerts
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import adapters
@@ -24,6 +25,8 @@ SCENES = {
     "diff-dark": (WIDE, "dark", "j d", "FREE_FROM"),
     "diff-side-by-side-light": ((220, 40), "light", "j d", "FREE_FROM"),
     "small-diff": (SMALL, "dark", "j d", "FREE_FROM"),
+    "burn-dark": (WIDE, "dark", "$", "By round"),
+    "small-burn-light": (SMALL, "light", "$ g enter", "cache-read tokens"),
     "help": (WIDE, "dark", "?", "Marks"),
     "palette": (SMALL, "dark", ": t a x", "Go to checkout/1.4"),
 }
@@ -34,7 +37,8 @@ def test_scene(snap_compare, tmp_path, name):
     size, theme, keys, text = SCENES[name]
     stage = build_demo(tmp_path.resolve() / "shop", adapters(), lambda: NOW).stage
     desk = Desk.open([stage.root], adapters(), stage.locations, clock=lambda: NOW)
-    desk.read_board()
+    # A toast would come and go with the time.
+    BurnAlerts(desk).new(desk.read_board())
 
     async def act(pilot):
         lead = Lead(pilot)

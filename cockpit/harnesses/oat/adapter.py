@@ -10,6 +10,7 @@ from harness_cockpit.cockpit.harnesses.oat.promote import Promote
 from harness_cockpit.cockpit.harnesses.oat.reading import MARKERS, Journals, read_journals
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.board import Item, Key
+from harness_cockpit.models.oat.attribution import project_burns
 from harness_cockpit.models.oat.evidence import Evidence
 from harness_cockpit.models.oat.items import HARNESS, KIND, configuration_item, item_ids, item_of
 
@@ -31,8 +32,10 @@ class OatAdapter(Adapter[Journals, Evidence]):
 
     def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterator[Item]:
         yield from (configuration_item(moment.root, problem) for problem in journals.problems)
-        for project, item_id in zip(journals.projects, item_ids(journals.projects), strict=True):
-            yield item_of(project, Key(moment.root, HARNESS, KIND, item_id), evidence or Evidence())
+        projects = journals.projects
+        burns = project_burns(moment.ledger.dispatches if moment.ledger else (), projects, moment.now)
+        for project, item_id, burn in zip(projects, item_ids(projects), burns, strict=True):
+            yield item_of(project, Key(moment.root, HARNESS, KIND, item_id), evidence or Evidence(), burn)
 
     def views(self, item: Item) -> "Sequence[View]":
         from harness_cockpit.widgets.oat import views_of

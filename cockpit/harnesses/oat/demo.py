@@ -6,6 +6,7 @@ Once the history is laid, its agents write only their journals: other scenes' gu
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from harness_cockpit.cockpit.demo.session import Transcript
 from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.oat import demo_files
 from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
@@ -57,11 +58,12 @@ def _is_still_a_brief(stage: Stage) -> bool:
     return "oat_workflow_mode: brief" in stage.read(f"{SEARCH}/{STATE}")
 
 
-def _ranker(stage: Stage) -> Agent:
+def _ranker(stage: Stage, worker: Transcript) -> Agent:
     for note in _RANKING_NOTES:
         yield 40
         if not _is_still_a_brief(stage):
             return
+        worker.uses("Bash", {"command": "python3 -m shop.search.rank --top 20"}, note, cache_read=150_000)
         stage.replace(f"{SEARCH}/{JOURNAL}", "\n## Phase p04:", f"- {note}\n\n## Phase p04:")
     yield 40
     if _is_still_a_brief(stage):
@@ -82,7 +84,12 @@ def _auditor(stage: Stage) -> Agent:
 
 
 def _set_up(stage: Stage) -> Sequence[Agent]:
-    return _ranker(stage), _auditor(stage)
+    stage.minutes_ago = 12
+    worker = stage.session.dispatch("search-v2-p03", f"Carry out p03-t02 of {SEARCH}.")
+    for minutes in range(11, 1, -1):
+        stage.minutes_ago = minutes
+        worker.uses("Read", {"file_path": str(stage.root / "shop/search/rank.py")}, cache_read=140_000)
+    return _ranker(stage, worker), _auditor(stage)
 
 
 SCENE = Scene(_lay_history, _set_up)

@@ -24,6 +24,7 @@ class Job:
         self.files = [self.code, self.tests]
         self.verify = f"python3 -m unittest -v tests.test_{module}"
         self.brief_path, self.report_path = (f"{SDD}/{CHANGE}/{task}.{kind}.md" for kind in ("brief", "review"))
+        self._tier = "standard"
         self._agent: Transcript = session.lead
 
     def brief(
@@ -36,6 +37,7 @@ class Job:
         also: Sequence[str] = (),
         depends: str = "none",
     ) -> None:
+        self._tier = tier
         headers = {
             "Change": CHANGE,
             "Task": self.task,
@@ -59,7 +61,7 @@ class Job:
 
     def dispatch(self, role: str, tokens: int = 0) -> None:
         prompt = f"You are the {role} agent. Read {self.brief_path} and carry it out."
-        self._agent = self.session.dispatch(dispatch_name(f"{role}-{self.task}"), prompt)
+        self._agent = self.session.dispatch(dispatch_name(f"{role}-{self.task}"), prompt, self._tier)
         self.think(tokens)
 
     def think(self, tokens: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.cockpit.demo.session import Session
 from harness_cockpit.cockpit.demo.stage import Agent, Stage
 from harness_cockpit.cockpit.harnesses.freeharness.demo import shop
 from harness_cockpit.cockpit.harnesses.freeharness.demo.crew import CHANGE, Job
@@ -50,7 +49,7 @@ def lay_history(stage: Stage) -> None:
 
 
 def set_up(stage: Stage) -> Sequence[Agent]:
-    session = Session(stage)
+    session = stage.session
     jobs = (Job(session, task, *rest) for task, rest in _TASKS.items())
     money, cart, coupons, tax, shipping, receipt, refunds, mail, retry, _, invoices = jobs
     stage.minutes_ago = 110

@@ -1,0 +1,91 @@
+"""A dispatch's transcript, readable and live."""
+
+from asyncio import to_thread
+from collections import deque
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+
+from harness_cockpit.cockpit.screens.base import Dialog
+from harness_cockpit.cockpit.screens.keys import bindings
+from harness_cockpit.cockpit.workspace.files import cause_of
+from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
+from harness_cockpit.models.board import Board
+from harness_cockpit.models.conversation import Said, Voice, conversation
+from harness_cockpit.models.wording import clean
+from harness_cockpit.widgets.burn.account import Transcribed
+from harness_cockpit.widgets.ink import Ink, ink
+from harness_cockpit.widgets.search_bar import SearchBar
+from harness_cockpit.widgets.text_view import TextView
+
+_MOST_LINES = 20_000
+# Of a larger file only the end is read, so that following it stays cheap.
+_MOST_BYTES = 8 * 2**20
+_INKS = {Voice.PROMPT: Ink.ACCENT, Voice.TOOL: Ink.CODE, Voice.RESULT: Ink.MUTED, Voice.FAILURE: Ink.BAD}
+
+
+def _read(dispatch: Transcribed) -> list[Said]:
+    said: deque[Said] = deque(maxlen=_MOST_LINES)
+    for path in dispatch.paths:
+        try:
+            with open_transcript(path) as file:
+                if path.endswith(".jsonl") and file.seek(max(0, file.seek(0, 2) - _MOST_BYTES)):
+                    said.append(Said(Voice.RESULT, f"… only the last {_MOST_BYTES >> 20} MB are shown"))
+                said.extend(conversation(file, dispatch.id))
+        except OSError as problem:
+            said.append(Said(Voice.FAILURE, clean(f"{path}: {cause_of(problem)}")))
+    return list(said) or [Said(Voice.RESULT, "It has no transcript of its own.")]
+
+
+class TranscriptScreen(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("filter", "next_match", "previous_match")]
+
+    def __init__(self, dispatch: Transcribed) -> None:
+        super().__init__(f"Transcript · {dispatch.name}", "-full")
+        self._subject, self._text = dispatch, TextView()
+        self._search = SearchBar(self._text)
+        self._reading = self._outdated = False
+        self.frame.border_subtitle = ink("times are UTC · / search · esc closes")
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from (self._text, self._search)
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._load)
+
+    def follow(self, board: Board) -> None:
+        self._load()
+
+    @work(group="transcript")
+    async def _load(self) -> None:
+        """Boards that arrive during a reading collapse into one more."""
+        self._outdated = True
+        while self._outdated and not self._reading:
+            self._reading, self._outdated = True, False
+            self._show(await to_thread(_read, self._subject))
+            self._reading = False
+
+    def _show(self, said: list[Said]) -> None:
+        def paint(index: int, text: str) -> Content:
+            return ink(text, _INKS.get(said[index].voice, Ink.PLAIN)).stylize(Ink.MUTED.value, 0, 8)
+
+        following = self._text.at_end
+        self._text.update([each.text for each in said], paint)
+        if following:
+            self.call_after_refresh(self._text.action_scroll_end)
+
+    def action_filter(self) -> None:
+        self._search.open()
+
+    def action_next_match(self) -> None:
+        self.find_in(self._text, 1)
+
+    def action_previous_match(self) -> None:
+        self.find_in(self._text, -1)
+
+    def action_close(self) -> None:
+        self._search.cancel() if self._search.display else self.dismiss(None)

@@ -1,0 +1,83 @@
+"""A Claude Code or Codex transcript, as text that a person can follow."""
+
+import json
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from harness_cockpit.models.wording import clean, without_colour
+
+_RESULT_LINES = 6
+_LONGEST_LINE = 2000
+_TELLING_INPUTS = ("command", "cmd", "file_path", "path", "pattern", "message", "prompt", "query", "url")
+
+
+class Voice(Enum):
+    PROMPT = auto()
+    AGENT = auto()
+    TOOL = auto()
+    RESULT = auto()
+    FAILURE = auto()
+
+
+class Said(NamedTuple):
+    voice: Voice
+    text: str
+
+
+def _text_of(content: Any) -> str:
+    if isinstance(content, list):
+        return "\n".join(filter(None, map(_text_of, content)))
+    return _text_of(content.get("text", "")) if isinstance(content, dict) else str(content or "")
+
+
+def _call(name: Any, given: Any) -> Said:
+    if isinstance(given, str) and given.startswith("{"):
+        given = _json(given) or given
+    if isinstance(given, dict):
+        given = next((given[key] for key in _TELLING_INPUTS if key in given), json.dumps(given, ensure_ascii=False))
+    return Said(Voice.TOOL, f"{name}  {' '.join(map(str, given)) if isinstance(given, list) else given}")
+
+
+def _json(raw: bytes | str) -> dict[str, Any] | None:
+    try:
+        value = json.loads(raw)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _spoken(line: dict[str, Any]) -> Iterator[Said]:
+    message = line.get("payload") if line.get("type") == "response_item" else line.get("message")
+    if not isinstance(message, dict) or message.get("role") in ("developer", "system"):
+        return
+    voice = Voice.AGENT if "assistant" in (line.get("type"), message.get("role")) else Voice.PROMPT
+    content = message.get("content", [message])
+    for block in content if isinstance(content, list) else [{"type": "text", "text": content}]:
+        kind = block.get("type") if isinstance(block, dict) else None
+        if kind in ("text", "input_text", "output_text"):
+            yield Said(voice, _text_of(block))
+        elif kind in ("tool_use", "function_call", "custom_tool_call"):
+            yield _call(block.get("name"), block.get("input", block.get("arguments", "")))
+        elif kind in ("tool_result", "function_call_output", "custom_tool_call_output"):
+            output = _text_of(block.get("content", block.get("output")))
+            yield Said(Voice.FAILURE if block.get("is_error") else Voice.RESULT, output)
+
+
+_LEADS = {Voice.PROMPT: "> ", Voice.AGENT: "", Voice.TOOL: "● ", Voice.RESULT: "  │ ", Voice.FAILURE: "  ✗ "}
+
+
+def conversation(raw_lines: Iterable[bytes], agent: str) -> Iterator[Said]:
+    """One `Said` for each line of the screen. Thinking is left out, and a tool's output is cut to its ends."""
+    for line in filter(None, map(_json, raw_lines)):
+        if line.get("agentId", agent) != agent:
+            continue
+        time = str(line.get("timestamp") or "")[11:19]
+        for voice, text in (said for said in _spoken(line) if said.text.strip()):
+            lines = without_colour(text).strip("\n").split("\n")
+            if voice not in (Voice.PROMPT, Voice.AGENT) and len(lines) > _RESULT_LINES + 1:
+                half = _RESULT_LINES // 2
+                lines = [*lines[:half], f"… {len(lines) - 2 * half} more lines", *lines[-half:]]
+            for index, each in enumerate(lines):
+                stamp = time if index == 0 and voice not in (Voice.RESULT, Voice.FAILURE) else ""
+                yield Said(voice, clean(f"{stamp:8} {_LEADS[voice]}{each.rstrip()[:_LONGEST_LINE]}"))

@@ -1,0 +1,20 @@
+"""The `WHEN` of `--since`."""
+
+import re
+from datetime import datetime
+
+from harness_cockpit.models.errors import BadInput
+
+_UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def moment_of(when: str | None, now: float) -> float | None:
+    """A date with no zone is local."""
+    if when is None:
+        return None
+    if span := re.fullmatch(r"([0-9]{1,6})([mhdw])", when):
+        return now - int(span[1]) * _UNITS[span[2]]
+    try:
+        return datetime.fromisoformat(when).timestamp()
+    except (ValueError, OverflowError):
+        raise BadInput(f"--since takes 30m, 1h, 2d or a date such as 2026-01-31, not {when!r}") from None

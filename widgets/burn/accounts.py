@@ -1,0 +1,49 @@
+"""The list of the burn view: the total, and the accounts that add up to it."""
+
+from collections.abc import Hashable, Sequence
+
+from textual.content import Content
+
+from harness_cockpit.models.accounts import Account
+from harness_cockpit.models.wording import tokens
+from harness_cockpit.widgets.gauges import bar, burn_ink, burn_share
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined, spread
+from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.sheet import Row
+
+TOTAL = "total"
+_BAR = 8
+
+
+def key_of(account: Account) -> Hashable:
+    return account.item.key if account.item else account.name
+
+
+def _spent(account: Account) -> int:
+    return sum(piece.amount.cache_read for piece in account.usage)
+
+
+class AccountList(CursorView):
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.border_title = "Cache-read tokens"
+        self._accounts: Sequence[Account] = ()
+
+    def update(self, accounts: Sequence[Account]) -> None:
+        self._accounts = accounts
+        self.show([Row(Content(), TOTAL), *(Row(Content(), key_of(account)) for account in accounts)])
+
+    def text_at(self, index: int) -> Content:
+        width = self.width - 1
+        if index == 0:
+            known = any(account.usage for account in self._accounts)
+            total = tokens(sum(map(_spent, self._accounts))) if known else "unknown"
+            return spread(ink("Total", Ink.STRONG), ink(total, Ink.STRONG), width)
+        account = self._accounts[index - 1]
+        burn, unknown = account.burn, account.item is not None and not account.usage
+        gauge = Content()
+        if burn and burn.share is not None:
+            gauge = joined(bar(burn.share, _BAR, burn_ink(burn)), fit(burn_share(burn), 5, right=True))
+        amount = ink("unknown", Ink.MUTED) if unknown else ink(tokens(_spent(account)))
+        name = ink(account.name, Ink.PLAIN if account.item and not account.item.finished else Ink.MUTED)
+        return spread(name, joined(gauge, fit(amount, 8, right=True)), width)
