@@ -1,11 +1,11 @@
 """Turns the lines of one Claude Code transcript into records."""
 
-import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from harness_cockpit.models.transcripts.counting import count
 from harness_cockpit.models.transcripts.lines import (
     SPAWNING_TOOLS,
     SYNTHETIC_MODEL,
@@ -13,16 +13,15 @@ from harness_cockpit.models.transcripts.lines import (
     Line,
     Message,
     ToolResult,
-    Usage,
     blocks_of,
     decode_line,
+    key_of,
     seconds_of,
 )
 from harness_cockpit.models.transcripts.prompts import prompt_of
 from harness_cockpit.models.transcripts.records import Agent, Batch, Call, DeedKind, Origin, Spawn, Tokens, Turn
 
 _TEAM_LEAD = "team-lead"
-_SHORTEST_UNIQUE_ID = 12
 _INLINE_LINES_REMEMBERED = 512
 
 
@@ -60,24 +59,15 @@ class Said(NamedTuple):
 Observer = Callable[[Said, Context, Batch], None]
 
 
-def parse(lines: Iterable[bytes], context: Context, observer: Observer | None = None) -> Batch:
-    """Reads whole lines, and moves `context` past them."""
+def parse(lines: list[bytes], context: Context, observer: Observer | None = None) -> Batch:
+    """Reads whole lines, and moves `context` past them. With no observer it only counts tokens."""
+    if observer is None:
+        context.observed = context.observed and not lines
+        return count(lines)
     parser = _Parser(context, observer)
     for raw in lines:
         parser.read(raw)
-    if parser.batch and observer is None:
-        context.observed = False
     return parser.batch
-
-
-def _key(line: Line, message: Message, tokens: Tokens, raw: bytes) -> str:
-    """The message id alone: copies differ in request id, session and time."""
-    if not message.id:
-        return line.request_id or line.uuid or hashlib.sha256(raw).hexdigest()
-    if not line.request_id and len(message.id) < _SHORTEST_UNIQUE_ID:
-        # Some relays answer every call with one short id.
-        return f"{message.id}/{tokens.input}/{tokens.cache_creation}/{tokens.cache_read}"
-    return message.id
 
 
 def _text(value: object) -> str:
@@ -85,7 +75,7 @@ def _text(value: object) -> str:
 
 
 class _Parser:
-    def __init__(self, context: Context, observer: Observer | None) -> None:
+    def __init__(self, context: Context, observer: Observer) -> None:
         self.batch = Batch()
         self._context = context
         self._observer = observer
@@ -111,14 +101,13 @@ class _Parser:
             agent.name, agent.team = line.agent_name, line.team_name
         if not isinstance(message := line.message, Message):
             return
-        if self._observer:
-            tokens = message.usage.tokens() if message.usage else Tokens()
-            call = _key(line, message, tokens, raw) if line.type == "assistant" else ""
-            origin = Origin(agent.id, self._context.cwd, at, agent.sidechain, False)
-            self._observer(Said(line, message, raw, agent, origin, call), self._context, self.batch)
+        tokens = message.usage.tokens() if message.usage else Tokens()
+        call = key_of(line, message, tokens, raw) if line.type == "assistant" else ""
+        origin = Origin(agent.id, self._context.cwd, at, agent.sidechain, False)
+        self._observer(Said(line, message, raw, agent, origin, call), self._context, self.batch)
         if line.type == "assistant":
             self._context.opened.add(agent.id)
-            self._read_answer(line, message, Origin(agent.id, self._context.cwd, at, agent.sidechain, False), raw)
+            self._read_answer(line, message, origin, raw)
         elif isinstance(result := line.tool_use_result, ToolResult) and isinstance(result.agent_id, str):
             if tool_use := next((block.tool_use_id for block in blocks_of(message) if block.tool_use_id), None):
                 # A later result for the same agent is from resuming it.
@@ -174,10 +163,11 @@ class _Parser:
         if message.model == SYNTHETIC_MODEL:
             return
         tokens = message.usage.tokens() if message.usage else Tokens()
-        key = _key(line, message, tokens, raw)
+        key = key_of(line, message, tokens, raw)
         if message.usage:
             self._add(Call(key, message.model or UNKNOWN_MODEL, tokens, origin))
-            self._add_advice(key, message.usage, origin)
+            for advice_key, advice in message.usage.advice(key):
+                self._add(Call(advice_key, advice.model or UNKNOWN_MODEL, advice.tokens(), origin))
         if b'"Agent"' in raw or b'"Task"' in raw:
             self._add_spawns(key, message, origin)
 
@@ -188,14 +178,6 @@ class _Parser:
             calls.append(call)
         elif call.tokens.total > calls[-1].tokens.total:
             calls[-1] = Call(call.key, call.model, call.tokens, calls[-1].origin)
-
-    def _add_advice(self, key: str, usage: Usage, origin: Origin) -> None:
-        """An advisor's tokens are the only iterations that the call's own counts leave out."""
-        number = 0
-        for iteration in usage.iterations or ():
-            if iteration.type == "advisor_message":
-                number += 1
-                self._add(Call(f"{key}/advisor/{number}", iteration.model or UNKNOWN_MODEL, iteration.tokens(), origin))
 
     def _add_spawns(self, key: str, message: Message, origin: Origin) -> None:
         for block in blocks_of(message):

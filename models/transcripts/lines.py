@@ -1,5 +1,6 @@
 """The fields that are read from a line of a Claude Code transcript. The decoder skips the rest without building it."""
 
+import hashlib
 import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
@@ -23,6 +24,7 @@ NULL = Raw(b"null")
 # The arguments that say most about a tool call, best first.
 _TELLING = ("command", "cmd", "file_path", "notebook_path", "pattern", "url", "query", "description", "summary", "path")
 _LONGEST_TOOL_LINE = 200
+_SHORTEST_UNIQUE_ID = 12
 
 
 class Lifetimes(Struct, gc=False):
@@ -56,6 +58,14 @@ class Iteration(Counts, gc=False):
 class Usage(Counts, gc=False):
     iterations: list[Iteration] | None = None
 
+    def advice(self, key: str) -> list[tuple[str, Iteration]]:
+        """With their keys. An advisor's tokens are the only iterations that the call's own counts leave out."""
+        found: list[tuple[str, Iteration]] = []
+        for iteration in self.iterations or ():
+            if iteration.type == "advisor_message":
+                found.append((f"{key}/advisor/{len(found) + 1}", iteration))
+        return found
+
 
 class Message(Struct, gc=False):
     id: str | None = None
@@ -78,21 +88,26 @@ class Progress(Struct, rename="camel", gc=False):
     message: Raw = NULL
 
 
-class Line(Struct, rename="camel", gc=False):
+class CountedLine(Struct, rename="camel", gc=False):
+    """All that counting tokens needs."""
+
     type: str | None = None
     uuid: str | None = None
-    parent_uuid: str | None = None
     timestamp: Any = None
+    request_id: str | None = None
+    message: Message | str | None = None
+    data: Progress | None = None
+
+
+class Line(CountedLine, rename="camel", gc=False):
+    parent_uuid: str | None = None
     cwd: str | None = None
     session_id: str | None = None
-    request_id: str | None = None
     is_sidechain: bool | None = None
     agent_id: str | None = None
     agent_name: str | None = None
     team_name: str | None = None
-    message: Message | str | None = None
     tool_use_result: ToolResult | list[Raw] | str | float | bool | None = None
-    data: Progress | None = None
     parent_tool_use: str | None = msgspec.field(default=None, name="parentToolUseID")
 
 
@@ -141,6 +156,16 @@ def decode_line(raw: bytes | Raw) -> Line | None:
 
 def decode_sidecar(raw: bytes) -> Sidecar | None:
     return decode(_SIDECAR, raw)
+
+
+def key_of(line: CountedLine, message: Message, tokens: Tokens, raw: bytes) -> str:
+    """The message id alone: copies differ in request id, session and time."""
+    if not message.id:
+        return line.request_id or line.uuid or hashlib.sha256(raw).hexdigest()
+    if not line.request_id and len(message.id) < _SHORTEST_UNIQUE_ID:
+        # Some relays answer every call with one short id.
+        return f"{message.id}/{tokens.input}/{tokens.cache_creation}/{tokens.cache_read}"
+    return message.id
 
 
 def seconds_of(timestamp: object) -> float | None:

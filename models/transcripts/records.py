@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 3
+PARSER_VERSION = 4
 
 
 class Tokens(Struct, frozen=True, array_like=True, gc=False):
@@ -35,8 +35,7 @@ class Origin(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def minute(self) -> int:
-        """Since the epoch; 0 when the time is unknown."""
-        return int(at // 60) if (at := self.at) and at > 0 else 0
+        return minute_of(self.at)
 
     def outranks(self, other: "Origin") -> bool:
         """A real line over a relayed one, main over sidechain, then the earlier. A tie stays with `other`."""
@@ -166,6 +165,8 @@ class Batch(Struct, array_like=True):
     """What a run of whole lines of one file holds."""
 
     calls: list[Call] = []
+    # In place of `calls`, when only tokens are counted: for each model, its calls as `totals.packed` gives them.
+    rows: dict[str, bytes] = {}
     agents: dict[str, Agent] = {}
     spawns: list[Spawn] = []
     # Agent id: the tool use that started it, where a result or a progress line says so.
@@ -173,7 +174,6 @@ class Batch(Struct, array_like=True):
     unreadable_lines: int = 0
     # The running total and the amount of each Codex call, by which a replay of it is known.
     marks: list[str] = []
-    # For Claude Code, the rest is filled only when activity is asked for.
     deeds: list[Deed] = []
     # By tool use.
     results: dict[str, Result] = {}
@@ -183,7 +183,12 @@ class Batch(Struct, array_like=True):
     endings: dict[str, float] = {}
 
     def __bool__(self) -> bool:
-        return bool(self.calls or self.agents or self.links or self.marks or self.unreadable_lines)
+        return bool(self.calls or self.rows or self.agents or self.links or self.marks or self.unreadable_lines)
+
+
+def minute_of(at: float | None) -> int:
+    """Since the epoch; 0 when the time is unknown."""
+    return int(at // 60) if at and at > 0 else 0
 
 
 def idle_key(name: str) -> str:

@@ -2,19 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from hashlib import blake2b
+from operator import itemgetter
 from struct import Struct
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from zlib import crc32
+
+from msgspec.structs import astuple
 
 from harness_cockpit.models.amounts import Amount
-from harness_cockpit.models.transcripts.records import Call
+from harness_cockpit.models.transcripts.records import Batch, Tokens
 from harness_cockpit.models.transcripts.tariff import PER_DOLLAR, Rates, Tariff, Tariffs
 
-# The key's hash, the minute, the model's number, then the fields of `Tokens`.
+# The key's hash, the minute, the model's checksum, then the fields of `Tokens`.
 # Among a million calls, two share a 64-bit hash in 3 runs out of 100 million.
-_ROW = Struct("qII5q")
+_ROW = Struct("<8sII5q")
 _SHARDS = 64
+# Unpacked, a row takes six times the room.
+_MOST_UNPACKED_BYTES = 4 * 2**20
 
-Row = tuple[int, ...]
+Row = tuple[Any, ...]
+# Key: model, minute and amount.
+Found = dict[str, tuple[str, int, Tokens]]
 
 
 class Totals(NamedTuple):
@@ -27,39 +36,51 @@ class Totals(NamedTuple):
     orphan_forks: int = 0
 
 
+def packed(found: Found) -> dict[str, bytes]:
+    """By model. Rows go from the cache to the sums without an object being built for each."""
+    rows: defaultdict[str, list[bytes]] = defaultdict(list)
+    for key, (model, minute, tokens) in found.items():
+        rows[model].append(_row(key, model, minute, tokens))
+    return {model: b"".join(own) for model, own in rows.items()}
+
+
+def _row(key: str, model: str, minute: int, tokens: Tokens) -> bytes:
+    return _ROW.pack(blake2b(key.encode(), digest_size=8).digest(), minute, crc32(model.encode()), *astuple(tokens))
+
+
 class Calls:
     """Holds 56 bytes a copy, and finds the copies one shard at a time: gigabytes have half a million calls."""
 
     def __init__(self, tariffs: Tariffs) -> None:
         self._tariff_of = tariffs
-        self._models: dict[str, int] = {}
-        self._tariffs: list[Tariff | None] = []
-        self._shards = [bytearray() for _ in range(_SHARDS)]
+        self._tariffs: dict[str, Tariff | None] = {}
+        self._rows = bytearray()
+        # Empty until there are too many rows to unpack at once.
+        self._shards: list[bytearray] = []
 
-    def add(self, calls: Iterable[Call]) -> None:
-        models, shards, pack = self._models, self._shards, _ROW.pack
-        for call in calls:
-            if (model := models.get(call.model)) is None:
-                model = models[call.model] = len(models)
-                self._tariffs.append(self._tariff_of(call.model))
-            key, own = hash(call.key), call.tokens
-            shards[key % _SHARDS] += pack(
-                key,
-                call.origin.minute,
-                model,
-                own.input,
-                own.output,
-                own.cache_creation,
-                own.cache_read,
-                own.written_1h,
-            )
+    def add(self, batch: Batch) -> None:
+        for model in {*batch.rows, *(call.model for call in batch.calls)} - self._tariffs.keys():
+            self._tariffs[model] = self._tariff_of(model)
+        for rows in batch.rows.values():
+            self._rows += rows
+        for call in batch.calls:
+            self._rows += _row(call.key, call.model, call.origin.minute, call.tokens)
+        if self._shards or len(self._rows) > _MOST_UNPACKED_BYTES:
+            self._spread()
+
+    def _spread(self) -> None:
+        rows, self._rows = self._rows, bytearray()
+        shards = self._shards = self._shards or [bytearray() for _ in range(_SHARDS)]
+        for start in range(0, len(rows), _ROW.size):
+            shards[rows[start] % _SHARDS] += rows[start : start + _ROW.size]
 
     def amounts(self, first_minute: int = 0, day_of: Callable[[int], str] | None = None) -> dict[str, Amount]:
         """By model, or by what `day_of` calls a minute."""
-        names, tariffs = list(self._models), self._tariffs
-        flat = [tariff and tariff.flat for tariff in tariffs]
+        names = {crc32(model.encode()): model for model in self._tariffs}
+        tariffs = {number: self._tariffs[model] for number, model in names.items()}
+        flat = {number: tariff and tariff.flat for number, tariff in tariffs.items()}
         sums: defaultdict[str, list[int]] = defaultdict(lambda: [0] * len(Amount._fields))
-        for shard in self._shards:
+        for shard in self._shards or [self._rows]:
             groups: defaultdict[tuple[str, Rates | None], list[Row]] = defaultdict(list)
             for row in _each_once(shard):
                 _, minute, model, uncached, _, written, read, _ = row
@@ -69,7 +90,7 @@ class Calls:
                         rates = tariff.at(minute, uncached + written + read)
                     groups[day_of(minute) if day_of else names[model], rates].append(row)
             for (name, rates), rows in groups.items():
-                counts = [len(rows), *map(sum, list(zip(*rows, strict=True))[3:])]
+                counts = [len(rows), *(sum(map(itemgetter(column), rows)) for column in range(3, 8))]
                 part = (*counts[:5], rates.cost(*counts) if rates else 0, 0 if rates else len(rows))
                 sums[name] = list(map(sum, zip(sums[name], part, strict=True)))
         return {name: amount_of(sums[name]) for name in sorted(sums)}
@@ -83,7 +104,7 @@ def amount_of(sums: list[int]) -> Amount:
 
 def _each_once(shard: bytearray) -> Iterable[Row]:
     """The largest copy's amount at the earliest copy's time: a replay may be stamped anew."""
-    rows: dict[int, Row] = {}
+    rows: dict[bytes, Row] = {}
     for row in _ROW.iter_unpack(shard):
         known = rows.setdefault(row[0], row)
         if known is not row and known != row:

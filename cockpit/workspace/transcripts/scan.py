@@ -1,6 +1,8 @@
 """One pass over every transcript of every project."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from functools import cache
 from typing import Literal
@@ -21,6 +23,19 @@ UNKNOWN_DAY = "unknown"
 _QUARTER = 15
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A scan makes many objects and no cycles, so looking for those would only take time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collection()
 def total_usage(
     locations: Locations,
     *,
@@ -42,7 +57,7 @@ def total_usage(
             wait_for(transcript)
             try:
                 for batch in _batches(transcript, store, meter):
-                    calls.add(forks.own(transcript.thread, batch).calls)
+                    calls.add(forks.own(transcript.thread, batch))
                     unreadable_lines += batch.unreadable_lines
                 files += 1
             except FileNotFoundError:
