@@ -2,7 +2,7 @@
 
 usage: .venv/bin/python benchmarks/usage.py [--megabytes 500] [--one-file] [--rounds 5] [--ccusage PATH | --alone]
 
-It installs ccusage with npm into a scratch folder, unless it is given one. Memory is read from /proc, so it needs Linux.
+It installs ccusage with npm into a scratch folder, unless it is given one. It reads memory from Linux's /proc.
 """
 
 import argparse

@@ -1,6 +1,7 @@
 """Turns the lines of one Claude Code transcript into records."""
 
 from collections.abc import Callable
+from io import BytesIO
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -59,13 +60,13 @@ class Said(NamedTuple):
 Observer = Callable[[Said, Context, Batch], None]
 
 
-def parse(lines: list[bytes], context: Context, observer: Observer | None = None) -> Batch:
+def parse(lines: bytes, context: Context, observer: Observer | None = None) -> Batch:
     """Reads whole lines, and moves `context` past them. With no observer it only counts tokens."""
     if observer is None:
         context.observed = context.observed and not lines
         return count(lines)
     parser = _Parser(context, observer)
-    for raw in lines:
+    for raw in BytesIO(lines):
         parser.read(raw)
     return parser.batch
 
@@ -102,7 +103,7 @@ class _Parser:
         if not isinstance(message := line.message, Message):
             return
         tokens = message.usage.tokens() if message.usage else Tokens()
-        call = key_of(line, message, tokens, raw) if line.type == "assistant" else ""
+        call = key_of(line, message, tokens) if line.type == "assistant" else ""
         origin = Origin(agent.id, self._context.cwd, at, agent.sidechain, False)
         self._observer(Said(line, message, raw, agent, origin, call), self._context, self.batch)
         if line.type == "assistant":
@@ -163,7 +164,7 @@ class _Parser:
         if message.model == SYNTHETIC_MODEL:
             return
         tokens = message.usage.tokens() if message.usage else Tokens()
-        key = key_of(line, message, tokens, raw)
+        key = key_of(line, message, tokens)
         if message.usage:
             self._add(Call(key, message.model or UNKNOWN_MODEL, tokens, origin))
             for advice_key, advice in message.usage.advice(key):

@@ -1,6 +1,6 @@
 """Turns the lines of one Codex rollout into records."""
 
-from collections.abc import Iterable
+from io import BytesIO
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -36,10 +36,10 @@ class Rollout(Struct, array_like=True, tag=True):
         return True
 
 
-def parse(lines: Iterable[bytes], rollout: Rollout) -> Batch:
+def parse(lines: bytes, rollout: Rollout) -> Batch:
     """Reads whole lines, and moves `rollout` past them."""
     parser = _Parser(rollout)
-    for raw in lines:
+    for raw in BytesIO(lines):
         parser.read(raw)
     return parser.batch
 

@@ -1,6 +1,7 @@
 """Reads a Claude Code transcript for its tokens alone, into packed rows. This loop is most of a first scan."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from io import BytesIO
 
 import msgspec
 from msgspec.json import Decoder
@@ -20,32 +21,34 @@ from harness_cockpit.models.transcripts.totals import Found, packed
 _QUICK = Decoder(CountedLine)
 
 
-def count(lines: Iterable[bytes]) -> Batch:
+def _decoded(lines: bytes) -> tuple[Sequence[CountedLine], int]:
+    """With the number that are unreadable."""
+    try:
+        return _QUICK.decode_lines(lines), 0
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        each = [decode_line(raw) for raw in BytesIO(lines) if not raw.isspace()]
+        return [line for line in each if line], each.count(None)
+
+
+def count(lines: bytes) -> Batch:
     found: Found = {}
-    unreadable, decode = 0, _QUICK.decode
-    line: CountedLine | None
+    decoded, unreadable = _decoded(lines)
     last_id = last_usage = None
-    for raw in lines:
-        try:
-            line = decode(raw)
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            if (line := decode_line(raw)) is None:
-                unreadable += not raw.isspace()
-                continue
+    for line in decoded:
         timestamp = line.timestamp
         if line.type != "assistant":
             if line.type != "progress" or line.data is None or line.data.type != "agent_progress":
                 continue
-            if (line := decode_line(line.data.message)) is None or line.type != "assistant":
+            if (inner := decode_line(line.data.message)) is None or inner.type != "assistant":
                 continue
-            timestamp = line.timestamp or timestamp
+            line, timestamp = inner, inner.timestamp or timestamp
         message = line.message
         if not isinstance(message, Message) or (usage := message.usage) is None or message.model == SYNTHETIC_MODEL:
             continue
         if message.id and message.id == last_id and usage == last_usage:
             continue  # another block of the same call
         last_id, last_usage, tokens = message.id, usage, usage.tokens()
-        key = key_of(line, message, tokens, raw)
+        key = key_of(line, message, tokens)
         _keep(found, key, message.model, tokens, timestamp)
         if usage.iterations:
             for advice_key, advice in usage.advice(key):

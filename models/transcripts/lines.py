@@ -158,10 +158,12 @@ def decode_sidecar(raw: bytes) -> Sidecar | None:
     return decode(_SIDECAR, raw)
 
 
-def key_of(line: CountedLine, message: Message, tokens: Tokens, raw: bytes) -> str:
+def key_of(line: CountedLine, message: Message, tokens: Tokens) -> str:
     """The message id alone: copies differ in request id, session and time."""
     if not message.id:
-        return line.request_id or line.uuid or hashlib.sha256(raw).hexdigest()
+        return (
+            line.request_id or line.uuid or hashlib.sha256(msgspec.json.encode((line.timestamp, message))).hexdigest()
+        )
     if not line.request_id and len(message.id) < _SHORTEST_UNIQUE_ID:
         # Some relays answer every call with one short id.
         return f"{message.id}/{tokens.input}/{tokens.cache_creation}/{tokens.cache_read}"

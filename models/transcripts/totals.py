@@ -78,7 +78,7 @@ class Calls:
         """By model, or by what `day_of` calls a minute."""
         names = {crc32(model.encode()): model for model in self._tariffs}
         tariffs = {number: self._tariffs[model] for number, model in names.items()}
-        flat = {number: tariff and tariff.flat for number, tariff in tariffs.items()}
+        flat = {number: tariff.flat if tariff else None for number, tariff in tariffs.items()}
         sums: defaultdict[str, list[int]] = defaultdict(lambda: [0] * len(Amount._fields))
         for shard in self._shards or [self._rows]:
             groups: defaultdict[tuple[str, Rates | None], list[Row]] = defaultdict(list)

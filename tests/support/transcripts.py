@@ -1,4 +1,4 @@
-"""Writes Claude Code transcripts, line by line, where the cockpit looks for them.
+"""Writes Claude Code transcripts and Codex rollouts, line by line, where the cockpit looks for them.
 
 lead = Transcript.lead(repo.root)
 worker = lead.dispatch("impl-2_1", "Read .freeharness/sdd/checkout/2.1.brief.md")
@@ -9,12 +9,18 @@ import itertools
 import json
 import os
 import re
+import sys
 import time
 from datetime import UTC, datetime
 from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 MODEL = "claude-sonnet-4-6"
 _numbers = itertools.count(1)
@@ -138,3 +144,67 @@ class Transcript:
     def write_sidecar(self, **fields):
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.with_suffix(".meta.json").write_text(json.dumps(fields))
+
+
+def codex_usage(input, cached, output):
+    return {"input_tokens": input, "cached_input_tokens": cached, "output_tokens": output}
+
+
+class Rollout:
+    """One Codex thread's file, in `CODEX_HOME`. `meta` goes into its first line."""
+
+    def __init__(self, cwd, *, model="gpt-5.4", ordinals=False, at=None, **meta):
+        self.id, self.cwd, self.total = fresh("thread-"), cwd, (0, 0, 0)
+        self.path = Path(os.environ["CODEX_HOME"], "sessions/2026/04/23", f"rollout-{self.id}.jsonl")
+        self._ordinals = itertools.count() if ordinals else None
+        self.add("session_meta", {"id": self.id, "cwd": str(cwd), "source": "cli", **meta}, at=at)
+        self.add("turn_context", {"cwd": str(cwd), "model": model}, at=at)
+
+    def subagent(self, name=None, prompt=None, *, role=None, **options):
+        """With a prompt, the parent logs the spawn, as older versions do."""
+        told = {"parent_thread_id": self.id, "agent_nickname": "Ada", "agent_role": role}
+        told["agent_path"] = name and f"/root/{name}"
+        made = Rollout(self.cwd, source={"subagent": {"thread_spawn": told}}, **options)
+        if prompt:
+            self.event("collab_agent_spawn_end", call_id=fresh("call_"), new_thread_id=made.id, prompt=prompt)
+        return made
+
+    def fork(self, **options):
+        """A thread that opens with this one's lines, stamped anew."""
+        made = Rollout(self.cwd, forked_from_id=self.id, **options)
+        for line in map(json.loads, self.path.read_text().splitlines()):
+            made.add(line["type"], line["payload"], at=options.get("at"))
+        made.total = self.total
+        return made
+
+    def call(self, *counts, recorded=False, at=None):
+        """Input, the cached part of it, and output. Newer versions write a record before the count."""
+        if recorded:
+            self.record(*counts, at=at)
+        self.total = tuple(map(sum, zip(self.total, counts, strict=True)))
+        self.count(self.total, counts, at=at)
+
+    def record(self, *counts, at=None):
+        payload = {"response_id": fresh("resp_"), "thread_id": self.id, "usage": codex_usage(*counts)}
+        self.add("token_usage_record", payload, at=at)
+
+    def count(self, total, last, *, at=None):
+        info = {"total_token_usage": codex_usage(*total), "last_token_usage": last and codex_usage(*last)}
+        self.event("token_count", info=info, at=at)
+
+    def event(self, kind, *, at=None, **fields):
+        self.add("event_msg", {"type": kind, **fields}, at=at)
+
+    def add(self, kind, payload, *, at=None):
+        line = {"type": kind, "payload": payload, "ordinal": self._ordinals and next(self._ordinals), "uuid": None}
+        Transcript(self.path).add(line, at=at)
+
+    def archive(self):
+        folder = Path(os.environ["CODEX_HOME"], "archived_sessions")
+        folder.mkdir(exist_ok=True)
+        self.path = self.path.rename(folder / self.path.name)
+
+    def compress(self):
+        plain, self.path = self.path, self.path.with_suffix(".jsonl.zst")
+        self.path.write_bytes(zstd.compress(plain.read_bytes()))
+        plain.unlink()

@@ -85,3 +85,12 @@ def test_commands_are_bounded(lead, tail):
     worker.call(content=[spawn("Bash", command=f"echo {number}") for number in range(MOST_COMMANDS + 1)])
     activity = tail.read().dispatches[0].activity
     assert (len(activity.commands), activity.commands[0].text, activity.whole) == (MOST_COMMANDS, "echo 1", False)
+
+
+def test_the_last_tool_call_is_on_one_line_and_outlasts_later_text(lead, tail):
+    worker = lead.dispatch(at=60)
+    worker.use("Read", file_path="a.py", at=70)
+    assert tail.read().dispatches[0].last_tool == "Read: a.py"
+    worker.run("pytest \n -q", at=80)
+    worker.say("Done.", at=90)
+    assert [(each.last_tool, each.last_tool_at) for each in tail.read().dispatches] == [("Bash: pytest -q", 80)]

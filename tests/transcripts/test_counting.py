@@ -157,10 +157,10 @@ def test_the_table_is_by_model_with_a_total(lead, capsys):
     assert run(["usage"]) == 0
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
     assert lines == [
-        "model calls input output (at least) cache creation cache read",
-        "haiku 1 1 2 3 4,000",
-        "opus\ufffd 1 10 20 30 40,000",
-        "total 2 11 22 33 44,000",
+        "model calls input output (at least) cache creation cache read cost (at least)",
+        "haiku 1 1 2 3 4,000 unpriced",
+        "opus\ufffd 1 10 20 30 40,000 unpriced",
+        "total 2 11 22 33 44,000 unpriced",
         "",
         "From 1 transcript, each call once.",
         "Left out: 1 unreadable line.",
@@ -169,16 +169,18 @@ def test_the_table_is_by_model_with_a_total(lead, capsys):
 
 def test_with_no_transcripts_it_says_where_it_looked(locations, capsys, usage):
     assert run(["usage"]) == 0
-    assert f"No transcripts in {locations.claude[0] / 'projects'}." in capsys.readouterr().out
+    assert f"No transcripts in {locations.claude[0] / 'projects'} or {locations.codex}" in capsys.readouterr().out
     assert usage()["files"] == 0
     assert not locations.cache.exists()
 
 
-def test_usage_starts_without_the_heavy_imports(lead):
+def test_usage_starts_without_the_heavy_imports(lead, usage):
     lead.call(1)
+    lead.call(1, model="no-such-model")
+    usage()  # only a new model needs the price list
     script = (
         "import sys; from harness_cockpit.cockpit.commands.main import run; run(['usage']);"
-        "print(sorted({'pydantic', 'textual', 'git'} & set(sys.modules)))"
+        "print(sorted({'pydantic', 'textual', 'git', 'genai_prices'} & set(sys.modules)))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert done.stdout.splitlines()[-1] == "[]"

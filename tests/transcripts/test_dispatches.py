@@ -16,13 +16,23 @@ def work(transcript, prompt, cache_read):
 
 
 def test_a_dispatch_and_the_lead_each_have_their_own_burn(lead, tail):
-    lead.call(cache_read=5, at=30)
+    lead.call(cache_read=5, at=60)
     worker = lead.dispatch("impl-2_1", "Read 2.1.brief.md", "Task 2.1", at=60)
     for at, amount in ((61, 100), (119, 200), (180, 400)):
         worker.call(cache_read=amount, at=at)
     ledger = tail.read()
-    assert (ledger.found, ledger.lead_cache_read, ledger.lead_by_minute) == (True, 5, ((0, 5),))
-    doings = {"agent_type", "dispatched_by", "folder", "ended", "activity"}
+    assert (ledger.found, ledger.lead_cache_read, ledger.lead_by_minute) == (True, 5, ((1, 5),))
+    doings = {
+        "agent_type",
+        "dispatched_by",
+        "folder",
+        "ended",
+        "activity",
+        "usage",
+        "last_tool",
+        "last_tool_at",
+        "cleaned_up",
+    }
     assert [each.model_dump(exclude=doings) for each in ledger.dispatches] == [
         {
             "id": worker.agent,

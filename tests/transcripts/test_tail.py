@@ -93,10 +93,10 @@ def test_a_torn_line_waits(lead, tail):
 
 
 def test_a_later_copy_replaces_the_amount_in_its_first_minute(lead, tail):
-    lead.call(cache_read=10, id="msg_1", at=59)
+    lead.call(cache_read=10, id="msg_1", at=119)
     tail.read()
-    lead.call(cache_read=30, id="msg_1", at=61)
-    assert (tail.read().lead_cache_read, tail.read().lead_by_minute) == (30, ((0, 30),))
+    lead.call(cache_read=30, id="msg_1", at=121)
+    assert (tail.read().lead_cache_read, tail.read().lead_by_minute) == (30, ((1, 30),))
 
 
 def test_a_call_passes_to_its_copy_when_the_file_goes(lead, tail):

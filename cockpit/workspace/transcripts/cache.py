@@ -65,7 +65,7 @@ class Cache:
 
     def recall(self, transcript: Transcript) -> tuple[Cursor | None, Iterator[Batch]]:
         """What an earlier run read of this file, which may have changed since."""
-        cursor, blobs = self._attempt(_load, os.fsencode(transcript.path)) or (None, [])
+        cursor, blobs = self._attempt(_load, os.fsencode(transcript.path), single=True) or (None, [])
         return cursor, (_BATCH.decode(blob[4:]) for blob in blobs)
 
     def read_on(
@@ -76,6 +76,16 @@ class Cache:
             for step in read_on(transcript, cursor, observer):
                 self._attempt(_save, os.fsencode(transcript.path), step, writing=True)
                 yield step
+
+    def fill(self, transcripts: list[Transcript]) -> None:
+        """Reads these files for their tokens, and keeps it all at once. One that cannot be read is passed over."""
+        paths = [os.fsencode(transcript.path) for transcript in transcripts]
+        cursors = self._attempt(lambda database: [_stored(database, path)[0] for path in paths]) or ()
+        steps: list[tuple[bytes, Step]] = []
+        for transcript, path, cursor in zip(transcripts, paths, cursors, strict=False):
+            with suppress(OSError):
+                steps += ((path, step) for step in read_on(transcript, cursor))
+        self._attempt(_save_all, steps, writing=True)
 
     def unread(self, transcripts: list[Transcript]) -> dict[Transcript, int]:
         """The files that must be opened, in the same order, with the bytes to be read in each."""
@@ -96,10 +106,15 @@ class Cache:
         if os.path.lexists(self._path) and (gone := self._attempt(_deleted, known)):
             self._attempt(_forget, gone, writing=True)
 
-    def _attempt(self, work: Callable[..., T], *arguments: object, writing: bool = False) -> T | None:
+    def _attempt(
+        self, work: Callable[..., T], *arguments: object, writing: bool = False, single: bool = False
+    ) -> T | None:
+        """A `single` statement is a transaction already."""
         while not self.given_up:
             try:
                 database = self._database or self._open()
+                if single:
+                    return work(database, *arguments)
                 database.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 result = work(database, *arguments)
                 database.execute("COMMIT")
@@ -154,9 +169,12 @@ def _stored(database: sqlite3.Connection, path: bytes) -> tuple[Cursor | None, i
 
 
 def _load(database: sqlite3.Connection, path: bytes) -> tuple[Cursor | None, list[bytes]]:
-    cursor, count = _stored(database, path)
-    blobs = [blob for (blob,) in database.execute("SELECT batch FROM batches WHERE path = ? ORDER BY number", (path,))]
-    return (cursor, blobs) if cursor and len(blobs) == count and all(map(_is_intact, blobs)) else (None, [])
+    query = "SELECT cursor, batches, batch FROM cursors LEFT JOIN batches USING (path) WHERE path = ? ORDER BY number"
+    rows = database.execute(query, (path,)).fetchall()
+    blobs = [blob for _, _, blob in rows if blob is not None]
+    if rows and len(blobs) == rows[0][1] and all(map(_is_intact, [rows[0][0], *blobs])):
+        return _CURSOR.decode(rows[0][0][4:]), blobs
+    return None, []
 
 
 def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
@@ -173,6 +191,11 @@ def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
         database.execute("INSERT INTO batches VALUES (?, ?, ?)", (path, count, _sealed(step.batch)))
         count += 1
     database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", (path, _sealed(step.cursor), count))
+
+
+def _save_all(database: sqlite3.Connection, steps: list[tuple[bytes, Step]]) -> None:
+    for path, step in steps:
+        _save(database, path, step)
 
 
 def _cursors(database: sqlite3.Connection) -> dict[bytes, Cursor]:

@@ -79,11 +79,11 @@ def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | 
         file.seek(offset)
         finished = False
         while not finished:
-            lines = file.readlines(CHUNK_BYTES)
-            finished = not lines or not lines[-1].endswith(b"\n")
-            if lines and finished:
-                lines.pop()  # still being written
-            offset += sum(map(len, lines))
+            lines = file.read(min(CHUNK_BYTES, stamp.size - offset) if plain else CHUNK_BYTES)
+            lines += file.readline()
+            finished = len(lines) < CHUNK_BYTES or not lines.endswith(b"\n")
+            lines = lines[: lines.rfind(b"\n") + 1]  # the rest is still being written
+            offset += len(lines)
             finished = finished or (plain and offset >= stamp.size)
             context = deepcopy(context) if start else context
             batch = (

@@ -16,6 +16,8 @@ WORTH_HELP_BYTES = 16 * 2**20
 # The scan reads a larger file itself, and so can show progress inside it.
 _LARGEST_FILE_BYTES = 64 * 2**20
 _MOST_HELPERS = 3
+# Fewer writes to the cache mean less waiting for its lock.
+_FILES_AT_ONCE = 16
 
 
 @contextmanager
@@ -70,13 +72,9 @@ def _help(folder: Path, share: list[Transcript], signals: int, inherited: list[i
         for pipe in inherited:
             os.close(pipe)
         with Cache(folder) as cache:
-            for transcript in share:
-                cursor, _ = cache.recall(transcript)
-                if cache.given_up:
-                    break
-                with suppress(OSError):
-                    for _step in cache.read_on(transcript, cursor):
-                        pass
-                os.write(signals, b".")
+            for first in range(0, len(share), _FILES_AT_ONCE):
+                files = share[first : first + _FILES_AT_ONCE]
+                cache.fill(files)
+                os.write(signals, bytes(len(files)))
     finally:
         os._exit(0)
