@@ -89,6 +89,7 @@ def measure(scratch: Path, options: argparse.Namespace) -> bool:
             shutil.rmtree(scratch / "XDG_CACHE_HOME", ignore_errors=True)
         elif case == "cache, a new session":
             made.fill(made.size + 1)
+            time.sleep(0.1)  # a file younger than this is opened again by the next run
 
     timed(COCKPIT, environment)  # compiles the bytecode
     seconds: defaultdict[str, list[float]] = defaultdict(list)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 4
+PARSER_VERSION = 5
 
 
 class Tokens(Struct, frozen=True, array_like=True, gc=False):

@@ -8,10 +8,13 @@ from contextlib import closing
 import pytest
 
 from harness_cockpit.cockpit.workspace.transcripts.cache import FILE_NAME
+from harness_cockpit.cockpit.workspace.transcripts.cursor import is_settled
+from harness_cockpit.cockpit.workspace.transcripts.listing import Stamp
+from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
 from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail
 from harness_cockpit.models.transcripts.records import PARSER_VERSION
 from support.repo import COCKPIT
-from support.transcripts import Transcript, user
+from support.transcripts import MODEL, Transcript, user
 
 
 @pytest.fixture(params=["one tail", "a new tail", "usage"])
@@ -68,6 +71,7 @@ def test_a_truncated_or_replaced_file_is_read_again(lead, cache_read, amounts, r
 def test_a_damaged_or_outdated_cache_is_rebuilt(lead, locations, totals, damage):
     lead.call(cache_read=10)
     totals()
+    sql(locations, "DELETE FROM notes")  # the last answer would spare it the damaged rows
     if damage:
         sql(locations, damage)
     else:
@@ -75,6 +79,28 @@ def test_a_damaged_or_outdated_cache_is_rebuilt(lead, locations, totals, damage)
     assert totals() == (0, 0, 0, 10)
     assert sql(locations, "SELECT count(*) FROM batches JOIN cursors USING (path)") == [(1,)]
     assert sql(locations, "PRAGMA user_version") == [(PARSER_VERSION,)]
+
+
+def test_the_last_answer_serves_only_the_same_question_of_the_same_files(lead, root, locations):
+    other = Transcript.lead(root)
+    other.call(cache_read=1, at=60)
+    lead.call(cache_read=10, at=600)
+
+    def cache_read(**options):
+        while not all(is_settled(Stamp.of(path.stat())) for path in lead.path.parent.iterdir()):
+            pass
+        return {name: row.cache_read for name, row in total_usage(locations, **options).rows.items()}
+
+    assert cache_read() == {MODEL: 11}
+    sql(locations, "DELETE FROM cursors")
+    assert (cache_read(), sql(locations, "SELECT * FROM cursors")) == ({MODEL: 11}, [])
+    assert cache_read(since=300) == {MODEL: 10}
+    assert MODEL not in cache_read(since=300, by="day")
+    assert cache_read() == {MODEL: 11}
+    lead.call(cache_read=100)
+    assert cache_read() == {MODEL: 111}
+    other.path.unlink()
+    assert cache_read() == {MODEL: 110}
 
 
 def test_a_cache_folder_that_cannot_be_made(lead, locations, cache_read):

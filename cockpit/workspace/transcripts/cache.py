@@ -55,7 +55,7 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         self._database: sqlite3.Connection | None = None
-        self._rebuilt = self.given_up = False
+        self._rebuilt = self._given_up = False
 
     def __enter__(self) -> Self:
         return self
@@ -110,7 +110,7 @@ class Cache:
         self, work: Callable[..., T], *arguments: object, writing: bool = False, single: bool = False
     ) -> T | None:
         """A `single` statement is a transaction already."""
-        while not self.given_up:
+        while not self._given_up:
             try:
                 database = self._database or self._open()
                 if single:
@@ -126,7 +126,7 @@ class Cache:
                 if (code in _DAMAGED or isinstance(problem, UnicodeDecodeError)) and not self._rebuilt:
                     self._discard()
                 else:
-                    self.given_up = True
+                    self._given_up = True
         return None
 
     def _open(self) -> sqlite3.Connection:

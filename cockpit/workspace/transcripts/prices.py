@@ -22,7 +22,7 @@ class Prices:
     def tariff(self, model: str) -> Tariff | None:
         if model not in self._tariffs:
             with Cache(self._folder) as cache:
-                self._version = self._version or _library_version()
+                self._version = self._version or library_version()
                 self._tariffs |= cache.recall_note(_LIBRARY, self._version, _TARIFFS) or {}
                 if model not in self._tariffs:
                     from harness_cockpit.models.transcripts.price_list import look_up
@@ -32,7 +32,7 @@ class Prices:
         return self._tariffs[model]
 
 
-def _library_version() -> str:
+def library_version() -> str:
     """From the name of its metadata folder where it can be: `importlib.metadata` is itself slow to import."""
     if (spec := find_spec(_LIBRARY)) and spec.origin:
         with suppress(ValueError):

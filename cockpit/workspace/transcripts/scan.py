@@ -1,18 +1,24 @@
 """One pass over every transcript of every project."""
 
 import gc
+import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import cache
+from hashlib import blake2b
 from typing import Literal
+
+from msgspec.msgpack import Decoder, encode
 
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
+from harness_cockpit.cockpit.workspace.transcripts.cursor import is_settled
 from harness_cockpit.cockpit.workspace.transcripts.helpers import reading_ahead
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript, project_folders, transcripts_in
 from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
-from harness_cockpit.cockpit.workspace.transcripts.prices import Prices
+from harness_cockpit.cockpit.workspace.transcripts.prices import Prices, library_version
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import Rollouts, orphan_forks
 from harness_cockpit.models.transcripts.forks import Forks
 from harness_cockpit.models.transcripts.records import Batch
@@ -21,6 +27,7 @@ from harness_cockpit.models.transcripts.totals import Calls, Totals
 UNKNOWN_DAY = "unknown"
 # Every time zone's midnight falls on a quarter of an hour.
 _QUARTER = 15
+_LAST_ANSWER, _TOTALS = "totals", Decoder(Totals)
 
 
 @contextmanager
@@ -46,15 +53,44 @@ def total_usage(
     """`since` is compared by the minute. `progress` gets the share done of the bytes that must be read."""
     transcripts = [each for project in project_folders(locations) for each in transcripts_in(project.path)]
     transcripts += Rollouts(locations.codex).transcripts()
+    first_minute = int(since // 60) if since else 0
+    question = _question(transcripts, first_minute, by)
     with Cache(locations.cache) as store:
+        if question and (answer := store.recall_note(_LAST_ANSWER, question, _TOTALS)):
+            return answer
         unread = store.unread(transcripts)
         store.forget_deleted(transcripts)
+    totals = _scan(locations, transcripts, unread, progress, first_minute, by)
+    if question and not totals.unreadable_files:
+        with Cache(locations.cache) as store:
+            store.keep_note(_LAST_ANSWER, question, totals)
+    return totals
+
+
+def _question(transcripts: list[Transcript], first_minute: int, by: str) -> str | None:
+    """A hash of all that the totals depend on. None when a file could still change and keep its stamp."""
+    if not transcripts or not all(is_settled(each.stamp) for each in transcripts):
+        return None
+    files = [(os.fsencode(each.path), each.stamp) for each in transcripts]
+    zone = (time.tzname, time.timezone, time.altzone)
+    return blake2b(encode((files, first_minute, by, zone, library_version()))).hexdigest()
+
+
+def _scan(
+    locations: Locations,
+    transcripts: list[Transcript],
+    unread: dict[Transcript, int],
+    progress: Progress | None,
+    first_minute: int,
+    by: str,
+) -> Totals:
     calls, forks, meter = Calls(Prices(locations.cache).tariff), Forks(), Meter(progress, sum(unread.values()))
     files = unreadable_files = unreadable_lines = 0
     with reading_ahead(locations.cache, unread) as wait_for, Cache(locations.cache) as store:
         for transcript in transcripts:
-            meter.begin(unread.get(transcript, 0))
-            wait_for(transcript)
+            if (size := unread.get(transcript)) is not None:
+                meter.begin(size)
+                wait_for(transcript)
             try:
                 for batch in _batches(transcript, store, meter):
                     calls.add(forks.own(transcript.thread, batch))
@@ -65,7 +101,7 @@ def total_usage(
             except OSError:
                 unreadable_files += 1
     meter.finish()
-    rows = calls.amounts(int(since // 60) if since else 0, _day_of if by == "day" else None)
+    rows = calls.amounts(first_minute, _day_of if by == "day" else None)
     _day_of_quarter.cache_clear()
     return Totals(rows, files, unreadable_files, unreadable_lines, orphan_forks(transcripts))
 
