@@ -15,7 +15,8 @@ from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
 WORTH_HELP_BYTES = 16 * 2**20
 # The scan reads a larger file itself, and so can show progress inside it.
 _LARGEST_FILE_BYTES = 64 * 2**20
-_MOST_HELPERS = 3
+# Each adds to the peak memory.
+_MOST_HELPERS = 2
 # Fewer writes to the cache mean less waiting for its lock.
 _FILES_AT_ONCE = 16
 
