@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.demo.stage import Stage
+from harness_cockpit.cockpit.demo.stage import HOME, Stage
 from harness_cockpit.cockpit.harnesses.oat.adapter import ADAPTER
 from harness_cockpit.widgets.sheet import Sheet
 from support.oat import REVIEWS, SHA, brief, phase, review, write_project
@@ -22,6 +22,7 @@ def drawn(repo, slug, width=76):
 
 @pytest.fixture
 def agents(repo):
+    repo.write(".git/info/exclude", f"{HOME}/\n")
     stage = Stage(repo.root)
     ADAPTER.scene().lay_history(stage)
     return ADAPTER.scene().set_up(stage)
