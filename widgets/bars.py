@@ -89,9 +89,10 @@ class TabBar(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._tabs: list[Content] = []
-        self._active = 0
+        self._active, self._gap = 0, 3
 
     def update(self, titles: Sequence[str], active: int) -> None:
+        self._gap = 3 if len(titles) < 8 else 2
         self._tabs = [ink(title, Ink.HEADING if n == active else Ink.MUTED) for n, title in enumerate(titles)]
         self._active = active
         self.refresh()
@@ -101,13 +102,13 @@ class TabBar(Widget):
             ink("━" * tab.cell_length, Ink.ACCENT) if index == self._active else ink("─" * tab.cell_length, Ink.FAINT)
             for index, tab in enumerate(self._tabs)
         ]
-        rule = ink("───", Ink.FAINT).join([*rules, ink("─" * self.size.width, Ink.FAINT)])
+        rule = ink("─" * self._gap, Ink.FAINT).join([*rules, ink("─" * self.size.width, Ink.FAINT)])
         return Content("\n").join(
-            [fit(joined(*self._tabs, gap="   "), self.size.width), rule.truncate(self.size.width)]
+            [fit(joined(*self._tabs, gap=" " * self._gap), self.size.width), rule.truncate(self.size.width)]
         )
 
     def on_click(self, event: events.Click) -> None:
-        if (index := _index_at(event.x - self.gutter.left, self._tabs, 3)) is not None:
+        if (index := _index_at(event.x - self.gutter.left, self._tabs, self._gap)) is not None:
             self.post_message(self.Picked(index))
 
 

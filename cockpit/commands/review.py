@@ -15,10 +15,10 @@ from harness_cockpit.models.diff.patch import FileDiff
 from harness_cockpit.models.errors import BadInput
 
 
-def _opened(name: str) -> tuple[Desk, Item, OpenDiff]:
+def _opened(name: str, stretch: str | None = None) -> tuple[Desk, Item, OpenDiff]:
     desk = open_desk()
     item = item_named(name, desk.read_board(transcripts=False).items, "item", desk.readers[0].workspace)
-    return desk, item, open_diff(desk, item)
+    return desk, item, open_diff(desk, item, stretch)
 
 
 def _file(opened: OpenDiff, path: str) -> FileDiff:
@@ -30,18 +30,21 @@ def _file(opened: OpenDiff, path: str) -> FileDiff:
 
 @click.command("diff")
 @click.argument("name", metavar="ITEM")
+@click.option("--range", "stretch", metavar="SCOPE", help="For a project: pNN, pNN-pMM or final.")
 @click.option("--since-last-look", is_flag=True, help="Only what changed since you last looked.")
 @click.option("--reviewed", metavar="PATH", multiple=True, help="Mark a file as reviewed, and print nothing else.")
-def diff_command(name: str, since_last_look: bool, reviewed: tuple[str, ...]) -> None:
+def diff_command(name: str, stretch: str | None, since_last_look: bool, reviewed: tuple[str, ...]) -> None:
     """Print an item's diff, with each path marked."""
-    desk, item, opened = _opened(name)
+    desk, item, opened = _opened(name, stretch)
     if reviewed:
-        diffs, notebook = [_file(opened, path) for path in reviewed], notebook_of(desk, item)
+        diffs, notebook = [_file(opened, path) for path in reviewed], notebook_of(desk, item, stretch)
         notebook.mark({diff.path: diff.file.digest for diff in diffs})
         notebook.looked_at(diffs)
         say(f"marked as reviewed: {', '.join(reviewed)}")
         return
     diffs = list(opened.since_last_look() if since_last_look else opened.diffs)
+    print_diff([f"! {opened.subject.caution}"] * bool(opened.subject.caution))
+    print_diff(f"commit {each.id[:8]} {each.label or '(no task)'}  {each.subject}" for each in opened.subject.commits)
     for diff in diffs:
         heading, *lines = diff.unified()
         print_diff([heading + " reviewed" * (opened.reviewed.get(diff.path) == diff.file.digest)])

@@ -11,7 +11,7 @@ from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.burn import Ledger
-from harness_cockpit.models.diff.subject import Subject
+from harness_cockpit.models.diff.subject import Stretch, Subject
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.log import LogEntry
 
@@ -87,6 +87,14 @@ class Adapter(ABC, Generic[Journals, Evidence]):
     def diff(self, item: Item) -> Subject:
         """Pure and quick: the files of the item's diff, marked. Raises `Refused`, with the reason, if it has none."""
         raise Refused("no-diff", f"a {item.key.kind} has no diff of its own")
+
+    def stretches(self, item: Item) -> Sequence[Stretch]:
+        """The parts of an item that have diffs, where it has none as a whole."""
+        return ()
+
+    def stretch_diff(self, item: Item, name: str, workspace: Workspace) -> Subject:
+        """May ask git. Raises `Refused`."""
+        raise Refused("no-diff", f"a {item.key.kind} has no ranges")
 
     def actions(self) -> Sequence[Action]:
         return ()

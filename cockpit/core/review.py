@@ -42,22 +42,25 @@ class OpenDiff:
         return diff_files(files, {**self._committed, **seen}, self._working)
 
 
-def notebook_of(desk: Desk, item: Item) -> Notebook:
-    return Notebook(desk.reader_of(item.key).workspace.store, item.key)
+def notebook_of(desk: Desk, item: Item, stretch: str | None = None) -> Notebook:
+    key = item.key._replace(id=f"{item.key.id} {stretch}") if stretch else item.key
+    return Notebook(desk.reader_of(item.key).workspace.store, key)
 
 
-def open_diff(desk: Desk, item: Item) -> OpenDiff:
+def open_diff(desk: Desk, item: Item, stretch: str | None = None) -> OpenDiff:
     """Raises `Refused` when the item has no diff."""
-    subject = desk.adapter_of(item.key).diff(item)
-    workspace, notebook = desk.reader_of(item.key).workspace, notebook_of(desk, item)
+    adapter, workspace = desk.adapter_of(item.key), desk.reader_of(item.key).workspace
+    subject = adapter.stretch_diff(item, stretch, workspace) if stretch else adapter.diff(item)
+    notebook, git = notebook_of(desk, item, stretch), workspace.git()
     comments: list[Comment] = []
     reviewed: Mapping[str, str] = {}
     looks: Mapping[str, Look] = {}
     with suppress(StoreError):  # the diff can still be read
         comments, reviewed, looks = notebook.comments(), notebook.reviewed(), notebook.looks()
     paths = list({*(file.path for file in subject.files if file.change), *looks})
-    working = {path: working_side(workspace.root, path) for path in paths}
-    committed = committed_sides(workspace.git(), subject.base, paths)
+    on_disk = ((path, working_side(workspace.root, path)) for path in paths)
+    working = committed_sides(git, subject.head, paths) if subject.head else dict(on_disk)
+    committed = committed_sides(git, subject.base, paths)
     moved = [comment.following(working.get(comment.path, Side()).text) for comment in comments]
     if moved != comments:
         notebook.keep(*moved)

@@ -63,7 +63,8 @@ class BoardScreen(Movable[None]):
     def _no_diff(self, item: Item | None) -> str:
         """Why there is no diff to show; empty if there is one."""
         try:
-            return "" if item and self._desk.adapter_of(item.key).diff(item) else NO_SELECTION
+            adapter = item and self._desk.adapter_of(item.key)
+            return "" if item and adapter and (adapter.stretches(item) or adapter.diff(item)) else NO_SELECTION
         except Refused as refusal:
             return str(refusal)
 
@@ -192,12 +193,22 @@ class BoardScreen(Movable[None]):
 
     def action_diff(self) -> None:
         from harness_cockpit.cockpit.screens.diff import DiffScreen
+        from harness_cockpit.cockpit.screens.ranges import StretchPicker
 
         item, place = self.panes.selected, self.panes.detail.place
         if item is None or self._no_diff(item):
             tell(self.app, f"No diff: {self._no_diff(item)}.", trouble=True)
-        else:
-            self.app.push_screen(DiffScreen(self._decisions, item, place.path if place else None))
+            return
+
+        def show(stretch: str | None) -> None:
+            if stretch or not stretches:
+                self.app.push_screen(DiffScreen(self._decisions, item, place.path if place else None, stretch))
+
+        stretches = self._desk.adapter_of(item.key).stretches(item)
+        pointed_at = next((each.name for each in stretches if each.place == place), None)
+        self.app.push_screen(StretchPicker(item.key.id, stretches), show) if stretches and not pointed_at else show(
+            pointed_at
+        )
 
     @property
     def _workspace(self) -> Workspace:

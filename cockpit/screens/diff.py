@@ -8,7 +8,7 @@ from typing import ClassVar
 from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
+from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from harness_cockpit.cockpit.core.drafts import Draft
@@ -27,7 +27,7 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.wording import listed
 from harness_cockpit.widgets.bars import KeyBar
-from harness_cockpit.widgets.diff.files import FileList, summary_line
+from harness_cockpit.widgets.diff.files import CommitList, FileList, summary_line
 from harness_cockpit.widgets.diff.syntax import lexer_for
 from harness_cockpit.widgets.diff.view import DiffView
 from harness_cockpit.widgets.ink import ink
@@ -56,10 +56,13 @@ class DiffScreen(Movable[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.DIFF, *_BORROWED)]
     AUTO_FOCUS = "DiffView"
 
-    def __init__(self, decisions: Decisions, item: Item, start_at: str | None = None) -> None:
+    def __init__(
+        self, decisions: Decisions, item: Item, start_at: str | None = None, stretch: str | None = None
+    ) -> None:
         super().__init__()
         self._decisions, self._desk, self._item, self._start_at = decisions, decisions.desk, item, start_at
-        self._notebook = notebook_of(self._desk, item)
+        self._notebook = notebook_of(self._desk, item, stretch)
+        self._stretch, self._commits = stretch, CommitList()
         self._opened: OpenDiff | None = None
         self._since: Sequence[FileDiff] | None = None
         self._comments: list[Comment] = []
@@ -69,7 +72,12 @@ class DiffScreen(Movable[None]):
         self._search = SearchBar(self._view)
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, Horizontal(self._files, self._view, classes="panes"), self._search, self._key_bar)
+        yield from (
+            self._top,
+            Horizontal(Vertical(self._commits, self._files, classes="side"), self._view, classes="panes"),
+            self._search,
+            self._key_bar,
+        )
 
     def on_mount(self) -> None:
         self._draw_bars("reading…")
@@ -90,7 +98,7 @@ class DiffScreen(Movable[None]):
         self._remember_look()
         # The first reading trusts the live board, to open at once; `follow` says so if that was behind.
         item = self._desk.current(self._item.key) if self._opened else self._item
-        opened = open_diff(self._desk, item)
+        opened = open_diff(self._desk, item, self._stretch)
         for diff in opened.diffs:
             lexer_for(diff.path)
         return item, opened
@@ -101,11 +109,14 @@ class DiffScreen(Movable[None]):
             self._item, opened = await to_thread(self._read)
             since = None if self._since is None else await to_thread(opened.since_last_look)
         except (Refused, BadInput) as problem:
-            self._draw_bars(f"No diff: {problem}")
+            tell(self.app, f"No diff: {problem}", trouble=True)
+            if self._opened is None and self.is_active:
+                self.dismiss(None)
             return
         self._opened, self._since, self._comments, self._outdated = opened, since, list(opened.comments), []
         self._reviewed = {diff.path for diff in opened.diffs if opened.reviewed.get(diff.path) == diff.file.digest}
         self._view.seen.clear()
+        self._commits.update(opened.subject.commits)
         self._show()
         self._decisions.reread()
         if self._start_at:
@@ -131,13 +142,22 @@ class DiffScreen(Movable[None]):
             self._draw_bars()
 
     def _draw_bars(self, notice: str = "") -> None:
-        span = f"{self._opened.subject.base[:8]} → working tree" if self._opened else ""
+        span = self._opened.subject.span if self._opened else ""
+        notice = notice or (self._opened.subject.caution if self._opened else "")
         if self._outdated:
             notice = f"▲ out of date, R reads it again: {listed(self._outdated, 2)}"
         span = span if self._since is None else "since your last look"
-        self._top.update(summary_line(self._item.key.id, span, self._view.diffs, len(self._comments), notice))
+        self._top.update(
+            summary_line(
+                f"{self._item.key.id} {self._stretch or ''}".strip(),
+                span,
+                self._view.diffs,
+                len(self._comments),
+                notice,
+            )
+        )
         hints = [
-            *(COMMANDS[name].hint() for name in _HINTS),
+            *(COMMANDS[name].hint() for name in _HINTS if not (self._stretch and name == "comment")),
             *self._decisions.hints(self._item),
             COMMANDS["filter"].hint("search"),
         ]
@@ -245,6 +265,9 @@ class DiffScreen(Movable[None]):
     def action_comment(self, citing: bool = False) -> None:
         diff, row, line = self._view.file, self._view.row, self._view.line
         citations = self._opened.subject.citations if self._opened else ()
+        if self._stretch:
+            tell(self.app, "Comments go into a task's evaluation, and a range has none. y copies path:line.")
+            return
         if diff is None or row is None or (citing and not citations):
             tell(
                 self.app,

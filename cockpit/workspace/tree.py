@@ -68,6 +68,15 @@ def _batches(paths: Iterable[str]) -> Iterator[list[str]]:
     return (ordered[start : start + _PATHS_PER_CALL] for start in range(0, len(ordered), _PATHS_PER_CALL))
 
 
+def changes_between(git: Git, base: str, head: str) -> Iterator[Change]:
+    """Between two commits. A change's digest is its blob's id."""
+    parts = split_nul(git.read("diff", "--raw", "-z", "--no-renames", "--no-abbrev", *DIFF_OPTIONS, base, head, "--"))
+    kinds = {"A": ChangeKind.ADDED, "D": ChangeKind.DELETED}
+    for facts, path in zip(parts[::2], parts[1::2], strict=True):
+        *_, blob, status = facts.split()
+        yield Change(path=git.from_root(path), kind=kinds.get(status, ChangeKind.MODIFIED), digest=blob)
+
+
 class WorkingTree:
     """One look at the working tree. Paths in its answers are relative to the root."""
 

@@ -2,7 +2,7 @@
 
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import Change
-from harness_cockpit.models.findings import Finding
+from harness_cockpit.models.findings import Finding, Place
 from harness_cockpit.models.value import Value
 
 
@@ -29,12 +29,38 @@ class Citation(Value):
     text: str
 
 
+class Stretch(Value):
+    """A part of an item's work that has a diff of its own, such as a phase."""
+
+    name: str
+    title: str
+    # The row of the detail pane that stands for it.
+    place: Place | None = None
+    current: bool = False
+    # Whether it can be one end of a run, which is named `first-last`.
+    joins: bool = True
+
+
+class LabelledCommit(Value):
+    id: str
+    label: str
+    subject: str
+
+
 class Subject(Value):
-    """From a commit to the working tree."""
+    """From a commit to another, or with no `head` to the working tree."""
 
     base: str
     files: tuple[MarkedFile, ...]
     citations: tuple[Citation, ...] = ()
+    head: str | None = None
+    commits: tuple[LabelledCommit, ...] = ()
+    # What the reader must know of the range itself.
+    caution: str = ""
+
+    @property
+    def span(self) -> str:
+        return f"{self.base[:8]} → {self.head[:8] if self.head else 'working tree'}"
 
     def differences(self, other: "Subject") -> list[str]:
         """The paths that are no longer as they were. Folded files of others do not make a review out of date."""

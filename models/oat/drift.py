@@ -66,13 +66,8 @@ def misread_findings(
     return findings
 
 
-def brief_findings(home: Home, plan: ProjectPlan, journal: ProjectJournal, phases: Sequence[Phase]) -> list[Finding]:
-    findings, first_lines = [], {phase.heading.line for phase in phases}
-    if not phases:
-        findings.append(warning("brief-no-phases", "the brief has no `## Phase pNN: name` heading", home.path(PLAN), 1))
-    for heading in (each.heading for each in plan.phases if each.heading.line not in first_lines):
-        message = f"{heading.id} is in the brief twice: it counts once here, and twice in OAT"
-        findings.append(warning("brief-duplicate-phase", message, home.path(PLAN), heading.line))
+def brief_findings(home: Home, journal: ProjectJournal, phases: Sequence[Phase]) -> list[Finding]:
+    findings = []
     for phase in phases:
         entry, path = phase.entry, home.path(JOURNAL)
         if entry and (unknown := entry.unknown_status):

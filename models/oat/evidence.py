@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.value import Value
 
 
@@ -23,6 +24,9 @@ class Evidence(Value):
     diverged: frozenset[tuple[str, str]] = frozenset()
     # The items whose unfinished promotion the action log knows, and so can finish or roll back.
     promoting: frozenset[str] = frozenset()
+    # By project folder: what its history shows, and whether its plan is committed.
+    history: dict[str, tuple[Finding, ...]] = {}  # noqa: RUF012
+    committed: dict[str, bool | None] = {}  # noqa: RUF012
 
     def proof(self, digits: str, *, finished: bool) -> Proof:
         """A finished project's commits are often gone with a squash merge, which is no fault of the journal's."""

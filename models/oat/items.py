@@ -8,9 +8,18 @@ from harness_cockpit.models.burn import Burn
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.evidence import Evidence, Proof
+from harness_cockpit.models.oat.ladder import (
+    Rung,
+    finalization_blockers,
+    is_reviewed,
+    ladder_of,
+    review_of,
+    unreviewed_findings,
+)
 from harness_cockpit.models.oat.markers import Sha
 from harness_cockpit.models.oat.progress import Phase, Standing
 from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.records import commit_findings
 from harness_cockpit.models.oat.reviews import Review, awaiting
 from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, Scope
 from harness_cockpit.models.oat.state import Mode, Stage
@@ -25,9 +34,38 @@ class ProjectDetail(Detail):
     evidence: Evidence
     # The reviews that were received and are not superseded.
     awaiting: tuple[Review, ...]
+    # Empty unless it is a brief or a goal.
+    ladder: tuple[Rung, ...] = ()
 
     def proof(self, digits: str) -> Proof:
-        return self.evidence.proof(digits, finished=self.project.finished)
+        proof = self.evidence.proof(digits, finished=self.project.finished)
+        if proof is Proof.MISSING and self.project.milestones:
+            phases = self.project.undelivered_phases
+            named = [
+                *(sha for p in phases for _, sha in p.anchors),
+                *(t.record.commit for p in phases for t in p.tasks if t.record),
+            ]
+            return proof if any(sha and sha.digits == digits for sha in named) else Proof.CANNOT_CHECK
+        return proof
+
+    def obstacles(self, phase: Phase) -> list[str]:
+        """What accepting a phase would have to override."""
+        anchors, found = dict(phase.anchors), []
+        for label in ("Base", "Head"):
+            if label not in anchors:
+                found.append(f"no {label} is recorded")
+            elif (proof := self.proof(anchors[label].digits)) is not Proof.CONFIRMED:
+                found.append(
+                    f"its {label} is no commit" if proof is Proof.MISSING else f"its {label} cannot be checked"
+                )
+        lines = {sha.line for sha in anchors.values()}
+        found += (
+            each.message for each in self.evidence.history.get(self.project.home.folder, ()) if each.line in lines
+        )
+        review = review_of(phase, self.project)
+        if not is_reviewed(phase, self.project):
+            found.append(f"its review is {review.status}" if review else "it has no review")
+        return found
 
     def _public_anchor(self, sha: Sha | None) -> dict[str, object] | None:
         if sha is None:
@@ -39,7 +77,8 @@ class ProjectDetail(Detail):
         return {
             "id": phase.id,
             "name": phase.heading.name,
-            "status": phase.standing.value,
+            "status": self.project.standing_of(phase).value,
+            "worktree": copy.worktree if (copy := self.project.copies.get(phase.id)) else None,
             "base": self._public_anchor(phase.base),
             "head": self._public_anchor(phase.head),
             "executor": entry and entry.executor,
@@ -61,6 +100,10 @@ class ProjectDetail(Detail):
             "promoted_from": project.promoted_from,
             "pending_phases": list(project.pending_phases),
             "phases": [self._public_phase(phase) for phase in project.phases],
+            "parallel_groups": project.groups,
+            "milestones": [milestone.model_dump(exclude={"line"}) for milestone in project.milestones],
+            "ladder": [{"step": rung.name, "state": rung.state} for rung in self.ladder],
+            "blocks_finalization": finalization_blockers(project, self.ladder) if self.ladder else None,
             "blockers": [{"task_id": b.task, "reason": b.reason, "since": b.since} for b in project.blockers],
             "reviews": [
                 review.model_dump(exclude={"place"}) | {"awaiting": review in self.awaiting}
@@ -88,7 +131,7 @@ def _anchor_findings(detail: ProjectDetail) -> Iterator[Finding]:
             proof, name = detail.proof(sha.digits), f"{phase.id}'s {label}"
             ignored = f"OAT will misread line {sha.line}: {name} must be a bare, full, lower-case SHA"
             if proof is Proof.MISSING:
-                yield warning("anchor-missing", f"git knows no commit {sha.digits[:12]}, {name}", path, sha.line)
+                yield error("anchor-missing", f"git knows no commit {sha.digits[:12]}, {name}", path, sha.line)
             elif not sha.exact and proof is Proof.CONFIRMED:
                 yield warning(MISREAD, f"{ignored}, {detail.evidence.commits[sha.digits]}", path, sha.line)
             elif not sha.exact and proof is Proof.CANNOT_CHECK:
@@ -108,7 +151,7 @@ def _more(entries: Sequence[object]) -> str:
 
 
 def _failed(project: Project) -> list[str]:
-    return [phase.id for phase in project.phases if phase.standing is Standing.FAILED]
+    return [phase.id for phase in project.phases if project.standing_of(phase) is Standing.FAILED]
 
 
 def _need(detail: ProjectDetail) -> Need | None:
@@ -116,6 +159,9 @@ def _need(detail: ProjectDetail) -> Need | None:
         return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {blockers[0]}{_more(blockers)}")
     if failed := _failed(detail.project):
         return Need(urgency=Urgency.BLOCKED, reason=f"phase {failed[0]} failed{_more(failed)}")
+    state = detail.project.state
+    if gates := [g for g in state.gates if g.status == "blocked" and g.milestone in (None, state.milestone)]:
+        return Need(urgency=Urgency.BLOCKED, reason=f"the {gates[0].kind} gate is blocked")
     if reviews := detail.awaiting:
         subject = reviews[0].scope or reviews[0].artifact
         return Need(urgency=Urgency.EVALUATION, reason=f"review received: {subject}{_more(reviews)}")
@@ -160,16 +206,28 @@ def _step(project: Project) -> Step | None:
     phase = None if project.finished else project.phase_in_hand
     if phase is None:
         return None
-    return Step(id=phase.id, title=phase.heading.name, state=phase.standing.value, tone=phase.standing.tone)
+    return Step(
+        id=phase.id,
+        title=phase.heading.name,
+        state=project.standing_of(phase).value,
+        tone=project.standing_of(phase).tone,
+    )
 
 
 def item_of(project: Project, key: Key, evidence: Evidence, burn: Burn | None = None) -> Item:
-    detail = ProjectDetail(project=project, evidence=evidence, awaiting=awaiting(project.reviews, evidence.diverged))
+    ladder = ladder_of(project, evidence.committed.get(project.home.folder)) if project.mode.counts_phases else ()
+    detail = ProjectDetail(
+        project=project, evidence=evidence, awaiting=awaiting(project.reviews, evidence.diverged), ladder=tuple(ladder)
+    )
     findings = list(project.findings)
     if project.mode.counts_phases:
-        findings += _anchor_findings(detail)
+        findings += (*_anchor_findings(detail), *evidence.history.get(project.home.folder, ()))
+        findings += () if project.finished else unreviewed_findings(project)
         if project.has_archive and key.id not in evidence.promoting:
             findings.append(_interruption(project))
+    findings += commit_findings(
+        project.phases, detail.proof, project.home.path(JOURNAL), strict=project.mode.counts_phases
+    )
     state, tone = _state(project)
     # A promoted project's tasks are all done at first: a bar would read as 100%.
     strip = project.mode.counts_phases or project.pending_phases
@@ -190,7 +248,7 @@ def item_of(project: Project, key: Key, evidence: Evidence, burn: Burn | None = 
         badge=_badge(project),
         burn=burn,
         step=_step(project),
-        strip=tuple(phase.standing.tone for phase in project.phases) if strip else (),
+        strip=tuple(project.standing_of(phase).tone for phase in project.phases) if strip else (),
     )
 
 

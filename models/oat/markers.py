@@ -65,6 +65,10 @@ class Sha(Value):
         return len(self.digits) in _FULL_LENGTHS
 
 
+def digits_of(sha: Sha | None) -> str | None:
+    return sha.digits if sha else None
+
+
 def markers_of(lines: Iterable[Line]) -> list[Marker]:
     """Those in OAT's own dress come first, so that a passing `- Status: ...` in prose never outranks one."""
     found = []

@@ -1,7 +1,7 @@
 """`plan.md`: the phases and tasks that totals come from, the milestones and the reviews."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, warning
@@ -20,6 +20,7 @@ from harness_cockpit.models.oat.grammar import (
 from harness_cockpit.models.oat.markers import Marker, labelled, markers_of
 from harness_cockpit.models.oat.reviews import Review, read_reviews
 from harness_cockpit.models.oat.state import Blocker, blockers_of
+from harness_cockpit.models.oat.validation import GROUPS_KEY, grammar_findings, parallel_groups
 from harness_cockpit.models.value import Value
 
 _ENDS_A_FIELD = re.compile(r"\s*(?:\*\*[^*]+:\*\*|---|$)")
@@ -52,6 +53,15 @@ class PlannedTask(Value):
 class Milestone(Value):
     id: str
     phases: tuple[str, ...]
+    line: int
+
+
+class Passage(Value):
+    """A section of the brief that says what was agreed."""
+
+    title: str
+    line: int
+    paragraphs: tuple[str, ...]
 
 
 class ProjectPlan(Value):
@@ -61,6 +71,13 @@ class ProjectPlan(Value):
     milestones: tuple[Milestone, ...] = ()
     reviews: tuple[Review, ...] = ()
     goal: str = ""
+    passages: tuple[Passage, ...] = ()
+    source: str | None = None
+    approved: bool = False
+    groups: tuple[tuple[str, ...], ...] = ()
+    groups_line: int = 1
+    # What OAT's validator says of it as a brief.
+    grammar: tuple[Finding, ...] = ()
     promoted_from: str | None = None
     pending_phases: tuple[str, ...] = ()
     blockers: tuple[Blocker, ...] = ()
@@ -74,7 +91,9 @@ def _section(markdown: Markdown, title: str) -> list[Line]:
 
 
 def _without_comments(lines: Sequence[Line]) -> str:
-    return re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", "\n".join(line.text for line in lines))
+    return re.sub(
+        r"(?s)<!--.*?(?:-->|\Z)", lambda comment: "\n" * comment[0].count("\n"), "\n".join(line.text for line in lines)
+    )
 
 
 def _first_paragraph(lines: Sequence[Line]) -> str:
@@ -123,12 +142,22 @@ def _tasks(markdown: Markdown) -> list[PlannedTask]:
     return tasks
 
 
-def _milestones(lines: Sequence[Line]) -> list[Milestone]:
-    rows = table(Line(0, each) for each in _without_comments(lines).split("\n"))
-    return [
-        Milestone(id=plain(name), phases=tuple(filter(None, (phase_of(plain(each)) for each in phases.split(",")))))
-        for name, phases in (row.cells[:2] for row in rows[1:] if len(row.cells) >= 2)
-    ]
+def _milestones(lines: Sequence[Line]) -> Iterator[Milestone]:
+    texts = _without_comments(lines).split("\n")
+    for row in table(Line(line.number, text) for line, text in zip(lines, texts, strict=False))[1:]:
+        if len(row.cells) >= 2:
+            names = filter(None, (plain(each).strip("-") for each in row.cells[1].split(",")))
+            yield Milestone(
+                id=plain(row.cells[0]), phases=tuple(phase_of(each) or each for each in names), line=row.line
+            )
+
+
+def _passages(markdown: Markdown) -> Iterator[Passage]:
+    for title in ("Goal", "Outcomes", "Decisions", "Known Unknowns"):
+        lines = _section(markdown, title.lower())
+        parts = re.split(r"\n\s*\n|\n(?=\s*(?:[-*+|]|[0-9]+[.)]) )", _without_comments(lines))
+        if paragraphs := tuple(" ".join(part.replace("**", "").split()) for part in parts if part.strip(" \n-")):
+            yield Passage(title=title, line=lines[0].number - 1, paragraphs=paragraphs)
 
 
 def parse_plan(document: Document) -> ProjectPlan:
@@ -145,6 +174,12 @@ def parse_plan(document: Document) -> ProjectPlan:
         milestones=tuple(_milestones(_section(markdown, "milestones"))),
         reviews=reviews,
         goal=_first_paragraph(_section(markdown, "goal")),
+        passages=tuple(_passages(markdown)),
+        source=frontmatter.text("oat_plan_source"),
+        approved=frontmatter.text("oat_status") == "complete" and frontmatter.text("oat_template") != "true",
+        groups=parallel_groups(frontmatter),
+        groups_line=frontmatter.lines.get(GROUPS_KEY, 1),
+        grammar=tuple(grammar_findings(markdown, path)),
         promoted_from=frontmatter.text("oat_promoted_from"),
         pending_phases=tuple(phase_of(each) or each for each in pending),
         blockers=blockers_of(frontmatter, path),

@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 from harness_cockpit.models.board import Journal, Progress
 from harness_cockpit.models.document import Source
-from harness_cockpit.models.findings import Finding, Place, error, info, warning
+from harness_cockpit.models.findings import Finding, Place, error, errors, info, warning
 from harness_cockpit.models.oat import drift
+from harness_cockpit.models.oat.copies import Copy, copies_ahead
+from harness_cockpit.models.oat.goal import DELIVERED, MilestoneStanding, milestone_findings, milestone_standings
 from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.journal import ProjectJournal
-from harness_cockpit.models.oat.plan import ProjectPlan
-from harness_cockpit.models.oat.progress import Phase, phases_of, progress_of, resolve_pointer, strict_done
+from harness_cockpit.models.oat.plan import Passage, ProjectPlan
+from harness_cockpit.models.oat.progress import Phase, Standing, phases_of, progress_of, resolve_pointer, strict_done
+from harness_cockpit.models.oat.records import journal_findings
 from harness_cockpit.models.oat.reviews import Review, unlisted_reviews
-from harness_cockpit.models.oat.scopes import JOURNAL, Home, Scope, SyncRecord
+from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, Home, Scope, SyncRecord
 from harness_cockpit.models.oat.state import Blocker, Mode, Stage, State
+from harness_cockpit.models.oat.validation import group_findings
 from harness_cockpit.models.value import Value
 
 
@@ -25,6 +29,9 @@ class ProjectFiles:
     journal: Source[ProjectJournal]
     review_files: Sequence[str] = ()
     has_archive: bool = False
+    log: tuple[Journal, ...] = ()
+    # The journal as other worktrees have it, by the worktree's name.
+    copies: Sequence[tuple[str, Source[ProjectJournal]]] = ()
 
     @property
     def is_project(self) -> bool:
@@ -52,6 +59,14 @@ class Project(Value):
     has_archive: bool = False
     blockers: tuple[Blocker, ...] = ()
     reviews: tuple[Review, ...] = ()
+    groups: tuple[tuple[str, ...], ...] = ()
+    milestones: tuple[MilestoneStanding, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    approved: bool = False
+    # By phase.
+    copies: dict[str, Copy] = {}  # noqa: RUF012
+    # What `validate-plan` reports.
+    validation: tuple[Finding, ...] = ()
     findings: tuple[Finding, ...] = ()
     journals: tuple[Journal, ...] = ()
     updated: float | None = None
@@ -60,6 +75,32 @@ class Project(Value):
     def phase_in_hand(self) -> Phase | None:
         named = (phase for phase in self.phases if phase.id == phase_of(self.current))
         return next(named, None) or next((phase for phase in self.phases if not phase.standing.settled), None)
+
+    @property
+    def phases_in_scope(self) -> list[Phase]:
+        """Those that finalization waits for: in a goal, the active milestone's."""
+        counted = [phase for phase in self.phases if phase.standing is not Standing.EXTRACTED]
+        return [phase for phase in counted if phase.milestone and phase.milestone == self.state.milestone] or counted
+
+    @property
+    def undelivered_phases(self) -> list[Phase]:
+        """A delivered milestone may have been squashed, and its commits prove nothing any more."""
+        delivered = {milestone.id for milestone in self.milestones if milestone.state == DELIVERED}
+        return [p for p in self.phases if p.milestone not in delivered and p.standing is not Standing.EXTRACTED]
+
+    def standing_of(self, phase: Phase) -> Standing:
+        """As shown: a worktree's word goes first where it is ahead."""
+        return self.copies[phase.id].standing if phase.id in self.copies else phase.standing
+
+    def place_of(self, phase: Phase) -> Place:
+        if (copy := self.copies.get(phase.id)) and copy.phase.entry:
+            return Place(path=copy.path, line=copy.phase.entry.heading.line)
+        if phase.entry and phase.standing not in (Standing.PENDING, Standing.PROVISIONAL, Standing.NEEDS_TASKS):
+            return Place(path=self.home.path(JOURNAL), line=phase.entry.heading.line)
+        return Place(path=self.home.path(PLAN), line=phase.heading.line)
+
+    def phase_at(self, place: Place | None) -> Phase | None:
+        return next((phase for phase in self.phases if self.place_of(phase) == place), None)
 
     @property
     def mode(self) -> Mode:
@@ -71,8 +112,9 @@ class Project(Value):
 
     @property
     def named_commits(self) -> set[str]:
-        anchors = [sha for phase in self.phases for _, sha in phase.anchors]
-        commits = [task.record.commit for phase in self.phases for task in phase.tasks if task.record]
+        phases = (*self.phases, *(copy.phase for copy in self.copies.values()))
+        anchors = [sha for phase in phases for _, sha in phase.anchors]
+        commits = [task.record.commit for phase in phases for task in phase.tasks if task.record]
         heads = {review.head for review in self.reviews if review.head}
         return heads | {sha.digits for sha in (*anchors, *commits) if sha}
 
@@ -94,6 +136,16 @@ def _absences(files: ProjectFiles, state: State) -> list[Finding]:
     return findings
 
 
+def _validation(files: ProjectFiles, state: State, plan: ProjectPlan, phases: Sequence[Phase]) -> tuple[Finding, ...]:
+    """In OAT's order: the groups are checked only once the grammar holds."""
+    found, path = [*errors(state.findings), *files.state.problems], files.plan.path
+    found += plan.grammar if state.mode.counts_phases else ()
+    if not errors(tuple(found)):
+        found += milestone_findings(plan, phases, path) if state.mode is Mode.GOAL else ()
+        found += group_findings(plan.groups, {phase.id for phase in phases}, path, plan.groups_line)
+    return (*found, *(each for each in plan.findings if each.code in ("invalid-frontmatter", "crlf", "bom")))
+
+
 def read_project(files: ProjectFiles) -> Project:
     home, sources = files.home, (files.state, files.plan, files.journal)
     state = files.state.value or State()
@@ -108,11 +160,16 @@ def read_project(files: ProjectFiles) -> Project:
         strict = strict_done(plan, journal, mode)
         findings += drift.misread_findings(home, plan, journal, phases, mode, strict)
         if mode.counts_phases:
-            findings += drift.brief_findings(home, plan, journal, phases)
+            findings += (*drift.brief_findings(home, journal, phases), *journal_findings(phases, files.journal.path))
         else:
             findings += drift.task_findings(home, plan, phases)
         findings += filter(None, [drift.tally_finding(home, state, journal, phases)])
 
+    validation = _validation(files, state, plan, phases)
+    if readable and files.plan.exists:
+        # Promotion leaves phases without tasks, and OAT's groups invalid until they are written.
+        findings += (each for each in validation if each not in findings and not plan.pending_phases)
+    copies = {(name, copy.path): phases_of(plan, copy.value, mode) for name, copy in files.copies if copy.value}
     blockers: dict[str, Blocker] = {}
     for blocker in (*state.blockers, *journal.blockers, *plan.blockers):
         blockers.setdefault(str(blocker), blocker)
@@ -131,8 +188,19 @@ def read_project(files: ProjectFiles) -> Project:
         has_archive=files.has_archive,
         blockers=tuple(blockers.values()),
         reviews=(*plan.reviews, *unlisted_reviews(plan.reviews, files.review_files)),
+        groups=plan.groups,
+        milestones=tuple(milestone_standings(plan, state)) if mode is Mode.GOAL else (),
+        passages=plan.passages,
+        approved=plan.approved,
+        copies=copies_ahead(phases, copies),
+        validation=validation,
         findings=tuple(findings),
-        journals=(*files.journal.journal("Journal"), *files.plan.journal("Plan"), *files.state.journal("State")),
+        journals=(
+            *files.journal.journal("Journal"),
+            *files.plan.journal("Plan"),
+            *files.state.journal("State"),
+            *files.log,
+        ),
         updated=max((source.modified for source in sources if source.modified), default=None),
     )
 

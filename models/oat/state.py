@@ -1,5 +1,7 @@
 """`state.md`: the mode, the lifecycle and the blockers. Its prose is often stale, and is not read."""
 
+import re
+from collections.abc import Iterator
 from enum import StrEnum
 
 from harness_cockpit.models.document import Document
@@ -47,6 +49,26 @@ class Blocker(Value):
         return f"{self.task}: {self.reason}" if self.task else self.reason
 
 
+class GateKind(StrEnum):
+    PLAN = "plan"
+    EXIT = "exit"
+
+
+class Gate(Value):
+    kind: GateKind
+    milestone: str | None
+    status: str
+    disposition: str | None
+    place: Place
+
+
+class Delivery(Value):
+    id: str
+    milestone: str | None
+    status: str
+    links: tuple[str, ...]
+
+
 class State(Value):
     empty: bool = False
     readable: bool = False
@@ -63,6 +85,11 @@ class State(Value):
     pull_request: str | None = None
     milestone: str | None = None
     milestone_status: str | None = None
+    gates: tuple[Gate, ...] = ()
+    deliveries: tuple[Delivery, ...] = ()
+    # The human checkpoints that are wanted, and those that were passed.
+    checkpoints: tuple[str, ...] = ()
+    checkpoints_passed: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
 
 
@@ -83,6 +110,36 @@ def blockers_of(frontmatter: Frontmatter, path: str) -> tuple[Blocker, ...]:
         elif (reason := _in_words(entry)) and reason.lower() != "none":
             blockers.append(Blocker(reason=reason, place=place))
     return tuple(blockers)
+
+
+def _mapping(data: Data) -> dict[str, Data]:
+    return data if isinstance(data, dict) else {}
+
+
+def _gates(frontmatter: Frontmatter, path: str) -> Iterator[Gate]:
+    own = ((GateKind.PLAN, "oat_brief_gate"), (GateKind.EXIT, "oat_implement_exit_gate"))
+    found: list[tuple[GateKind, str | None, str, Data]] = [
+        (kind, None, key, frontmatter.values.get(key)) for kind, key in own
+    ]
+    for name, gates in _mapping(frontmatter.values.get("oat_milestone_gates")).items():
+        found += ((kind, name, "oat_milestone_gates", _mapping(gates).get(kind)) for kind in GateKind)
+    for kind, milestone, key, data in found:
+        if status := text_of(_mapping(data).get("status")):
+            disposition, place = (
+                text_of(_mapping(data).get("disposition")),
+                Place(path=path, line=frontmatter.lines[key]),
+            )
+            yield Gate(kind=kind, milestone=milestone, status=status, disposition=disposition, place=place)
+
+
+def _deliveries(frontmatter: Frontmatter) -> Iterator[Delivery]:
+    for number, entry in enumerate(map(_mapping, frontmatter.entries("oat_deliveries")), 1):
+        yield Delivery(
+            id=text_of(entry.get("delivery_id")) or f"#{number}",
+            milestone=text_of(entry.get("milestone")),
+            status=text_of(entry.get("status")) or "unknown",
+            links=tuple(dict.fromkeys(re.findall(r"https?://[^\s,;]+", _in_words(entry.get("members"))))),
+        )
 
 
 def parse_state(document: Document) -> State:
@@ -120,5 +177,9 @@ def parse_state(document: Document) -> State:
         pull_request=" ".join(filter(None, (text("oat_pr_status"), text("oat_pr_url")))) or None,
         milestone=text("oat_milestone"),
         milestone_status=text("oat_milestone_status"),
+        gates=tuple(_gates(frontmatter, path)),
+        deliveries=tuple(_deliveries(frontmatter)),
+        checkpoints=tuple(filter(None, map(text_of, frontmatter.entries("oat_hill_checkpoints")))),
+        checkpoints_passed=tuple(filter(None, map(text_of, frontmatter.entries("oat_hill_completed")))),
         findings=tuple(findings),
     )

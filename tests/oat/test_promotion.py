@@ -118,7 +118,8 @@ def test_the_journal_gains_one_block_and_no_other_byte_changes(promoted):
 
 def test_half_done_work_never_reads_as_finished(promoted):
     item = promoted.item("search")
-    assert (item["state"], item["progress"], item["findings"]) == ("needs-tasks", {"done": 3, "total": 3}, [])
+    assert (item["state"], item["progress"]) == ("needs-tasks", {"done": 3, "total": 3})
+    assert codes(item) == ["record-commit-missing"] * 2  # the journal's SHA is made up
     assert [item["detail"][key] for key in ("mode", "strict_done", "pending_phases")] == ["quick", 3, ["p03", "p04"]]
     assert open_desk([promoted.root]).read_board(transcripts=False).items[0].badge == "+2 phases"
     assert promote(promoted).json["reason"] == "not-lite"
@@ -167,15 +168,15 @@ def test_each_refusal_in_order_and_nothing_is_written(repo):
 
 def test_near_misses_are_carried_over_and_corrected(repo):
     head = repo.head()
-    journal = phase("p01", "Complete", head=f"`{head[:8]}` (rebased)") + phase("p-rev1", "completed", head=SHA)
-    journal += "## Phase p02 - b\n**Status:** in progress\n" + record("p02-t01", "completed | **Commit:** abc1234")
+    journal = phase("p01", "Complete", head=f"`{head[:8]}` (rebased)") + phase("p-rev1", "completed", head=head)
+    journal += "## Phase p02 - b\n**Status:** in progress\n" + record("p02-t01", f"completed | **Commit:** {head[:7]}")
     write_project(repo, brief("p01", "p-rev1", "p02"), journal + record("p02-t02", "done", "**Status:** verified"))
     assert "-**Status:** Complete\n" in repo.cockpit("promote", "search", "--to", "quick", "--dry-run").out
     assert promote(repo).code == 0
     after = repo.read(f"{FOLDER}/implementation.md")
     assert f"**Status:** completed\n**Head:** {head}\n**Note:** (rebased)\n" in after
     assert "## Phase p02: b\n**Status:** in_progress\n" in after
-    assert "**Status:** completed\n**Commit:** abc1234\n" in after
+    assert f"**Status:** completed\n**Commit:** {head[:7]}\n" in after
     assert "### Task prev1-t01: Accepted via phase evidence" in after
     item = repo.item("search")
     assert (item["progress"], item["detail"]["strict_done"], item["findings"]) == ({"done": 4, "total": 4}, 4, [])

@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from support.oat import FOLDER, REVIEWS, SHA, brief, phase, pointer, record, review, state, write_project
+from support.oat import FOLDER, REVIEWS, SHA, brief, phase, pointer, record, review, reviewed, state, write_project
 from support.repo import codes
 
 
 def test_a_brief_project(repo):
     head = repo.head()
     journal = pointer("p02-t01") + phase("p01", "completed", base=head, head=head, executor="root")
-    write_project(repo, brief("p01", "p02"), journal + phase("p02", "in_progress") + record("p02-t01", "in_progress"))
+    write_project(repo, reviewed("p01", "p02"), journal + phase("p02", "in_progress") + record("p02-t01", "in_progress"))
     before, item = repo.files(), repo.item("search")
     assert (item["harness"], item["kind"], item["state"], item["findings"]) == ("oat", "project", "implementing", [])
     assert item["progress"] == {"done": 1, "total": 2}
@@ -88,7 +88,7 @@ def test_a_journal_that_cannot_be_read_is_not_a_zero(repo):
 
 
 def test_crlf_and_a_bom_read_as_the_clean_file_with_warnings(repo):
-    write_project(repo, journal=codecs.BOM_UTF8 + phase("p01", "completed").replace("\n", "\r\n").encode())
+    write_project(repo, reviewed("p01"), codecs.BOM_UTF8 + phase("p01", "completed").replace("\n", "\r\n").encode())
     item = repo.item("search")
     assert (item["progress"]["done"], item["detail"]["strict_done"], codes(item, "warning")) == (1, 0, ["bom", "crlf"])
 
@@ -96,7 +96,7 @@ def test_crlf_and_a_bom_read_as_the_clean_file_with_warnings(repo):
 @pytest.mark.parametrize("written", ["{:.8}", "`{}`", "{} (after the fix)"])
 def test_a_near_miss_sha_is_an_anchor_with_a_finding(repo, written):
     head = repo.head()
-    write_project(repo, journal=phase("p01", "completed", head=written.format(head)))
+    write_project(repo, reviewed("p01"), phase("p01", "completed", head=written.format(head)))
     item = repo.item("search")
     assert item["detail"]["phases"][0]["head"] == {"sha": head, "check": "confirmed"}
     assert [(each["code"], each["severity"], each["line"]) for each in item["findings"]] == [
@@ -111,9 +111,9 @@ def test_a_near_miss_sha_is_an_anchor_with_a_finding(repo, written):
 def test_an_anchor_that_is_no_commit_is_missing_until_the_project_is_finished(repo):
     blob = repo.git("rev-parse", "HEAD:README.md").strip()
     journal = phase("p01", "completed", base=blob, head=SHA)
-    write_project(repo, journal=journal)
-    assert codes(repo.item("search")) == ["anchor-missing", "anchor-missing"]
-    write_project(repo, journal=journal, extra="oat_lifecycle: complete\n")
+    write_project(repo, reviewed("p01"), journal)
+    assert codes(repo.item("search"), "error") == ["anchor-missing", "anchor-missing"]
+    write_project(repo, reviewed("p01"), journal, extra="oat_lifecycle: complete\n")
     assert codes(repo.item("search")) == []
 
 

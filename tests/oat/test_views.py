@@ -9,6 +9,7 @@ from harness_cockpit.cockpit.demo.stage import HOME, Stage
 from harness_cockpit.cockpit.harnesses.oat.adapter import ADAPTER
 from harness_cockpit.widgets.sheet import Sheet
 from support.oat import REVIEWS, SHA, brief, phase, review, write_project
+from support.repo import codes
 
 
 def drawn(repo, slug, width=76):
@@ -62,11 +63,12 @@ def test_rows_with_little_to_show_still_say_why(repo):
     assert "not valid JSON" in str(drawn(repo, ".oat/config.json")["Overview"])
 
 
-def test_the_demo_agents_write_only_journals_and_leave_no_finding(repo, agents):
+def test_the_demo_agents_write_only_journals_and_leave_only_the_broken_anchor(repo, agents):
     head = repo.head()
     for agent in agents:
         for _ in agent:
-            assert [item["findings"] for item in repo.status()["items"]] == [[], []]
+            found = {item["id"]: codes(item) for item in repo.status()["items"]}
+            assert found == {"accounts": ["anchor-not-ancestor"], "search-v2": [], "licence-audit": []}
     assert repo.head() == head
     assert all(line[3:].startswith(".oat/") for line in repo.git("status", "--porcelain").splitlines())
     assert repo.item("search-v2")["needs_you"] == "review received: p03"

@@ -42,7 +42,7 @@ def test_scene(snap_compare, tmp_path, name):
 
     async def act(pilot):
         lead = Lead(pilot)
-        await lead.sees("5 need you")
+        await lead.sees("6 need you")
         await lead.press(*keys.split())
         await lead.sees(text)
         await pilot.pause()

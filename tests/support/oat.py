@@ -48,6 +48,11 @@ def review(scope, status, head="-", invocation="manual", artifact="-"):
     return f"| {scope} | code | {status} | 2026-01-02 | {artifact} | {head} | {invocation} |\n"
 
 
+def reviewed(*phases):
+    """A brief whose every phase has passed its review."""
+    return brief(*phases) + REVIEWS + "".join(review(each, "passed") for each in phases)
+
+
 def project(plan, journal="\n# Journal\n", mode="brief", extra=""):
     def source(name, content, parse):
         return Source(f"{FOLDER}/{name}", parse(Document.of(content, f"{FOLDER}/{name}")))

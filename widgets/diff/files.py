@@ -6,10 +6,11 @@ from rich.cells import cell_len
 from textual.content import Content
 
 from harness_cockpit.models.diff.patch import FileDiff
+from harness_cockpit.models.diff.subject import LabelledCommit
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.diff.rows import mark_of
 from harness_cockpit.widgets.ink import Ink, ink, joined, spread
-from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.lines import CursorView, SheetView
 from harness_cockpit.widgets.sheet import Row
 
 
@@ -54,3 +55,23 @@ def summary_line(name: str, span: str, diffs: Sequence[FileDiff], comments: int,
         ink(" · ".join(filter(None, about)) if span else "", Ink.MUTED),
         gap="  ",
     )
+
+
+class CommitList(SheetView, can_focus=False):
+    """Shown only for a range of commits."""
+
+    def __init__(self) -> None:
+        super().__init__(classes="pane")
+        self.display = False
+
+    def update(self, commits: Sequence[LabelledCommit]) -> None:
+        self.display, self.border_title = bool(commits), ink(counted(len(commits), "commit"))
+        rows = [
+            (
+                ink(each.label or "no task", Ink.BUSY if each.label else Ink.MUTED),
+                each.subject.partition(": ")[2] or each.subject,
+            )
+            for each in commits
+        ]
+        self.styles.height = len(rows) + 2
+        self.draw(lambda sheet: sheet.table((), rows))

@@ -5,16 +5,24 @@ from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.harnesses.oat.actions import AcceptPhase, AddRevision, CorrectMarkers, RecordAnchor
 from harness_cockpit.cockpit.harnesses.oat.commits import gather_evidence
+from harness_cockpit.cockpit.harnesses.oat.naming import project_of
 from harness_cockpit.cockpit.harnesses.oat.promote import Promote
 from harness_cockpit.cockpit.harnesses.oat.reading import MARKERS, Journals, read_journals
 from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item, Key
+from harness_cockpit.models.diff.subject import Stretch, Subject
+from harness_cockpit.models.oat.anchors import FINAL
 from harness_cockpit.models.oat.attribution import project_burns
 from harness_cockpit.models.oat.evidence import Evidence
-from harness_cockpit.models.oat.items import HARNESS, KIND, configuration_item, item_ids, item_of
+from harness_cockpit.models.oat.items import HARNESS, KIND, ProjectDetail, configuration_item, item_ids, item_of
+from harness_cockpit.models.oat.progress import Standing
 
 if TYPE_CHECKING:
+    import click
+
     from harness_cockpit.cockpit.demo.stage import Scene
     from harness_cockpit.widgets.sheet import View
 
@@ -43,7 +51,28 @@ class OatAdapter(Adapter[Journals, Evidence]):
         return views_of(item)
 
     def actions(self) -> Sequence[Action]:
-        return (Promote(),)
+        return (AcceptPhase(), RecordAnchor(), AddRevision(), CorrectMarkers(), Promote())
+
+    def commands(self) -> "Sequence[click.Command]":
+        from harness_cockpit.cockpit.harnesses.oat.commands import scope_command, validate_plan_command
+
+        return (validate_plan_command, scope_command)
+
+    def stretches(self, item: Item) -> Sequence[Stretch]:
+        project = item.detail.project if isinstance(item.detail, ProjectDetail) else None
+        if project is None or not project.phases:
+            return ()
+        phases = (phase for phase in project.phases if phase.standing is not Standing.EXTRACTED)
+        own = (
+            Stretch(name=p.id, title=p.heading.name, place=project.place_of(p), current=p == project.phase_in_hand)
+            for p in phases
+        )
+        return (*own, Stretch(name=FINAL, title="Every accepted phase", joins=False))
+
+    def stretch_diff(self, item: Item, name: str, workspace: Workspace) -> Subject:
+        from harness_cockpit.cockpit.harnesses.oat.ranges import range_subject
+
+        return range_subject(project_of(item), name, workspace.git())
 
     def scene(self) -> "Scene":
         from harness_cockpit.cockpit.harnesses.oat.demo import SCENE

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 
 from harness_cockpit.cockpit.core.adapter import Inquiry
+from harness_cockpit.cockpit.harnesses.oat.history import history_findings, is_committed
 from harness_cockpit.cockpit.harnesses.oat.reading import Journals
 from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.models.log import Outcome
@@ -35,15 +36,31 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
     promoting = frozenset(key.id for key in started if key.harness == HARNESS)
     projects = [project for project in journals.projects if project.home.scope is not Scope.ARCHIVED]
     shas, git = {sha for project in projects for sha in project.named_commits}, inquiry.git
-    if git is None or not shas:
+    if git is None or not projects:
         return Evidence(no_git=None if git else inquiry.no_git, promoting=promoting)
     try:
-        if git.commit_id("HEAD") is None:
+        if (head := git.commit_id("HEAD")) is None:
             return Evidence(no_git="no commits yet", promoting=promoting)
         commits = resolve_commits(git, shas)
-        shallow = not all(commits.values()) and git.read("rev-parse", "--is-shallow-repository").strip() == b"true"
+        shallow = bool(commits) and git.read("rev-parse", "--is-shallow-repository").strip() == b"true"
         pairs = {pair for project in projects if not project.finished for pair in heads_to_compare(project.reviews)}
         diverged = {(a, b) for a, b in pairs if commits[a] and commits[b] and not git.is_ancestor(a, b)}
+        root, briefs = (
+            inquiry.workspace.root,
+            [each for each in projects if each.mode.counts_phases and not each.finished],
+        )
+        committed = {brief.home.folder: is_committed(brief, git, root) for brief in briefs}
+        # In a shallow clone, a commit seems to descend from nothing.
+        history = {
+            b.home.folder: () if shallow else tuple(history_findings(b, git, root, head, commits)) for b in briefs
+        }
     except GitError as problem:
         return Evidence(no_git=str(problem), promoting=promoting)
-    return Evidence(commits=commits, shallow=shallow, diverged=frozenset(diverged), promoting=promoting)
+    return Evidence(
+        commits=commits,
+        shallow=shallow,
+        diverged=frozenset(diverged),
+        history=history,
+        committed=committed,
+        promoting=promoting,
+    )

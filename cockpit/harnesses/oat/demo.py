@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from harness_cockpit.cockpit.demo.session import Transcript
 from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.oat import demo_files
+from harness_cockpit.cockpit.harnesses.oat.demo_goal import lay_goal, note_progress
 from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
 
 SEARCH, AUDIT = f"{DEFAULT_ROOT}/search-v2", f"{DEFAULT_ROOT}/licence-audit"
@@ -51,6 +52,7 @@ def _lay_history(stage: Stage) -> None:
     stage.write(f"{AUDIT}/{PLAN}", demo_files.QUICK_PLAN)
     stage.write(f"{AUDIT}/{JOURNAL}", demo_files.QUICK_JOURNAL)
     stage.commit("chore(oat): start licence-audit", AUDIT)
+    lay_goal(stage)
     stage.minutes_ago = earlier
 
 
@@ -89,6 +91,7 @@ def _set_up(stage: Stage) -> Sequence[Agent]:
     for minutes in range(11, 1, -1):
         stage.minutes_ago = minutes
         worker.uses("Read", {"file_path": str(stage.root / "shop/search/rank.py")}, cache_read=140_000)
+    note_progress(stage)
     return _ranker(stage, worker), _auditor(stage)
 
 

@@ -1,11 +1,13 @@
 """Finding the projects of every scope, and reading their files."""
 
 import os
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.oat import scopes
 from harness_cockpit.models.oat.journal import parse_journal
@@ -52,6 +54,21 @@ def _shared_root(files: Files) -> tuple[str, tuple[Finding, ...]]:
     return scopes.DEFAULT_ROOT, tuple(problems)
 
 
+def _worktree_named(document: Document) -> str:
+    return posixpath.dirname(document.text.strip())
+
+
+def _worktrees(files: Files) -> list[Path]:
+    """Read from git's own files, so that one that comes or goes is noticed like any journal."""
+    folders = (f".git/worktrees/{name}" for name in files.folders(".git/worktrees"))
+    named = ((folder, files.load(f"{folder}/gitdir", _worktree_named).value) for folder in folders)
+    return [Path(os.path.normpath(files.root / folder / path)) for folder, path in named if path]
+
+
+def _exists(_document: Document) -> bool:
+    return True
+
+
 def project_files(files: Files, home: Home) -> ProjectFiles:
     state = files.load(home.path(STATE), parse_state)
     # Each folder that is asked about gets a watch, and finished projects far outnumber live ones.
@@ -63,8 +80,17 @@ def project_files(files: Files, home: Home) -> ProjectFiles:
         plan=files.load(home.path(PLAN), parse_plan),
         journal=files.load(home.path(JOURNAL), parse_journal),
         review_files=[home.path(f"reviews/{name}") for name in reviews if name.endswith(".md")],
+        log=files.load(home.path("project-log.md"), _exists).journal("Log"),
+        copies=[
+            (tree.name, files.load(board_path(files.root, tree / home.path(JOURNAL)), parse_journal))
+            for tree in (_worktrees(files) if live and home.scope is Scope.SHARED else ())
+        ],
         has_archive=live and files.exists(home.path(ARCHIVE)),
     )
+
+
+def project_now(root: Path, home: Home) -> Project:
+    return read_project(project_files(Files(root), home))
 
 
 def _absent_projects(files: Files, folder: str, present: set[str]) -> Iterator[Project]:

@@ -6,6 +6,7 @@ from textual.content import Content
 
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
+from harness_cockpit.models.oat.anchors import group_of
 from harness_cockpit.models.oat.evidence import Proof
 from harness_cockpit.models.oat.items import ProjectDetail
 from harness_cockpit.models.oat.markers import Status
@@ -17,7 +18,7 @@ from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.gauges import progress_bar
 from harness_cockpit.widgets.ink import TONE_INK, TONE_SHAPE, Ink, fit, ink, joined, toned
 from harness_cockpit.widgets.review_sheets import draw_burn
-from harness_cockpit.widgets.sheet import Sheet, View
+from harness_cockpit.widgets.sheet import Sheet
 
 _PROOF_MARK = {
     Proof.CONFIRMED: ("✓", Ink.GOOD, "git has the commit"),
@@ -42,7 +43,7 @@ def _dotted(*parts: str | Content) -> Content:
     return _DOT.join([joined(part) for part in parts if part])
 
 
-def _claimed(word: str, tone: Tone) -> Content:
+def as_claimed(word: str, tone: Tone) -> Content:
     """Done is only ever the journal's word, so it never takes the colour of a check."""
     word = word.replace("_", " ")
     if tone is Tone.GOOD:
@@ -67,7 +68,7 @@ def _anchors(detail: ProjectDetail, phase: Phase) -> Content:
 
 def _legend(detail: ProjectDetail, shas: Sequence[str]) -> Content:
     evidence, proofs = detail.evidence, {detail.proof(sha) for sha in shas}
-    why = evidence.no_git or ("a shallow clone" if evidence.shallow else "the project is finished")
+    why = evidence.no_git or ("a shallow clone" if evidence.shallow else "finished work may be squashed")
     return _dotted(
         *(
             joined(ink(mark, style), ink(f" {words}: {why}" if proof is Proof.CANNOT_CHECK else f" {words}", Ink.MUTED))
@@ -124,19 +125,14 @@ def _waiting(detail: ProjectDetail, sheet: Sheet) -> None:
         sheet.field("review", _dotted(said, ink(review.artifact or "", Ink.MUTED)), target=review.place)
 
 
-def _place(project: Project, phase: Phase) -> Place:
-    if phase.entry and phase.standing not in (Standing.PENDING, Standing.PROVISIONAL, Standing.NEEDS_TASKS):
-        return Place(path=project.home.path(JOURNAL), line=phase.entry.heading.line)
-    return Place(path=project.home.path(PLAN), line=phase.heading.line)
-
-
-def _name(phase: Phase) -> Content:
+def _name(project: Project, phase: Phase) -> Content:
     entry, aside = phase.entry, ""
     if entry and phase.standing is Standing.EXTRACTED:
         aside = f"→ {entry.extracted_to}"
     elif entry and entry.corrects:
         aside = f"corrects {entry.corrects}"
-    return joined(ink(aside, Ink.MUTED), phase.heading.name, gap=" ")
+    parallel = ink("∥" if len(group_of(phase.id, project.groups)) > 1 else "", Ink.ACCENT)
+    return joined(parallel, ink(aside, Ink.MUTED), phase.heading.name, gap=" ")
 
 
 def _executor(phase: Phase, width: int) -> Content:
@@ -150,14 +146,17 @@ def _executor(phase: Phase, width: int) -> Content:
 
 
 def _phase_table(detail: ProjectDetail, current: Phase | None, sheet: Sheet) -> None:
-    project, phases = detail.project, detail.project.phases
+    project = detail.project
+    phases = [project.copies[phase.id].phase if phase.id in project.copies else phase for phase in project.phases]
     entries = [phase.entry for phase in phases if phase.entry]
     anchors = [sha.digits for phase in phases for _, sha in phase.anchors]
-    columns = {"": [ink(phase.id, Ink.HEADING if phase is current else Ink.MUTED) for phase in phases]}
+    columns = {
+        "": [ink(phase.id, Ink.HEADING if current and phase.id == current.id else Ink.MUTED) for phase in phases]
+    }
     if any(phase.milestone for phase in phases):
         columns["in"] = [ink(phase.milestone or "–", Ink.MUTED) for phase in phases]
-    columns["phase"] = [_name(phase) for phase in phases]
-    columns["status"] = [_claimed(phase.standing.replace("-", " "), phase.standing.tone) for phase in phases]
+    columns["phase"] = [_name(project, phase) for phase in phases]
+    columns["status"] = [as_claimed(each.replace("-", " "), each.tone) for each in map(project.standing_of, phases)]
     if not project.mode.counts_phases:
         columns["tasks"] = [ink(f"{p.tasks_done.done}/{len(p.tasks)}") if p.tasks else _NONE for p in phases]
     if anchors:
@@ -166,7 +165,15 @@ def _phase_table(detail: ProjectDetail, current: Phase | None, sheet: Sheet) -> 
         columns["executor"] = [_executor(phase, max(10, sheet.width - 84)) for phase in phases]
     sheet.heading("Phases", _legend(detail, anchors))
     rows = list(zip(*columns.values(), strict=True))
-    sheet.table(list(columns), rows, targets=[_place(project, phase) for phase in phases])
+    sheet.table(list(columns), rows, targets=[project.place_of(phase) for phase in phases])
+    for copy in project.copies.values():
+        status = copy.phase.entry.status if copy.phase.entry else None
+        said = joined(
+            ink(f"{status or 'records'}".replace("_", " "), Ink.CLAIM),
+            " in the worktree ",
+            ink(copy.worktree, Ink.CODE),
+        )
+        sheet.field(copy.phase.id, said, target=project.place_of(copy.phase))
 
 
 def _task_row(detail: ProjectDetail, task: Task) -> list[Content]:
@@ -175,7 +182,7 @@ def _task_row(detail: ProjectDetail, task: Task) -> list[Content]:
     return [
         ink(task.heading.id, Ink.HEADING if task.heading.written == detail.project.pointer else Ink.MUTED),
         ink(task.heading.title),
-        _claimed(status or ("no status" if task.record else "no record"), tone),
+        as_claimed(status or ("no status" if task.record else "no record"), tone),
         _commit(detail, commit.digits if commit else None),
     ]
 
@@ -205,7 +212,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     if isinstance(detail := item.detail, ProjectDetail):
         project, current = detail.project, detail.project.phase_in_hand
         if project.phases:
-            sheet.steps([(phase.id, phase.standing.tone) for phase in project.phases])
+            sheet.steps([(phase.id, project.standing_of(phase).tone) for phase in project.phases])
             sheet.blank()
         _summary(project, sheet)
         if item.burn:
@@ -225,7 +232,7 @@ def _review_status(detail: ProjectDetail, review: Review) -> Content:
     if review in detail.awaiting:
         return toned(RECEIVED, Tone.ATTENTION)
     word = "superseded" if review.status == RECEIVED else review.status
-    return _claimed(word, _REVIEW_TONE.get(word, Tone.TENTATIVE))
+    return as_claimed(word, _REVIEW_TONE.get(word, Tone.TENTATIVE))
 
 
 def draw_reviews(item: Item, sheet: Sheet) -> None:
@@ -249,11 +256,3 @@ def draw_reviews(item: Item, sheet: Sheet) -> None:
     waiting = ink(f"{len(detail.awaiting)} received and not acted on", Ink.ATTENTION) if detail.awaiting else ""
     sheet.heading("Reviews", _dotted(waiting, _legend(detail, heads)))
     sheet.table(list(columns), list(zip(*columns.values(), strict=True)), targets=[review.place for review in reviews])
-
-
-OVERVIEW, REVIEWS = View("Overview", draw_overview), View("Reviews", draw_reviews)
-
-
-def views_of(item: Item) -> Sequence[View]:
-    has_reviews = isinstance(item.detail, ProjectDetail) and item.detail.project.checked_out
-    return (OVERVIEW, REVIEWS) if has_reviews else (OVERVIEW,)

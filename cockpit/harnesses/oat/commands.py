@@ -1,0 +1,66 @@
+"""`cockpit validate-plan` and `cockpit scope`."""
+
+import click
+
+from harness_cockpit.cockpit.commands.actions import refusals_as_json
+from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.commands.output import json_option, print_json, say
+from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
+from harness_cockpit.cockpit.harnesses.oat.ranges import review_range
+from harness_cockpit.cockpit.harnesses.oat.reading import project_now
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.findings import Finding, Severity, errors
+from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.scopes import PLAN
+from harness_cockpit.models.wording import counted
+
+
+def _named(argument: str) -> tuple[Project, Workspace]:
+    naming = ProjectAction()
+    desk = open_desk([naming.start_folder(argument)])
+    [reader] = desk.readers
+    reader.read_journals()
+    home = project_of(naming.resolve(argument, reader.items(desk.clock()), reader.workspace)).home
+    reader.workspace.require(home.path(PLAN))
+    return project_now(reader.workspace.root, home), reader.workspace
+
+
+def _entry(finding: Finding) -> str:
+    return f"{finding.code}: {finding.message} ({finding.place})"
+
+
+@click.command("validate-plan")
+@click.argument("project")
+@json_option
+def validate_plan_command(project: str, as_json: bool) -> int:
+    """Check an OAT plan as strictly as OAT does. PROJECT is a folder or a slug."""
+    found, _ = _named(project)
+    failed = [_entry(finding) for finding in errors(found.validation)]
+    warned = [_entry(finding) for finding in found.validation if finding.severity is Severity.WARNING]
+    if as_json:
+        print_json({"valid": not failed, "errors": failed, "warnings": warned})
+    else:
+        for line in (*(f"FAIL {each}" for each in failed), *(f"warning: {each}" for each in warned)):
+            say(line, aside=line.startswith("warning"))
+        if not failed:
+            groups = counted(len(found.groups), "parallel group")
+            grammar = f"{counted(len(found.phases), 'phase')} and " * found.mode.counts_phases
+            say(f"OK {found.home.path(PLAN)}, {found.mode} mode: {grammar}{groups}")
+    return 1 if failed else 0
+
+
+@click.command("scope")
+@click.argument("project")
+@click.argument("scope")
+@json_option
+def scope_command(project: str, scope: str, as_json: bool) -> None:
+    """Print the review range of pNN, pNN-pMM or final. Exit 1 if its anchors contradict one another."""
+    found, workspace = _named(project)
+    with refusals_as_json(as_json):
+        covered = review_range(found, scope, workspace.git())
+    if as_json:
+        print_json(covered._asdict())
+    else:
+        say(f"{covered.base}..{covered.head}")
+    if covered.note:
+        say(f"note: {covered.note}", aside=True)

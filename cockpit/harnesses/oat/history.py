@@ -1,0 +1,92 @@
+"""Holds one project against git's history. Commits never change, so what git says of them is kept."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, GitError, split_nul
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.errors import Unreadable
+from harness_cockpit.models.findings import Finding
+from harness_cockpit.models.oat.anchors import Anchored, contradictions, late_fixes
+from harness_cockpit.models.oat.journal import parse_journal
+from harness_cockpit.models.oat.markers import digits_of
+from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.records import OPEN, unclosed_records
+from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, Scope
+
+T = TypeVar("T")
+
+_MOST_VERSIONS = 100
+_MOST_ANSWERS = 10_000
+_answers: dict[tuple[object, ...], Any] = {}
+
+
+def _kept(ask: Callable[..., T], git: Git, *about: str) -> T:
+    key = (ask, git.top, *about)
+    if key not in _answers:
+        if len(_answers) > _MOST_ANSWERS:
+            _answers.clear()
+        _answers[key] = ask(git, *about)
+    answer: T = _answers[key]
+    return answer
+
+
+def commits_between(git: Git, base: str, head: str) -> list[tuple[str, str]]:
+    """(commit, subject), oldest first."""
+    entries = split_nul(git.read("log", "-z", "--reverse", "--format=%H %s", f"{base}..{head}", "--"))
+    return [(commit, subject) for commit, _, subject in (entry.partition(" ") for entry in entries)]
+
+
+def _anchors_at(git: Git, commit: str, path: str) -> Anchored:
+    with suppress(Unreadable):
+        entries = parse_journal(Document.decode(path, git.contents(commit, [path]).get(path, b""))).phases
+        return {name: (digits_of(e.base), digits_of(e.head)) for name, e in entries.items()}
+    return {}
+
+
+def _versions(git: Git, head: str, path: str) -> list[Anchored]:
+    """The journal at each commit that touched an anchor, oldest first."""
+    options = (
+        "-z",
+        "--first-parent",
+        "--no-patch",
+        "--format=%H",
+        f"-n{_MOST_VERSIONS}",
+        "-G(Base|Head)",
+        *DIFF_OPTIONS,
+    )
+    commits = split_nul(git.read("log", *options, head, "--", git.from_top(path)))
+    return [_kept(_anchors_at, git, commit, path) for commit in reversed(commits)]
+
+
+def _keeper(project: Project, git: Git, root: Path) -> tuple[Git, str]:
+    """The repository that keeps a project's files, and their folder in it. A synced project is its own checkout."""
+    if project.home.scope is Scope.SYNCED or Path(project.home.folder).is_absolute():
+        return Git(root / project.home.folder), ""
+    return git, f"{project.home.folder}/"
+
+
+def is_committed(project: Project, git: Git, root: Path) -> bool | None:
+    with suppress(GitError):
+        keeper, folder = _keeper(project, git, root)
+        if project.home.scope is not Scope.LOCAL:
+            return bool(keeper.read("ls-tree", "HEAD", "--", keeper.from_top(folder + PLAN)))
+    return None
+
+
+def history_findings(
+    project: Project, git: Git, root: Path, head: str, commits: Mapping[str, str | None]
+) -> Iterator[Finding]:
+    path, phases = project.home.path(JOURNAL), project.undelivered_phases
+    yield from contradictions(phases, project.groups, commits, partial(_kept, Git.is_ancestor, git), path)
+    for phase in phases:
+        base = commits.get(phase.base.digits) if phase.base else None
+        if base and any(task.status in OPEN for task in phase.tasks):
+            yield from unclosed_records(phase, _kept(commits_between, git, base, head), path)
+    with suppress(GitError):  # a journal that git does not keep has no history to show
+        keeper, folder = _keeper(project, git, root)
+        if any(phase.head for phase in phases) and (tip := head if keeper is git else keeper.commit_id("HEAD")):
+            yield from late_fixes(phases, _kept(_versions, keeper, tip, folder + JOURNAL), project.groups, path)

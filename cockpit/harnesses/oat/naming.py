@@ -1,0 +1,51 @@
+"""What all of OAT's actions and commands share: `PROJECT` is a folder or a slug."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.harnesses.oat.reading import MARKERS, board_path, users_root
+from harness_cockpit.cockpit.workspace.workspace import Workspace, find_root
+from harness_cockpit.models.board import Item, Key
+from harness_cockpit.models.errors import BadInput
+from harness_cockpit.models.oat.evidence import Evidence
+from harness_cockpit.models.oat.items import HARNESS, KIND, ProjectDetail, item_of
+from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.scopes import STATE, Home
+from harness_cockpit.models.wording import listed
+
+
+def project_of(item: Item) -> Project:
+    assert isinstance(item.detail, ProjectDetail)
+    return item.detail.project
+
+
+def _named_folder(argument: str) -> Path | None:
+    """A bare name is a slug, even beside a source folder of that name, unless the folder is a project."""
+    is_path = "/" in argument or argument in (".", "..") or os.path.lexists(Path(argument, STATE))
+    return Path(os.path.realpath(argument)) if argument and is_path and os.path.isdir(argument) else None  # noqa: PTH112
+
+
+class ProjectAction(Action):
+    argument = "PROJECT"
+    acts_on = (HARNESS, KIND)
+
+    def start_folder(self, argument: str) -> Path:
+        """A project that is kept outside its repository cannot lead back to it."""
+        folder, root = _named_folder(argument), Path(users_root() or "")
+        if folder is None or (root.is_absolute() and folder.parent.parent == root.resolve().parent):
+            return Path.cwd()
+        return folder if os.path.lexists(find_root(folder, MARKERS) / MARKERS[0]) else Path.cwd()
+
+    def resolve(self, argument: str, items: Sequence[Item], workspace: Workspace) -> Item:
+        folder = _named_folder(argument)
+        if folder is None:
+            return super().resolve(argument, items, workspace)
+        own = [item for item in items if self.concerns(item)]
+        found = [item for item in own if Path(os.path.realpath(workspace.root / item.path)) == folder]
+        if len(found) > 1:
+            raise BadInput(f"{argument} is ambiguous: {listed([item.path for item in found])}")
+        # A folder that is on no board is still examined, so that it is refused for the reason that OAT gives.
+        stray = Project(home=Home(folder=board_path(workspace.root, folder), scope=None))
+        return found[0] if found else item_of(stray, Key(str(workspace.root), HARNESS, KIND, folder.name), Evidence())

@@ -1,0 +1,96 @@
+"""The commits that a review scope covers, and their diff."""
+
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+from harness_cockpit.cockpit.harnesses.oat.commits import resolve_commits
+from harness_cockpit.cockpit.harnesses.oat.history import commits_between
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, GitError, split_nul
+from harness_cockpit.cockpit.workspace.tree import changes_between
+from harness_cockpit.models.board import Tone
+from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Subject
+from harness_cockpit.models.errors import Refused
+from harness_cockpit.models.oat.anchors import contradictions, phases_in_scope
+from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.records import task_of_commit
+from harness_cockpit.models.oat.scopes import JOURNAL
+from harness_cockpit.models.wording import listed
+
+ANCHORS, MERGE_BASE = "anchors", "merge-base"
+_TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+
+
+class ReviewRange(NamedTuple):
+    base: str
+    head: str
+    source: str
+    phases: list[str]
+    # Why it is wider than the anchors would give.
+    note: str = ""
+
+
+def _widened(git: Git, first_base: str | None, missing: list[str]) -> tuple[str, str, str]:
+    head, why = git.commit_id("HEAD"), f"{listed(missing)} not recorded"
+    for trunk in _TRUNKS if head else ():
+        with suppress(GitError):
+            if head and git.commit_id(trunk):
+                base = git.read("merge-base", trunk, head).decode().strip()
+                # Work that was done on the trunk itself lies before the merge-base, and must stay in the range.
+                if first_base and git.is_ancestor(first_base, base):
+                    return (
+                        first_base,
+                        head,
+                        f"{why}: widened from the first Base, before the merge-base with {trunk}, to HEAD",
+                    )
+                return base, head, f"{why}: widened to the merge-base with {trunk}" + ", which is HEAD" * (base == head)
+    raise Refused("no-merge-base", f"{why}, and there is no merge-base with main, master or origin/HEAD")
+
+
+def review_range(project: Project, scope: str, git: Git) -> ReviewRange:
+    phases = phases_in_scope(scope, project.phases)
+    anchors = [(f"{phase.id}'s {label}", sha) for phase in phases for label, sha in phase.anchors]
+    commits = resolve_commits(git, {sha.digits for _, sha in anchors})
+    faults = [f"{name} {sha.digits[:12]} is no commit" for name, sha in anchors if not commits[sha.digits]]
+    path = project.home.path(JOURNAL)
+    faults += (
+        f.message for f in contradictions(phases, project.groups, commits, git.is_ancestor, path, as_one_range=True)
+    )
+    if faults:
+        raise Refused("contradictory-anchors", f"{path}: {listed(faults)}", {"errors": faults})
+    ids, first, last = [phase.id for phase in phases], phases[0].base, phases[-1].head
+    base, head = (commits[sha.digits] if sha else None for sha in (first, last))
+    missing = [f"{p.id}'s {label}" for p in phases for label, sha in (("Base", p.base), ("Head", p.head)) if not sha]
+    if missing or not (base and head):
+        base, head, note = _widened(git, base, missing)
+        return ReviewRange(base, head, MERGE_BASE, ids, note)
+    return ReviewRange(base, head, ANCHORS, ids)
+
+
+def _tasks_by_path(git: Git, found: ReviewRange) -> dict[str, list[str]]:
+    options = ("-z", "--reverse", "--name-only", "--no-renames", "--format=%x01%s", *DIFF_OPTIONS)
+    tasks, task = defaultdict(list), None
+    for entry in split_nul(git.read("log", *options, f"{found.base}..{found.head}", "--")):
+        if entry.startswith("\x01"):
+            task = task_of_commit(entry)
+        elif task:
+            tasks[git.from_root(entry.removeprefix("\n"))].append(task)
+    return tasks
+
+
+def range_subject(project: Project, scope: str, git: Git) -> Subject:
+    """Each file is marked with the tasks whose commits touched it. The project's own files are folded."""
+    found = review_range(project, scope, git)
+    tasks, files = _tasks_by_path(git, found), []
+    for change in changes_between(git, found.base, found.head):
+        aside, own = change.path.startswith(".oat/"), list(dict.fromkeys(tasks.get(change.path, ())))
+        mark = "journal" if aside else listed(own, 2) or "no task"
+        files.append(
+            MarkedFile(path=change.path, change=change, mark=mark, tone=Tone.BUSY if own else Tone.WAITING, aside=aside)
+        )
+    commits = tuple(
+        LabelledCommit(id=commit, label=task_of_commit(subject) or "", subject=subject)
+        for commit, subject in commits_between(git, found.base, found.head)
+    )
+    in_order = tuple(sorted(files, key=lambda file: file.aside))
+    return Subject(base=found.base, head=found.head, files=in_order, commits=commits, caution=found.note)

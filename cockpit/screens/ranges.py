@@ -1,0 +1,64 @@
+"""Picks which stretch of an item's work to see the diff of."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from harness_cockpit.cockpit.screens.base import Dialog
+from harness_cockpit.cockpit.screens.keys import bindings
+from harness_cockpit.models.diff.subject import Stretch
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined
+from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.sheet import Row
+
+
+class StretchPicker(Dialog[str]):
+    """Gives a stretch's name, or `first-last` for a run of them."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("open", "fold", "diff")]
+
+    def __init__(self, name: str, stretches: Sequence[Stretch]) -> None:
+        super().__init__(f"Diff · {name}", "-small")
+        self._stretches, self._list = stretches, CursorView(classes="choices")
+        self._start: str | None = None
+        self.frame.border_subtitle = ink("space starts a run · enter opens · esc closes")
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield self._list
+
+    def on_mount(self) -> None:
+        self._list.cursor = next((each.name for each in self._stretches if each.current), self._stretches[0].name)
+        self.on_cursor_view_moved()
+        self.call_after_refresh(self._list.reveal)
+
+    def _run(self) -> list[str]:
+        names, here = [each.name for each in self._stretches if each.joins], str(self._list.cursor)
+        if self._start is None or here not in names:
+            return [here]
+        first, last = sorted((names.index(self._start), names.index(here)))
+        return names[first : last + 1]
+
+    def on_cursor_view_moved(self) -> None:
+        run = self._run() if self._start else ()
+        marks = {each.name: ink("● " if each.name in run else "  ", Ink.ACCENT) for each in self._stretches}
+        self._list.show(
+            [Row(joined(marks[s.name], fit(ink(s.name, Ink.STRONG), 8), s.title), s.name) for s in self._stretches]
+        )
+
+    def on_cursor_view_chosen(self) -> None:
+        self.action_open()
+
+    def action_fold(self) -> None:
+        here = next(each for each in self._stretches if each.name == self._list.cursor)
+        self._start = here.name if here.joins and self._start is None else None
+        self.on_cursor_view_moved()
+
+    def action_open(self) -> None:
+        run = self._run()
+        self.dismiss("-".join(dict.fromkeys((run[0], run[-1]))))
+
+    def action_diff(self) -> None:
+        self.action_open()

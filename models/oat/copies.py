@@ -1,0 +1,38 @@
+"""A parallel phase runs in a worktree, whose copy of the journal is ahead of the project's own until fan-in."""
+
+from collections.abc import Mapping, Sequence
+
+from harness_cockpit.models.oat.markers import Status
+from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.value import Value
+
+
+class Copy(Value):
+    """A phase as another worktree has it. It is shown, and never counted: only the root accepts a phase."""
+
+    worktree: str
+    path: str
+    phase: Phase
+
+    @property
+    def standing(self) -> Standing:
+        return Standing.ACTIVE if self.phase.standing.settled else self.phase.standing
+
+
+def _how_far(phase: Phase) -> tuple[int, ...]:
+    status = phase.entry.status if phase.entry else None
+    records = sum(task.status not in (None, Status.PENDING) for task in phase.tasks)
+    ended = status in (Status.COMPLETED, Status.FAILED)
+    return (ended, phase.tasks_done.done, records, len(phase.anchors), status is Status.IN_PROGRESS)
+
+
+def copies_ahead(phases: Sequence[Phase], copies: Mapping[tuple[str, str], Sequence[Phase]]) -> dict[str, Copy]:
+    """`copies` are by (worktree, journal). One that merely inherited the journal is not ahead."""
+    found: dict[str, Copy] = {}
+    own = {phase.id: phase for phase in phases if not phase.standing.settled}
+    for (worktree, path), theirs in copies.items():
+        for phase in theirs:
+            best = found[phase.id].phase if phase.id in found else own.get(phase.id)
+            if best and _how_far(phase) > _how_far(best):
+                found[phase.id] = Copy(worktree=worktree, path=path, phase=phase)
+    return found

@@ -1,0 +1,131 @@
+"""The review ladder: where a brief stands before and during implementation, and what blocks its finalization."""
+
+from collections.abc import Iterator, Sequence
+
+from harness_cockpit.models.board import Tone
+from harness_cockpit.models.findings import Finding, Place, warning
+from harness_cockpit.models.oat.anchors import FINAL, phases_named
+from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.project import Project
+from harness_cockpit.models.oat.reviews import PASSED, PENDING, RECEIVED, Review
+from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
+from harness_cockpit.models.oat.state import Gate, GateKind
+from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import listed
+
+_TONES = {PASSED: Tone.GOOD, RECEIVED: Tone.ATTENTION, PENDING: Tone.WAITING, "allowed": Tone.GOOD, "blocked": Tone.BAD}
+NOT_RECORDED = "not recorded"
+
+
+class Rung(Value):
+    name: str
+    state: str
+    tone: Tone
+    before_implementation: bool = False
+    # Whether finalization must wait for it. A gate that is not recorded may not be configured at all.
+    blocks: bool = False
+    place: Place | None = None
+
+
+def _latest(reviews: Sequence[Review]) -> Review | None:
+    """The latest word among some rows. An open review is not settled by a pass of another class, such as a gate's."""
+    last = {review.series: review for review in reviews if review.status != PENDING}
+    unsettled = [review for review in last.values() if review.status not in (PASSED, "n/a")]
+    return next(iter(unsettled or list(last.values())[-1:]), reviews[-1] if reviews else None)
+
+
+def review_of(phase: Phase, project: Project) -> Review | None:
+    """Its own review; failing that, a passed one of a run, milestone or whole that holds it."""
+    code = [review for review in project.reviews if review.type == "code"]
+    named = [(review, phases_named(review.scope, project.phases) or []) for review in code]
+    own = _latest([review for review, phases in named if phases == [phase] and review.scope != FINAL])
+    if own and own.status != PENDING:
+        return own
+    wider = (review for review, phases in named if phase in phases or review.scope == phase.milestone)
+    return next((review for review in wider if review.status == PASSED), own)
+
+
+def is_reviewed(phase: Phase, project: Project) -> bool:
+    review = review_of(phase, project)
+    return review is not None and review.status == PASSED
+
+
+def unreviewed_findings(project: Project) -> Iterator[Finding]:
+    for phase in project.phases:
+        if (
+            phase.standing is Standing.ACCEPTED
+            and phase.entry
+            and phase.entry.marker
+            and not is_reviewed(phase, project)
+        ):
+            message = f"{phase.id} is marked completed with no passed review"
+            yield warning("accepted-unreviewed", message, project.home.path(JOURNAL), phase.entry.marker.line)
+
+
+def _review_rung(name: str, review: Review | None, *, before: bool = False) -> Rung:
+    status = review.status if review else PENDING
+    return Rung(
+        name=name,
+        state=status.replace("_", " "),
+        tone=_TONES.get(status, Tone.BUSY),
+        before_implementation=before,
+        blocks=status != PASSED and not before,
+        place=review.place if review else None,
+    )
+
+
+def _gate_rung(name: str, gate: Gate | None, *, before: bool = False) -> Rung:
+    if gate is None:
+        return Rung(name=name, state=NOT_RECORDED, tone=Tone.TENTATIVE, before_implementation=before)
+    state = " · ".join(filter(None, (gate.status, gate.disposition and gate.disposition.replace("_", " "))))
+    tone = _TONES.get(gate.status, Tone.ATTENTION)
+    return Rung(
+        name=name, state=state, tone=tone, before_implementation=before, blocks=tone is not Tone.GOOD, place=gate.place
+    )
+
+
+def _counted_rung(name: str, all_of: Sequence[str], missing: Sequence[str]) -> Rung:
+    state = f"{len(all_of) - len(missing)} of {len(all_of)}" + f"; not {listed(missing, 6)}" * bool(missing)
+    tone = Tone.WAITING if len(missing) == len(all_of) else Tone.BUSY if missing else Tone.GOOD
+    return Rung(name=name, state=state, tone=tone, blocks=bool(missing) or not all_of)
+
+
+def ladder_of(project: Project, committed: bool | None) -> list[Rung]:
+    """In a goal, the steps are those of the active milestone. `committed` is None when git has not said."""
+    state, phases = project.state, project.phases_in_scope
+    gates = {gate.kind: gate for gate in state.gates if gate.milestone in (None, state.milestone)}
+    written = {
+        True: ("committed", Tone.GOOD),
+        False: ("not committed", Tone.WAITING),
+        None: ("cannot check", Tone.TENTATIVE),
+    }
+    plan, ids = Place(path=project.home.path(PLAN), line=1), [phase.id for phase in phases]
+    approval = ("approved", Tone.GOOD) if project.approved else ("not yet", Tone.WAITING)
+    artifact = [
+        review for review in project.reviews if review.type == "artifact" and review.scope in ("plan", state.milestone)
+    ]
+    closing = [
+        review for review in project.reviews if review.type == "code" and review.scope == (state.milestone or FINAL)
+    ]
+    unpassed = [each for each in state.checkpoints if each not in state.checkpoints_passed]
+    return [
+        Rung(
+            name="brief",
+            state=written[committed][0],
+            tone=written[committed][1],
+            before_implementation=True,
+            place=plan,
+        ),
+        _review_rung("brief review", _latest(artifact), before=True),
+        _gate_rung("brief gate", gates.get(GateKind.PLAN), before=True),
+        Rung(name="approval", state=approval[0], tone=approval[1], before_implementation=True, place=plan),
+        _counted_rung("phase reviews", ids, [phase.id for phase in phases if not is_reviewed(phase, project)]),
+        _counted_rung("phases accepted", ids, [phase.id for phase in phases if not phase.standing.settled]),
+        *([_counted_rung("checkpoints", state.checkpoints, unpassed)] if state.checkpoints else []),
+        _review_rung("final review", _latest(closing)),
+        _gate_rung("exit gate", gates.get(GateKind.EXIT)),
+    ]
+
+
+def finalization_blockers(project: Project, ladder: Sequence[Rung]) -> list[str]:
+    return [*(f"blocker: {each}" for each in project.blockers), *(f"{r.name}: {r.state}" for r in ladder if r.blocks)]

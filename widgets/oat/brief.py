@@ -1,0 +1,62 @@
+"""What only a brief or a goal has: its ladder, its milestones, and what was agreed."""
+
+from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.oat.goal import DELIVERED
+from harness_cockpit.models.oat.items import ProjectDetail
+from harness_cockpit.models.oat.ladder import finalization_blockers
+from harness_cockpit.models.oat.progress import Standing
+from harness_cockpit.models.oat.scopes import PLAN
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined
+from harness_cockpit.widgets.oat.project import as_claimed
+from harness_cockpit.widgets.sheet import Sheet
+
+_NAME_WIDTH = 17
+
+
+def _detail(item: Item) -> ProjectDetail:
+    assert isinstance(item.detail, ProjectDetail)
+    return item.detail
+
+
+def draw_ladder(item: Item, sheet: Sheet) -> None:
+    detail = _detail(item)
+    for title, before in (("Before implementation", True), ("During implementation", False)):
+        sheet.heading(title, detail.project.state.milestone or "")
+        for rung in detail.ladder:
+            if rung.before_implementation is before:
+                sheet.line(as_claimed(rung.state, rung.tone), lead=fit(ink(rung.name), _NAME_WIDTH), target=rung.place)
+    blockers = finalization_blockers(detail.project, detail.ladder)
+    sheet.heading("Finalization", "waits for" if blockers else "nothing on record is in its way")
+    for blocker in blockers:
+        sheet.line(blocker, lead=ink("· ", Ink.MUTED))
+
+
+def draw_milestones(item: Item, sheet: Sheet) -> None:
+    project = _detail(item).project
+    phases, plan = {phase.id: phase for phase in project.phases}, project.home.path(PLAN)
+    for milestone in project.milestones:
+        tone = {DELIVERED: Tone.GOOD, "planned": Tone.WAITING}.get(milestone.state, Tone.BUSY)
+        sheet.heading(milestone.id, as_claimed(milestone.state, tone))
+        own = [phases[name] for name in milestone.phases if name in phases]
+        rows = [(ink(p.id, Ink.MUTED), p.heading.name, as_claimed((s := project.standing_of(p)), s.tone)) for p in own]
+        sheet.table((), rows, targets=[project.place_of(phase) for phase in own])
+        for delivery in milestone.deliveries:
+            status = as_claimed(delivery.status, Tone.GOOD if delivery.status == "at_endpoint" else Tone.BUSY)
+            text = joined(delivery.id, status, ink(" ".join(delivery.links), Ink.CODE), gap="  ")
+            sheet.field("delivery", text, target=Place(path=plan, line=milestone.line))
+    if extracted := [phase for phase in project.phases if phase.standing is Standing.EXTRACTED]:
+        sheet.heading("Extracted", "left out of the totals")
+        for phase in extracted:
+            moved = ink(f"→ {phase.entry.extracted_to if phase.entry else ''}", Ink.MUTED)
+            sheet.field(phase.id, joined(phase.heading.name, moved, gap="  "), target=project.place_of(phase))
+
+
+def draw_brief(item: Item, sheet: Sheet) -> None:
+    project = _detail(item).project
+    for passage in project.passages:
+        sheet.heading(passage.title)
+        for index, paragraph in enumerate(passage.paragraphs):
+            sheet.line(paragraph, target=None if index else Place(path=project.home.path(PLAN), line=passage.line))
+    if not project.passages:
+        sheet.line(ink("The brief has no Goal, Outcomes, Decisions or Known Unknowns yet.", Ink.MUTED))
