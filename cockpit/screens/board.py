@@ -201,14 +201,16 @@ class BoardScreen(Movable[None]):
             return
 
         def show(stretch: str | None) -> None:
-            if stretch or not stretches:
-                self.app.push_screen(DiffScreen(self._decisions, item, place.path if place else None, stretch))
+            if stretch:
+                self.app.push_screen(DiffScreen(self._decisions, item, stretch=stretch))
 
         stretches = self._desk.adapter_of(item.key).stretches(item)
-        pointed_at = next((each.name for each in stretches if each.place == place), None)
-        self.app.push_screen(StretchPicker(item.key.id, stretches), show) if stretches and not pointed_at else show(
-            pointed_at
-        )
+        if not stretches:
+            self.app.push_screen(DiffScreen(self._decisions, item, place.path if place else None))
+        elif pointed_at := next((each.name for each in stretches if place and each.place == place), None):
+            show(pointed_at)
+        else:
+            self.app.push_screen(StretchPicker(item.key.id, stretches), show)
 
     @property
     def _workspace(self) -> Workspace:

@@ -274,3 +274,11 @@ async def test_d_opens_a_phase_or_a_run_with_its_commits_labelled_and_a_accepts(
         await lead.sees("its anchors hold and its review passed")
         await lead.confirm()
         await lead.sees("2/2")
+
+
+def test_a_broken_anchor_can_be_put_right_after_a_later_phase_began(repo, c):
+    project(repo, done("p01", c[3], c[1]) + phase("p02", "in_progress", base=c[1]))
+    repo.commit()
+    assert found(repo) == ["anchor-not-ancestor"]
+    assert repo.cockpit("anchor", "search", "--phase", "p01", "--base", "--commit", c[0]).code == 0
+    assert found(repo) == []

@@ -7,7 +7,7 @@ from harness_cockpit.models.oat.items import ProjectDetail
 from harness_cockpit.models.oat.ladder import finalization_blockers
 from harness_cockpit.models.oat.progress import Standing
 from harness_cockpit.models.oat.scopes import PLAN
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined
+from harness_cockpit.widgets.ink import Ink, fit, fit, ink, joined
 from harness_cockpit.widgets.oat.project import as_claimed
 from harness_cockpit.widgets.sheet import Sheet
 
@@ -39,8 +39,10 @@ def draw_milestones(item: Item, sheet: Sheet) -> None:
         tone = {DELIVERED: Tone.GOOD, "planned": Tone.WAITING}.get(milestone.state, Tone.BUSY)
         sheet.heading(milestone.id, as_claimed(milestone.state, tone))
         own = [phases[name] for name in milestone.phases if name in phases]
-        rows = [(ink(p.id, Ink.MUTED), p.heading.name, as_claimed((s := project.standing_of(p)), s.tone)) for p in own]
-        sheet.table((), rows, targets=[project.place_of(phase) for phase in own])
+        for phase in own:
+            standing = project.standing_of(phase)
+            said = joined(fit(as_claimed(standing, standing.tone), 15), phase.heading.name)
+            sheet.field(phase.id, said, target=project.place_of(phase))
         for delivery in milestone.deliveries:
             status = as_claimed(delivery.status, Tone.GOOD if delivery.status == "at_endpoint" else Tone.BUSY)
             text = joined(delivery.id, status, ink(" ".join(delivery.links), Ink.CODE), gap="  ")

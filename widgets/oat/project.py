@@ -126,11 +126,10 @@ def _waiting(detail: ProjectDetail, sheet: Sheet) -> None:
 
 
 def _name(project: Project, phase: Phase) -> Content:
-    entry, aside = phase.entry, ""
+    entry = phase.entry
     if entry and phase.standing is Standing.EXTRACTED:
-        aside = f"→ {entry.extracted_to}"
-    elif entry and entry.corrects:
-        aside = f"corrects {entry.corrects}"
+        return ink(f"→ {entry.extracted_to}", Ink.MUTED)
+    aside = f"corrects {entry.corrects}" if entry and entry.corrects else ""
     parallel = ink("∥" if len(group_of(phase.id, project.groups)) > 1 else "", Ink.ACCENT)
     return joined(parallel, ink(aside, Ink.MUTED), phase.heading.name, gap=" ")
 
@@ -169,11 +168,11 @@ def _phase_table(detail: ProjectDetail, current: Phase | None, sheet: Sheet) -> 
     for copy in project.copies.values():
         status = copy.phase.entry.status if copy.phase.entry else None
         said = joined(
-            ink(f"{status or 'records'}".replace("_", " "), Ink.CLAIM),
-            " in the worktree ",
             ink(copy.worktree, Ink.CODE),
+            f" has {copy.phase.id} ",
+            ink(f"{status or 'further on'}".replace("_", " "), Ink.CLAIM),
         )
-        sheet.field(copy.phase.id, said, target=project.place_of(copy.phase))
+        sheet.field("worktree", said, target=project.place_of(copy.phase))
 
 
 def _task_row(detail: ProjectDetail, task: Task) -> list[Content]:

@@ -136,7 +136,9 @@ class RecordAnchor(_PhaseAction):
         recorded = {name: git.commit_id(sha.digits) for name, sha in phase.anchors}
         anchors = {each.id: (digits_of(each.base), None) for each in project.phases}
         later = started_after(phase.id, list(anchors), anchors, project.groups)
-        if later and recorded.get(label) not in (None, commit):
+        old_base, old_head = recorded.get("Base"), recorded.get("Head")
+        broken = bool(old_base and old_head and not git.is_ancestor(old_base, old_head))
+        if later and not broken and recorded.get(label) not in (None, commit):
             raise Refused("late-fix", f"{later} has started, so {phase.id} keeps its anchors; add a revision phase")
         base, head = ((recorded | {label: commit}).get(name) for name in ("Base", "Head"))
         if base and head and not git.is_ancestor(base, head):

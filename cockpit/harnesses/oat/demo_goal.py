@@ -73,10 +73,10 @@ def _journal(markers: dict[str, dict[str, str]]) -> str:
 
 def lay_goal(stage: Stage) -> None:
     commits = [stage.head()]
-    for phase in ("p01", "p02"):
+    for phase in ("p01", "p02", "p03"):
         stage.write(f"shop/accounts/{phase}.py", f'"""{_PHASES[phase]}."""\n')
         commits.append(stage.commit(f"feat({phase}-t01): {_PHASES[phase].lower()}", "shop/accounts"))
-    start, signed_up, cart_kept = commits
+    start, signed_up, cart_kept, listed = commits
     phases = "".join(
         f"## Phase {phase}: {name}\n\n**Intent:** {name}.\n**Exit evidence:** Its browser test passes.\n"
         f"**Provisional:** {'yes' if phase == 'p06' else 'no'}\n\n"
@@ -84,8 +84,8 @@ def lay_goal(stage: Stage) -> None:
     )
     markers = {
         "p01": {"Status": "completed", "Base": start, "Head": signed_up, "Executor": "root"},
-        # The agent wrote the two the wrong way round.
-        "p02": {"Status": "completed", "Base": cart_kept, "Head": signed_up, "Executor": "root"},
+        # The agent wrote this Base too late, from the HEAD of the day.
+        "p02": {"Status": "completed", "Base": listed, "Head": cart_kept, "Executor": "root"},
         "p03": {"Status": "in_progress", "Base": cart_kept, "Executor": "worker:w1"},
         "p04": {"Status": "pending", "Base": cart_kept},
         "p05": {"Status": "extracted", "Extracted to": "loyalty"},
