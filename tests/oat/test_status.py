@@ -13,7 +13,9 @@ from support.repo import codes
 def test_a_brief_project(repo):
     head = repo.head()
     journal = pointer("p02-t01") + phase("p01", "completed", base=head, head=head, executor="root")
-    write_project(repo, reviewed("p01", "p02"), journal + phase("p02", "in_progress") + record("p02-t01", "in_progress"))
+    write_project(
+        repo, reviewed("p01", "p02"), journal + phase("p02", "in_progress") + record("p02-t01", "in_progress")
+    )
     before, item = repo.files(), repo.item("search")
     assert (item["harness"], item["kind"], item["state"], item["findings"]) == ("oat", "project", "implementing", [])
     assert item["progress"] == {"done": 1, "total": 2}

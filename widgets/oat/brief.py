@@ -7,7 +7,7 @@ from harness_cockpit.models.oat.items import ProjectDetail
 from harness_cockpit.models.oat.ladder import finalization_blockers
 from harness_cockpit.models.oat.progress import Standing
 from harness_cockpit.models.oat.scopes import PLAN
-from harness_cockpit.widgets.ink import Ink, fit, fit, ink, joined
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined
 from harness_cockpit.widgets.oat.project import as_claimed
 from harness_cockpit.widgets.sheet import Sheet
 
