@@ -88,6 +88,19 @@ def test_contradictory_anchors_stop_and_name_the_pair(repo, c, anchors, group, c
     assert (found(repo), result.code, all(name in result.err for name in named)) == ([code], 1, True)
 
 
+def test_a_runs_last_head_must_contain_every_other(repo, c):
+    project(repo, done("p01", c[0], c[4]) + phase("p02", "in_progress", head=c[2]))
+    result = scope(repo, "p01-p02")
+    assert result.code == 1
+    assert result.json["errors"] == [f"p02's Head {c[2][:8]} does not descend from p01's Head {c[4][:8]}"]
+
+
+def test_a_range_is_refused_when_nothing_is_accepted_or_there_is_no_trunk_to_widen_to(repo, c):
+    project(repo, phase("p01", "in_progress"))
+    repo.git("branch", "-D", "main")
+    assert [scope(repo, name).json["reason"] for name in ("final", "p01")] == ["empty-scope", "no-merge-base"]
+
+
 def test_a_parallel_group_shares_its_base_and_may_be_apart_until_fan_in(repo, c):
     project(
         repo, done("p01", c[0], c[1]) + done("p02", c[0], c[2]) + done("p03", c[2], c[3]), ("p01", "p02", "p03"), GROUP

@@ -88,6 +88,11 @@ def test_a_goals_milestones(repo, more, rows, expected):
     assert validated(repo, GOAL.format(more, rows), mode="goal") == expected
 
 
+def test_a_goal_must_say_that_its_plan_is_one(repo):
+    plan = GOAL.format("", "| m01 | p01, p02 |\n").replace("source: goal", "source: brief")
+    assert validated(repo, plan, mode="goal") == ["goal-plan-source"]
+
+
 def test_the_board_shows_the_same_with_lines_and_other_modes_are_not_briefs(repo):
     write_project(repo, GOOD + "**Provisional:** maybe\n")
     item = repo.item("search")

@@ -39,6 +39,12 @@ def test_the_overview_and_where_its_rows_lead(repo, agents, width):
         assert repo.read(place.path).split("\n")[place.line - 1].startswith(heading)
 
 
+def test_the_brief_and_the_milestones_are_readable_in_place(repo, agents):
+    sheets = drawn(repo, "accounts")
+    assert all(words in str(sheets["Brief"]) for words in ("Outcomes", "we store no passwords", "Known Unknowns"))
+    assert all(words in str(sheets["Goal"]) for words in ("delivered", "d01", "Save addresses", "→ loyalty"))
+
+
 def test_only_git_earns_a_tick(repo):
     head = repo.head()
     write_project(repo, journal=phase("p01", "completed", base=head, head=SHA))
