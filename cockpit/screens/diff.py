@@ -31,7 +31,7 @@ from harness_cockpit.widgets.diff.files import CommitList, FileList, summary_lin
 from harness_cockpit.widgets.diff.syntax import lexer_for
 from harness_cockpit.widgets.diff.view import DiffView
 from harness_cockpit.widgets.ink import ink
-from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.lines import CursorView, LineView
 from harness_cockpit.widgets.search_bar import SearchBar
 
 _BORROWED = (
@@ -233,12 +233,17 @@ class DiffScreen(Movable[None]):
         self._view.toggle_fold()
 
     def action_open(self) -> None:
-        self.action_next_pane() if self._files.has_focus else self._view.toggle_fold()
+        self._view.toggle_fold() if self._view.has_focus else self._enter(self._view)
 
     def action_next_pane(self) -> None:
-        to_files = not self._files.has_focus
-        self.set_class(to_files, "-listing")
-        self.set_focus(self._files if to_files else self._view)
+        if self._files.has_focus and self._commits.display:
+            self._enter(self._commits)
+        else:
+            self._enter(self._files if self._view.has_focus else self._view)
+
+    def _enter(self, pane: LineView) -> None:
+        self.set_class(pane is not self._view, "-listing")
+        self.set_focus(pane)
 
     def action_reviewed(self) -> None:
         diff = self._view.file

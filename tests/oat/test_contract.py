@@ -295,3 +295,20 @@ def test_a_broken_anchor_can_be_put_right_after_a_later_phase_began(repo, c):
     assert found(repo) == ["anchor-not-ancestor"]
     assert repo.cockpit("anchor", "search", "--phase", "p01", "--base", "--commit", c[0]).code == 0
     assert found(repo) == []
+
+
+async def test_a_long_list_of_commits_scrolls_by_key_and_keeps_whole_subjects(repo):
+    base = repo.head()
+    for number in range(30):
+        repo.write("count.txt", f"{number}\n")
+        head = repo.commit(f"docs: note {number}.")
+    project(repo, done("p01", base, head), ("p01",))
+    async with cockpit(repo.root) as lead:
+        await lead.sees("git has the commit")
+        await lead.press("d")
+        await lead.sees("space starts a run")
+        await lead.press("enter")
+        await lead.sees("docs: note 0.")
+        assert "note 29." not in lead.text
+        await lead.press("tab", "tab", "G")
+        await lead.sees("docs: note 29.")

@@ -57,7 +57,7 @@ def summary_line(name: str, span: str, diffs: Sequence[FileDiff], comments: int,
     )
 
 
-class CommitList(SheetView, can_focus=False):
+class CommitList(SheetView):
     """Shown only for a range of commits."""
 
     def __init__(self) -> None:
@@ -69,7 +69,7 @@ class CommitList(SheetView, can_focus=False):
         rows = [
             (
                 ink(each.label or "no task", Ink.BUSY if each.label else Ink.MUTED),
-                each.subject.partition(": ")[2] or each.subject,
+                each.subject.partition(f"({each.label}): ")[2] or each.subject,
             )
             for each in commits
         ]
