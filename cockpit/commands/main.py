@@ -86,8 +86,17 @@ def run(arguments: list[str]) -> int:
     return 2
 
 
+_SECONDS_TO_LEAVE = 5
+
+
+def leave(received: int, _frame: object) -> None:
+    """Leaving through `finally` blocks ends a running command's children and removes the demo's scratch folder."""
+    # The exception can land where it is swallowed, and the screen would then spin on a dead terminal for ever.
+    signal.alarm(_SECONDS_TO_LEAVE)
+    sys.exit(128 + received)
+
+
 def main() -> None:
-    # Leaving through `finally` blocks ends a running command's children and removes the demo's scratch folder.
     for number in (signal.SIGHUP, signal.SIGTERM):
-        signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+        signal.signal(number, leave)
     sys.exit(run(sys.argv[1:]))

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 
 import pytest
@@ -128,3 +129,32 @@ def test_a_key_drafts_the_brief_of_the_task_under_the_cursor_and_opens_it(repo, 
     terminal.press("Enter", "j", "j", "b", then="Task           1.2")
     terminal.press("C-s", then="+# Brief 1.2: Second")
     terminal.press("C-s", then="ready to dispatch")
+
+
+def test_it_ends_when_the_terminal_goes_away_while_the_editor_is_open(repo, terminal, tmp_path):
+    hand_off(repo, then=AT_THE_CAP)
+    editor, parent = tmp_path / "editor", tmp_path / "parent"
+    editor.write_text(f"#!/bin/sh\necho $PPID > {parent}\nexec cat\n")
+    editor.chmod(0o755)
+    terminal.start("env", f"EDITOR={editor}", COCKPIT)
+    terminal.press(then="retries are unbounded")
+    terminal.press("C", then="What you decide")
+    terminal.tmux("send-keys", "C-o")
+    cockpit = wait_for(lambda: parent.exists() and parent.read_text().strip())
+    terminal.tmux("kill-server")
+    try:
+        wait_for(lambda: not is_running(cockpit), 20)
+    finally:
+        if is_running(cockpit):
+            os.kill(int(cockpit), signal.SIGKILL)
+
+
+def test_a_hang_up_ends_the_process_even_if_its_exit_is_swallowed():
+    program = """
+import contextlib, signal
+from harness_cockpit.cockpit.commands.main import leave
+with contextlib.suppress(SystemExit):
+    leave(signal.SIGHUP, None)
+signal.pause()
+"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == -signal.SIGALRM
