@@ -71,6 +71,10 @@ class Phase(Value):
     milestone: str | None = None
 
     @property
+    def is_revision(self) -> bool:
+        return self.id.startswith("p-rev")
+
+    @property
     def id(self) -> str:
         return self.heading.id
 

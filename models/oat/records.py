@@ -39,7 +39,7 @@ def journal_findings(phases: Sequence[Phase], path: str) -> Iterator[Finding]:
             if record.status in _WITHOUT_COMMIT and record.commit:
                 message = f"{record.heading.id} is {record.status}, but names the commit {record.commit.digits[:8]}"
                 yield warning("record-has-commit", message, path, record.commit.line)
-        if entry and phase.id.startswith("p-rev"):
+        if entry and phase.is_revision:
             corrected = {phase_of(word) for word in re.split(r"[,\s]+", entry.corrects or "")}
             if corrected.isdisjoint(earlier.id for earlier in phases[:index]):
                 message = f"{phase.id} needs a **Corrects:** line that names an earlier phase"

@@ -54,7 +54,7 @@ def _pointed_at(request: Request) -> Phase | None:
 
 def _has_its_turn(phase: Phase) -> bool:
     """It has started, or is a revision that is already waiting."""
-    return bool(phase.base) or phase.standing in (Standing.ACCEPTED, Standing.ACTIVE) or phase.id.startswith("p-rev")
+    return bool(phase.base) or phase.standing in (Standing.ACCEPTED, Standing.ACTIVE) or phase.is_revision
 
 
 class _PhaseAction(ProjectAction):
@@ -85,7 +85,8 @@ class AcceptPhase(_PhaseAction):
     def facts(self, request: Request) -> Sequence[Fact]:
         detail = request.item.detail
         assert isinstance(detail, ProjectDetail)
-        phases = [p for p in detail.project.phases if p.standing is Standing.ACTIVE or p == _pointed_at(request)]
+        pointed_at = _pointed_at(request)
+        phases = [p for p in detail.project.phases if p.standing is Standing.ACTIVE or p == pointed_at]
         lacks = ((phase, detail.obstacles(phase)) for phase in phases)
         return [
             Fact(

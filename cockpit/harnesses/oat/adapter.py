@@ -63,9 +63,9 @@ class OatAdapter(Adapter[Journals, Evidence]):
         if project is None or not project.phases:
             return ()
         phases = (phase for phase in project.phases if phase.standing is not Standing.EXTRACTED)
+        in_hand = project.phase_in_hand
         own = (
-            Stretch(name=p.id, title=p.heading.name, place=project.place_of(p), current=p == project.phase_in_hand)
-            for p in phases
+            Stretch(name=p.id, title=p.heading.name, place=project.place_of(p), current=p == in_hand) for p in phases
         )
         return (*own, Stretch(name=FINAL, title="Every accepted phase", joins=False))
 
