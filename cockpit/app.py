@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from textual import events, on
 from textual.app import App
-from textual.filter import Monochrome
+from textual.filter import LineFilter
 from textual.message import Message
 
 from harness_cockpit.cockpit.core.alerts import BurnAlerts
@@ -56,8 +56,7 @@ class CockpitApp(App[str]):
         for name, colours in self._themes.items():
             self.register_theme(textual_theme(name, colours))
         self.no_color = bool(os.environ.get("NO_COLOR"))
-        self._filters = [each for each in self._filters if not isinstance(each, Monochrome)]
-        self._filters += [NoColour(self._themes[NAMES[0]])] * self.no_color
+        self._line_filters = [NoColour(self._themes[NAMES[0]])] * self.no_color
         self.theme = NAMES[0] if self.no_color else theme or desk.settings.theme
         self._newest: Board | None = None
         self._live = LiveBoard(desk, self._deliver)
@@ -65,6 +64,10 @@ class CockpitApp(App[str]):
         self._observer = Observer(desk, lambda news: self.post_message(self.NewsCame(news)), looking=not desk.remote)
         self._attention = Attention(self, _SILENT if desk.remote else desk.settings.alerts)
         self.keyboard = Keyboard(self, super().on_event)
+
+    def get_line_filters(self) -> list[LineFilter]:
+        """Textual's own would look for ANSI colours, of which there are none, in every line of every frame."""
+        return [*self._line_filters]
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return textual_theme(NAMES[0], built_in()[NAMES[0]]).variables

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from textual import events
@@ -10,16 +11,28 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message
-from textual.widget import Widget
+from textual.strip import Strip
 from textual.widgets import Input, Label
 
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.wording import counted, listed, tokens
 from harness_cockpit.widgets.gauges import sparkline
 from harness_cockpit.widgets.ink import Ink, fit, ink, joined, spread
+from harness_cockpit.widgets.strips import Penned
 
 
-class TopBar(Widget):
+class Bar(Penned):
+    """A line or two that fit its width."""
+
+    def lines(self) -> list[Content]:
+        raise NotImplementedError
+
+    def render_line(self, y: int) -> Strip:
+        lines = self.lines()
+        return self.pen.strip(lines[y] if y < len(lines) else Content())
+
+
+class TopBar(Bar):
     def __init__(self, *, read_only: bool) -> None:
         super().__init__()
         self._board: Board | None = None
@@ -65,10 +78,10 @@ class TopBar(Widget):
         recent = [sum(minute) for minute in zip(*(each.recent for each in known), strict=True)]
         return joined(total, ink(sparkline(recent), Ink.BUSY), ink(f"{tokens(rate)}/min", Ink.MUTED), gap=" ")
 
-    def render(self) -> Content:
+    def lines(self) -> list[Content]:
         name, board, width = ink(" cockpit ", f"bold reverse {Ink.ACCENT}"), self._board, self.size.width
         if board is None:
-            return joined(name, ink("reading…", Ink.MUTED), gap="  ")
+            return [joined(name, ink("reading…", Ink.MUTED), gap="  ")]
         opened = [repository for repository in board.repositories if not repository.worktree_of] or [
             *board.repositories
         ]
@@ -95,7 +108,7 @@ class TopBar(Widget):
         room = width - name.cell_length - counts.cell_length - right.cell_length - 6
         line = spread(joined(name, " ", fit(where, min(where.cell_length, room)), "   ", counts), right, width)
         limits = self._limits()
-        return Content("\n").join([line, fit(ink("? " + " · ".join(limits), Ink.MUTED), width)]) if limits else line
+        return [line, fit(ink("? " + " · ".join(limits), Ink.MUTED), width)] if limits else [line]
 
 
 def _index_at(x: int, parts: Sequence[Content], gap: int) -> int | None:
@@ -106,7 +119,7 @@ def _index_at(x: int, parts: Sequence[Content], gap: int) -> int | None:
     return None
 
 
-class TabBar(Widget):
+class TabBar(Bar):
     @dataclass
     class Picked(Message):
         index: int
@@ -125,15 +138,13 @@ class TabBar(Widget):
         self._active = active
         self.refresh()
 
-    def render(self) -> Content:
+    def lines(self) -> list[Content]:
         rules = [
             ink("━" * tab.cell_length, Ink.ACCENT) if index == self._active else ink("─" * tab.cell_length, Ink.FAINT)
             for index, tab in enumerate(self._tabs)
         ]
         rule = ink("─" * self._gap, Ink.FAINT).join([*rules, ink("─" * self.size.width, Ink.FAINT)])
-        return Content("\n").join(
-            [fit(joined(*self._tabs, gap=" " * self._gap), self.size.width), rule.truncate(self.size.width)]
-        )
+        return [fit(joined(*self._tabs, gap=" " * self._gap), self.size.width), rule]
 
     def on_click(self, event: events.Click) -> None:
         if (index := _index_at(event.x - self.gutter.left, self._tabs, self._gap)) is not None:
@@ -146,7 +157,12 @@ class Hint(NamedTuple):
     label: str
 
 
-class KeyBar(Widget):
+@cache
+def _drawn(hint: Hint) -> Content:
+    return joined(ink(hint.key, Ink.HEADING), " ", ink(hint.label, Ink.MUTED))
+
+
+class KeyBar(Bar):
     """Hints for the keys that apply. When they do not fit, those before the `always` ones give way."""
 
     @dataclass
@@ -164,17 +180,15 @@ class KeyBar(Widget):
             self.refresh()
 
     def _shown(self) -> dict[str, Content]:
-        shown = {
-            hint.name: joined(ink(hint.key, Ink.HEADING), " ", ink(hint.label, Ink.MUTED))
-            for hint in (*self._hints, *self._always)
-        }
+        shown = {hint.name: _drawn(hint) for hint in (*self._hints, *self._always)}
+        excess = sum(part.cell_length + 2 for part in shown.values()) - 2 - self.size.width
         for hint in reversed(self._hints):
-            if sum(part.cell_length + 2 for part in shown.values()) - 2 > self.size.width:
-                del shown[hint.name]
+            if excess > 0:
+                excess -= shown.pop(hint.name).cell_length + 2
         return shown
 
-    def render(self) -> Content:
-        return fit(joined(*self._shown().values(), gap="  "), self.size.width)
+    def lines(self) -> list[Content]:
+        return [fit(joined(*self._shown().values(), gap="  "), self.size.width)]
 
     def on_click(self, event: events.Click) -> None:
         shown = self._shown()

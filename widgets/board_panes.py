@@ -30,8 +30,15 @@ def _draw_gone(item: Item, sheet: Sheet) -> None:
     sheet.line(ink(f"{item.path} is no longer there. It shows again if it comes back.", Ink.MUTED))
 
 
+class _Lists(Vertical):
+    BLANK = True
+
+
 class BoardPanes(Horizontal):
     """Only the lead moves the selection: an item that is settled, folded or gone stays under the cursor."""
+
+    # Its children cover it, so Textual need not draw it behind them.
+    BLANK = True
 
     class Changed(Message):
         """The selection, the focus or the tab is another."""
@@ -49,7 +56,7 @@ class BoardPanes(Horizontal):
         self._last_seen: Item | None = None
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self.queue, self.work, id="lists")
+        yield _Lists(self.queue, self.work, id="lists")
         yield self.detail
 
     @property

@@ -65,9 +65,11 @@ def joined(*parts: str | Content, gap: str = "") -> Content:
         text += gap if text else ""
         if isinstance(part, str):
             text += clean(part.replace("\n", " "))
-        else:
-            spans += [Span(span.start + len(text), span.end + len(text), span.style) for span in part.spans]
-            text += part.plain
+            continue
+        offset = len(text)
+        for start, end, style in part.spans:
+            spans.append(Span(start + offset, end + offset, style))
+        text += part.plain
     return Content(text, spans, strip_control_codes=False)
 
 
@@ -109,7 +111,9 @@ def fit(content: Content, width: int, *, right: bool = False) -> Content:
     if content.cell_length > width:
         content = content.truncate(width, ellipsis=True)
     gap = width - content.cell_length
-    return content.pad_left(gap) if right else content.pad_right(gap)
+    if right or not gap:
+        return content.pad_left(gap)
+    return Content(content.plain + " " * gap, list(content.spans), width, strip_control_codes=False)
 
 
 def spread(left: Content, right: Content, width: int) -> Content:

@@ -1,41 +1,30 @@
 """Views that draw only the lines on screen, so their cost does not grow with their content."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
-from rich.segment import Segment
 from textual import events
-from textual.content import Content, Span
+from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.style import Style
 
-from harness_cockpit.widgets.ink import Ink, ink
+from harness_cockpit.widgets.ink import Ink, ink, joined
 from harness_cockpit.widgets.sheet import Row, Sheet
+from harness_cockpit.widgets.strips import Penned
 
 SELECTED, SELECTED_BLURRED = "on $selected", "on $selected-blurred"
 _EDGE, _NO_EDGE = ink("▌", Ink.ACCENT), Content(" ")
 _BLANK = (Content(), "")
 
 
-@lru_cache(maxsize=1000)
-def _strip(text: str, spans: tuple[Span, ...], base: Style, width: int, _theme: str) -> Strip:
-    parts = Content(text, list(spans)).render(base, end="")
-    strip = Strip([Segment(part, style.rich_style) for part, style in parts])
-    return strip.adjust_cell_length(width, base.rich_style)
-
-
-class LineView(ScrollView, can_focus=True):
+class LineView(ScrollView, Penned, can_focus=True):
     ALLOW_SELECT = False
 
     def __init__(self, *, classes: str = "") -> None:
         # What each line on the screen was drawn from.
         self._on_screen: dict[int, tuple[Content, str]] = {}
-        # Of the last drawing. Asking Textual for it on every line adds up.
-        self._drawn_width = 0
         super().__init__(classes=classes)
 
     def content_at(self, index: int) -> Content:
@@ -69,25 +58,23 @@ class LineView(ScrollView, can_focus=True):
     def _to_draw(self, index: int) -> tuple[Content, str]:
         return (self.content_at(index), self.background_at(index)) if index < self.virtual_size.height else _BLANK
 
-    def repaint(self) -> None:
+    def repaint(self, lines: Iterable[int] | None = None) -> None:
         """Only the lines that would come out otherwise: sending a line costs far more than comparing it."""
-        top, width = self.top, self.size.width
-        for y, (content, background) in self._on_screen.copy().items():
-            new, new_background = self._to_draw(top + y)
-            if background != new_background or not new.is_same(content):
-                self.refresh(Region(0, y, width, 1))
+        top, width, stale = self.top, self.size.width, []
+        for y in list(self._on_screen) if lines is None else lines:
+            (old, old_background), (new, background) = self._on_screen[y], self._to_draw(top + y)
+            if background != old_background or not new.is_same(old):
+                stale.append(Region(0, y, width, 1))
+        if stale:
+            self.refresh(*stale)
 
     def scroll_to_row(self, row: int) -> None:
-        self.scroll_to(y=row, animate=False, immediate=True, force=True)
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._drawn_width = self.width
-        return super().render_lines(crop)
+        if row != self.scroll_y:
+            self.scroll_to(y=row, animate=False, immediate=True, force=True)
 
     def render_line(self, y: int) -> Strip:
-        content, background = self._on_screen[y] = self._to_draw(self.top + y)
-        base = self.visual_style + Style.parse(background) if background else self.visual_style
-        return _strip(content.plain, tuple(content.spans), base, self._drawn_width, self.app.theme)
+        drawn = self._on_screen[y] = self._to_draw(self.top + y)
+        return self.pen.strip(*drawn)
 
     def move(self, rows: int) -> None:
         self.scroll_to_row(self.top + rows)
@@ -134,8 +121,8 @@ class CursorView(LineView):
         # In place of `Moved`, for what must be drawn in the same frame as the cursor.
         self.when_moved: Callable[[Hashable | None], None] | None = None
         self._first_row: dict[Hashable, int] = {}
-        # By (row, width), until new rows are shown.
-        self._texts: dict[tuple[int, int], Content] = {}
+        # By (row, width, whether it has the cursor's edge), until new rows are shown.
+        self._texts: dict[tuple[int, int, bool], Content] = {}
 
     @property
     def current(self) -> Row | None:
@@ -159,7 +146,9 @@ class CursorView(LineView):
     def point_at(self, key: Hashable | None) -> None:
         self.cursor = key
         self.reveal()
-        self.repaint()
+        top, rows = self.top, self.rows
+        lit = [y for y, (_, background) in self._on_screen.items() if background]
+        self.repaint([*lit, *(y for y in self._on_screen if top + y < len(rows) and rows[top + y].key == key)])
 
     def point_at_first(self) -> None:
         self.point_at(next((row.key for row in self.rows if row.key is not None), None))
@@ -169,7 +158,9 @@ class CursorView(LineView):
             length = 1
             while first + length < len(self.rows) and self.rows[first + length].key == self.cursor:
                 length += 1
-            self.scroll_to_region(Region(0, first, 1, length), animate=False, immediate=True, force=True, x_axis=False)
+            if first < self.top or first + length > self.top + self.height:
+                region = Region(0, first, 1, length)
+                self.scroll_to_region(region, animate=False, immediate=True, force=True, x_axis=False)
 
     def text_at(self, index: int) -> Content:
         return self.rows[index].shown
@@ -183,10 +174,10 @@ class CursorView(LineView):
         return self.cursor is not None and self.rows[index].key == self.cursor
 
     def content_at(self, index: int) -> Content:
-        edge = _EDGE if self._is_current(index) and self._is_active else _NO_EDGE
-        if (place := (index, self._drawn_width)) not in self._texts:
-            self._texts[place] = self.text_at(index)
-        return edge + self._texts[place]
+        edged = self._is_current(index) and self._is_active
+        if (place := (index, self.pen.width, edged)) not in self._texts:
+            self._texts[place] = joined(_EDGE if edged else _NO_EDGE, self.text_at(index))
+        return self._texts[place]
 
     def background_at(self, index: int) -> str:
         return "" if not self._is_current(index) else SELECTED if self._is_active else SELECTED_BLURRED

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ from harness_cockpit.cockpit.workspace.worktrees import repository_of
 from harness_cockpit.models.pairing import Company, Person, Position
 
 _PATIENCE_SECONDS = 2.0
+# The key that moved this cockpit is drawn first.
+_FRAME_SECONDS = 0.02
 
 
 class Presence:
@@ -91,6 +94,7 @@ class Presence:
                 self.company = company
                 deliver(company)
             self._woken.wait()
+            time.sleep(_FRAME_SECONDS)
             self._woken.clear()
         for seat in self._seats.values():
             seat.leave()

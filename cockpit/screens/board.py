@@ -37,6 +37,7 @@ _AGE_SECONDS = 20
 class BoardScreen(Movable[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.BOARD)]
     AUTO_FOCUS = ""
+    BLANK = True
 
     def __init__(self, desk: Desk, reread: Callable[[], None]) -> None:
         super().__init__()
@@ -108,6 +109,9 @@ class BoardScreen(Movable[None]):
         ]
 
     def on_board_panes_changed(self) -> None:
+        self.call_after_refresh(self._show_hints)
+
+    def _show_hints(self) -> None:
         self._key_bar.update(self._hints(), [self.keys["help"].hint(), self.keys["quit"].hint()])
 
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:

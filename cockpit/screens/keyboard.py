@@ -15,6 +15,8 @@ from textual.message_pump import MessagePump
 
 # A widget that closes meanwhile never answers.
 _PATIENCE_SECONDS = 0.2
+# A key that comes alone is drawn before anyone is asked whether they are done with it.
+_FRAME_SECONDS = 0.01
 
 
 class Keyboard:
@@ -26,6 +28,8 @@ class Keyboard:
         while True:
             event = await self.waiting.get()
             await self._deliver(event)
+            if self.waiting.empty():
+                await asyncio.sleep(_FRAME_SECONDS)
             # Once while the key bubbles up to its binding, and once for what the binding set off.
             await self._settle()
             await self._settle()
