@@ -249,7 +249,8 @@ class LiveBoard:
         self._watcher.stop()
         for worker in self._workers:
             # A slow git must not hold up quitting; the threads are daemons and write to no repository.
-            worker.thread.join(1.0)
+            if worker.thread.is_alive():
+                worker.thread.join(1.0)
 
     def _publish(self, changed: Checkouts | None = None) -> None:
         """Only the repository that changed is worked out again."""

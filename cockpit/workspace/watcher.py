@@ -5,6 +5,9 @@ import threading
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from harness_cockpit.cockpit.workspace import folder_events
+from harness_cockpit.cockpit.workspace.files import cause_of
+
 _RETRY_SECONDS = 5
 
 
@@ -31,7 +34,7 @@ class Watcher:
         # Where something has happened since a follower last asked. One that is absent cannot be told.
         self._stirred: dict[Callable[[], None], set[Path]] = {}
         self._lock = threading.Lock()
-        self._restart = threading.Event()
+        self._restart = folder_events.Interruption()
         self._stopped = False
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
@@ -41,7 +44,8 @@ class Watcher:
     def stop(self) -> None:
         self._stopped = True
         self._restart.set()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def follow(self, wake: Callable[[], None], folders: Iterable[Path]) -> None:
         """Replaces the folders for which `wake` is called."""
@@ -81,38 +85,25 @@ class Watcher:
                 self._wake(followers)
                 self._restart.wait(0.1)
             except Exception as problem:  # watchfiles raises its own types, for one on a name that is not UTF-8
-                self._report(str(problem))
+                self._report(cause_of(problem) if isinstance(problem, OSError) else str(problem))
                 self._wake(followers)
                 self._restart.wait(_RETRY_SECONDS)
 
     def _watch(self, followers: Mapping[Callable[[], None], Mapping[Path, int]]) -> None:
-        import watchfiles  # slow to import, and not needed for the first frame
-
         folders = {folder for own in followers.values() for folder in own}
         if not folders:
             self._restart.wait()
             return
-        # Told to ignore a denied folder, watchfiles would also keep quiet when the system has no watches left.
-        readable = [folder for folder in folders if os.access(folder, os.R_OK)]
-        batches = watchfiles.watch(
-            *readable or [Path("/")],
-            watch_filter=None,
-            recursive=False,
-            debounce=50,
-            step=12,
-            rust_timeout=100,
-            yield_on_timeout=True,
-            stop_event=self._restart,
-            ignore_permission_denied=False,
-            raise_interrupt=False,
-        )
-        for count, batch in enumerate(batches):
+        # One that has gone since it was asked for is awaited from above.
+        present = {_watchable(folder)[0] for folder in folders}
+        readable = [folder for folder in present if os.access(folder, os.R_OK)]
+        holding = folders.union(*(folder.parents for folder in folders))
+        for count, paths in enumerate(folder_events.batches(readable or [Path("/")], self._restart)):
             if count == 0:
                 # Only now is the watch known to stand: what happened before it would otherwise be missed.
                 self._report(None)
                 self._wake(followers)
-            elif batch:
-                paths = {Path(path) for _, path in batch}
+            elif paths:
                 affected = paths | {path.parent for path in paths}
                 for wake, own in followers.items():
                     if hit := affected & own.keys():
@@ -120,7 +111,7 @@ class Watcher:
                             self._stirred.get(wake, set()).update(hit)
                         wake()
             # A watch dies with its folder, and a new folder may be given the old one's inode.
-            if any(Path(path) in folders for _, path in batch):
+            if not paths.isdisjoint(holding):
                 return
 
     def _wake(self, followers: Iterable[Callable[[], None]]) -> None:
