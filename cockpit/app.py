@@ -1,6 +1,8 @@
 """The Textual application: wiring only."""
 
 import os
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from textual import events, on
@@ -24,19 +26,18 @@ from harness_cockpit.cockpit.workspace.settings import load_themes
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.settings import Alerts
 from harness_cockpit.models.wording import clean
-from harness_cockpit.themes import NAMES, STYLESHEETS, built_in
+from harness_cockpit.themes import NAMES, NO_COLOUR_STYLESHEET, STYLESHEET, built_in
 from harness_cockpit.widgets.board_panes import BoardPanes
 from harness_cockpit.widgets.no_colour import NoColour
 from harness_cockpit.widgets.theme import textual_theme
 
-_MOST_ALERTS = 5
+_MOST_ALERTS, _FIRST_BOARD_SECONDS = 5, 0.3
 # A viewer's cockpit runs on the lead's machine, whose desktop and command are not the viewer's.
 _SILENT = Alerts.model_construct(desktop=False, title=False)
 
 
 class CockpitApp(App[str]):
     TITLE = "cockpit"
-    CSS_PATH = list(STYLESHEETS)  # noqa: RUF012
     ENABLE_COMMAND_PALETTE = False
 
     @dataclass
@@ -48,17 +49,22 @@ class CockpitApp(App[str]):
     class NewsCame(Message):
         news: News
 
-    def __init__(self, desk: Desk, theme: str = "") -> None:
-        super().__init__()
+    def __init__(self, desk: Desk, theme: str = "", once_shown: Callable[[], None] = lambda: None) -> None:
+        plain = bool(os.environ.get("NO_COLOR"))
+        super().__init__(css_path=[STYLESHEET, *[NO_COLOUR_STYLESHEET] * plain])
+        self.no_color = plain
+        self._once_shown = once_shown
         self.animation_level = "none"
         self.keys = Keymap(desk.settings.keys)
         self._themes = load_themes(desk.readers[0].workspace.locations)
         for name, colours in self._themes.items():
             self.register_theme(textual_theme(name, colours))
-        self.no_color = bool(os.environ.get("NO_COLOR"))
         self._line_filters = [NoColour(self._themes[NAMES[0]])] * self.no_color
         self.theme = NAMES[0] if self.no_color else theme or desk.settings.theme
+        self._styled_for = self.theme
+        self.stylesheet.set_variables(self.get_css_variables())
         self._newest: Board | None = None
+        self._has_board = threading.Event()
         self._live = LiveBoard(desk, self._deliver)
         self._desk, self._alerts = desk, BurnAlerts(desk)
         self._observer = Observer(desk, lambda news: self.post_message(self.NewsCame(news)), looking=not desk.remote)
@@ -68,6 +74,12 @@ class CockpitApp(App[str]):
     def get_line_filters(self) -> list[LineFilter]:
         """Textual's own would look for ANSI colours, of which there are none, in every line of every frame."""
         return [*self._line_filters]
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse the stylesheet again for the theme that it started with."""
+        if self.theme != self._styled_for:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
         return textual_theme(NAMES[0], built_in()[NAMES[0]]).variables
@@ -84,15 +96,27 @@ class CockpitApp(App[str]):
             if not self._desk.remote:
                 copy_through_tmux(text)
 
-    async def on_mount(self) -> None:
-        self.board_screen = BoardScreen(self._desk, self._live.refresh)
-        self._pairing = Pairing(self, self._desk, self.board_screen)
-        await self.push_screen(self.board_screen)
-        self._pairing.start(self._live.watcher)
+    def on_load(self) -> None:
+        """The first frame waits a moment for a board, so that the screen is laid out once and not twice."""
         self._live.shown.clear()
         self._live.start()
-        self._observer.start()
+        self._has_board.wait(_FIRST_BOARD_SECONDS)
+
+    def get_default_screen(self) -> BoardScreen:
+        self.board_screen = BoardScreen(self._desk, self._live.refresh, self._newest)
+        self._pairing = Pairing(self, self._desk, self.board_screen)
+        return self.board_screen
+
+    def on_mount(self) -> None:
         self.run_worker(self.keyboard.run(), group="keyboard")
+
+    def _start_the_rest(self) -> None:
+        """All that the first frame can do without."""
+        if not self._live.shown.is_set():
+            self._once_shown()
+            self._live.shown.set()
+            self._pairing.start(self._live.watcher)
+            self._observer.start()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -116,6 +140,7 @@ class CockpitApp(App[str]):
 
     def _deliver(self, board: Board) -> None:
         self._newest = board
+        self._has_board.set()
         self._observer.offer(board)
         self.post_message(self.BoardRead(board, self._alerts.new(board)))
 
@@ -131,7 +156,7 @@ class CockpitApp(App[str]):
                 if isinstance(screen, Movable) and screen.is_mounted:
                     screen.follow(message.board)
             if not self._live.shown.is_set():
-                self.board_screen.call_after_refresh(self._live.shown.set)
+                self.board_screen.call_after_refresh(self._start_the_rest)
 
     def on_cockpit_app_news_came(self, message: NewsCame) -> None:
         self._attention.tell(message.news)

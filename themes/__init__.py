@@ -7,7 +7,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.theme import Colours, read_theme
 
 _FOLDER = Path(__file__).parent
-STYLESHEETS = (_FOLDER / "cockpit.tcss", _FOLDER / "no_colour.tcss")
+STYLESHEET, NO_COLOUR_STYLESHEET = _FOLDER / "cockpit.tcss", _FOLDER / "no_colour.tcss"
 NAMES = ("dark", "light", "high-contrast")
 
 

@@ -113,7 +113,7 @@ class BoardPanes(Horizontal):
         if kept and all(item.key != kept.key for item in items):
             items.append(kept)
         self._last_seen = kept
-        self.queue.roomy = self.work.roomy = self.screen.size.height >= _ROOMY_HEIGHT
+        self.queue.roomy = self.work.roomy = self.app.size.height >= _ROOMY_HEIGHT
         self.queue.update(self._waiting(), kept, self._clock(), self.board.name_of, filtered=bool(self.filter))
         names = {repository.root: repository.name for repository in self.board.repositories}
         self.work.update(items, names, filtered=bool(self.filter))

@@ -135,7 +135,7 @@ def leave(received: int, _frame: object) -> None:
 
 
 def main() -> None:
-    # Nearly all that is made at start-up stays, and the collector would walk it again and again.
+    # Nearly all that is read stays, and the collector would walk it again and again.
     gc.set_threshold(50_000, 10, 50)
     # A key should not wait for a reader's whole turn.
     sys.setswitchinterval(0.001)

@@ -1,5 +1,6 @@
 """The commands that open the screen: `cockpit` itself, and `cockpit demo`."""
 
+import gc
 import shlex
 import sys
 import tempfile
@@ -49,11 +50,17 @@ def _require_terminal(instead: str) -> None:
         raise BadInput(f"the screen needs a terminal; without one, use `{instead}`")
 
 
+def _collect_from_now_on() -> None:
+    gc.freeze()
+    gc.enable()
+
+
 def _show(desk: Desk, theme: str) -> int:
+    gc.disable()  # what is made for the first frame stays, so looking for garbage in it only costs time
     from harness_cockpit.cockpit.app import CockpitApp
     from harness_cockpit.cockpit.screens.board import START_DEMO
 
-    app = CockpitApp(desk, theme)
+    app = CockpitApp(desk, theme, _collect_from_now_on)
     if app.run(mouse=desk.settings.mouse) == START_DEMO:
         return _play_demo(app.theme, read_only=False)
     return app.return_code or 0

@@ -39,9 +39,9 @@ class BoardScreen(Movable[None]):
     AUTO_FOCUS = ""
     BLANK = True
 
-    def __init__(self, desk: Desk, reread: Callable[[], None]) -> None:
+    def __init__(self, desk: Desk, reread: Callable[[], None], first: Board | None) -> None:
         super().__init__()
-        self._desk, self._reread = desk, reread
+        self._desk, self._reread, self._first = desk, reread, first
         self.decisions = Decisions(desk, reread)
         self.panes = BoardPanes(lambda item: desk.adapter_of(item.key).views(item), desk.clock)
         self._top, self._key_bar = TopBar(read_only=desk.read_only), KeyBar()
@@ -56,6 +56,10 @@ class BoardScreen(Movable[None]):
 
     def on_mount(self) -> None:
         self.set_interval(_AGE_SECONDS, self.panes.redraw)
+        self.set_class(self.app.size.width < NARROW, "-narrow")
+        if self._first:
+            self.follow(self._first)
+        self._first = None
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width < NARROW, "-narrow")

@@ -56,7 +56,8 @@ class Observer:
     def stop(self) -> None:
         self._stop.set()
         self._woken.set()
-        self._thread.join(2.0)
+        if self._thread.is_alive():
+            self._thread.join(2.0)
 
     def _run(self) -> None:
         rests = 0

@@ -1,15 +1,11 @@
-"""The freeharness adapter."""
+"""The freeharness adapter. What the first board can do without is imported where it is used."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
-from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate, Rule, Verify
-from harness_cockpit.cockpit.harnesses.freeharness.bookkeeping import Close, DraftBrief, RecordRound, Restore
-from harness_cockpit.cockpit.harnesses.freeharness.checking import gather_evidence
 from harness_cockpit.cockpit.harnesses.freeharness.reading import read_journals
-from harness_cockpit.cockpit.harnesses.freeharness.recover import Recover, recover_command
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
@@ -18,7 +14,6 @@ from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evidence import Evidence
 from harness_cockpit.models.freeharness.items import TASK, board_items
 from harness_cockpit.models.freeharness.journals import Journals
-from harness_cockpit.models.freeharness.subject import subject_of
 
 if TYPE_CHECKING:
     import click
@@ -33,6 +28,8 @@ class Freeharness(Adapter[Journals, Evidence]):
         return read_journals(files)
 
     def gather(self, journals: Journals, inquiry: Inquiry) -> Evidence:
+        from harness_cockpit.cockpit.harnesses.freeharness.checking import gather_evidence
+
         return gather_evidence(journals, inquiry)
 
     def code_folders(self, evidence: Evidence) -> Iterable[str]:
@@ -47,6 +44,8 @@ class Freeharness(Adapter[Journals, Evidence]):
         return TASK_VIEWS if item.key.kind == TASK else CHANGE_VIEWS
 
     def diff(self, item: Item) -> Subject:
+        from harness_cockpit.models.freeharness.subject import subject_of
+
         return subject_of(item.detail) if isinstance(item.detail, TaskDetail) else super().diff(item)
 
     def trials(self, items: Sequence[Item], workspace: Workspace) -> "Iterable[Trial]":
@@ -55,10 +54,15 @@ class Freeharness(Adapter[Journals, Evidence]):
         return trials_of(items, workspace.store)
 
     def actions(self) -> Sequence[Action]:
+        from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate, Rule, Verify
+        from harness_cockpit.cockpit.harnesses.freeharness.bookkeeping import Close, DraftBrief, RecordRound, Restore
+        from harness_cockpit.cockpit.harnesses.freeharness.recover import Recover
+
         return (Verify(), Evaluate(), RecordRound(), Rule(), Close(), Restore(), Recover(), DraftBrief())
 
     def commands(self) -> "Sequence[click.Command]":
         from harness_cockpit.cockpit.harnesses.freeharness.commands import briefs_command, handoff_command, name_command
+        from harness_cockpit.cockpit.harnesses.freeharness.recover import recover_command
 
         return (handoff_command, briefs_command, name_command, recover_command)
 
