@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -10,10 +10,11 @@ from typing import Generic, TypeVar
 from harness_cockpit.models.board import Journal
 from harness_cockpit.models.edits import Edit
 from harness_cockpit.models.errors import Refused, Unreadable
-from harness_cockpit.models.findings import Finding
+from harness_cockpit.models.findings import Finding, warning
 from harness_cockpit.models.markdown import Markdown
 
 T = TypeVar("T")
+UNCLOSED_FENCE = "unclosed-fence"
 
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -117,6 +118,17 @@ class Document:
                     new = new.removesuffix(self.newline)
             lines[start : start + count] = [new]
         return self.saved_as("".join(lines))
+
+
+def fence_findings(page: Markdown, path: str) -> tuple[Finding, ...]:
+    fence = page.unclosed_fence
+    return (warning(UNCLOSED_FENCE, "this fence never closes and hides the rest", path, fence.start),) if fence else ()
+
+
+def refuse_unclosed_fence(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        if finding.code == UNCLOSED_FENCE:
+            raise Refused(UNCLOSED_FENCE, f"{finding}; close it first")
 
 
 def appending(document: Document, text: str) -> Edit:

@@ -8,6 +8,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from harness_cockpit.models.wording import clean
+
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _FENCE = re.compile(r"([ \t]*)(`{3,}|~{3,})(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
@@ -25,6 +27,11 @@ class Line(NamedTuple):
     def indent(self) -> int:
         """In columns, with tab stops of four."""
         return len(self.text[: len(self.text) - len(self.text.lstrip(" \t"))].expandtabs(4))
+
+    @property
+    def words(self) -> str:
+        """Its `plain` text, whether or not it is a heading."""
+        return plain(self.text.lstrip("# "))
 
 
 class Heading(NamedTuple):
@@ -122,6 +129,9 @@ class Markdown:
     def unclosed_fence(self) -> Fence | None:
         return self.fences[-1] if self.fences and self.fences[-1].end is None else None
 
+    def line(self, number: int) -> Line:
+        return Line(number, self.lines[number - 1])
+
     def text(self, start: int, end: int) -> str:
         """Lines `start` up to but not including `end`, code included."""
         return "\n".join(self.lines[start - 1 : end - 1])
@@ -188,3 +198,21 @@ def table(lines: Iterable[Line]) -> list[Row]:
             cells = _CELL_EDGE.split(text[1:].removesuffix("|"))
             rows.append(Row(line.number, tuple(cell.strip().replace("\\|", "|") for cell in cells)))
     return rows
+
+
+def named_cells(lines: Iterable[Line]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The line of each row under a table's header, and its cells by their column's title in lower case."""
+    rows = table(lines)
+    titles = [plain(cell).lower() for cell in rows[0].cells] if rows else []
+    return ((row.line, dict(zip(titles, row.cells, strict=False))) for row in rows[1:])
+
+
+def fence_for(text: str) -> str:
+    """A marker that nothing in the text can close."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def as_bullet(lead: str, typed: str) -> str:
+    """What a person typed, as a list item. Further lines are quoted, so that none can be a heading or a fence."""
+    first, *rest = (clean(line).rstrip() for line in re.split(r"\r\n|\r|\n", typed.strip()))
+    return "\n".join([f"- {lead} {first}", *(f"  > {line}".rstrip() for line in rest)])

@@ -76,7 +76,7 @@ def read_round(line: Line, most: int = CAP) -> Round | None:
     """`round 3/5: 2/1`, or the same in words. Counts that are not given stay unknown."""
     if "round" not in line.text[:80].lower():
         return None
-    text = plain(line.text.lstrip("# "))[:500]
+    text = line.words[:500]
     match = _ROUND.match(text)
     if not match:
         return None
@@ -98,7 +98,7 @@ def names_a_severity(line: Line) -> bool:
 
 def severity_group(line: Line) -> str | None:
     """The severity of the list that a line such as `### Critical` or `Important findings:` introduces."""
-    text = plain(line.text.lstrip("# "))[:200]
+    text = line.words[:200]
     match = None if text.lower().startswith("severity") else _FINDING.match(text)
     return match["severity"].capitalize() if match and _GROUP.fullmatch(match["rest"]) else None
 
@@ -108,7 +108,7 @@ def _severity_and_text(line: Line, group: str | None) -> tuple[str, str] | None:
         cells = [plain(cell) for cell in line.text[:2000].split("|")]
         severity = next((cell for cell in cells if re.fullmatch(_SEVERITY, cell, re.IGNORECASE)), None)
         return (severity, " | ".join(cell for cell in cells if cell and cell != severity)) if severity else None
-    text = plain(line.text.lstrip("# "))[:2000]
+    text = line.words[:2000]
     if match := _FINDING.match(text):
         if text.lower().startswith("severity"):
             return match["severity"], match["rest"].strip(" :—–-") or "(see the review)"

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.document import Document
+from harness_cockpit.models.document import Document, fence_findings
 from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.freeharness.brief_sections import (
     DigestRuling,
@@ -153,9 +153,8 @@ def read_brief(document: Document) -> Brief:
         *_header_findings(path, found, folder),
         *_scope_findings(path, entries, scope),
         *digest_findings(path, page, why),
+        *fence_findings(page, path),
     ]
-    if fence := page.unclosed_fence:
-        findings.append(warning("unclosed-fence", "this fence never closes and hides the rest", path, fence.start))
     return Brief(
         path=path,
         title=re.sub(r"(?i)^brief\b.*?(?::|\s[-—–]\s|$)", "", title).strip(),

@@ -69,7 +69,7 @@ def _permitting(lines: list[Line]) -> Iterator[Line]:
     """Without what the section forbids: a line such as "Do not touch:", and the list beneath it."""
     forbidding = False
     for line in lines:
-        text = plain(line.text.lstrip("# "))
+        text = line.words
         if text.endswith(":") or line.text.startswith("#"):
             forbidding = bool(_FORBIDS.search(text + " "))
         if not forbidding and not _FORBIDS.match(text):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from harness_cockpit.models.diff.comments import Comment
 from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.verdict import Verdict, find_verdict, verdict_in
-from harness_cockpit.models.markdown import Heading, Line, Markdown, field
+from harness_cockpit.models.markdown import Heading, Line, Markdown, as_bullet, fence_for, field
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import clean, counted, digest, one_line
@@ -39,19 +39,13 @@ class Evaluation(Value):
     text_digest: str = ""
 
 
-def labelled(label: str, text: str) -> list[str]:
-    """What a person typed, as a field. Further lines are quoted, so none can be a heading, a fence or a round."""
-    first, *rest = (clean(line).rstrip() for line in re.split(r"\r\n|\r|\n", text.strip()))
-    return [f"- {label}: {first}", *(f"  > {line}".rstrip() for line in rest)]
-
-
 def record_digest(text: str) -> str:
     return digest(one_line(text))
 
 
 def _block(lines: Sequence[str]) -> list[str]:
     safe = [clean(line).replace("\n", " ") for line in lines]
-    fence = "`" * max([3, *(len(run) + 1 for line in safe for run in re.findall(r"`+", line))])
+    fence = fence_for("\n".join(safe))
     return ["", f"{fence}text", *safe, fence, ""]
 
 
@@ -94,13 +88,10 @@ def evaluation_text(
     lines += ["Verify, as the lead ran it:", *_block(results)] if runs else ["No Verify command was run.", ""]
     lines += ["In the brief's Verify, and not run:", *_block(not_run)] if not_run else []
     lines += ["Also known to the lead:", *_block(cautions)] if cautions else []
-    remarks = [line for comment in comments for line in labelled(one_line(clean(comment.label)), comment.text)]
+    remarks = [as_bullet(f"{one_line(clean(comment.label))}:", comment.text) for comment in comments]
     lines += ["Comments on the diff:", "", *remarks, "", "Decision:", ""] if comments else []
-    lines += [
-        f"- Verdict: {verdict}",
-        *labelled("Reason", reason),
-        *(labelled("Override", override) if override else []),
-    ]
+    lines += [f"- Verdict: {verdict}", as_bullet("Reason:", reason)]
+    lines += [as_bullet("Override:", override)] if override else []
     lines += [
         f"- Decided by: {decided_by}",
         "",
@@ -109,7 +100,7 @@ def evaluation_text(
     return "\n".join(lines) + "\n"
 
 
-def quoted_value(lines: Sequence[Line], key: str) -> str:
+def _quoted_value(lines: Sequence[Line], key: str) -> str:
     """A field's value, with the quoted lines that continue it."""
     for index, line in enumerate(lines):
         if (found := field(line)) and found.key == key:
@@ -129,7 +120,7 @@ def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | 
     if seal:
         lines = page.prose_between(heading.line + 1, seal[0])
         # In our own form only the field counts: comments and reasons are the lead's free text.
-        found = verdict_in(quoted_value(lines, "verdict"))
+        found = verdict_in(_quoted_value(lines, "verdict"))
     else:
         found = find_verdict(heading, lines)
     if found is None:
@@ -137,9 +128,9 @@ def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | 
     evaluation = Evaluation(
         line=heading.line,
         verdict=found.verdict,
-        reason=quoted_value(lines, "reason") or re.sub(r"(?i)^reason:\s*", "", found.reason),
-        override=quoted_value(lines, "override"),
-        decided_by=quoted_value(lines, "decided by"),
+        reason=_quoted_value(lines, "reason") or re.sub(r"(?i)^reason:\s*", "", found.reason),
+        override=_quoted_value(lines, "override"),
+        decided_by=_quoted_value(lines, "decided by"),
     )
     if seal is None:
         return evaluation

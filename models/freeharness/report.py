@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
+from harness_cockpit.models.document import Document, fence_findings
 from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.freeharness.conduct import records_ask
 from harness_cockpit.models.freeharness.evaluation import Evaluation, read_evaluation
@@ -196,10 +196,8 @@ def read_report(document: Document) -> Report:
         handoff = error(UNFINISHED, "the handoff's fence never closes", path, block.start)
     else:
         handoff = read_handoff(page.fenced(block), path, block.start + 1)
-    if (fence := page.unclosed_fence) and fence is not block:
-        reader.findings.append(
-            warning("unclosed-fence", "this fence never closes and hides the rest", path, fence.start)
-        )
+    if page.unclosed_fence is not block:
+        reader.findings += fence_findings(page, path)
     report = _report(path, handoff, reader.events, reader.findings)
     return report.model_copy(update={"records_ask": records_ask(document.text)})
 

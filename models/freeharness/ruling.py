@@ -2,9 +2,8 @@
 
 import re
 
-from harness_cockpit.models.freeharness.evaluation import labelled
 from harness_cockpit.models.freeharness.handoff import LABEL
-from harness_cockpit.models.markdown import Heading, Markdown, field, plain
+from harness_cockpit.models.markdown import Heading, Markdown, as_bullet, field, plain
 from harness_cockpit.models.rounds import Ruling
 
 _PARTS = {
@@ -25,7 +24,7 @@ def ruling_text(*, finding: str, decision: str, cost: str, outcome: str, decided
         "Outcome": outcome,
         "Decided by": decided_by,
     }
-    lines = (line for label, text in parts.items() for line in labelled(label, text))
+    lines = (as_bullet(f"{label}:", text) for label, text in parts.items())
     return "\n".join(["## Controller ruling", "", *lines, ""])
 
 

@@ -41,8 +41,8 @@ def verdict_in(text: str, *, alone: bool = False) -> Said | None:
 
 def find_verdict(heading: Heading, lines: Sequence[Line]) -> Said | None:
     """The plainest kind of statement decides. If those of that kind disagree, there is no verdict."""
-    unquoted = (line.text for line in lines if not line.text.lstrip().startswith(">"))
-    texts = [re.sub(r"^\[[xX]\] ", "", plain(text.lstrip("# "))) for text in unquoted]
+    unquoted = (line for line in lines if not line.text.lstrip().startswith(">"))
+    texts = [re.sub(r"^\[[xX]\] ", "", line.words) for line in unquoted]
     labelled = (re.search(r"(?i)\bverdict\b(?: is)?(.*)", text) for text in texts)
     sentences = (part for text in texts for part in re.split(r"[.;] ", text)[1:] if "for review" in part)
     kinds: tuple[Iterable[Said | None], ...] = (

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from harness_cockpit.models.document import Document
+from harness_cockpit.models.document import Document, fence_findings, refuse_unclosed_fence
 from harness_cockpit.models.edits import Edit
-from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.markdown import Line, Markdown, Section, field
 from harness_cockpit.models.oat.grammar import owned_lines, phase_heading
 from harness_cockpit.models.oat.markers import Sha, StatusMarker, labelled, markers_of
@@ -24,13 +23,12 @@ def marker_lines(markers: Mapping[str, str]) -> str:
 
 def _page(document: Document) -> Markdown:
     page = Markdown(document.text, frontmatter=True)
-    if fence := page.unclosed_fence:
-        raise Refused("unclosed-fence", f"{document.path}:{fence.start}: a fence never closes; close it first")
+    refuse_unclosed_fence(fence_findings(page, document.path))
     return page
 
 
 def _phase_sections(page: Markdown) -> dict[str, Section]:
-    headings = ((phase_heading(Line(0, page.lines[s.heading.line - 1])), s) for s in reversed(page.sections()))
+    headings = ((phase_heading(page.line(s.heading.line)), s) for s in reversed(page.sections()))
     return {heading.id: section for heading, section in headings if heading}
 
 

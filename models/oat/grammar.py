@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
+from harness_cockpit.models.document import Document, fence_findings
 from harness_cockpit.models.findings import Finding, warning
 from harness_cockpit.models.markdown import Line, Markdown
 
@@ -125,6 +125,4 @@ def form_findings(document: Document, markdown: Markdown) -> tuple[Finding, ...]
         findings.append(warning("bom", "a byte order mark: OAT may miss the frontmatter behind it", path, 1))
     if document.encoding.startswith("utf-16"):
         findings.append(warning("utf-16", "saved as UTF-16: OAT reads UTF-8 only", path, 1))
-    if fence := markdown.unclosed_fence:
-        findings.append(warning("unclosed-fence", "a code fence never closes and hides the rest", path, fence.start))
-    return tuple(findings)
+    return (*findings, *fence_findings(markdown, path))

@@ -170,7 +170,7 @@ def parse_journal(document: Document) -> ProjectJournal:
     occurrences: dict[str, list[tuple[PhaseHeading, Section]]] = {}
     records, tallies, under = [], [], None
     for section in markdown.sections():
-        line = Line(section.heading.line, markdown.lines[section.heading.line - 1])
+        line = markdown.line(section.heading.line)
         if phase := phase_heading(line):
             occurrences.setdefault(phase.id, []).append((phase, section))
             under = phase.id

@@ -165,7 +165,7 @@ def _passages(markdown: Markdown) -> Iterator[Passage]:
 def parse_plan(document: Document) -> ProjectPlan:
     path, markdown = document.path, Markdown(document.text, frontmatter=True)
     frontmatter = read_frontmatter(markdown, path)
-    headings = (phase_heading(Line(each.line, markdown.lines[each.line - 1])) for each in markdown.headings)
+    headings = (phase_heading(markdown.line(each.line)) for each in markdown.headings)
     reviews, findings = read_reviews(table(_section(markdown, "reviews")), path)
     if not document.text.strip():
         findings.append(warning("empty-file", "plan.md is empty", path, 1))

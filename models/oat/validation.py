@@ -43,7 +43,7 @@ def _phase_findings(markdown: Markdown, phase: PhaseHeading, path: str) -> Itera
 def grammar_findings(markdown: Markdown, path: str) -> Iterator[Finding]:
     phases, within, tasks = [], False, []
     for heading in markdown.headings:
-        line = Line(heading.line, markdown.lines[heading.line - 1])
+        line = markdown.line(heading.line)
         phase = phase_heading(line)
         within = bool(phase and phase.exact) if heading.level <= 2 else within
         if phase and phase.exact:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
+from harness_cockpit.models.document import Document, fence_findings
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.markdown import Line, Markdown
 
@@ -147,8 +147,7 @@ def _passages(page: Markdown, blocks: Sequence[Block], name: str) -> tuple[Passa
 def parse_agent(document: Document) -> AgentFile:
     page, path = Markdown(document.text, frontmatter=True, loose=True), document.path
     blocks, findings = _paired(list(_tags(page.prose)), page.end, path)
-    if fence := page.unclosed_fence:
-        findings.append(warning("unclosed-fence", "this fence is never closed, and hides the rest", path, fence.start))
+    findings += fence_findings(page, path)
     role = next((line.text.strip() for passage in _passages(page, blocks, "role") for line in passage.lines), "")
     return AgentFile(
         role,

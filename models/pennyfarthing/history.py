@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Line, plain, table
+from harness_cockpit.models.markdown import Line, named_cells, plain
 
 _NAME = re.compile(r"[^\W_][\w-]{0,59}")
 _MOMENT = re.compile(
@@ -60,11 +60,9 @@ def _seconds(started: str, ended: str, duration: str) -> float | None:
 
 
 def _records(lines: Sequence[Line]) -> Iterator[tuple[int, dict[str, str]]]:
-    rows = table(lines)
-    titles = [plain(cell).lower() for cell in rows[0].cells] if rows else []
-    for row in rows[1:]:
-        if any(cell.strip("-: ") for cell in row.cells):
-            yield row.line, dict(zip(titles, map(plain, row.cells), strict=False))
+    for line, cells in named_cells(lines):
+        if any(cell.strip("-: ") for cell in cells.values()):
+            yield line, {title: plain(cell) for title, cell in cells.items()}
 
 
 def visits_in(lines: Sequence[Line]) -> Iterator[Visit]:

@@ -63,7 +63,7 @@ def raised_in(line: Line) -> Raised | None:
     if not _ANY_LEVEL.search(line.text.upper()):
         return None
     rows = table([line])
-    cells = [plain(cell) for cell in rows[0].cells] if rows else [plain(line.text.lstrip("# "))]
+    cells = [plain(cell) for cell in rows[0].cells] if rows else [line.words]
     tags, words = [], []
     for index, cell in enumerate(cells):
         own, rest = _tags(cell.upper() if cell.upper() in _LEVELS else cell) if index < 3 else ([], cell)

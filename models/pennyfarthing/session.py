@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
+from harness_cockpit.models.document import Document, fence_findings
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, info, warning
 from harness_cockpit.models.frontmatter import read_frontmatter
@@ -129,8 +129,7 @@ def _xml_session(page: Markdown) -> Session:
 
 
 def _oddities(page: Markdown, path: str, details: dict[str, str], *, has_details: bool) -> Iterator[Finding]:
-    if fence := page.unclosed_fence:
-        yield warning("unclosed-fence", "this fence is never closed, and hides the rest", path, fence.start)
+    yield from fence_findings(page, path)
     if has_details and (missing := [name for name in ("Branch", "PR") if name.lower() not in details]):
         yield info("details-missing", f"Story Details has no {' or '.join(missing)} line yet", path)
 

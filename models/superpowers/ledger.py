@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, warning
+from harness_cockpit.models.document import Document, fence_findings
+from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.markdown import Line, Markdown, is_bullet, plain, table
 from harness_cockpit.models.review_lines import read_round
 from harness_cockpit.models.rounds import Round, Ruling
@@ -90,13 +90,13 @@ _GLUED = re.compile(r"(?<=[.;)]) ?(?=Task [^:]{1,24}: (?:complete \(|fix round \
 _LIST_TITLE = re.compile(r"(?i)(parked|deferred)\b")
 
 
-def _words(text: str) -> str:
-    return re.sub(r"^\[[ xX]\] |^[✅✔☑⏳❌]\W*", "", plain(text.lstrip("# ")))
+def _without_tick(words: str) -> str:
+    return re.sub(r"^\[[ xX]\] |^[✅✔☑⏳❌]\W*", "", words)
 
 
 def _continues(before: str, line: Line) -> bool:
     """Whether a line is the rest of a wrapped entry, and not a remark of its own."""
-    text = _words(line.text)
+    text = _without_tick(line.words)
     if not text or is_bullet(line.text) or line.text.startswith(("#", "|")) or RULING.match(text):
         return False
     label = read_label(text)
@@ -115,7 +115,7 @@ def _statements(page: Markdown) -> Iterator[tuple[Line, str]]:
         if follows and len(joined[-1][1]) < _LONGEST_ENTRY and _continues(joined[-1][1], line):
             joined[-1] = (joined[-1][0], f"{joined[-1][1]} {plain(line.text)}")
         elif line.text.strip() and not line.text.lstrip().startswith((">", "|")):
-            joined.append((line, _words(line.text)))
+            joined.append((line, _without_tick(line.words)))
         else:
             continue
         last = line.number
@@ -195,7 +195,7 @@ def _table_entries(page: Markdown) -> Iterator[tuple[Entry, str]]:
                     for name in ("commit", "commits", "review")
                     if named.get(name, "—") not in "—–-"
                 )
-                text = f"{_words(named.get('status', ''))} ({', '.join(more)})".removesuffix(" ()")
+                text = f"{_without_tick(named.get('status', ''))} ({', '.join(more)})".removesuffix(" ()")
                 title = label.rest.lstrip(":.—–- ") or named.get("task", "") * (column == "#")
                 yield _entry(label.ids, text, row.line), title
         last = row.line
@@ -207,11 +207,9 @@ def read_ledger(document: Document) -> Ledger:
     identity = next(filter(None, map(_IDENTITY.match, opening)), None)
     tabled = list(_table_entries(page))
     entries = sorted((*_written_entries(page), *(entry for entry, _ in tabled)), key=lambda entry: entry.line)
-    fence = page.unclosed_fence
-    hidden = "this fence never closes and hides the rest"
     return Ledger(
         plan=identity["path"].strip() if identity else None,
         entries=tuple(entries),
         titles={task: title for entry, title in tabled for task in entry.tasks if title},
-        findings=(warning("unclosed-fence", hidden, document.path, fence.start),) if fence else (),
+        findings=fence_findings(page, document.path),
     )

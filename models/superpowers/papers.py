@@ -53,7 +53,7 @@ def _files(lines: list[Line]) -> Iterator[str]:
     inside = False
     for line in lines:
         if not inside:
-            inside = plain(line.text.lstrip("# ")).lower().rstrip(":") == "files"
+            inside = line.words.lower().rstrip(":") == "files"
         elif is_bullet(line.text):
             text = without_bullet(line.text).replace("**", "", 2 * without_bullet(line.text).startswith("**"))
             if path := _FILE.match(text) or _BARE_FILE.match(text):
@@ -81,7 +81,7 @@ def read_report(document: Document) -> Report:
     """A status counts after the word Status, under it, or alone on a line. One in a sentence does not."""
     found, under_status = Report(None), False
     for line in Markdown(document.text, loose=True).prose:
-        if text := plain(line.text.lstrip("# "))[:200]:
+        if text := line.words[:200]:
             patterns = (
                 rf"(?i)(?:\w+ )?status\W{{1,6}}{_STATUS}",
                 rf"\W{{0,4}}{_STATUS}" + r"\W*$" * (not under_status),
@@ -97,7 +97,7 @@ def read_review(document: Document) -> SavedReview:
     findings: list[ReviewFinding] = []
     group, approved, settled = None, None, 0
     for line in Markdown(document.text, loose=True).prose:
-        text = plain(line.text.lstrip("# "))[:300]
+        text = line.words[:300]
         if (severity := severity_group(line)) or line.text.startswith("#"):
             group = severity
         if verdict := _VERDICT.match(text) if not (group and is_bullet(line.text)) else None:

@@ -1,6 +1,5 @@
 """A promotion as one plan: its edits in OAT's write order, and what the lead should know first."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -10,6 +9,7 @@ from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact
 from harness_cockpit.models.frontmatter import with_settings
+from harness_cockpit.models.markdown import fence_for
 from harness_cockpit.models.oat.progress import Phase, Standing
 from harness_cockpit.models.oat.promotion.discovery import QUICK_START, discovery_text
 from harness_cockpit.models.oat.promotion.journal_edits import corrections, evidence_task_id, head_of, journal_edit
@@ -51,7 +51,7 @@ def _delivery_history(candidate: Candidate) -> str:
         for key in _DELIVERY_KEYS
     )
     history = "\n".join(keys)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", history))])
+    fence = fence_for(history)
     return (
         "## Delivery History (archived at promotion)\n\n"
         f"The goal's deliveries, gates and audit, as `state.md` had them.\n\n{fence}yaml\n{history}\n{fence}\n"

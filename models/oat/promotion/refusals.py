@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from harness_cockpit.models.document import Document
+from harness_cockpit.models.document import Document, refuse_unclosed_fence
 from harness_cockpit.models.errors import Refused, Unreadable
 from harness_cockpit.models.frontmatter import Frontmatter, read_frontmatter
 from harness_cockpit.models.markdown import Markdown
@@ -141,7 +141,5 @@ def examine(home: Home, target: str, read: Read, resolve: Resolve) -> Candidate:
         raise Refused("scope-unresolved", f"{home.folder} is not in the shared, local or synced scope")
     template = optional_file(read, TEMPLATE, "template-unreadable")
     # Not one of OAT's: it would promote what it sees, and drop the phases or the records that the fence hides.
-    for finding in (*plan.findings, *journal.findings):
-        if finding.code == "unclosed-fence":
-            raise Refused("unclosed-fence", f"{finding}; close it first")
+    refuse_unclosed_fence((*plan.findings, *journal.findings))
     return Candidate(home, mode, state_file, plan_file, journal_file, template, plan, journal, phases, commits)

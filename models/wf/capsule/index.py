@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, Place
-from harness_cockpit.models.markdown import Markdown, plain, table
+from harness_cockpit.models.markdown import Markdown, named_cells, plain
 from harness_cockpit.models.wf.capsule.located_json import first_of, read_json
 from harness_cockpit.models.wf.capsule.state_file import Said
 from harness_cockpit.models.wf.capsule.vocabulary import State, is_nothing, phase_of, quoted, state_of
@@ -42,12 +42,11 @@ def _folder(text: str) -> str:
 
 
 def _listing(cells: Mapping[str, str], place: Place) -> Listing:
-    phase, closed = (quoted(plain(cells.get(name, ""))) for name in ("phase", "closed"))
+    goal, phase, closed = (quoted(plain(cells.get(name, ""))) for name in ("goal", "phase", "closed"))
     known = phase_of(phase)
     if is_nothing(closed) or closed.lower() == "open":
-        return Listing(quoted(plain(cells.get("goal", ""))), phase, known.state if known else None, Said(phase, place))
-    said = Said(f"{phase}, closed: {closed}".lstrip(", "), place)
-    return Listing(quoted(plain(cells.get("goal", ""))), phase, State.CLOSED, said)
+        return Listing(goal, phase, known.state if known else None, Said(phase, place))
+    return Listing(goal, phase, State.CLOSED, Said(f"{phase}, closed: {closed}".lstrip(", "), place))
 
 
 def parse_task_index(document: Document) -> Index:
@@ -59,11 +58,10 @@ def parse_task_index(document: Document) -> Index:
         lines = [] if lines and is_nothing(lines[0].text) else lines
         active = {_folder(line.text): Place(path=path, line=line.number) for line in lines}
         active_place = Place(path=path, line=section.heading.line)
-    if (section := sections.get("task index")) and (rows := table(page.body(section))):
-        titles = [plain(cell).lower() for cell in rows[0].cells]
-        for row in rows[1:]:
-            cells = dict(zip(titles, row.cells, strict=False))
-            listings[_folder(cells.get("id", row.cells[0]))] = _listing(cells, Place(path=path, line=row.line))
+    if section := sections.get("task index"):
+        for line, cells in named_cells(page.body(section)):
+            name = cells.get("id", next(iter(cells.values())))
+            listings[_folder(name)] = _listing(cells, Place(path=path, line=line))
     return Index(active, active_place, listings)
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from harness_cockpit.models.board import Progress
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, Place, warning
-from harness_cockpit.models.markdown import Line, Markdown, field, plain, table, without_bullet
+from harness_cockpit.models.document import Document, fence_findings
+from harness_cockpit.models.findings import Finding, Place
+from harness_cockpit.models.markdown import Line, Markdown, field, named_cells, plain, table, without_bullet
 from harness_cockpit.models.wf.capsule.claims import Check, Claim, check_named, claims_in, is_ruling
 from harness_cockpit.models.wf.capsule.packets import Packet, field_runs, is_packet, packet_named
 from harness_cockpit.models.wf.capsule.state_file import Said
@@ -88,10 +88,7 @@ def _header(parts: list[_Part], path: str) -> dict[str, Said]:
 def _tasks(parts: list[_Part]) -> Progress | None:
     lines = [line for part in parts if part.under("tasks") for line in part.lines]
     done = [box[1] != " " for line in lines if (box := _BOX.match(without_bullet(line.text)))]
-    head, *rows = [row.cells for row in table(lines)] or [()]
-    if "status" in (titles := [plain(cell).lower() for cell in head]):
-        column = titles.index("status")
-        done += [state_of(row[column]) is State.CLOSED for row in rows if len(row) > column]
+    done += [state_of(cells["status"]) is State.CLOSED for _, cells in named_cells(lines) if "status" in cells]
     return Progress(done=sum(done), total=len(done)) if done else None
 
 
@@ -143,7 +140,6 @@ def parse_page(document: Document) -> Page:
     results = [part for part in parts if part.under("closeout")] if path.rpartition("/")[2] == PLAN else parts
     tiers = (found for line in page.prose if (found := field(line)) and found.key == "tier")
     runs = field_runs(Line(number, text) for number, text in enumerate(page.lines, 1))
-    fence = page.unclosed_fence
     return Page(
         header=_header(parts, path),
         heartbeat=tuple(prose("heartbeat")),
@@ -156,7 +152,5 @@ def parse_page(document: Document) -> Page:
             for line, given in runs
             if "Role" in given and is_packet(given)
         ),
-        findings=(warning("unclosed-fence", "this code fence hides all that follows", path, fence.start),)
-        if fence
-        else (),
+        findings=fence_findings(page, path),
     )

@@ -8,7 +8,7 @@ from pydantic import InstanceOf
 
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Need, Step, Tone, Urgency
 from harness_cockpit.models.burn import Burn
-from harness_cockpit.models.document import Source
+from harness_cockpit.models.document import UNCLOSED_FENCE, Source
 from harness_cockpit.models.findings import Finding, errors, warning
 from harness_cockpit.models.wf.loop.attribution import last_call
 from harness_cockpit.models.wf.loop.audit import IDLE_ALARM, WEAK_SPARK, Audit, audit_of
@@ -143,7 +143,7 @@ def _own_findings(loop: Loop) -> Iterator[Finding]:
     yield from (*loop.source.problems, *loop.plan.problems)
     if journal.unclosed_fence:
         message = "this code fence never closes, so no cycle after it is read"
-        yield warning("unclosed-fence", message, journal.path, journal.unclosed_fence)
+        yield warning(UNCLOSED_FENCE, message, journal.path, journal.unclosed_fence)
     if loop.source.value and journal.size and not (journal.mark or journal.cycles or journal.scans):
         yield warning("no-state", "it has neither a status line nor a cycle heading", journal.path)
     if journal.mark and journal.mark.mode is Mode.IDLE and journal.cycles:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from harness_cockpit.models.document import Document
-from harness_cockpit.models.markdown import Markdown, fields, plain
+from harness_cockpit.models.markdown import Markdown, as_bullet, fields, plain
 from harness_cockpit.models.wording import one_line
 
 _AFTER = re.compile(r"after cycle ([0-9]{1,9})", re.IGNORECASE)
@@ -65,12 +65,6 @@ def resume_text(cycle: int, direction: str, who: str, now: float) -> str:
 
 
 def answer_text(cycle: int, aligned: str, change: str, who: str, now: float, *, seldom: bool) -> str:
-    """Further lines of the answer are quoted, so that none can read as a heading or open a fence."""
-    first, *rest = change.splitlines() or ["Nothing."]
-    lines = [
-        f"- Still aligned? {aligned}",
-        f"- What should change? {first}",
-        *(f"  > {line}".rstrip() for line in rest),
-    ]
+    lines = [f"- Still aligned? {aligned}", as_bullet("What should change?", change or "Nothing.")]
     lines += [f"- Ask again: {_SELDOM}"] * seldom
     return f"## {_signed(_ANSWER, cycle, who, now)}\n\n" + "".join(f"{line}\n" for line in lines)

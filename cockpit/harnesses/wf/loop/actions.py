@@ -6,6 +6,7 @@ from harness_cockpit.cockpit.core.action import Action, Request, Shortcut, item_
 from harness_cockpit.cockpit.workspace.files import read_bytes
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.document import fence_findings, refuse_unclosed_fence
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
@@ -27,10 +28,7 @@ def _added_to_plan(request: Request, loop: Loop, text: str) -> Edit:
     document = request.workspace.read(loop.plan.path)
     if document is None:
         return Edit.creating(loop.plan.path, text)
-    if fence := Markdown(document.text, loose=True).unclosed_fence:
-        raise Refused(
-            "unclosed-fence", f"{document.path}:{fence.start}: this fence never closes, and would hide the text"
-        )
+    refuse_unclosed_fence(fence_findings(Markdown(document.text, loose=True), document.path))
     return document.appended(text)
 
 
