@@ -1,5 +1,7 @@
 """What git says has changed. Owned by no harness."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from enum import StrEnum
 
 from harness_cockpit.models.value import Value
@@ -24,3 +26,10 @@ class Change(Value):
     @property
     def stat(self) -> str:
         return "binary" if self.added is None else f"+{self.added} -{self.removed}"
+
+
+def full_id(sha: str, sorted_ids: Sequence[str]) -> str | None:
+    """The one id that starts so. None if there is none, or more than one."""
+    first = bisect_left(sorted_ids, sha)
+    found = [full for full in sorted_ids[first : first + 2] if full.startswith(sha)]
+    return found[0] if len(found) == 1 else None

@@ -33,6 +33,11 @@ def as_spelled_in(known: Collection[str], paths: Iterable[str]) -> set[str]:
     return {path if path in known else spellings.get(composed(path), path) for path in paths}
 
 
+def is_under(path: str, roots: Iterable[str]) -> bool:
+    """A root may be a folder, or the file itself."""
+    return any(path == root or path.startswith(f"{root}/") for root in roots)
+
+
 def escapes(path: str) -> bool:
     return path.startswith(("/", "~/")) or ".." in re.split(r"[/\\]", path) or bool(re.match(r"[A-Za-z]:[/\\]", path))
 

@@ -1,10 +1,12 @@
 """Asking git about the commits that journals name."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 from harness_cockpit.cockpit.workspace.git import Git, split_nul
+from harness_cockpit.cockpit.workspace.tree import changes_between
+from harness_cockpit.models.changes import Change, full_id
+from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Subject
 
 T = TypeVar("T")
 
@@ -31,18 +33,30 @@ def resolve_commits(git: Git, shas: Collection[str]) -> dict[str, str | None]:
         batch = asked[start : start + _PER_CALL]
         found += git.read("rev-list", "--no-walk", "--ignore-missing", *batch, "--").decode().split()
     found = sorted(set(found))
-    commits: dict[str, str | None] = {}
-    for sha in asked:
-        first = bisect_left(found, sha)
-        matches = [full for full in found[first : first + 2] if full.startswith(sha)]
-        commits[sha] = matches[0] if len(matches) == 1 else None
-    return commits
+    return {sha: full_id(sha, found) for sha in asked}
 
 
 def commits_between(git: Git, base: str, head: str) -> list[tuple[str, str]]:
     """(commit, subject), oldest first."""
     entries = split_nul(git.read("log", "-z", "--reverse", "--format=%H %s", f"{base}..{head}", "--"))
     return [(commit, subject) for commit, _, subject in (entry.partition(" ") for entry in entries)]
+
+
+def range_subject(
+    git: Git,
+    base: str,
+    head: str,
+    *,
+    mark: Callable[[Change], MarkedFile],
+    label: Callable[[str, str], str] = lambda _commit, _subject: "",
+) -> Subject:
+    """The diff between two commits, with folded files last. `label` is given each commit's id and subject."""
+    files = sorted(map(mark, changes_between(git, base, head)), key=lambda file: file.aside)
+    commits = tuple(
+        LabelledCommit(id=commit, label=label(commit, subject), subject=subject)
+        for commit, subject in commits_between(git, base, head)
+    )
+    return Subject(base=base, head=head, files=tuple(files), commits=commits)
 
 
 def blobs_in(git: Git, commit: str, folders: Sequence[str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from harness_cockpit.models.changes import Change
 from harness_cockpit.models.findings import Finding, error, info
 from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.scopes import allows, as_spelled_in
+from harness_cockpit.models.scopes import allows, as_spelled_in, is_under
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import digest
 
@@ -131,7 +131,7 @@ def guard_on_board(
             if (in_scope := may_have and allows(sibling.scope, change.path)) or change.path in sibling.unlanded:
                 reason = f"{'in the scope' if in_scope else 'the work'} of {sibling.id}"
                 return Excuse(change=change, whose=f"peer {sibling.id}", reason=reason)
-        if any(change.path.startswith(f"{root}/") for root in journal_roots):
+        if is_under(change.path, journal_roots):
             return Excuse(change=change, whose="journal", reason="a plan or a journal")
         if dirt.get(change.path) == change.digest:
             return Excuse(change=change, whose="earlier", reason="there before the brief")

@@ -37,6 +37,11 @@ class Commits(NamedTuple):
     base: str | None
     head: str
 
+    @property
+    def start(self) -> str:
+        """The revision that it is compared with."""
+        return self.base or f"{self.head}^"
+
     def __str__(self) -> str:
         return f"{self.base[:8]}..{self.head[:8]}" if self.base else self.head[:8]
 

@@ -88,6 +88,13 @@ def test_a_finished_sibling_excuses_only_what_it_claimed_and_only_until_that_is_
     assert errors(repo, "1.3") == [("scope", "web/app.ts"), ("changed-unclaimed", "web/app.ts")]
 
 
+def test_a_journal_of_another_harness_is_excused_whether_it_is_marked_by_a_folder_or_a_file(repo):
+    hand_off(repo)
+    for path in ("Harness/tasks/auto/PROGRESS.md", "Harness/PROGRESS.md", "Harness/PROGRESS.md.py"):
+        repo.write(path, "x\n")
+    assert {path for _, path in errors(repo)} == {"Harness/PROGRESS.md.py"}
+
+
 def test_dirt_seen_before_the_brief_is_excused_until_it_changes(repo):
     repo.write("notes.txt", "mine\n")
     repo.status()

@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.harnesses.oat.adapter import ADAPTER
 from support.oat import FOLDER, REVIEWS, SHA, brief, phase, record, review, write_project
 from support.repo import codes
 from support.screen import cockpit
@@ -312,3 +314,16 @@ async def test_a_long_list_of_commits_scrolls_by_key_and_keeps_whole_subjects(re
         assert "note 29." not in lead.text
         await lead.press("tab", "tab", "G")
         await lead.sees("docs: note 29.")
+
+
+def test_a_range_folds_the_projects_own_files_wherever_its_root_is(repo, c):
+    folder = "plans/shared/search"
+    repo.write(".oat/config.json", '{"projects": {"root": "plans/shared"}}')
+    repo.write("plans/shared/search.py", "code = True\n")
+    project(repo, "# Journal\n", folder=folder)
+    project(repo, done("p01", c[3], repo.commit()), folder=folder)
+    desk = open_desk([repo.root])
+    [item] = desk.read_board(transcripts=False).items
+    files = ADAPTER.stretch_diff(item, "p01", desk.readers[0].workspace).files
+    assert [file.path for file in files if not file.aside] == ["plans/shared/search.py"]
+    assert f"{folder}/plan.md" in [file.path for file in files if file.mark == "journal"]

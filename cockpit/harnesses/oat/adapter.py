@@ -66,9 +66,9 @@ class OatAdapter(Adapter[Journals, Evidence]):
         return (*own, Stretch(name=FINAL, title="Every accepted phase", joins=False))
 
     def stretch_diff(self, item: Item, name: str, workspace: Workspace) -> Subject:
-        from harness_cockpit.cockpit.harnesses.oat.ranges import range_subject
+        from harness_cockpit.cockpit.harnesses.oat.ranges import scope_subject
 
-        return range_subject(project_of(item), name, workspace.git())
+        return scope_subject(project_of(item), name, workspace.git())
 
     def scene(self) -> "Scene":
         from harness_cockpit.cockpit.harnesses.oat.demo import SCENE

@@ -1,19 +1,20 @@
 """The commits that a review scope covers, and their diff."""
 
 from collections import defaultdict
-from contextlib import suppress
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.commits import commits_between, resolve_commits
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, GitError, split_nul
-from harness_cockpit.cockpit.workspace.tree import changes_between
+from harness_cockpit.cockpit.harnesses.oat import HOME
+from harness_cockpit.cockpit.workspace.commits import range_subject, resolve_commits
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
 from harness_cockpit.models.board import Tone
-from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Subject
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.diff.subject import MarkedFile, Subject
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.oat.anchors import contradictions, phases_in_scope
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.records import task_of_commit
 from harness_cockpit.models.oat.scopes import JOURNAL
+from harness_cockpit.models.scopes import is_under
 from harness_cockpit.models.wording import listed
 
 ANCHORS, MERGE_BASE = "anchors", "merge-base"
@@ -31,18 +32,13 @@ class ReviewRange(NamedTuple):
 
 def _widened(git: Git, first_base: str | None, missing: list[str]) -> tuple[str, str, str]:
     head, why = git.commit_id("HEAD"), f"{listed(missing)} not recorded"
-    for trunk in _TRUNKS if head else ():
-        with suppress(GitError):
-            if head and git.commit_id(trunk):
-                base = git.read("merge-base", trunk, head).decode().strip()
-                # Work that was done on the trunk itself lies before the merge-base, and must stay in the range.
-                if first_base and git.is_ancestor(first_base, base):
-                    return (
-                        first_base,
-                        head,
-                        f"{why}: widened from the first Base, before the merge-base with {trunk}, to HEAD",
-                    )
-                return base, head, f"{why}: widened to the merge-base with {trunk}" + ", which is HEAD" * (base == head)
+    for trunk in _TRUNKS:
+        if head and (base := git.merge_base(trunk, head)):
+            # Work that was done on the trunk itself lies before the merge-base, and must stay in the range.
+            if first_base and git.is_ancestor(first_base, base):
+                note = f"{why}: widened from the first Base, before the merge-base with {trunk}, to HEAD"
+                return first_base, head, note
+            return base, head, f"{why}: widened to the merge-base with {trunk}" + ", which is HEAD" * (base == head)
     raise Refused("no-merge-base", f"{why}, and there is no merge-base with main, master or origin/HEAD")
 
 
@@ -77,19 +73,15 @@ def _tasks_by_path(git: Git, found: ReviewRange) -> dict[str, list[str]]:
     return tasks
 
 
-def range_subject(project: Project, scope: str, git: Git) -> Subject:
-    """Each file is marked with the tasks whose commits touched it. The project's own files are folded."""
+def scope_subject(project: Project, scope: str, git: Git) -> Subject:
+    """Each file is marked with the tasks whose commits touched it. OAT's files and the project's own are folded."""
     found = review_range(project, scope, git)
-    tasks, files = _tasks_by_path(git, found), []
-    for change in changes_between(git, found.base, found.head):
-        aside, own = change.path.startswith(".oat/"), list(dict.fromkeys(tasks.get(change.path, ())))
-        mark = "journal" if aside else listed(own, 2) or "no task"
-        files.append(
-            MarkedFile(path=change.path, change=change, mark=mark, tone=Tone.BUSY if own else Tone.WAITING, aside=aside)
-        )
-    commits = tuple(
-        LabelledCommit(id=commit, label=task_of_commit(subject) or "", subject=subject)
-        for commit, subject in commits_between(git, found.base, found.head)
-    )
-    in_order = tuple(sorted(files, key=lambda file: file.aside))
-    return Subject(base=found.base, head=found.head, files=in_order, commits=commits, caution=found.note)
+    tasks = _tasks_by_path(git, found)
+
+    def mark(change: Change) -> MarkedFile:
+        aside, own = is_under(change.path, (HOME, project.home.folder)), list(dict.fromkeys(tasks.get(change.path, ())))
+        words, tone = "journal" if aside else listed(own, 2) or "no task", Tone.BUSY if own else Tone.WAITING
+        return MarkedFile(path=change.path, change=change, mark=words, tone=tone, aside=aside)
+
+    subject = range_subject(git, found.base, found.head, mark=mark, label=lambda _, text: task_of_commit(text) or "")
+    return subject.model_copy(update={"caution": found.note})

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from harness_cockpit.cockpit.core.adapter import Inquiry
-from harness_cockpit.cockpit.workspace.commits import commits_between, remembered, resolve_commits
+from harness_cockpit.cockpit.workspace.commits import commits_between, range_subject, remembered, resolve_commits
 from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.cockpit.workspace.tree import changes_between
 from harness_cockpit.models.board import Tone
-from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Subject
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.diff.subject import MarkedFile, Subject
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, in_files_block
 from harness_cockpit.models.superpowers.ledger import Commits
@@ -19,7 +20,7 @@ def _ids(commits: Commits) -> list[str]:
 
 
 def _ends(git: Git, commits: Commits) -> tuple[str, str]:
-    base = commits.base or f"{commits.head}^"
+    base = commits.start
     ends = git.commit_id(base), git.commit_id(commits.head)
     if ends[0] is None or ends[1] is None:
         raise Refused("commit-missing", f"git has no commit {commits.head if ends[1] is None else base}")
@@ -43,8 +44,7 @@ def gather_evidence(runs: Sequence[Run], inquiry: Inquiry) -> Evidence:
         full = resolve_commits(git, {sha for claim in claims for sha in _ids(claim)})
         for claim in claims:
             missing = tuple(sha for sha in _ids(claim) if not full[sha])
-            base = claim.base or f"{claim.head}^"
-            if span := Span(missing) if missing else remembered(_span, git, base, claim.head):
+            if span := Span(missing) if missing else remembered(_span, git, claim.start, claim.head):
                 spans[claim] = span
         shallow = not all(full.values()) and git.is_shallow()
     except GitError as problem:
@@ -54,14 +54,9 @@ def gather_evidence(runs: Sequence[Run], inquiry: Inquiry) -> Evidence:
 
 def commits_subject(git: Git, commits: Commits, files: Sequence[str], caution: str) -> Subject:
     """The Files block is advice, so a file outside it is pointed out and is no fault."""
-    base, head = _ends(git, commits)
-    marked = []
-    for change in changes_between(git, base, head):
-        mark, tone = ("planned", Tone.GOOD) if in_files_block(change.path, files) else ("not planned", Tone.ATTENTION)
-        marked.append(
-            MarkedFile(path=change.path, change=change, mark=mark * bool(files), tone=tone if files else Tone.BUSY)
-        )
-    listed = tuple(
-        LabelledCommit(id=sha, label="", subject=subject) for sha, subject in commits_between(git, base, head)
-    )
-    return Subject(base=base, head=head, files=tuple(marked), commits=listed, caution=caution)
+
+    def mark(change: Change) -> MarkedFile:
+        words, tone = ("planned", Tone.GOOD) if in_files_block(change.path, files) else ("not planned", Tone.ATTENTION)
+        return MarkedFile(path=change.path, change=change, mark=words * bool(files), tone=tone if files else Tone.BUSY)
+
+    return range_subject(git, *_ends(git, commits), mark=mark).model_copy(update={"caution": caution})

@@ -1,7 +1,6 @@
 """Which commits are a cycle's, and how much they changed. A commit that could be anyone's is nobody's."""
 
 import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from harness_cockpit.models.changes import full_id
 from harness_cockpit.models.wf.loop.cycle import Claim
 
 CHECKING = "checking…"
@@ -87,9 +87,7 @@ class History:
         return sorted(self.by_id)
 
     def named(self, sha: str) -> Commit | None:
-        first = bisect_left(self._ids, sha)
-        found = [full for full in self._ids[first : first + 2] if full.startswith(sha)]
-        return self.by_id[found[0]] if len(found) == 1 else None
+        return self.by_id.get(full_id(sha, self._ids) or "")
 
     @cached_property
     def by_subject(self) -> Mapping[int, list[Commit]]:

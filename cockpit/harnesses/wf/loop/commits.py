@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
+from harness_cockpit.models.scopes import is_under
 from harness_cockpit.models.wf.loop.journal import LoopJournal, cycle_number
 from harness_cockpit.models.wf.loop.measures import NO_COMMIT, Commit, Contents, History, Measures, Touched, measures_of
 
@@ -91,7 +92,3 @@ class CommitMemory:
             for number in numbers:
                 recorded_by.setdefault(number, commit.id if len(numbers) == 1 else "")
         return recorded_by
-
-
-def is_under(path: str, roots: Collection[str]) -> bool:
-    return any(path == root or path.startswith(f"{root}/") for root in roots)

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from harness_cockpit.cockpit.workspace.commits import commits_between
+from harness_cockpit.cockpit.workspace.commits import range_subject
 from harness_cockpit.cockpit.workspace.git import Git
-from harness_cockpit.cockpit.workspace.tree import changes_between
 from harness_cockpit.models.board import Tone
-from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Stretch, Subject
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.diff.subject import MarkedFile, Stretch, Subject
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.wf.loop.audit import Audit
@@ -41,26 +41,19 @@ def cycle_subject(audit: Audit, name: str, git: Git) -> Subject:
     measure, listed = judged.measure, judged.cycle.claim.files
     if isinstance(measure, str):
         raise Refused("no-diff", f"git cannot tell what cycle {name} changed: {measure}")
-    base, head = measure.commits[0].parent, measure.commits[-1].id
     own = {path: file.path for file in measure.files for path in (file.path, file.renamed_from)}
-    files = []
-    for change in changes_between(git, base, head):
+
+    def mark(change: Change) -> MarkedFile:
         if change.path not in own:
-            mark, tone = "not the cycle's code", Tone.WAITING
+            words, tone = "not the cycle's code", Tone.WAITING
         elif is_listed(own[change.path], listed):
-            mark, tone = "listed", Tone.GOOD
+            words, tone = "listed", Tone.GOOD
         else:
-            mark, tone = ("not listed", Tone.ATTENTION) if listed else ("changed", Tone.BUSY)
-        files.append(MarkedFile(path=change.path, change=change, mark=mark, tone=tone, aside=change.path not in own))
-    ids = {commit.id for commit in measure.commits}
-    commits = tuple(
-        LabelledCommit(id=commit, label=f"cycle {name}" * (commit in ids), subject=subject)
-        for commit, subject in commits_between(git, base, head)
-    )
-    others = sum(commit.id not in ids for commit in commits)
-    caution = f"the range holds {counted(others, 'other commit')}, whose edits to the same files show too" * bool(
-        others
-    )
-    return Subject(
-        base=base, head=head, files=tuple(sorted(files, key=lambda f: f.aside)), commits=commits, caution=caution
-    )
+            words, tone = ("not listed", Tone.ATTENTION) if listed else ("changed", Tone.BUSY)
+        return MarkedFile(path=change.path, change=change, mark=words, tone=tone, aside=change.path not in own)
+
+    base, head, ids = measure.commits[0].parent, measure.commits[-1].id, {commit.id for commit in measure.commits}
+    subject = range_subject(git, base, head, mark=mark, label=lambda commit, _: f"cycle {name}" * (commit in ids))
+    others = sum(commit.id not in ids for commit in subject.commits)
+    caution = f"the range holds {counted(others, 'other commit')}, whose edits to the same files show too"
+    return subject.model_copy(update={"caution": caution}) if others else subject
