@@ -6,110 +6,23 @@ from collections.abc import Iterator, Sequence
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Step, Tone, Urgency
 from harness_cockpit.models.burn import Burn
 from harness_cockpit.models.findings import Finding, error, info, warning
+from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.evidence import Evidence, Proof
 from harness_cockpit.models.oat.ladder import (
-    Rung,
-    finalization_blockers,
-    is_reviewed,
     ladder_of,
-    review_of,
     unreviewed_findings,
 )
-from harness_cockpit.models.oat.markers import Sha
-from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.progress import Standing
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.records import commit_findings
-from harness_cockpit.models.oat.reviews import Review, awaiting
+from harness_cockpit.models.oat.reviews import awaiting
 from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, Scope
 from harness_cockpit.models.oat.state import Mode, Stage
 from harness_cockpit.models.wording import counted
 
 HARNESS, KIND = "oat", "project"
 _STAGE_WORDS = {Stage.PLAN: "planning", Stage.IMPLEMENT: "implementing"}
-
-
-class ProjectDetail(Detail):
-    project: Project
-    evidence: Evidence
-    # The reviews that were received and are not superseded.
-    awaiting: tuple[Review, ...]
-    # Empty unless it is a brief or a goal.
-    ladder: tuple[Rung, ...] = ()
-
-    def proof(self, digits: str) -> Proof:
-        proof = self.evidence.proof(digits, finished=self.project.finished)
-        if proof is Proof.MISSING and self.project.milestones:
-            phases = self.project.undelivered_phases
-            named = [
-                *(sha for p in phases for _, sha in p.anchors),
-                *(t.record.commit for p in phases for t in p.tasks if t.record),
-            ]
-            return proof if any(sha and sha.digits == digits for sha in named) else Proof.CANNOT_CHECK
-        return proof
-
-    def obstacles(self, phase: Phase) -> list[str]:
-        """What accepting a phase would have to override."""
-        anchors, found = dict(phase.anchors), []
-        for label in ("Base", "Head"):
-            if label not in anchors:
-                found.append(f"no {label} is recorded")
-            elif (proof := self.proof(anchors[label].digits)) is not Proof.CONFIRMED:
-                found.append(
-                    f"its {label} is no commit" if proof is Proof.MISSING else f"its {label} cannot be checked"
-                )
-        lines = {sha.line for sha in anchors.values()}
-        found += (
-            each.message for each in self.evidence.history.get(self.project.home.folder, ()) if each.line in lines
-        )
-        review = review_of(phase, self.project)
-        if not is_reviewed(phase, self.project):
-            found.append(f"its review is {review.status}" if review else "it has no review")
-        return found
-
-    def _public_anchor(self, sha: Sha | None) -> dict[str, object] | None:
-        if sha is None:
-            return None
-        return {"sha": self.evidence.commits.get(sha.digits) or sha.digits, "check": self.proof(sha.digits).value}
-
-    def _public_phase(self, phase: Phase) -> dict[str, object]:
-        entry = phase.entry
-        return {
-            "id": phase.id,
-            "name": phase.heading.name,
-            "status": self.project.standing_of(phase).value,
-            "worktree": copy.worktree if (copy := self.project.copies.get(phase.id)) else None,
-            "base": self._public_anchor(phase.base),
-            "head": self._public_anchor(phase.head),
-            "executor": entry and entry.executor,
-            "extracted_to": entry and entry.extracted_to,
-            "corrects": entry and entry.corrects,
-            "milestone": phase.milestone,
-            "tasks": [{"id": task.heading.id, "status": task.status} for task in phase.tasks],
-        }
-
-    def public(self) -> dict[str, object]:
-        project = self.project
-        return {
-            "slug": project.home.slug,
-            "scope": project.home.scope,
-            "mode": project.mode.value if project.checked_out else None,
-            "current": project.current,
-            "pointer": project.pointer,
-            "strict_done": project.strict_done,
-            "promoted_from": project.promoted_from,
-            "pending_phases": list(project.pending_phases),
-            "phases": [self._public_phase(phase) for phase in project.phases],
-            "parallel_groups": project.groups,
-            "milestones": [milestone.model_dump(exclude={"line"}) for milestone in project.milestones],
-            "ladder": [{"step": rung.name, "state": rung.state} for rung in self.ladder],
-            "blocks_finalization": finalization_blockers(project, self.ladder) if self.ladder else None,
-            "blockers": [{"task_id": b.task, "reason": b.reason, "since": b.since} for b in project.blockers],
-            "reviews": [
-                review.model_dump(exclude={"place"}) | {"awaiting": review in self.awaiting}
-                for review in project.reviews
-            ],
-        }
 
 
 def item_ids(projects: Sequence[Project]) -> list[str]:
@@ -159,8 +72,7 @@ def _need(detail: ProjectDetail) -> Need | None:
         return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {blockers[0]}{_more(blockers)}")
     if failed := _failed(detail.project):
         return Need(urgency=Urgency.BLOCKED, reason=f"phase {failed[0]} failed{_more(failed)}")
-    state = detail.project.state
-    if gates := [g for g in state.gates if g.status == "blocked" and g.milestone in (None, state.milestone)]:
+    if gates := [gate for gate in detail.project.state.gates_in_force if gate.status == "blocked"]:
         return Need(urgency=Urgency.BLOCKED, reason=f"the {gates[0].kind} gate is blocked")
     if reviews := detail.awaiting:
         subject = reviews[0].scope or reviews[0].artifact

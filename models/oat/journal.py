@@ -10,8 +10,6 @@ from harness_cockpit.models.markdown import Line, Markdown, Section, plain, tabl
 from harness_cockpit.models.oat.grammar import (
     PhaseHeading,
     TaskHeading,
-    crlf_lines,
-    form_findings,
     is_placeholder,
     leading_phase,
     owned_lines,
@@ -29,6 +27,7 @@ from harness_cockpit.models.oat.markers import (
     sha_of,
     statuses_of,
 )
+from harness_cockpit.models.oat.saving import crlf_lines, saving_findings
 from harness_cockpit.models.oat.state import Blocker, blockers_of
 from harness_cockpit.models.value import Value
 
@@ -189,5 +188,5 @@ def parse_journal(document: Document) -> ProjectJournal:
         tallies=tuple(tallies),
         blockers=blockers_of(frontmatter, path),
         crlf=crlf,
-        findings=(*frontmatter.problems, *form_findings(document, markdown), *empty),
+        findings=(*frontmatter.problems, *saving_findings(document, markdown), *empty),
     )

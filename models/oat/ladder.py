@@ -14,7 +14,11 @@ from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import listed
 
 _TONES = {PASSED: Tone.GOOD, RECEIVED: Tone.ATTENTION, PENDING: Tone.WAITING, "allowed": Tone.GOOD, "blocked": Tone.BAD}
-NOT_RECORDED = "not recorded"
+_COMMITTED = {
+    True: ("committed", Tone.GOOD),
+    False: ("not committed", Tone.WAITING),
+    None: ("cannot check", Tone.TENTATIVE),
+}
 
 
 class Rung(Value):
@@ -74,7 +78,7 @@ def _review_rung(name: str, review: Review | None, *, before: bool = False) -> R
 
 def _gate_rung(name: str, gate: Gate | None, *, before: bool = False) -> Rung:
     if gate is None:
-        return Rung(name=name, state=NOT_RECORDED, tone=Tone.TENTATIVE, before_implementation=before)
+        return Rung(name=name, state="not recorded", tone=Tone.TENTATIVE, before_implementation=before)
     state = " · ".join(filter(None, (gate.status, gate.disposition and gate.disposition.replace("_", " "))))
     tone = _TONES.get(gate.status, Tone.ATTENTION)
     return Rung(
@@ -90,14 +94,10 @@ def _counted_rung(name: str, all_of: Sequence[str], missing: Sequence[str]) -> R
 
 def ladder_of(project: Project, committed: bool | None) -> list[Rung]:
     """In a goal, the steps are those of the active milestone. `committed` is None when git has not said."""
-    state, phases = project.state, project.phases_in_scope
-    gates = {gate.kind: gate for gate in state.gates if gate.milestone in (None, state.milestone)}
-    written = {
-        True: ("committed", Tone.GOOD),
-        False: ("not committed", Tone.WAITING),
-        None: ("cannot check", Tone.TENTATIVE),
-    }
+    state, phases = project.state, project.phases_to_finalize
+    gates = {gate.kind: gate for gate in state.gates_in_force}
     plan, ids = Place(path=project.home.path(PLAN), line=1), [phase.id for phase in phases]
+    written = _COMMITTED[committed]
     approval = ("approved", Tone.GOOD) if project.approved else ("not yet", Tone.WAITING)
     artifact = [
         review for review in project.reviews if review.type == "artifact" and review.scope in ("plan", state.milestone)
@@ -107,13 +107,7 @@ def ladder_of(project: Project, committed: bool | None) -> list[Rung]:
     ]
     unpassed = [each for each in state.checkpoints if each not in state.checkpoints_passed]
     return [
-        Rung(
-            name="brief",
-            state=written[committed][0],
-            tone=written[committed][1],
-            before_implementation=True,
-            place=plan,
-        ),
+        Rung(name="brief", state=written[0], tone=written[1], before_implementation=True, place=plan),
         _review_rung("brief review", _latest(artifact), before=True),
         _gate_rung("brief gate", gates.get(GateKind.PLAN), before=True),
         Rung(name="approval", state=approval[0], tone=approval[1], before_implementation=True, place=plan),

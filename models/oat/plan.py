@@ -10,8 +10,6 @@ from harness_cockpit.models.markdown import Line, Markdown, plain, table
 from harness_cockpit.models.oat.grammar import (
     PhaseHeading,
     TaskHeading,
-    crlf_lines,
-    form_findings,
     owned_lines,
     phase_heading,
     phase_of,
@@ -19,6 +17,7 @@ from harness_cockpit.models.oat.grammar import (
 )
 from harness_cockpit.models.oat.markers import Marker, labelled, markers_of
 from harness_cockpit.models.oat.reviews import Review, read_reviews
+from harness_cockpit.models.oat.saving import crlf_lines, saving_findings
 from harness_cockpit.models.oat.state import Blocker, blockers_of
 from harness_cockpit.models.oat.validation import GROUPS_KEY, grammar_findings, parallel_groups
 from harness_cockpit.models.value import Value
@@ -186,5 +185,5 @@ def parse_plan(document: Document) -> ProjectPlan:
         pending_phases=tuple(phase_of(each) or each for each in pending),
         blockers=blockers_of(frontmatter, path),
         crlf=crlf_lines(document),
-        findings=(*frontmatter.problems, *form_findings(document, markdown), *findings),
+        findings=(*frontmatter.problems, *saving_findings(document, markdown), *findings),
     )

@@ -60,6 +60,10 @@ class Task(Value):
     def completed(self) -> bool:
         return self.status is Status.COMPLETED
 
+    @property
+    def is_open(self) -> bool:
+        return self.status in (Status.PENDING, Status.IN_PROGRESS)
+
 
 class Phase(Value):
     heading: PhaseHeading
@@ -89,6 +93,12 @@ class Phase(Value):
     @property
     def anchors(self) -> list[tuple[str, Sha]]:
         return [(label, sha) for label, sha in (("Base", self.base), ("Head", self.head)) if sha]
+
+    @property
+    def named_commits(self) -> set[str]:
+        """Its anchors, and the commits of its records."""
+        recorded = (task.record.commit for task in self.tasks if task.record)
+        return {sha.digits for sha in (self.base, self.head, *recorded) if sha}
 
     @property
     def tasks_done(self) -> Progress:

@@ -90,7 +90,7 @@ class Project(Value):
         return next(named, None) or next((phase for phase in self.phases if not phase.standing.settled), None)
 
     @property
-    def phases_in_scope(self) -> list[Phase]:
+    def phases_to_finalize(self) -> list[Phase]:
         """Those that finalization waits for: in a goal, the active milestone's."""
         counted = [phase for phase in self.phases if phase.standing is not Standing.EXTRACTED]
         return [phase for phase in counted if phase.milestone and phase.milestone == self.state.milestone] or counted
@@ -126,10 +126,8 @@ class Project(Value):
     @property
     def named_commits(self) -> set[str]:
         phases = (*self.phases, *(copy.phase for copy in self.copies.values()))
-        anchors = [sha for phase in phases for _, sha in phase.anchors]
-        commits = [task.record.commit for phase in phases for task in phase.tasks if task.record]
         heads = {review.head for review in self.reviews if review.head}
-        return heads | {sha.digits for sha in (*anchors, *commits) if sha}
+        return heads.union(*(phase.named_commits for phase in phases))
 
 
 def _absences(files: ProjectFiles, state: State) -> list[Finding]:

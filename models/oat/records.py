@@ -12,7 +12,6 @@ from harness_cockpit.models.oat.progress import Phase
 _EXECUTOR = re.compile(r"(?:root|reconciled|(?:phase-implementer|worker|inline):[^\s<>]+)(?: +[(—–-].*)?")
 _TASK_IN_SUBJECT = re.compile(r"\((p(?:-?rev)?[0-9]+)-t([0-9]{1,9})\)")
 _WITHOUT_COMMIT = (Status.FAILED, Status.CANCELLED, Status.NO_CHANGE)
-OPEN = (Status.PENDING, Status.IN_PROGRESS)
 
 
 def task_of_commit(subject: str) -> str | None:
@@ -60,6 +59,6 @@ def unclosed_records(phase: Phase, landed: Sequence[tuple[str, str]], path: str)
     """`landed` is each (commit, subject) since the phase's Base."""
     commits = {task_of_commit(subject): commit for commit, subject in landed}
     for task in phase.tasks:
-        if task.status in OPEN and task.heading.id in commits:
+        if task.is_open and task.heading.id in commits:
             message = f"{task.heading.id} is still open, but its commit {commits[task.heading.id][:8]} has landed"
             yield warning("record-not-closed", message, path, task.heading.line)

@@ -8,7 +8,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, Place, error, warning
 from harness_cockpit.models.frontmatter import Frontmatter, read_frontmatter
 from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.oat.grammar import form_findings
+from harness_cockpit.models.oat.saving import saving_findings
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.yaml_data import Data, text_of
 
@@ -93,6 +93,11 @@ class State(Value):
     checkpoints_passed: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
 
+    @property
+    def gates_in_force(self) -> list[Gate]:
+        """The project's own, and those of the active milestone."""
+        return [gate for gate in self.gates if gate.milestone in (None, self.milestone)]
+
 
 def _in_words(data: Data) -> str:
     if isinstance(data, dict):
@@ -126,10 +131,8 @@ def _gates(frontmatter: Frontmatter, path: str) -> Iterator[Gate]:
         found += ((kind, name, "oat_milestone_gates", _mapping(gates).get(kind)) for kind in GateKind)
     for kind, milestone, key, data in found:
         if status := text_of(_mapping(data).get("status")):
-            disposition, place = (
-                text_of(_mapping(data).get("disposition")),
-                Place(path=path, line=frontmatter.lines[key]),
-            )
+            disposition = text_of(_mapping(data).get("disposition"))
+            place = Place(path=path, line=frontmatter.lines[key])
             yield Gate(kind=kind, milestone=milestone, status=status, disposition=disposition, place=place)
 
 
@@ -153,7 +156,7 @@ def parse_state(document: Document) -> State:
         return State(findings=(frontmatter.problem or missing,))
 
     # Nothing is read from the body, so only what affects the frontmatter matters.
-    findings = [finding for finding in form_findings(document, markdown) if finding.code in ("bom", "utf-16")]
+    findings = [finding for finding in saving_findings(document, markdown) if finding.code in ("bom", "utf-16")]
     text = frontmatter.text
     mode = next((mode for mode in Mode if mode == text(MODE_KEY)), None)
     if mode is None and text(MODE_KEY):

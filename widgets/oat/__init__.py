@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.oat.items import ProjectDetail
+from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.widgets.oat.brief import draw_brief, draw_ladder, draw_milestones
 from harness_cockpit.widgets.oat.project import draw_overview, draw_reviews
 from harness_cockpit.widgets.sheet import View

@@ -2,8 +2,8 @@
 
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
+from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.goal import DELIVERED
-from harness_cockpit.models.oat.items import ProjectDetail
 from harness_cockpit.models.oat.ladder import finalization_blockers
 from harness_cockpit.models.oat.progress import Standing
 from harness_cockpit.models.oat.scopes import PLAN

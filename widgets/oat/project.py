@@ -7,8 +7,8 @@ from textual.content import Content
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.oat.anchors import group_of
+from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.evidence import Proof
-from harness_cockpit.models.oat.items import ProjectDetail
 from harness_cockpit.models.oat.markers import Status
 from harness_cockpit.models.oat.progress import Phase, Standing, Task
 from harness_cockpit.models.oat.project import Project

@@ -11,6 +11,7 @@ from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.oat.anchors import started_after
+from harness_cockpit.models.oat.detail import detail_of
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.edits import (
     into_milestone,
@@ -21,7 +22,6 @@ from harness_cockpit.models.oat.edits import (
     with_markers,
 )
 from harness_cockpit.models.oat.grammar import phase_of
-from harness_cockpit.models.oat.items import ProjectDetail
 from harness_cockpit.models.oat.journal import parse_journal
 from harness_cockpit.models.oat.markers import Sha, digits_of
 from harness_cockpit.models.oat.plan import parse_plan
@@ -83,9 +83,7 @@ class AcceptPhase(_PhaseAction):
         return any(phase.standing is Standing.ACTIVE for phase in project_of(item).phases)
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        detail = request.item.detail
-        assert isinstance(detail, ProjectDetail)
-        pointed_at = _pointed_at(request)
+        detail, pointed_at = detail_of(request.item), _pointed_at(request)
         phases = [p for p in detail.project.phases if p.standing is Standing.ACTIVE or p == pointed_at]
         lacks = ((phase, detail.obstacles(phase)) for phase in phases)
         return [
@@ -99,11 +97,10 @@ class AcceptPhase(_PhaseAction):
 
     def plan(self, request: Request) -> Plan:
         journal, item = _files(request)[1], request.reread()
-        assert isinstance(item.detail, ProjectDetail)
         phase, earlier = _phase(item, request.value("phase"))
         if phase.standing.settled or phase.standing is Standing.PROVISIONAL:
             raise Refused("not-acceptable", f"{phase.id} is {phase.standing}")
-        obstacles, override = item.detail.obstacles(phase), request.value("override")
+        obstacles, override = detail_of(item).obstacles(phase), request.value("override")
         if obstacles and not override:
             raise Refused(
                 "needs-override", f"accepting {phase.id} needs an override that says why: {'; '.join(obstacles)}"
@@ -172,25 +169,17 @@ class AddRevision(_PhaseAction):
     def plan(self, request: Request) -> Plan:
         """It goes after the last phase that has started: document order is the order of the anchors."""
         (plan_file, journal), item = _files(request), request.reread()
-        corrected, plan, phases = (
-            _phase(item, request.value("corrects"))[0],
-            parse_plan(plan_file),
-            project_of(item).phases,
-        )
+        (corrected, _), phases = _phase(item, request.value("corrects")), project_of(item).phases
         started = (n for n, p in enumerate(phases) if p is corrected or _has_its_turn(p))
         earlier = [phase.id for phase in phases[: max(started) + 1]]
         used = (*(phase.id for phase in phases), *parse_journal(journal).phases)
         new = f"p-rev{max((int(each[5:]) for each in used if each.startswith('p-rev')), default=0) + 1}"
         heading = f"## Phase {new}: {one_line(clean(request.value('name')))}\n\n"
-        fields = marker_lines(
-            {"Intent": request.value("intent"), "Exit evidence": request.value("evidence"), "Provisional": "no"}
-        )
-        in_plan = section_after(plan_file, earlier, heading + fields) | into_milestone(
-            plan_file, plan, earlier[-1], new
-        )
-        in_journal = section_after(
-            journal, earlier, heading + marker_lines({"Status": "pending", "Corrects": corrected.id})
-        )
+        planned = {"Intent": request.value("intent"), "Exit evidence": request.value("evidence"), "Provisional": "no"}
+        recorded = {"Status": "pending", "Corrects": corrected.id}
+        in_plan = section_after(plan_file, earlier, heading + marker_lines(planned))
+        in_plan |= into_milestone(plan_file, parse_plan(plan_file), earlier[-1], new)
+        in_journal = section_after(journal, earlier, heading + marker_lines(recorded))
         edits = (plan_file.spliced(in_plan), journal.spliced(in_journal))
         return Plan(summary=f"{item.key.id}: added {new}, which corrects {corrected.id}", edits=edits)
 

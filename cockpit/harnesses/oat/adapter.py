@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
 from harness_cockpit.cockpit.harnesses.oat.actions import AcceptPhase, AddRevision, CorrectMarkers, RecordAnchor
-from harness_cockpit.cockpit.harnesses.oat.commits import gather_evidence
+from harness_cockpit.cockpit.harnesses.oat.checking import gather_evidence
 from harness_cockpit.cockpit.harnesses.oat.naming import project_of
 from harness_cockpit.cockpit.harnesses.oat.promote import Promote
 from harness_cockpit.cockpit.harnesses.oat.reading import Journals, read_journals
@@ -16,8 +16,9 @@ from harness_cockpit.models.board import Item, Key
 from harness_cockpit.models.diff.subject import Stretch, Subject
 from harness_cockpit.models.oat.anchors import FINAL
 from harness_cockpit.models.oat.attribution import project_burns
+from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.evidence import Evidence
-from harness_cockpit.models.oat.items import HARNESS, KIND, ProjectDetail, configuration_item, item_ids, item_of
+from harness_cockpit.models.oat.items import HARNESS, KIND, configuration_item, item_ids, item_of
 from harness_cockpit.models.oat.progress import Standing
 
 if TYPE_CHECKING:

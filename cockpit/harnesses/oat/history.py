@@ -14,7 +14,7 @@ from harness_cockpit.models.oat.anchors import Anchored, contradictions, late_fi
 from harness_cockpit.models.oat.journal import parse_journal
 from harness_cockpit.models.oat.markers import digits_of
 from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.records import OPEN, unclosed_records
+from harness_cockpit.models.oat.records import unclosed_records
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, Scope
 
 _MOST_VERSIONS = 100
@@ -29,16 +29,8 @@ def _anchors_at(git: Git, commit: str, path: str) -> Anchored:
 
 def _versions(git: Git, head: str, path: str) -> list[Anchored]:
     """The journal at each commit that touched an anchor, oldest first."""
-    options = (
-        "-z",
-        "--first-parent",
-        "--no-patch",
-        "--format=%H",
-        f"-n{_MOST_VERSIONS}",
-        "-G(Base|Head)",
-        *DIFF_OPTIONS,
-    )
-    commits = split_nul(git.read("log", *options, head, "--", git.from_top(path)))
+    options = ("-z", "--first-parent", "--no-patch", "--format=%H", f"-n{_MOST_VERSIONS}", "-G(Base|Head)")
+    commits = split_nul(git.read("log", *options, *DIFF_OPTIONS, head, "--", git.from_top(path)))
     return [remembered(_anchors_at, git, commit, path) for commit in reversed(commits)]
 
 
@@ -64,7 +56,7 @@ def history_findings(
     yield from contradictions(phases, project.groups, commits, partial(remembered, Git.is_ancestor, git), path)
     for phase in phases:
         base = commits.get(phase.base.digits) if phase.base else None
-        if base and any(task.status in OPEN for task in phase.tasks):
+        if base and any(task.is_open for task in phase.tasks):
             yield from unclosed_records(phase, remembered(commits_between, git, base, head), path)
     with suppress(GitError):  # a journal that git does not keep has no history to show
         keeper, folder = _keeper(project, git, root)

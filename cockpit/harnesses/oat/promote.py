@@ -13,6 +13,7 @@ from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
+from harness_cockpit.models.oat.goal import DELIVERED
 from harness_cockpit.models.oat.scopes import Scope
 from harness_cockpit.models.oat.state import Mode
 
@@ -44,7 +45,7 @@ class Promote(ProjectAction):
 
     def is_due(self, item: Item) -> bool:
         project = project_of(item)
-        between_milestones = project.mode is Mode.GOAL and project.state.milestone_status == "delivered"
+        between_milestones = project.mode is Mode.GOAL and project.state.milestone_status == DELIVERED
         return (project.mode is Mode.BRIEF or between_milestones) and not (project.finished or project.has_archive)
 
     def form_fields(self, request: Request) -> Sequence[FormField]:

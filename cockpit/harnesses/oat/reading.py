@@ -7,7 +7,6 @@ from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
-from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.oat import scopes
 from harness_cockpit.models.oat.journal import parse_journal
@@ -52,10 +51,6 @@ def _shared_root(files: Files) -> tuple[str, tuple[Finding, ...]]:
     return scopes.DEFAULT_ROOT, tuple(problems)
 
 
-def _exists(_document: Document) -> bool:
-    return True
-
-
 def project_files(files: Files, home: Home, worktrees: Sequence[Path] = ()) -> ProjectFiles:
     state = files.load(home.path(STATE), parse_state)
     # Each folder that is asked about gets a watch, and finished projects far outnumber live ones.
@@ -67,7 +62,7 @@ def project_files(files: Files, home: Home, worktrees: Sequence[Path] = ()) -> P
         plan=files.load(home.path(PLAN), parse_plan),
         journal=files.load(home.path(JOURNAL), parse_journal),
         review_files=[home.path(f"reviews/{name}") for name in reviews if name.endswith(".md")],
-        log=files.load(home.path("project-log.md"), _exists).journal("Log"),
+        log=files.load(home.path("project-log.md"), bool).journal("Log"),
         copies=[
             (tree.name, files.load(board_path(files.root, tree / home.path(JOURNAL)), parse_journal))
             for tree in (worktrees if live and home.scope is Scope.SHARED else ())

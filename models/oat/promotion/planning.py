@@ -13,12 +13,7 @@ from harness_cockpit.models.markdown import fence_for
 from harness_cockpit.models.oat.progress import Phase, Standing
 from harness_cockpit.models.oat.promotion.discovery import QUICK_START, discovery_text
 from harness_cockpit.models.oat.promotion.journal_edits import corrections, evidence_task_id, head_of, journal_edit
-from harness_cockpit.models.oat.promotion.quick_plan import (
-    carries_records,
-    is_historical,
-    is_unfinished,
-    quick_plan_text,
-)
+from harness_cockpit.models.oat.promotion.quick_plan import carries_records, is_historical, quick_plan_text
 from harness_cockpit.models.oat.promotion.refusals import (
     TEMPLATE,
     Candidate,
@@ -140,7 +135,7 @@ def _fate(candidate: Candidate, phase: Phase) -> Iterator[str]:
             yield f"keeps {counted(done, 'done task')}"
         if historical := sum(map(is_historical, phase.tasks)):
             yield f"lists {counted(historical, 'historical record')}"
-        if phase.standing is not Standing.ACCEPTED and (unfinished := sum(map(is_unfinished, phase.tasks))):
+        if phase.standing is not Standing.ACCEPTED and (unfinished := sum(task.is_open for task in phase.tasks)):
             yield f"lists {counted(unfinished, 'open record')}"
     if phase.standing is not Standing.ACCEPTED:
         yield "needs tasks"

@@ -7,7 +7,7 @@ from harness_cockpit.models.frontmatter import Setting, with_settings
 from harness_cockpit.models.markdown import Markdown, is_bullet
 from harness_cockpit.models.oat.grammar import next_heading, owned_lines
 from harness_cockpit.models.oat.journal import Record
-from harness_cockpit.models.oat.markers import Status, labelled, markers_of
+from harness_cockpit.models.oat.markers import labelled, markers_of
 from harness_cockpit.models.oat.progress import Phase, Standing, Task
 from harness_cockpit.models.oat.promotion.journal_edits import EVIDENCE_TITLE, evidence_task_id, head_of
 from harness_cockpit.models.oat.promotion.refusals import Candidate, needs_evidence_task
@@ -26,12 +26,8 @@ def carries_records(phase: Phase) -> bool:
     return phase.standing in (Standing.ACCEPTED, Standing.ACTIVE, Standing.FAILED)
 
 
-def is_unfinished(task: Task) -> bool:
-    return task.status in (Status.PENDING, Status.IN_PROGRESS)
-
-
 def is_historical(task: Task) -> bool:
-    return not task.completed and not is_unfinished(task)
+    return not task.completed and not task.is_open
 
 
 def _own_text(markdown: Markdown, heading: int, without: frozenset[int] = frozenset()) -> str:
@@ -60,7 +56,7 @@ def _phase_blocks(candidate: Candidate, brief: Markdown, journal: Markdown, phas
     if carries_records(phase):
         yield _listing("Historical records", list(filter(is_historical, phase.tasks)))
         if phase.standing is not Standing.ACCEPTED:
-            yield _listing("Unfinished records", list(filter(is_unfinished, phase.tasks)))
+            yield _listing("Unfinished records", [task for task in phase.tasks if task.is_open])
         yield from (_copied_task(candidate, journal, t.record) for t in phase.tasks if t.record and t.completed)
     if needs_evidence_task(phase):
         yield f"### Task {evidence_task_id(candidate, phase)}: {EVIDENCE_TITLE}"

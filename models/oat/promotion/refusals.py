@@ -7,14 +7,15 @@ from harness_cockpit.models.document import Document, refuse_unclosed_fence
 from harness_cockpit.models.errors import Refused, Unreadable
 from harness_cockpit.models.frontmatter import Frontmatter, read_frontmatter
 from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.oat.goal import DELIVERED
 from harness_cockpit.models.oat.journal import ProjectJournal, parse_journal
 from harness_cockpit.models.oat.markers import Sha, Status
 from harness_cockpit.models.oat.plan import ProjectPlan, parse_plan
 from harness_cockpit.models.oat.progress import Phase, Standing, brief_phases
 from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
-from harness_cockpit.models.oat.state import Mode, parse_state
+from harness_cockpit.models.oat.state import Mode, State, parse_state
 from harness_cockpit.models.wording import listed
-from harness_cockpit.models.yaml_data import text_of
+from harness_cockpit.models.yaml_data import Data, text_of
 
 TEMPLATE = ".oat/templates/discovery.md"
 _SETTLED_DELIVERIES = ("at_endpoint", "superseded")
@@ -82,20 +83,14 @@ def frontmatter_of(document: Document) -> Frontmatter:
     return read_frontmatter(Markdown(document.text, frontmatter=True), document.path)
 
 
-def _check_goal(state: Frontmatter) -> None:
-    if (status := state.text("oat_milestone_status")) != "delivered":
-        milestone = state.text("oat_milestone") or "the milestone"
-        raise Refused("goal-milestone-active", f"{milestone} is {status or 'not started'}; deliver it first")
-    recovery = state.values.get("oat_goal_recovery")
+def _check_goal(state: State, recovery: Data) -> None:
+    if state.milestone_status != DELIVERED:
+        milestone, status = state.milestone or "the milestone", state.milestone_status or "not started"
+        raise Refused("goal-milestone-active", f"{milestone} is {status}; deliver it first")
     if isinstance(recovery, dict | list) or text_of(recovery):
         raise Refused("goal-recovery-pending", "a recovery is pending in oat_goal_recovery; settle it first")
-    deliveries = [entry if isinstance(entry, dict) else {} for entry in state.entries("oat_deliveries")]
-    unsettled = [
-        text_of(delivery.get("delivery_id")) or f"#{number}"
-        for number, delivery in enumerate(deliveries, 1)
-        if text_of(delivery.get("status")) not in _SETTLED_DELIVERIES
-    ]
-    if unsettled or not deliveries:
+    unsettled = [delivery.id for delivery in state.deliveries if delivery.status not in _SETTLED_DELIVERIES]
+    if unsettled or not state.deliveries:
         message = f"not at its endpoint yet: {listed(unsettled)}" if unsettled else "the goal has no delivery yet"
         raise Refused("goal-delivery-unsettled", message, {"deliveries": unsettled})
 
@@ -109,7 +104,7 @@ def _checked_mode(state_file: Document, slug: str) -> Mode:
     if not state.mode.counts_phases:
         raise Refused("not-lite", f"{slug} is in {state.mode} mode; only a brief or a goal can be promoted")
     if state.mode is Mode.GOAL:
-        _check_goal(frontmatter_of(state_file))
+        _check_goal(state, frontmatter_of(state_file).values.get("oat_goal_recovery"))
     return state.mode
 
 

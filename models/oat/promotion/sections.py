@@ -11,7 +11,6 @@ RULE = "---"
 
 class Part(NamedTuple):
     heading: Heading
-    end: int
     body: str
 
     @property
@@ -45,7 +44,7 @@ def parts_of(markdown: Markdown) -> list[Part]:
     headings = [heading for heading in markdown.headings if heading.level == 2]
     ends = [*(heading.line for heading in headings[1:]), markdown.end]
     return [
-        Part(heading, end, trimmed(markdown.text(heading.line + 1, end)))
+        Part(heading, trimmed(markdown.text(heading.line + 1, end)))
         for heading, end in zip(headings, ends, strict=False)
     ]
 

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 
 from harness_cockpit.cockpit.demo.session import Transcript
 from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
-from harness_cockpit.cockpit.harnesses.oat import demo_files
-from harness_cockpit.cockpit.harnesses.oat.demo_goal import lay_goal, note_progress
+from harness_cockpit.cockpit.harnesses.oat.demo import files
+from harness_cockpit.cockpit.harnesses.oat.demo.goal import lay_goal, note_progress
 from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
 
 SEARCH, AUDIT = f"{DEFAULT_ROOT}/search-v2", f"{DEFAULT_ROOT}/licence-audit"
@@ -36,21 +36,21 @@ def _today(stage: Stage) -> str:
 
 def _lay_history(stage: Stage) -> None:
     earlier, stage.minutes_ago = stage.minutes_ago, 600
-    stage.write(f"{SEARCH}/{STATE}", demo_files.BRIEF_STATE)
+    stage.write(f"{SEARCH}/{STATE}", files.BRIEF_STATE)
     stage.write("shop/search/__init__.py", '"""Product search."""\n')
     commits = {"start": stage.commit("chore(oat): start search-v2", SEARCH, "shop/search")}
-    for name, message, file, code in demo_files.COMMITS:
+    for name, message, file, code in files.COMMITS:
         stage.minutes_ago -= 100
         stage.write(f"shop/search/{file}", code)
         commits[name] = stage.commit(message, "shop/search")
     stage.minutes_ago = 180
-    stage.write(f"{SEARCH}/{PLAN}", demo_files.BRIEF.format(date=_today(stage), **commits))
-    stage.write(f"{SEARCH}/{JOURNAL}", demo_files.BRIEF_JOURNAL.format(**commits))
+    stage.write(f"{SEARCH}/{PLAN}", files.BRIEF.format(date=_today(stage), **commits))
+    stage.write(f"{SEARCH}/{JOURNAL}", files.BRIEF_JOURNAL.format(**commits))
     stage.commit("chore(oat): record search-v2 up to p03-t01", SEARCH)
     stage.minutes_ago = 120
-    stage.write(f"{AUDIT}/{STATE}", demo_files.QUICK_STATE)
-    stage.write(f"{AUDIT}/{PLAN}", demo_files.QUICK_PLAN)
-    stage.write(f"{AUDIT}/{JOURNAL}", demo_files.QUICK_JOURNAL)
+    stage.write(f"{AUDIT}/{STATE}", files.QUICK_STATE)
+    stage.write(f"{AUDIT}/{PLAN}", files.QUICK_PLAN)
+    stage.write(f"{AUDIT}/{JOURNAL}", files.QUICK_JOURNAL)
     stage.commit("chore(oat): start licence-audit", AUDIT)
     lay_goal(stage)
     stage.minutes_ago = earlier
@@ -71,7 +71,7 @@ def _ranker(stage: Stage, worker: Transcript) -> Agent:
     if _is_still_a_brief(stage):
         received = f"| p03 | code | received | {_today(stage)} | reviews/p03-review.md | - | manual |"
         stage.replace(f"{SEARCH}/{PLAN}", "| p03 | code | pending | - | - | - | - |", received)
-        stage.write(f"{SEARCH}/reviews/p03-review.md", demo_files.REVIEW)
+        stage.write(f"{SEARCH}/reviews/p03-review.md", files.REVIEW)
 
 
 def _auditor(stage: Stage) -> Agent:

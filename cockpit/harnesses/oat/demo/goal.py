@@ -1,6 +1,7 @@
 """A goal in mid-flight: a delivered milestone, a broken anchor, a parallel group in a worktree, an extracted phase."""
 
 from harness_cockpit.cockpit.demo.stage import HOME, Stage
+from harness_cockpit.models.oat.edits import marker_lines
 from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
 
 FOLDER = f"{DEFAULT_ROOT}/accounts"
@@ -65,10 +66,7 @@ oat_plan_parallel_groups: [[p03, p04]]
 
 
 def _journal(markers: dict[str, dict[str, str]]) -> str:
-    lines = {
-        phase: "".join(f"**{label}:** {value}\n" for label, value in own.items()) for phase, own in markers.items()
-    }
-    return "".join(f"## Phase {phase}: {_PHASES[phase]}\n\n{text}\n" for phase, text in lines.items())
+    return "".join(f"## Phase {phase}: {_PHASES[phase]}\n\n{marker_lines(own)}\n" for phase, own in markers.items())
 
 
 def lay_goal(stage: Stage) -> None:

@@ -26,10 +26,8 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         shallow = bool(commits) and git.is_shallow()
         pairs = {pair for project in projects if not project.finished for pair in heads_to_compare(project.reviews)}
         diverged = {(a, b) for a, b in pairs if commits[a] and commits[b] and not git.is_ancestor(a, b)}
-        root, briefs = (
-            inquiry.workspace.root,
-            [each for each in projects if each.mode.counts_phases and not each.finished],
-        )
+        root = inquiry.workspace.root
+        briefs = [each for each in projects if each.mode.counts_phases and not each.finished]
         committed = {brief.home.folder: is_committed(brief, git, root) for brief in briefs}
         # In a shallow clone, a commit seems to descend from nothing.
         history = {
