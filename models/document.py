@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from harness_cockpit.models.board import Journal
+from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Tone
 from harness_cockpit.models.edits import Edit
 from harness_cockpit.models.errors import Refused, Unreadable
 from harness_cockpit.models.findings import Finding, warning
@@ -159,3 +159,10 @@ class Source(Generic[T]):
 
     def journal(self, title: str) -> tuple[Journal, ...]:
         return (Journal(title=title, path=self.path, version=self.version),) if self.exists else ()
+
+
+def unreadable_item(root: str, harness: str, kind: str, problem: Finding) -> Item:
+    """A row of its own, for a file that belongs to no one item, such as an index."""
+    path = problem.path or ""
+    key = Key(root, harness, kind, path)
+    return Item(key=key, title=path, path=path, state=UNREADABLE, tone=Tone.BAD, detail=Detail(), findings=(problem,))

@@ -140,7 +140,7 @@ class Markdown:
         return self.text(fence.start + 1, fence.end or self.end)
 
     def prose_between(self, start: int, end: int) -> list[Line]:
-        return self.prose[bisect_left(self.prose, (start, "")) : bisect_left(self.prose, (end, ""))]
+        return lines_between(self.prose, start, end)
 
     def body(self, section: Section) -> list[Line]:
         return self.prose_between(section.heading.line + 1, section.end)
@@ -154,6 +154,10 @@ class Markdown:
                 ends[unended.pop()] = heading.line
             unended.append(index)
         return [Section(heading, end) for heading, end in zip(self.headings, ends, strict=True)]
+
+
+def lines_between(lines: list[Line], start: int, end: int) -> list[Line]:
+    return lines[bisect_left(lines, (start, "")) : bisect_left(lines, (end, ""))]
 
 
 def is_bullet(text: str) -> bool:

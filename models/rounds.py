@@ -1,7 +1,9 @@
 """Review rounds and rulings. Owned by no harness."""
 
-from harness_cockpit.models.forms import Fact
+from harness_cockpit.models.board import Need, Urgency
+from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import counted
 
 
 class ReviewFinding(Value):
@@ -32,6 +34,10 @@ class Round(Value):
     @property
     def at_cap(self) -> bool:
         return self.number >= self.cap
+
+    @property
+    def of_cap(self) -> str:
+        return f"{self.number}/{self.cap}"
 
     def public(self) -> dict[str, object]:
         return self.model_dump(exclude={"line", "note"})
@@ -84,6 +90,20 @@ class Review(Value):
         """Two rounds in a row have not brought the count down."""
         counts = [count for _, count in self.open_by_round if count is not None]
         return len(counts) >= 3 and counts[-1] > 0 and counts[-1] >= counts[-2] >= counts[-3]
+
+
+def ruling_due(last: Round, still_open: int | None) -> Need:
+    findings = "findings may be" if still_open is None else counted(still_open, "finding")
+    return Need(urgency=Urgency.RULING, reason=f"ruling due: {findings} open at round {last.of_cap}")
+
+
+def ruling_fields(finding_help: str) -> tuple[FormField, ...]:
+    """What every ruling gives. Its outcome is each harness's own."""
+    return (
+        FormField(name="finding", label="Finding", help=finding_help),
+        FormField(name="decision", label="Decision", help="What you decide."),
+        FormField(name="cost", label="Cost if wrong", help="What it costs if the decision is wrong."),
+    )
 
 
 def review_facts(review: Review) -> list[Fact]:

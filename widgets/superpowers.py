@@ -9,7 +9,7 @@ from harness_cockpit.models.findings import Place
 from harness_cockpit.models.superpowers.evidence import in_files_block
 from harness_cockpit.models.superpowers.items import PlanDetail, TaskDetail
 from harness_cockpit.models.superpowers.ledger import Entry, Kind
-from harness_cockpit.models.superpowers.run import State
+from harness_cockpit.models.superpowers.task import State
 from harness_cockpit.models.wording import counted, tokens
 from harness_cockpit.widgets.claim_table import ClaimTable
 from harness_cockpit.widgets.gauges import progress_bar

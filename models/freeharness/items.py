@@ -14,13 +14,13 @@ from harness_cockpit.models.freeharness.detail import BoxRow, BriefRow, ChangeDe
 from harness_cockpit.models.freeharness.evidence import Checked, Evidence
 from harness_cockpit.models.freeharness.handoff import doubts
 from harness_cockpit.models.freeharness.journals import Change, Journals, Task
-from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.readiness import waits_for
 from harness_cockpit.models.freeharness.report import UNFINISHED
 from harness_cockpit.models.freeharness.spending import silence, task_burn
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.witness import testimony, witness_findings
-from harness_cockpit.models.wording import age, counted, one_line
+from harness_cockpit.models.rounds import ruling_due
+from harness_cockpit.models.wording import age, one_line
 
 HARNESS, TASK, CHANGE = "freeharness", "task", "change"
 STALE, CHANGED_IN_REVIEW = "evaluation-stale", "changed-in-review"
@@ -62,10 +62,12 @@ def _journal_findings(task: Task, now: float) -> Iterator[Finding]:
 def _closing_findings(task: Task) -> Iterator[Finding]:
     standing, ticked = task.standing, [box for box in task.boxes if box.done]
     if ticked and not standing.may_be_ticked and not task.stale_report:
-        lacks = "a finding is open with no ruling" if standing.accepted else "no lead evaluation accepts it"
-        lacks = (
-            "it changed after its evaluation or review" if standing.accepted and standing.review.open == 0 else lacks
-        )
+        if not standing.accepted:
+            lacks = "no lead evaluation accepts it"
+        elif standing.review.open == 0:
+            lacks = "it changed after its evaluation or review"
+        else:
+            lacks = "a finding is open with no ruling"
         yield error("ticked-unverified", f"ticked, but {lacks}", task.task_list_path, ticked[0].line)
     elif task.state is State.DONE and not (standing.review.held or standing.review.ruling):
         yield warning("unreviewed", "done with no review on record", task.task_list_path, ticked[0].line)
@@ -102,28 +104,22 @@ def _transcript_findings(task: Task, checked: Checked | None, burn: Burn, root: 
 def _need(detail: TaskDetail, burn: Burn, now: float) -> Need | None:
     review, handoff = detail.standing.review, detail.handoff
     if detail.state is State.NEEDS_RULING and (last := review.last_round):
-        still_open = "findings may be" if review.open is None else counted(review.open, "finding")
-        return Need(urgency=Urgency.RULING, reason=f"ruling due: {still_open} open at round {last.number}/{last.cap}")
+        return ruling_due(last, review.open)
     if detail.state in (State.BLOCKED, State.PARTIAL) and handoff:
         why = handoff.blocked_reason if detail.state is State.BLOCKED else handoff.partial_output
         return Need(urgency=Urgency.BLOCKED, reason=f"{detail.state}: {one_line(why) or 'no reason given'}")
     if detail.stale:
         return Need(urgency=Urgency.EVALUATION, reason="changed since you judged it")
-    if detail.state is State.HANDED_OFF or (
-        detail.state in (State.APPROVED, State.RULED) and not detail.standing.accepted
-    ):
+    settled = detail.state in (State.APPROVED, State.RULED)
+    if detail.state is State.HANDED_OFF or (settled and not detail.standing.accepted):
         return Need(urgency=Urgency.EVALUATION, reason="waiting for an evaluation")
-    if detail.state in (State.APPROVED, State.RULED):
+    if settled:
         return Need(urgency=Urgency.CLOSING, reason=f"{detail.state}: ready to close")
     if detail.state in (State.BRIEFED, State.UNREADABLE) and not detail.handoff and ended_worker(burn.dispatches):
         return Need(urgency=Urgency.QUIET, reason="its worker ended with no valid handoff: recover it")
     if detail.state in (State.BRIEFED, State.RETURNED) and (seconds := silence(burn, now)):
         return Need(urgency=Urgency.QUIET, reason=f"quiet for {age(seconds)}, with no handoff")
     return None
-
-
-def _name_of(task: Task) -> str:
-    return dispatch_name(f"impl-{task.stem}")
 
 
 def _task_item(
@@ -155,7 +151,7 @@ def _task_item(
         if burn.checking
         else tuple(testimony(test, _witnesses(task, burn), parent.root) for test in tests),
         waits_for=waits,
-        dispatch_name=_name_of(task),
+        dispatch_name=task.dispatch_name,
     )
     findings = [*(detail.checked.findings if detail.checked else ()), *_journal_findings(task, now)]
     findings += (*journals.clashes.get(task.id, ()), *_closing_findings(task), *_staleness(detail))
@@ -167,7 +163,7 @@ def _task_item(
         path=task.brief_file.path if task.brief_file.exists else task.report_file.path,
         state=task.state.value,
         tone=TONES[task.state],
-        badge=f"{last.number}/{last.cap}" if last and task.in_flight else "ready" if waits == () else "",
+        badge=last.of_cap if last and task.in_flight else "ready" if waits == () else "",
         to_copy=detail.dispatch_name,
         detail=detail,
         need=_need(detail, burn, now),
@@ -191,7 +187,7 @@ def _change_item(change: Change, journals: Journals, waits: Mapping[str, tuple[s
     briefs = tuple(
         BriefRow(
             task=Key(root, HARNESS, TASK, task.id),
-            dispatch_name=_name_of(task),
+            dispatch_name=task.dispatch_name,
             scope=task.brief.scope,
             findings=(*task.brief_file.problems, *task.brief.findings, *journals.clashes.get(task.id, ())),
             waits_for=waits[task.id],

@@ -11,6 +11,7 @@ from harness_cockpit.models.document import Source
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.handoff import Handoff
+from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.report import Report
 from harness_cockpit.models.freeharness.scope import shared_path
 from harness_cockpit.models.freeharness.standing import Standing, State, standing_of
@@ -44,6 +45,14 @@ class Task:
     @property
     def id(self) -> str:
         return f"{self.change}/{self.stem}"
+
+    @property
+    def dispatch_name(self) -> str:
+        return dispatch_name(f"impl-{self.stem}")
+
+    def name_beside(self, other: "Task") -> str:
+        """Within one change the stem is enough."""
+        return self.stem if self.change == other.change else self.id
 
     @property
     def brief(self) -> Brief:

@@ -25,7 +25,7 @@ def cautions(item: Item) -> list[str]:
     ]
 
 
-def since(before: TaskDetail, after: TaskDetail) -> tuple[list[str], list[str]]:
+def changes_meanwhile(before: TaskDetail, after: TaskDetail) -> tuple[list[str], list[str]]:
     """What has changed since the lead began, and the new files that have merely appeared, as a test run leaves them."""
     old, new = ({c.path: c for c in d.guarded.charged} if d.guarded else {} for d in (before, after))
     excused = {excuse.change.path for excuse in after.guarded.excused} if after.guarded else set()

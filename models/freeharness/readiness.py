@@ -22,5 +22,5 @@ def waits_for(task: Task, change: Change, journals: Journals, dispatched: Collec
         # One that depends on this task will wait for it, unless it is already running.
         in_the_way = other.report_file.exists or other.id in dispatched or journals.concurrent(task, other)
         if other is not task and in_the_way and (path := shared_path(task.brief.scope, other.brief.scope)):
-            reasons.append(f"shares {path} with {other.stem if other.change == task.change else other.id}")
+            reasons.append(f"shares {path} with {other.name_beside(task)}")
     return tuple(reasons)

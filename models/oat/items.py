@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Step, Tone, Urgency
+from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Step, Tone, Urgency
 from harness_cockpit.models.burn import Burn
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.oat.detail import ProjectDetail
@@ -163,10 +163,3 @@ def item_of(project: Project, key: Key, evidence: Evidence, burn: Burn | None = 
         shows_copies=bool(project.copies),
         strip=tuple(project.standing_of(phase).tone for phase in project.phases) if strip else (),
     )
-
-
-def configuration_item(root: str, problem: Finding) -> Item:
-    """A configuration that cannot be read may hide every project, so it gets a row of its own."""
-    path = problem.path or ""
-    key = Key(root, HARNESS, "configuration", path)
-    return Item(key=key, title=path, path=path, state=UNREADABLE, tone=Tone.BAD, detail=Detail(), findings=(problem,))

@@ -35,7 +35,7 @@ class Block(NamedTuple):
     line: int
     # The line of its closing tag. An unclosed one is taken to end before the next tag.
     end: int
-    depth: int
+    nested: bool
 
 
 class Passage(NamedTuple):
@@ -97,7 +97,7 @@ def _paired(tags: Sequence[Tag], end: int, path: str) -> tuple[list[Block], list
         if index not in ends:
             findings.append(error("tag-unclosed", f"<{tag.name}> is never closed", path, tag.line))
         last = ends.get(index) or max(tag.line, (tags[index + 1].line if index + 1 < len(tags) else end) - 1)
-        blocks.append(Block(tag.name, tag.line, last, int(tag.line <= outer_end)))
+        blocks.append(Block(tag.name, tag.line, last, tag.line <= outer_end))
         outer_end = max(outer_end, last)
     return blocks, findings
 
@@ -108,7 +108,7 @@ def _style(blocks: Sequence[Block], path: str) -> Iterator[Finding]:
         yield warning("tag-unknown", f"<{block.name}> is not one of Pennyfarthing's tags", path, block.line)
     seen: list[str] = []
     for block in blocks:
-        if block.name in ORDER and block.name not in seen and not block.depth:
+        if block.name in ORDER and block.name not in seen and not block.nested:
             if later := next((name for name in seen if ORDER.index(name) > ORDER.index(block.name)), None):
                 yield warning("tag-order", f"<{block.name}> belongs before <{later}>", path, block.line)
             seen.append(block.name)
@@ -128,7 +128,7 @@ def _later_rules(page: Markdown, blocks: Sequence[Block], path: str) -> Iterator
             yield info("tag-late", f"the first <{name}> comes after line {latest}", path, first[name])
     if len(page.lines) > _MOST_LINES:
         yield info("agent-too-long", f"{len(page.lines)} lines; later releases allow {_MOST_LINES}", path)
-    inside = {number for block in blocks if not block.depth for number in range(block.line, block.end + 1)}
+    inside = {number for block in blocks if not block.nested for number in range(block.line, block.end + 1)}
     loose = (line for line in page.prose if line.number not in inside and line.text.strip("- \t")[:1] not in ("", "#"))
     if stray := next(loose, None):
         yield info("text-outside-tags", "text outside any tag", path, stray.number)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.pennyfarthing.signals import MARKER, Kind, Signal, beyond_protocol, command_in, signals_in
+from harness_cockpit.models.pennyfarthing.signals import Kind, Signal, beyond_protocol, command_in, signals_in
 from harness_cockpit.models.transcripts.records import Remark, Speaker
 
 _SESSION_FILE = re.compile(r"\.session/([\w.-]{1,100})-session\.md")
@@ -72,7 +72,7 @@ class Conversation:
                     # An agent that reports a blocked handoff must still end its turn with some marker.
                     if each.kind is not Kind.PAUSE or signal is None or signal.kind is Kind.QUESTION:
                         signal = _following(signal, each)
-            elif remark.speaker is Speaker.AGENT and signal and _is_exit_marker(signal):
+            elif remark.speaker is Speaker.AGENT and signal and signal.is_exit_marker:
                 signal = signal._replace(after=signal.after or beyond_protocol(remark.text))
         return signal
 
@@ -96,10 +96,6 @@ class Conversation:
 
     def stories_named(self, live: frozenset[str]) -> Iterator[frozenset[str]]:
         return (found for is_file, names in self._mentions if (found := names if is_file else names & live))
-
-
-def _is_exit_marker(signal: Signal) -> bool:
-    return signal.kind is Kind.HANDOFF and signal.source.startswith(MARKER)
 
 
 def _following(earlier: Signal | None, signal: Signal) -> Signal:

@@ -55,7 +55,7 @@ def _archived_items(shelf: Shelf, root: str, live: frozenset[str]) -> list[Item]
 
 
 def _state(story: Story, wait: Wait | None) -> tuple[str, Tone]:
-    if story.session.steps and story.session.steps.done:
+    if story.done:
         return "done", Tone.GOOD
     if wait:
         return wait.state, Tone.BAD if wait.state in ("blocked", WRONG_PHASE) else Tone.ATTENTION
@@ -117,7 +117,7 @@ def _live_item(story: Story, key: Key, placed: Sequence[Placed], cast: Cast, led
         progress=_progress(story),
         burn=_burn(placed, ledger, now),
         findings=(*_conduct(wait), *story.findings),
-        finished=state == "done",
+        finished=story.done,
         updated=wait.since if wait else story.source.modified,
         badge=f"step {steps.current}" if steps and steps.current and not steps.done else story.phase or "",
         strip=tuple(each.tone for each in story.stations) if story.phase else (),
@@ -143,7 +143,7 @@ def _unplaced_item(talk: Conversation, wait: Wait, cast: Cast, root: str) -> Ite
 def story_items(journals: Journals, root: str, ledger: Ledger | None, now: float) -> Iterator[Item]:
     stories, cast = journals.live.stories, journals.cast
     # A stepped workflow that is done stays in `.session/`, but nobody works on it.
-    in_hand = [story for story in stories if not (story.session.steps and story.session.steps.done)]
+    in_hand = [story for story in stories if not story.done]
     talks = journals.conversations.of(ledger.sessions if ledger else ())
     placed: defaultdict[str | None, list[Placed]] = defaultdict(list)
     for talk in talks:

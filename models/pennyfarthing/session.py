@@ -9,7 +9,7 @@ from harness_cockpit.models.document import Document, fence_findings
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, info, warning
 from harness_cockpit.models.frontmatter import read_frontmatter
-from harness_cockpit.models.markdown import Field, Line, Markdown, fields, is_bullet, plain
+from harness_cockpit.models.markdown import Field, Line, Markdown, fields, is_bullet, lines_between, plain
 from harness_cockpit.models.pennyfarthing.assessments import Assessment, Statement, assessments_in, verdict_of
 from harness_cockpit.models.pennyfarthing.history import Handover, Visit, handovers_in, moment_in, name_in, visits_in
 from harness_cockpit.models.pennyfarthing.review_findings import Delivery, delivery_in
@@ -139,14 +139,11 @@ def parse_session(document: Document) -> Session:
     lines = list(_prose(page))
     if lines and any(_XML_SESSION.match(line.text) for line in lines[:5]):
         return _xml_session(page)
-    titled: dict[str, list[Line]] = {}
     sections = page.sections()
 
     def under(title: str) -> list[Line]:
-        if title not in titled:
-            found = next((s for s in sections if plain(s.heading.title).lower().lstrip("# ").startswith(title)), None)
-            titled[title] = [line for line in lines if found and found.heading.line < line.number < found.end]
-        return titled[title]
+        found = next((s for s in sections if plain(s.heading.title).lower().lstrip("# ").startswith(title)), None)
+        return lines_between(lines, found.heading.line + 1, found.end) if found else []
 
     front = read_frontmatter(page, document.path)
     tracking, anywhere = _fields(under("workflow tracking")), _fields(lines)

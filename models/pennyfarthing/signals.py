@@ -42,6 +42,10 @@ class Signal(NamedTuple):
     # What was said after a handoff's marker.
     after: str = ""
 
+    @property
+    def is_exit_marker(self) -> bool:
+        return self.kind is Kind.HANDOFF and self.source.startswith(MARKER)
+
 
 def command_in(text: str) -> tuple[str, str] | None:
     """The agent and the prefix of the first slash command."""

@@ -94,6 +94,11 @@ class Story:
         return SM if self.session.ready else self.workflow.owner(self.phase)
 
     @property
+    def done(self) -> bool:
+        """Only a stepped workflow says so. A phased one is archived."""
+        return self.session.steps is not None and self.session.steps.done
+
+    @property
     def finishing(self) -> bool:
         return self.session.ready or self.phase == FINISH
 

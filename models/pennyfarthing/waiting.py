@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.board import Need, Urgency
 from harness_cockpit.models.pennyfarthing.conversations import Conversation
-from harness_cockpit.models.pennyfarthing.signals import MARKER, Kind, Signal
+from harness_cockpit.models.pennyfarthing.signals import Kind, Signal
 from harness_cockpit.models.pennyfarthing.story import Story
 
 # How long a relayed handoff may take to start, and an agent to leave after it has moved the phase on.
@@ -87,7 +87,7 @@ def _standing(talk: Conversation, cast: Cast, now: float) -> Signal | None:
     if signal.automatic and (not session.ended or now - (session.last_active or 0.0) < RELAY_SECONDS):
         return None
     if (session.last_tool_at or 0.0) > signal.at:
-        if signal.kind is Kind.HANDOFF and signal.source.startswith(MARKER):
+        if signal.is_exit_marker:
             return signal._replace(after=signal.after or session.last_tool)
         return signal if session.ended else None
     return signal

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.superpowers.ledger import Commits
-from harness_cockpit.models.superpowers.run import Task
+from harness_cockpit.models.superpowers.task import Task
 from harness_cockpit.models.wording import counted, listed
 
 

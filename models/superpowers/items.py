@@ -8,11 +8,12 @@ from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Pr
 from harness_cockpit.models.burn import Dispatch, Ledger, burn_of
 from harness_cockpit.models.findings import errors
 from harness_cockpit.models.roles import round_parts
+from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.superpowers.attribution import attribute
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, span_findings
 from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
-from harness_cockpit.models.superpowers.run import Run, State, Task
-from harness_cockpit.models.wording import counted
+from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.task import State, Task
 
 HARNESS, PLAN, TASK = "superpowers", "plan", "task"
 TONES = {
@@ -69,6 +70,11 @@ class TaskDetail(Detail):
         }
 
 
+def detail_of(item: Item) -> TaskDetail:
+    assert isinstance(item.detail, TaskDetail)
+    return item.detail
+
+
 class PlanDetail(Detail):
     run: InstanceOf[Run]
     tasks: tuple[Item, ...]
@@ -81,8 +87,7 @@ class PlanDetail(Detail):
 def _need(task: Task) -> Need | None:
     last = task.review.last_round
     if task.state is State.NEEDS_RULING and last:
-        still = "findings" if last.open is None else counted(last.open, "finding")
-        return Need(urgency=Urgency.RULING, reason=f"ruling due: {still} open at round {last.number}/{last.cap}")
+        return ruling_due(last, last.open)
     return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {task.blocker}") if task.state is State.BLOCKED else None
 
 
@@ -112,7 +117,7 @@ def _task_item(run: Run, parent: Key, detail: TaskDetail, dispatches: Sequence[D
         finished=complete and not errors(findings),
         idle=task.state is State.PENDING,
         updated=max(written, default=None),
-        badge=f"{last.number}/{last.cap}" if last and not complete else "",
+        badge=last.of_cap if last and not complete else "",
     )
 
 

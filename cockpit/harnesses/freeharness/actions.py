@@ -9,31 +9,34 @@ from harness_cockpit.models.document import Document, appending
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.freeharness.detail import TaskDetail
+from harness_cockpit.models.freeharness.detail import detail_of
 from harness_cockpit.models.freeharness.evaluation import evaluation_text
 from harness_cockpit.models.freeharness.evidence import LastRun
 from harness_cockpit.models.freeharness.handoff import LABELS
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.judging import (
     cautions,
+    changes_meanwhile,
     evaluation_facts,
     obstacles,
     run_facts,
-    since,
 )
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.ruling import ruling_text
 from harness_cockpit.models.freeharness.standing import State, standing_of
 from harness_cockpit.models.freeharness.verdict import Verdict
-from harness_cockpit.models.rounds import review_facts
+from harness_cockpit.models.rounds import review_facts, ruling_fields
 from harness_cockpit.models.wording import listed, stamp
 
 ACCEPT, RETURN = "accept", "return"
 
 
-def detail_of(item: Item) -> TaskDetail:
-    assert isinstance(item.detail, TaskDetail)
-    return item.detail
+def finished_refusal(item: Item) -> Refused:
+    return Refused("finished", f"{item.key.id} is {'archived' if item.archived else 'done'}")
+
+
+def _half_written(path: str) -> Refused:
+    return Refused("being-written", f"{path} is half written: its handoff is not closed")
 
 
 class TaskAction(Action):
@@ -43,11 +46,11 @@ class TaskAction(Action):
     def refusal(self, item: Item) -> Refused | None:
         detail = detail_of(item)
         if not detail.in_flight:
-            return Refused("finished", f"{item.key.id} is {'archived' if item.archived else 'done'}")
+            return finished_refusal(item)
         if not detail.has_report:
             return Refused("no-handoff", f"{item.key.id} has no readable handoff yet: {detail.report_path}")
         if detail.being_written:
-            return Refused("being-written", f"{detail.report_path} is half written: its handoff is not closed")
+            return _half_written(detail.report_path)
         if detail.report_path.lower().endswith(".json"):
             return Refused("not-markdown", f"{detail.report_path} is JSON; nothing can be appended to it")
         return None
@@ -56,7 +59,7 @@ class TaskAction(Action):
 def review_file(request: Request) -> Document:
     document = request.workspace.require(detail_of(request.item).report_path)
     if read_report(document).unfinished:
-        raise Refused("being-written", f"{document.path} is half written: its handoff is not closed")
+        raise _half_written(document.path)
     return document
 
 
@@ -69,7 +72,7 @@ class _RunsVerify(TaskAction):
     def note_runs(self, request: Request) -> None:
         """Files that the run itself left are part of what it judged. Any other change makes it stale at once."""
         before, after = detail_of(request.item), detail_of(request.reread())
-        judged = before if since(before, after)[0] else after
+        judged = before if changes_meanwhile(before, after)[0] else after
         guarded = judged.checked.guarded if judged.checked else None
         if request.runs:
             run = LastRun(runs=request.runs, fingerprint=guarded.fingerprint if guarded else None, at=request.now)
@@ -84,7 +87,7 @@ class Verify(_RunsVerify):
     writes = False
 
     def refusal(self, item: Item) -> Refused | None:
-        return None if detail_of(item).in_flight else super().refusal(item)
+        return None if detail_of(item).in_flight else finished_refusal(item)
 
     def is_due(self, item: Item) -> bool:
         return detail_of(item).handoff is not None
@@ -125,7 +128,7 @@ class Evaluate(_RunsVerify):
         # The file is read first, so a handoff that changes after the look below cannot be under the write.
         detail, document = detail_of(request.item), review_file(request)
         latest = detail_of(request.reread())
-        changed, appeared = since(detail, latest)
+        changed, appeared = changes_meanwhile(detail, latest)
         if changed:
             raise Refused("changed-meanwhile", f"{listed(changed)} changed since you began; start again to judge it")
         notes = [f"appeared after the guard ran, and was not judged: {listed(appeared, 10)}"] if appeared else []
@@ -166,9 +169,7 @@ class Rule(TaskAction):
     help = "Append the controller ruling that ends a review."
     shortcuts = (Shortcut("rule", "C", "ruling", "Write the controller ruling"),)
     fields = (
-        FormField(name="finding", label="Finding", help="The finding that is still open."),
-        FormField(name="decision", label="Decision", help="What you decide."),
-        FormField(name="cost", label="Cost if wrong", help="What it costs if the decision is wrong."),
+        *ruling_fields("The finding that is still open."),
         FormField(name="outcome", label="Outcome", kind=FieldKind.CHOICE, choices=LABELS),
     )
 

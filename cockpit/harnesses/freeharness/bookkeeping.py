@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.cockpit.harnesses.freeharness.actions import TaskAction, detail_of, review_file
+from harness_cockpit.cockpit.harnesses.freeharness.actions import TaskAction, review_file
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.document import appending
 from harness_cockpit.models.edits import Edit, Plan
@@ -11,10 +11,10 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Finding, Place, Severity
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
-from harness_cockpit.models.freeharness.detail import ChangeDetail
+from harness_cockpit.models.freeharness.detail import ChangeDetail, detail_of
 from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, lost_decisions
-from harness_cockpit.models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS
+from harness_cockpit.models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS, STALE
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.standing import State, standing_of
 from harness_cockpit.models.review_lines import CAP, round_line
@@ -87,9 +87,7 @@ class Close(TaskAction):
         if any(finding.code == OVERWRITTEN for finding in item.findings):
             return Refused(OVERWRITTEN, f"a decision on {item.key.id} was overwritten; put it back, or decide again")
         if detail.stale:
-            return Refused(
-                "evaluation-stale", f"{item.key.id} changed after it was judged; accept the new content first"
-            )
+            return Refused(STALE, f"{item.key.id} changed after it was judged; accept the new content first")
         return None
 
     def facts(self, request: Request) -> Sequence[Fact]:

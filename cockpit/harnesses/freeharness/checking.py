@@ -160,7 +160,7 @@ class _Checker:
             its_work = unclaimed.intersection(other.handoff.files_changed) if other.handoff else set()
             if other is not task and (other.in_flight or its_work):
                 yield Sibling(
-                    id=other.stem if other.change == task.change else other.id,
+                    id=other.name_beside(task),
                     scope=other.brief.scope if other.in_flight else (),
                     unlanded=self._not_yet_in(base, other, its_work),
                     concurrent=self._journals.concurrent(task, other),
@@ -180,5 +180,5 @@ class _Checker:
             return frozenset()
         # The folder that a pattern names may be empty or missing, and git lists neither.
         named = {pattern.partition("*")[0].rpartition("/")[0] for pattern in patterns if ".." not in pattern}
-        listed = {folder for folder in self._tree.folders() if any(may_hold(pattern, folder) for pattern in patterns)}
-        return frozenset(folder for folder in named | listed if not folder.startswith("/"))
+        existing = {folder for folder in self._tree.folders() if any(may_hold(pattern, folder) for pattern in patterns)}
+        return frozenset(folder for folder in named | existing if not folder.startswith("/"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.cockpit.harnesses.freeharness.actions import detail_of
+from harness_cockpit.cockpit.harnesses.freeharness.actions import finished_refusal
 from harness_cockpit.cockpit.workspace import writes
 from harness_cockpit.cockpit.workspace.files import cause_of
 from harness_cockpit.cockpit.workspace.transcripts.listing import open_regular
@@ -19,7 +19,7 @@ from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused, Unreadable
 from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.conduct import ended_worker, title_of, workers
-from harness_cockpit.models.freeharness.detail import TaskDetail
+from harness_cockpit.models.freeharness.detail import TaskDetail, detail_of
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.recovery import Recovered, is_accepted, recover, recovery_plan, standing_block
 from harness_cockpit.models.wording import listed
@@ -75,7 +75,7 @@ class Recover(Action):
 
     def refusal(self, item: Item) -> Refused | None:
         if not detail_of(item).in_flight:
-            return Refused("finished", f"{item.key.id} is {'archived' if item.archived else 'done'}")
+            return finished_refusal(item)
         worker = _worker(item)
         return worker if isinstance(worker, Refused) else None
 

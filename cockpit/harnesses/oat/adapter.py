@@ -14,11 +14,12 @@ from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item, Key
 from harness_cockpit.models.diff.subject import Stretch, Subject
+from harness_cockpit.models.document import unreadable_item
 from harness_cockpit.models.oat.anchors import FINAL
 from harness_cockpit.models.oat.attribution import project_burns
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.evidence import Evidence
-from harness_cockpit.models.oat.items import HARNESS, KIND, configuration_item, item_ids, item_of
+from harness_cockpit.models.oat.items import HARNESS, KIND, item_ids, item_of
 from harness_cockpit.models.oat.progress import Standing
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class OatAdapter(Adapter[Journals, Evidence]):
         return gather_evidence(journals, inquiry)
 
     def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterator[Item]:
-        yield from (configuration_item(moment.root, problem) for problem in journals.problems)
+        yield from (unreadable_item(moment.root, HARNESS, "configuration", problem) for problem in journals.problems)
         projects = journals.projects
         burns = project_burns(moment.ledger.dispatches if moment.ledger else (), projects, moment.now)
         for project, item_id, burn in zip(projects, item_ids(projects), burns, strict=True):

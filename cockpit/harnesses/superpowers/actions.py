@@ -10,18 +10,19 @@ from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.rounds import review_facts
-from harness_cockpit.models.superpowers.items import HARNESS, TASK, TaskDetail
+from harness_cockpit.models.rounds import review_facts, ruling_fields
+from harness_cockpit.models.superpowers.items import HARNESS, TASK, detail_of
 from harness_cockpit.models.superpowers.rulings import PARKED, ruling_line
-from harness_cockpit.models.superpowers.run import State, Task
+from harness_cockpit.models.superpowers.task import State, Task
 from harness_cockpit.models.wording import stamp
 
 _DUE = (State.NEEDS_RULING, State.BLOCKED)
 
 
-def _task(item: Item) -> Task:
-    assert isinstance(item.detail, TaskDetail)
-    return item.detail.task
+def _ledger(request: Request, task: Task) -> Document:
+    if (ledger := request.workspace.read(task.ledger_path)) is None:
+        raise Refused("no-ledger", f"there is no {task.ledger_path} to write in")
+    return ledger
 
 
 def _with_line(ledger: Document, line: str) -> Edit:
@@ -40,43 +41,39 @@ class Rule(Action):
     acts_on = (HARNESS, TASK)
     shortcuts = (Shortcut("rule-in-ledger", "C", "ruling", "Write the controller ruling"),)
     fields = (
-        FormField(name="finding", label="Finding", help="The finding that is still open, or the blocker."),
-        FormField(name="decision", label="Decision", help="What you decide."),
-        FormField(name="cost", label="Cost if wrong", help="What it costs if the decision is wrong."),
+        *ruling_fields("The finding that is still open, or the blocker."),
         FormField(name="outcome", label="Outcome", help=f"Optional. “{PARKED}” parks the finding.", required=False),
     )
 
     def refusal(self, item: Item) -> Refused | None:
-        if _task(item).ledger_path.startswith(OLD_SDD):
+        if detail_of(item).task.ledger_path.startswith(OLD_SDD):
             return Refused("outside-repository", "this ledger is in git's own folder, where the cockpit never writes")
         return None
 
     def is_due(self, item: Item) -> bool:
-        return _task(item).state in _DUE
+        return detail_of(item).task.state in _DUE
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        task = _task(request.item)
-        if request.workspace.read(task.ledger_path) is None:
-            raise Refused("no-ledger", f"there is no {task.ledger_path} to write in")
+        task = detail_of(request.item).task
+        _ledger(request, task)  # refuses if there is none
         if task.state is State.BLOCKED:
             return [Fact(label="blocked", text=task.blocker, tone=Tone.ATTENTION)]
         return review_facts(task.review)
 
     def defaults(self, request: Request) -> Mapping[str, str]:
-        task = _task(request.item)
+        task = detail_of(request.item).task
         last = task.review.last_round
         listed = "\n".join(map(str, task.review.open_findings))
         return {"finding": task.blocker if task.state is State.BLOCKED else (last and last.note) or listed}
 
     def plan(self, request: Request) -> Plan:
-        task = _task(request.reread())
-        self.facts(request)
+        task = detail_of(request.reread()).task
         values = {field.name: request.value(field.name) for field in self.fields}
         line = ruling_line(task.id, **values, decided_by=stamp(request.who, request.now))
         notes = [f"the task is {task.state.replace('-', ' ')}, so no ruling is due"] * (task.state not in _DUE)
         return Plan(
             summary=f"{request.item.key.id}: ruled {values['outcome']}".strip(),
-            edits=(_with_line(request.workspace.require(task.ledger_path), line),),
+            edits=(_with_line(_ledger(request, task), line),),
             notes=(*notes, "a controller reads the ledger when it resumes; tell one that is running"),
             record=line,
         )

@@ -11,7 +11,8 @@ from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.findings import warning
 from harness_cockpit.models.superpowers.ledger import read_ledger
 from harness_cockpit.models.superpowers.papers import PlanText, read_plan, read_report, read_review
-from harness_cockpit.models.superpowers.run import Papers, Run
+from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.task import Papers
 
 LEDGER, PLAN_PATH = "progress.md", "plan-path"
 _PLAN_FOLDERS = ("docs/superpowers/plans", "docs/plans")

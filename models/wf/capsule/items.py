@@ -162,10 +162,3 @@ def item_of(audit: Audit, root: str, between: Sequence[Finding], crew: Crew | No
         badge=_badge(capsule, findings, now),
         step=_step(capsule, _tone(capsule, flagged), now),
     )
-
-
-def index_item(root: str, problem: Finding) -> Item:
-    """An index belongs to no one capsule, so one that cannot be read gets a row of its own."""
-    path = problem.path or ""
-    key = Key(root, HARNESS, KIND, path)
-    return Item(key=key, title=path, path=path, state=UNREADABLE, tone=Tone.BAD, detail=Detail(), findings=(problem,))

@@ -23,7 +23,7 @@ from harness_cockpit.models.wording import counted, listed
 RECENT = 10
 MOST_LISTED = 10
 IDLE_CYCLES, WEAK_SPARKS, GATE_FAILURES = 5, 3, 5
-IDLE_ALARM, WEAK_SPARK = "idle-alarm", "weak-sparks"
+IDLE_ALARM, WEAK_SPARK, CHECKPOINT_DUE = "idle-alarm", "weak-sparks", "checkpoint-due"
 _RESULT_TONE = {
     Result.ACCEPTED: Tone.GOOD,
     Result.REVERTED: Tone.ATTENTION,
@@ -155,7 +155,7 @@ class Audit:
         if self.gate_failures >= GATE_FAILURES:
             yield warning(WEAK_SPARK, f"{self.gate_failures:,} candidates in a row failed the Value Gate", *place)
         if done.cycle.number >= self.checkpoint_due_after:
-            yield warning("checkpoint-due", f"a checkpoint was due after cycle {self.checkpoint_due_after}", *place)
+            yield warning(CHECKPOINT_DUE, f"a checkpoint was due after cycle {self.checkpoint_due_after}", *place)
 
     def _breaches(self) -> Iterator[Finding]:
         """Newest first, and only so many of a kind."""

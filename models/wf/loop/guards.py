@@ -85,17 +85,17 @@ def _attempts(cycle: Cycle) -> tuple[Holds, str]:
     return Holds.CLAIMED, counted(cycle.fix_attempts, "fix attempt")
 
 
-def _passed(cycle: Cycle, key: str, noun: str) -> tuple[Holds, str]:
+def _passed(cycle: Cycle, key: str) -> tuple[Holds, str]:
     said = cycle.said(key)
     if said is Said.PASS:
-        return Holds.CLAIMED, f"{noun} passed"
+        return Holds.CLAIMED, f"{key} passed"
     if said:
-        return Holds.BROKEN, f"accepted without a {noun} PASS: it says {said}"
+        return Holds.BROKEN, f"accepted without a {key} PASS: it says {said}"
     if cycle.text(key):
-        return Holds.UNKNOWN, f"the {noun} line opens with no result"
+        return Holds.UNKNOWN, f"the {key} line opens with no result"
     if cycle.in_spark_mode:
-        return Holds.UNKNOWN, f"a spark-mode record need not have a {noun} line"
-    return Holds.BROKEN, f"accepted with no {noun} on record"
+        return Holds.UNKNOWN, f"a spark-mode record need not have a {key} line"
+    return Holds.BROKEN, f"accepted with no {key} on record"
 
 
 def _reviewers(cycle: Cycle) -> tuple[Holds, str]:
@@ -149,8 +149,8 @@ def record_checks(cycle: Cycle, result: Result) -> Iterator[Check]:
     if result is not Result.EMPTY:
         yield Check(Guard.ATTEMPTS, *_attempts(cycle), cycle.line_of("fix attempts"))
     if result is Result.ACCEPTED:
-        yield Check(Guard.REVIEW, *_passed(cycle, "review", "review"), cycle.line_of("review"))
-        yield Check(Guard.REFLECTOR, *_passed(cycle, "reflector", "reflector"), cycle.line_of("reflector"))
+        yield Check(Guard.REVIEW, *_passed(cycle, "review"), cycle.line_of("review"))
+        yield Check(Guard.REFLECTOR, *_passed(cycle, "reflector"), cycle.line_of("reflector"))
         if cycle.said("verify") is Said.FAIL:
             yield Check(
                 Guard.VERIFY, Holds.BROKEN, "accepted although its verification failed", cycle.line_of("verify")

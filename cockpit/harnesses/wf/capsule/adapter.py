@@ -7,8 +7,9 @@ from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
 from harness_cockpit.cockpit.harnesses.wf.capsule.reading import Journals, read_journals
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.board import Item
+from harness_cockpit.models.document import unreadable_item
 from harness_cockpit.models.wf.capsule.crews import Crew, crews_of
-from harness_cockpit.models.wf.capsule.items import index_item, item_of
+from harness_cockpit.models.wf.capsule.items import HARNESS, KIND, item_of
 
 if TYPE_CHECKING:
     from harness_cockpit.cockpit.demo.stage import Scene
@@ -23,7 +24,7 @@ class CapsuleAdapter(Adapter[Journals, None]):
         """A capsule names no commit, so git has nothing to be asked."""
 
     def items(self, journals: Journals, evidence: None, moment: Moment) -> Iterator[Item]:
-        yield from (index_item(moment.root, problem) for problem in journals.problems)
+        yield from (unreadable_item(moment.root, HARNESS, KIND, problem) for problem in journals.problems)
         capsules = [audit.capsule for audit in journals.audits]
         crews = None if moment.ledger is None else crews_of(capsules, moment.ledger, moment.root)
         for audit in journals.audits:

@@ -11,17 +11,13 @@ from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
 from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.wf.loop.audit import CHECKPOINT_DUE, IDLE_ALARM, WEAK_SPARK
 from harness_cockpit.models.wf.loop.cycle import Result
-from harness_cockpit.models.wf.loop.items import HARNESS, KIND, Loop, LoopDetail, State
+from harness_cockpit.models.wf.loop.items import HARNESS, KIND, Loop, State, detail_of
 from harness_cockpit.models.wf.loop.steering import answer_text, resume_text, stop_text
 
 _ONLY_A_REQUEST = "This is a request: the loop stops only if it looks for STOP. To be sure, interrupt its session."
 _RECAP = 3
-
-
-def detail_of(item: Item) -> LoopDetail:
-    assert isinstance(item.detail, LoopDetail)
-    return item.detail
 
 
 def _added_to_plan(request: Request, loop: Loop, text: str) -> Edit:
@@ -142,9 +138,7 @@ class AnswerCheckpoint(_LoopAction):
 
     def is_due(self, item: Item) -> bool:
         asking = item.state == State.CHECKPOINT and not detail_of(item).loop.answered
-        return asking or any(
-            finding.code in ("checkpoint-due", "weak-sparks", "idle-alarm") for finding in item.findings
-        )
+        return asking or any(finding.code in (CHECKPOINT_DUE, WEAK_SPARK, IDLE_ALARM) for finding in item.findings)
 
     def defaults(self, request: Request) -> Mapping[str, str]:
         return {"seldom": YES} if detail_of(request.item).loop.directions.seldom else {}

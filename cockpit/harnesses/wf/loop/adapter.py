@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
 from harness_cockpit.cockpit.harnesses.wf.loop import TASKS
-from harness_cockpit.cockpit.harnesses.wf.loop.actions import AnswerCheckpoint, ResumeLoop, StopLoop, detail_of
+from harness_cockpit.cockpit.harnesses.wf.loop.actions import AnswerCheckpoint, ResumeLoop, StopLoop
 from harness_cockpit.cockpit.harnesses.wf.loop.commits import CommitMemory
 from harness_cockpit.cockpit.harnesses.wf.loop.ranges import cycle_subject, stretches_of
 from harness_cockpit.cockpit.workspace.files import Files
@@ -19,7 +19,7 @@ from harness_cockpit.models.diff.subject import Stretch, Subject
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.wf.loop.attribution import loop_burn
 from harness_cockpit.models.wf.loop.audit import audit_of
-from harness_cockpit.models.wf.loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, item_of
+from harness_cockpit.models.wf.loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, detail_of, item_of
 from harness_cockpit.models.wf.loop.journal import LoopJournal, parse_journal
 from harness_cockpit.models.wf.loop.measures import CHECKING, Measures
 from harness_cockpit.models.wf.loop.steering import parse_directions, parse_stop

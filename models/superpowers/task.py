@@ -1,0 +1,170 @@
+"""Where one task stands, by the ledger and by its own files."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+from harness_cockpit.models.document import Source
+from harness_cockpit.models.findings import Finding, Place, info, warning
+from harness_cockpit.models.rounds import Review, Round
+from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
+from harness_cockpit.models.superpowers.papers import STOPPED, PlanText, Report, SavedReview
+from harness_cockpit.models.wording import counted
+
+_REVIEWED = re.compile(
+    r"(?i)(?<!not )(?<!no )\breview(?:er|ed)?:? (?:is |was )?(?:clean|approved|passed)|\b[0-9]+ parked\b"
+)
+_UNDER_WAY = re.compile(r"(?i)\b(?:dispatched|pending|in progress|started|starting|awaiting)\b")
+_MOVES = (Kind.COMPLETE, Kind.ROUND, Kind.BLOCKED, Kind.PARKED, Kind.RULING, Kind.STARTED)
+
+
+class State(StrEnum):
+    PENDING = "pending"
+    IN_PROGRESS = "in-progress"
+    REPORTED = "reported"
+    IN_REVIEW = "in-review"
+    NEEDS_RULING = "needs-ruling"
+    RULED = "ruled"
+    BLOCKED = "blocked"
+    COMPLETE = "complete"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True)
+class Papers:
+    """One task's own files."""
+
+    brief: Source[PlanText] = field(default_factory=lambda: Source(""))
+    report: Source[Report] = field(default_factory=lambda: Source(""))
+    # Oldest first.
+    reviews: tuple[Source[SavedReview], ...] = ()
+
+    @property
+    def sources(self) -> tuple[Source[Any], ...]:
+        sources: tuple[Source[Any], ...] = (self.brief, self.report, *self.reviews)
+        return tuple(source for source in sources if source.exists)
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    title: str
+    files: tuple[str, ...]
+    entries: tuple[Entry, ...]
+    papers: Papers
+    ledger_path: str
+    ledger_modified: float | None = field(compare=False)
+    # False when the plan was read and has no such task.
+    planned: bool = True
+
+    def of_kind(self, *kinds: Kind) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind in kinds]
+
+    @cached_property
+    def completion(self) -> Entry | None:
+        """The last one: a first line is often written before the review."""
+        return next(reversed(self.of_kind(Kind.COMPLETE)), None)
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether the ledger says so. Complete is not reviewed."""
+        return self.completion is not None and _REVIEWED.search(self.completion.text) is not None
+
+    @cached_property
+    def review(self) -> Review:
+        rounds: dict[int, Round] = {}
+        for entry in self.of_kind(Kind.ROUND):
+            # A round is often written twice: as it is dispatched, and with its counts.
+            if (each := entry.round) and (
+                each.open is not None or each.number not in rounds or rounds[each.number].open is None
+            ):
+                rounds[each.number] = each
+        last = rounds[max(rounds)] if rounds else None
+        saved = next((source.value for source in reversed(self.papers.reviews) if source.value), None)
+        findings = saved.findings if saved else ()
+        rulings = (e.ruling for e in self.of_kind(Kind.RULING, Kind.PARKED) if last is None or e.line > last.line)
+        severe = sum(not finding.resolved and finding.severity != "Minor" for finding in findings)
+        return Review(
+            rounds=tuple(rounds[number] for number in sorted(rounds)),
+            findings=findings,
+            ruling=next(reversed(list(filter(None, rulings))), None),
+            open=last.open if last else severe,
+            held=bool(rounds or saved),
+        )
+
+    @property
+    def stopped_report(self) -> Report | None:
+        """A report that stops the work counts until the ledger has answered it."""
+        report, moves = self.papers.report, self.of_kind(*_MOVES)
+        answered = (
+            moves and moves[-1].kind is not Kind.STARTED and (self.ledger_modified or 0) >= (report.modified or 0)
+        )
+        return report.value if report.value and report.value.status in STOPPED and not answered else None
+
+    @cached_property
+    def state(self) -> State:
+        moves = self.of_kind(*_MOVES)
+        since = [e for e in moves if self.completion is None or e.line > self.completion.line]
+        reopened = any(e.kind is Kind.BLOCKED or (e.round and e.round.open) for e in since)
+        if self.completion and not (reopened and (self.review.open or since[-1].kind is not Kind.ROUND)):
+            return State.COMPLETE
+        if any(source.problem for source in self.papers.sources):
+            return State.UNREADABLE
+        last = since[-1] if since else None
+        if (last and last.kind is Kind.BLOCKED) or self.stopped_report:
+            return State.BLOCKED
+        if last and last.kind in (Kind.RULING, Kind.PARKED):
+            return State.RULED
+        if last and last.round:
+            under_way = self.review.open is None and _UNDER_WAY.search(last.text)
+            return State.NEEDS_RULING if self.review.needs_ruling and not under_way else State.IN_REVIEW
+        if self.review.held:
+            return State.IN_REVIEW
+        if self.papers.report.exists:
+            return State.REPORTED
+        return (
+            State.IN_PROGRESS if last or (self.papers.brief.value and self.papers.brief.value.tasks) else State.PENDING
+        )
+
+    @property
+    def blocker(self) -> str:
+        blocked = self.of_kind(Kind.BLOCKED)
+        if report := self.stopped_report:
+            return f"its report says {report.status}"
+        return (blocked[-1].gist or "no reason is given") if blocked else ""
+
+    @property
+    def commits(self) -> Commits | None:
+        """Those that its completion line claims."""
+        return self.completion.commits if self.completion else None
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        found = [problem for source in self.papers.sources for problem in source.problems]
+        path, done, last = self.ledger_path, self.completion, self.review.last_round
+        if done and self.state is not State.COMPLETE:
+            message = "it went on after its complete line, and a controller that resumes will skip it"
+            found.append(warning("reopened", message, path, done.line))
+        elif done and last and last.open and not self.review.ruling and "parked" not in done.text:
+            message = (
+                f"complete, though round {last.number} left {counted(last.open, 'finding')} open and none is parked"
+            )
+            found.append(warning("complete-with-open", message, path, done.line))
+        if done and not self.reviewed:
+            found.append(info("not-reviewed", "its complete line does not say that it was reviewed", path, done.line))
+        if last and last.number > last.cap:
+            found.append(
+                warning("round-past-cap", f"round {last.number} is past the cap of {last.cap}", path, last.line)
+            )
+        if not self.planned:
+            found.append(info("not-in-plan", f"the plan has no Task {self.id}", path))
+        return tuple(found)
+
+    @property
+    def place(self) -> Place:
+        sources = self.papers.sources
+        if self.entries or not sources:
+            return Place(path=self.ledger_path, line=self.entries[-1].line if self.entries else None)
+        return Place(path=sources[0].path)
