@@ -84,7 +84,10 @@ class Stage:
 
 @dataclass(frozen=True)
 class Scene:
-    """Every scene's history is laid before any scene's work in flight, which is measured against it."""
+    """Every scene's history is laid before any scene's work in flight, which is measured against it.
+
+    Each of the two sets `minutes_ago` before it writes.
+    """
 
     # Commits what happened earlier.
     lay_history: Callable[[Stage], None]

@@ -1,6 +1,7 @@
 """A brief, drafted from a task's box in `tasks.md`."""
 
 import re
+from collections.abc import Mapping
 from itertools import takewhile
 from textwrap import dedent
 
@@ -17,6 +18,11 @@ def _whole_text(task_list: str, box: Box) -> str:
     margin = len(first) - len(first.lstrip())
     beneath = takewhile(lambda line: len(line) - len(line.lstrip()) > margin and line.strip(), later)
     return "\n".join([box.text, dedent("\n".join(beneath))]).strip()
+
+
+def brief_text(title: str, headers: Mapping[str, object], sections: Mapping[str, str]) -> str:
+    head = "".join(f"{key}: {value}\n" for key, value in headers.items() if value)
+    return f"# Brief {title}\n\n{head}" + "".join(f"\n## {name}\n{body}\n" for name, body in sections.items())
 
 
 def drafted_brief(change: str, box: Box, task_list: str, base: str) -> str:
@@ -37,5 +43,4 @@ def drafted_brief(change: str, box: Box, task_list: str, base: str) -> str:
         "Verify": "\n".join(f"- {command}" for command in verify) or "<commands that prove the task>",
         "Handoff": "Write your handoff to the Report path as a fenced json block, with your report after it.",
     }
-    head = "".join(f"{key}: {value}\n" for key, value in headers.items())
-    return f"# Brief {box.id}: {title}\n\n{head}" + "".join(f"\n## {name}\n{body}\n" for name, body in sections.items())
+    return brief_text(f"{box.id}: {title}", headers, sections)

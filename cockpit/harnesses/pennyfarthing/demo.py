@@ -82,14 +82,13 @@ def _session(stage: Stage, story: str, title: str, spent: Sequence[tuple[str, in
 
 
 def _lay_history(stage: Stage) -> None:
-    earlier, stage.minutes_ago = stage.minutes_ago, 100
+    stage.minutes_ago = 100
     for name, words in _AGENTS.items():
         stage.write(f".pennyfarthing/agents/{name}.md", _AGENT_FILE.format(*words))
     spent = [("setup", 2), ("red", 9), ("green", 21), ("review", 6)]
     stage.write(_ARCHIVED, _session(stage, "31-1", "Sell gift cards", spent, "finish") + _APPROVAL.format(round=1))
     stage.write(".session/.gitignore", "*\n")
     stage.commit("Add Pennyfarthing's agents, and archive 31-1", ".pennyfarthing", _ARCHIVED)
-    stage.minutes_ago = earlier
 
 
 def _save(stage: Stage, chat: Transcript, path: str, text: str) -> None:

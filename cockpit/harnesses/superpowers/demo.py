@@ -29,7 +29,7 @@ def _commit(stage: Stage, message: str, **files: str) -> str:
 
 
 def _lay_history(stage: Stage) -> None:
-    earlier, stage.minutes_ago = stage.minutes_ago, 100
+    stage.minutes_ago = 100
     stage.write(_PLAN, "# Vouchers Implementation Plan\n\n" + "\n".join(map(_slice, _TASKS)))
     start = stage.commit("Plan vouchers", _PLAN)[:7]
     first = _commit(stage, "Issue vouchers", issuing='def issue(cents):\n    return {"balance": cents}\n')
@@ -47,7 +47,6 @@ def _lay_history(stage: Stage) -> None:
         Task 2: complete (commits {first}..{fixed}, review clean)
         """,
     )
-    stage.minutes_ago = earlier
 
 
 def _implement(stage: Stage, task: int, status: str | None) -> None:

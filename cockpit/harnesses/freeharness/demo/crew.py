@@ -8,6 +8,7 @@ from harness_cockpit.cockpit.demo.session import Session, Transcript
 from harness_cockpit.cockpit.demo.stage import Stage
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.freeharness.brief import SDD
+from harness_cockpit.models.freeharness.drafting import brief_text
 from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.standing import State, standing_of
@@ -56,9 +57,7 @@ class Job:
             "Depends": depends,
             "Verify": f"`{self.verify}`",
         }
-        head = "".join(f"{key}: {value}\n" for key, value in headers.items() if value)
-        body = "".join(f"\n## {name}\n{text}\n" for name, text in sections.items())
-        self.stage.write(self.brief_path, f"# Brief {self.task}: {self.title}\n\n{head}{body}")
+        self.stage.write(self.brief_path, brief_text(f"{self.task}: {self.title}", headers, sections))
 
     def dispatch(self, role: str, tokens: int = 0) -> None:
         prompt = f"You are the {role} agent. Read {self.brief_path} and carry it out."

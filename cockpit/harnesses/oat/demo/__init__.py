@@ -35,7 +35,7 @@ def _today(stage: Stage) -> str:
 
 
 def _lay_history(stage: Stage) -> None:
-    earlier, stage.minutes_ago = stage.minutes_ago, 600
+    stage.minutes_ago = 600
     stage.write(f"{SEARCH}/{STATE}", files.BRIEF_STATE)
     stage.write("shop/search/__init__.py", '"""Product search."""\n')
     commits = {"start": stage.commit("chore(oat): start search-v2", SEARCH, "shop/search")}
@@ -53,7 +53,6 @@ def _lay_history(stage: Stage) -> None:
     stage.write(f"{AUDIT}/{JOURNAL}", files.QUICK_JOURNAL)
     stage.commit("chore(oat): start licence-audit", AUDIT)
     lay_goal(stage)
-    stage.minutes_ago = earlier
 
 
 def _is_still_a_brief(stage: Stage) -> bool:

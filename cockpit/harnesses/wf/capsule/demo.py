@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from datetime import UTC, datetime
 
 from harness_cockpit.cockpit.demo.session import Session, Transcript
 from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
 from harness_cockpit.models.wf.capsule.vocabulary import PLAN, PROGRESS, STATE, TASKS
+from harness_cockpit.models.wording import instant
 
 GIFTS, KEYS = f"{TASKS}/task-add-gift-wrap", f"{TASKS}/task-rotate-keys"
 _CODE = "shop/gifts/wrap.py"
@@ -19,10 +19,6 @@ _STEPS = (
 )
 _AT_WORK = 2
 _QUESTION = "Should wrapping be free on orders over 100?"
-
-
-def _stamp(stage: Stage) -> str:
-    return datetime.fromtimestamp(int(stage.now), UTC).isoformat()
 
 
 def _write_gifts(stage: Stage, at: int) -> None:
@@ -42,7 +38,7 @@ def _write_gifts(stage: Stage, at: int) -> None:
         "mode": "wf",
         "tier": "standard",
         "phase": phase,
-        "updatedAt": _stamp(stage),
+        "updatedAt": instant(stage.now),
         "nextAction": following,
         "activeQuestion": _QUESTION if asks else None,
         "acceptance": ["AC-1 Each parcel costs 3 to wrap", "AC-2 An order with no parcel costs nothing"],
@@ -53,12 +49,12 @@ def _write_gifts(stage: Stage, at: int) -> None:
     stage.write(
         f"{GIFTS}/{PROGRESS}",
         f"# Gift wrap\n\n## Status\n\n- Phase: {phase.title()}\n- Next: {following}\n- Blocker: none\n\n"
-        f"## Heartbeat\n\n- {_stamp(stage)[:10]}: the {_STEPS[at - 1][0]} has returned.\n",
+        f"## Heartbeat\n\n- {instant(stage.now)[:10]}: the {_STEPS[at - 1][0]} has returned.\n",
     )
 
 
 def _lay_history(stage: Stage) -> None:
-    earlier, stage.minutes_ago = stage.minutes_ago, 95
+    stage.minutes_ago = 95
     results = (("verifier", "PASS: old and new cookies both load"), ("reviewer", "PASS on the specification"))
     state = {
         "schemaVersion": 1,
@@ -68,7 +64,7 @@ def _lay_history(stage: Stage) -> None:
         "mode": "wf",
         "tier": "full",
         "phase": "closeout",
-        "closedAt": _stamp(stage),
+        "closedAt": instant(stage.now),
         "queues": {"ready": [], "running": [], "blocked": [], "done": ["plan", "rotate", "check", "read through"]},
         "dispatchLedger": [
             *({"id": f"d{n}", "role": r, "status": "done", "evidence": e} for n, (r, e) in enumerate(results, 1)),
@@ -80,7 +76,6 @@ def _lay_history(stage: Stage) -> None:
     stage.write(f"{GIFTS}/{PLAN}", "# Gift wrap\n\n## Goal\n\nOffer gift wrapping at checkout\n")
     stage.write(_CODE, 'def wrap_price(parcels):\n    """In whole euros."""\n    return 3 * parcels\n')
     stage.commit("Price gift wrapping, and close the key rotation", KEYS, GIFTS, _CODE)
-    stage.minutes_ago = earlier
 
 
 def _dispatch(session: Session, step: int) -> Transcript:
@@ -115,7 +110,7 @@ def _controller(stage: Stage, session: Session, worker: Transcript) -> Agent:
 
 
 def _set_up(stage: Stage) -> Sequence[Agent]:
-    earlier, stage.minutes_ago = stage.minutes_ago, 110
+    stage.minutes_ago = 110
     session = Session(stage)
     session.lead.hears("/wf Offer gift wrapping at checkout")
     for step in range(_AT_WORK):
@@ -125,7 +120,6 @@ def _set_up(stage: Stage) -> Sequence[Agent]:
     session.lead.uses("Write", {"file_path": str(stage.root / GIFTS / STATE)})
     _write_gifts(stage, _AT_WORK)
     worker = _dispatch(session, _AT_WORK)
-    stage.minutes_ago = earlier
     return (_controller(stage, session, worker),)
 
 

@@ -69,7 +69,7 @@ def _record(stage: Stage, number: int, source: str, finding: str, module: str, v
 
 
 def _lay_history(stage: Stage) -> None:
-    earlier = stage.minutes_ago
+    stage.minutes_ago = 101
     stage.write(_JOURNAL, _HEADER)
     stage.write(f"{_FOLDER}/{PLAN}", "# Plan\n\nDelivery first, then speed.\n")
     for number, (source, finding, module, lines, verdict) in enumerate(_NIGHT, 1):
@@ -83,7 +83,6 @@ def _lay_history(stage: Stage) -> None:
             code = "".join(f"{module.upper()}_{index} = {index}\n" for index in range(1, lines))
             stage.write(f"shop/mail/{module}.py", f'"""{finding}: fixed."""\n{code}')
             stage.commit(f"wf-auto cycle {number}: {finding.lower()}", "shop/mail", _FOLDER)
-    stage.minutes_ago = earlier
 
 
 def _loop(stage: Stage, session: Session) -> Agent:
