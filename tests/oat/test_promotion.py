@@ -10,6 +10,7 @@ import pytest
 from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.harnesses.oat.promote import Promote
 from harness_cockpit.models.errors import Refused
+from harness_cockpit.models.log import Outcome
 from support.oat import FOLDER, REVIEWS, SHA, brief, phase, record, review, state, text, write_project
 from support.repo import codes
 
@@ -270,6 +271,17 @@ def test_an_interruption_that_the_log_does_not_know_says_what_to_do(repo, plan, 
     item = repo.item("search")
     assert codes(item, "error") == ["promotion-interrupted"]
     assert remedy in item["needs_you"]
+
+
+def test_a_promotion_that_could_not_be_taken_back_is_finished_from_the_log_and_not_by_hand(repo):
+    write_project(repo)
+    desk, action = open_desk([repo.root]), Promote()
+    [item] = desk.read_board(transcripts=False).items
+    plan, store = action.plan(desk.begin(action, item)), desk.readers[0].workspace.store
+    store.settle({store.start(item.key, action.name, plan, "lead", 1.0): Outcome.INTERRUPTED})
+    for edit in plan.edits[:2]:
+        repo.write(edit.path, edit.after)
+    assert codes(repo.item("search"), "error") == ["interrupted"]
 
 
 def test_the_form_says_what_becomes_of_each_phase_or_why_nothing_can(repo):

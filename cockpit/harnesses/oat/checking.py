@@ -13,8 +13,8 @@ from harness_cockpit.models.oat.scopes import Scope
 
 
 def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
-    started = (entry.key for entry in inquiry.log if entry.outcome is Outcome.STARTED)
-    promoting = frozenset(key.id for key in started if key.harness == HARNESS)
+    unfinished = (entry.key for entry in inquiry.log if entry.outcome in (Outcome.STARTED, Outcome.INTERRUPTED))
+    promoting = frozenset(key.id for key in unfinished if key.harness == HARNESS)
     projects = [project for project in journals.projects if project.home.scope is not Scope.ARCHIVED]
     shas, git = {sha for project in projects for sha in project.named_commits}, inquiry.git
     if git is None or not projects:
