@@ -50,11 +50,11 @@ class Sighting(Value):
 
     @property
     def position(self) -> str:
-        """Where its own journals put it."""
-        return ", ".join(filter(None, self._parts))
+        """Where its own journals put it. A step may only repeat the state."""
+        return ", ".join(filter(None, dict.fromkeys(self._parts)))
 
     def way_to(self, later: "Sighting") -> str:
-        moves = ((old, new) for old, new in zip(self._parts, later._parts, strict=True) if old != new)
+        moves = ((old, new) for old, new in dict.fromkeys(zip(self._parts, later._parts, strict=True)) if old != new)
         return ", ".join(f"{old} → {new}" if old and new else new or f"past {old}" for old, new in moves)
 
 

@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.models.document import Document, Source
+from harness_cockpit.models.history.sighting import Sighting
 from harness_cockpit.models.wf.capsule.capsule import Capsule
 from harness_cockpit.models.wf.capsule.crews import Crew
 from harness_cockpit.models.wf.capsule.index import parse_derived_index, parse_task_index
@@ -253,3 +255,13 @@ def test_any_files_give_a_row_that_can_be_drawn(data, text):
 def test_a_capsule_that_gives_no_state_is_not_simply_active(tasks):
     assert tasks.codes(schemaVersion=1, progress="") == ["no-state"]
     assert tasks.codes(schemaVersion=1, progress="- Phase: plan") == []
+
+
+def test_the_timeline_says_a_phase_once_that_only_repeats_the_status(tasks):
+    seen = []
+    for word in ("active", "blocked"):
+        tasks.write(status=word, phase=word)
+        [item] = open_desk().read_board(transcripts=False).items
+        seen.append(Sighting.of(item))
+    assert [each.position for each in seen] == ["active", "blocked"]
+    assert seen[0].way_to(seen[1]) == "active → blocked"
