@@ -93,25 +93,25 @@ class Markdown:
         fence: Fence | None = None
         closing_indent, in_comment = 0, False
         # A comment that never closes hides nothing.
-        last_comment_end = max((n for n, text in enumerate(self.lines, 1) if "-->" in text), default=0)
+        last_comment_end = max([n for n, text in enumerate(self.lines, 1) if "-->" in text], default=0) if loose else 0
         for number, text in enumerate(self.lines[self.frontmatter_end :], self.frontmatter_end + 1):
             if not text.isprintable():  # pasted from a web page or a terminal
                 text = _COLOUR.sub("", text).replace("\xa0", " ")
-            line = Line(number, text)
-            marker = _FENCE.match(text)
+            line, opening = Line(number, text), text.lstrip()[:1]
+            marker = _FENCE.match(text) if opening in "`~" else None
             if fence:
                 closes = marker and marker[2].startswith(fence.marker) and not marker[3].strip()
                 if closes and line.indent <= closing_indent:
                     self.fences.append(fence._replace(end=number))
                     fence = None
-            elif in_comment or (loose and number <= last_comment_end and text.lstrip().startswith("<!--")):
+            elif in_comment or (number <= last_comment_end and text.lstrip().startswith("<!--")):
                 in_comment = "-->" not in text
             elif marker and (loose or line.indent < 4) and not (marker[2][0] == "`" and "`" in marker[3]):
                 fence = Fence(number, None, marker[2], "".join(marker[3].lower().split()[:1]))
                 closing_indent = 3 + (line.indent if loose else 0)
             else:
                 self.prose.append(line)
-                if heading := _HEADING.match(text):
+                if opening == "#" and (heading := _HEADING.match(text)):
                     self.headings.append(Heading(number, len(heading[1]), heading[2].strip()))
         if fence:
             self.fences.append(fence)
@@ -177,6 +177,8 @@ def plain(text: str) -> str:
 
 def field(line: Line) -> Field | None:
     """Reads `Key: v`, `**Key:** v`, `- **Key**: v` and `**Key: v**` alike. A quoted line is no field."""
+    if ":" not in line.text:
+        return None
     text = without_bullet(line.text)
     match = _FIELD.match(text)
     if not match:

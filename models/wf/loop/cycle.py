@@ -130,7 +130,7 @@ class Cycle:
         return self._by_key.get(key, ())
 
     def text(self, key: str) -> str:
-        return found[-1].value if (found := self.all(key)) else ""
+        return found[-1].value if (found := self._by_key.get(key)) else ""
 
     def line_of(self, key: str) -> int:
         return found[-1].line if (found := self.all(key)) else self.line
@@ -223,7 +223,8 @@ class Cycle:
     @cached_property
     def fix_attempts(self) -> int | None:
         """The most that the record shows. Each failure that something followed was an attempt."""
-        counts = [count for field in self._gate_fields for count in _counts(_ATTEMPTS, field.value)]
+        told = (field.value for field in self._gate_fields if "attempt" in field.value.lower())
+        counts = [count for text in told for count in _counts(_ATTEMPTS, text)]
         counts += _counts(_ATTEMPTS, f"attempts {bare(self.text('fix attempts'))}")
         counts += (count for field in self.fields if "attempt " in field.key for count in _counts(_ATTEMPTS, field.key))
         for key in ("review", "verify", "reflector"):

@@ -24,7 +24,8 @@ _CYCLE = re.compile(
 # The only lines that decide where a part begins.
 _STRUCTURE = re.compile(r"^(?:[ \t]*(?:#|```|~~~|<!--).*|(?=[^\n-]*-).*-->.*)$", re.MULTILINE)
 _CHECKPOINT = re.compile(r"(?:cycle [0-9]+\W+)?(?:intent )?(?:checkpoint|re-anchor)\b")
-_MAY_MARK = re.compile("stat|transition|exhausted", re.IGNORECASE)
+# For text in lower case: a search that ignores case is several times slower.
+_MAY_MARK = re.compile("stat|transition|exhausted")
 _NOT_HELD = re.compile(r"(?:not?|none|n/a|due|next|skipped)\b")
 _FULL_WIDTH = str.maketrans({"：": ":", "（": "(", "）": ")"})
 _LISTS = ("files", "commit", "reviewers")
@@ -127,7 +128,7 @@ def _marks(page: Markdown, part: _Part) -> Iterator[Mark]:
     by_line = {each.line - part.line + 1: each for each in part.fields}
     under_status = not in_cycle and bare(part.heading) in ("status", "state", "current state")
     for line in page.prose:
-        if not under_status and not _MAY_MARK.search(line.text):
+        if not under_status and not _MAY_MARK.search(line.text.lower()):
             continue
         title = headings.get(line.number)
         said = _field(Line(0, title)) if title else by_line.get(line.number)
