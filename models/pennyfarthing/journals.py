@@ -12,13 +12,15 @@ from harness_cockpit.models.pennyfarthing.waiting import Cast
 from harness_cockpit.models.pennyfarthing.workflows import AGENTS, Workflows
 
 HARNESS = "pennyfarthing"
+# Each with the id of its story.
+SessionFiles = tuple[tuple[str, Source[SessionFile]], ...]
 
 
 @dataclass(frozen=True)
 class Shelf:
-    """Session files by story id. One that has not changed is kept, and with it all that was worked out."""
+    """Session files together. One that has not changed is kept, and with it all that was worked out."""
 
-    files: tuple[tuple[str, Source[SessionFile]], ...]
+    files: SessionFiles
     workflows: Workflows
     archived: bool
     # By the root and the live ids, which take the plain names.

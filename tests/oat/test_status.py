@@ -161,3 +161,25 @@ def test_a_board_changes_only_when_its_files_do(repo):
     assert desk.read_board(transcripts=False) == first
     repo.write(f"{FOLDER}/implementation.md", phase("p01", "completed"))
     assert desk.read_board(transcripts=False).items[0].progress.done == 1
+
+
+def test_archived_projects_follow_the_live_ones_and_are_read_again_when_their_folders_stir(repo):
+    write_project(repo)
+    for name in "abc":
+        write_project(repo, folder=f".oat/projects/archived/{name}")
+    reader = open_desk().readers[0]
+
+    def states():
+        return {item.key.id: item.state for item in reader.items(0.0)}
+
+    reader.read_journals(allowance=0)
+    assert list(states()) == ["search"]
+    for read in "abc":
+        assert reader.share_read is not None
+        reader.read_journals((), allowance=1)
+        assert list(states())[-1] == read
+    assert reader.share_read is None
+    repo.write(".oat/projects/archived/b/state.md", state(extra="oat_lifecycle: complete\n"))
+    assert not reader.read_journals({repo.root / FOLDER})
+    reader.read_journals({repo.root / ".oat/projects/archived/b"}, allowance=0)
+    assert states() == {"search": "implementing", "a": "archived", "b": "complete", "c": "archived"}

@@ -73,6 +73,25 @@ def test_an_archived_story_is_not_parsed_until_it_is_looked_at(repo):
     assert item.detail.public()["verdict"] == "approved"
 
 
+async def test_a_story_that_is_moved_to_a_new_archive_is_still_on_the_board(repo):
+    repo.write(".session/7-1-session.md", session("green"))
+    async with cockpit(repo.root) as lead:
+        await lead.sees("owned by dev")
+        (repo.root / "sprint/archive").mkdir(parents=True)
+        (repo.root / ".session/7-1-session.md").rename(repo.root / "sprint/archive/7-1-session.md")
+        await lead.sees("archived")
+
+
+def test_the_archive_is_read_again_only_when_one_of_its_folders_stirs(repo):
+    repo.write(".session/7-1-session.md", session("green"))
+    reader = open_desk().readers[0]
+    reader.read_journals()
+    repo.write("sprint/archive/1-1-session.md", session("finish"))
+    assert not reader.read_journals({repo.root / ".session"})
+    reader.read_journals({repo.root / "sprint/archive"})
+    assert [item.key.id for item in reader.items(0.0)] == ["7-1", "1-1"]
+
+
 async def test_y_copies_the_command(repo):
     repo.write(".session/7-1-session.md", session("green"))
     async with cockpit(repo.root) as lead:

@@ -1,9 +1,11 @@
 """Finding the projects of every scope, and reading their files."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
@@ -16,13 +18,20 @@ from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Hom
 from harness_cockpit.models.oat.state import parse_state
 
 
+class Reading(NamedTuple):
+    """A project with what it was read from, so that an unchanged one is not worked out again."""
+
+    files: ProjectFiles
+    project: Project
+
+
 @dataclass(frozen=True)
 class Journals:
     projects: tuple[Project, ...]
     # Configuration that cannot be read.
     problems: tuple[Finding, ...]
-    # What each project was read from, by folder, so that an unchanged one is not worked out again.
-    sources: dict[str, tuple[ProjectFiles, Project]] = field(compare=False)
+    # By folder.
+    readings: dict[str, Reading] = field(compare=False)
 
 
 def users_root() -> str | None:
@@ -82,23 +91,34 @@ def _absent_projects(files: Files, folder: str, present: set[str]) -> Iterator[P
             yield absent_project(home, files.load(f"{folder}/{name}", scopes.parse_sync_record))
 
 
+def _reading(files: Files, home: Home, worktrees: Sequence[Path], last: Reading | None) -> Reading | None:
+    """None for a folder that is no project, and for an archived one that is left for a later pass."""
+    if home.scope is Scope.ARCHIVED and last is None and not files.has_time:
+        files.defer(len((STATE, PLAN, JOURNAL)))
+        return None
+    found = project_files(files, home, worktrees)
+    if not found.is_project:
+        return None
+    return last if last and last.files == found else Reading(found, read_project(found))
+
+
 def read_journals(files: Files, previous: Journals | None) -> Journals:
     shared_root, problems = _shared_root(files)
     # A phase is handed to a linked worktree, so only the main checkout looks for copies.
     worktrees = other_worktrees(files) if (files.root / ".git").is_dir() else []
-    earlier = previous.sources if previous else {}
-    sources: dict[str, tuple[ProjectFiles, Project]] = {}
+    earlier = previous.readings if previous else {}
+    readings: dict[str, Reading] = {}
     projects: list[Project] = []
     for named, scope in scopes.scope_folders(board_path(files.root, shared_root)).items():
         folder = board_path(files.root, named)
         for slug in files.folders(folder):
-            found = project_files(
-                files, Home(folder=board_path(files.root, f"{folder}/{slug}"), scope=scope), worktrees
-            )
-            if found.is_project and found.home.folder not in sources:
-                known = earlier.get(found.home.folder)
-                sources[found.home.folder] = known if known and known[0] == found else (found, read_project(found))
-                projects.append(sources[found.home.folder][1])
+            home = Home(folder=board_path(files.root, f"{folder}/{slug}"), scope=scope)
+            read: Callable[[Reading | None], Reading | None] = partial(_reading, files, home, worktrees)
+            # An archived project rests on its own folder alone, so it is read again only when that stirs.
+            reading = files.part(home, read) if scope is Scope.ARCHIVED else read(earlier.get(home.folder))
+            if reading and home.folder not in readings:
+                readings[home.folder] = reading
+                projects.append(reading.project)
         if scope is Scope.SYNCED:
-            projects += _absent_projects(files, folder, set(sources))
-    return Journals(tuple(projects), problems, sources)
+            projects += _absent_projects(files, folder, set(readings))
+    return Journals(tuple(projects), problems, readings)

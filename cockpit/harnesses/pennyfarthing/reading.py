@@ -10,7 +10,7 @@ from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.pennyfarthing.agent_files import AgentFile, parse_agent
 from harness_cockpit.models.pennyfarthing.conversations import Conversations
 from harness_cockpit.models.pennyfarthing.history import name_in
-from harness_cockpit.models.pennyfarthing.journals import Journals, Shelf
+from harness_cockpit.models.pennyfarthing.journals import Journals, SessionFiles, Shelf
 from harness_cockpit.models.pennyfarthing.story import SessionFile, story_id
 from harness_cockpit.models.pennyfarthing.workflows import Workflows, whole_number
 
@@ -45,14 +45,14 @@ def _workflow_files(files: Files) -> Iterator[tuple[str, Source[Document]]]:
                 yield name.lower(), source
 
 
-def _shelf(files: Files, folders: Sequence[str], workflows: Workflows, *, archived: bool) -> Shelf:
+def _sessions(files: Files, folders: Sequence[str], *, archived: bool) -> SessionFiles:
     found = (
         (story, files.load(f"{folder}/{name}", SessionFile.read))
         for folder in folders
         for name in files.names(folder)
         if (story := story_id(name, archived=archived))
     )
-    return Shelf(tuple(each for each in found if each[1].exists), workflows, archived)
+    return tuple(each for each in found if each[1].exists)
 
 
 def _agent_files(files: Files) -> tuple[tuple[str, Source[AgentFile]], ...]:
@@ -82,9 +82,12 @@ def read_journals(files: Files, previous: Journals | None) -> Journals:
         (name, files.load(f"{LIVE}/agents/{name}", _agent_name).value) for name in files.names(f"{LIVE}/agents")
     )
     version = files.load(f"{HOME}/init-manifest.json", _version).value
+    live = _sessions(files, [LIVE], archived=False)
+    # An archive holds thousands, and is looked at again only when one of its folders stirs.
+    archive: SessionFiles = files.part(ARCHIVES, lambda _last: _sessions(files, ARCHIVES, archived=True))
     return Journals(
-        live=_kept(_shelf(files, [LIVE], workflows, archived=False), previous.live if previous else None),
-        archive=_kept(_shelf(files, ARCHIVES, workflows, archived=True), previous.archive if previous else None),
+        live=_kept(Shelf(live, workflows, archived=False), previous.live if previous else None),
+        archive=_kept(Shelf(archive, workflows, archived=True), previous.archive if previous else None),
         agents=_agent_files(files),
         registered=tuple((session, agent) for session, agent in registered if agent),
         prefix=_prefix(files, version),
