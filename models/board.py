@@ -165,21 +165,25 @@ class Board(Value):
     watch_trouble: str | None = None
 
     @cached_property
+    def unfinished(self) -> list[Item]:
+        return [item for item in self.items if not item.finished]
+
+    @cached_property
     def queue(self) -> list[Item]:
         """What needs a person: most urgent first, then oldest first."""
-        ranked = [(item.need.urgency, item.updated or 0.0, index) for index, item in enumerate(self.items) if item.need]
-        return [self.items[index] for *_, index in sorted(ranked)]
+        waiting = ((item.need.urgency, item.updated or 0.0, item) for item in self.unfinished if item.need)
+        return [item for *_, item in sorted(waiting, key=lambda each: each[:2])]
 
     @cached_property
     def working(self) -> int:
         """How many pieces of work are under way and need nobody. A parent is counted through its children."""
-        under_way = {i.key for i in self.items if not (i.finished or i.need or i.snooze or i.archived or i.idle)}
+        under_way = {i.key for i in self.unfinished if not (i.need or i.snooze or i.archived or i.idle)}
         return len(under_way - {item.parent for item in self.items})
 
     @cached_property
     def headline(self) -> str:
         waiting = len(self.queue)
-        snoozed = sum(item.snooze is not None for item in self.items)
+        snoozed = sum(item.snooze is not None for item in self.unfinished)
         put_off = f" · {snoozed} snoozed" * bool(snoozed)
         return f"{waiting} {'needs' if waiting == 1 else 'need'} you · {self.working} working{put_off}"
 

@@ -114,9 +114,15 @@ class BoardPanes(Horizontal):
             items.append(kept)
         self._last_seen = kept
         self.queue.roomy = self.work.roomy = self.app.size.height >= _ROOMY_HEIGHT
-        self.queue.update(self._waiting(), kept, self._clock(), self.board.name_of, filtered=bool(self.filter))
         names = {repository.root: repository.name for repository in self.board.repositories}
         self.work.update(items, names, filtered=bool(self.filter))
+        self.redraw_times()
+
+    def redraw_times(self) -> None:
+        """All but the work list, which tells no time and may be long."""
+        self.queue.update(
+            self._waiting(), self._last_seen, self._clock(), self.board.name_of, filtered=bool(self.filter)
+        )
         self._draw_detail()
 
     def _draw_detail(self) -> None:

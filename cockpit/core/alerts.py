@@ -12,7 +12,7 @@ _TOPIC = "burn.alerts"
 
 
 def _level(item: Item) -> int:
-    if item.burn is None or item.finished:
+    if item.burn is None:
         return 0
     return 2 if item.burn.over else int(item.burn.near)
 
@@ -26,7 +26,7 @@ class BurnAlerts:
 
     def new(self, board: Board) -> list[str]:
         alerts = []
-        for item in board.items:
+        for item in board.unfinished:
             if (
                 item.burn
                 and (level := _level(item))

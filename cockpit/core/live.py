@@ -9,47 +9,19 @@ from functools import partial
 from harness_cockpit.cockpit.core.assembler import board_of, merged
 from harness_cockpit.cockpit.core.checkouts import Checkouts
 from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.job import Job, affordable_pause
 from harness_cockpit.cockpit.core.reader import Reader
 from harness_cockpit.cockpit.workspace.watcher import Watcher
 from harness_cockpit.models.board import Board
 
-# Seconds between readings when no event comes. They catch what a watch cannot see, such as a network drive.
+# The fewest seconds between readings when no event comes. They catch what a watch cannot see, such as a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
 JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.5
-# The check of every journal takes at most this share of a core, so it comes less often where there are many.
-_IDLE_SHARE, _LONGEST_CHECK = 0.001, 120.0
-_LONGEST_REST, _FIRST_FRAME_SECONDS = 2.0, 1.0
+_FIRST_FRAME_SECONDS = 1.0
 # So many writes in so short a time are drawn in batches, so that keys still get their turn.
 _STREAM_WRITES, _STREAM_SECONDS, _BATCH_SECONDS = 3, 1.0, 0.25
 _FILES_IN_A_PASS, _PROGRESS_SECONDS = 100, 0.5
-
-
-class _Worker:
-    """Does one job on its own thread whenever it is woken. Many wakes collapse into one run."""
-
-    def __init__(
-        self, reader: Reader, job: Callable[[], None], check: float, rest: float, stop: threading.Event
-    ) -> None:
-        name = job.__name__.lstrip("_")
-        # A worker that died would leave a board that looks live.
-        self._job = partial(reader.guarded, f"keep up ({name})", job)
-        self._check, self._rest, self._stop = check, rest, stop
-        self._woken = threading.Event()
-        self.thread = threading.Thread(target=self._run, name=name, daemon=True)
-
-    def wake(self) -> None:
-        self._woken.set()
-
-    def _run(self) -> None:
-        while True:
-            self._woken.wait(self._check)
-            self._woken.clear()
-            if self._stop.is_set():
-                return
-            started = time.monotonic()
-            self._job()
-            self._stop.wait(self._rest and min(_LONGEST_REST, max(self._rest, 4 * (time.monotonic() - started))))
 
 
 class _LiveRoot:
@@ -69,8 +41,8 @@ class _LiveRoot:
         self._stop = threading.Event()
         self._all_due = self._published = 0.0
         self._changes = deque([0.0], maxlen=_STREAM_WRITES)
-        self.journals = _Worker(reader, self._read_journals, JOURNAL_CHECK, JOURNAL_REST, self._stop)
-        self.evidence = _Worker(reader, self._read_evidence, EVIDENCE_CHECK, EVIDENCE_REST, self._stop)
+        self.journals = Job(reader, self._read_journals, JOURNAL_CHECK, JOURNAL_REST, self._stop)
+        self.evidence = Job(reader, self._read_evidence, EVIDENCE_CHECK, EVIDENCE_REST, self._stop)
         self.workers = (self.journals, self.evidence)
 
     def start(self) -> None:
@@ -115,8 +87,7 @@ class _LiveRoot:
     def _read_everything(self) -> bool:
         started, cpu = time.monotonic(), time.thread_time()
         changed = self._reader.read_journals(None, _FILES_IN_A_PASS)
-        affordable = (time.thread_time() - cpu) / _IDLE_SHARE
-        self._all_due = started + min(_LONGEST_CHECK, max(JOURNAL_CHECK - 1, affordable))
+        self._all_due = started + affordable_pause(time.thread_time() - cpu, JOURNAL_CHECK - 1)
         return changed
 
     def _rest_in_a_stream(self, changed_at: float) -> None:
@@ -148,11 +119,11 @@ class _LiveRepository:
         self.first = _LiveRoot(checkouts, checkouts.first, watcher, publish, shown)
         self._linked: dict[Reader, _LiveRoot] = {}
         self._changing, self._told = threading.Lock(), 0.0
-        self._worktrees = _Worker(checkouts.first, self._read_worktrees, WORKTREE_CHECK, JOURNAL_REST, stop)
-        self._transcripts = _Worker(checkouts.first, self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop)
+        self._worktrees = Job(checkouts.first, self._read_worktrees, WORKTREE_CHECK, JOURNAL_REST, stop)
+        self._transcripts = Job(checkouts.first, self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop)
 
     @property
-    def workers(self) -> list[_Worker]:
+    def workers(self) -> list[Job]:
         roots = (self.first, *self._linked.copy().values())
         return [self._worktrees, self._transcripts, *(worker for root in roots for worker in root.workers)]
 
@@ -222,7 +193,7 @@ class LiveBoard:
         self._parts: dict[Checkouts, Board] = {}
 
     @property
-    def _workers(self) -> list[_Worker]:
+    def _workers(self) -> list[Job]:
         return [worker for repository in self._repositories for worker in repository.workers]
 
     @property

@@ -3,10 +3,11 @@
 import math
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.adapter import Inquiry, Moment
 from harness_cockpit.cockpit.core.harness import Harness
 from harness_cockpit.cockpit.core.recovery import interrupted_entries, interruption_finding
 from harness_cockpit.cockpit.core.snoozes import snoozes_in
@@ -42,6 +43,7 @@ class Reader:
         self._snoozes: Mapping[tuple[str, ...], Snooze] = {}
         # The journals that the evidence was gathered for.
         self._checked: object = None
+        self._last_ranked: tuple[Sequence[Item], Sequence[Item]] = ((), ())
         self._limits: dict[str, str | None] = {}
         self._journal_lock, self._evidence_lock = threading.Lock(), threading.Lock()
 
@@ -146,17 +148,26 @@ class Reader:
     def items(self, now: float, ledger: Ledger | None = None) -> list[Item]:
         found: list[Item] = []
         for harness, journals in self.in_use():
-            evidence, moment = (
-                self._evidence.get(harness),
-                Moment(str(self.workspace.root), now, ledger, self.thresholds),
-            )
-            own = self.guarded(f"show {harness.label}", _items, harness.adapter, journals, evidence, moment) or ()
-            found, ledger = [*found, *own], unclaimed(ledger, own)
+            moment = Moment(str(self.workspace.root), now, ledger, self.thresholds)
+            own = self.guarded(f"show {harness.label}", self._items_of, harness, journals, moment) or []
+            found, ledger = found + own, unclaimed(ledger, own)
         if interrupted := {entry.key: entry for entry in self.interrupted}:
             found = [_with_interruption(item, interrupted.get(item.key)) for item in found]
-        return [
-            snoozed(item, self._snoozes.get(item.key[1:]), now) if item.need else item for item in map(triaged, found)
+        found, snoozes = self._ranked(found), self._snoozes
+        return [snoozed(i, snoozes.get(i.key[1:]), now) if i.need else i for i in found] if snoozes else [*found]
+
+    def _items_of(self, harness: Harness, journals: object, moment: Moment) -> list[Item]:
+        return list(harness.adapter.items(journals, self._evidence.get(harness), moment))
+
+    def _ranked(self, items: list[Item]) -> list[Item]:
+        """Adapters keep their finished items, which may be tens of thousands: those are not looked at again."""
+        near, (before, ranked_before) = self.thresholds.near_ceiling, self._last_ranked
+        ranked = [
+            known if item is old else triaged(_near_from(item, near))
+            for item, old, known in zip(items, chain(before, repeat(None)), chain(ranked_before, items), strict=False)
         ]
+        self._last_ranked = (items, ranked)
+        return ranked
 
     def guarded(self, job: str, work: Callable[..., T], *arguments: object) -> T | None:
         """A fault in one job is said on the board, and leaves the others running."""
@@ -182,10 +193,6 @@ def _with_interruption(item: Item, entry: LogEntry | None) -> Item:
     if entry is None:
         return item
     return item.model_copy(update={"findings": (interruption_finding(entry, item), *item.findings), "finished": False})
-
-
-def _items(adapter: Adapter[Any, Any], journals: object, evidence: object, moment: Moment) -> list[Item]:
-    return [_near_from(item, moment.thresholds.near_ceiling) for item in adapter.items(journals, evidence, moment)]
 
 
 def _near_from(item: Item, share: float) -> Item:

@@ -55,7 +55,7 @@ class BoardScreen(Movable[None]):
         yield from (self._banner, self._key_bar, self._prompt)
 
     def on_mount(self) -> None:
-        self.set_interval(_AGE_SECONDS, self.panes.redraw)
+        self.set_interval(_AGE_SECONDS, self.panes.redraw_times)
         self.set_class(self.app.size.width < NARROW, "-narrow")
         if self._first:
             self.follow(self._first)

@@ -32,10 +32,14 @@ class Chronicler:
         self.annals = Annals(self.store)
         self._sighted: dict[Key, tuple[Item, Sighting]] = {}
         self._watched: float | None = None
+        self._recorded: Board | None = None
 
     def record(self, board: Board, now: float) -> list[Event]:
         """Returns the events that this cockpit was the first to record."""
-        board, earlier = board.of(self.root), self._sighted
+        if board is self._recorded and self._watched is not None and now - self._watched <= _LONGEST_PAUSE:
+            self.note_watched(now)
+            return []
+        whole_board, board, earlier = board, board.of(self.root), self._sighted
         sighted = {
             item.key: known if (known := earlier.get(item.key)) and known[0] is item else (item, Sighting.of(item))
             for item in board.items
@@ -48,6 +52,7 @@ class Chronicler:
             differing = [key for key, (_, new) in sighted.items() if key not in earlier or earlier[key][1] != new]
             events = self._keep_up(sighted, [*differing, *(earlier.keys() - sighted.keys() if whole else ())], now)
         self._sighted = sighted if whole else earlier | sighted
+        self._recorded = whole_board
         if events or self._watched is None or now - self._watched >= HEARTBEAT_SECONDS:
             self.note_watched(now)
         return events
