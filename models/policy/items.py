@@ -156,6 +156,7 @@ def _agents_item(files: AgentFiles, root: str) -> Item:
         state, tone = ("cannot-verify", Tone.TENTATIVE) if files.drifted else ("in-sync", Tone.GOOD)
     how = listed(list(dict.fromkeys(each.state for each in drifted)), 5)
     reason = f"{counted(len(drifted), 'agent file')} drifted: {how}"
+    progress = Progress(done=len(files.generated) - len(files.drifted), total=len(files.generated))
     return Item(
         key=agents_key(root),
         parent=registry_key(root),
@@ -165,9 +166,7 @@ def _agents_item(files: AgentFiles, root: str) -> Item:
         tone=tone,
         detail=AgentsDetail(files=files),
         need=Need(urgency=Urgency.ERROR, reason=reason) if drifted else None,
-        progress=Progress(done=len(files.generated) - len(files.drifted), total=len(files.generated))
-        if drifted
-        else None,
+        progress=progress if drifted else None,
         findings=files.findings,
         journals=files.journals,
         idle=True,
@@ -202,20 +201,19 @@ def _evidence_item(
         findings += _project_warnings(registry, record)
     if work and work.problem:
         findings.append(warning("cannot-check", f"its revision cannot be checked: {work.problem}", record.path))
-    unsure = state == READY and current is None
+    if taken_in:
+        tone = Tone.WAITING
+    elif state == READY and current is None:
+        tone = Tone.TENTATIVE
+    else:
+        tone = Tone.BAD if errors(tuple(findings)) else _TONES[state]
     return Item(
         key=evidence_key(root, record.task, record.agent),
         parent=registry_key(root),
         title=f"{record.task} verdict",
         path=record.path,
         state=state,
-        tone=Tone.WAITING
-        if taken_in
-        else Tone.TENTATIVE
-        if unsure
-        else Tone.BAD
-        if errors(tuple(findings))
-        else _TONES[state],
+        tone=tone,
         detail=EvidenceDetail(
             work=work,
             record=record,

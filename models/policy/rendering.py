@@ -7,16 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.policy.agents import (
-    AGENTS,
-    MARK_KEYS,
-    PLATFORMS,
-    Agent,
-    Platforms,
-    shared_rules,
-    verdict_rules,
-)
+from harness_cockpit.models.policy.agents import AGENTS, MARK_KEYS, PLATFORMS, Agent, Platforms
 from harness_cockpit.models.policy.registry import Registry
+from harness_cockpit.models.policy.risk import LEVELS, PROFILES
+from harness_cockpit.models.policy.verdict import SHAPES
 from harness_cockpit.models.value import Value
 
 _OURS = "cockpit-"
@@ -40,6 +34,41 @@ _WHY = {
     UNMARKED: "it was not generated, so it is never overwritten; move it away",
     FOREIGN: "another renderer made it, so its hash says nothing here",
 }
+
+_HANDING_IN = {
+    "claude": "End your reply with exactly one fenced `ca-verdict` block that holds the verdict as JSON.",
+    "codex": "Pipe the verdict as JSON to `cockpit policy verdict - --record`, and correct it until that passes. "
+    "Then end your reply with the same JSON in one fenced `ca-verdict` block.",
+    "antigravity": "Report with `send_message`, in a message with exactly one fenced `ca-verdict` block that holds "
+    "the verdict as JSON. Without that tool, pipe the JSON to `cockpit policy verdict - --record`.",
+}
+
+
+def shared_rules() -> str:
+    """The same words on every platform."""
+    risks = {profile: f"{level} risk" for level, profile in LEVELS.items()}
+    profiles = "".join(f"  - `{name}` ({risks.get(name, 'by setting')}): {work}.\n" for name, work in PROFILES.items())
+    return (
+        "## Project policy\n\n"
+        "- Commit policy: human-only. Never stage or commit. Review the working tree, or a range that a person "
+        "has committed.\n"
+        "- `cockpit policy owner PATH` names a file's module and the guidance to read first.\n"
+        "- Orchestration is risk-based: `cockpit policy risk` gives the risk of the change surface, and the profile.\n"
+        f"{profiles}"
+        "- When there is a choice, order the decisions by what depends on what, and weigh at most five options "
+        "that really differ.\n"
+        "- Give a counterargument only where a finding rests on judgment.\n"
+    )
+
+
+def _verdict_rules(agent: str, fields: Sequence[str], platform: str) -> str:
+    owed = "".join(f"- `{key}`" + (f": {SHAPES[key][1]}\n" if key in SHAPES else "\n") for key in fields)
+    return (
+        f"## Verdict\n\n{_HANDING_IN[platform]}\n\n"
+        f"- `agent`: `{agent}`\n- `verdict`: `ready`, `not-ready` or `blocked`\n- `task_id`: the task's id\n"
+        f"- `revision`: what `cockpit policy revision` prints after your last edit\n{owed}\n"
+        "A `blocked` verdict needs only the first four, and a `reason`.\n"
+    )
 
 
 def _printable(text: str) -> str:
@@ -90,7 +119,7 @@ def render(registry: Registry, agents: Sequence[Agent], platforms: Platforms) ->
         for platform in PLATFORMS:
             parts = [f"{agent.body}\n", shared_rules()]
             if agent.name in registry.agents:
-                parts.append(verdict_rules(agent.name, registry.agents[agent.name], platform))
+                parts.append(_verdict_rules(agent.name, registry.agents[agent.name], platform))
             path, text = _variant(platform, agent, platforms.settings(platform, agent.name), "\n".join(parts))
             files[path] = _printable(text)
     if agents:

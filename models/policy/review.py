@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from harness_cockpit.models.board import Tone
+from harness_cockpit.models.changes import ChangeKind
 from harness_cockpit.models.diff.subject import MarkedFile, Subject
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.forms import Fact
@@ -17,7 +18,7 @@ def annotated(registry: Registry, subject: Subject, text_of: Callable[[str], str
     """Other people's files get their module, and count for nothing else."""
 
     def broken(file: MarkedFile) -> list[Finding]:
-        if not language_of(file.path) or (file.change and file.change.kind == "deleted"):
+        if not language_of(file.path) or (file.change and file.change.kind is ChangeKind.DELETED):
             return []
         if (text := text_of(file.path)) is None:
             return [error("cannot-check", "its imports cannot be checked: it is no readable text", file.path)]

@@ -12,22 +12,8 @@ _SINGLE_QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*+"?)|'[^']*+'?|\\.""", re.DOTAL
 _SUBSTITUTED = re.compile(r"\$\(((?:[^()$]|\$(?!\())*+)|`([^`]*+)`")
 _MOST_DEPTH = 8
 
-_HUMAN_ONLY = frozenset(
-    (
-        "add",
-        "stage",
-        "rm",
-        "mv",
-        "update-index",
-        "commit",
-        "commit-tree",
-        "merge",
-        "cherry-pick",
-        "revert",
-        "rebase",
-        "am",
-    )
-)
+_STAGING = ("add", "stage", "rm", "mv", "update-index")
+_COMMITTING = ("commit", "commit-tree", "merge", "cherry-pick", "revert", "rebase", "am")
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
 
 
@@ -78,9 +64,9 @@ def _git_verb(step: Step) -> str | None:
     if index >= len(words) or words[index + 1 :] in (("-h",), ("--help",)) or _is_dry_run(words[index + 1 :]):
         return None
     verb = aliases.get(words[index], words[index])
-    stages = verb == "apply" and not {"--cached", "--index", "--3way", "-3"}.isdisjoint(words)
+    stages = verb in _STAGING or (verb == "apply" and not {"--cached", "--index", "--3way", "-3"}.isdisjoint(words))
     # A verb that a variable hides could be any.
-    return verb if verb in _HUMAN_ONLY or stages or verb[:1] in ("$", "`") else None
+    return verb if stages or verb in _COMMITTING or verb[:1] in ("$", "`") else None
 
 
 def human_only(script: str) -> str | None:

@@ -8,7 +8,8 @@ import pytest
 
 from harness_cockpit.models.frontmatter import read_frontmatter
 from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.policy.agents import MARK_KEYS, shared_rules
+from harness_cockpit.models.policy.agents import MARK_KEYS
+from harness_cockpit.models.policy.rendering import shared_rules
 from support.policy import FIELDS, MODULES, REGISTRY, add_agents, adopt, fenced, piped, record, registry_text, verdict
 
 PRODUCTION = [each for each in MODULES if each["role"] != "sample"]

@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness_cockpit.models.document import Document
-from harness_cockpit.models.policy.agents import prompt_findings, read_agent, read_platforms
+from harness_cockpit.models.policy.agents import read_agent, read_platforms
 from harness_cockpit.models.policy.evidence import Revision, judge
 from harness_cockpit.models.policy.gate import violations
 from harness_cockpit.models.policy.gradle import command_faults, settings_findings
+from harness_cockpit.models.policy.prompt_checks import prompt_findings
 from harness_cockpit.models.policy.registry_file import read_registry
 from harness_cockpit.models.policy.risk import risk_of
 from harness_cockpit.models.policy.shell_rules import human_only

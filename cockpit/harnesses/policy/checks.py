@@ -12,11 +12,12 @@ from harness_cockpit.cockpit.workspace.files import Files, read_document
 from harness_cockpit.cockpit.workspace.git import Git, GitError, split_nul
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.policy.agents import PLATFORMS_FILE, prompt_findings
+from harness_cockpit.models.policy.agents import PLATFORMS_FILE
 from harness_cockpit.models.policy.gate import violations
 from harness_cockpit.models.policy.gradle import command_faults, dependency_findings, settings_findings
 from harness_cockpit.models.policy.items import policy_items
 from harness_cockpit.models.policy.mutation import mutation_findings
+from harness_cockpit.models.policy.prompt_checks import prompt_findings
 from harness_cockpit.models.policy.sources import language_of
 from harness_cockpit.models.wording import counted, listed
 
