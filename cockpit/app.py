@@ -10,7 +10,7 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.message import Message
 
-from harness_cockpit.cockpit.core.alerts import BurnAlerts
+from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.history.observer import News, Observer
 from harness_cockpit.cockpit.core.live import LiveBoard

@@ -7,7 +7,7 @@ import click
 from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
 from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
 from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
-from harness_cockpit.cockpit.core.workers import workers_record
+from harness_cockpit.cockpit.core.track_record import workers_record
 from harness_cockpit.models.track_record import MEASURES, NO_CASES
 
 

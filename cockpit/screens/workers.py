@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.workers import workers_record
+from harness_cockpit.cockpit.core.track_record import workers_record
 from harness_cockpit.cockpit.screens.base import Dialog, tell
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.models.board import Board

@@ -2,7 +2,7 @@ import shutil
 import time
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.alerts import BurnAlerts
+from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
 from support.freeharness import ACCEPTED, dispatch, hand_off
 from support.repo import codes
 from support.transcripts import Transcript

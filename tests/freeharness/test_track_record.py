@@ -1,7 +1,7 @@
 import pytest
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.workers import workers_record
+from harness_cockpit.cockpit.core.track_record import workers_record
 from support.freeharness import ACCEPTED, hand_off, handoff, report_path, tick
 from support.screen import cockpit
 from support.transcripts import Transcript

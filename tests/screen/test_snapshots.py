@@ -3,7 +3,7 @@
 import pytest
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.core.alerts import BurnAlerts
+from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses

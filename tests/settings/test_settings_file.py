@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.alerts import BurnAlerts
+from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.settings import read_settings

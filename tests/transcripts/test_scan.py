@@ -8,7 +8,7 @@ from datetime import datetime
 import pytest
 
 from harness_cockpit.cockpit.workspace.transcripts.cursor import CHUNK_BYTES
-from harness_cockpit.cockpit.workspace.transcripts.helpers import WORTH_HELP_BYTES
+from harness_cockpit.cockpit.workspace.transcripts.read_ahead import WORTH_FORKING_BYTES
 from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
 from support.repo import COCKPIT
 from support.transcripts import Transcript, answer, user
@@ -61,7 +61,7 @@ def test_a_long_scan_with_many_calls(root, locations, cache_works):
     for first in range(0, 100_000, 2500):
         lead = Transcript.lead(root)
         lead.append("".join(template % number for number in range(first, first + 3000)).encode() + b"broken\n")
-    assert sum(path.stat().st_size for path in lead.path.parent.iterdir()) > WORTH_HELP_BYTES
+    assert sum(path.stat().st_size for path in lead.path.parent.iterdir()) > WORTH_FORKING_BYTES
     os.mkfifo(lead.path.with_name("pipe.jsonl"))
     found = json.loads(subprocess.check_output([COCKPIT, "usage", "--json"]))
     assert (found["calls"], found["totals"]["cache_read"]) == (100_500, 301_500)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from harness_cockpit.cockpit.core.checkouts import Checkouts
 from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.history.pages import portrait_of
+from harness_cockpit.cockpit.core.history.portraits import portrait_of
 from harness_cockpit.cockpit.core.history.replay import Version, untouched_since, versions_since
 from harness_cockpit.cockpit.workspace.annals import Annals, Entering
 from harness_cockpit.cockpit.workspace.git import GitError

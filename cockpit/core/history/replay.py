@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.core.history.pages import portrait_of
+from harness_cockpit.cockpit.core.history.portraits import portrait_of
 from harness_cockpit.cockpit.core.reader import Reader
 from harness_cockpit.cockpit.workspace.commits import blobs_in
 from harness_cockpit.cockpit.workspace.git import Git, split_nul

@@ -15,10 +15,10 @@ from msgspec.msgpack import Decoder, encode
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
 from harness_cockpit.cockpit.workspace.transcripts.cursor import is_settled
-from harness_cockpit.cockpit.workspace.transcripts.helpers import reading_ahead
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript, project_folders, transcripts_in
 from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
 from harness_cockpit.cockpit.workspace.transcripts.prices import Prices, library_version
+from harness_cockpit.cockpit.workspace.transcripts.read_ahead import reading_ahead
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import Rollouts, orphan_forks
 from harness_cockpit.models.transcripts.forks import Forks
 from harness_cockpit.models.transcripts.records import Batch

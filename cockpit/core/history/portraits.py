@@ -1,4 +1,4 @@
-"""An item's journals, to be kept with an event."""
+"""An item and its journals as they are, to be kept with an event."""
 
 from contextlib import suppress
 from pathlib import Path

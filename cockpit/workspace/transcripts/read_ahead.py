@@ -12,11 +12,11 @@ from typing import NoReturn
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
 
-WORTH_HELP_BYTES = 16 * 2**20
+WORTH_FORKING_BYTES = 16 * 2**20
 # The scan reads a larger file itself, and so can show progress inside it.
 _LARGEST_FILE_BYTES = 64 * 2**20
 # Each adds to the peak memory.
-_MOST_HELPERS = 2
+_MOST_PROCESSES = 2
 # Fewer writes to the cache mean less waiting for its lock.
 _FILES_AT_ONCE = 16
 
@@ -25,7 +25,7 @@ _FILES_AT_ONCE = 16
 def reading_ahead(folder: Path, unread: dict[Transcript, int]) -> Iterator[Callable[[Transcript], None]]:
     """Gives a function that waits for a file; call it in the order of `unread`. No `Cache` may be open."""
     pipes: dict[str, int] = {}
-    helpers: list[tuple[int, int]] = []
+    children: list[tuple[int, int]] = []
 
     def wait_for(transcript: Transcript) -> None:
         if (pipe := pipes.get(transcript.path)) is not None:
@@ -36,13 +36,13 @@ def reading_ahead(folder: Path, unread: dict[Transcript, int]) -> Iterator[Calla
             for share in _shares(unread):
                 pipe, signals = os.pipe()
                 if (process := os.fork()) == 0:
-                    _help(folder, share, signals, [pipe, *(other for _, other in helpers)])
-                helpers.append((process, pipe))
+                    _read_share(folder, share, signals, [pipe, *(other for _, other in children)])
+                children.append((process, pipe))
                 os.close(signals)
                 pipes.update((transcript.path, pipe) for transcript in share)
         yield wait_for
     finally:
-        for process, pipe in helpers:
+        for process, pipe in children:
             os.close(pipe)
             with suppress(OSError):
                 os.kill(process, signal.SIGTERM)
@@ -54,8 +54,8 @@ def _shares(unread: dict[Transcript, int]) -> list[list[Transcript]]:
     if sys.platform != "linux" or threading.active_count() > 1:
         return []
     sizes = {transcript: size for transcript, size in unread.items() if size <= _LARGEST_FILE_BYTES}
-    count = min(len(os.sched_getaffinity(0)), _MOST_HELPERS, len(sizes))
-    if count < 2 or sum(sizes.values()) < WORTH_HELP_BYTES:
+    count = min(len(os.sched_getaffinity(0)), _MOST_PROCESSES, len(sizes))
+    if count < 2 or sum(sizes.values()) < WORTH_FORKING_BYTES:
         return []
     shares: list[list[Transcript]] = [[] for _ in range(count)]
     loads = [0] * count
@@ -66,7 +66,7 @@ def _shares(unread: dict[Transcript, int]) -> list[list[Transcript]]:
     return shares
 
 
-def _help(folder: Path, share: list[Transcript], signals: int, inherited: list[int]) -> NoReturn:
+def _read_share(folder: Path, share: list[Transcript], signals: int, inherited: list[int]) -> NoReturn:
     """Writes a byte for each file. If the scan is killed, the pipe breaks and this ends too."""
     try:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
