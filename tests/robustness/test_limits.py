@@ -53,8 +53,7 @@ def test_what_is_no_journal_costs_one_row_in_every_harness(shop, clean, name):
         assert not board.repositories[0].faulty, board.repositories[0].limits
         items = {item.key.id: item for item in board.items if item.key.root == str(shop.root)}
         silent = [path for path, row in _VICTIMS.items() if row not in items or cause not in str(items[row].findings)]
-        # Results are found by walking folders, so one that has a judge's name is only an empty folder.
-        assert [path for path in silent if not (name == "folder" and path.startswith("internal/"))] == []
+        assert silent == []
         for row in _VICTIMS.values():
             draw(desk, items[row])
     # A plan's tasks are known from its ledger, and the verdicts of a task form one chain.

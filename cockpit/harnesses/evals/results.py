@@ -29,6 +29,10 @@ def scenario_folders(files: Files, results: str = RESULTS) -> tuple[str, ...]:
     return tuple(folder for folder in found if not folder.rpartition("/")[2].startswith(_REJECTED))
 
 
+def _is_result(name: str) -> bool:
+    return bool(_REPLAY_FILE.fullmatch(name) or _JSON_FILE.fullmatch(name))
+
+
 class Scenario:
     """Its folder is relative to `root`, or absolute."""
 
@@ -46,12 +50,11 @@ class Scenario:
         top = self._root / self.folder
         for folder, inner, names in os.walk(top, onerror=note):
             inner[:] = [name for name in inner if not name.startswith((_REJECTED, "."))]
-            for name in (name for name in names if _REPLAY_FILE.fullmatch(name) or _JSON_FILE.fullmatch(name)):
+            # A folder with a result's name is read too, so that it is reported.
+            for name in filter(_is_result, (*names, *inner)):
+                path = Path(folder, name)
                 try:
-                    yield (
-                        str(Path(self.folder, Path(folder).relative_to(top), name)),
-                        Stamp.of(Path(folder, name).stat()),
-                    )
+                    yield str(self.folder / path.relative_to(top)), Stamp.of(path.stat())
                 except OSError as problem:
                     note(problem)
 
