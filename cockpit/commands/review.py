@@ -73,10 +73,10 @@ def comment_command(name: str, place: str, text: str, severity: str, cite: str |
     desk, item = _named(name)
     opened = open_diff(desk, item)
     diff, number = _file(opened, where[1]), int(where[2])
+    removed = not diff.new_text and bool(diff.old_text)
     lines = (diff.new_text or diff.old_text or "").removesuffix("\n").split("\n")
     if number > len(lines):
         raise BadInput(f"{diff.path} has no line {number}")
-    removed = diff.new_text is None and diff.old_text is not None
     comment = Comment(
         path=diff.path,
         line=number,

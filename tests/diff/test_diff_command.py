@@ -165,3 +165,11 @@ def test_a_change_of_line_ends_is_named_and_does_not_drown_the_real_one(repo):
     repo.write("src/a.py", BODY.replace("line 20", "real").replace("\n", "\r\n").encode())
     assert headings(repo) == ["src/a.py (claimed, saved with CRLF; was plain LF)"]
     assert [line for line in diff(repo).splitlines() if line[0] in "+-"] == ["-line 20", "+real"]
+
+
+def test_a_comment_on_a_file_that_was_emptied_is_on_a_removed_line(repo):
+    repo.write("src/a.py", BODY)
+    repo.commit()
+    dispatch(repo)
+    repo.write("src/a.py", "")
+    assert "src/a.py:3 (removed line): why" in repo.cockpit("comment", "1.1", "src/a.py:3", "--text", "why").out
