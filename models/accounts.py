@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from harness_cockpit.models.amounts import Amount, Slice, total_of
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.burn import Burn
+from harness_cockpit.models.transcripts.records import day_of
 
 LEAD, UNATTRIBUTED = "(the lead)", "(unattributed)"
 
@@ -40,16 +40,12 @@ def accounts_of(board: Board, *, remembered: bool = True) -> list[Account]:
     return accounts
 
 
-def _day(piece: Slice) -> str:
-    return f"{datetime.fromtimestamp(piece.minute * 60):%Y-%m-%d}" if piece.minute else "unknown"
-
-
 _GROUPINGS: dict[str, Callable[[Account, Slice], str]] = {
     "task": lambda account, _piece: account.name,
     "class": lambda account, _piece: account.tag("class"),
     "tier": lambda account, _piece: account.tag("tier"),
     "model": lambda _account, piece: piece.model,
-    "day": lambda _account, piece: _day(piece),
+    "day": lambda _account, piece: day_of(piece.minute),
 }
 
 

@@ -1,6 +1,6 @@
 """`cockpit budget`: one repository's burn, each task against its ceiling."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -17,10 +17,10 @@ from harness_cockpit.models.wording import counted
 _OTHERS = {"lead": LEAD, "unattributed": UNATTRIBUTED}
 
 
-def _amount(account: Account, amounts: Mapping[str, Amount]) -> Amount | None:
+def _amount(account: Account, since: float | None) -> Amount | None:
     """None for an item that no transcript names: that is unknown, not zero."""
     known = account.item is None or (account.burn is not None and account.burn.dispatches)
-    return amounts.get(account.name, Amount()) if known else None
+    return total_of(grouped([account], "task", since).values()) if known else None
 
 
 def _public(account: Account, amount: Amount | None) -> dict[str, object]:
@@ -30,10 +30,10 @@ def _public(account: Account, amount: Amount | None) -> dict[str, object]:
     return {"id": account.name, **public(amount), **limits, **tags}
 
 
-def _print_tasks(accounts: Sequence[Account], amounts: Mapping[str, Amount], total: Amount | None) -> None:
+def _print_tasks(accounts: Sequence[Account], since: float | None, total: Amount | None) -> None:
     rows = [("task", "cache read", "ceiling", "used", "cost (at least)", "")]
     for account in accounts:
-        amount, burn = _amount(account, amounts), account.burn
+        amount, burn = _amount(account, since), account.burn
         ceiling = f"{burn.ceiling:,}" if burn and burn.ceiling else ""
         share = f"{burn.share:.0%}" if burn and burn.share is not None else ""
         spent = (f"{amount.cache_read:,}", amount.shown_cost) if amount else ("unknown", "")
@@ -54,11 +54,12 @@ def budget_command(path: Path | None, by: str, since: str | None, as_json: bool,
         checkouts.read_transcripts(progress=progress)
     board = assemble(desk.opened, desk.clock())
     accounts, spending = accounts_of(board), board.repositories[0].spending
-    by_task, amounts = grouped(accounts, "task", start), grouped(accounts, by, start)
+    amounts = grouped(accounts, by, start)
     total = total_of(amounts.values()) if spending else None
-    tasks = [_public(account, _amount(account, by_task)) for account in accounts]
+    tasks = [_public(account, _amount(account, start)) for account in accounts]
     rows = tasks if by == "task" else [{by: name, **public(amount)} for name, amount in amounts.items()]
     if as_json:
+        by_task = grouped(accounts, "task", start)
         sums = {key: by_task.get(name, Amount()).cache_read if spending else None for key, name in _OTHERS.items()}
         whole = {"total": total and total.cache_read, "cost": total and total.cost}
         own = [task for task, account in zip(tasks, accounts, strict=True) if account.item]
@@ -70,7 +71,7 @@ def budget_command(path: Path | None, by: str, since: str | None, as_json: bool,
         )
     else:
         if by == "task":
-            _print_tasks(accounts, by_task, total)
+            _print_tasks(accounts, start, total)
         elif total:
             print_amounts(by, amounts | {"total": total})
         if spending is None:

@@ -1,5 +1,7 @@
 """What is kept of a transcript, whichever program wrote it. These values are cached: see `PARSER_VERSION`."""
 
+from contextlib import suppress
+from datetime import date
 from enum import StrEnum
 
 from msgspec import Struct
@@ -210,6 +212,14 @@ class Batch(Struct, array_like=True):
 def minute_of(at: float | None) -> int:
     """Since the epoch; 0 when the time is unknown."""
     return int(at // 60) if at and at > 0 else 0
+
+
+def day_of(minute: int) -> str:
+    """Local. A damaged line can be dated past the end of the calendar."""
+    with suppress(ValueError, OverflowError, OSError):
+        if minute:
+            return date.fromtimestamp(minute * 60).isoformat()
+    return "unknown"
 
 
 def idle_key(name: str) -> str:

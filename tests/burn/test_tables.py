@@ -1,4 +1,5 @@
 import csv
+import re
 import time
 
 import pytest
@@ -79,3 +80,22 @@ def test_an_oat_project_gets_the_dispatches_that_name_it_and_no_dispatch_counts_
     lead.dispatch("impl-1_1", f"See {FOLDER}").call(cache_read=1000)
     slug = FOLDER.rpartition("/")[2]
     assert rows(repo, "budget", "task") == {"checkout/1.1": 1000, slug: 11, "(the lead)": 0, "(unattributed)": 100}
+
+
+def test_two_harnesses_items_of_one_id_each_have_their_own_burn(repo):
+    dispatch(repo, "1")
+    repo.write(".superpowers/sdd/checkout/progress.md", "Task 1: dispatched\n")
+    lead = Transcript.lead(repo.root)
+    lead.dispatch("worker", "Read .freeharness/sdd/checkout/1.brief.md").call(cache_read=10)
+    lead.dispatch("other", "Read .superpowers/sdd/checkout/task-1-brief.md").call(cache_read=1000)
+    tasks = repo.cockpit("budget", "--json").json["tasks"]
+    assert [task["cache_read"] for task in tasks if task["id"] == "checkout/1"] == [10, 1000]
+    assert repo.cockpit("budget").out.count("1,010") == 1
+
+
+@pytest.mark.parametrize("command", ["budget", "usage"])
+def test_a_call_dated_past_the_calendar_is_on_an_unknown_day(repo, command):
+    lead = Transcript.lead(repo.root)
+    lead.call(cache_read=7)
+    lead.path.write_text(re.sub(r'"\d{4}-\d\d-\d\dT[^"]*"', '"9999-12-31T23:59:59-23:00"', lead.path.read_text()))
+    assert rows(repo, command, "day") == {"unknown": 7}

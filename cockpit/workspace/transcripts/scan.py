@@ -1,12 +1,11 @@
 """One pass over every transcript of every project."""
 
+import functools
 import gc
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import date
-from functools import cache
 from hashlib import blake2b
 from typing import Literal
 
@@ -21,10 +20,9 @@ from harness_cockpit.cockpit.workspace.transcripts.prices import Prices, library
 from harness_cockpit.cockpit.workspace.transcripts.read_ahead import reading_ahead
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import Rollouts, orphan_forks
 from harness_cockpit.models.transcripts.forks import Forks
-from harness_cockpit.models.transcripts.records import Batch
+from harness_cockpit.models.transcripts.records import Batch, day_of
 from harness_cockpit.models.transcripts.totals import Calls, Totals
 
-UNKNOWN_DAY = "unknown"
 # Every time zone's midnight falls on a quarter of an hour.
 _QUARTER = 15
 _LAST_ANSWER, _TOTALS = "totals", Decoder(Totals)
@@ -55,15 +53,15 @@ def total_usage(
     transcripts += Rollouts(locations.codex).transcripts()
     first_minute = int(since // 60) if since else 0
     question = _question(transcripts, first_minute, by)
-    with Cache(locations.cache) as store:
-        if question and (answer := store.recall_note(_LAST_ANSWER, question, _TOTALS)):
+    with Cache(locations.cache) as cache:
+        if question and (answer := cache.recall_note(_LAST_ANSWER, question, _TOTALS)):
             return answer
-        unread = store.unread(transcripts)
-        store.forget_deleted(transcripts)
+        unread = cache.unread(transcripts)
+        cache.forget_deleted(transcripts)
     totals = _scan(locations, transcripts, unread, progress, first_minute, by)
     if question and not totals.unreadable_files:
-        with Cache(locations.cache) as store:
-            store.keep_note(_LAST_ANSWER, question, totals)
+        with Cache(locations.cache) as cache:
+            cache.keep_note(_LAST_ANSWER, question, totals)
     return totals
 
 
@@ -86,13 +84,13 @@ def _scan(
 ) -> Totals:
     calls, forks, meter = Calls(Prices(locations.cache).tariff), Forks(), Meter(progress, sum(unread.values()))
     files = unreadable_files = unreadable_lines = 0
-    with reading_ahead(locations.cache, unread) as wait_for, Cache(locations.cache) as store:
+    with reading_ahead(locations.cache, unread) as wait_for, Cache(locations.cache) as cache:
         for transcript in transcripts:
             if (size := unread.get(transcript)) is not None:
                 meter.begin(size)
                 wait_for(transcript)
             try:
-                for batch in _batches(transcript, store, meter):
+                for batch in _batches(transcript, cache, meter):
                     calls.add(forks.own(transcript.thread, batch))
                     unreadable_lines += batch.unreadable_lines
                 files += 1
@@ -101,15 +99,14 @@ def _scan(
             except OSError:
                 unreadable_files += 1
     meter.finish()
-    rows = calls.amounts(first_minute, _day_of if by == "day" else None)
-    _day_of_quarter.cache_clear()
+    rows = calls.amounts(first_minute, _quick_day_of() if by == "day" else None)
     return Totals(rows, files, unreadable_files, unreadable_lines, orphan_forks(transcripts))
 
 
-def _batches(transcript: Transcript, store: Cache, meter: Meter) -> Iterator[Batch]:
-    cursor, cached = store.recall(transcript)
+def _batches(transcript: Transcript, cache: Cache, meter: Meter) -> Iterator[Batch]:
+    cursor, cached = cache.recall(transcript)
     # Only reading on tells whether the cached batches still hold, so they come last.
-    for step in store.read_on(transcript, cursor):
+    for step in cache.read_on(transcript, cursor):
         if step.start is None:
             cached = iter(())
         meter.advance(step.size)
@@ -117,13 +114,6 @@ def _batches(transcript: Transcript, store: Cache, meter: Meter) -> Iterator[Bat
     yield from cached
 
 
-def _day_of(minute: int) -> str:
-    return _day_of_quarter(minute // _QUARTER) if minute else UNKNOWN_DAY
-
-
-@cache
-def _day_of_quarter(quarter: int) -> str:
-    try:
-        return date.fromtimestamp(quarter * _QUARTER * 60).isoformat()
-    except (ValueError, OverflowError, OSError):
-        return UNKNOWN_DAY
+def _quick_day_of() -> Callable[[int], str]:
+    remembered = functools.cache(day_of)
+    return lambda minute: remembered(minute - minute % _QUARTER)
