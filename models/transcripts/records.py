@@ -7,7 +7,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 6
+PARSER_VERSION = 7
 
 
 class Tokens(Struct, frozen=True, array_like=True, gc=False):

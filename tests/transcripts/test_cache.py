@@ -7,9 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from harness_cockpit.cockpit.workspace.disk import Stamp
 from harness_cockpit.cockpit.workspace.transcripts.cache import FILE_NAME
-from harness_cockpit.cockpit.workspace.transcripts.cursor import is_settled
-from harness_cockpit.cockpit.workspace.transcripts.listing import Stamp
 from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
 from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail
 from harness_cockpit.models.transcripts.records import PARSER_VERSION
@@ -87,7 +86,7 @@ def test_the_last_answer_serves_only_the_same_question_of_the_same_files(lead, r
     lead.call(cache_read=10, at=600)
 
     def cache_read(**options):
-        while not all(is_settled(Stamp.of(path.stat())) for path in lead.path.parent.iterdir()):
+        while not all(Stamp.of(path.stat()).settled for path in lead.path.parent.iterdir()):
             pass
         return {name: row.cache_read for name, row in total_usage(locations, **options).rows.items()}
 

@@ -10,8 +10,8 @@ import click
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
 from harness_cockpit.cockpit.harnesses.freeharness.actions import finished_refusal
 from harness_cockpit.cockpit.workspace import writes
+from harness_cockpit.cockpit.workspace.disk import open_regular
 from harness_cockpit.cockpit.workspace.files import cause_of
-from harness_cockpit.cockpit.workspace.transcripts.listing import open_regular
 from harness_cockpit.cockpit.workspace.workspace import find_root
 from harness_cockpit.models.board import Item, Key, Tone
 from harness_cockpit.models.burn import Dispatch

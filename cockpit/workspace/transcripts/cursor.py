@@ -1,7 +1,6 @@
 """How far a transcript has been read, and reading on from there."""
 
 import os
-import time
 import zlib
 from collections.abc import Iterator
 from copy import deepcopy
@@ -9,7 +8,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from harness_cockpit.cockpit.workspace.transcripts.listing import COMPRESSED, Stamp, Transcript, open_transcript
+from harness_cockpit.cockpit.workspace.disk import Stamp
+from harness_cockpit.cockpit.workspace.transcripts.listing import COMPRESSED, Transcript, open_transcript
 from harness_cockpit.models.transcripts import claude, codex
 from harness_cockpit.models.transcripts.claude import Context, Observer
 from harness_cockpit.models.transcripts.codex import Rollout
@@ -18,8 +18,6 @@ from harness_cockpit.models.transcripts.records import Batch
 # Bounds memory, and the wait for a reader that is told to stop.
 CHUNK_BYTES = 2 * 2**20
 _FINGERPRINT_BYTES = 2048
-# File times are coarse: a file this young may change again without its stamp changing.
-_SETTLING_NS = 50_000_000
 
 
 class Position(NamedTuple):
@@ -61,17 +59,13 @@ def unread_bytes(cursor: Cursor | None, transcript: Transcript) -> int:
     return size - cursor.position.offset
 
 
-def is_settled(stamp: Stamp) -> bool:
-    return abs(time.time_ns() - stamp.changed_ns) > _SETTLING_NS
-
-
 def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | None = None) -> Iterator[Step]:
     """The whole lines after the cursor, chunk by chunk, in at least one step. Raises `OSError`."""
     # A compressed file is not appended to, and is read from its top.
     plain = not transcript.path.endswith(COMPRESSED)
     with open_transcript(transcript.path) as file:
         stamp = Stamp.of(os.fstat(file.fileno()))
-        settled = is_settled(stamp)
+        settled = stamp.settled
         if plain and cursor and _only_grew(file.fileno(), stamp, cursor):
             start, offset, context = cursor.position, cursor.position.offset, cursor.context
         else:

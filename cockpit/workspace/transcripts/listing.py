@@ -2,12 +2,12 @@
 
 import errno
 import os
-import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, cast
 
+from harness_cockpit.cockpit.workspace.disk import Stamp, is_folder, open_regular
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.models.transcripts.codex_lines import Thread
 
@@ -21,16 +21,6 @@ _WORKFLOW_JOURNAL = "journal.jsonl"
 _DEEPEST = 6
 
 
-class Stamp(NamedTuple):
-    inode: int
-    size: int
-    changed_ns: int
-
-    @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
-        return cls(status.st_ino, status.st_size, status.st_ctime_ns)
-
-
 class Transcript(NamedTuple):
     """Paths are strings here: thousands are listed at each reading, and `Path` would be most of the cost."""
 
@@ -40,7 +30,6 @@ class Transcript(NamedTuple):
     # The subagent that the file is named for.
     agent: str | None
     stamp: Stamp
-    modified: float
     sidecar: Stamp | None = None
     # Only a Codex rollout has one.
     thread: Thread | None = None
@@ -52,7 +41,7 @@ class Transcript(NamedTuple):
 
 def project_folders(locations: Locations) -> list[os.DirEntry[str]]:
     entries = (entry for folder in locations.claude for entry in _entries(str(folder / "projects")).values())
-    return [entry for entry in entries if _is_folder(entry)]
+    return [entry for entry in entries if is_folder(entry)]
 
 
 def transcripts_in(project: str) -> Iterator[Transcript]:
@@ -62,7 +51,7 @@ def transcripts_in(project: str) -> Iterator[Transcript]:
 def _walk(project: str, folder: str, names: tuple[str, ...]) -> Iterator[Transcript]:
     entries = _entries(folder)
     for name, entry in entries.items():
-        if _is_folder(entry):
+        if is_folder(entry):
             if len(names) < _DEEPEST:
                 yield from _walk(project, entry.path, (*names, name))
         elif name.endswith(_SUFFIX) and not (names and name == _WORKFLOW_JOURNAL) and (status := _status(entry)):
@@ -75,7 +64,6 @@ def _walk(project: str, folder: str, names: tuple[str, ...]) -> Iterator[Transcr
                 session=_as_id(names[0] if names and is_agent else stem),
                 agent=_as_id(stem.removeprefix(_AGENT_PREFIX)) if is_agent else None,
                 stamp=Stamp.of(status),
-                modified=status.st_mtime,
                 sidecar=Stamp.of(sidecar) if sidecar else None,
             )
 
@@ -83,12 +71,12 @@ def _walk(project: str, folder: str, names: tuple[str, ...]) -> Iterator[Transcr
 def rollouts_in(folder: str, depth: int = 0) -> Iterator[Transcript]:
     """Each is named after its file: only its first line tells its thread."""
     for name, entry in _entries(folder).items():
-        if _is_folder(entry):
+        if is_folder(entry):
             if depth < _DEEPEST:
                 yield from rollouts_in(entry.path, depth + 1)
         elif name.startswith(_ROLLOUT_PREFIX) and name.endswith((_SUFFIX, COMPRESSED)) and (status := _status(entry)):
             stem = _as_id(name.rpartition(_SUFFIX)[0])
-            yield Transcript(entry.path, folder, stem, None, Stamp.of(status), status.st_mtime)
+            yield Transcript(entry.path, folder, stem, None, Stamp.of(status))
 
 
 def _as_id(name: str) -> str:
@@ -99,20 +87,9 @@ def _as_id(name: str) -> str:
 def _entries(folder: str) -> dict[str, os.DirEntry[str]]:
     try:
         with os.scandir(folder) as entries:
-            return _by_name(entries)
+            return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.name)}
     except OSError:
         return {}
-
-
-def _by_name(entries: Iterable[os.DirEntry[str]]) -> dict[str, os.DirEntry[str]]:
-    return {entry.name: entry for entry in sorted(entries, key=lambda entry: entry.name)}
-
-
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    try:
-        return entry.is_dir()
-    except OSError:
-        return False
 
 
 def _status(entry: os.DirEntry[str] | None) -> os.stat_result | None:
@@ -120,15 +97,6 @@ def _status(entry: os.DirEntry[str] | None) -> os.stat_result | None:
         return entry.stat() if entry else None
     except OSError:
         return None
-
-
-def open_regular(path: str, buffering: int = -1) -> BinaryIO:
-    """Opens without blocking, since the name may be a FIFO's. Raises `OSError` for all but a regular file."""
-    descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
-    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
-        os.close(descriptor)
-        raise OSError(errno.EINVAL, "not a regular file", path)
-    return os.fdopen(descriptor, "rb", buffering)
 
 
 @contextmanager

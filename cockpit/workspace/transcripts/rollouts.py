@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.transcripts.listing import Stamp, Transcript, open_transcript, rollouts_in
+from harness_cockpit.cockpit.workspace.disk import Stamp
+from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript, open_transcript, rollouts_in
 from harness_cockpit.models.transcripts.codex_lines import Thread, thread_of
 
 SESSIONS, ARCHIVE = "sessions", "archived_sessions"

@@ -13,7 +13,6 @@ from msgspec.msgpack import Decoder, encode
 
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.cockpit.workspace.transcripts.cursor import is_settled
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript, project_folders, transcripts_in
 from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
 from harness_cockpit.cockpit.workspace.transcripts.prices import Prices, library_version
@@ -67,7 +66,7 @@ def total_usage(
 
 def _question(transcripts: list[Transcript], first_minute: int, by: str) -> str | None:
     """A hash of all that the totals depend on. None when a file could still change and keep its stamp."""
-    if not transcripts or not all(is_settled(each.stamp) for each in transcripts):
+    if not transcripts or not all(each.stamp.settled for each in transcripts):
         return None
     files = [(os.fsencode(each.path), each.stamp) for each in transcripts]
     zone = (time.tzname, time.timezone, time.altzone)

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 
+from harness_cockpit.cockpit.workspace.disk import Stamp
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.listing import (
     COMPRESSED,
-    Stamp,
     Transcript,
     open_transcript,
     project_folders,
@@ -90,7 +90,7 @@ class Selection:
             return []
         dormant = self._dormant.pop(project.path, None)
         found = dormant[1] if dormant and dormant[0] == modified else list(transcripts_in(project.path))
-        if time.time() - max([modified / 1e9, *(each.modified for each in found)]) > _DORMANT_SECONDS:
+        if time.time() - max([modified / 1e9, *(each.stamp.modified for each in found)]) > _DORMANT_SECONDS:
             self._dormant[project.path] = (modified, found)
         return found
 

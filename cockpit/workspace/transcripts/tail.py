@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness_cockpit.cockpit.workspace.disk import Stamp, open_regular
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, is_current, is_settled, unread_bytes
-from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Stamp, Transcript, open_regular
+from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, is_current, unread_bytes
+from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Transcript
 from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
 from harness_cockpit.cockpit.workspace.transcripts.prices import Prices
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import SESSIONS
@@ -85,9 +86,9 @@ class TranscriptTail:
 
     def folders(self) -> Iterable[Path]:
         """Single folders to watch. Work in any other is found by the next reading that something else prompts."""
-        everything = sorted(self._transcripts, key=lambda transcript: -transcript.modified)
+        everything = sorted(self._transcripts, key=lambda transcript: -transcript.stamp.modified)
         newest = [transcript for transcript in everything if not transcript.thread]
-        active = [transcript for transcript in newest if time.time() - transcript.modified < _ACTIVE_SECONDS]
+        active = [transcript for transcript in newest if time.time() - transcript.stamp.modified < _ACTIVE_SECONDS]
         folders = {folder / "projects" for folder in self._locations.claude}
         folders.update(map(Path, self._selection.named_projects))
         folders.update(map(Path, _first(transcript.project for transcript in newest)))
@@ -126,7 +127,7 @@ class TranscriptTail:
                 return
         if transcript.sidecar is None or transcript.sidecar != followed.sidecar_stamp:
             stamp = transcript.sidecar
-            followed.sidecar_stamp = stamp if stamp and is_settled(stamp) else None
+            followed.sidecar_stamp = stamp if stamp and stamp.settled else None
             sidecar = _read_sidecar(transcript) if stamp else None
             self._changed |= sidecar != followed.sidecar
             followed.sidecar = sidecar
