@@ -9,6 +9,7 @@ import click
 from harness_cockpit.cockpit.commands.opening import open_all, open_desk, paths_argument
 from harness_cockpit.cockpit.commands.output import complain, say
 from harness_cockpit.cockpit.core.action import item_named
+from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.history.courier import Courier
 from harness_cockpit.cockpit.core.history.observer import News, Observer
 from harness_cockpit.cockpit.core.history.reports import actions_of
@@ -20,6 +21,13 @@ from harness_cockpit.models.history.summary import time_words
 from harness_cockpit.models.log import Outcome
 from harness_cockpit.models.moments import seconds_in
 from harness_cockpit.models.wording import clock_time, instant
+
+
+def to_print(desk: Desk, news: News, printed: set[int]) -> list[Event]:
+    """The news, and the actions that have ended and are not in `printed`, by their times. It adds those to it."""
+    acted = [entry for entry in actions_of(desk) if entry.id not in printed and entry.outcome is not Outcome.STARTED]
+    printed.update(entry.id for entry in acted)
+    return sorted((*map(Event.of_action, acted), *news.events), key=lambda event: event.order)
 
 
 @click.command("watch")
@@ -37,11 +45,7 @@ def watch_command(paths: tuple[Path, ...], as_json: bool) -> None:
         while news := arrivals.get():
             now, board = desk.clock(), news.board
             courier.send(news.calls(news.own))
-            acted = [
-                entry for entry in actions_of(desk) if entry.id not in printed and entry.outcome is not Outcome.STARTED
-            ]
-            printed.update(entry.id for entry in acted)
-            for event in sorted((*map(Event.of_action, acted), *news.events), key=lambda each: each.order):
+            for event in to_print(desk, news, printed):
                 words = f"{time_words(event, now)}  {board.name_of(event.key)}  {event.words}"
                 say(json.dumps(event.public()) if as_json else words)
             if news.summary:

@@ -5,6 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 
+from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.commands.watch import to_print
+from harness_cockpit.cockpit.core.history.chronicler import Chronicler
+from harness_cockpit.cockpit.core.history.observer import News
 from harness_cockpit.cockpit.workspace.notices import notification_sequence
 from support.freeharness import AT_THE_CAP, hand_off, report_path
 from support.repo import COCKPIT, Repo, wait_for, write_settings
@@ -48,6 +52,20 @@ def test_two_watchers_stream_every_event_and_the_users_command_runs_once(repo, t
     assert (events[:2], sorted(events[2:])) == (["watching", "blocked"], ["action", "changed"])
     assert [(line["id"], line["text"]) for line in lines_of(called)] == [("login/2", "blocked: $(touch wrong)")]
     assert list(tmp_path.parent.rglob("wrong")) == []
+
+
+def test_an_action_is_streamed_once_and_between_the_events_around_it(repo):
+    repo.write(LEDGER, "Task 1: dispatched\n")
+    desk, printed, events = open_desk(), set(), []
+    chronicler = Chronicler(desk.opened[0])
+    chronicler.record(desk.read_board(), time.time() - 20)
+    repo.append(LEDGER, "Task 1: BLOCKED — no key\n")
+    events += chronicler.record(desk.read_board(), time.time() - 10)
+    repo.cockpit("rule", "login/1", "--finding", "f", "--decision", "d", "--cost", "c")
+    events += chronicler.record(board := desk.read_board(), time.time() + 10)
+    news = News(board, [event for event in events if event.key.id == "login/1"], [])
+    assert [event.kind for event in to_print(desk, news, printed)] == ["blocked", "action", "changed"]
+    assert to_print(desk, News(board, [], []), printed) == []
 
 
 def test_a_snooze_holds_until_a_new_reason(repo):
