@@ -11,7 +11,14 @@ from typing import Any
 import click
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.commands.output import print_diff, print_json, print_table, say
+from harness_cockpit.cockpit.commands.output import (
+    dry_run_option,
+    json_option,
+    print_diff,
+    print_json,
+    print_table,
+    say,
+)
 from harness_cockpit.cockpit.core.action import Action, Request
 from harness_cockpit.cockpit.core.desk import Desk, check_values
 from harness_cockpit.cockpit.core.review import offered_checks
@@ -23,8 +30,6 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import YES, FieldKind, FormField
 from harness_cockpit.models.preview import unified_diff
 from harness_cockpit.models.runs import Run
-
-dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
 
 
 def _options(field: FormField, *, required: bool) -> list[click.Option]:
@@ -171,10 +176,9 @@ def command_for(*actions: Action) -> click.Command:
         click.Argument(["target"], metavar=first.argument, required=not first.argument.startswith("[")),
         *(option for name, field in fields.items() for option in _options(field, required=is_required(name))),
         *(running_options() if first.runs_commands else ()),
-        *[click.Option(["--dry-run"], is_flag=True, help="Print the diff and write nothing.")] * first.writes,
-        click.Option(["--json", "as_json"], is_flag=True, help="Print the result as JSON."),
     ]
-    return click.Command(first.name.rpartition(" ")[2], params=parameters, callback=callback, help=first.help)
+    command = click.Command(first.name.rpartition(" ")[2], params=parameters, callback=callback, help=first.help)
+    return json_option(dry_run_option(command) if first.writes else command)
 
 
 def commands_for(actions: Iterable[Action]) -> list[click.Command]:

@@ -7,7 +7,7 @@ import click
 
 from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.commands.output import print_json, print_table, say
+from harness_cockpit.cockpit.commands.output import SCHEMA, print_json, print_table, say
 from harness_cockpit.cockpit.core.assembler import assemble
 from harness_cockpit.models.accounts import LEAD, UNATTRIBUTED, Account, accounts_of, grouped
 from harness_cockpit.models.amounts import Amount, total_of
@@ -64,7 +64,7 @@ def budget_command(path: Path | None, by: str, since: str | None, as_json: bool,
         whole = {"total": total and total.cache_read, "cost": total and total.cost}
         own = [task for task, account in zip(tasks, accounts, strict=True) if account.item]
         unreadable = {"unreadable_lines": spending and spending.unreadable_lines}
-        print_json({"schema": 1, "tasks": own, **sums, **whole, **unreadable, "by": by, "rows": rows})
+        print_json({"schema": SCHEMA, "tasks": own, **sums, **whole, **unreadable, "by": by, "rows": rows})
     elif as_csv:
         print_csv(
             ["id", *public(None), "ceiling", "over", "class", "tier"] if by == "task" else [by, *public(None)], rows

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.actions import deliver, dry_run_option, refusals_as_json
+from harness_cockpit.cockpit.commands.actions import deliver, refusals_as_json
 from harness_cockpit.cockpit.commands.opening import open_all, open_desk, paths_argument
-from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
+from harness_cockpit.cockpit.commands.output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
 from harness_cockpit.cockpit.core.history.chronicler import record_once
 from harness_cockpit.cockpit.core.history.reports import actions_of, all_events, since_last_look
 from harness_cockpit.cockpit.core.undo import UNDO, last_action, last_to_act, plan_undo
@@ -58,7 +58,7 @@ def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_j
     if as_json:
         entries = [_public(entry) for entry in actions_of(desk) if entry.at >= start]
         told = [each.public() for each in timeline(summary.events) if isinstance(each, Event)]
-        print_json({"schema": 1, "entries": entries, "events": told, "cache_read": summary.burned})
+        print_json({"schema": SCHEMA, "entries": entries, "events": told, "cache_read": summary.burned})
     elif markdown:
         for line in handover(summary, board, now):
             say(line)

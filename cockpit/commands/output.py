@@ -8,8 +8,11 @@ import click
 
 from harness_cockpit.models.wording import clean, one_line
 
+# The `schema` of a report in JSON. Adding a key does not raise it.
+SCHEMA = 1
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan", "=": "blue", "!": "yellow"}
 
+dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value and nothing else.")
 
 

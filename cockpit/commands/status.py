@@ -6,15 +6,13 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.commands.opening import open_all, paths_argument
-from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
+from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, print_table, say
 from harness_cockpit.cockpit.core.history.chronicler import record_once
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.findings import Severity, errors
 from harness_cockpit.models.wording import counted, instant
-
-SCHEMA = 1
 
 
 def _public(item: Item) -> dict[str, object]:

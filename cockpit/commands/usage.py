@@ -5,7 +5,7 @@ import time
 import click
 
 from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
-from harness_cockpit.cockpit.commands.output import print_json, say
+from harness_cockpit.cockpit.commands.output import SCHEMA, print_json, say
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
 from harness_cockpit.models.amounts import Amount, total_of
@@ -59,7 +59,7 @@ def usage_command(by: str, since: str | None, as_json: bool, as_csv: bool) -> No
         read = {
             name: getattr(totals, name) for name in ("files", "unreadable_files", "unreadable_lines", "orphan_forks")
         }
-        print_json({"totals": _tokens(total), **by_model, **sums, "by": by, "rows": listed, **read})
+        print_json({"schema": SCHEMA, "totals": _tokens(total), **by_model, **sums, "by": by, "rows": listed, **read})
     elif as_csv:
         print_csv([by, *public(None)], listed)
     else:

@@ -6,7 +6,7 @@ import click
 
 from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
 from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
-from harness_cockpit.cockpit.commands.output import json_option, print_json, print_table, say
+from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, print_table, say
 from harness_cockpit.cockpit.core.track_record import workers_record
 from harness_cockpit.models.track_record import MEASURES, NO_CASES
 
@@ -22,7 +22,9 @@ def workers_command(paths: tuple[Path, ...], as_json: bool) -> None:
         rows = [
             {"tier": g.tier, "class": g.task_class, **{k: f.public() for k, f in g.figures.items()}} for g in groups
         ]
-        print_json({"schema": 1, "groups": rows, "measures": {each.key: each.meaning.public() for each in MEASURES}})
+        print_json(
+            {"schema": SCHEMA, "groups": rows, "measures": {each.key: each.meaning.public() for each in MEASURES}}
+        )
         return
     cells = [
         (g.tier, g.task_class, *(figure_words(g.figures[each.key], each.show) for each in MEASURES)) for g in groups

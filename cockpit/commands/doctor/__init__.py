@@ -14,7 +14,7 @@ from harness_cockpit.cockpit.commands.doctor.check import Check, Health
 from harness_cockpit.cockpit.commands.doctor.machine import store_check, tool_checks
 from harness_cockpit.cockpit.commands.doctor.repositories import repository_checks
 from harness_cockpit.cockpit.commands.opening import checked_settings, paths_argument, repositories_at, usual_roots
-from harness_cockpit.cockpit.commands.output import json_option, print_json, say
+from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, say
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
@@ -61,7 +61,8 @@ def doctor_command(paths: tuple[Path, ...], as_json: bool) -> int:
     checks = list(_checks(paths))
     problems = sum(check.health is Health.PROBLEM for check in checks)
     if as_json:
-        print_json({"version": version("harness-cockpit"), "ok": not problems, "checks": [c._asdict() for c in checks]})
+        listed = [check._asdict() for check in checks]
+        print_json({"schema": SCHEMA, "version": version("harness-cockpit"), "ok": not problems, "checks": listed})
     else:
         say(f"cockpit {version('harness-cockpit')}")
         for check in checks:

@@ -5,10 +5,18 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.actions import command_for, dry_run_option, refusals_as_json
+from harness_cockpit.cockpit.commands.actions import command_for, refusals_as_json
 from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.commands.output import json_option, print_diff, print_json, print_table, say
+from harness_cockpit.cockpit.commands.output import (
+    SCHEMA,
+    dry_run_option,
+    json_option,
+    print_diff,
+    print_json,
+    print_table,
+    say,
+)
 from harness_cockpit.cockpit.commands.workers import workers_command
 from harness_cockpit.cockpit.harnesses.evals.actions import GradeRubric
 from harness_cockpit.cockpit.harnesses.evals.keeping import keep
@@ -58,7 +66,9 @@ def check_command(paths: tuple[Path, ...], as_json: bool) -> int:
     fixtures, faults = sum(len(case.fixtures) for case in cases), len(errors(findings))
     if as_json:
         found = [finding.model_dump() for finding in findings]
-        print_json({"schema": 1, "valid": not faults, "cases": len(cases), "fixtures": fixtures, "findings": found})
+        print_json(
+            {"schema": SCHEMA, "valid": not faults, "cases": len(cases), "fixtures": fixtures, "findings": found}
+        )
     else:
         for finding in findings:
             _print_finding(finding)
@@ -88,7 +98,7 @@ def grade_command(cases: Path, case: str, transcript: Path, folder: Path | None,
     diff = unified_diff(plan.edits) if dry_run else []
     if as_json:
         preview = {"status": "dry-run", "diff": "\n".join(diff)} if dry_run else {}
-        print_json({"schema": 1, "id": detail.run.id, **detail.public(), **preview})
+        print_json({"schema": SCHEMA, "id": detail.run.id, **detail.public(), **preview})
     else:
         print_diff(diff)
         _print_run(detail)
@@ -122,7 +132,7 @@ def judges_command(path: Path | None, explain: bool, as_json: bool) -> int:
     if as_json:
         found = [{"path": folder, **measurement.public()} for folder, measurement in measured.items()]
         meanings = {name: {**each.meaning.public(), "n_counts": each.cases} for name, each in MEASURES.items()}
-        print_json({"schema": 1, "scenarios": found, "meanings": meanings})
+        print_json({"schema": SCHEMA, "scenarios": found, "meanings": meanings})
     else:
         for folder, measurement in measured.items():
             _print_measurement(folder, measurement)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness_cockpit.cockpit.commands.output import complain, json_option, print_json, print_table, say
+from harness_cockpit.cockpit.commands.output import complain, dry_run_option, json_option, print_json, print_table, say
 from harness_cockpit.models.errors import BadInput, Unreadable
 from harness_cockpit.models.findings import Finding, Severity
 from harness_cockpit.models.wording import counted
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from harness_cockpit.models.edits import Plan
 
 _LABELS = {Severity.ERROR: "FAIL", Severity.WARNING: "warning", Severity.INFO: "note"}
-_dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and write nothing.")
 
 
 def _project() -> "Project":
@@ -110,7 +109,7 @@ def command(words: tuple[str, ...], as_json: bool) -> int:
 @policy.command()
 @click.argument("file")
 @click.option("--record", is_flag=True, help="Keep a valid verdict as evidence.")
-@_dry_run_option
+@dry_run_option
 @json_option
 def verdict(file: str, record: bool, dry_run: bool, as_json: bool) -> int:
     """Validate a verdict: JSON, or a message with one ca-verdict block. FILE may be - for standard input."""
@@ -140,7 +139,7 @@ def revision(as_json: bool) -> None:
 
 @policy.command()
 @click.option("--check", is_flag=True, help="Report missing, stale, edited and orphaned files, and write nothing.")
-@_dry_run_option
+@dry_run_option
 @json_option
 def render(check: bool, dry_run: bool, as_json: bool) -> int:
     """Render each platform's agent files from .harness/agents."""
