@@ -9,7 +9,8 @@ from harness_cockpit.cockpit.commands.opening import open_all, open_desk, paths_
 from harness_cockpit.cockpit.commands.output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
 from harness_cockpit.cockpit.core.history.chronicler import record_once
 from harness_cockpit.cockpit.core.history.reports import actions_of, all_events, since_last_look
-from harness_cockpit.cockpit.core.undo import UNDO, last_action, last_to_act, plan_undo
+from harness_cockpit.cockpit.core.recovery import UNDO
+from harness_cockpit.cockpit.core.undo import last_action, last_to_act, plan_undo
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.history.events import Event
 from harness_cockpit.models.history.handover import handover

@@ -3,15 +3,13 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from harness_cockpit.cockpit.core.recovery import UNDO, outcomes_in
+from harness_cockpit.cockpit.core.recovery import outcomes_in
 from harness_cockpit.cockpit.workspace.files import read_bytes
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.log import LogEntry, Outcome
 from harness_cockpit.models.reversal import reversal
-
-__all__ = ["UNDO", "last_action", "last_to_act", "plan_undo"]
 
 
 def last_action(workspace: Workspace) -> LogEntry:

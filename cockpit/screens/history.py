@@ -11,7 +11,8 @@ from textual.app import App, ComposeResult
 from textual.binding import BindingType
 
 from harness_cockpit.cockpit.core.desk import READ_ONLY, Desk
-from harness_cockpit.cockpit.core.undo import UNDO, last_action, plan_undo
+from harness_cockpit.cockpit.core.recovery import UNDO
+from harness_cockpit.cockpit.core.undo import last_action, plan_undo
 from harness_cockpit.cockpit.screens.base import Dialog, tell
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.preview import PreviewScreen

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
+from harness_cockpit.cockpit.workspace.worktrees import checkout_top, other_worktrees
 
 # Each holds one path and nothing else. Worktrees are found through them.
 _GIT_POINTERS = (".git", "commondir", "gitdir")
@@ -13,7 +13,7 @@ _GIT_POINTERS = (".git", "commondir", "gitdir")
 
 def _repository_of(root: Path) -> Path:
     """Journals may lie below the top of a checkout. One that is the home folder holds too much to share."""
-    top = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)
+    top = checkout_top(root) or root
     return root if Path.home().resolve().is_relative_to(top) else top
 
 

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
-from harness_cockpit.cockpit.workspace.git import Git, split_nul
+from harness_cockpit.cockpit.workspace.git import Git, in_batches, split_nul
 from harness_cockpit.cockpit.workspace.tree import changes_between
 from harness_cockpit.models.changes import Change, full_id
 from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Subject
 
 T = TypeVar("T")
 
-_PER_CALL = 500
 _MOST_ANSWERS = 10_000
 _answers: dict[tuple[object, ...], Any] = {}
 
@@ -28,12 +27,11 @@ def remembered(ask: Callable[..., T], git: Git, *about: str) -> T:
 
 def resolve_commits(git: Git, shas: Collection[str]) -> dict[str, str | None]:
     """Each SHA's full id, or None. They are hex digits alone, so none can read as an option."""
-    asked, found = sorted(shas), []
-    for start in range(0, len(asked), _PER_CALL):
-        batch = asked[start : start + _PER_CALL]
+    found = []
+    for batch in in_batches(shas):
         found += git.read("rev-list", "--no-walk", "--ignore-missing", *batch, "--").decode().split()
     found = sorted(set(found))
-    return {sha: full_id(sha, found) for sha in asked}
+    return {sha: full_id(sha, found) for sha in sorted(shas)}
 
 
 def commits_between(git: Git, base: str, head: str) -> list[tuple[str, str]]:

@@ -13,9 +13,13 @@ _TAKES_PATH_AND_LINE = ("hx", "subl", "zed")
 _TAKES_GOTO = ("code", "code-insiders", "codium", "cursor")
 
 
+def users_editor() -> str:
+    return os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+
+
 def edit_file(path: Path, line: int | None = None) -> None:
     """Returns when the editor does. The path is absolute, so that it cannot read as an option."""
-    named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
+    named = users_editor()
     try:
         command = shlex.split(named)
         program = Path(command[0]).name

@@ -5,7 +5,7 @@ import posixpath
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +13,7 @@ from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.wording import one_line
 
 TIME_LIMIT = 60
+_ARGUMENTS_PER_CALL = 500
 
 _READ_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -83,6 +84,12 @@ def _execute(
 
 def split_nul(output: bytes) -> list[str]:
     return [os.fsdecode(part) for part in output.split(b"\0")[:-1]]
+
+
+def in_batches(arguments: Iterable[str]) -> Iterator[list[str]]:
+    """Sorted, and few enough at a time for a command line."""
+    ordered = sorted(arguments)
+    return (ordered[start : start + _ARGUMENTS_PER_CALL] for start in range(0, len(ordered), _ARGUMENTS_PER_CALL))
 
 
 def _as_variables(settings: Mapping[str, str]) -> dict[str, str]:
@@ -201,17 +208,12 @@ class Git:
             if key.rpartition(".")[0] in filters or (signs and _SIGNER.fullmatch(key)):
                 raise GitError(f"it would run the repository's own {key}")
         hooks = Path(self._users.get("core.hookspath", "")).expanduser()
-        in_force = (
-            self.top
-            / Path(
-                self._own.get("core.hookspath") or self._users.get("core.hookspath") or self._common_folder / "hooks"
-            ).expanduser()
-        )
+        named = self._own.get("core.hookspath") or self._users.get("core.hookspath")
+        in_force = self.top / Path(named).expanduser() if named else self._common_folder / "hooks"
         # Nor may its checks be passed by in silence.
-        if in_force != hooks and (
-            hook := next((name for name in _CHECKING_HOOKS if os.access(in_force / name, os.X_OK)), None)
-        ):
-            raise GitError(f"it would run the repository's own {hook} hook")
+        for hook in _CHECKING_HOOKS if in_force != hooks else ():
+            if os.access(in_force / hook, os.X_OK):
+                raise GitError(f"it would run the repository's own {hook} hook")
         users_hooks = {"core.hooksPath": str(hooks)} if hooks.is_absolute() else {}
         return _READ_ENVIRONMENT | _as_variables(self._settings | users_hooks)
 
@@ -219,17 +221,8 @@ class Git:
 def compare_folders(parent: Path, old: str, new: str) -> bytes:
     """The patch between two folders of text files that lie in no repository, with renames found."""
     options = ("--no-index", "--text", "--find-renames", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/")
-    arguments = [
-        "-c",
-        "diff.suppressBlankEmpty=false",
-        "-c",
-        "core.autocrlf=false",
-        "diff",
-        *options,
-        *DIFF_OPTIONS,
-        old,
-        new,
-    ]
+    settings = ("-c", "diff.suppressBlankEmpty=false", "-c", "core.autocrlf=false")
+    arguments = [*settings, "diff", *options, *DIFF_OPTIONS, old, new]
     environment = {**_READ_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(parent.resolve().parent)}
     status, output, complaint = _execute(parent, arguments, environment)
     if status not in (0, 1):

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.workspace.files import Stamp
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, in_batches, split_nul
 from harness_cockpit.models.changes import Change, ChangeKind
 
 ABSENT = "absent"
-_PATHS_PER_CALL = 500
 _MOST_NESTED_FOLDERS = 500
 
 
@@ -61,11 +60,6 @@ def _file_content(path: Path, _stamp: Stamp, executable: bool) -> Content:
             hashed.update(chunk)
             lines, binary, last = lines + chunk.count(b"\n"), binary or b"\0" in chunk, chunk[-1:]
     return Content(hashed.hexdigest()[:16], None if binary else lines + (last != b"\n"))
-
-
-def _batches(paths: Iterable[str]) -> Iterator[list[str]]:
-    ordered = sorted(paths)
-    return (ordered[start : start + _PATHS_PER_CALL] for start in range(0, len(ordered), _PATHS_PER_CALL))
 
 
 def changes_between(git: Git, base: str, head: str) -> Iterator[Change]:
@@ -143,7 +137,7 @@ class WorkingTree:
     def _entries(self, commit: str, paths: Iterable[str]) -> dict[str, tuple[str, str]]:
         """The mode and object id that each path has in a commit."""
         entries = {}
-        for batch in _batches(paths):
+        for batch in in_batches(paths):
             for entry in split_nul(self._git.read("ls-tree", "-z", commit, "--", *batch)):
                 facts, _, path = entry.partition("\t")
                 mode, kind, object_id = facts.split()
@@ -158,7 +152,7 @@ class WorkingTree:
             return file.is_file() and not file.is_symlink() and bool(file.stat().st_mode & stat.S_IXUSR) == executable
 
         same: set[str] = set()
-        for batch in _batches(filter(has_mode, entries)):
+        for batch in in_batches(filter(has_mode, entries)):
             ids = self._git.read("hash-object", "--", *batch).decode().split()
             same.update(path for path, object_id in zip(batch, ids, strict=True) if object_id == entries[path][1])
         return same

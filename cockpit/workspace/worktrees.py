@@ -36,13 +36,13 @@ def _tops(files: Files, common: Path) -> Iterator[Path]:
             yield link.parent
 
 
-def _top_of(root: Path) -> Path | None:
+def checkout_top(root: Path) -> Path | None:
     return next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), None)
 
 
 def repository_of(root: Path) -> str:
     """A name that a root has in common with its other worktrees."""
-    files, top = Files(root), _top_of(root)
+    files, top = Files(root), checkout_top(root)
     with files.reading():
         common = top and _common_folder(files, top)
     return str(common / root.relative_to(top) if top and common else root)
@@ -50,7 +50,7 @@ def repository_of(root: Path) -> str:
 
 def other_worktrees(files: Files) -> list[Path]:
     """The folder that stands for the root in each of them. The main checkout comes first."""
-    root, top = files.root, _top_of(files.root)
+    root, top = files.root, checkout_top(files.root)
     common = top and _common_folder(files, top)
     return [other / root.relative_to(top) for other in _tops(files, common) if other != top] if top and common else []
 

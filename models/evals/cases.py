@@ -1,6 +1,5 @@
 """A `cases.yaml`, held against its schema."""
 
-import difflib
 import posixpath
 from collections.abc import Collection, Iterator
 from enum import StrEnum
@@ -9,6 +8,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.evals.javascript import FLAGS, javascript_pattern
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.patterns import BadPattern
+from harness_cockpit.models.toml_file import nearest
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.yaml_data import BadYaml, Data, Route, Yaml, read_yaml
 
@@ -74,11 +74,6 @@ def parse_cases(document: Document) -> Cases:
         return Cases(path=document.path, findings=(error("bad-yaml", str(problem), document.path, problem.line),))
 
 
-def _nearest(word: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(word[:40], known, 1)
-    return f"did you mean {close[0]}?" if close else f"it can be {', '.join(known)}"
-
-
 def _shown(value: Data) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")
 
@@ -100,7 +95,7 @@ class _Schema:
     def _only(self, keys: Collection[str], known: Collection[str], route: Route, noun: str) -> None:
         for key in keys:
             if key not in known:
-                self._refuse("unknown-key", f"{noun} has no key {key}; {_nearest(key, known)}", (*route, key))
+                self._refuse("unknown-key", f"{noun} has no key {key}; {nearest(key, known)}", (*route, key))
 
     def _text(self, table: dict[str, Data], key: str, route: Route, noun: str) -> str:
         if isinstance(text := table.get(key), str) and text.strip():
@@ -167,9 +162,7 @@ class _Schema:
         if table is None or not (name := self._text(table, "type", route, "a grader")):
             return
         if name not in _GRADER_KEYS:
-            self._refuse(
-                "unknown-grader", f"no grader is called {name}; {_nearest(name, list(Kind))}", (*route, "type")
-            )
+            self._refuse("unknown-grader", f"no grader is called {name}; {nearest(name, list(Kind))}", (*route, "type"))
             return
         kind = Kind(name)
         self._only(table, ("type", *_GRADER_KEYS[kind]), route, f"the {kind} grader")

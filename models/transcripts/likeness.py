@@ -14,36 +14,18 @@ _COSMETIC = re.compile(
     r"|exitfirst|bail|nocapture|runInBand|run|ci|no-cov|no-daemon|showlocals|pretty|watch(?:All)?=false)"
     r"|(?:--(?:tb|colou?r|durations|reporter|maxfail|timeout|capture|console|output-format)|-[np])(?:=.*)?"
 )
-_SELECTING: tuple[str, ...] = (
-    "-k",
-    "-m",
-    "-t",
-    "-g",
-    "-run",
-    "--grep",
-    "--filter",
-    "--tests",
-    "--testNamePattern",
-    "--deselect",
+_SELECTING = (
+    *("-k", "-m", "-t", "-g", "-w", "-run", "--grep", "--filter", "--test", "--tests", "--deselect", "--ignore"),
+    *("--testNamePattern", "--test-name-pattern", "--testPathPattern", "--workspace"),
 )
-_SELECTING += ("--ignore", "--test-name-pattern", "--testPathPattern", "--test", "--workspace", "-w")
 _NARROWING = (*_SELECTING, "--lf", "--last-failed", "--co", "--collect-only", "--help", "-h", "--version", "--no-run")
 _WITH_VALUE = (*_SELECTING, "--tb", "--durations", "--reporter", "--maxfail", "--timeout", "--cov-report")
 _PYTEST_WITH_VALUE = ("-n", "-p", "-W", "-o", "-c", "--color")
 _PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
-_WITH_SUBCOMMAND: tuple[str, ...] = (
+_WITH_SUBCOMMAND = (
     *_PACKAGE_MANAGERS,
-    "go",
-    "cargo",
-    "ruff",
-    "git",
-    "make",
-    "just",
-    "dotnet",
-    "deno",
-    "mvn",
+    *("go", "cargo", "ruff", "git", "make", "just", "dotnet", "deno", "mvn", "gradle", "gradlew"),
 )
-_WITH_SUBCOMMAND += ("gradle", "gradlew")
 _EVERYTHING = re.compile(r"\.|\.\.\.|tests?|specs?|src|discover")
 
 

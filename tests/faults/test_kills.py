@@ -9,7 +9,8 @@ import sys
 import pytest
 
 from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.undo import UNDO, last_action, plan_undo
+from harness_cockpit.cockpit.core.recovery import UNDO
+from harness_cockpit.cockpit.core.undo import last_action, plan_undo
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
 from support.freeharness import SDD, hand_off

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from harness_cockpit.cockpit.commands.doctor.check import Check, Health
 from harness_cockpit.cockpit.workspace.clipboard import ask_tmux
+from harness_cockpit.cockpit.workspace.editor import users_editor
 from harness_cockpit.cockpit.workspace.store import MIGRATIONS
 from harness_cockpit.models.settings import Alerts
 from harness_cockpit.models.wording import counted
@@ -31,11 +32,10 @@ def _program(topic: str, command: str, without: str, fix: str) -> Check:
 
 def _notifying(alerts: Alerts) -> Check:
     program = shutil.which("osascript" if sys.platform == "darwin" else "notify-send")
+    if alerts.command and isinstance(alerts.command, list):
+        return _program("notify", shlex.join(alerts.command), "your alert command cannot run", "correct alerts.command")
     if alerts.command:
-        command = alerts.command if isinstance(alerts.command, str) else shlex.join(alerts.command)
-        if isinstance(alerts.command, list):
-            return _program("notify", command, "your alert command cannot run", "correct alerts.command")
-        return Check("notify", f"by your command: {command}")
+        return Check("notify", f"by your command: {alerts.command}")
     if not alerts.desktop:
         return Check("notify", "switched off in the settings")
     if program and not os.environ.get("SSH_CONNECTION"):
@@ -46,8 +46,7 @@ def _notifying(alerts: Alerts) -> Check:
 
 def tool_checks(alerts: Alerts) -> Iterator[Check]:
     yield _program("git", "git", "no claim can be checked", "install git")
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
-    yield _program("editor", editor, "no file can be opened", "set $EDITOR")
+    yield _program("editor", users_editor(), "no file can be opened", "set $EDITOR")
     yield _notifying(alerts)
     for option, flags, good, loss in _TMUX_OPTIONS if os.environ.get("TMUX") else ():
         value = ask_tmux("show-options", flags, option) or "unknown"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.history.chronicler import FIRST_LOOK_SECONDS, Chronicler
+from harness_cockpit.cockpit.workspace.annals import Annals
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.history.events import Event
 from harness_cockpit.models.history.summary import Summary
@@ -18,7 +19,7 @@ def actions_of(desk: Desk) -> list[LogEntry]:
 
 def all_events(desk: Desk) -> list[Event]:
     """What happened, and what the lead did."""
-    happened = (event for checkouts in desk.opened for event in Chronicler(checkouts).annals.events())
+    happened = (event for each in desk.opened for event in Annals(each.first.workspace.store).events())
     return [*happened, *map(Event.of_action, actions_of(desk))]
 
 
