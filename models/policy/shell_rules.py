@@ -10,6 +10,7 @@ _WRAPPERS = ("xargs", "find", "watch", "flock", "setsid", "parallel", "doas", "i
 _GUARDED = ("git", "gradle", "gradlew", *_SHELLS)
 _SINGLE_QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*+"?)|'[^']*+'?|\\.""", re.DOTALL)
 _SUBSTITUTED = re.compile(r"\$\(((?:[^()$]|\$(?!\())*+)|`([^`]*+)`")
+_ALIAS = re.compile(r"alias\.([^=]+)=(?:!git )?(\S+)")
 _MOST_DEPTH = 8
 
 _STAGING = ("add", "stage", "rm", "mv", "update-index")
@@ -56,9 +57,7 @@ def _is_dry_run(arguments: Sequence[str]) -> bool:
 def _git_verb(step: Step) -> str | None:
     words, index, aliases = step.words, 1, {}
     while index < len(words) and words[index].startswith("-"):
-        if words[index] == "-c" and (
-            alias := re.match(r"alias\.([^=]+)=(?:!git )?(\S+)", " ".join(words[index + 1 :][:1]))
-        ):
+        if words[index] == "-c" and (alias := _ALIAS.match("".join(words[index + 1 : index + 2]))):
             aliases[alias[1]] = alias[2]
         index += 2 if words[index] in _GIT_OPTIONS_WITH_VALUE else 1
     if index >= len(words) or words[index + 1 :] in (("-h",), ("--help",)) or _is_dry_run(words[index + 1 :]):

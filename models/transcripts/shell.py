@@ -120,26 +120,27 @@ def _unquoted(quoted: re.Match[str]) -> str:
     return text[1:-1] if text[0] == "'" else re.sub(r'\\(["\\$`])', r"\1", text[1:-1])
 
 
-def _launched(words: list[str]) -> list[str]:
-    while words:
-        if words[0] in _KEYWORDS or _ASSIGNMENT.match(words[0]):
-            words = words[1:]
+def _launched(spoken: list[str]) -> list[str]:
+    words, at = list(spoken), 0
+    while at < len(words):
+        if words[at] in _KEYWORDS or _ASSIGNMENT.match(words[at]):
+            at += 1
             continue
-        program = words[0].rpartition("/")[2]
-        words = ["python" if _PYTHON.fullmatch(program) else program, *words[1:]]
-        launcher = next((key for key in (tuple(words[:2]), (program,)) if key in _LAUNCHERS), None)
-        if launcher:
-            words = _past_options(words[len(launcher) :], _LAUNCHERS[launcher])[program == "timeout" :]
-        elif words[0] == "python" and "-m" in words and all(word[:1] == "-" for word in words[1 : words.index("-m")]):
-            words = words[words.index("-m") + 1 :]
-        elif program in _SHELLS and len(words) > 1 and not words[1].startswith("-"):
-            words = words[1:]
+        program = words[at].rpartition("/")[2]
+        program = words[at] = "python" if _PYTHON.fullmatch(program) else program
+        options = words[at + 1 : _past_options(words, at + 1, ())]
+        if launcher := next((key for key in (tuple(words[at : at + 2]), (program,)) if key in _LAUNCHERS), None):
+            at = _past_options(words, at + len(launcher), _LAUNCHERS[launcher]) + (program == "timeout")
+        elif program == "python" and "-m" in options:
+            at += options.index("-m") + 2
+        elif program in _SHELLS and at + 1 < len(words) and not options:
+            at += 1
         else:
             break
-    return words
+    return words[at:]
 
 
-def _past_options(words: list[str], with_value: tuple[str, ...]) -> list[str]:
-    while words and words[0].startswith("-"):
-        words = words[2 if words[0] in with_value else 1 :]
-    return words
+def _past_options(words: list[str], at: int, with_value: tuple[str, ...]) -> int:
+    while at < len(words) and words[at].startswith("-"):
+        at += 2 if words[at] in with_value else 1
+    return at
