@@ -73,6 +73,13 @@ def test_bad_input_fails_closed(repo, text):
     assert piped(repo, text, "hook", "antigravity").json["decision"] == "deny"
 
 
+@pytest.mark.parametrize("paths", [1, "/a"])
+def test_a_workspace_that_is_no_list_is_refused_by_name(repo, paths):
+    adopt(repo)
+    event = {"toolCall": {"name": "run_command", "args": {"CommandLine": "git commit"}}, "workspacePaths": paths}
+    assert "no usable workspacePaths" in hook(repo, "antigravity", event)["reason"]
+
+
 def test_a_fault_of_ours_fails_closed(repo, monkeypatch):
     adopt(repo)
     monkeypatch.setattr("harness_cockpit.cockpit.harnesses.policy.hook.human_only", lambda _: 1 / 0)

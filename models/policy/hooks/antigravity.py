@@ -12,7 +12,7 @@ def read_call(event: Any) -> Call:
         return Call("", stopping=True)
     tool_call = required(event, "toolCall", dict)
     tool, given = required(tool_call, "name"), tool_call.get("args")
-    folder = str(next(iter(event.get("workspacePaths") or ()), ""))
+    folder = str(required(event, "workspacePaths", list)[0]) if event.get("workspacePaths") else ""
     if tool == "run_command":
         script = required(given, "CommandLine")
         return Call(str(tool_call["args"].get("Cwd") or folder), script=script, workspace=folder)
