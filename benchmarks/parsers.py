@@ -20,6 +20,8 @@ from robustness.shop import Shop
 SIZE, GROWTH, WORST_RATIO = 4000, 4, 9
 # Below this the clock says too little.
 LEAST_SECONDS = 0.015
+# A sample as short as a shell call also has each of its words repeated.
+MOST_LINES_BY_WORD = 4
 RUNS = (*' \na1*`-([<"\\', "a ", "a/", "a.", "a,", "a:", "1 ", "*a", "<!--", "$(")
 
 
@@ -43,6 +45,12 @@ def _repeated(sample: str, start: int, count: int, size: int) -> str:
     return "".join([*lines[:start], *copies, *lines[start:]])
 
 
+def _with_word_repeated(sample: str, word: re.Match[str], size: int) -> str:
+    """A number in it counts up, so that no set or cache can fold the copies."""
+    copies = (re.sub(r"[0-9]+", str(copy), word[0], count=1) + " " for copy in range(size))
+    return sample[: word.start()] + "".join(copies) + sample[word.start() :]
+
+
 def swellings(sample: str) -> Iterator[tuple[str, Callable[[int], str]]]:
     for run in RUNS:
         for place in range(5):
@@ -50,6 +58,8 @@ def swellings(sample: str) -> Iterator[tuple[str, Callable[[int], str]]]:
     lines = sample.splitlines()
     for shape, start in {re.sub(r"\w+", "a", line)[:6]: index for index, line in enumerate(lines)}.items():
         yield f"line {start + 1} ({shape!r}) repeated", partial(_repeated, sample, start, 1)
+    for word in re.finditer(r"\S+", sample) if len(lines) <= MOST_LINES_BY_WORD else ():
+        yield f"{word[0]!r} repeated", partial(_with_word_repeated, sample, word)
     yield "all repeated", partial(_repeated, sample, 0, len(lines))
 
 

@@ -84,14 +84,22 @@ class Seat:
         os.close(self._descriptor)
 
 
+def person_in(record: bytes | str) -> Person | None:
+    """None for one that is damaged, or of another version."""
+    try:
+        return Person.model_validate(json.loads(record))
+    except (ValueError, RecursionError):
+        return None
+
+
 def seated(state: Path, repository: str) -> Iterator[tuple[Path, Person]]:
-    """Each person with their lock. What a killed cockpit left, or one of another version wrote, is passed over."""
+    """Each person with their lock. What a killed cockpit left is passed over."""
     for path in sorted(seats_folder(state).glob(f"{digest(repository)}-*.json")):
-        with suppress(OSError, ValueError):
+        with suppress(OSError):
             with path.with_suffix(".lock").open("rb") as lock:
                 taken = not _gets(lock.fileno(), fcntl.LOCK_SH)
-            if taken:
-                yield path.with_suffix(".lock"), Person.model_validate(json.loads(path.read_bytes()))
+            if taken and (person := person_in(path.read_bytes())):
+                yield path.with_suffix(".lock"), person
 
 
 def wait_until_free(lock: Path) -> None:

@@ -1,23 +1,52 @@
 """Every parser of ours, as a function of one text, with a sample to damage and the error that it may raise."""
 
+import json
 from collections.abc import Callable
+from contextlib import suppress
 from fnmatch import fnmatch
+from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
-from harness_cockpit.models import conversation, runs, scopes
-from harness_cockpit.models.diff import patch
+from robustness import samples
+
+from harness_cockpit.cockpit.workspace import seats
+from harness_cockpit.models import conversation, frontmatter, moments, roles, runs, scopes, theme, wording
+from harness_cockpit.models.burn import Activity, Command, Dispatch
+from harness_cockpit.models.diff import patch, weakening
 from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Refused, Unreadable
-from harness_cockpit.models.evals import cases, javascript, soundness
-from harness_cockpit.models.freeharness import conduct, recovery, verdict
+from harness_cockpit.models.errors import BadInput, Refused, Unreadable
+from harness_cockpit.models.evals import cases, javascript, measurement, performance, soundness, verdicts
+from harness_cockpit.models.freeharness import attribution as freeharness_attribution
+from harness_cockpit.models.freeharness import conduct, handoff, recovery, verdict, witness
+from harness_cockpit.models.oat import attribution as oat_attribution
+from harness_cockpit.models.oat import records
+from harness_cockpit.models.oat.promotion import discovery
 from harness_cockpit.models.patterns import BadPattern
-from harness_cockpit.models.pennyfarthing import signals, workflows
-from harness_cockpit.models.policy import gradle, shell_rules, sources, verdict_input
-from harness_cockpit.models.policy.data import BadData
-from harness_cockpit.models.policy.hooks import patches
-from harness_cockpit.models.transcripts import claude, codex, codex_lines, counting, prompts, shell
+from harness_cockpit.models.pennyfarthing import conversations, signals, workflows
+from harness_cockpit.models.policy import gate, gradle, prompt_checks, rendering, shell_rules, sources, verdict_input
+from harness_cockpit.models.policy.data import BadData, strict_json
+from harness_cockpit.models.policy.hooks import antigravity, patches
+from harness_cockpit.models.policy.hooks import claude as claude_hooks
+from harness_cockpit.models.policy.verdict import verdict_findings
+from harness_cockpit.models.superpowers import attribution as superpowers_attribution
+from harness_cockpit.models.transcripts import (
+    activity,
+    claude,
+    codex,
+    codex_lines,
+    counting,
+    lines,
+    price_list,
+    prompts,
+    shell,
+)
+from harness_cockpit.models.transcripts.ledger import Bookkeeper
+from harness_cockpit.models.transcripts.records import Exit, Remark, Speaker, day_of
+from harness_cockpit.models.transcripts.totals import Calls
 from harness_cockpit.models.yaml_data import BadYaml, read_yaml
+from harness_cockpit.themes import built_in
+from support.policy import registry
 
 
 class Parser(NamedTuple):
@@ -38,7 +67,6 @@ def _of_file(name, sample):
     return Parser(lambda text: parse(Document.of(text)), sample, Unreadable)
 
 
-_YAML = "workflow:\n  agent: sm\n  phases:\n    - &red {name: red, agent: tea, gate: {type: tests}}\n    - *red\n"
 _FILES = {
     "tasklist.read_task_list": "*/checkout/tasks.md",
     "freeharness.brief.read_brief": "*.brief.md",
@@ -69,70 +97,188 @@ _FILES = {
     "policy.agents.read_agent": "---\ndescription: Reviews\n---\n# Review\nRead the change.\n",
     "policy.agents.read_platforms": "claude:\n  model: opus\n  agents:\n    dev: {tools: [Read]}\n",
     "policy.evidence.parse_record": "*/evidence/*",
-    "evals.verdicts.parse_judge_json": "*/judge_3.json",
-    "evals.verdicts.parse_replay": "scenario_id: a\nfindings:\n  - {finding_id: f1, caught: true, weight: 2}\n",
     "evals.runs.parse_run": "*.run.json",
-    "evals.runs.parse_grade": '{"passed": true, "reason": "fine", "who": "lead", "at": 1.5}\n',
+    "evals.runs.parse_grade": '{"version": 1, "result": "passed", "by": "lead", "reason": "fine"}\n',
     "settings.read_settings": 'theme = "dark"\nrepositories = ["a"]\n'
     '[thresholds]\nquiet_minutes = 5\n[keys]\nquit = "q"\n',
 }
-_SHELL = "cd 'a b' && X=1 timeout 9 ./gradlew :a:test | tee \"$(date)\" 2>&1; bash -c 'git push'\ncat <<END\nx\nEND\n"
-_CLAUDE = (
-    '{"type":"user","uuid":"u","cwd":"/a","timestamp":"2026-01-01T10:00:00Z",'
-    '"message":{"content":"Brief: a.brief.md"}}\n'
-    '{"type":"assistant","requestId":"r","timestamp":"2026-01-01T10:00:01Z","message":{"id":"m","model":"opus",'
-    '"usage":{"input_tokens":1,"output_tokens":2},"content":[{"type":"text","text":"```json\\n{}\\n```"},'
-    '{"type":"tool_use","id":"t","name":"Bash","input":{"command":"pytest"}}]}}\n'
-)
-_CODEX = (
-    '{"timestamp":"2026-01-01T10:00:00Z","type":"session_meta","payload":{"id":"t","cwd":"/a"}}\n'
-    '{"timestamp":"2026-01-01T10:00:01Z","type":"event_msg","payload":{"type":"token_count",'
-    '"info":{"total_token_usage":{"input_tokens":5,"output_tokens":2}}}}\n'
-)
-_THREAD = codex_lines.thread_of(_CODEX.partition("\n")[0].encode())
-_JVM = 'package a;\n/* import b.C; */\nimport static a.b.C.*;\nclass D { String e = "import f;"; } // g\n'
-_CASES = "cases:\n  - id: a\n    input: Go.\n    graders:\n      - {type: regex, expected: done}\n"
-_CASES += "    fixtures:\n      pass_example: done\n      fail_examples: [no]\n"
-_SIGNALS = "Done?\n<!-- CYCLIST:HANDOFF:/dev -->\n```yaml\nHANDOFF_RESULT:\n  status: blocked\n```\n"
+_REGISTRY = registry()
+_THREAD = codex_lines.thread_of(samples.CODEX.partition("\n")[0].encode())
 
-PARSERS = {name: _of_file(name, sample) for name, sample in _FILES.items()} | {
-    "yaml": Parser(read_yaml, _YAML, BadYaml),
-    "workflow": Parser(lambda text: workflows.parse_workflow("a", Document.of(text)), _YAML, BadYaml),
-    "cases": Parser(lambda text: list(soundness.check(cases.parse_cases(Document.of(text)))), _CASES),
-    "javascript pattern": Parser(javascript.javascript_pattern, r"(?<a>\bx{2,3}|[^\d-z])\k<a>\u0041$", BadPattern),
-    "claude transcript": Parser(lambda text: claude.parse(text.encode(), claude.Context("s")), _CLAUDE),
-    "claude counting": Parser(lambda text: counting.count(text.encode()), _CLAUDE),
-    "codex transcript": Parser(lambda text: codex.parse(text.encode(), codex.Rollout(_THREAD)), _CODEX),
-    "conversation": Parser(lambda text: list(conversation.conversation(text.encode().split(b"\n"), "")), _CLAUDE),
-    "handoff recovery": Parser(lambda text: recovery.recover(text.encode().split(b"\n"), "t"), _CLAUDE, Refused),
-    "prompt": Parser(prompts.prompt_of, "Implement Task 3: read .freeharness/sdd/a/1.1.brief.md for p01-t02\n"),
-    "markers": Parser(lambda text: list(signals.markers_in(signals.unfenced(text), 0)), _SIGNALS),
-    "protocol": Parser(lambda text: (signals.beyond_protocol(text), signals.command_in(text)), _SIGNALS),
-    "shell": Parser(lambda text: shell.steps_of(text, "/a"), _SHELL),
-    "shell rules": Parser(lambda text: (shell_rules.human_only(text), gradle.gradle_steps(text)), _SHELL),
-    "test output": Parser(
-        lambda text: runs.observed_counts(text.split("\n")),
-        "== 3 passed, 1 failed in 0.1s ==\nRan 4 tests in 1s\nFAILED (failures=1)\nTests: 1 failed, 4 total\n",
+
+def _hook(platform, text):
+    call = platform.read_call(strict_json(text))
+    written = [(write.path, write.produce and write.produce(samples.EDITED)) for write in call.writes]
+    return call.folder, call.script, call.report, written
+
+
+def _judged(parse, text):
+    judged = parse(Document.of(text, "judge_1"))
+    return measurement.measure([measurement.Trial("a", "run", judged.verdicts)], judged.findings).public()
+
+
+def _booked(batch):
+    """As the board takes a transcript in, and as `usage` does."""
+    keeper, calls = Bookkeeper(lambda _: True, lambda _: None), Calls(lambda _: None)
+    keeper.add("file", batch)
+    calls.add(batch)
+    return keeper.ledger({}), calls.amounts(0, day_of)
+
+
+def _testimony(claimed, ran):
+    commands = (Command(text=ran, cwd="/a", exit=Exit.ZERO),)
+    worker = Dispatch(id="w", transcripts=("w",), folder="/a", activity=Activity(commands=commands))
+    return witness.testimony(handoff.ClaimedTest(command=claimed, result="pass", summary=""), [worker], "/a")
+
+
+def _attributed(text):
+    dispatch, project = (
+        Dispatch(id="w", name=text, prompt=text),
+        (".oat/projects/shared/a", "a", frozenset({"p01"}), False),
+    )
+    return (
+        roles.is_reviewer(dispatch),
+        freeharness_attribution._Index(((("a", "1.1", ()),),)).task_of(dispatch),
+        oat_attribution._work_of(text, text, (oat_attribution._Known(*project),)),
+        superpowers_attribution._named(text, text),
+    )
+
+
+def _main_session(text):
+    remarks = tuple(Remark(at, speaker, text) for at, speaker in enumerate(Speaker))
+    session = Dispatch(id="s", remarks=remarks, activity=Activity(commands=(Command(text=text),)))
+    talk = conversations.Conversation(session)
+    return talk.activation({"dev"}), talk.unanswered, list(talk.stories_named(frozenset({"31-3"})))
+
+
+def _bytes(text):
+    """Its UTF-16 with a byte lost and without, and its UTF-8 cut and mixed with another encoding."""
+    wide, decoded = text.encode("utf-16-le"), []
+    for raw in (wide, wide[1:], b"\xff\xfe" + wide[:-1], text.encode()[:-1], text.encode() + b"\xe9"):
+        with suppress(Unreadable):
+            document = Document.decode("a", raw)
+            assert document.saved_as(document.saved).after == raw
+            decoded.append(document.text)
+    return decoded
+
+
+def _policy_verdict(text):
+    return verdict_findings(_REGISTRY, located := verdict_input.find_verdict(text), "v"), located
+
+
+_SHARED = {
+    "encodings": Parser(_bytes, "# Café\r\n- [x] 1.1 naïve\n"),
+    "yaml": Parser(read_yaml, samples.YAML, BadYaml),
+    "frontmatter edit": Parser(
+        lambda text: frontmatter.with_settings(Document.of(text), {"a": ["x"], "new": None}, ["b"]),
+        "---\na: 'one' # why\nb:\n  - \"two\" # so\nc: {d: 3}\n---\n# Title\n",
+        BadYaml,
     ),
+    "theme": Parser(
+        lambda text: theme.read_theme(Document.of(text), built_in()),
+        'extends = "dark"\ndark = true\n[base]\nprimary = "#86abff"\n[inks]\n"added-word" = "#102030"\n',
+        Unreadable,
+    ),
+    "pairing record": Parser(seats.person_in, samples.PERSON),
+    "since": Parser(lambda text: moments.moment_of(text, 0), "2026-01-31T10:00:00+01:00", BadInput),
+    "colours": Parser(lambda text: wording.clean(wording.without_colour(text)), "\x1b[1;31ma\x1b]8;;b\x07\tc\x1b[0m\n"),
+    "test output": Parser(lambda text: runs.observed_counts(text.split("\n")), samples.TEST_OUTPUT),
     "unittest output": Parser(lambda text: runs.observed_counts(["Ran 4 tests in 1s", text]), "FAILED (failures=1)"),
-    "ask for reviewers": Parser(conduct.records_ask, "The user asked for five reviewers.\n\n- So be it.\n"),
     "git patch": Parser(
         lambda text: list(patch.read_patch(text)), "diff --git a/old/0 b/new/0\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
     ),
-    "codex patch": Parser(
-        patches.patch_writes,
-        "*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\n@@\n-a\n+b\n*** End Patch\n",
-        BadData,
+    "changed words": Parser(partial(patch.changed_words, "total = price * count"), "total = price * (count + 1)"),
+    "skipped tests": Parser(
+        partial(weakening.new_skips, "a.py", ""), "@pytest.mark.skip\nparam(1, marks=mark.xfail)\nit.only('a')\n"
     ),
     "glob": Parser(lambda text: scopes.matches(scopes.normalised(text), "src/a/b.py"), "./src/**/*.py"),
     "two globs": Parser(lambda text: scopes.shared_path([text], ["src/*/b*"]), "src/**/*.py"),
-    "java imports": Parser(lambda text: sources.imports_of(text, "java"), _JVM),
-    "kotlin imports": Parser(lambda text: sources.imports_of(text, "kotlin"), _JVM),
+}
+_TRANSCRIPTS = {
+    "claude transcript": Parser(
+        lambda text: _booked(claude.parse(text.encode(), claude.Context("s"), activity.observe)), samples.CLAUDE
+    ),
+    "claude counting": Parser(lambda text: _booked(counting.count(text.encode())), samples.CLAUDE),
+    "claude sidecar": Parser(lambda text: lines.decode_sidecar(text.encode()), '{"name": "a", "toolUseId": "t"}'),
+    "codex transcript": Parser(lambda text: _booked(codex.parse(text.encode(), codex.Rollout(_THREAD))), samples.CODEX),
+    "conversation": Parser(
+        lambda text: list(conversation.conversation(text.encode().split(b"\n"), "")), samples.CLAUDE + samples.CODEX
+    ),
+    "graded transcript": Parser(
+        lambda text: performance.read_performance(text.encode().split(b"\n"), "t"),
+        samples.CLAUDE + samples.CODEX,
+        BadInput,
+    ),
+    "handoff recovery": Parser(lambda text: recovery.recover(text.encode().split(b"\n"), "t"), samples.CLAUDE, Refused),
+    "model name": Parser(price_list.look_up, "us.anthropic.claude-sonnet-4-20250514-v1:0"),
+    "prompt": Parser(prompts.prompt_of, samples.PROMPT),
+    "attribution": Parser(_attributed, samples.PROMPT),
+    "shell": Parser(lambda text: shell.steps_of(text, "/a"), samples.SHELL),
+    "claimed command": Parser(lambda text: _testimony(text, samples.TEST_COMMAND), samples.TEST_COMMAND),
+    "witnessed command": Parser(lambda text: _testimony(samples.TEST_COMMAND, text), samples.TEST_COMMAND),
+}
+_HARNESSES = {
+    "ask for reviewers": Parser(conduct.records_ask, "The user asked for five reviewers.\n\n- So be it.\n"),
+    "reviewer's verdict": Parser(verdict.verdict_in, "**Accepted**, with 2 minor findings"),
+    "commit subject": Parser(records.task_of_commit, "feat(p01-t02): add the index"),
+    "discovery": Parser(
+        lambda text: discovery.discovery_text(Document.of(text), None, "a", "d"), "*/search-v2/plan.md"
+    ),
+    "discovery template": Parser(
+        lambda text: discovery.discovery_text(Document.of("## Approach\nSo.\n"), Document.of(text), "a", "d"),
+        "---\noat_template: true\n---\n# Discovery: {Project Name}\n## Solution Space\n<!-- x -->\n## Next Steps\n",
+        BadYaml,
+    ),
+    "workflow": Parser(lambda text: workflows.parse_workflow("a", Document.of(text)), samples.YAML, BadYaml),
+    "markers": Parser(lambda text: list(signals.markers_in(signals.unfenced(text), 0)), samples.SIGNALS),
+    "protocol": Parser(lambda text: (signals.beyond_protocol(text), signals.command_in(text)), samples.SIGNALS),
+    "main session": Parser(_main_session, "/dev 31-3 pf handoff .session/31-3-session.md\n" + samples.SIGNALS),
+    "cases": Parser(lambda text: list(soundness.check(cases.parse_cases(Document.of(text)))), samples.CASES),
+    "javascript pattern": Parser(javascript.javascript_pattern, r"(?<a>\bx{2,3}|[^\d-z])\k<a>\u0041$", BadPattern),
+    "judge file": Parser(partial(_judged, verdicts.parse_judge_json), "*/judge_3.json", Unreadable),
+    "judge's reply": Parser(partial(_judged, verdicts.parse_judge_json), samples.JUDGES_REPLY, Unreadable),
+    "judges' votes": Parser(partial(_judged, verdicts.parse_replay), samples.VOTES),
+}
+_POLICY = {
+    "shell rules": Parser(
+        lambda text: (shell_rules.human_only(text), gradle.command_faults(_REGISTRY, text)), samples.SHELL
+    ),
+    "codex patch": Parser(
+        lambda text: [write.produce and write.produce(samples.EDITED) for write in patches.patch_writes(text)],
+        samples.PATCH,
+        BadData,
+    ),
+    "java imports": Parser(lambda text: sources.imports_of(text, "java"), samples.JVM),
+    "kotlin imports": Parser(lambda text: sources.imports_of(text, "kotlin"), samples.JVM),
     "python imports": Parser(
         lambda text: sources.imports_of(text, "python", ["a"]), "import a.b as c\nfrom ..d import (e,\n f)\n'''g'''\n"
     ),
-    "reviewer's verdict": Parser(verdict.verdict_in, "**Accepted**, with 2 minor findings"),
-    "policy verdict": Parser(
-        verdict_input.find_verdict, '```ca-verdict\nagent: a\ntests.run: 3\nupstream: ["b"]\n```\n', BadData
+    "unsafe patterns": Parser(partial(gate.violations, _REGISTRY, "a.py"), "os.system(a)\nrun(b, shell = True)\n"),
+    "gradle settings": Parser(
+        lambda text: list(gradle.settings_findings(_REGISTRY, "s", text, "modules.yaml")),
+        "/* include ':a' */\ninclude ':b',\n  'c:d' // e\ninclude(\":f\", name)\n",
     ),
+    "gradle build": Parser(
+        lambda text: list(gradle.dependency_findings(_REGISTRY, _REGISTRY.modules[0], "b", text)),
+        "dependencies {\n  api(project(path = \":a\")) // b\n  testApi project(':c')\n}\n",
+    ),
+    "agent prompt": Parser(
+        lambda text: list(prompt_checks.prompt_findings(_REGISTRY, Document.of(text))),
+        "Run `./gradlew -p src :a:test`, and Bash(gradle :b:*).\nSplit the report at 20 files.\n",
+    ),
+    "generated file": Parser(
+        lambda text: list(rendering.drift({"a.md": "b"}, {"a.md": text})),
+        '---\ngenerated_from: "a"\ngenerator_version: "cockpit-1"\ndo_not_edit: true\n---\nDo it.\n',
+    ),
+    "policy verdict": Parser(_policy_verdict, samples.VERDICT, BadData),
+    "saved verdict": Parser(partial(verdict_input.is_saved_verdict, "a.md"), samples.VERDICT),
 }
+_HOOKS = {
+    f"{name} hook": Parser(
+        partial(_hook, antigravity if "antigravity" in name else claude_hooks), json.dumps(event, indent=1), BadData
+    )
+    for name, event in samples.HOOK_EVENTS.items()
+}
+
+PARSERS = {name: _of_file(name, sample) for name, sample in _FILES.items()}
+PARSERS |= _SHARED | _TRANSCRIPTS | _HARNESSES | _POLICY | _HOOKS

@@ -16,8 +16,9 @@ ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "1"))
 def test_a_parser_raises_only_its_own_error(shop, name):
     parser = PARSERS[name]
     sample = parser.text(shop)
+    sound = parser.parse(sample)
     with suppress(parser.error):
-        assert parser.parse(sample) != parser.parse("story: x")
+        assert sound != parser.parse("story: x")
     for seed in range(60 * ROUNDS):
         with suppress(parser.error):
             parser.parse(damaged(sample, Random(seed)))
