@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from harness_cockpit.cockpit.workspace.store import Store
@@ -14,6 +14,8 @@ from harness_cockpit.models.value import Value
 
 MOST_EVENTS, MOST_PAGES, MOST_DAYS = 5000, 500, 90
 LONGEST_PAGE = 64 * 2**10
+# The topic under which the store remembers, by id, the events whose alert a cockpit has taken on.
+_CLAIMED = "history.alerted"
 
 
 def _json(value: Value) -> str:
@@ -57,6 +59,8 @@ class Entering:
             beyond = f"SELECT rowid FROM {table} WHERE root = ? ORDER BY rowid DESC LIMIT -1 OFFSET {most}"
             old = now - MOST_DAYS * 86400
             self._database.execute(f"DELETE FROM {table} WHERE rowid IN ({beyond}) OR {time} < ?", (self._root, old))
+        gone = "CAST(name AS INTEGER) NOT IN (SELECT id FROM events)"
+        self._database.execute(f"DELETE FROM memory WHERE root = ? AND topic = ? AND {gone}", (self._root, _CLAIMED))
 
 
 class Annals:
@@ -74,6 +78,14 @@ class Annals:
                 "SELECT id, event FROM events WHERE root = ? AND id > ? ORDER BY id", (self._store.root, after)
             )
             return [Event(**{**json.loads(event), "id": number}) for number, event in rows]
+
+    def claim(self, events: Sequence[Event]) -> list[Event]:
+        """Those that no cockpit has claimed before."""
+        if not events:
+            return []
+        insert, root = "INSERT OR IGNORE INTO memory VALUES (?, ?, ?, 'true')", self._store.root
+        with self._store.transaction(writing=True) as database:
+            return [each for each in events if database.execute(insert, (root, _CLAIMED, b"%d" % each.id)).rowcount]
 
     def last_id(self) -> int:
         with self._store.transaction() as database:

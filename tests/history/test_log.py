@@ -137,7 +137,9 @@ def test_what_is_stored_is_bounded(repo, monkeypatch):
     monkeypatch.setattr(annals, "MOST_PAGES", 2)
     for done in range(12):
         repo.write(TASKS, "long\n" * 50_000 + "- [x] a\n" * done + "- [ ] b\n")
-        kept = look(0).annals
+        kept = (chronicler := look(0)).annals
+        assert len(kept.claim(kept.events())) == 1
+    assert len(chronicler.store.recall("history.alerted")) == 5
     pages = [kept.page(kept.portrait(event).pages[0].blob) for event in kept.events()]
     assert [page and len(page) <= annals.LONGEST_PAGE + 30 for page in pages] == [None, None, None, True, True]
 

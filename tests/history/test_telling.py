@@ -1,14 +1,15 @@
 import json
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from queue import SimpleQueue
 
 import pytest
 
 from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.watch import to_print
 from harness_cockpit.cockpit.core.history.chronicler import Chronicler
-from harness_cockpit.cockpit.core.history.observer import News
+from harness_cockpit.cockpit.core.history.observer import News, Observer
 from harness_cockpit.cockpit.workspace.notices import notification_sequence
 from support.freeharness import AT_THE_CAP, hand_off, report_path
 from support.repo import COCKPIT, Repo, wait_for, write_settings
@@ -52,6 +53,28 @@ def test_two_watchers_stream_every_event_and_the_users_command_runs_once(repo, t
     assert (events[:2], sorted(events[2:])) == (["watching", "blocked"], ["action", "changed"])
     assert [(line["id"], line["text"]) for line in lines_of(called)] == [("login/2", "blocked: $(touch wrong)")]
     assert list(tmp_path.parent.rglob("wrong")) == []
+
+
+def test_of_two_cockpits_one_alerts_also_when_a_status_bar_saw_the_event_first(repo):
+    repo.write(LEDGER, "Task 1: dispatched\n")
+    desk, arrivals = open_desk(), SimpleQueue()
+    observers = [Observer(desk, arrivals.put, looking=False) for _ in range(2)]
+
+    def alerts():
+        board = desk.read_board()
+        for observer in observers:
+            observer.offer(board)
+        heard = [arrivals.get(timeout=40) for _ in observers]
+        return [event.text for news in heard for event in news.calls(news.own)]
+
+    with ExitStack() as stack:
+        for observer in observers:
+            observer.start()
+            stack.callback(observer.stop)
+        assert alerts() == []
+        repo.append(LEDGER, "Task 1: BLOCKED — no key\n")
+        repo.cockpit("status", "--line")
+        assert alerts() == ["blocked: no key"]
 
 
 def test_an_action_is_streamed_once_and_between_the_events_around_it(repo):

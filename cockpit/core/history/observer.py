@@ -23,7 +23,7 @@ class News(NamedTuple):
     board: Board
     # Whichever cockpit recorded them.
     events: list[Event]
-    # Those that this one recorded. Across all cockpits, each event is in exactly one such list.
+    # Those whose alert command this one runs. Across all cockpits, no event is in two such lists.
     own: list[Event]
     # With the first news alone.
     summary: Summary | None = None
@@ -78,14 +78,18 @@ class Observer:
     def _observe(self, board: Board) -> None:
         now, first = self._desk.clock(), not self._told
         told = self._told or {chronicler: chronicler.annals.last_id() for chronicler in self._chroniclers}
-        # A viewer runs no alert command, so it leaves the recording, and with that the command, to the lead's cockpit.
+        # A viewer runs no alert command, and leaves the recording to the lead's cockpit.
         recording = () if self._desk.remote else self._chroniclers
-        own = [event for chronicler in recording for event in chronicler.record(board, now)]
+        for chronicler in recording:
+            chronicler.record(board, now)
         summary = since_last_look(self._chroniclers, board, now) if first else None
         fresh = {chronicler: chronicler.annals.events(last) for chronicler, last in told.items()}
-        self._told = {chronicler: events[-1].id if events else told[chronicler] for chronicler, events in fresh.items()}
         events = sorted((event for each in fresh.values() for event in each), key=lambda event: event.order)
-        self._deliver(News(board, events, own, summary))
+        news = News(board, events, [], summary)
+        # Not just those recorded here: `status` and `log` record too, and run no alert command.
+        own = [event for chronicler in recording for event in chronicler.annals.claim(news.calls(fresh[chronicler]))]
+        self._told = {chronicler: new[-1].id if new else told[chronicler] for chronicler, new in fresh.items()}
+        self._deliver(news._replace(own=own))
         if events or now - self._looked >= HEARTBEAT_SECONDS:
             self._note_look(now)
 
