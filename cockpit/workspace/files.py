@@ -4,13 +4,13 @@ import hashlib
 import math
 import os
 import stat
-import time
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from harness_cockpit.cockpit.workspace.disk import Stamp, is_folder
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, error
@@ -19,28 +19,7 @@ from harness_cockpit.models.wording import natural_order
 T = TypeVar("T")
 
 MOST_BYTES, LONGEST_LINE, MOST_LINES = 32 * 2**20, 2 * 2**20, 1_000_000
-# File times are coarse: a file this young may change again without its stamp changing.
-_SETTLING_NS = 50_000_000
 _confinements: list[Callable[[Path, str], bool]] = []
-
-
-class Stamp(NamedTuple):
-    modified_ns: int
-    changed_ns: int
-    size: int
-    inode: int
-
-    @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
-        return cls(status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-
-    @property
-    def version(self) -> str:
-        return "-".join(map(str, self))
-
-    @property
-    def settled(self) -> bool:
-        return abs(time.time_ns() - self.changed_ns) > _SETTLING_NS
 
 
 def cause_of(problem: OSError) -> str:
@@ -209,7 +188,7 @@ class Files:
 
     def folders(self, folder: str) -> list[str]:
         """The names of the folders in a folder, in natural order, without hidden ones."""
-        return [name for name, is_folder in self._entries(folder) if is_folder]
+        return [name for name, holds_more in self._entries(folder) if holds_more]
 
     def names(self, folder: str) -> list[str]:
         """The names of everything in a folder, in natural order, without hidden ones."""
@@ -227,7 +206,7 @@ class Files:
         self._part.folders.add(folder)
         try:
             with os.scandir(self._full(folder)) as entries:
-                found = [(entry.name, _is_folder(entry)) for entry in entries if not entry.name.startswith(".")]
+                found = [(entry.name, is_folder(entry)) for entry in entries if not entry.name.startswith(".")]
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return []
         except OSError as problem:
@@ -249,7 +228,7 @@ class Files:
         if cached is None or cached.stamp != stamp:
             settled = stamp.settled
             raw, source = self._parse(path, parse, cached)
-            source = replace(source, modified=stamp.modified_ns / 1e9, version=stamp.version)
+            source = replace(source, modified=stamp.modified, version=stamp.version)
             cached = _Cached(stamp, source) if settled else _Cached(None, source, raw)
         part.files[path, parse] = cached
         return cached.source
@@ -270,10 +249,3 @@ class Files:
             return None, Source(path, problem=error("unreadable", problem.cause, path))
         except Exception as fault:  # a fault in a parser costs one row, not the board
             return None, Source(path, problem=error("unreadable", f"the cockpit failed to read it: {fault!r}", path))
-
-
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    try:
-        return entry.is_dir()
-    except OSError:
-        return False

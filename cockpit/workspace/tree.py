@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.files import Stamp
+from harness_cockpit.cockpit.workspace.disk import Stamp
 from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, in_batches, split_nul
 from harness_cockpit.models.changes import Change, ChangeKind
 

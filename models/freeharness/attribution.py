@@ -20,7 +20,7 @@ def _mentions(prompt: str) -> tuple[tuple[str, str, str], ...]:
 
 def _endings(name: str) -> set[str]:
     """The whole ids that could end a name: `impl-2_1` ends in 2_1, and not in 1."""
-    name = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", name[-100:])  # longer than any id that a name may hold
     starts = re.finditer(r"^|(?<=-)|(?<=\D_)|(?<=[A-Za-z])(?=\d)", name)
     return {name[start.start() :] for start in starts}
 

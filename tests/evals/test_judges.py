@@ -8,7 +8,7 @@ from nltk.metrics.agreement import AnnotationTask
 from nltk.metrics.distance import binary_distance, interval_distance
 
 from harness_cockpit.cockpit.harnesses.evals import results
-from harness_cockpit.cockpit.workspace.files import Stamp
+from harness_cockpit.cockpit.workspace.disk import Stamp
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.evals.alpha import Scale, alpha
 from harness_cockpit.models.evals.measurement import Trial, measure

@@ -4,7 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.annals import LONGEST_PAGE
-from harness_cockpit.cockpit.workspace.files import Stamp, read_document
+from harness_cockpit.cockpit.workspace.disk import Stamp
+from harness_cockpit.cockpit.workspace.files import read_document
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.history.sighting import Page, Portrait

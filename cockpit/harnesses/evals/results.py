@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness_cockpit.cockpit.harnesses.evals import FAMILIES, RESULTS
-from harness_cockpit.cockpit.workspace.files import Files, Stamp, cause_of
+from harness_cockpit.cockpit.workspace.disk import Stamp
+from harness_cockpit.cockpit.workspace.files import Files, cause_of
 from harness_cockpit.cockpit.workspace.writes import staging_path
 from harness_cockpit.models.evals.measurement import Measurement, Trial, measure
 from harness_cockpit.models.evals.verdicts import Verdict, parse_judge_json, parse_replay
