@@ -226,12 +226,13 @@ class SheetView(CursorView):
         super().__init__(classes=classes)
         self._draw: Callable[[Sheet], None] = lambda _sheet: None
         self._now = 0.0
+        self.key_of: Callable[[str], str] = lambda _name: ""
 
     def draw(self, draw: Callable[[Sheet], None], now: float = 0.0) -> None:
         self._draw, self._now = draw, now
         if not self.width:  # it is drawn once it has a size
             return
-        sheet = Sheet(min(self.WIDEST, self.width - 2), now)
+        sheet = Sheet(min(self.WIDEST, self.width - 2), now, self.key_of)
         draw(sheet)
         self.show(sheet.rows)
 

@@ -54,9 +54,9 @@ def _content(text: Text) -> Content:
 
 
 class Sheet:
-    def __init__(self, width: int, now: float) -> None:
+    def __init__(self, width: int, now: float, key_of: Callable[[str], str] = lambda _name: "") -> None:
         self.width = max(width, 20)
-        self.now = now
+        self.now, self._key_of = now, key_of
         self.rows: list[Row] = []
         self._repeats: Counter[Hashable] = Counter()
 
@@ -69,6 +69,10 @@ class Sheet:
             key = (target, self._repeats[target])
             self._repeats[target] += 1
         self.rows.extend(Row(line, key, target) for line in lines)
+
+    def hint(self, action: str, does: str) -> str:
+        """Such as "y copies it", with the user's own key. Empty when no key would do it."""
+        return f"{key} {does}" if (key := self._key_of(action)) else ""
 
     def blank(self) -> None:
         if self.rows and self.rows[-1].shown:

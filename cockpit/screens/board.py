@@ -44,6 +44,7 @@ class BoardScreen(Movable[None]):
         self._desk, self._reread, self._first = desk, reread, first
         self.decisions = Decisions(desk, reread)
         self.panes = BoardPanes(lambda item: desk.adapter_of(item.key).views(item), desk.clock)
+        self.panes.detail.sheet.key_of = lambda name: self.decisions.key_of(name, self.panes.selected)
         self._top, self._key_bar = TopBar(read_only=desk.read_only), KeyBar()
         self._prompt = BoardPrompt(self.panes, self._key_bar)
         self._lens, self._banner = Lens(), Static(classes="banner")
@@ -51,7 +52,8 @@ class BoardScreen(Movable[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self.panes)
-        yield EmptyBoard([each for harness in self._desk.harnesses for each in harness.looks_for])
+        looks_for = [each for harness in self._desk.harnesses for each in harness.looks_for]
+        yield EmptyBoard(looks_for, self.decisions.key_of("demo"))
         yield from (self._banner, self._key_bar, self._prompt)
 
     def on_mount(self) -> None:
