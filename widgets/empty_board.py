@@ -9,9 +9,9 @@ from harness_cockpit.widgets.ink import Ink, fit, ink, joined
 
 
 class EmptyBoard(Widget):
-    def __init__(self, looks_for: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, looks_for: Sequence[tuple[str, str]], demo_key: str) -> None:
         super().__init__()
-        self._looks_for = looks_for
+        self._looks_for, self._demo_key = looks_for, demo_key
 
     def render(self) -> Content:
         width = max(len(what) for what, _ in self._looks_for) + 2
@@ -22,6 +22,6 @@ class EmptyBoard(Widget):
             Content(),
             *(joined("  ", fit(ink(what, Ink.MUTED), width), ink(where, Ink.CODE)) for what, where in self._looks_for),
             Content(),
-            joined("Press ", ink("D", Ink.HEADING), " to watch agents at work in the demo."),
+            joined("Press ", ink(self._demo_key, Ink.HEADING), " to watch agents at work in the demo."),
         ]
         return Content("\n").join(lines)

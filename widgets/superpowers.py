@@ -161,7 +161,7 @@ def draw_task(item: Item, sheet: Sheet) -> None:
     task, review = detail.task, detail.task.review
     sheet.steps(_lifecycle(item, detail))
     if task.state is State.BLOCKED:
-        sheet.heading("Blocked", "C writes a ruling")
+        sheet.heading("Blocked", sheet.hint("rule-in-ledger", "writes a ruling"))
         sheet.line(ink(task.blocker, Ink.BAD), target=task.place)
     sheet.findings(item.findings)
     if review.ruling:

@@ -33,6 +33,7 @@ class BurnScreen(Movable[None]):
         self._accounts: list[Account] = []
         self._top, self._key_bar = TopBar(read_only=desk.read_only), KeyBar()
         self._list, self._sheet = AccountList(), SheetView(classes="pane")
+        self._sheet.key_of = lambda name: self.keys[name].shown_keys[0]
         self._list.cursor = selected.key if selected and selected.burn else TOTAL
 
     def compose(self) -> ComposeResult:

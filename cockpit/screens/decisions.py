@@ -43,6 +43,13 @@ class Decisions:
         possible = (c for c in (self.commands(item) if item else ()) if c.keys and not self.refusal(c.name, item))
         return [command.hint() for command in possible if item and self._by_name[command.name][0].is_due(item)]
 
+    def key_of(self, name: str, item: Item | None = None) -> str:
+        """The key to name in a hint; empty for an action that has none, or cannot act on the item."""
+        if name in self._keys.commands:
+            return self._keys[name].shown_keys[0]
+        keys = next((each.shown_keys for each in self.commands(item) if each.name == name), None) if item else None
+        return keys[0] if keys and not self.refusal(name, item) else ""
+
     def named_by(self, key: Key, item: Item | None) -> str | None:
         """Two harnesses may give one key to their own actions: the item says which is meant."""
         # Asking the harnesses imports them, so the keys that cannot be theirs are ruled out first.

@@ -171,7 +171,7 @@ class DiffScreen(Paired, Movable[None]):
         span = self._opened.subject.span if self._opened else ""
         notice = notice or (self._opened.subject.caution if self._opened else "")
         if self._outdated:
-            notice = f"▲ out of date, R reads it again: {listed(self._outdated, 2)}"
+            notice = self.keys.fill("▲ out of date, {reread} reads it again: ") + listed(self._outdated, 2)
         span = span if self._since is None else "since your last look"
         self._top.update(
             summary_line(
@@ -309,7 +309,10 @@ class DiffScreen(Paired, Movable[None]):
         diff, row, line = self._view.file, self._view.row, self._view.line
         citations = self._opened.subject.citations if self._opened else ()
         if self._stretch:
-            tell(self.app, "Comments go into a task's evaluation, and a range has none. y copies path:line.")
+            tell(
+                self.app,
+                self.keys.fill("Comments go into a task's evaluation, and a range has none. {copy} copies path:line."),
+            )
             return
         if diff is None or row is None or (citing and not citations):
             tell(

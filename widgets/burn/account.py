@@ -97,8 +97,8 @@ def _draw_dispatches(sheet: Sheet, dispatches: Sequence[Dispatch], parts: Mappin
         for dispatch, target in zip(newest, targets, strict=True)
     ]
     if rows:
-        more = f"the newest {len(rows)} of {len(dispatches)}; " * (len(dispatches) > len(rows))
-        sheet.heading("Who is at work", f"{more}enter reads the transcript")
+        more = f"the newest {len(rows)} of {len(dispatches)}" * (len(dispatches) > len(rows))
+        sheet.heading("Who is at work", "; ".join(filter(None, (more, sheet.hint("open", "reads the transcript")))))
         sheet.table(("", "", "", "burn", "last call", ""), rows, targets=targets, right=(3, 4))
 
 

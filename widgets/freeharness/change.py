@@ -57,7 +57,7 @@ def draw_change(item: Item, sheet: Sheet) -> None:
 def draw_briefs(item: Item, sheet: Sheet) -> None:
     assert isinstance(item.detail, ChangeDetail)
     if not item.detail.briefs:
-        sheet.line(ink("No brief is in flight. Press b to draft one.", Ink.MUTED))
+        sheet.line(joined("No brief is in flight.", ink(sheet.hint("draft-brief", "drafts one"), Ink.MUTED), gap="  "))
     for brief in item.detail.briefs:
         sheet.heading(brief.task.id, "" if brief.waits_for is None else readiness(brief.waits_for))
         sheet.field("name", ink(brief.dispatch_name, Ink.CODE), target=brief.task)

@@ -70,7 +70,9 @@ def _draw_brief(sheet: Sheet, detail: TaskDetail) -> None:
         sheet.field("" if index else "verify", ink(command, Ink.CODE))
     if brief.depends:
         sheet.field("depends", ", ".join(brief.depends))
-    sheet.field("name", joined(ink(detail.dispatch_name, Ink.CODE), ink("y copies it", Ink.MUTED), gap="  "))
+    sheet.field(
+        "name", joined(ink(detail.dispatch_name, Ink.CODE), ink(sheet.hint("copy", "copies it"), Ink.MUTED), gap="  ")
+    )
 
 
 def draw_overview(item: Item, sheet: Sheet) -> None:

@@ -16,7 +16,9 @@ def draw_waiting(item: Item, detail: TalkDetail, sheet: Sheet) -> None:
             sheet.field("choices", " · ".join(wait.signal.choices))
     if detail.next_command and not item.finished:
         label = "next" if wait and wait.signal and wait.signal.target else "command"
-        sheet.field(label, joined(ink(detail.next_command, Ink.CODE), ink("y copies it", Ink.MUTED), gap="  "))
+        sheet.field(
+            label, joined(ink(detail.next_command, Ink.CODE), ink(sheet.hint("copy", "copies it"), Ink.MUTED), gap="  ")
+        )
 
 
 def draw_agent_at_work(detail: TalkDetail, sheet: Sheet) -> None:

@@ -68,7 +68,7 @@ def _outcome(judged: Judged) -> Content:
 
 def _stat(measure: Measure | str) -> Content:
     if isinstance(measure, str):
-        return ink("?", Ink.MUTED)
+        return unchecked("unknown")
     return ink(f"+{sum(file.added for file in measure.files)} -{sum(file.removed for file in measure.files)}")
 
 
@@ -98,13 +98,14 @@ def list_cycles(sheet: Sheet, audit: Audit, most: int | None = None) -> None:
 
 
 def draw_cycles(item: Item, sheet: Sheet) -> None:
-    sheet.heading("Newest first", "enter opens one · d shows its diff · ? has no commit")
+    hints = (sheet.hint("open", "opens one"), sheet.hint("diff", "shows its diff"))
+    sheet.heading("Newest first", " · ".join(filter(None, hints)))
     list_cycles(sheet, audit_in(item))
 
 
 def _draw_commits(sheet: Sheet, judged: Judged) -> None:
     measure, listed = judged.measure, judged.cycle.claim.files
-    sheet.heading("In git", "" if isinstance(measure, str) else "d shows the diff")
+    sheet.heading("In git", "" if isinstance(measure, str) else sheet.hint("diff", "shows the diff"))
     if isinstance(measure, str):
         sheet.line(unchecked(measure))
         return

@@ -54,19 +54,23 @@ def _alive(sheet: Sheet, item: Item, detail: LoopDetail) -> Content:
     return joined(refuted("quiet: ") if detail.quiet else "", "says ", claimed(word), ", ", wrote)
 
 
-def _waiting(item: Item, detail: LoopDetail) -> Content:
+def _waiting(sheet: Sheet, item: Item, detail: LoopDetail) -> Content:
+    def hinted(text: Content, action: str, does: str) -> Content:
+        return joined(text, ink(sheet.hint(action, does), Ink.MUTED), gap="  ")
+
     loop = detail.loop
     if detail.waiting:
-        return toned(
-            f"{detail.waiting} ({'Q answers' if loop.state is State.CHECKPOINT else 'E resumes'})", Tone.ATTENTION
-        )
+        way_on = ("loop-answer", "answers") if loop.state is State.CHECKPOINT else ("loop-resume", "resumes")
+        return hinted(toned(detail.waiting, Tone.ATTENTION), *way_on)
     if loop.state is State.STOP_REQUESTED:
         since = f"; {counted(loop.cycles_since_stop, 'cycle')} since" * bool(loop.cycles_since_stop)
-        return toned(f"stop requested, and not confirmed by the journal{since} (E takes it back)", Tone.ATTENTION)
+        said = toned(f"stop requested, and not confirmed by the journal{since}", Tone.ATTENTION)
+        return hinted(said, "loop-resume", "takes it back")
     if loop.state is State.PAUSED and loop.stop.exists:
-        return ink("it paused, as you asked (E resumes)")
+        return hinted(ink("it paused, as you asked"), "loop-resume", "resumes")
     if detail.quiet:
-        return unchecked(f"it may have died, or be asking in its session; {item.to_copy} starts it again (y copies)")
+        said = unchecked(f"it may have died, or be asking in its session; {item.to_copy} starts it again")
+        return hinted(said, "copy", "copies it")
     if loop.state in (State.CHECKPOINT, State.PAUSED):
         return ink("your word is in PLAN.md; the journal has not moved yet")
     if loop.state is State.ACTIVE and item.burn and has_yielded(item.burn):
@@ -112,7 +116,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
         sheet.field("alive", _alive(sheet, item, detail))
         if called := last_call(item.burn):
             sheet.field("", f"its agents were last at work {_ago(sheet, called)}")
-        sheet.field("waiting", _waiting(item, detail))
+        sheet.field("waiting", _waiting(sheet, item, detail))
     if audit.cycles:
         _draw_worth(sheet, audit)
         if item.burn and item.burn.dispatches:
