@@ -91,6 +91,16 @@ def claimed(text: str) -> Content:
     return ink(f"“{text}”", Ink.CLAIM)
 
 
+def as_told(word: str, tone: Tone) -> Content:
+    """A state from a journal. Done is only the journal's word, so it never takes the colour of a check."""
+    word = word.replace("_", " ")
+    return joined(shape(tone), " ", ink(word, Ink.CLAIM)) if tone is Tone.GOOD else toned(word, tone)
+
+
+def remarked(text: str | Content, remark: str) -> Content:
+    return joined(text, ink(remark, Ink.MUTED), gap="  ")
+
+
 def verified(text: str) -> Content:
     return ink(f"✓ {text}", Ink.GOOD)
 

@@ -18,7 +18,7 @@ from harness_cockpit.models.board import Board
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.lines import LineView
+from harness_cockpit.widgets.lines import CursorView, LineView
 from harness_cockpit.widgets.search_bar import Searchable
 
 Result = TypeVar("Result")
@@ -82,6 +82,10 @@ class Movable(Screen[Result]):
     def find_in(self, view: Searchable, step: int) -> None:
         if not view.find(step):
             tell(self.app, self.keys.fill("No match. Press {filter} to search."), trouble=True)
+
+    def action_open(self) -> None:
+        if isinstance(self.focused, CursorView):
+            self.focused.choose() if self.focused.current else self.focused.move(1)
 
     def action_down(self) -> None:
         self._in_view(LineView.action_scroll_down)

@@ -28,7 +28,6 @@ from harness_cockpit.widgets.board_prompt import BoardPrompt
 from harness_cockpit.widgets.detail_pane import DetailPane
 from harness_cockpit.widgets.empty_board import EmptyBoard
 from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.lines import CursorView
 
 START_DEMO = "demo"
 _AGE_SECONDS = 20
@@ -163,10 +162,6 @@ class BoardScreen(Movable[None]):
     async def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
         lines, paint = await to_thread(read_page, Path(message.key.root), message.journal.path)
         self.panes.detail.show_journal(message.key, message.journal, lines, paint)
-
-    def action_open(self) -> None:
-        if isinstance(self.focused, CursorView):
-            self.focused.choose() if self.focused.current else self.focused.move(1)
 
     def action_back(self) -> None:
         if self._prompt.display:
