@@ -8,10 +8,13 @@ from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet, Text
 
 
 class ClaimTable:
+    """Making one draws its header."""
+
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
         rest = sheet.width - LABEL_WIDTH - 2
         self._widths = (LABEL_WIDTH - 2, rest // 2, rest - rest // 2)
+        self.row("", ink("claimed", Ink.MUTED), ink("evidence", Ink.MUTED))
 
     def row(self, label: str, claim: Text, evidence: Text, target: Place | None = None) -> None:
         self._sheet.columns((ink(label, Ink.MUTED), claim, evidence), self._widths, target=target)

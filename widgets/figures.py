@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.content import Content
 
 from harness_cockpit.models.measures import Figure, Meaning
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined, unchecked
+from harness_cockpit.widgets.ink import Ink, fit, ink, remarked, unchecked
 from harness_cockpit.widgets.sheet import Sheet
 
 _LEVEL_WIDTH = 13
@@ -13,9 +13,7 @@ _LEVEL_WIDTH = 13
 
 def figure_text(figure: Figure, show: Callable[[float], str]) -> Content:
     value, qualifier = figure.words(show)
-    return joined(
-        unchecked(value) if figure.value is None else ink(value, Ink.STRONG), ink(qualifier, Ink.MUTED), gap="  "
-    )
+    return remarked(unchecked(value) if figure.value is None else ink(value, Ink.STRONG), qualifier)
 
 
 def draw_meaning(sheet: Sheet, meaning: Meaning) -> None:

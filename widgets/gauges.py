@@ -22,6 +22,11 @@ def progress_bar(progress: Progress, width: int) -> Content:
     return bar(share, width, Ink.GOOD if share >= 1 else Ink.ACCENT)
 
 
+def progress_line(progress: Progress, counting: str) -> Content:
+    count = ink(f"{progress.done} of {progress.total} ", Ink.STRONG)
+    return joined(progress_bar(progress, 24), "  ", count, ink(counting, Ink.MUTED))
+
+
 def burn_ink(burn: Burn) -> Ink:
     return Ink.BAD if burn.over else Ink.ATTENTION if burn.near else Ink.BUSY
 

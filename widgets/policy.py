@@ -13,7 +13,7 @@ from harness_cockpit.models.policy.rendering import CURRENT
 from harness_cockpit.models.policy.risk import PROFILES
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.claim_table import ClaimTable
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
+from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, refuted, remarked, toned, unchecked, verified
 from harness_cockpit.widgets.review_sheets import ago
 from harness_cockpit.widgets.sheet import Sheet, View
 
@@ -31,10 +31,10 @@ def _registry(item: Item, sheet: Sheet) -> None:
         sheet.line(ink("Until this is mended, nothing is checked and the hooks refuse every edit.", Ink.MUTED))
     elif work and work.revision and work.risk:
         changes = counted(len(work.revision.changes), "uncommitted file")
-        sheet.field("revision", joined(ink(short(work.revision.id), Ink.CODE), ink(changes, Ink.MUTED), gap="  "))
+        sheet.field("revision", remarked(ink(short(work.revision.id), Ink.CODE), changes))
         level = toned(work.risk.level, work.risk.facts[0].tone or Tone.WAITING)
-        sheet.field("risk", joined(level, ink(work.risk.reason, Ink.MUTED), gap="  "))
-        sheet.field("profile", joined(work.risk.profile, ink(PROFILES[work.risk.profile], Ink.MUTED), gap="  "))
+        sheet.field("risk", remarked(level, work.risk.reason))
+        sheet.field("profile", remarked(work.risk.profile, PROFILES[work.risk.profile]))
     else:
         sheet.field("risk", unchecked(work.problem if work else "checking…"))
     sheet.findings(item.findings)
@@ -75,9 +75,7 @@ def _rules(item: Item, sheet: Sheet) -> None:
 def _agents(item: Item, sheet: Sheet) -> None:
     assert isinstance(item.detail, AgentsDetail)
     files = item.detail.files
-    sheet.field(
-        "source", joined(ink(item.path, Ink.CODE), ink("for Claude Code, Codex and Antigravity", Ink.MUTED), gap="  ")
-    )
+    sheet.field("source", remarked(ink(item.path, Ink.CODE), "for Claude Code, Codex and Antigravity"))
     sheet.findings(files.findings)
     if current := [each.path for each in files.generated if each.state == CURRENT]:
         sheet.heading("Current", f"{len(current)} of {len(files.generated)} are as their sources give them")
@@ -113,7 +111,6 @@ def _evidence(item: Item, sheet: Sheet) -> None:
     record, place = detail.record, Place(path=item.path)
     if record.values:
         table = ClaimTable(sheet)
-        table.row("", ink("claimed", Ink.MUTED), ink("evidence", Ink.MUTED))
         table.row("verdict", claimed(record.verdict), verified("complete and consistent"), place)
         table.row("revision", claimed(short(record.revision)), _standing(detail))
         for key in ("tests", "spec"):

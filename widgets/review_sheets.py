@@ -8,23 +8,26 @@ from harness_cockpit.models.findings import Place
 from harness_cockpit.models.rounds import Review, ReviewFinding, Ruling
 from harness_cockpit.models.wording import age, counted, tokens
 from harness_cockpit.widgets.gauges import bar, burn_ink
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined, toned, unchecked
+from harness_cockpit.widgets.ink import Ink, fit, ink, joined, remarked, toned, unchecked
 from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet
 
 _SEVERE = ("P0", "P1", "Critical", "Important")
 
 
+def burned(amount: int) -> Content:
+    return joined(ink(tokens(amount), Ink.STRONG), ink(" cache-read tokens", Ink.MUTED))
+
+
 def draw_burn(sheet: Sheet, burn: Burn) -> None:
-    ceiling = f"{tokens(burn.ceiling)}" if burn.ceiling else "not known"
+    ceiling = tokens(burn.ceiling) if burn.ceiling else "not known"
     if burn.cache_read is None:
         why = "checking the transcripts…" if burn.checking else "unknown: no transcript names this task"
-        sheet.field("burn", joined(unchecked(why), ink(f"ceiling {ceiling}", Ink.MUTED), gap="  "))
+        sheet.field("burn", remarked(unchecked(why), f"ceiling {ceiling}"))
         return
-    style = burn_ink(burn)
-    amount = joined(
-        ink(tokens(burn.cache_read), Ink.STRONG),
-        ink(f" of {ceiling}" if burn.ceiling else " cache-read tokens", Ink.MUTED),
-    )
+    if burn.share is None:
+        sheet.field("burn", burned(burn.cache_read))
+        return
+    style, amount = burn_ink(burn), joined(ink(tokens(burn.cache_read), Ink.STRONG), ink(f" of {ceiling}", Ink.MUTED))
     if burn.over:
         outlook = ink("✗ over", Ink.BAD)
     elif burn.minutes_left is not None:
@@ -32,10 +35,8 @@ def draw_burn(sheet: Sheet, burn: Burn) -> None:
         outlook = ink(f"ceiling in ~{f'{minutes} min' if minutes < 120 else age(minutes * 60)}", style)
     else:
         outlook = Content()
-    share = ink(f"{burn.share:.0%}", style) if burn.share is not None else Content()
-    room = sheet.width - LABEL_WIDTH - 42
-    gauge = bar(burn.share, max(10, min(40, room)), style) if burn.share is not None else Content()
-    sheet.field("burn", joined(gauge, share, amount, outlook, gap="  "))
+    gauge = bar(burn.share, max(10, min(40, sheet.width - LABEL_WIDTH - 42)), style)
+    sheet.field("burn", joined(gauge, ink(f"{burn.share:.0%}", style), amount, outlook, gap="  "))
 
 
 def draw_dispatches(sheet: Sheet, burn: Burn) -> None:
@@ -57,12 +58,17 @@ def ago(sheet: Sheet, moment: float | None) -> str:
     return f"{since} ago" if since not in ("", "now") else since
 
 
-def trend(review: Review) -> Content:
+def _trend(review: Review) -> Content:
     counts = [ink("?" if count is None else str(count), Ink.STRONG) for _, count in review.open_by_round]
     line = ink(" → ", Ink.MUTED).join(counts) if counts else ink("none" if review.open == 0 else "not stated")
     return joined(
         line, ink("▲ not converging" if review.stalled and not review.ruling else "", Ink.ATTENTION), gap="   "
     )
+
+
+def draw_trend(sheet: Sheet, review: Review) -> None:
+    sheet.heading("Review", "open findings, round by round")
+    sheet.field("open", _trend(review))
 
 
 def draw_review_finding(sheet: Sheet, finding: ReviewFinding, path: str, *, indent: int = 0) -> None:
@@ -85,7 +91,7 @@ def draw_rounds(sheet: Sheet, review: Review, path: str) -> None:
     if not review.held and not review.ruling:
         sheet.line(ink("No reviewer has written yet.", Ink.MUTED))
         return
-    sheet.field("open", trend(review))
+    sheet.field("open", _trend(review))
     most = max((count or 0 for _, count in review.open_by_round), default=0) or 1
     rounds, counts = {each.number: each for each in review.rounds}, dict(review.open_by_round)
     for number in sorted({*counts, *(finding.round for finding in review.findings)}):

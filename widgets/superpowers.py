@@ -12,9 +12,16 @@ from harness_cockpit.models.superpowers.ledger import Entry, Kind
 from harness_cockpit.models.superpowers.task import State
 from harness_cockpit.models.wording import counted, tokens
 from harness_cockpit.widgets.claim_table import ClaimTable
-from harness_cockpit.widgets.gauges import progress_bar
+from harness_cockpit.widgets.gauges import progress_line
 from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
-from harness_cockpit.widgets.review_sheets import draw_burn, draw_dispatches, draw_rounds, draw_ruling, trend
+from harness_cockpit.widgets.review_sheets import (
+    burned,
+    draw_burn,
+    draw_dispatches,
+    draw_rounds,
+    draw_ruling,
+    draw_trend,
+)
 from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet, View
 
 _MOST_FILES, _MOST_ENTRIES = 12, 300
@@ -80,17 +87,14 @@ def draw_plan(item: Item, sheet: Sheet) -> None:
     assert isinstance(item.detail, PlanDetail)
     run, tasks, progress = item.detail.run, item.detail.tasks, item.progress
     if progress and progress.total:
-        count = joined(
-            ink(f"{progress.done} of {progress.total}", Ink.STRONG), ink(" complete, by the ledger", Ink.MUTED)
-        )
-        sheet.line(joined(progress_bar(progress, 24), count, gap="  "))
+        sheet.line(progress_line(progress, "complete, by the ledger"))
         sheet.blank()
     if run.plan.path:
         sheet.field("plan", ink(run.plan.path, Ink.CODE), target=Place(path=run.plan.path) if run.plan.exists else None)
     if counts := [f"{name.lower()} {len(each)}" for name, each in _set_aside(run.entries).items() if each]:
         sheet.field("set aside", " · ".join(counts))
     if burns := [each.burn.cache_read or 0 for each in (item, *tasks) if each.burn]:
-        sheet.field("burn", joined(ink(tokens(sum(burns)), Ink.STRONG), ink(" cache-read tokens", Ink.MUTED)))
+        sheet.field("burn", burned(sum(burns)))
     sheet.findings(item.findings)
     if tasks and progress:
         wide = sheet.width >= 72
@@ -128,12 +132,12 @@ def _lifecycle(item: Item, detail: TaskDetail) -> list[tuple[str, Tone]]:
 
 
 def _draw_claims(sheet: Sheet, detail: TaskDetail) -> None:
-    task, span, table = detail.task, detail.span, ClaimTable(sheet)
+    task, span = detail.task, detail.span
     report, done = task.papers.report, task.completion
     if not (done or report.value or task.files):
         return
     sheet.heading("Claims")
-    table.row("", ink("claimed", Ink.MUTED), ink("evidence", Ink.MUTED))
+    table = ClaimTable(sheet)
     if report.value:
         status = claimed(report.value.status) if report.value.status else ink("gives no status", Ink.MUTED)
         table.row("report", status, "", Place(path=report.path, line=report.value.line))
@@ -167,8 +171,7 @@ def draw_task(item: Item, sheet: Sheet) -> None:
     if review.ruling:
         draw_ruling(sheet, review.ruling, task.ledger_path)
     if last := review.last_round:
-        sheet.heading("Review", "open findings, round by round")
-        sheet.field("open", trend(review))
+        draw_trend(sheet, review)
         if last.note:
             sheet.field(f"round {last.number}", last.note, target=Place(path=task.ledger_path, line=last.line))
     _draw_claims(sheet, detail)

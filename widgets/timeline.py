@@ -9,8 +9,9 @@ from harness_cockpit.models.history.events import Basis, Event, Kind
 from harness_cockpit.models.history.sighting import Portrait
 from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
 from harness_cockpit.models.wording import clock_time, tokens
-from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, shape, toned, unchecked
+from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, remarked, shape, toned, unchecked
 from harness_cockpit.widgets.lines import CursorView
+from harness_cockpit.widgets.review_sheets import burned
 from harness_cockpit.widgets.sheet import Row, Sheet
 
 SUMMARY = "summary"
@@ -72,10 +73,7 @@ class EventList(CursorView):
 
 def draw_summary(summary: Summary, board: Board, sheet: Sheet) -> None:
     sheet.field("since", clock_time(summary.since, sheet.now))
-    burned = (
-        unchecked("no transcripts") if summary.burned is None else ink(f"{tokens(summary.burned)} cache-read tokens")
-    )
-    sheet.field("burned", burned)
+    sheet.field("burned", unchecked("no transcripts") if summary.burned is None else burned(summary.burned))
     for gap in [each for each in timeline(summary.events) if isinstance(each, Gap)][-3:]:
         sheet.field("gap", ink(gap.words(sheet.now), Ink.MUTED))
     if not summary.by_kind:
@@ -93,7 +91,7 @@ def draw_summary(summary: Summary, board: Board, sheet: Sheet) -> None:
 
 def draw_then(event: Event, portrait: Portrait | None, sheet: Sheet) -> None:
     sheet.field("event", _words(event))
-    sheet.field("when", joined(time_words(event, sheet.now), ink(_HOW_DATED[event.basis], Ink.MUTED), gap="  "))
+    sheet.field("when", remarked(time_words(event, sheet.now), _HOW_DATED[event.basis]))
     if event.gap_from:
         sheet.field("gap", ink(Gap(event.gap_from, event.noticed).words(sheet.now), Ink.MUTED))
     if portrait is None:

@@ -11,10 +11,11 @@ from harness_cockpit.models.amounts import Amount, total_of
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.burn import RATE_MINUTES, Burn, Dispatch, Part
 from harness_cockpit.models.wording import age, counted, tokens
+from harness_cockpit.widgets.burn.accounts import spent_by
 from harness_cockpit.widgets.burn.plot import draw_plot
 from harness_cockpit.widgets.gauges import bar, burn_ink
-from harness_cockpit.widgets.ink import Ink, ink, joined, toned, unchecked
-from harness_cockpit.widgets.review_sheets import ago, draw_burn
+from harness_cockpit.widgets.ink import Ink, ink, joined, remarked, toned, unchecked
+from harness_cockpit.widgets.review_sheets import ago, burned, draw_burn
 from harness_cockpit.widgets.sheet import Sheet
 
 _MOST_DISPATCHES = 60
@@ -44,12 +45,10 @@ def _draw_totals(sheet: Sheet, accounts: Sequence[Account]) -> None:
     usage = [piece for account in accounts for piece in account.usage]
     total, first_recent = total_of(piece.amount for piece in usage), int(sheet.now // 60) - RATE_MINUTES + 1
     rate = sum(piece.amount.cache_read for piece in usage if piece.minute >= first_recent) / RATE_MINUTES
-    sheet.field(
-        "rate", joined(f"{tokens(rate)}/min", ink(f"over the last {RATE_MINUTES} minutes", Ink.MUTED), gap="  ")
-    )
+    sheet.field("rate", remarked(f"{tokens(rate)}/min", f"over the last {RATE_MINUTES} minutes"))
     counts = f"{counted(total.calls, 'call')} · output at least {tokens(total.output)}"
     cost = unchecked("unpriced") if total.cost is None else joined(ink("at least ", Ink.MUTED), total.shown_cost)
-    sheet.field("cost", joined(cost, ink(counts, Ink.MUTED), gap="  "))
+    sheet.field("cost", remarked(cost, counts))
 
 
 def _draw_rounds(sheet: Sheet, burn: Burn) -> None:
@@ -107,7 +106,7 @@ def draw_account(account: Account, sheet: Sheet) -> None:
     if burn and account.item:
         draw_burn(sheet, burn)
     else:
-        sheet.field("burn", ink(tokens(sum(piece.amount.cache_read for piece in account.usage)), Ink.STRONG))
+        sheet.field("burn", burned(spent_by(account)))
     if not account.usage:
         return
     _draw_totals(sheet, [account])
@@ -131,10 +130,7 @@ def draw_total(accounts: Sequence[Account], sheet: Sheet) -> None:
     if not usage:
         sheet.line(unchecked("No transcript belongs to this repository, so its burn is unknown."))
         return
-    sheet.field(
-        "burn",
-        joined(ink(tokens(sum(p.amount.cache_read for p in usage)), Ink.STRONG), ink(" cache-read tokens", Ink.MUTED)),
-    )
+    sheet.field("burn", burned(sum(map(spent_by, accounts))))
     _draw_totals(sheet, accounts)
     sheet.blank()
     draw_plot(sheet, usage, None, Ink.BUSY)

@@ -19,7 +19,7 @@ def key_of(account: Account) -> Hashable:
     return account.item.key if account.item else account.name
 
 
-def _spent(account: Account) -> int:
+def spent_by(account: Account) -> int:
     return sum(piece.amount.cache_read for piece in account.usage)
 
 
@@ -37,13 +37,13 @@ class AccountList(CursorView):
         width = self.width - 1
         if index == 0:
             known = any(account.usage for account in self._accounts)
-            total = tokens(sum(map(_spent, self._accounts))) if known else "unknown"
+            total = tokens(sum(map(spent_by, self._accounts))) if known else "unknown"
             return spread(ink("Total", Ink.STRONG), ink(total, Ink.STRONG), width)
         account = self._accounts[index - 1]
         burn, unknown = account.burn, account.item is not None and not account.usage
         gauge = Content()
         if burn and burn.share is not None:
             gauge = joined(bar(burn.share, _BAR, burn_ink(burn)), fit(burn_share(burn), 5, right=True))
-        amount = ink("unknown", Ink.MUTED) if unknown else ink(tokens(_spent(account)))
+        amount = ink("unknown", Ink.MUTED) if unknown else ink(tokens(spent_by(account)))
         name = ink(account.name, Ink.PLAIN if account.item and not account.item.finished else Ink.MUTED)
         return spread(name, joined(gauge, fit(amount, 8, right=True)), width)

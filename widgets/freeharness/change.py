@@ -7,8 +7,8 @@ from harness_cockpit.models.findings import Place
 from harness_cockpit.models.freeharness.detail import BoxRow, ChangeDetail
 from harness_cockpit.models.freeharness.items import TONES
 from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.widgets.gauges import progress_bar
-from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, toned, unchecked, verified
+from harness_cockpit.widgets.gauges import progress_line
+from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, remarked, toned, unchecked, verified
 from harness_cockpit.widgets.sheet import Sheet
 
 
@@ -34,8 +34,7 @@ def draw_change(item: Item, sheet: Sheet) -> None:
     detail, progress = item.detail, item.progress
     assert isinstance(detail, ChangeDetail)
     if progress and progress.total:
-        count = joined(ink(f"{progress.done} of {progress.total}", Ink.STRONG), ink(" boxes ticked", Ink.MUTED))
-        sheet.line(joined(progress_bar(progress, 30), count, ink("archived" * item.archived, Ink.MUTED), gap="  "))
+        sheet.line(remarked(progress_line(progress, "boxes ticked"), "archived" * item.archived))
     else:
         sheet.line(unchecked("tasks.md lists no tasks yet" if progress else "there is no readable tasks.md"))
     sheet.findings(item.findings)
@@ -57,7 +56,7 @@ def draw_change(item: Item, sheet: Sheet) -> None:
 def draw_briefs(item: Item, sheet: Sheet) -> None:
     assert isinstance(item.detail, ChangeDetail)
     if not item.detail.briefs:
-        sheet.line(joined("No brief is in flight.", ink(sheet.hint("draft-brief", "drafts one"), Ink.MUTED), gap="  "))
+        sheet.line(remarked("No brief is in flight.", sheet.hint("draft-brief", "drafts one")))
     for brief in item.detail.briefs:
         sheet.heading(brief.task.id, "" if brief.waits_for is None else readiness(brief.waits_for))
         sheet.field("name", ink(brief.dispatch_name, Ink.CODE), target=brief.task)

@@ -112,7 +112,6 @@ def draw_claims(sheet: Sheet, detail: TaskDetail) -> None:
     if stopped := handoff.blocked_reason or handoff.partial_output:
         sheet.field(handoff.status or "status", claimed(stopped), target=Place(path=handoff.path, line=handoff.line))
     table = ClaimTable(sheet)
-    table.row("", ink("claimed", Ink.MUTED), ink("evidence", Ink.MUTED))
     _files(table, handoff, detail, guarded)
     _tests(table, handoff, detail)
     citations = {concern for ruling in detail.brief.rulings for concern in handoff.citing(ruling.id)}

@@ -8,14 +8,14 @@ from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.widgets.freeharness.change import readiness
 from harness_cockpit.widgets.freeharness.claims import draw_claims
-from harness_cockpit.widgets.ink import Ink, ink, joined, toned, unchecked
+from harness_cockpit.widgets.ink import Ink, ink, joined, remarked, toned, unchecked
 from harness_cockpit.widgets.review_sheets import (
     draw_burn,
     draw_dispatches,
     draw_review_finding,
     draw_rounds,
     draw_ruling,
-    trend,
+    draw_trend,
 )
 from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet
 
@@ -70,9 +70,7 @@ def _draw_brief(sheet: Sheet, detail: TaskDetail) -> None:
         sheet.field("" if index else "verify", ink(command, Ink.CODE))
     if brief.depends:
         sheet.field("depends", ", ".join(brief.depends))
-    sheet.field(
-        "name", joined(ink(detail.dispatch_name, Ink.CODE), ink(sheet.hint("copy", "copies it"), Ink.MUTED), gap="  ")
-    )
+    sheet.field("name", remarked(ink(detail.dispatch_name, Ink.CODE), sheet.hint("copy", "copies it")))
 
 
 def draw_overview(item: Item, sheet: Sheet) -> None:
@@ -87,8 +85,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     if review.ruling:
         draw_ruling(sheet, review.ruling, detail.report_path)
     if review.held:
-        sheet.heading("Review", "open findings, round by round")
-        sheet.field("open", trend(review))
+        draw_trend(sheet, review)
         for finding in review.open_findings:
             draw_review_finding(sheet, finding, detail.report_path, indent=LABEL_WIDTH)
     draw_claims(sheet, detail)

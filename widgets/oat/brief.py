@@ -7,8 +7,7 @@ from harness_cockpit.models.oat.goal import DELIVERED
 from harness_cockpit.models.oat.ladder import finalization_blockers
 from harness_cockpit.models.oat.progress import Standing
 from harness_cockpit.models.oat.scopes import PLAN
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined
-from harness_cockpit.widgets.oat.project import as_claimed
+from harness_cockpit.widgets.ink import Ink, as_told, fit, ink, joined
 from harness_cockpit.widgets.sheet import Sheet
 
 _NAME_WIDTH = 17
@@ -25,7 +24,7 @@ def draw_ladder(item: Item, sheet: Sheet) -> None:
         sheet.heading(title, detail.project.state.milestone or "")
         for rung in detail.ladder:
             if rung.before_implementation is before:
-                sheet.line(as_claimed(rung.state, rung.tone), lead=fit(ink(rung.name), _NAME_WIDTH), target=rung.place)
+                sheet.line(as_told(rung.state, rung.tone), lead=fit(ink(rung.name), _NAME_WIDTH), target=rung.place)
     blockers = finalization_blockers(detail.project, detail.ladder)
     sheet.heading("Finalization", "waits for" if blockers else "nothing on record is in its way")
     for blocker in blockers:
@@ -37,14 +36,14 @@ def draw_milestones(item: Item, sheet: Sheet) -> None:
     phases, plan = {phase.id: phase for phase in project.phases}, project.home.path(PLAN)
     for milestone in project.milestones:
         tone = {DELIVERED: Tone.GOOD, "planned": Tone.WAITING}.get(milestone.state, Tone.BUSY)
-        sheet.heading(milestone.id, as_claimed(milestone.state, tone))
+        sheet.heading(milestone.id, as_told(milestone.state, tone))
         own = [phases[name] for name in milestone.phases if name in phases]
         for phase in own:
             standing = project.standing_of(phase)
-            said = joined(fit(as_claimed(standing, standing.tone), 15), phase.heading.name)
+            said = joined(fit(as_told(standing, standing.tone), 15), phase.heading.name)
             sheet.field(phase.id, said, target=project.place_of(phase))
         for delivery in milestone.deliveries:
-            status = as_claimed(delivery.status, Tone.GOOD if delivery.status == "at_endpoint" else Tone.BUSY)
+            status = as_told(delivery.status, Tone.GOOD if delivery.status == "at_endpoint" else Tone.BUSY)
             text = joined(delivery.id, status, ink(" ".join(delivery.links), Ink.CODE), gap="  ")
             sheet.field("delivery", text, target=Place(path=plan, line=milestone.line))
     if extracted := [phase for phase in project.phases if phase.standing is Standing.EXTRACTED]:

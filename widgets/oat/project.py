@@ -16,7 +16,7 @@ from harness_cockpit.models.oat.reviews import PASSED, RECEIVED, Review
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.gauges import progress_bar
-from harness_cockpit.widgets.ink import TONE_INK, TONE_SHAPE, Ink, dotted, fit, ink, joined, toned
+from harness_cockpit.widgets.ink import Ink, as_told, dotted, fit, ink, joined, toned
 from harness_cockpit.widgets.review_sheets import draw_burn
 from harness_cockpit.widgets.sheet import Sheet
 
@@ -36,14 +36,6 @@ _TASK_TONE = {
 _REVIEW_TONE = {PASSED: Tone.GOOD, "fixes_added": Tone.BUSY, "fixes_completed": Tone.BUSY, "pending": Tone.WAITING}
 _NONE = ink("–", Ink.FAINT)
 _SHORT = 7
-
-
-def as_claimed(word: str, tone: Tone) -> Content:
-    """Done is only ever the journal's word, so it never takes the colour of a check."""
-    word = word.replace("_", " ")
-    if tone is Tone.GOOD:
-        return joined(ink(f"{TONE_SHAPE[tone]} ", TONE_INK[tone]), ink(word, Ink.CLAIM))
-    return toned(word, tone)
 
 
 def _commit(detail: ProjectDetail, digits: str | None) -> Content:
@@ -150,7 +142,7 @@ def _phase_table(detail: ProjectDetail, current: Phase | None, sheet: Sheet) -> 
     if any(phase.milestone for phase in phases):
         columns["in"] = [ink(phase.milestone or "–", Ink.MUTED) for phase in phases]
     columns["phase"] = [_name(project, phase) for phase in phases]
-    columns["status"] = [as_claimed(each.replace("-", " "), each.tone) for each in map(project.standing_of, phases)]
+    columns["status"] = [as_told(each.replace("-", " "), each.tone) for each in map(project.standing_of, phases)]
     if not project.mode.counts_phases:
         columns["tasks"] = [ink(f"{p.tasks_done.done}/{len(p.tasks)}") if p.tasks else _NONE for p in phases]
     if anchors:
@@ -176,7 +168,7 @@ def _task_row(detail: ProjectDetail, task: Task) -> list[Content]:
     return [
         ink(task.heading.id, Ink.HEADING if task.heading.written == detail.project.pointer else Ink.MUTED),
         ink(task.heading.title),
-        as_claimed(status or ("no status" if task.record else "no record"), tone),
+        as_told(status or ("no status" if task.record else "no record"), tone),
         _commit(detail, commit.digits if commit else None),
     ]
 
@@ -226,7 +218,7 @@ def _review_status(detail: ProjectDetail, review: Review) -> Content:
     if review in detail.awaiting:
         return toned(RECEIVED, Tone.ATTENTION)
     word = "superseded" if review.status == RECEIVED else review.status
-    return as_claimed(word, _REVIEW_TONE.get(word, Tone.TENTATIVE))
+    return as_told(word, _REVIEW_TONE.get(word, Tone.TENTATIVE))
 
 
 def draw_reviews(item: Item, sheet: Sheet) -> None:

@@ -2,23 +2,19 @@
 
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.pennyfarthing.details import TalkDetail
-from harness_cockpit.widgets.ink import Ink, ink, joined, toned, unchecked
+from harness_cockpit.widgets.ink import Ink, ink, remarked, toned, unchecked
 from harness_cockpit.widgets.review_sheets import ago
 from harness_cockpit.widgets.sheet import Sheet
 
 
 def draw_waiting(item: Item, detail: TalkDetail, sheet: Sheet) -> None:
     if wait := detail.wait:
-        sheet.field(
-            "waiting", joined(toned(wait.need.reason, item.tone), ink(ago(sheet, wait.since), Ink.MUTED), gap="  ")
-        )
+        sheet.field("waiting", remarked(toned(wait.need.reason, item.tone), ago(sheet, wait.since)))
         if wait.signal and wait.signal.choices:
             sheet.field("choices", " · ".join(wait.signal.choices))
     if detail.next_command and not item.finished:
         label = "next" if wait and wait.signal and wait.signal.target else "command"
-        sheet.field(
-            label, joined(ink(detail.next_command, Ink.CODE), ink(sheet.hint("copy", "copies it"), Ink.MUTED), gap="  ")
-        )
+        sheet.field(label, remarked(ink(detail.next_command, Ink.CODE), sheet.hint("copy", "copies it")))
 
 
 def draw_agent_at_work(detail: TalkDetail, sheet: Sheet) -> None:
@@ -27,7 +23,7 @@ def draw_agent_at_work(detail: TalkDetail, sheet: Sheet) -> None:
         sheet.field("agent", unchecked(why))
     else:
         who = ink(detail.agent) if detail.agent else unchecked("unknown")
-        sheet.field("agent", joined(who, ink(f"in session …{detail.session_id[-8:]}", Ink.MUTED), gap="  "))
+        sheet.field("agent", remarked(who, f"in session …{detail.session_id[-8:]}"))
 
 
 def draw_signals(detail: TalkDetail, sheet: Sheet) -> None:

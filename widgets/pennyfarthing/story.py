@@ -16,7 +16,7 @@ from harness_cockpit.models.pennyfarthing.session import Steps
 from harness_cockpit.models.pennyfarthing.story import Station, Story
 from harness_cockpit.models.wording import age, counted
 from harness_cockpit.widgets.gauges import bar
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, shape, toned, unchecked
+from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, remarked, shape, toned, unchecked
 from harness_cockpit.widgets.pennyfarthing.signals import draw_agent_at_work, draw_signals, draw_waiting
 from harness_cockpit.widgets.review_sheets import draw_burn
 from harness_cockpit.widgets.sheet import Sheet
@@ -37,10 +37,6 @@ def _length(seconds: float) -> str:
     return f"{minutes}m {rest}s".removeprefix("0m ").removesuffix(" 0s")
 
 
-def _aside(main: str | Content, remark: str) -> Content:
-    return joined(main, ink(remark, Ink.MUTED), gap="  ")
-
-
 def _draw_steps(steps: Steps, sheet: Sheet) -> None:
     def tone(number: int) -> Tone:
         behind = number in steps.completed if steps.completed else number < (steps.current or 0)
@@ -50,7 +46,7 @@ def _draw_steps(steps: Steps, sheet: Sheet) -> None:
         sheet.steps([(str(number), tone(number)) for number in range(1, last + 1)])
         sheet.blank()
     where = "all done" if steps.done else f"{steps.current or '?'} of {steps.total or '?'}"
-    sheet.field("step", _aside(where, (steps.status or "").replace("_", " ")))
+    sheet.field("step", remarked(where, (steps.status or "").replace("_", " ")))
 
 
 def _draw_verdict(story: Story, sheet: Sheet) -> None:
@@ -60,10 +56,10 @@ def _draw_verdict(story: Story, sheet: Sheet) -> None:
     else:
         word = toned(verdict, Tone.ATTENTION if verdict is Verdict.AMBIGUOUS else Tone.BAD)
         word = claimed(verdict) if verdict is Verdict.APPROVED else word
-        sheet.field("verdict", _aside(word, why), target=Place(path=story.path, line=statements[-1].line))
+        sheet.field("verdict", remarked(word, why), target=Place(path=story.path, line=statements[-1].line))
     if story.reworks:
         most = story.workflow.most_reworks
-        sheet.field("rework", _aside(counted(story.reworks, "time"), f"{most} allowed" if most else ""))
+        sheet.field("rework", remarked(counted(story.reworks, "time"), f"{most} allowed" if most else ""))
 
 
 def _time(story: Story, station: Station, now: float) -> Content:
@@ -93,7 +89,7 @@ def _draw_phases(story: Story, sheet: Sheet) -> None:
 def _draw_raised(sheet: Sheet, raised: Sequence[Raised], path: str) -> None:
     for each in raised:
         lead = fit(ink(each.level, _LEVEL_INK.get(each.level, Ink.MUTED)), 10)
-        sheet.line(_aside(each.text, " ".join(each.origins)), lead=lead, target=Place(path=path, line=each.line))
+        sheet.line(remarked(each.text, " ".join(each.origins)), lead=lead, target=Place(path=path, line=each.line))
 
 
 def draw_overview(item: Item, sheet: Sheet) -> None:
@@ -107,7 +103,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
         sheet.blank()
     draw_waiting(item, detail, sheet)
     if not session.steps:
-        phase = _aside(story.phase, f"owned by {story.owner}" if story.owner else "") if story.phase else None
+        phase = remarked(story.phase, f"owned by {story.owner}" if story.owner else "") if story.phase else None
         sheet.field("phase", phase or unchecked("not stated"), target=Place(path=story.path, line=session.phase_line))
         _draw_verdict(story, sheet)
     elif story.owner:
@@ -117,7 +113,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     else:
         draw_agent_at_work(detail, sheet)
     defined = story.workflow.phases or story.workflow.agent
-    sheet.field("workflow", _aside(session.workflow, story.workflow.path or ("built-in table" if defined else "")))
+    sheet.field("workflow", remarked(session.workflow, story.workflow.path or ("built-in table" if defined else "")))
     if session.tandem:
         sheet.field("tandem", session.tandem)
     if session.details:
@@ -144,7 +140,7 @@ def draw_assessments(item: Item, sheet: Sheet) -> None:
     for assessment in session.assessments:
         sheet.heading(assessment.title)
         for each in assessment.statements:
-            text = _aside(claimed(each.text), "decides" * (each.line in deciding))
+            text = remarked(claimed(each.text), "decides" * (each.line in deciding))
             sheet.field("verdict", text, target=Place(path=path, line=each.line))
         _draw_raised(sheet, assessment.raised, path)
         place = Place(path=path, line=assessment.line)

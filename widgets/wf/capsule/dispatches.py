@@ -8,9 +8,8 @@ from harness_cockpit.models.wf.capsule.items import CapsuleDetail
 from harness_cockpit.models.wf.capsule.packets import FIELDS, Packet
 from harness_cockpit.models.wf.capsule.state_file import Entry, Standing
 from harness_cockpit.models.wording import counted, listed
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, unchecked, verified
+from harness_cockpit.widgets.ink import Ink, as_told, claimed, fit, ink, joined, unchecked, verified
 from harness_cockpit.widgets.sheet import Sheet
-from harness_cockpit.widgets.wf.capsule.quotes import as_told
 
 _TONES = {
     Standing.RUNNING: Tone.BUSY,

@@ -6,11 +6,11 @@ from harness_cockpit.models.wf.capsule.capsule import Capsule
 from harness_cockpit.models.wf.capsule.items import QUIET_SECONDS, CapsuleDetail
 from harness_cockpit.models.wf.capsule.vocabulary import Phase, State, Tier
 from harness_cockpit.models.wording import age
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, toned, unchecked
+from harness_cockpit.widgets.ink import Ink, as_told, claimed, fit, ink, joined, toned, unchecked
 from harness_cockpit.widgets.review_sheets import draw_burn
 from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet
 from harness_cockpit.widgets.wf.capsule.gate import draw_checklist
-from harness_cockpit.widgets.wf.capsule.quotes import as_told, draw_entries
+from harness_cockpit.widgets.wf.capsule.quotes import draw_entries
 
 _LANDMARKS = (Phase.INTAKE, Phase.PLAN, Phase.IMPLEMENT, Phase.VERIFY, Phase.REVIEW, Phase.CLOSEOUT)
 # Each queue with its tone, and how much of it is shown.

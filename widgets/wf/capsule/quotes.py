@@ -5,20 +5,14 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Tone
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.wf.capsule.state_file import Said
-from harness_cockpit.widgets.ink import Ink, ink, joined, shape, toned
+from harness_cockpit.widgets.ink import Ink, ink
 from harness_cockpit.widgets.sheet import Sheet
 
 
 def where(place: Place) -> Content:
     return ink(posixpath.basename(str(place)), Ink.CODE)
-
-
-def as_told(word: str, tone: Tone) -> Content:
-    """Done is only the capsule's word, so it does not take the colour of a check."""
-    return joined(shape(tone), " ", ink(word, Ink.CLAIM)) if tone is Tone.GOOD else toned(word, tone)
 
 
 def draw_entries(sheet: Sheet, entries: Sequence[Said], most: int, lead: Content | None = None) -> None:

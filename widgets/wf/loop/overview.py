@@ -13,7 +13,7 @@ from harness_cockpit.models.wf.loop.items import LoopDetail, State, span
 from harness_cockpit.models.wf.loop.modes import Mode
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.gauges import marks
-from harness_cockpit.widgets.ink import Ink, claimed, dotted, ink, joined, refuted, shape, toned, unchecked
+from harness_cockpit.widgets.ink import Ink, claimed, dotted, ink, joined, refuted, remarked, shape, toned, unchecked
 from harness_cockpit.widgets.review_sheets import draw_burn
 from harness_cockpit.widgets.sheet import Sheet
 from harness_cockpit.widgets.wf.loop.cycles import list_cycles
@@ -55,22 +55,19 @@ def _alive(sheet: Sheet, item: Item, detail: LoopDetail) -> Content:
 
 
 def _waiting(sheet: Sheet, item: Item, detail: LoopDetail) -> Content:
-    def hinted(text: Content, action: str, does: str) -> Content:
-        return joined(text, ink(sheet.hint(action, does), Ink.MUTED), gap="  ")
-
     loop = detail.loop
     if detail.waiting:
         way_on = ("loop-answer", "answers") if loop.state is State.CHECKPOINT else ("loop-resume", "resumes")
-        return hinted(toned(detail.waiting, Tone.ATTENTION), *way_on)
+        return remarked(toned(detail.waiting, Tone.ATTENTION), sheet.hint(*way_on))
     if loop.state is State.STOP_REQUESTED:
         since = f"; {counted(loop.cycles_since_stop, 'cycle')} since" * bool(loop.cycles_since_stop)
         said = toned(f"stop requested, and not confirmed by the journal{since}", Tone.ATTENTION)
-        return hinted(said, "loop-resume", "takes it back")
+        return remarked(said, sheet.hint("loop-resume", "takes it back"))
     if loop.state is State.PAUSED and loop.stop.exists:
-        return hinted(ink("it paused, as you asked"), "loop-resume", "resumes")
+        return remarked(ink("it paused, as you asked"), sheet.hint("loop-resume", "resumes"))
     if detail.quiet:
         said = unchecked(f"it may have died, or be asking in its session; {item.to_copy} starts it again")
-        return hinted(said, "copy", "copies it")
+        return remarked(said, sheet.hint("copy", "copies it"))
     if loop.state in (State.CHECKPOINT, State.PAUSED):
         return ink("your word is in PLAN.md; the journal has not moved yet")
     if loop.state is State.ACTIVE and item.burn and has_yielded(item.burn):
