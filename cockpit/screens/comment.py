@@ -17,10 +17,26 @@ from harness_cockpit.models.diff.subject import Citation
 from harness_cockpit.models.forms import FieldKind, FormField
 from harness_cockpit.models.pairing import Position
 from harness_cockpit.models.wording import clean
+from harness_cockpit.widgets.diff.view import DiffView
 from harness_cockpit.widgets.fields import Choice, FieldRow
 from harness_cockpit.widgets.ink import Ink, ink
 
 _NO_RULING = "none"
+
+
+def comment_at(view: DiffView, now: float) -> Comment | None:
+    """The reader's own comment under the cursor, or else an empty one for that line."""
+    diff, row, line, author = view.file, view.row, view.line, view.reader
+    if diff is None or row is None:
+        return None
+    if isinstance(row.about, Comment):
+        # Only its author changes a comment. Anyone else answers it, on the same line.
+        answer = {"text": "", "at": now, "author": author}
+        return row.about if row.about.is_by(author) else row.about.model_copy(update=answer)
+    number, removed, quote = (line.new or line.old or 1, line.new is None, line.text) if line else (1, False, "")
+    return Comment(
+        path=diff.path, line=number, removed=removed, severity="P2", text="", quote=quote, at=now, author=author
+    )
 
 
 class CommentForm(Paired, DraftingDialog[Comment]):

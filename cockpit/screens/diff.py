@@ -6,21 +6,17 @@ from contextlib import suppress
 from typing import ClassVar
 
 from textual import events, work
-from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
-from textual.widgets import Static
 
-from harness_cockpit.cockpit.core.desk import all_actions
 from harness_cockpit.cockpit.core.drafts import Draft, in_turn
 from harness_cockpit.cockpit.core.review import OpenDiff, notebook_of, open_diff
-from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
-from harness_cockpit.cockpit.screens.comment import CommentForm
+from harness_cockpit.cockpit.screens.base import tell
+from harness_cockpit.cockpit.screens.comment import CommentForm, comment_at
 from harness_cockpit.cockpit.screens.decisions import Decisions
 from harness_cockpit.cockpit.screens.diff_company import DiffCompany
-from harness_cockpit.cockpit.screens.help import HelpScreen
+from harness_cockpit.cockpit.screens.diff_panes import DiffPanes
 from harness_cockpit.cockpit.screens.keys import BORROWED_BY_DIFF, COMMANDS, Group, bindings
-from harness_cockpit.cockpit.screens.paired import FollowAsked, Paired, Stirred
+from harness_cockpit.cockpit.screens.paired import FollowAsked, Paired
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.diff.comments import Comment
@@ -30,56 +26,34 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.pairing import Company, Position
 from harness_cockpit.models.wording import listed
-from harness_cockpit.widgets.bars import KeyBar
-from harness_cockpit.widgets.diff.files import CommitList, FileList, facts_line, summary_line
+from harness_cockpit.widgets.diff.files import facts_line, summary_line
 from harness_cockpit.widgets.diff.syntax import lexer_for
-from harness_cockpit.widgets.diff.view import DiffView
-from harness_cockpit.widgets.ink import ink
-from harness_cockpit.widgets.lines import CursorView, LineView
-from harness_cockpit.widgets.search_bar import SearchBar
 
 _HINTS = ("next_hunk", "next_file", "reviewed", "comment", "since")
-_SIDEWAYS = 16
+_NO_COMMENTS_ON_A_RANGE = "Comments go into a task's evaluation, and a range has none. {copy} copies path:line."
 
 
-class DiffScreen(Paired, Movable[None]):
+class DiffScreen(Paired, DiffPanes):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.DIFF, *BORROWED_BY_DIFF)]
-    AUTO_FOCUS = "DiffView"
     is_diff = True
 
     def __init__(
         self, decisions: Decisions, item: Item, start_at: str | None = None, stretch: str | None = None
     ) -> None:
-        super().__init__()
-        self._decisions, self._desk, self._item, self._start_at = decisions, decisions.desk, item, start_at
-        self._notebook = notebook_of(self._desk, item, stretch)
-        self._stretch, self._commits = stretch, CommitList()
+        super().__init__(decisions.desk)
+        self._decisions, self._item, self._start_at, self._stretch = decisions, item, start_at, stretch
+        self._notebook = notebook_of(self.desk, item, stretch)
         self._opened: OpenDiff | None = None
         self._since: Sequence[FileDiff] | None = None
         self._comments: list[Comment] = []
         self._reviewed: set[str] = set()
         self._outdated: list[str] = []
-        self._files, self._view, self._top, self._key_bar = FileList(), DiffView(), Static(classes="top"), KeyBar()
-        self._search, self._facts = SearchBar(self._view), Static(classes="facts")
-        self._facts.display = False
-        self.company = DiffCompany(self._view, (item.key, stretch), self._desk.presence.company)
-        self._view.reader = self._desk.who(self._desk.reader_of(item.key).workspace)
-
-    def compose(self) -> ComposeResult:
-        yield from (
-            self._top,
-            self._facts,
-            Horizontal(Vertical(self._commits, self._files, classes="side"), self._view, classes="panes"),
-            self._search,
-            self._key_bar,
-        )
+        self.company = DiffCompany(self._view, (item.key, stretch), self.desk.presence.company)
+        self._view.reader = self.desk.who(self.desk.reader_of(item.key).workspace)
 
     def on_mount(self) -> None:
         self._draw_bars("reading…")
         self._load()
-
-    def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width < NARROW, "-narrow")
 
     def on_unmount(self) -> None:
         self._remember_look()
@@ -93,8 +67,8 @@ class DiffScreen(Paired, Movable[None]):
     def _read(self) -> tuple[Item, OpenDiff]:
         self._remember_look()
         # The first reading trusts the live board, to open at once; `follow` says so if that was behind.
-        item = self._desk.current(self._item.key) if self._opened else self._item
-        opened = open_diff(self._desk, item, self._stretch)
+        item = self.desk.current(self._item.key) if self._opened else self._item
+        opened = open_diff(self.desk, item, self._stretch)
         for diff in opened.diffs:
             lexer_for(diff.path)
         return item, opened
@@ -163,7 +137,7 @@ class DiffScreen(Paired, Movable[None]):
     def _notice(self, item: Item) -> None:
         if self._opened:
             with suppress(Refused):  # git is still being asked
-                self._outdated = self._opened.subject.differences(self._desk.adapter_of(item.key).diff(item))
+                self._outdated = self._opened.subject.differences(self.desk.adapter_of(item.key).diff(item))
             self._item = item
             self._draw_bars()
 
@@ -189,35 +163,21 @@ class DiffScreen(Paired, Movable[None]):
             *[self.keys["follow"].hint()] * bool(self.company.everyone.people),
             self.keys["filter"].hint("search"),
         ]
-        self._key_bar.update(
-            [*hints, self.keys["next_pane"].hint("files")], [self.keys["help"].hint(), self.keys["back"].hint()]
-        )
-
-    def on_diff_view_moved(self) -> None:
-        diff = self._view.file
-        self._files.point_at(diff.path if diff else None)
-        self._view.border_title = ink(diff.path if diff else "")
-        self.post_message(Stirred())
-
-    def on_cursor_view_moved(self, event: CursorView.Moved) -> None:
-        self._view.go_to_file(str(event.view.cursor))
-
-    def on_cursor_view_chosen(self) -> None:
-        self.action_next_pane()
+        self.show_hints(*hints, self.keys["next_pane"].hint("files"))
 
     def on_key(self, event: events.Key) -> None:
-        if not self._search.display and (name := self._decisions.named_by(event, self._item)):
+        if not self.search_bar.display and (name := self._decisions.named_by(event, self._item)):
             event.stop()
             self._decide(name)
 
-    async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
-        self._decide(message.name) if message.name not in COMMANDS else await self.run_action(message.name)
+    async def perform(self, name: str) -> None:
+        await self.run_action(name) if name in COMMANDS else self._decide(name)
 
     @work(group="decide", exclusive=True)
     async def _decide(self, name: str) -> None:
         """The decision is about what the lead has read, so a diff that is out of date must be read again first."""
         with suppress(Refused, BadInput):
-            self._notice(await to_thread(self._desk.current, self._item.key))
+            self._notice(await to_thread(self.desk.current, self._item.key))
         if not self.is_current:
             return
         if self._outdated:
@@ -240,47 +200,6 @@ class DiffScreen(Paired, Movable[None]):
                 app.call_later(tell, app, f"That could not be kept: {problem}", trouble=True)
 
         in_turn(attempt)
-
-    def _step(self, kind: Kind, step: int) -> None:
-        if not self._view.step(kind, step):
-            tell(self.app, f"This is the {'last' if step > 0 else 'first'} {kind.name.lower()}.")
-
-    def action_next_hunk(self) -> None:
-        self._step(Kind.HUNK, 1)
-
-    def action_previous_hunk(self) -> None:
-        self._step(Kind.HUNK, -1)
-
-    def action_next_file(self) -> None:
-        self._step(Kind.FILE, 1)
-
-    def action_previous_file(self) -> None:
-        self._step(Kind.FILE, -1)
-
-    def action_right(self) -> None:
-        self._view.shift_sideways(_SIDEWAYS)
-
-    def action_left(self) -> None:
-        self._view.shift_sideways(-_SIDEWAYS)
-
-    def action_split(self) -> None:
-        self._view.toggle_split()
-
-    def action_fold(self) -> None:
-        self._view.toggle_fold()
-
-    def action_open(self) -> None:
-        self._view.toggle_fold() if self._view.has_focus else self._enter(self._view)
-
-    def action_next_pane(self) -> None:
-        if self._files.has_focus and self._commits.display:
-            self._enter(self._commits)
-        else:
-            self._enter(self._files if self._view.has_focus else self._view)
-
-    def _enter(self, pane: LineView) -> None:
-        self.set_class(pane is not self._view, "-listing")
-        self.set_focus(pane)
 
     def action_reviewed(self) -> None:
         diff = self._view.file
@@ -306,51 +225,26 @@ class DiffScreen(Paired, Movable[None]):
             self._show()
 
     def action_comment(self, citing: bool = False) -> None:
-        diff, row, line = self._view.file, self._view.row, self._view.line
+        comment = comment_at(self._view, self.desk.clock())
         citations = self._opened.subject.citations if self._opened else ()
         if self._stretch:
-            tell(
-                self.app,
-                self.keys.fill("Comments go into a task's evaluation, and a range has none. {copy} copies path:line."),
-            )
-            return
-        if diff is None or row is None or (citing and not citations):
-            tell(
-                self.app,
-                "The brief has no rulings to cite." if diff else "There is nothing to comment on.",
-                trouble=True,
-            )
-            return
-        author, now = self._view.reader, self._desk.clock()
-        if isinstance(row.about, Comment):
-            # Only its author changes a comment. Anyone else answers it, on the same line.
-            answer = {"text": "", "at": now, "author": author}
-            comment = row.about if row.about.is_by(author) else row.about.model_copy(update=answer)
+            tell(self.app, self.keys.fill(_NO_COMMENTS_ON_A_RANGE))
+        elif comment is None:
+            tell(self.app, "There is nothing to comment on.", trouble=True)
+        elif citing and not citations:
+            tell(self.app, "The brief has no rulings to cite.", trouble=True)
         else:
-            number, removed = (line.new or line.old or 1, line.new is None) if line else (1, False)
-            comment = Comment(
-                path=diff.path,
-                line=number,
-                removed=removed,
-                severity="P2",
-                text="",
-                quote=line.text if line else "",
-                at=now,
-                author=author,
-            )
-        draft = Draft(
-            self._notebook.store, self._item.key, f"comment {comment.path}:{comment.line}", self._notebook.owner
-        )
+            name = f"comment {comment.path}:{comment.line}"
+            draft = Draft(self._notebook.store, self._item.key, name, self._notebook.owner)
+            self.app.push_screen(CommentForm(comment, citations, draft, citing=citing), self._keep_comment)
 
-        def finished(new: Comment | None) -> None:
-            if new:
-                kept = new.model_copy(update={"kept": self._desk.clock()})
-                self._keep(lambda: self._notebook.keep(kept) if kept.text else self._notebook.drop(kept))
-                self._comments = [each for each in self._comments if each.id != kept.id] + [kept] * bool(kept.text)
-                self._show_comments()
-                self._read_comments()
-
-        self.app.push_screen(CommentForm(comment, citations, draft, citing=citing), finished)
+    def _keep_comment(self, new: Comment | None) -> None:
+        if new:
+            kept = new.model_copy(update={"kept": self.desk.clock()})
+            self._keep(lambda: self._notebook.keep(kept) if kept.text else self._notebook.drop(kept))
+            self._comments = [each for each in self._comments if each.id != kept.id] + [kept] * bool(kept.text)
+            self._show_comments()
+            self._read_comments()
 
     def action_cite(self) -> None:
         self.action_comment(citing=True)
@@ -367,23 +261,5 @@ class DiffScreen(Paired, Movable[None]):
             self.app.copy_to_clipboard(str(place))
             tell(self.app, f"Copied {place}")
 
-    def action_filter(self) -> None:
-        self._search.open()
-
-    def action_next_match(self) -> None:
-        self.find_in(self._view, 1)
-
-    def action_previous_match(self) -> None:
-        self.find_in(self._view, -1)
-
     def action_reread(self) -> None:
         self._load()
-
-    def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(all_actions(self._desk.harnesses), first=Group.DIFF))
-
-    def action_back(self) -> None:
-        self._search.cancel() if self._search.display else self.dismiss(None)
-
-    def action_quit(self) -> None:
-        self.dismiss(None)

@@ -10,12 +10,14 @@ from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
+from textual.widget import Widget
 from textual.widgets import Static
 
 from harness_cockpit.cockpit.core.history.observer import News
 from harness_cockpit.cockpit.core.history.reports import all_events
-from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
+from harness_cockpit.cockpit.screens.base import tell
 from harness_cockpit.cockpit.screens.decisions import Decisions
+from harness_cockpit.cockpit.screens.full_screen import ListScreen
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.pages import page_of
 from harness_cockpit.cockpit.workspace.annals import Annals
@@ -23,7 +25,6 @@ from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Detail, Item, Journal, Key, Tone
 from harness_cockpit.models.history.events import Event, Kind
 from harness_cockpit.models.history.summary import Summary, time_words
-from harness_cockpit.widgets.bars import KeyBar
 from harness_cockpit.widgets.detail_pane import DetailPane
 from harness_cockpit.widgets.ink import Ink, ink, joined
 from harness_cockpit.widgets.lines import CursorView
@@ -33,36 +34,30 @@ from harness_cockpit.widgets.timeline import EventList, draw_summary, draw_then
 _NOT_KEPT = "This version is no longer kept."
 
 
-class TimelineScreen(Movable[Key]):
+class TimelineScreen(ListScreen[Key]):
     """Gives the item that the lead wants to see as it is now."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *bindings("open", "back", "next_pane", "next_tab", "previous_tab", "timeline", "next_need", "quit")
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("next_tab", "previous_tab", "timeline", "next_need")]
     AUTO_FOCUS = "EventList"
 
     def __init__(self, decisions: Decisions, board: Board, summary: Summary | None, root: str | None) -> None:
-        super().__init__()
-        self._decisions, self._desk, self._board, self._summary, self._root = (
-            decisions,
-            decisions.desk,
-            board,
-            summary,
-            root,
-        )
-        self._annals = Annals(self._desk.readers[0].workspace.store)
-        self._list, self._detail, self._top, self._key_bar = EventList(), DetailPane(), Static(classes="top"), KeyBar()
+        super().__init__(decisions.desk)
+        self._decisions, self._board, self._summary, self._root = decisions, board, summary, root
+        self._annals = Annals(self.desk.readers[0].workspace.store)
+        self._list, self._detail, self._top = EventList(), DetailPane(), Static(classes="top")
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, Horizontal(self._list, self._detail, classes="panes"), self._key_bar)
+        yield from (self._top, Horizontal(self._list, self._detail, classes="panes"), self.key_bar)
 
     def on_mount(self) -> None:
-        hints = [self.keys[name].hint() for name in ("open", "next_tab")]
-        self._key_bar.update([*hints, self.keys["next_need"].hint("see it now")], [self.keys["back"].hint()])
+        self.show_hints(
+            self.keys["open"].hint(), self.keys["next_tab"].hint(), self.keys["next_need"].hint("see it now")
+        )
         self._load()
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width < NARROW, "-narrow")
+    @property
+    def panes(self) -> tuple[Widget, Widget]:
+        return self._list, self._detail.body
 
     def hear(self, news: News) -> None:
         self._board, self._summary = news.board, self._summary or news.summary
@@ -76,11 +71,11 @@ class TimelineScreen(Movable[Key]):
     @work(group="events", exclusive=True)
     async def _load(self) -> None:
         try:
-            every = await to_thread(all_events, self._desk)
+            every = await to_thread(all_events, self.desk)
         except StoreError as problem:
             every = []
             tell(self.app, f"No timeline: {problem}", trouble=True)
-        now = self._desk.clock()
+        now = self.desk.clock()
         self._list.update(
             self._summary.title(now) if self._summary else "Reading…", self._shown(every), self._board, now
         )
@@ -92,7 +87,7 @@ class TimelineScreen(Movable[Key]):
         return row.target if row and isinstance(row.target, Event) else None
 
     def _draw(self) -> None:
-        event, now = self._event, self._desk.clock()
+        event, now = self._event, self.desk.clock()
         when = f"as it was {time_words(event, now)}" if event and event.at else ""
         self._top.update(
             joined(
@@ -148,18 +143,6 @@ class TimelineScreen(Movable[Key]):
                 trouble=True,
             )
 
-    async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
-        await self.run_action(message.name)
-
-    def action_open(self) -> None:
-        if isinstance(self.focused, CursorView):
-            self.focused.choose() if self.focused.current else self.focused.move(1)
-
-    def action_next_pane(self) -> None:
-        reading = self._list.has_focus
-        self.set_class(reading, "-reading")
-        self.set_focus(self._detail.body if reading else self._list)
-
     def action_next_tab(self) -> None:
         self._detail.step_tab(1)
 
@@ -172,11 +155,5 @@ class TimelineScreen(Movable[Key]):
         else:
             tell(self.app, "It is no longer on the board." if self._event else "Pick an event first.", trouble=True)
 
-    def action_back(self) -> None:
-        self.dismiss(None) if self._list.has_focus else self.action_next_pane()
-
     def action_timeline(self) -> None:
-        self.dismiss(None)
-
-    def action_quit(self) -> None:
         self.dismiss(None)

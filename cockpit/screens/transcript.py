@@ -2,15 +2,13 @@
 
 from asyncio import to_thread
 from collections import deque
-from typing import ClassVar
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.content import Content
 
 from harness_cockpit.cockpit.screens.base import Dialog
-from harness_cockpit.cockpit.screens.keys import bindings
+from harness_cockpit.cockpit.screens.searching import Searching
 from harness_cockpit.cockpit.workspace.files import cause_of
 from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
 from harness_cockpit.models.board import Board
@@ -18,7 +16,6 @@ from harness_cockpit.models.conversation import Said, Voice, conversation
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.burn.account import Transcribed
 from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.search_bar import SearchBar
 from harness_cockpit.widgets.text_view import TextView
 
 _MOST_LINES = 20_000
@@ -40,19 +37,17 @@ def _read(dispatch: Transcribed) -> list[Said]:
     return list(said) or [Said(Voice.RESULT, "It has no transcript of its own.")]
 
 
-class TranscriptScreen(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings("filter", "next_match", "previous_match")]
-
+class TranscriptScreen(Dialog[None], Searching[None]):
     def __init__(self, dispatch: Transcribed) -> None:
         super().__init__(f"Transcript · {dispatch.name}", "-full")
         self._subject, self._text = dispatch, TextView()
-        self._search = SearchBar(self._text)
+        self.search_in(self._text)
         self._reading = self._outdated = False
         self.frame.border_subtitle = ink(self.keys.fill("times are UTC · {filter} search · {close} closes"))
 
     def compose(self) -> ComposeResult:
         with self.frame:
-            yield from (self._text, self._search)
+            yield from (self._text, self.search_bar)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._load)
@@ -78,14 +73,5 @@ class TranscriptScreen(Dialog[None]):
         if following:
             self.call_after_refresh(self._text.action_scroll_end)
 
-    def action_filter(self) -> None:
-        self._search.open()
-
-    def action_next_match(self) -> None:
-        self.find_in(self._text, 1)
-
-    def action_previous_match(self) -> None:
-        self.find_in(self._text, -1)
-
     def action_close(self) -> None:
-        self._search.cancel() if self._search.display else self.dismiss(None)
+        self.action_back()

@@ -17,6 +17,7 @@ from textual.widgets import Static
 from harness_cockpit.cockpit.screens.base import Dialog, button, relabel
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.paired import stopped_words
+from harness_cockpit.cockpit.screens.searching import Searching
 from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_command
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import Fact, FormField
@@ -25,7 +26,6 @@ from harness_cockpit.models.runs import Run
 from harness_cockpit.models.wording import clean, counted
 from harness_cockpit.widgets.fields import FieldRow, text_input
 from harness_cockpit.widgets.ink import Ink, ink, joined, refuted, verified
-from harness_cockpit.widgets.search_bar import SearchBar
 from harness_cockpit.widgets.sheet_panel import SheetPanel
 from harness_cockpit.widgets.text_view import TextView
 
@@ -34,13 +34,13 @@ _MOST_LINES = 200_000
 _MOST_COMPARED = 4
 
 
-class VerifyScreen(Dialog[tuple[Run, ...]]):
+class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
     """Gives the runs: none if the lead skips them, and None if the lead backs out.
 
     `judge` is called off the screen's thread with the runs, and gives what to show beside them.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings("skip", "add_offered", "filter", "next_match", "previous_match")]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("skip", "add_offered")]
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
             classes="asking",
         )
         self._output, self._results = TextView(), SheetPanel()
-        self._search = SearchBar(self._output)
+        self.search_in(self._output)
         self._go, self._back = button("submit", "Run", primary=True), button("close", "Cancel")
         self._skip = button("skip", "Skip")
         self._output.display, self._skip.display = False, deciding
@@ -83,7 +83,7 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
 
     def compose(self) -> ComposeResult:
         with self.frame:
-            yield from (self._asking, self._output, self._search, self._results)
+            yield from (self._asking, self._output, self.search_bar, self._results)
             yield self.bottom(self._go, self._add_offered, self._skip, self._back)
 
     def on_mount(self) -> None:
@@ -109,21 +109,11 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
 
     def action_filter(self) -> None:
         if self._started:
-            self._search.open()
-
-    def action_next_match(self) -> None:
-        self.find_in(self._output, 1)
-
-    def action_previous_match(self) -> None:
-        self.find_in(self._output, -1)
+            self.search_bar.open()
 
     def action_close(self) -> None:
-        if self._search.display:
-            self._search.cancel()
-        elif self._started and self._runs is None and not self._stopped:
-            self._cancel.set()
-        else:
-            self.dismiss(None)
+        running = self._started and self._runs is None and not self._stopped
+        self._cancel.set() if running and not self.search_bar.display else self.action_back()
 
     def action_submit(self) -> None:
         if self._stopped:
@@ -194,5 +184,5 @@ class VerifyScreen(Dialog[tuple[Run, ...]]):
         relabel(self._go, "submit", "Continue" if self._deciding else "Done")
         relabel(self._back, "close", "Cancel")
         self._back.display = self._deciding
-        if not self._search.display:
+        if not self.search_bar.display:
             self._go.focus()

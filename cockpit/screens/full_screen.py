@@ -1,0 +1,58 @@
+"""Screens that stand in for the board until they are closed."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from harness_cockpit.cockpit.core.desk import Desk, all_actions
+from harness_cockpit.cockpit.screens.base import NARROW, Movable, Result
+from harness_cockpit.cockpit.screens.help import HelpScreen
+from harness_cockpit.cockpit.screens.keys import Group, bindings
+from harness_cockpit.widgets.bars import Hint, KeyBar
+
+
+class FullScreen(Movable[Result]):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("open", "back", "next_pane", "help", "quit")]
+    FIRST_IN_HELP = Group.BOARD
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.key_bar = desk, KeyBar()
+
+    def show_hints(self, *hints: Hint) -> None:
+        self.key_bar.update(hints, [self.keys["help"].hint(), self.keys["back"].hint()])
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.set_class(event.size.width < NARROW, "-narrow")
+
+    async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
+        await self.perform(message.name)
+
+    async def perform(self, name: str) -> None:
+        await self.run_action(name)
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen(all_actions(self.desk.harnesses), self.FIRST_IN_HELP))
+
+    def action_quit(self) -> None:
+        self.dismiss(None)
+
+
+class ListScreen(FullScreen[Result]):
+    """A list, and a pane that tells of its selected row. Going back leads from the pane to the list, then out."""
+
+    @property
+    def panes(self) -> tuple[Widget, Widget]:
+        """The list, and what takes the focus beside it."""
+        raise NotImplementedError
+
+    def action_next_pane(self) -> None:
+        rows, beside = self.panes
+        reading = rows.has_focus
+        self.set_class(reading, "-reading")
+        self.set_focus(beside if reading else rows)
+
+    def action_back(self) -> None:
+        self.dismiss(None) if self.panes[0].has_focus else self.action_next_pane()

@@ -1,0 +1,30 @@
+"""A screen with one view that can be searched."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from harness_cockpit.cockpit.screens.base import Movable, Result
+from harness_cockpit.cockpit.screens.keys import bindings
+from harness_cockpit.widgets.search_bar import Searchable, SearchBar
+
+
+class Searching(Movable[Result]):
+    """Call `search_in` first, and compose `search_bar`."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings("filter", "next_match", "previous_match")]
+
+    def search_in(self, view: Searchable) -> None:
+        self._searched, self.search_bar = view, SearchBar(view)
+
+    def action_filter(self) -> None:
+        self.search_bar.open()
+
+    def action_next_match(self) -> None:
+        self.find_in(self._searched, 1)
+
+    def action_previous_match(self) -> None:
+        self.find_in(self._searched, -1)
+
+    def action_back(self) -> None:
+        self.search_bar.cancel() if self.search_bar.display else self.dismiss(None)
