@@ -67,9 +67,12 @@ def _rules(item: Item, sheet: Sheet) -> None:
     for key, (title, table) in tables.items():
         if table:
             sheet.heading(title, "the registry's, over the defaults" if key in registry.overrides else "defaults")
-        width = max(map(len, table), default=0) + 2
+        width = min(max(map(len, table), default=0) + 2, sheet.width // 2)
         for name, entries in table.items():
-            sheet.line(", ".join(entries) or "none", lead=fit(ink(name, Ink.MUTED), min(width, sheet.width // 2)))
+            text = ", ".join(entries) or "none"
+            sheet.line(text, lead=fit(ink(name, Ink.MUTED), width))
+            if len(text) > sheet.width - width:
+                sheet.blank()
 
 
 def _agents(item: Item, sheet: Sheet) -> None:

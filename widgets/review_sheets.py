@@ -91,7 +91,10 @@ def draw_rounds(sheet: Sheet, review: Review, path: str) -> None:
     if not review.held and not review.ruling:
         sheet.line(ink("No reviewer has written yet.", Ink.MUTED))
         return
-    sheet.field("open", _trend(review))
+    if review.open == 0 and not review.open_by_round and not review.findings:
+        sheet.line(ink("The review left nothing open, so there was no fix round.", Ink.MUTED))
+    else:
+        sheet.field("open", _trend(review))
     most = max((count or 0 for _, count in review.open_by_round), default=0) or 1
     rounds, counts = {each.number: each for each in review.rounds}, dict(review.open_by_round)
     for number in sorted({*counts, *(finding.round for finding in review.findings)}):

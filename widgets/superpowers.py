@@ -13,7 +13,7 @@ from harness_cockpit.models.superpowers.task import State
 from harness_cockpit.models.wording import counted, tokens
 from harness_cockpit.widgets.claim_table import ClaimTable
 from harness_cockpit.widgets.gauges import progress_line
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
+from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, refuted, toned, unchecked, verified
 from harness_cockpit.widgets.review_sheets import (
     burned,
     draw_burn,
@@ -54,9 +54,10 @@ def _draw_entries(sheet: Sheet, title: str, entries: Sequence[Entry], path: str,
         if title != "Rulings" or ruling is None:
             sheet.line(entry.gist, lead=lead, target=place)
             continue
-        middle = "why:" if entry.kind is Kind.RULING else "on:"
-        more = (f"{name} {text}" for name, text in ((middle, ruling.finding), ("if wrong:", ruling.cost)) if text)
-        sheet.line(joined(ruling.decision, *(ink(text, Ink.MUTED) for text in more), gap="  "), lead=lead, target=place)
+        sheet.line(ruling.decision, lead=lead, target=place)
+        for name, text in (("why" if entry.kind is Kind.RULING else "on", ruling.finding), ("if wrong", ruling.cost)):
+            if text:
+                sheet.line(ink(f"{name}: {text}", Ink.MUTED), lead=" " * lead.cell_length)
     if len(entries) > _MOST_ENTRIES:
         sheet.line(ink(f"and {len(entries) - _MOST_ENTRIES} more in the ledger", Ink.MUTED))
 

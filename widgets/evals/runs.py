@@ -76,9 +76,11 @@ def _graders(item: Item, sheet: Sheet) -> None:
         sheet.findings(item.findings)
         return
     run, half = detail.run, (sheet.width - 17) // 2
+    widths = (11, half, half)
+    sheet.columns([ink(title, Ink.MUTED) for title in ("grader", "asks", "found")], widths)
     for each in detail.marks:
         cells = (ink(each.demand.kind, Ink.MUTED), asked(each.demand), _DRAWN[each.result](each.evidence))
-        sheet.columns(cells, (11, half, half), target=Place(path=run.cases_path, line=each.demand.line))
+        sheet.columns(cells, widths, target=Place(path=run.cases_path, line=each.demand.line))
     sheet.heading("Case", run.skill)
     width = min(sheet.width // 3, max(map(len, ("transcript", *run.about))) + 2)
     for label, path in (("file", run.cases_path), ("transcript", run.transcript)):

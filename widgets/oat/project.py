@@ -34,7 +34,7 @@ _TASK_TONE = {
     Status.PENDING: Tone.WAITING,
 }
 _REVIEW_TONE = {PASSED: Tone.GOOD, "fixes_added": Tone.BUSY, "fixes_completed": Tone.BUSY, "pending": Tone.WAITING}
-_NONE = ink("–", Ink.FAINT)
+_NONE = ink("–", Ink.MUTED)
 _SHORT = 7
 
 
@@ -149,7 +149,8 @@ def _phase_table(detail: ProjectDetail, current: Phase | None, sheet: Sheet) -> 
         columns["base..head"] = [_anchors(detail, phase) for phase in phases]
     if project.mode.counts_phases and any(entry.executor for entry in entries):
         columns["executor"] = [_executor(phase, max(10, sheet.width - 84)) for phase in phases]
-    sheet.heading("Phases", _legend(detail, anchors))
+    parallel = any(len(group_of(phase.id, project.groups)) > 1 for phase in phases)
+    sheet.heading("Phases", dotted(_legend(detail, anchors), ink("∥ in parallel" * parallel, Ink.MUTED)))
     rows = list(zip(*columns.values(), strict=True))
     sheet.table(list(columns), rows, targets=[project.place_of(phase) for phase in phases])
     for copy in project.copies.values():
@@ -233,12 +234,14 @@ def draw_reviews(item: Item, sheet: Sheet) -> None:
         "scope": [ink(review.scope, Ink.STRONG) or ink("no row", Ink.MUTED) for review in reviews],
         "type": [ink(f"{r.type} gate" if r.invocation == "gate" else r.type, Ink.MUTED) for r in reviews],
         "status": [_review_status(detail, review) for review in reviews],
-        "date": [ink(review.date or "", Ink.MUTED) or _NONE for review in reviews],
     }
+    if any(review.date for review in reviews):
+        columns["date"] = [ink(review.date or "", Ink.MUTED) or _NONE for review in reviews]
     if heads:
         columns["head"] = [_commit(detail, review.head) or _NONE for review in reviews]
     names = [(review.artifact or "").removeprefix("reviews/").removeprefix("archived/") for review in reviews]
-    columns["artifact"] = [ink(name) or _NONE for name in names]
+    if any(names):
+        columns["artifact"] = [ink(name) or _NONE for name in names]
     waiting = ink(f"{len(detail.awaiting)} received and not acted on", Ink.ATTENTION) if detail.awaiting else ""
     sheet.heading("Reviews", dotted(waiting, _legend(detail, heads)))
     sheet.table(list(columns), list(zip(*columns.values(), strict=True)), targets=[review.place for review in reviews])

@@ -19,7 +19,7 @@ def draw_roster(item: Item, sheet: Sheet) -> None:
         sheet.blank()
     rows = item.detail.rows
     sheet.table(
-        ("agent", "tags", "critical", "gates"),
+        ("agent", "tags", "critical rules", "gates"),
         [
             (name.rpartition("/")[2], toned(state, TONES[state]), str(rules), str(gates))
             for name, state, rules, gates in rows

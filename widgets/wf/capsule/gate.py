@@ -64,10 +64,11 @@ def draw_checklist(item: Item, detail: CapsuleDetail, sheet: Sheet, *, evidence:
         for claim in point.claims[-_MOST_CLAIMS:]:
             failed = ink("fails", Ink.BAD) if claim.verdict is Verdict.FAIL else ""
             text = joined(claim.who, failed, claimed(claim.text), where(claim.place), gap="  ")
-            sheet.line(text, lead=ink("  · ", Ink.FAINT), target=claim.place)
+            sheet.line(text, lead=ink("  · ", Ink.MUTED), target=claim.place)
         if point.check and point.claims:
             sheet.line(_witnessed(item, point.check), lead="  ")
-        sheet.blank()
+        if point.claims:
+            sheet.blank()
     if capsule.must_delegate:
         _delegation(sheet, detail)
 

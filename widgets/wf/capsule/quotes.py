@@ -16,7 +16,7 @@ def where(place: Place) -> Content:
 
 
 def draw_entries(sheet: Sheet, entries: Sequence[Said], most: int, lead: Content | None = None) -> None:
-    lead = lead or ink("· ", Ink.FAINT)
+    lead = lead or ink("· ", Ink.MUTED)
     for entry in entries[:most]:
         sheet.line(entry.text, lead=lead, target=entry.place)
     if len(entries) > most:

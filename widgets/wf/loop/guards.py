@@ -76,7 +76,7 @@ def _draw_scans(sheet: Sheet, audit: Audit) -> None:
 def draw_guards(item: Item, sheet: Sheet) -> None:
     audit = audit_in(item)
     if audit.cycles:
-        sheet.heading("Guards", "cycles under each")
+        sheet.heading("Guards", "how many cycles kept each")
         for guard in Guard:
             if (tally := _tally(audit, guard)) or guard is not Guard.VERIFY:
                 sheet.line(tally or ink("bears on no cycle yet", Ink.MUTED), lead=named(GUARD_NAMES[guard]))

@@ -72,7 +72,7 @@ def _waiting(sheet: Sheet, item: Item, detail: LoopDetail) -> Content:
         return ink("your word is in PLAN.md; the journal has not moved yet")
     if loop.state is State.ACTIVE and item.burn and has_yielded(item.burn):
         return toned("perhaps: its session has ended its turn, and may be asking you something there", Tone.ATTENTION)
-    return ink("not that its journal shows", Ink.MUTED)
+    return ink("no, as far as its journal shows", Ink.MUTED)
 
 
 def _draw_worth(sheet: Sheet, audit: Audit) -> None:
