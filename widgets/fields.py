@@ -40,8 +40,11 @@ class Choice(Widget, can_focus=True):
         self._choices, self.value = choices, value
 
     def _parts(self) -> list[Content]:
+        """Set well apart where there is room, so that each mark is seen to belong to the word after it."""
+        spare = self.size.width - sum(len(choice) + 3 for choice in self._choices)
+        gap = " " * max(0, min(2, spare // len(self._choices)))
         return [
-            ink(f" ● {choice}", Ink.HEADING) if choice == self.value else ink(f" ○ {choice}", Ink.MUTED)
+            ink(f" ● {choice}{gap}", Ink.HEADING) if choice == self.value else ink(f" ○ {choice}{gap}", Ink.MUTED)
             for choice in self._choices
         ]
 

@@ -9,13 +9,14 @@ from harness_cockpit.models.history.events import Basis, Event, Kind
 from harness_cockpit.models.history.sighting import Portrait
 from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
 from harness_cockpit.models.wording import clock_time, tokens
-from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, remarked, shape, toned, unchecked
+from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, remarked, shape, spread, toned, unchecked
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.review_sheets import burned
 from harness_cockpit.widgets.sheet import Row, Sheet
 
 SUMMARY = "summary"
 _MOST_LISTED = 50
+_NAME_WIDTH = 12
 _TONES = {
     **dict.fromkeys((Kind.CAPPED, Kind.STALLED, Kind.WAITING), Tone.ATTENTION),
     **dict.fromkeys((Kind.BLOCKED, Kind.FAILED, Kind.OVER_BUDGET), Tone.BAD),
@@ -43,6 +44,10 @@ def _key(event: Event) -> tuple[bool, int]:
     return (event.kind is Kind.ACTION, event.id)
 
 
+def _time(event: Event, now: float) -> str:
+    return "undated" if event.at is None else time_words(event, now)
+
+
 class EventList(CursorView):
     """Newest first, under a row for the summary."""
 
@@ -53,7 +58,7 @@ class EventList(CursorView):
 
     def update(self, title: str, events: Sequence[Event], board: Board, now: float) -> None:
         self._board, self._now, empty = board, now, Content()
-        self._time_width = max((len(time_words(event, now)) for event in events), default=0)
+        self._time_width = max((len(_time(event, now)) for event in events), default=0)
         rows = [Row(empty, _key(each) if isinstance(each, Event) else None, each) for each in timeline(events)]
         self.show([Row(ink(title, Ink.STRONG), SUMMARY), *reversed(rows)])
 
@@ -66,9 +71,19 @@ class EventList(CursorView):
             return fit(ink(f"┄ gap: {each.words(self._now)} ┄", Ink.MUTED), self.width - 1)
         if not isinstance(each, Event):
             return self.rows[index].content
-        time = fit(ink(time_words(each, self._now), Ink.MUTED), self._time_width, right=True)
+        time = fit(ink(_time(each, self._now), Ink.MUTED), self._time_width, right=True)
         name, words = ink(self._board.name_of(each.key), Ink.STRONG), _words(each)
+        name = fit(name, max(_NAME_WIDTH, name.cell_length) + 1)
         return fit(joined(time, shape(_tone(each.kind)), name, words, gap=" "), self.width - 1)
+
+
+def _told(name: Content, text: str, aside: str, width: int) -> Content:
+    """The aside stands at the right edge. A text that does not fit before it wraps to the next line."""
+    whole, right = joined(name, text, gap="  "), ink(aside, Ink.MUTED)
+    room = width - right.cell_length - 2
+    if whole.cell_length <= room:
+        return spread(whole, right, width)
+    return joined(spread(name, right, width), " ", text) if name.cell_length <= room else remarked(whole, aside)
 
 
 def draw_summary(summary: Summary, board: Board, sheet: Sheet) -> None:
@@ -85,7 +100,7 @@ def draw_summary(summary: Summary, board: Board, sheet: Sheet) -> None:
             amount = summary.burned_by.get(event.key)
             aside = time_words(event, sheet.now) + (f", burned {tokens(amount)}" if amount else "")
             aside += ", no longer waits" * (kind.needs_you and event.key not in waiting)
-            text = joined(ink(board.name_of(event.key), Ink.STRONG), event.text, ink(aside, Ink.MUTED), gap="  ")
+            text = _told(ink(board.name_of(event.key), Ink.STRONG), event.text, aside, sheet.width - 2)
             sheet.line(text, lead=joined(shape(_tone(kind)), " "), target=event)
 
 

@@ -12,7 +12,7 @@ def draw_track_record(groups: Sequence[Group], sheet: Sheet) -> None:
     if not groups:
         sheet.line(ink(NO_CASES, Ink.MUTED))
     for measure in MEASURES:
-        sheet.heading(measure.meaning.name)
+        sheet.heading(measure.meaning.name, measure.meaning.concept)
         rows = [
             (
                 ink(group.tier, Ink.STRONG if group.task_class == ANY else Ink.MUTED),
@@ -22,6 +22,9 @@ def draw_track_record(groups: Sequence[Group], sheet: Sheet) -> None:
             for group in groups
             if (figure := group.figures[measure.key]).n
         ]
-        sheet.table(("tier", "class", ""), rows) if rows else sheet.line(ink("No cases.", Ink.MUTED))
-        sheet.blank()
+        sheet.table(("tier", "class", "with its 95% interval"), rows) if rows else sheet.line(
+            ink("No cases.", Ink.MUTED)
+        )
+    for measure in MEASURES:
+        sheet.heading(measure.meaning.name, "what it means")
         draw_meaning(sheet, measure.meaning)

@@ -75,5 +75,9 @@ class BurnScreen(ListScreen[None]):
         else:
             self.action_next_pane()
 
+    def action_open(self) -> None:
+        """The dispatches lie below the plot, and in a small terminal out of sight."""
+        self._sheet.point_at_first() if self._sheet.has_focus and not self._sheet.current else super().action_open()
+
     def action_burn(self) -> None:
         self.dismiss(None)

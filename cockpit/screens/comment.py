@@ -64,14 +64,11 @@ class CommentForm(Paired, DraftingDialog[Comment]):
             with VerticalScroll(classes="body", can_focus=False):
                 yield Static(ink(self._comment.quote.strip()[:300], Ink.CODE))
                 yield from (self._text, self._severity, self._ruling)
-            yield self.bottom(
-                button("submit", "Keep", primary=True),
-                button("close", "Close"),
-                hint=self.keys.fill("{compose} editor"),
-            )
+            yield self.bottom(button("submit", "Keep", primary=True), button("close", "Back"))
 
     def on_mount(self) -> None:
         self.set_focus((self._ruling if self._citing else self._text).input)
+        self.hint_at([self._text, self._severity])
         self._show_citation()
         self._bring_back_draft()
 

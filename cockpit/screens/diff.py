@@ -163,7 +163,9 @@ class DiffScreen(Paired, DiffPanes):
             *[self.keys["follow"].hint()] * bool(self.company.everyone.people),
             self.keys["filter"].hint("search"),
         ]
-        self.show_hints(*hints, self.keys["next_pane"].hint("files"))
+        # In a narrow terminal the list of files is out of sight, and the last hints give way.
+        hints.insert(2, self.keys["next_pane"].hint("files"))
+        self.show_hints(*hints)
 
     def on_key(self, event: events.Key) -> None:
         if not self.search_bar.display and (name := self._decisions.named_by(event, self._item)):

@@ -1,19 +1,20 @@
 """A dialog whose text survives `esc`, a crash and a dropped connection."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar, TypeVar
 
 from textual import on
 from textual.binding import BindingType
-from textual.widget import Widget
-from textual.widgets import Button, TextArea
+from textual.widgets import Label, TextArea
 
 from harness_cockpit.cockpit.core.drafts import Draft
 from harness_cockpit.cockpit.screens.base import Dialog, in_terminal
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.workspace.editor import edit_text
 from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.fields import Choice
+from harness_cockpit.widgets.fields import Choice, FieldRow
+from harness_cockpit.widgets.ink import ink
 
 Result = TypeVar("Result")
 
@@ -26,10 +27,11 @@ class DraftingDialog(Dialog[Result]):
         self.draft = draft
         self._finished = False
 
-    def bottom(self, *buttons: Button, hint: str = "") -> Widget:
-        """A browser has no editor to offer."""
-        offered = (each for each in hint.split(" · ") if not (self.app.is_web and each.endswith(" editor")))
-        return super().bottom(*buttons, hint=" · ".join(offered))
+    def hint_at(self, rows: Sequence[FieldRow]) -> None:
+        """Names the keys that these fields have a use for. A browser has no editor to offer."""
+        editable = not self.app.is_web and any(isinstance(row.input, TextArea) for row in rows)
+        hints = ["tab next field"] * (len(rows) > 1) + [self.keys.fill("{compose} editor")] * editable
+        self.query_one(".hint", Label).update(ink(" · ".join(hints)))
 
     def typed(self) -> dict[str, str]:
         """What the lead has added, by field."""

@@ -55,9 +55,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
         with self.frame:
             with self._body:
                 yield self._facts
-            yield self.bottom(
-                self._submit, button("close", "Close"), hint=self.keys.fill("tab next field · {compose} editor")
-            )
+            yield self.bottom(self._submit, button("close", "Back"))
 
     def on_mount(self) -> None:
         self.say("Reading the journal and git…", Ink.MUTED)
@@ -163,6 +161,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
         asked = self._action.form_fields(self._answered())
         for row in self._rows:
             row.display = row.field in asked
+        self.hint_at([row for row in self._rows if row.display])
 
     def typed(self) -> dict[str, str]:
         """What the lead added: a default is worked out again next time, and the key says the rest."""

@@ -9,11 +9,20 @@ from textual.binding import BindingType
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.screens.base import Dialog
 from harness_cockpit.cockpit.screens.keys import Group, bindings
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, refuted, unchecked, verified
+from harness_cockpit.models.board import Tone
+from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
 from harness_cockpit.widgets.lines import SheetView
 from harness_cockpit.widgets.sheet import Sheet
 
 _KEYS_WIDTH = 16
+_STATES = {
+    Tone.TENTATIVE: "unsettled",
+    Tone.WAITING: "waiting",
+    Tone.BUSY: "under way",
+    Tone.ATTENTION: "needs a look",
+    Tone.BAD: "failed",
+    Tone.GOOD: "done",
+}
 
 
 class HelpScreen(Dialog[None]):
@@ -43,6 +52,8 @@ class HelpScreen(Dialog[None]):
             (unchecked("unknown"), "Not checked, or no data: neither a pass nor a zero"),
         ):
             sheet.line(meaning, lead=fit(mark, _KEYS_WIDTH))
+        sheet.blank()
+        sheet.line(joined(*(toned(word, tone) for tone, word in _STATES.items()), gap="  "))
         for group, commands in self._groups.items():
             sheet.heading(group)
             for command in commands:

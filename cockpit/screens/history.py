@@ -44,11 +44,11 @@ async def undo(app: App[Any], desk: Desk, workspace: Workspace) -> None:
         tell(app, f"Written. {written.summary}")
 
 
-def _row(entry: LogEntry) -> Row:
+def _row(entry: LogEntry, action_width: int) -> Row:
     done = entry.outcome is Outcome.DONE
     content = joined(
         ink(f"{datetime.fromtimestamp(entry.at):%b %d %H:%M}", Ink.MUTED),
-        fit(ink(entry.action, Ink.ACCENT), 9),
+        fit(ink(entry.action, Ink.ACCENT), action_width),
         ink("" if done else entry.outcome, Ink.ATTENTION),
         ink(entry.summary, Ink.PLAIN if done else Ink.MUTED),
         ink(entry.signature, Ink.MUTED),
@@ -66,7 +66,7 @@ class LogScreen(Dialog[str]):
         super().__init__("Action log", "-tall")
         self._workspace = workspace
         self._entries, self._diff = CursorView(classes="entries"), TextView()
-        self.frame.border_subtitle = ink(self.keys.fill("tab the diff · {undo} undo the last · {close} closes"))
+        self.frame.border_subtitle = ink(self.keys.fill("{close} closes"))
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -79,7 +79,11 @@ class LogScreen(Dialog[str]):
             nothing = "You have done nothing in this repository yet."
         except BadInput as problem:
             log, nothing = [], str(problem)
-        self._entries.show([_row(entry) for entry in reversed(log)] or [Row(ink(nothing, Ink.MUTED))])
+        if log:
+            hints = "tab goes to the diff · {undo} takes back the last · {close} closes"
+            self.frame.border_subtitle = ink(self.keys.fill(hints))
+        width = max((len(entry.action) for entry in log), default=0)
+        self._entries.show([_row(entry, width) for entry in reversed(log)] or [Row(ink(nothing, Ink.MUTED))])
         self._entries.point_at_first()
         self.on_cursor_view_moved()
 

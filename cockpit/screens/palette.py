@@ -24,14 +24,17 @@ class Entry(NamedTuple):
     refusal: str = ""
     # Words that find it without being shown.
     alias: str = ""
+    remark: str = ""
 
 
 def repository_entries(board: Board) -> list[Entry]:
     """Each one's target is its root, and that of all of them is empty."""
-    entries = [Entry("", "All repositories", board.headline)]
+    entries = [Entry("", "All repositories", remark=board.headline)]
     for each in board.repositories:
         name = f"  worktree {each.name}" if each.worktree_of else each.name
-        entries.append(Entry(each.root, name + f"  on {each.branch}" * bool(each.branch), board.of(each.root).headline))
+        entries.append(
+            Entry(each.root, name + f"  on {each.branch}" * bool(each.branch), remark=board.of(each.root).headline)
+        )
     return entries
 
 
@@ -47,8 +50,11 @@ class Palette(Dialog[Hashable]):
 
     def __init__(self, entries: Sequence[Entry], title: str = "Commands and items") -> None:
         super().__init__(title, "-small")
-        self._entries = entries
-        self._prompt, self._list = Prompt(":", "type to search"), CursorView()
+        # Two harnesses may word an action alike: the one that can act stands for both.
+        possible = {(entry.text, entry.key) for entry in entries if not entry.refusal}
+        self._entries = [entry for entry in entries if not (entry.refusal and (entry.text, entry.key) in possible)]
+        self.frame.border_subtitle = ink(self.keys.fill("↓ ↑ move · enter picks · {close} closes"))
+        self._prompt, self._list = Prompt("find", "type a few of its words"), CursorView()
         self._list.can_focus = False
 
     def compose(self) -> ComposeResult:
@@ -68,7 +74,7 @@ class Palette(Dialog[Hashable]):
             text = ink(entry.text, Ink.MUTED if entry.refusal else Ink.PLAIN)
             line = spread(
                 joined(text, ink(entry.refusal, "italic $muted"), gap="  "),
-                ink(entry.key, Ink.HEADING),
+                joined(ink(entry.remark, Ink.MUTED), ink(entry.key, Ink.HEADING)),
                 self._list.width - 2,
             )
             rows.append(Row(line, entry.target, entry.target))

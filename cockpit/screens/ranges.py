@@ -25,7 +25,7 @@ class StretchPicker(Dialog[str]):
         super().__init__(f"Diff · {name}", "-small")
         self._stretches, self._list = stretches, CursorView(classes="choices")
         self._start: str | None = None
-        self.frame.border_subtitle = ink(self.keys.fill("{fold} starts a run · {open} opens · {close} closes"))
+        self.frame.border_subtitle = ink(self.keys.fill("{fold} selects from here · {open} opens · {close} closes"))
 
     def compose(self) -> ComposeResult:
         with self.frame:

@@ -50,9 +50,7 @@ class TimelineScreen(ListScreen[Key]):
         yield from (self._top, Horizontal(self._list, self._detail, classes="panes"), self.key_bar)
 
     def on_mount(self) -> None:
-        self.show_hints(
-            self.keys["open"].hint(), self.keys["next_tab"].hint(), self.keys["next_need"].hint("see it now")
-        )
+        self.show_hints()
         self._load()
 
     @property
@@ -88,6 +86,8 @@ class TimelineScreen(ListScreen[Key]):
 
     def _draw(self) -> None:
         event, now = self._event, self.desk.clock()
+        of_an_event = (self.keys["next_tab"].hint(), self.keys["next_need"].hint("see it now")) if event else ()
+        self.show_hints(self.keys["open"].hint(), *of_an_event)
         when = f"as it was {time_words(event, now)}" if event and event.at else ""
         self._top.update(
             joined(

@@ -34,6 +34,17 @@ _MOST_LINES = 200_000
 _MOST_COMPARED = 4
 
 
+class _Output(TextView):
+    """Its end stays in view when the results, or the search bar, take some of its room."""
+
+    _height_before = 0
+
+    def on_resize(self) -> None:
+        if self._height_before and self.top + self._height_before >= self.virtual_size.height:
+            self.action_scroll_end()
+        self._height_before = self.height
+
+
 class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
     """Gives the runs: none if the lead skips them, and None if the lead backs out.
 
@@ -63,6 +74,7 @@ class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
             ink("The changed modules have tests of their own: ", Ink.MUTED), ink("; ".join(offered), Ink.CODE)
         )
         self._offer = Static(said, classes="question")
+        self._offer.styles.padding = (1, 0, 0, 0)
         self._offer.display = self._add_offered.display = bool(offered)
         self._asking = Vertical(
             Static(ink(question, Ink.MUTED), classes="question"),
@@ -71,7 +83,7 @@ class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
             self._limit,
             classes="asking",
         )
-        self._output, self._results = TextView(), SheetPanel()
+        self._output, self._results = _Output(), SheetPanel()
         self.search_in(self._output)
         self._go, self._back = button("submit", "Run", primary=True), button("close", "Cancel")
         self._skip = button("skip", "Skip")
@@ -176,10 +188,10 @@ class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
         if self._stopped:
             return
         self._results.draw(lambda sheet: sheet.facts(facts))
-        self.call_after_refresh(self._output.action_scroll_end if self._output.at_end else self.refresh)
         self._runs, failed = runs, sum(not run.passed for run in runs)
         total = counted(len(runs), "command")
-        self.say(refuted(f"{failed} of {total} did not pass") if failed else verified(f"{total} passed"))
+        which = "The command" if len(runs) == 1 else f"{failed} of {total}"
+        self.say(refuted(f"{which} did not pass") if failed else verified(f"{total} passed"))
         self._go.disabled = False
         relabel(self._go, "submit", "Continue" if self._deciding else "Done")
         relabel(self._back, "close", "Cancel")

@@ -279,7 +279,7 @@ async def test_d_opens_a_phase_or_a_run_with_its_commits_labelled_and_a_accepts(
     async with cockpit(repo.root) as lead:
         await lead.sees("git has the commit", "Log")
         await lead.press("d")
-        await lead.sees("space starts a run")
+        await lead.sees("space selects from here")
         await lead.press("space", "k", "enter")
         await lead.sees("search p01-p02", "2 commits", "p01-t01  step 1", "+ step = 2")
         assert "f3.py" not in lead.text
@@ -308,7 +308,7 @@ async def test_a_long_list_of_commits_scrolls_by_key_and_keeps_whole_subjects(re
     async with cockpit(repo.root) as lead:
         await lead.sees("git has the commit")
         await lead.press("d")
-        await lead.sees("space starts a run")
+        await lead.sees("space selects from here")
         await lead.press("enter")
         await lead.sees("docs: note 0.")
         assert "note 29." not in lead.text

@@ -37,7 +37,7 @@ SCENES = {
     "story": (WIDE, "dark", ">31-2", "run /dev"),
     "plan-task": (WIDE, "dark", ">vouchers/2", "not planned"),
     "timeline": (WIDE, "dark", "T", "Hit a cap"),
-    "track-record": (SMALL, "light", "m", "cannot tell"),
+    "track-record": (SMALL, "light", "m", "95% interval"),
     "help": (WIDE, "dark", "?", "Marks"),
     "palette": (SMALL, "dark", ": t a x", "Go to checkout/1.4"),
 }

@@ -9,7 +9,7 @@ from textual.content import Content
 from harness_cockpit.models.accounts import Account, grouped
 from harness_cockpit.models.amounts import Amount, total_of
 from harness_cockpit.models.board import Tone
-from harness_cockpit.models.burn import RATE_MINUTES, Burn, Dispatch, Part
+from harness_cockpit.models.burn import RATE_MINUTES, Burn, Dispatch
 from harness_cockpit.models.wording import age, counted, tokens
 from harness_cockpit.widgets.burn.accounts import spent_by
 from harness_cockpit.widgets.burn.plot import draw_plot
@@ -81,13 +81,13 @@ def _doing(sheet: Sheet, dispatch: Dispatch) -> Content:
     return toned(f"quiet {age(idle)}", Tone.ATTENTION) if idle >= dispatch.quiet_after else toned("at work", Tone.BUSY)
 
 
-def _draw_dispatches(sheet: Sheet, dispatches: Sequence[Dispatch], parts: Mapping[str, Part]) -> None:
+def _draw_dispatches(sheet: Sheet, dispatches: Sequence[Dispatch], labels: Mapping[str, str]) -> None:
     newest = sorted(dispatches, key=lambda each: (each.ended, -(each.last_active or 0)))[:_MOST_DISPATCHES]
     targets = [Transcribed(d.id, d.name or d.description or d.id, d.transcripts) for d in newest]
     rows = [
         (
             ink(target.name[:24], Ink.STRONG),
-            ink(parts[dispatch.id].label if dispatch.id in parts else "", Ink.MUTED),
+            ink(labels.get(dispatch.id, ""), Ink.MUTED),
             _doing(sheet, dispatch),
             tokens(dispatch.cache_read),
             ink(ago(sheet, dispatch.last_tool_at), Ink.MUTED),
@@ -116,7 +116,7 @@ def draw_account(account: Account, sheet: Sheet) -> None:
     draw_plot(sheet, account.usage, burn.ceiling if burn else None, burn_ink(burn) if burn else Ink.BUSY)
     if burn:
         _draw_rounds(sheet, burn)
-        _draw_dispatches(sheet, burn.dispatches, burn.parts)
+        _draw_dispatches(sheet, burn.dispatches, {name: part.label for name, part in burn.parts.items()})
         parts: dict[str, list[Amount]] = defaultdict(list)
         for dispatch in sorted(burn.dispatches, key=lambda each: each.started or 0.0):
             if part := burn.parts.get(dispatch.id):
@@ -136,6 +136,6 @@ def draw_total(accounts: Sequence[Account], sheet: Sheet) -> None:
     draw_plot(sheet, usage, None, Ink.BUSY)
     dispatches = (dispatch for account in accounts if account.burn for dispatch in account.burn.dispatches)
     recent = [d for d in dispatches if not d.ended and not d.cleaned_up and sheet.now - (d.last_active or 0) < 86400]
-    _draw_dispatches(sheet, recent, {name: part for a in accounts if a.burn for name, part in a.burn.parts.items()})
+    _draw_dispatches(sheet, recent, {d.id: a.name for a in accounts if a.burn for d in a.burn.dispatches})
     for by in ("tier", "class", "model"):
         _split(sheet, f"By {by}", grouped(accounts, by))

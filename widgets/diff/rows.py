@@ -11,6 +11,7 @@ from harness_cockpit.models.diff.patch import FileDiff, Line, changed_words
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.diff.syntax import Coloured
 from harness_cockpit.widgets.ink import SEVERITY_MARK, TONE_INK, Ink, fit, ink, joined, spread
+from harness_cockpit.widgets.lines import SELECTED
 
 _SIGNS = {"+": (Ink.GOOD, "added"), "-": (Ink.BAD, "removed"), " ": (Ink.PLAIN, "")}
 
@@ -62,6 +63,10 @@ class RowPainter:
         mark, style = SEVERITY_MARK[row.about.severity] if row.about else ("", Ink.MUTED)
         text = ink(f"{mark} {row.text}".strip(), style)
         return fit(joined(indent, text), self._width)
+
+    def selected(self, row: Row, content: Content) -> Content:
+        """A line of code keeps its shade, so only its numbers show the cursor."""
+        return content.stylize(SELECTED, 0, (self._digits + 1) * (1 if self._split else 2) if row.line else None)
 
     def _lines(self, line: Line, partner: Line | None) -> Content:
         if not self._split:

@@ -283,7 +283,7 @@ class DiffView(LineView):
                 self._note_drawn(diff, (row.line, row.partner if self._is_split(diff) else None))
         if index != self.cursor:
             return joined(" ", content)
-        return joined(ink("▌", Ink.ACCENT), content.stylize(SELECTED, 0, 8) if self.has_focus else content)
+        return joined(ink("▌", Ink.ACCENT), painter.selected(row, content) if self.has_focus else content)
 
     def _note_drawn(self, diff: FileDiff, lines: Iterable[Line | None]) -> None:
         drawn = self._drawn[id(diff)]

@@ -1,0 +1,59 @@
+"""What has to stay in sight at 80x24."""
+
+from harness_cockpit.cockpit.screens.base import tell
+from support.freeharness import AT_THE_CAP, hand_off
+from support.screen import cockpit
+
+SMALL = (80, 24)
+
+
+async def test_a_toast_shows_its_last_word_whatever_its_length(repo):
+    async with cockpit(repo.root, size=SMALL) as lead:
+        for words in (10, 11, 12, 22):
+            tell(lead.app, "word " * words + f"end{words}")
+            await lead.sees(f"end{words}")
+
+
+async def test_the_end_of_verifys_output_stays_in_view_above_the_results(repo):
+    hand_off(repo)
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("t verify")
+        await lead.press("t")
+        await lead.sees("Seconds each")
+        lead.app.screen.query("TextArea").first().text = "seq 1001 1100; false"
+        await lead.press("ctrl+s")
+        await lead.sees("The command did not pass", "1100", "exit 1 ·")
+
+
+async def test_the_diff_says_how_to_reach_its_hidden_list_of_files(repo):
+    hand_off(repo)
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("d diff")
+        await lead.press("d")
+        await lead.sees("made by 1.1", "tab files")
+
+
+async def test_a_form_names_only_the_keys_that_its_fields_have_a_use_for(repo):
+    hand_off(repo, then=AT_THE_CAP)
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("C ruling")
+        await lead.press("C")
+        await lead.sees("tab next field · ctrl+o editor")
+        assert any("too-big" in line and "scope" in line for line in lead.lines)
+        await lead.press("d", "tab", "c", "tab", "t")
+        await lead.confirm()
+        await lead.sees("K close")
+        await lead.press("K")
+        await lead.sees("Close the task", "state          ruled")
+        assert "next field" not in lead.text and "editor" not in lead.text
+
+
+async def test_help_opens_from_the_burn_view_and_the_timeline(repo):
+    async with cockpit(repo.root, size=SMALL) as lead:
+        for key, title in (("$", "Cache-read tokens"), ("T", "the past")):
+            await lead.press(key)
+            await lead.sees(title, "? help")
+            await lead.press("?")
+            await lead.sees("◐ under way")
+            await lead.press("escape", "escape")
+            await lead.sees("No journals here yet")
