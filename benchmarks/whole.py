@@ -81,6 +81,7 @@ class Bench:
                 1000 * (time.perf_counter() - terminal.started + terminal.seconds_until("all in scope")),
             )
             time.sleep(5)
+            self.first_keys(name, terminal)
 
             def write(number: int) -> str:
                 with (root / report_path(1)).open("a") as file:
@@ -98,6 +99,16 @@ class Bench:
             self.note(f"memory, {name} (MB)", terminal.megabytes())
             if name == "2,000":
                 self.many_writes(terminal, root)
+
+    def first_keys(self, name: str, terminal: Terminal) -> None:
+        """Down the queue, to items that have not been drawn before."""
+
+        def key(number: int) -> str:
+            terminal.press("j")
+            return f"impl-1_{number + 1} "
+
+        self.note(f"key, {name}, new rows (ms)", 1000 * median(terminal, key, IN_FLIGHT - 1, rest=0.2))
+        terminal.press("g")
 
     def keys(self, name: str, terminal: Terminal) -> None:
         """Each key moves between the first two rows of the queue, so the detail pane is drawn anew."""
@@ -161,6 +172,7 @@ def targets(f: Figures) -> Iterator[tuple[str, float, float]]:
     yield from ratio("write", "2,000", "20", 1.5)
     for size in ("20", "20 with node_modules", "2,000", "20,000"):
         yield from ratio("key", size, "bare", 2)
+        yield from ratio("key", f"{size}, new rows", "bare", 2)
         yield from ratio("key", f"{size}, 20 agents", "bare", 2)
         if (idle := f.get(f"idle, {size} (% of a core)")) is not None:
             yield f"idle: {size}, in % of a core", idle, 1

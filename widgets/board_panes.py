@@ -107,6 +107,9 @@ class BoardPanes(Horizontal):
             self.list.focus()
 
     def redraw(self) -> None:
+        if not self.board.repositories:  # nothing has been read, so nothing can be said to be missing
+            self.post_message(self.Changed())
+            return
         kept, items = self.selected, narrowed(self.board.items, self.filter)
         if kept is None and self._last_seen and self._last_seen.key == self._selection:
             kept = self._last_seen.model_copy(update={"state": "gone", "tone": Tone.WAITING, "need": None})
@@ -120,6 +123,8 @@ class BoardPanes(Horizontal):
 
     def redraw_times(self) -> None:
         """All but the work list, which tells no time and may be long."""
+        if not self.board.repositories:
+            return
         self.queue.update(
             self._waiting(), self._last_seen, self._clock(), self.board.name_of, filtered=bool(self.filter)
         )

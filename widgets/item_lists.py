@@ -40,6 +40,7 @@ class QueueList(ItemList):
 
     def __init__(self) -> None:
         super().__init__()
+        self.border_title = "Needs you"
         self.roomy = False
         self._items: dict[Key, Item] = {}
         self._now = 0.0

@@ -27,7 +27,7 @@ SHARED = {
     "undo": "history",
     "log": "history",
     "watch": "watch",
-    "snooze": "watch",
+    "snooze": "snooze",
     "budget": "budget",
     "usage": "usage",
     "serve": "serve",

@@ -11,8 +11,10 @@ from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.settings import load_settings, load_themes, settings_document
 from harness_cockpit.cockpit.workspace.workspace import find_root, roots_at
+from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.settings import Settings
 from harness_cockpit.models.toml_file import nearest, toml_error
+from harness_cockpit.models.wording import listed
 from harness_cockpit.themes import NAMES
 
 paths_argument = click.argument("paths", nargs=-1, metavar="[PATH...]", type=click.Path(path_type=Path))
@@ -32,15 +34,24 @@ def checked_settings(locations: Locations) -> Settings:
     return settings
 
 
-def usual_roots(settings: Settings, locations: Locations) -> list[Path]:
+def _listed_roots(settings: Settings) -> list[Path]:
+    return [Path.home() / os.path.expanduser(each) for each in settings.repositories]  # noqa: PTH111 - never raises
+
+
+def missing_roots(settings: Settings, locations: Locations) -> Unreadable | None:
+    """One that has been deleted, or lies on a drive that is not mounted, does not keep the others shut."""
+    missing = [str(each) for each in _listed_roots(settings) if not os.path.isdir(each)]  # noqa: PTH112 - never raises
+    cause = f"there is no folder {listed(missing)}"
+    return toml_error(settings_document(locations), ["repositories"], cause) if missing else None
+
+
+def usual_roots(settings: Settings) -> list[Path]:
     """The settings' repositories, after the one that the user is in if that has journals."""
-    listed = [Path.home() / os.path.expanduser(each) for each in settings.repositories]  # noqa: PTH111 - never raises
-    if missing := next((each for each in listed if not each.is_dir()), None):
-        raise toml_error(settings_document(locations), ["repositories"], f"{missing} is no folder")
+    listed_roots = [each for each in _listed_roots(settings) if os.path.isdir(each)]  # noqa: PTH112
     markers = [marker for harness in harnesses() for marker in harness.signs]
-    here = find_root(Path.cwd(), markers) if listed else None
+    here = find_root(Path.cwd(), markers) if listed_roots else None
     at_work = [here] if here and here != Path.home() and any((here / marker).exists() for marker in markers) else []
-    return [*at_work, *listed]
+    return [*at_work, *listed_roots]
 
 
 def repositories_at(paths: Sequence[Path]) -> list[Path]:
@@ -52,7 +63,10 @@ def repositories_at(paths: Sequence[Path]) -> list[Path]:
 def open_all(paths: Sequence[Path], *, read_only: bool = False) -> Desk:
     """For what shows the whole board."""
     locations = Locations.of_user()
-    return open_desk(repositories_at(paths or usual_roots(load_settings(locations), locations)), read_only=read_only)
+    desk = open_desk(repositories_at(paths or usual_roots(load_settings(locations))), read_only=read_only)
+    if not paths and (missing := missing_roots(desk.settings, locations)):
+        desk.readers[0].note_limit("settings", f"in the settings' {missing.cause}")
+    return desk
 
 
 def open_desk(paths: Sequence[Path] = (), *, read_only: bool = False) -> Desk:

@@ -13,16 +13,16 @@ from textual.widgets import Static
 from harness_cockpit.cockpit.core.desk import Desk, all_actions
 from harness_cockpit.cockpit.core.history.observer import News
 from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
-from harness_cockpit.cockpit.screens.decisions import NO_SELECTION, Decisions
+from harness_cockpit.cockpit.screens.board_hints import board_hints
+from harness_cockpit.cockpit.screens.decisions import Decisions
 from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings
 from harness_cockpit.cockpit.screens.lens import Lens
 from harness_cockpit.cockpit.screens.pages import read_page
 from harness_cockpit.cockpit.screens.paired import FollowAsked
 from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Board, Item, Key
-from harness_cockpit.models.errors import Refused
+from harness_cockpit.models.board import Board, Key
 from harness_cockpit.models.history.summary import Summary
-from harness_cockpit.widgets.bars import Hint, KeyBar, TopBar
+from harness_cockpit.widgets.bars import KeyBar, TopBar
 from harness_cockpit.widgets.board_panes import BoardPanes
 from harness_cockpit.widgets.board_prompt import BoardPrompt
 from harness_cockpit.widgets.detail_pane import DetailPane
@@ -85,39 +85,13 @@ class BoardScreen(Movable[None]):
             key, title = ink(self.keys["timeline"].shown_keys[0], Ink.HEADING), summary.title(self._desk.clock())
             self._banner.update(joined(key, ink(f"{title}:", Ink.STRONG), summary.counts, gap=" "))
 
-    def _no_diff(self, item: Item | None) -> str:
-        """Why there is no diff to show; empty if there is one."""
-        try:
-            adapter = item and self._desk.adapter_of(item.key)
-            return "" if item and adapter and (adapter.stretches(item) or adapter.diff(item)) else NO_SELECTION
-        except Refused as refusal:
-            return str(refusal)
-
-    def _hints(self) -> list[Hint]:
-        item, panes = self.panes.selected, self.panes
-        if not panes.board.items:
-            return [self.keys["repository" if self._lens.root else "demo"].hint()]
-        hints = [*[self.keys["diff"].hint()] * (not self._no_diff(item)), *self.decisions.hints(item)]
-        hints.append(self.keys["back" if panes.reading else "open"].hint())
-        hints += [self.keys["back"].hint("clear filter")] * bool(panes.filter and not panes.reading)
-        hints += [self.keys["follow"].hint()] * bool(self._top.company)
-        hints += [self.keys["next_tab"].hint()] * bool(item and (panes.reading or not self.has_class("-narrow")))
-        hints += [self.keys["burn"].hint()] * bool(item and item.burn and item.burn.dispatches)
-        hints += [self.keys["repository"].hint()] * (len(self._lens.live.repositories) > 1)
-        hints += [self.keys["next_need"].hint()] * bool(panes.board.queue)
-        hints.append(self.keys["filter"].hint("search" if panes.detail.text.has_focus else ""))
-        return [
-            *hints,
-            self.keys["palette"].hint(),
-            *[self.keys["snooze"].hint()] * bool(item and item.need and not self._desk.remote),
-            self.keys["next_pane"].hint(),
-        ]
-
     def on_board_panes_changed(self) -> None:
         self.call_after_refresh(self._show_hints)
 
     def _show_hints(self) -> None:
-        self._key_bar.update(self._hints(), [self.keys["help"].hint(), self.keys["quit"].hint()])
+        narrow, in_company = self.has_class("-narrow"), bool(self._top.company)
+        hints = board_hints(self.keys, self.panes, self._lens, self.decisions, narrow=narrow, in_company=in_company)
+        self._key_bar.update(hints, [self.keys["help"].hint(), self.keys["quit"].hint()])
 
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
         await self._perform(message.name)
@@ -215,27 +189,9 @@ class BoardScreen(Movable[None]):
             tell(self.app, f"Copied {text}")
 
     def action_diff(self) -> None:
-        from harness_cockpit.cockpit.screens.diff import DiffScreen
-        from harness_cockpit.cockpit.screens.ranges import StretchPicker
+        from harness_cockpit.cockpit.screens.ranges import open_diff
 
-        item, place = self.panes.selected, self.panes.detail.place
-        if item is None or self._no_diff(item):
-            tell(self.app, f"No diff: {self._no_diff(item)}.", trouble=True)
-            return
-
-        def show(stretch: str | None) -> None:
-            if stretch:
-                self.app.push_screen(DiffScreen(self.decisions, item, stretch=stretch))
-
-        stretches = self._desk.adapter_of(item.key).stretches(item)
-        if not stretches:
-            self.app.push_screen(DiffScreen(self.decisions, item, place.path if place else None))
-        elif len(stretches) == 1:
-            show(stretches[0].name)
-        elif pointed_at := next((each.name for each in stretches if place and each.place == place), None):
-            show(pointed_at)
-        else:
-            self.app.push_screen(StretchPicker(item.key.id, stretches), show)
+        open_diff(self.app, self.decisions, self.panes.selected, self.panes.detail.place)
 
     @property
     def _workspace(self) -> Workspace:
@@ -306,26 +262,9 @@ class BoardScreen(Movable[None]):
             self.app.exit(START_DEMO)
 
     def action_palette(self) -> None:
-        from harness_cockpit.cockpit.screens.palette import Entry, Palette
+        from harness_cockpit.cockpit.screens.palette import Palette, board_entries
 
-        commands = [
-            *self.decisions.commands(),
-            *(each for each in self.keys.commands.values() if each.group is Group.BOARD),
-        ]
-        entries = [
-            Entry(
-                each.name,
-                each.help,
-                "".join(each.shown_keys[:1]),
-                self.decisions.refusal(each.name, self.panes.selected) if each.group is Group.DECIDE else "",
-                each.label,
-            )
-            for each in commands
-        ]
-        entries += (
-            Entry(item.key, f"Go to {self._lens.live.name_of(item.key)}  {item.title * (item.title != item.key.id)}")
-            for item in self._lens.live.items
-        )
+        entries = board_entries(self.keys, self.decisions, self._lens.live, self.panes.selected)
         self.app.push_screen(Palette(entries), self._perform)
 
     def action_help(self) -> None:

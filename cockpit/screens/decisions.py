@@ -10,6 +10,7 @@ from textual.events import Key
 
 from harness_cockpit.cockpit.core.action import Action, Shortcut
 from harness_cockpit.cockpit.core.desk import READ_ONLY, REMOTE, Desk, all_actions
+from harness_cockpit.cockpit.core.harness import Harness
 from harness_cockpit.cockpit.core.snoozes import snooze
 from harness_cockpit.cockpit.screens.base import in_terminal, tell
 from harness_cockpit.cockpit.screens.keys import Command, Group, Keymap
@@ -28,18 +29,32 @@ class Decisions:
         self.desk, self.reread = desk, reread
         self._keys = Keymap(desk.settings.keys)
         self._by_name: dict[str, tuple[Action, Shortcut]] = {}
+        self._commands: dict[Harness | None, list[Command]] = {}
 
     def commands(self, item: Item | None = None) -> list[Command]:
         """Those of the item's harness. With no item those of all, which have to be imported first."""
-        actions = all_actions([self.desk.harness_of(item.key)] if item else self.desk.harnesses)
-        self._by_name |= {shortcut.name: (action, shortcut) for action in actions for shortcut in action.shortcuts}
-        return self._keys.decisions(actions)
+        harness = self.desk.harness_of(item.key) if item else None
+        if harness not in self._commands:
+            actions = all_actions([harness] if harness else self.desk.harnesses)
+            self._by_name |= {each.name: (action, each) for action in actions for each in action.shortcuts}
+            self._commands[harness] = self._keys.decisions(actions)
+        return self._commands[harness]
 
     def refusal(self, name: str, item: Item | None) -> str:
         """Why it cannot act on the item; empty if it can."""
         return str(self.desk.refusal(self._by_name[name][0], item) or "") if item else NO_SELECTION
 
+    def no_diff(self, item: Item | None) -> str:
+        """Why there is no diff to show; empty if there is one."""
+        try:
+            adapter = item and self.desk.adapter_of(item.key)
+            return "" if item and adapter and (adapter.stretches(item) or adapter.diff(item)) else NO_SELECTION
+        except Refused as refusal:
+            return str(refusal)
+
     def hints(self, item: Item | None) -> list[Hint]:
+        if item and item.snooze:  # what was put off can still be done
+            item = item.model_copy(update={"need": item.snooze.need})
         possible = (c for c in (self.commands(item) if item else ()) if c.keys and not self.refusal(c.name, item))
         return [command.hint() for command in possible if item and self._by_name[command.name][0].is_due(item)]
 

@@ -7,7 +7,9 @@ from textual.app import ComposeResult
 from textual.widgets import Input
 
 from harness_cockpit.cockpit.screens.base import Dialog
-from harness_cockpit.models.board import Board
+from harness_cockpit.cockpit.screens.decisions import Decisions
+from harness_cockpit.cockpit.screens.keys import Group, Keymap
+from harness_cockpit.models.board import Board, Item
 from harness_cockpit.widgets.bars import Prompt
 from harness_cockpit.widgets.ink import Ink, ink, joined, spread
 from harness_cockpit.widgets.lines import CursorView
@@ -25,6 +27,25 @@ class Entry(NamedTuple):
     # Words that find it without being shown.
     alias: str = ""
     remark: str = ""
+
+
+def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: Item | None) -> list[Entry]:
+    """Every action, every command of the board, and every item."""
+    commands = [*decisions.commands(), *(each for each in keys.commands.values() if each.group is Group.BOARD)]
+    entries = [
+        Entry(
+            each.name,
+            each.help,
+            "".join(each.shown_keys[:1]),
+            decisions.refusal(each.name, selected) if each.group is Group.DECIDE else "",
+            each.label,
+        )
+        for each in commands
+    ]
+    return entries + [
+        Entry(item.key, f"Go to {board.name_of(item.key)}  {item.title * (item.title != item.key.id)}")
+        for item in board.items
+    ]
 
 
 def repository_entries(board: Board) -> list[Entry]:

@@ -1,16 +1,20 @@
-"""Picks which stretch of an item's work to see the diff of."""
+"""Opens an item's diff, after asking which stretch of its work is meant if there are several."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
-from harness_cockpit.cockpit.screens.base import Dialog
+from harness_cockpit.cockpit.screens.base import Dialog, tell
+from harness_cockpit.cockpit.screens.decisions import Decisions
+from harness_cockpit.cockpit.screens.diff import DiffScreen
 from harness_cockpit.cockpit.screens.keys import bindings
+from harness_cockpit.models.board import Item
 from harness_cockpit.models.diff.subject import Stretch
+from harness_cockpit.models.findings import Place
 from harness_cockpit.widgets.ink import Ink, fit, ink, joined
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.sheet import Row
@@ -66,3 +70,23 @@ class StretchPicker(Dialog[str]):
 
     def action_diff(self) -> None:
         self.action_open()
+
+
+def open_diff(app: App[Any], decisions: Decisions, item: Item | None, place: Place | None) -> None:
+    if item is None or decisions.no_diff(item):
+        tell(app, f"No diff: {decisions.no_diff(item)}.", trouble=True)
+        return
+
+    def show(stretch: str | None) -> None:
+        if stretch:
+            app.push_screen(DiffScreen(decisions, item, stretch=stretch))
+
+    stretches = decisions.desk.adapter_of(item.key).stretches(item)
+    if not stretches:
+        app.push_screen(DiffScreen(decisions, item, place.path if place else None))
+    elif len(stretches) == 1:
+        show(stretches[0].name)
+    elif pointed_at := next((each.name for each in stretches if place and each.place == place), None):
+        show(pointed_at)
+    else:
+        app.push_screen(StretchPicker(item.key.id, stretches), show)

@@ -1,8 +1,10 @@
 import pytest
 from rich.cells import cell_len
 
+from harness_cockpit.cockpit.app import CockpitApp
+from harness_cockpit.cockpit.commands.opening import open_desk
 from support.freeharness import ACCEPTED, AT_THE_CAP, dispatch, hand_off, report_path, tick
-from support.screen import cockpit
+from support.screen import Lead, cockpit
 
 
 @pytest.fixture
@@ -23,6 +25,26 @@ async def test_the_footer_offers_what_applies_and_other_keys_say_why(three):
         assert "C ruling" not in lead.lines[-1]
         await lead.press("P")
         await lead.sees("No promote:", "oat projects")
+
+
+async def test_a_snoozed_item_keeps_its_keys(three):
+    async with cockpit(three.root, size=(200, 40)) as lead:
+        await lead.go_to("checkout/1.2")
+        await lead.press("z")
+        await lead.sees("snoozed until", "a accept  x return", "z wake")
+
+
+async def test_before_the_first_reading_nothing_is_said_to_be_missing(three):
+    desk = open_desk([three.root])
+    reading = desk.readers[0]._journal_lock
+    reading.acquire()
+    async with CockpitApp(desk).run_test(size=(140, 40)) as pilot:
+        lead = Lead(pilot)
+        await lead.press("j", "enter", "escape")
+        await lead.sees("reading…", "Needs you", "q quit")
+        assert "Nothing" not in lead.text and "demo" not in lead.text
+        reading.release()
+        await lead.sees("2 need you", "C ruling")
 
 
 async def test_finished_work_folds(three):

@@ -32,7 +32,6 @@ from support.wf_loop import ACTIVE, JOURNAL
         ("alerts = 3", "1: alerts: it should be a table"),
         ("[alerts]\ncommand = 3", "2: alerts.command: it should be a text or a list of texts"),
         ("theme = 'ligth'", "1: theme: there is no theme ligth; did you mean light?"),
-        ("\nrepositories = ['~nobody-here/x']", "2: repositories: "),
         ("[keys]\nacept = 'i'", "2: keys.acept: there is no such action; did you mean accept?"),
         ("[keys]\ndiff = 'ctl+g'", "2: keys.diff: there is no key 'ctl+g'; did you mean ctrl+g?"),
         ("[keys]\ndiff = 'a'", "2: keys.diff: a would mean both diff and accept on the board"),
@@ -47,6 +46,14 @@ def test_a_bad_file_is_exit_2_with_file_line_and_cause(repo, text, said):
     path = write_settings(text)
     result = repo.cockpit("status")
     assert (result.code, f"{path}:{said}" in result.err) == (2, True), result.err
+
+
+def test_a_listed_repository_that_is_gone_is_named_and_the_others_open(repo):
+    repo.write(JOURNAL, ACTIVE)
+    path = write_settings(f"\nrepositories = ['~nobody-here/x', '{repo.root}']")
+    status, doctor = repo.cockpit("status"), repo.cockpit("doctor")
+    assert status.code == 0 and "auto" in status.out and "there is no folder" in status.out + status.err
+    assert doctor.code == 1 and f"{path}:2: repositories: there is no folder" in doctor.out
 
 
 @pytest.mark.parametrize("keys", ["comment = 'd'", "promote = 'a'", "accept = 'x'\nreturn = 'a'", "recover = []"])

@@ -13,7 +13,13 @@ import click
 from harness_cockpit.cockpit.commands.doctor.check import Check, Health
 from harness_cockpit.cockpit.commands.doctor.machine import store_check, tool_checks
 from harness_cockpit.cockpit.commands.doctor.repositories import repository_checks
-from harness_cockpit.cockpit.commands.opening import checked_settings, paths_argument, repositories_at, usual_roots
+from harness_cockpit.cockpit.commands.opening import (
+    checked_settings,
+    missing_roots,
+    paths_argument,
+    repositories_at,
+    usual_roots,
+)
 from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, say
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.harnesses import harnesses
@@ -42,7 +48,9 @@ def _checks(paths: Sequence[Path]) -> Iterator[Check]:
     file, store = settings_path(locations), Store(locations.state, Path.cwd()).path
     try:
         settings = checked_settings(locations)
-        paths = paths or usual_roots(settings, locations)
+        if not paths and (missing := missing_roots(settings, locations)):
+            yield Check("repositories", str(missing), Health.PROBLEM, "take it off the list, or bring it back")
+        paths = paths or usual_roots(settings)
         yield Check("settings", f"{file} is valid" if file.exists() else f"the defaults, since there is no {file}")
         yield Check("themes", ", ".join(load_themes(locations)))
     except Unreadable as problem:
