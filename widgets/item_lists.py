@@ -163,7 +163,7 @@ class WorkList(ItemList):
 
     def point_at(self, key: Hashable | None) -> None:
         self.cursor = key
-        if not self.holds(key):
+        if key is not None and not self.holds(key):
             self._lay_out()
         super().point_at(key)
 
