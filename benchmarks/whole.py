@@ -18,7 +18,7 @@ from pathlib import Path
 
 from repositories import IN_FLIGHT, generate, report_path
 from terminal import Terminal, running
-from timing import BARE, COCKPIT, median
+from timing import BARE, COCKPIT, key_median, median
 
 LAUNCHES, IDLE_SECONDS, WRITES = 5, 60, 100_000
 Figures = dict[str, float]
@@ -54,7 +54,7 @@ class Bench:
                 bare.press("j")
                 return f"key {number}."
 
-            self.note("key, bare (ms)", 1000 * median(bare, key, rest=0.2))
+            self.note("key, bare (ms)", 1000 * key_median(bare, key))
             self.note("memory, bare (MB)", bare.megabytes())
 
     def peer(self, name: str, command: Sequence[str], folder: Path, first: str, rounds: int) -> None:
@@ -107,7 +107,7 @@ class Bench:
             terminal.press("j")
             return f"impl-1_{number + 1} "
 
-        self.note(f"key, {name}, new rows (ms)", 1000 * median(terminal, key, IN_FLIGHT - 1, rest=0.2))
+        self.note(f"key, {name}, new rows (ms)", 1000 * key_median(terminal, key, IN_FLIGHT - 1))
         terminal.press("g")
 
     def keys(self, name: str, terminal: Terminal) -> None:
@@ -117,7 +117,7 @@ class Bench:
             terminal.press("j" if number % 2 else "g")
             return "◆ handed off ─" if number % 2 else "◆ needs ruling 5/5 ─"
 
-        self.note(f"key, {name} (ms)", 1000 * median(terminal, key, rest=0.2))
+        self.note(f"key, {name} (ms)", 1000 * key_median(terminal, key))
 
     def many_writes(self, terminal: Terminal, root: Path) -> None:
         writes = WRITES // (10 if self.quick else 1)

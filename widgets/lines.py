@@ -72,6 +72,16 @@ class LineView(ScrollView, Penned, can_focus=True):
         if row != self.scroll_y:
             self.scroll_to(y=row, animate=False, immediate=True, force=True)
 
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        """The scrollbar costs as much to draw as the lines, so it follows a frame later."""
+        if round(old_value) != round(new_value):
+            self.refresh(self.size.region)
+        self.call_after_refresh(self._move_scrollbar)
+
+    def _move_scrollbar(self) -> None:
+        if self.show_vertical_scrollbar:
+            self.vertical_scrollbar.position = self.scroll_y
+
     def render_line(self, y: int) -> Strip:
         drawn = self._on_screen[y] = self._to_draw(self.top + y)
         return self.pen.strip(*drawn)

@@ -7,6 +7,7 @@ from textual.app import App, SuspendNotSupported
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
+from textual.events import Key
 from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Button, Label, Static
@@ -72,6 +73,11 @@ class Movable(Screen[Result]):
     def _in_view(self, move: Callable[[LineView], None]) -> None:
         if view := self.moving:
             move(view)
+
+    def movement_for(self, key: Key) -> str | None:
+        """The action of a key that moves in the focused view."""
+        moves = (each for each in self.keys.commands.values() if each.group is Group.MOVE and each.has(key))
+        return next((each.name for each in moves), None) if isinstance(self.focused, LineView) else None
 
     def follow(self, board: Board) -> None:
         """Called with each new board, on every screen that is open."""

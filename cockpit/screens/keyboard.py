@@ -10,8 +10,10 @@ from contextlib import suppress
 from typing import Any
 
 from textual.app import App
-from textual.events import Event
+from textual.events import Event, Key
 from textual.message_pump import MessagePump
+
+from harness_cockpit.cockpit.screens.base import Movable
 
 # A widget that closes meanwhile never answers.
 _PATIENCE_SECONDS = 0.2
@@ -27,13 +29,21 @@ class Keyboard:
     async def run(self) -> None:
         while True:
             event = await self.waiting.get()
-            await self._deliver(event)
+            await self._hand_over(event)
             if self.waiting.empty():
                 await asyncio.sleep(_FRAME_SECONDS)
             # Once while the key bubbles up to its binding, and once for what the binding set off.
             await self._settle()
             await self._settle()
             self.waiting.task_done()
+
+    async def _hand_over(self, event: Event) -> None:
+        """The commonest keys are spared the way up through every widget to their binding."""
+        screen = self._app.screen if self._app.screen_stack else None
+        if isinstance(event, Key) and isinstance(screen, Movable) and (action := screen.movement_for(event)):
+            await screen.run_action(action)
+        else:
+            await self._deliver(event)
 
     async def _settle(self) -> None:
         if not self._app.screen_stack:
