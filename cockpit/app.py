@@ -112,7 +112,7 @@ class CockpitApp(App[str]):
 
     def _start_the_rest(self) -> None:
         """All that the first frame can do without."""
-        if not self._live.shown.is_set():
+        if self.is_running and not self._live.shown.is_set():
             self._once_shown()
             self._live.shown.set()
             self._pairing.start(self._live.watcher)

@@ -1,0 +1,35 @@
+"""Views keep the lines that they have drawn. What is kept must never differ from what would be drawn anew."""
+
+import random
+
+import pytest
+
+from support.freeharness import AT_THE_CAP, hand_off
+from support.screen import cockpit
+
+KEYS = ["j", "j", "j", "k", "g", "G", "ctrl+d", "tab", "enter", "escape", "]", "space", "."]
+
+
+def cells(lead):
+    strips = lead.app.screen._compositor.render_strips()
+    return [[(character, part.style) for part in strip for character in part.text] for strip in strips]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_kept_lines_equal_fresh_ones_after_keys_resizes_and_themes(repo, seed):
+    for number in range(1, 13):
+        path = f"part{number}.py"
+        hand_off(repo, f"1.{number}", [path], AT_THE_CAP * (number % 3 == 0), scope=[path], title=f"Part {number}")
+    chance = random.Random(seed)
+    async with cockpit(repo.root, size=(140, 30), clock=lambda: 2e9) as lead:
+        await lead.sees("all in scope")
+        for step in range(30):
+            if step % 10 == 4:
+                await lead.pilot.resize_terminal(chance.choice([80, 120, 150]), chance.choice([20, 34]))
+            if step == 15:
+                lead.app.theme = "light"
+            await lead.press(chance.choice(KEYS))
+            kept = cells(lead)
+            for widget in lead.app.screen.walk_children():
+                widget.refresh()
+            assert kept == cells(lead), f"step {step}:\n{lead.text}"
