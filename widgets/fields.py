@@ -42,14 +42,14 @@ class Choice(Widget, can_focus=True):
     def _parts(self) -> list[Content]:
         """Set well apart where there is room, so that each mark is seen to belong to the word after it."""
         spare = self.size.width - sum(len(choice) + 3 for choice in self._choices)
-        gap = " " * max(0, min(2, spare // len(self._choices)))
+        gap = " " * max(0, min(2, spare // max(1, len(self._choices) - 1)))
         return [
             ink(f" ● {choice}{gap}", Ink.HEADING) if choice == self.value else ink(f" ○ {choice}{gap}", Ink.MUTED)
             for choice in self._choices
         ]
 
     def render(self) -> Content:
-        return joined(*self._parts())
+        return joined(*self._parts()).rstrip()
 
     def _pick(self, index: int) -> None:
         self.value = self._choices[index % len(self._choices)]

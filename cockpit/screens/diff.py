@@ -29,7 +29,6 @@ from harness_cockpit.models.wording import listed
 from harness_cockpit.widgets.diff.files import facts_line, summary_line
 from harness_cockpit.widgets.diff.syntax import lexer_for
 
-_HINTS = ("next_hunk", "next_file", "reviewed", "comment", "since")
 _NO_COMMENTS_ON_A_RANGE = "Comments go into a task's evaluation, and a range has none. {copy} copies path:line."
 
 
@@ -157,15 +156,18 @@ class DiffScreen(Paired, DiffPanes):
                 self.company.words,
             )
         )
-        hints = [
-            *(self.keys[name].hint() for name in _HINTS if not (self._stretch and name == "comment")),
+        # The last ones give way in a narrow terminal, where the list of files is out of sight too.
+        self.show_hints(
+            self.keys["next_hunk"].hint(),
+            self.keys["next_file"].hint(),
+            self.keys["next_pane"].hint("files"),
+            self.keys["reviewed"].hint(),
+            *[self.keys["comment"].hint()] * (not self._stretch),
             *self._decisions.hints(self._item),
+            self.keys["since"].hint(),
             *[self.keys["follow"].hint()] * bool(self.company.everyone.people),
             self.keys["filter"].hint("search"),
-        ]
-        # In a narrow terminal the list of files is out of sight, and the last hints give way.
-        hints.insert(2, self.keys["next_pane"].hint("files"))
-        self.show_hints(*hints)
+        )
 
     def on_key(self, event: events.Key) -> None:
         if not self.search_bar.display and (name := self._decisions.named_by(event, self._item)):

@@ -30,7 +30,9 @@ class DraftingDialog(Dialog[Result]):
     def hint_at(self, rows: Sequence[FieldRow]) -> None:
         """Names the keys that these fields have a use for. A browser has no editor to offer."""
         editable = not self.app.is_web and any(isinstance(row.input, TextArea) for row in rows)
-        hints = ["tab next field"] * (len(rows) > 1) + [self.keys.fill("{compose} editor")] * editable
+        hints = ["tab next field"] * (len(rows) > 1)
+        hints += ["← → choose"] * any(isinstance(row.input, Choice) for row in rows)
+        hints += [self.keys.fill("{compose} editor")] * editable
         self.query_one(".hint", Label).update(ink(" · ".join(hints)))
 
     def typed(self) -> dict[str, str]:

@@ -27,6 +27,8 @@ from harness_cockpit.widgets.painters import paint_diff
 from harness_cockpit.widgets.sheet import Row
 from harness_cockpit.widgets.text_view import TextView
 
+_HEIGHT_WHEN_EMPTY = 7
+
 
 async def undo(app: App[Any], desk: Desk, workspace: Workspace) -> None:
     """Call it from a worker."""
@@ -79,11 +81,14 @@ class LogScreen(Dialog[str]):
             nothing = "You have done nothing in this repository yet."
         except BadInput as problem:
             log, nothing = [], str(problem)
-        if log:
-            hints = "tab goes to the diff · {undo} takes back the last · {close} closes"
-            self.frame.border_subtitle = ink(self.keys.fill(hints))
+        if not log:
+            self._entries.display, self.frame.styles.height = False, _HEIGHT_WHEN_EMPTY
+            self._diff.show(clean(nothing).split("\n"))
+            return
+        hints = "tab goes to the diff · {undo} takes back the last · {close} closes"
+        self.frame.border_subtitle = ink(self.keys.fill(hints))
         width = max((len(entry.action) for entry in log), default=0)
-        self._entries.show([_row(entry, width) for entry in reversed(log)] or [Row(ink(nothing, Ink.MUTED))])
+        self._entries.show([_row(entry, width) for entry in reversed(log)])
         self._entries.point_at_first()
         self.on_cursor_view_moved()
 

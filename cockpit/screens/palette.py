@@ -74,7 +74,7 @@ class Palette(Dialog[Hashable]):
         # Two harnesses may word an action alike: the one that can act stands for both.
         possible = {(entry.text, entry.key) for entry in entries if not entry.refusal}
         self._entries = [entry for entry in entries if not (entry.refusal and (entry.text, entry.key) in possible)]
-        self.frame.border_subtitle = ink(self.keys.fill("↓ ↑ move · enter picks · {close} closes"))
+        self.frame.border_subtitle = ink(self.keys.fill("↓ ↑ and enter to pick · {close} closes"))
         self._prompt, self._list = Prompt("find", "type a few of its words"), CursorView()
         self._list.can_focus = False
 

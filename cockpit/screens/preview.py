@@ -21,6 +21,8 @@ from harness_cockpit.widgets.painters import paint_diff
 from harness_cockpit.widgets.text_view import TextView
 
 _CHANGED = "What changed since the preview:"
+# The dialog is about as tall as its diff needs, with rows to spare for a message.
+_TALLEST, _AROUND_THE_DIFF, _WRAP = 36, 10, 70
 
 
 class Written(NamedTuple):
@@ -34,7 +36,7 @@ class PreviewScreen(Dialog[Written]):
     def __init__(
         self, title: str, root: Path, plan: Plan, replan: Callable[[], Plan], write: Callable[[Plan], str]
     ) -> None:
-        super().__init__(f"Preview · {title}", "-tall")
+        super().__init__(f"Preview · {title}")
         self._plan, self._replan, self._write = plan, replan, write
         self._root = root
         self._diff = TextView()
@@ -56,10 +58,12 @@ class PreviewScreen(Dialog[Written]):
         self._confirm.focus()
 
     def _show(self, before: Sequence[str], plan: Plan | None) -> None:
-        self._diff.show([clean(line) for line in (*before, *unified_diff(plan.edits if plan else ()))], paint_diff)
-        self.frame.border_subtitle = ink(
-            counted(len(plan.edits), "file") + self.keys.fill(" · {down} {up} scroll") if plan else ""
-        )
+        lines = [clean(line) for line in (*before, *unified_diff(plan.edits if plan else ()))]
+        self._diff.show(lines, paint_diff)
+        self.frame.styles.height = min(_TALLEST, _AROUND_THE_DIFF + sum(len(line) // _WRAP + 1 for line in lines))
+        # The line that says what is decided may lie far down the diff.
+        about = f"once written: {plan.summary} · {counted(len(plan.edits), 'file')}" if plan else ""
+        self.frame.border_subtitle = ink(about and about + self.keys.fill(" · {down} {up} scroll"))
         self._confirm.disabled = plan is None
 
     def stop(self, overtaken: Overtaken) -> None:

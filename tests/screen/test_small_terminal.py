@@ -9,9 +9,9 @@ SMALL = (80, 24)
 
 async def test_a_toast_shows_its_last_word_whatever_its_length(repo):
     async with cockpit(repo.root, size=SMALL) as lead:
-        for words in (10, 11, 12, 22):
-            tell(lead.app, "word " * words + f"end{words}")
-            await lead.sees(f"end{words}")
+        for length in range(50, 58):
+            tell(lead.app, f" end{length}".rjust(length, "x"))
+            await lead.sees(f"end{length}")
 
 
 async def test_the_end_of_verifys_output_stays_in_view_above_the_results(repo):
@@ -38,7 +38,7 @@ async def test_a_form_names_only_the_keys_that_its_fields_have_a_use_for(repo):
     async with cockpit(repo.root, size=SMALL) as lead:
         await lead.sees("C ruling")
         await lead.press("C")
-        await lead.sees("tab next field · ctrl+o editor")
+        await lead.sees("tab next field · ← → choose · ctrl+o editor")
         assert any("too-big" in line and "scope" in line for line in lead.lines)
         await lead.press("d", "tab", "c", "tab", "t")
         await lead.confirm()
@@ -57,3 +57,15 @@ async def test_help_opens_from_the_burn_view_and_the_timeline(repo):
             await lead.sees("◐ under way")
             await lead.press("escape", "escape")
             await lead.sees("No journals here yet")
+
+
+async def test_a_preview_says_what_is_decided_though_the_verdict_is_below_the_fold(repo):
+    hand_off(repo)
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("x return")
+        await lead.press("x")
+        await lead.sees("Seconds each")
+        await lead.press("ctrl+n")
+        await lead.sees("● return")
+        await lead.press("n", "ctrl+s")
+        await lead.sees("Preview ·", "once written: checkout/1.1: returned")

@@ -111,7 +111,7 @@ def _draw_commits(sheet: Sheet, judged: Judged) -> None:
         return
     for commit in measure.commits[:_MOST_ROWS]:
         sheet.line(commit.subject, lead=ink(f"{commit.id[:7]}  ", Ink.CODE))
-    sheet.line(ink(f"The cycle's, because {measure.tie}.", Ink.MUTED))
+    sheet.line(ink(f"Tied to this cycle because {measure.tie}.", Ink.MUTED))
     for file in measure.files[:_MOST_ROWS]:
         stray = ink("not listed" * bool(listed and not is_listed(file.path, listed)), Ink.ATTENTION)
         sheet.line(joined(file.path, ink(f"+{file.added} -{file.removed}", Ink.MUTED), stray, gap="  "))
