@@ -69,3 +69,16 @@ async def test_a_preview_says_what_is_decided_though_the_verdict_is_below_the_fo
         await lead.sees("● return")
         await lead.press("n", "ctrl+s")
         await lead.sees("Preview ·", "once written: checkout/1.1: returned")
+
+
+async def test_the_lists_are_whole_after_a_board_that_came_while_they_were_hidden(repo):
+    hand_off(repo)
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("waiting for an evaluation")
+        await lead.press("enter")
+        await lead.sees("all in scope")
+        repo.write("stray.py", "x")
+        await lead.press("R")
+        await lead.sees("out of scope: stray.py")
+        await lead.press("escape")
+        await lead.sees("Needs you", "out of scope: stray.py", "handed off", seconds=5)
