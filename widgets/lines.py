@@ -61,6 +61,9 @@ class LineView(ScrollView, Penned, can_focus=True):
     def repaint(self, lines: Iterable[int] | None = None) -> None:
         """Only the lines that would come out otherwise: sending a line costs far more than comparing it."""
         top, width, stale = self.top, self.size.width, []
+        if not width:  # hidden: a row drawn now would be empty, and be kept
+            self.refresh()
+            return
         for y in list(self._on_screen) if lines is None else lines:
             (old, old_background), (new, background) = self._on_screen[y], self._to_draw(top + y)
             if background != old_background or not new.is_same(old):
