@@ -81,4 +81,4 @@ async def test_the_lists_are_whole_after_a_board_that_came_while_they_were_hidde
         await lead.press("R")
         await lead.sees("out of scope: stray.py")
         await lead.press("escape")
-        await lead.sees("Needs you", "out of scope: stray.py", "handed off", seconds=5)
+        await lead.sees("Needs you", "out of scope: stray.py", "handed off")
