@@ -177,4 +177,4 @@ async def test_a_small_screen_does_not_pass_planned_files_off_as_checked(run):
         await lead.press("enter")
         await lead.sees("needs ruling 5/5", "the lock leaks", "src/6.py", "? no commits to check")
         await lead.press("escape", "tab", "g", "enter", "]")
-        await lead.sees("keep the name  why: it is public  if wrong: one rename")
+        await lead.sees("keep the name", "why: it is public", "if wrong: one rename")
