@@ -43,7 +43,8 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
 def unified_diff(edits: Iterable[Edit]) -> list[str]:
     lines = []
     for edit in edits:
-        lines.append("--- /dev/null" if edit.before is None else f"--- a/{edit.path}")
-        lines.append("+++ /dev/null" if edit.after is None else f"+++ b/{edit.path}")
+        old, new = (edit.path if edit.path.startswith("/") else f"{side}/{edit.path}" for side in "ab")
+        lines.append("--- /dev/null" if edit.before is None else f"--- {old}")
+        lines.append("+++ /dev/null" if edit.after is None else f"+++ {new}")
         lines.extend(_hunks(_lines(edit.path, edit.before), _lines(edit.path, edit.after)))
     return lines

@@ -78,21 +78,24 @@ class TopBar(Bar):
         recent = [sum(minute) for minute in zip(*(each.recent for each in known), strict=True)]
         return joined(total, ink(sparkline(recent), Ink.BUSY), ink(f"{tokens(rate)}/min", Ink.MUTED), gap=" ")
 
+    def _where(self, board: Board, room: int) -> Content:
+        """The branch gives way first."""
+        opened = [each for each in board.repositories if not each.worktree_of] or board.repositories
+        name = opened[0].name if len(opened) == 1 else counted(len(opened), "repository", "repositories")
+        branch = f" on {opened[0].branch}" if len(opened) == 1 and opened[0].branch else ""
+        worktrees = len(board.repositories) - len(opened)
+        more = joined(
+            ink(f" + {counted(worktrees, 'worktree')}" * bool(worktrees), Ink.MUTED),
+            ink(f" (1 of {self._of})" * bool(self._of), Ink.ATTENTION),
+        )
+        where = joined(ink(name, Ink.STRONG), ink(branch, Ink.MUTED), more)
+        where = where if where.cell_length <= room else joined(ink(name, Ink.STRONG), more)
+        return fit(where, min(where.cell_length, room))
+
     def lines(self) -> list[Content]:
         name, board, width = ink(" cockpit ", f"bold reverse {Ink.ACCENT}"), self._board, self.size.width
         if board is None:
             return [joined(name, ink("reading…", Ink.MUTED), gap="  ")]
-        opened = [repository for repository in board.repositories if not repository.worktree_of] or [
-            *board.repositories
-        ]
-        where = ink(counted(len(opened), "repository", "repositories"), Ink.STRONG)
-        if len(opened) == 1:
-            only = opened[0]
-            branch = ink(f"on {only.branch}" if only.branch and width >= 80 - 2 else "", Ink.MUTED)
-            where = joined(ink(only.name, Ink.STRONG), branch, gap=" ")
-        if worktrees := len(board.repositories) - len(opened):
-            where = joined(where, ink(f" + {counted(worktrees, 'worktree')}", Ink.MUTED))
-        where = joined(where, ink(f" (1 of {self._of})" * bool(self._of), Ink.ATTENTION))
         waiting, _, working = board.headline.partition(" · ")
         counts = joined(
             ink(waiting, f"bold {Ink.ATTENTION}" if board.queue else Ink.MUTED), ink(f" · {working}", Ink.MUTED)
@@ -106,7 +109,7 @@ class TopBar(Bar):
         burn = Content() if company and spare < 90 else self._burn(board, long=spare >= 100)
         right = joined(company, burn, mode, health, gap="   ")
         room = width - name.cell_length - counts.cell_length - right.cell_length - 6
-        line = spread(joined(name, " ", fit(where, min(where.cell_length, room)), "   ", counts), right, width)
+        line = spread(joined(name, " ", self._where(board, room), "   ", counts), right, width)
         limits = self._limits()
         return [line, fit(ink("? " + " · ".join(limits), Ink.MUTED), width)] if limits else [line]
 

@@ -28,13 +28,20 @@ class Job:
     """Runs whenever it is woken, and after `check` seconds if it is not. Many wakes collapse into one run."""
 
     def __init__(
-        self, reader: Reader, job: Callable[[], None], check: float, rest: float, stop: threading.Event
+        self,
+        reader: Reader,
+        job: Callable[[], None],
+        check: float,
+        rest: float,
+        stop: threading.Event,
+        *,
+        each_minute: bool = False,
     ) -> None:
         name = job.__name__.lstrip("_")
         # A worker that died would leave a board that looks live.
         self._job = partial(reader.guarded, f"keep up ({name})", job)
         self._check, self._rest, self._stop = check, rest, stop
-        self._woken = threading.Event()
+        self._each_minute, self._woken = each_minute, threading.Event()
         self.thread = threading.Thread(target=self._run, name=name, daemon=True)
 
     def wake(self) -> None:
@@ -44,7 +51,8 @@ class Job:
         # The lesser of the last two, so that one dear run, such as the first, does not put the next off for long.
         costs = deque([0.0], maxlen=2)
         while True:
-            self._woken.wait(affordable_pause(min(costs), self._check))
+            pause = affordable_pause(min(costs), self._check)
+            self._woken.wait(min(pause, 60 - time.time() % 60) if self._each_minute else pause)
             self._woken.clear()
             if self._stop.is_set():
                 return

@@ -120,7 +120,10 @@ class _LiveRepository:
         self._linked: dict[Reader, _LiveRoot] = {}
         self._changing, self._told = threading.Lock(), 0.0
         self._worktrees = Job(checkouts.first, self._read_worktrees, WORKTREE_CHECK, JOURNAL_REST, stop)
-        self._transcripts = Job(checkouts.first, self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop)
+        # Rates are of whole minutes, so they change when the minute does.
+        self._transcripts = Job(
+            checkouts.first, self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop, each_minute=True
+        )
 
     @property
     def workers(self) -> list[Job]:

@@ -28,7 +28,7 @@ def subject_of(detail: TaskDetail) -> Subject:
         MarkedFile(
             path=path,
             change=changes.get(path),
-            mark=", ".join(faults.get(path, ())) or ("claimed" if handoff else "in scope"),
+            mark=", ".join(faults.get(path, ())) or ("as claimed" if handoff else "in scope"),
             tone=Tone.BAD if path in faults else Tone.GOOD if handoff else Tone.BUSY,
             notes=tuple(notes.get(path, ())),
         )

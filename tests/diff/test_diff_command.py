@@ -45,16 +45,16 @@ def test_every_kind_of_file_has_its_row_and_its_mark_with_the_wrong_ones_first(r
         "src/same.py",
         "src/link",
     ]
-    repo.write(report_path(), handoff(claimed))
+    repo.write(report_path(), handoff(as claimed))
     assert headings(repo) == [
         "db.py (out of scope, unclaimed)",
         "src/empty (unclaimed, new and empty)",
         "src/same.py (not changed, no change)",
-        "src/café.py (claimed, renamed from src/old name.py (claimed))",
-        "src/gone.py (claimed, deleted)",
-        "src/link (claimed, new, a symbolic link)",
-        "src/logo.png (claimed, binary, 2 bytes)",
-        "src/mode.sh (claimed, only its mode changed)",
+        "src/café.py (as claimed, renamed from src/old name.py (as claimed))",
+        "src/gone.py (as claimed, deleted)",
+        "src/link (as claimed, new, a symbolic link)",
+        "src/logo.png (as claimed, binary, 2 bytes)",
+        "src/mode.sh (as claimed, only its mode changed)",
         "web/a.ts (peer 1.2, new)",
     ]
     assert " line 39\n+more\n" in diff(repo)
@@ -87,8 +87,8 @@ def test_a_reviewed_mark_is_tied_to_content_and_the_next_look_shows_only_what_is
     repo.write("src/a.py", BODY.replace("line 20", "fixed"))
     (repo.root / "src/c.py").unlink()
     repo.write(report_path(), handoff(["src/a.py", "src/b.py"]))
-    assert headings(repo) == ["src/a.py (claimed, new)", "src/b.py (claimed, new) reviewed"]
-    assert headings(repo, "--since-last-look") == ["src/a.py (claimed)", "src/c.py (put back, deleted)"]
+    assert headings(repo) == ["src/a.py (as claimed, new)", "src/b.py (as claimed, new) reviewed"]
+    assert headings(repo, "--since-last-look") == ["src/a.py (as claimed)", "src/c.py (put back, deleted)"]
     assert "-line 20\n+fixed\n" in diff(repo, "--since-last-look")
     assert "line 1\n" not in diff(repo, "--since-last-look")
 
@@ -163,7 +163,7 @@ def test_a_change_of_line_ends_is_named_and_does_not_drown_the_real_one(repo):
     repo.commit()
     hand_off(repo)
     repo.write("src/a.py", BODY.replace("line 20", "real").replace("\n", "\r\n").encode())
-    assert headings(repo) == ["src/a.py (claimed, saved with CRLF; was plain LF)"]
+    assert headings(repo) == ["src/a.py (as claimed, saved with CRLF; was plain LF)"]
     assert [line for line in diff(repo).splitlines() if line[0] in "+-"] == ["-line 20", "+real"]
 
 

@@ -149,3 +149,12 @@ async def test_a_tiny_terminal_still_works(three):
         await lead.pilot.resize_terminal(24, 8)
         await lead.press("enter", "]", "]", "?", "escape", "C")
         await lead.sees("Preview")
+
+
+async def test_a_branch_that_does_not_fit_the_top_bar_is_left_out_whole(three):
+    three.git("switch", "-qc", "feature/" + "long" * 12)
+    async with cockpit(three.root, size=(80, 24)) as lead:
+        await lead.until(lambda: lead.app.board_screen.live.repositories[0].branch)
+        assert "shop   2 need you" in lead.lines[0]
+        await lead.pilot.resize_terminal(140, 24)
+        await lead.sees("shop on feature/longlong")
