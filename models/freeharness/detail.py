@@ -83,7 +83,7 @@ class TaskDetail(Detail):
             "ruling": review.ruling.model_dump(exclude={"line"}) if review.ruling else None,
             "evaluation": evaluation
             and {"verdict": evaluation.verdict.value, "reason": evaluation.reason, "by_cockpit": self.evaluated_here},
-            "guard": self.guarded and ("failed" if self.guarded.failures else "passed"),
+            "guard": self.guarded and self.guarded.result,
             "tests": [
                 {**test.model_dump(), "transcript": said}
                 for test, said in zip(

@@ -59,8 +59,10 @@ def _diff_lines(base: str, guarded: Guarded | None, problem: str) -> list[str]:
     lines = [f"Diff from Base {base[:12]} to the working tree:"]
     lines += _block([*stat, f"{counted(len(changes), 'file')} changed, {totals}"])
     if guarded.failures:
-        return [*lines, GUARD_FAILED, *_block(sorted(map(str, guarded.failures)))]
-    return [*lines, "The guard passed.", ""]
+        lines += [GUARD_FAILED, *_block(sorted(map(str, guarded.failures)))]
+    if guarded.doubts:
+        lines += ["The guard left open:", *_block([doubt.finding.message for doubt in guarded.doubts])]
+    return lines if guarded.failures or guarded.doubts else [*lines, "The guard passed.", ""]
 
 
 def evaluation_text(

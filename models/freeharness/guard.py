@@ -5,11 +5,13 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from harness_cockpit.models.changes import Change
-from harness_cockpit.models.findings import Finding, error, info
+from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.freeharness.scope import is_journal
 from harness_cockpit.models.scopes import allows, as_spelled_in, is_under
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import digest
+
+CANNOT_CHECK = "cannot-check"
 
 
 class Outcome(StrEnum):
@@ -76,6 +78,11 @@ class Sibling(NamedTuple):
     concurrent: bool = False
     # It has written a review file, so it has certainly been at work.
     reported: bool = False
+    in_flight: bool = False
+    # The paths that it claims, when git cannot say whether that work was already in this task's Base.
+    undated: Collection[str] = ()
+    # What cannot be read of a task at work, so that any path may be its own: "handoff", "write scope".
+    unreadable: str = ""
 
 
 class Excuse(Value):
@@ -83,6 +90,17 @@ class Excuse(Value):
     # Whose it is, in a word or two, and why.
     whose: str
     reason: str
+    # It may be the peer's, and it may be a stray of this task.
+    doubtful: bool = False
+    # No task in flight has claimed it, so no other evaluation would meet it.
+    ownerless: bool = False
+
+    @property
+    def finding(self) -> Finding:
+        path = self.change.path
+        if self.doubtful:
+            return warning(CANNOT_CHECK, f"cannot check who changed {path}: {self.reason}", path)
+        return info("excused", f"not charged, {self.reason}: {path}", path)
 
 
 class Guarded(Value):
@@ -100,13 +118,36 @@ class Guarded(Value):
         return fingerprint({change.path: change.digest for change in self.own})
 
     @property
+    def doubts(self) -> list[Excuse]:
+        return [excuse for excuse in self.excused if excuse.doubtful]
+
+    @property
+    def result(self) -> str | None:
+        """None while a doubt is all that stands between it and a pass."""
+        return "failed" if self.failures else None if self.doubts else "passed"
+
+    @property
     def findings(self) -> list[Finding]:
-        notes = (info("excused", f"not charged, {e.reason}: {e.change.path}", e.change.path) for e in self.excused)
-        return [*(failure.finding for failure in self.failures), *notes]
+        return [*(failure.finding for failure in self.failures), *(excuse.finding for excuse in self.excused)]
 
 
 def fingerprint(digests: Mapping[str, str]) -> str:
     return digest(repr(sorted(digests.items())))
+
+
+def _doubt(change: Change, siblings: Sequence[Sibling], *, in_own_scope: bool) -> Excuse | None:
+    """A fault in a peer's journal neither accuses this task nor clears it."""
+
+    def doubt(peer: Sibling, reason: str, *, ownerless: bool) -> Excuse:
+        return Excuse(change=change, whose=f"perhaps {peer.id}", reason=reason, doubtful=True, ownerless=ownerless)
+
+    if claimants := [sibling for sibling in siblings if change.path in sibling.undated]:
+        peer = max(claimants, key=lambda sibling: sibling.in_flight)
+        return doubt(peer, f"{peer.id} claims it, and has no usable Base", ownerless=not peer.in_flight)
+    for peer in () if in_own_scope else siblings:
+        if peer.unreadable:
+            return doubt(peer, f"the {peer.unreadable} of {peer.id} cannot be read", ownerless=True)
+    return None
 
 
 def guard_on_board(
@@ -135,7 +176,7 @@ def guard_on_board(
             return Excuse(change=change, whose="journal", reason="a plan or a journal")
         if dirt.get(change.path) == change.digest:
             return Excuse(change=change, whose="earlier", reason="there before the brief")
-        return None
+        return _doubt(change, siblings, in_own_scope=own)
 
     excuses = [(change, excuse(change)) for change in changes if not is_journal(change.path)]
     charged = tuple(change for change, excused in excuses if excused is None)

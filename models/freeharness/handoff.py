@@ -43,6 +43,8 @@ class Handoff(Value):
     task: str = ""
     status: Status | None = None
     files_changed: tuple[str, ...] = ()
+    # False when `files_changed` is missing or faulty, so that the worker may have meant more.
+    files_known: bool = True
     tests_run: tuple[ClaimedTest, ...] = ()
     evidence: tuple[str, ...] = ()
     partial_output: str = ""
@@ -111,6 +113,7 @@ def read_handoff(text: str, path: str, line: int = 1) -> Handoff | Finding:
         task=_text(block.get("task")),
         status=next((status for status in Status if status == block.get("status")), None),
         files_changed=tuple(dict.fromkeys(filter(None, map(normalised, _texts(block.get("files_changed")))))),
+        files_known=all(key != "files_changed" for key, _ in faults),
         tests_run=tuple(
             ClaimedTest(**{name: _text(test.get(name)) for name in ("command", "result", "summary")})
             for test in tests

@@ -47,6 +47,8 @@ def obstacles(detail: TaskDetail, runs: Sequence[Run]) -> list[str]:
         found.append(f"the guard could not run ({detail.guard_problem})")
     elif failures := detail.guarded.failures:
         found.append(f"the guard failed ({listed([f'{each.outcome} {each.path}' for each in failures])})")
+    elif ownerless := [doubt.change.path for doubt in detail.guarded.doubts if doubt.ownerless]:
+        found.append(f"the guard cannot check who changed {listed(ownerless)}")
     if not runs:
         found.append("Verify was not run" if detail.brief.verify else "the brief's Verify is empty")
     return found + [f"`{run.command}` did not pass ({run.status}, {run.summary})" for run in runs if not run.passed]
@@ -75,7 +77,9 @@ def evaluation_facts(item: Item, detail: TaskDetail, runs: Sequence[Run]) -> lis
         facts = [Fact(label="guard", text=each.finding.message, tone=Tone.BAD) for each in guarded.failures]
     else:
         text = f"{counted(len(guarded.charged), 'file')} changed, all claimed and in scope"
-        facts = [Fact(label="guard", text=text, tone=Tone.GOOD)]
+        facts = [] if guarded.doubts else [Fact(label="guard", text=text, tone=Tone.GOOD)]
+    doubts = guarded.doubts if guarded else ()
+    facts += (Fact(label="guard", text=doubt.finding.message, tone=Tone.ATTENTION) for doubt in doubts)
     facts += (Fact(label="caution", text=caution, tone=Tone.ATTENTION) for caution in cautions(item))
     return facts + run_facts(detail, runs)
 

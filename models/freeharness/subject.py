@@ -35,8 +35,14 @@ def subject_of(detail: TaskDetail) -> Subject:
         for path in sorted({*changes, *faults}, key=lambda path: (path not in faults, path))
     ]
     files += (
-        MarkedFile(path=each.change.path, change=each.change, mark=each.whose, tone=Tone.WAITING, aside=True)
-        for each in guarded.excused
+        MarkedFile(
+            path=each.change.path,
+            change=each.change,
+            mark=each.whose,
+            tone=Tone.ATTENTION if each.doubtful else Tone.WAITING,
+            aside=not each.doubtful,
+        )
+        for each in sorted(guarded.excused, key=lambda each: not each.doubtful)
     )
     citations = (
         Citation(

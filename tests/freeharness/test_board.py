@@ -18,6 +18,7 @@ from support.freeharness import (
     tick,
 )
 from support.repo import codes
+from support.screen import cockpit
 from support.transcripts import Transcript
 
 APPROVED = ACCEPTED + "round 1/5: 0/0\n"
@@ -73,6 +74,75 @@ def test_a_file_out_of_scope_is_charged_to_the_task_that_claims_it(repo):
     hand_off(repo)
     hand_off(repo, "1.2", ["web/app.ts", "db.py"], scope=["web/"])
     assert (errors(repo), errors(repo, "1.2")) == ([], [("scope", "db.py")])
+
+
+def doubts(repo):
+    return [f["message"] for f in repo.item("checkout/1.1")["findings"] if f["code"] == "cannot-check"]
+
+
+def accept(repo):
+    return repo.cockpit("evaluate", "1.1", "--accept", "--reason", "good", "--yes")
+
+
+@pytest.mark.parametrize("base", ["deadbeef00", None, "<sha>", "unrelated"])
+def test_a_peer_with_no_usable_base_answers_for_its_claim_and_excuses_no_other_stray(repo, base):
+    if base == "unrelated":
+        base = repo.git("commit-tree", "-m", "apart", "HEAD^{tree}").strip()
+    hand_off(repo)
+    hand_off(repo, "1.2", ["web/app.ts", "db.py"], scope=["web/"], base=base)
+    doubt = "cannot check who changed db.py: 1.2 claims it, and has no usable Base"
+    assert (errors(repo), doubts(repo), repo.item("checkout/1.1")["detail"]["guard"]) == ([], [doubt], None)
+    assert accept(repo).code == 0
+    assert (doubt in repo.read(report_path()), "The guard passed" in repo.read(report_path())) == (True, False)
+    repo.write("stray.py", "x\n")
+    assert errors(repo) == [("scope", "stray.py"), ("changed-unclaimed", "stray.py")]
+
+
+def test_a_finished_peers_claim_that_cannot_be_dated_needs_an_override(repo):
+    hand_off(repo, "1.2", ["db.py"], APPROVED, scope=["db.py"], base="deadbeef00")
+    tick(repo, "1.2")
+    hand_off(repo)
+    assert (errors(repo), len(doubts(repo))) == ([], 1)
+    assert "needs an override that says why: the guard cannot check who changed db.py" in accept(repo).err
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "part"),
+    [
+        (report_path("1.2"), "```json\n{oops}\n```\n", "handoff"),
+        (report_path("1.2"), b"\0\1", "handoff"),
+        (report_path("1.2"), handoff(task="1.2", files_changed="db.py"), "handoff"),
+        (brief_path("1.2"), b"\0\1", "write scope"),
+        (brief_path("1.2"), brief("1.2", scope=()), "write scope"),
+    ],
+)
+def test_a_change_that_may_be_an_unreadable_peers_is_neither_charged_nor_passed(repo, path, content, part):
+    hand_off(repo)
+    dispatch(repo, "1.2", scope=["web/"])
+    repo.status()
+    repo.write("db.py", "x\n")
+    repo.write(path, content)
+    assert (errors(repo), doubts(repo)) == ([], [f"cannot check who changed db.py: the {part} of 1.2 cannot be read"])
+    assert "cannot check who changed db.py" in accept(repo).err
+    repo.write("src/unclaimed.py", "x\n")
+    assert errors(repo) == [("changed-unclaimed", "src/unclaimed.py")]
+
+
+def test_a_draft_of_a_brief_casts_no_doubt(repo):
+    hand_off(repo)
+    dispatch(repo, "1.2", scope=["<paths>"])
+    repo.write("db.py", "x\n")
+    assert (errors(repo), doubts(repo)) == ([("scope", "db.py"), ("changed-unclaimed", "db.py")], [])
+
+
+async def test_a_doubt_is_not_drawn_as_a_pass(repo):
+    hand_off(repo)
+    hand_off(repo, "1.2", ["db.py"], APPROVED, scope=["db.py"], base="deadbeef00")
+    tick(repo, "1.2")
+    async with cockpit(repo.root) as lead:
+        await lead.sees("git: 1 changed, cannot check 1")
+        await lead.press("d")
+        await lead.sees("perhaps 1.2")
 
 
 def test_a_finished_sibling_excuses_only_what_it_claimed_and_only_until_that_is_in_base(repo):

@@ -41,6 +41,8 @@ def _files(table: ClaimTable, handoff: Handoff, detail: TaskDetail, guarded: Gua
         faults.setdefault(failure.path, []).append(MARKS[failure.outcome])
     in_git = f"git: {len(changes)} changed"
     verdict = refuted(f"{in_git}, {len(faults)} wrong") if faults else verified(f"{in_git}, all in scope")
+    if guarded.doubts and not faults:
+        verdict = unchecked(f"{in_git}, cannot check {len(guarded.doubts)} more")
     table.row("files", claimed(f"{len(paths)} changed"), verdict, place)
     listed = sorted({*paths, *changes}, key=lambda path: (path not in faults, path))
     for path in listed[:_MOST_FILES]:

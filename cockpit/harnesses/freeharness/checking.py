@@ -18,7 +18,7 @@ from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.freeharness.evaluation import record_digest
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence, lost_decisions
-from harness_cockpit.models.freeharness.guard import Sibling, guard_on_board
+from harness_cockpit.models.freeharness.guard import CANNOT_CHECK, Sibling, guard_on_board
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal
@@ -68,8 +68,16 @@ def _reversed(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
 
 
 def _unchecked(task: Task, problem: str) -> Checked:
-    finding = warning("cannot-check", f"the guard cannot run: {problem}", task.brief.path, task.brief.base_line)
+    finding = warning(CANNOT_CHECK, f"the guard cannot run: {problem}", task.brief.path, task.brief.base_line)
     return Checked(claim=task.claim, problem=problem, findings=(finding,) if task.handoff else ())
+
+
+def _unreadable_part(task: Task, *, seen: bool) -> str:
+    """What would say which files are a task's, and does not. A brief that has only ever been a draft has no worker."""
+    if task.report_file.exists and not (task.handoff and task.handoff.files_known):
+        return "handoff"
+    no_scope = task.brief_file.value is None or any(each.code == "brief-scope" for each in task.brief.findings)
+    return "write scope" if no_scope and (seen or task.report_file.exists or task.brief_file.problem) else ""
 
 
 @lru_cache(maxsize=20_000)
@@ -89,6 +97,7 @@ class _Checker:
             raise GitError("the repository has no commits")
         self._journals, self._git, self._head = journals, git, head
         self._journal_roots = inquiry.journal_roots
+        self._unreadable = {t.id: _unreadable_part(t, seen=t.brief.path in seen_before) for t in journals.in_flight}
         self._tree = WorkingTree(git)
         self._commits: dict[str, tuple[str | None, bool]] = {}
         self._involved_by_base: dict[str, list[Task]] = {}
@@ -159,20 +168,25 @@ class _Checker:
         for other in self._involved(base):
             its_work = unclaimed.intersection(other.handoff.files_changed) if other.handoff else set()
             if other is not task and (other.in_flight or its_work):
+                unlanded = self._not_yet_in(base, other, its_work)
                 yield Sibling(
                     id=other.name_beside(task),
                     scope=other.brief.scope if other.in_flight else (),
-                    unlanded=self._not_yet_in(base, other, its_work),
+                    unlanded=unlanded or (),
                     concurrent=self._journals.concurrent(task, other),
                     reported=other.report_file.exists,
+                    in_flight=other.in_flight,
+                    undated=its_work if unlanded is None else (),
+                    unreadable=self._unreadable.get(other.id, ""),
                 )
 
-    def _not_yet_in(self, base: str, other: Task, paths: set[str]) -> set[str]:
+    def _not_yet_in(self, base: str, other: Task, paths: set[str]) -> set[str] | None:
+        """None if git cannot say."""
         its_base, _ = self._commit(other.brief.base if paths else None)
         try:
-            return paths - self._tree.landed_between(its_base, base) if its_base else set()
-        except GitError:  # two histories that share no commit excuse nothing
-            return set()
+            return paths - self._tree.landed_between(its_base, base) if its_base else None
+        except GitError:  # two histories that share no commit
+            return None
 
     def folders(self) -> frozenset[str]:
         patterns = {pattern for task in self._journals.in_flight for pattern in task.brief.scope}
