@@ -215,9 +215,8 @@ def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float, **a
     own = tuple(dispatches)
     recent = recent_minutes((dispatch.by_minute for dispatch in own), now, RATE_MINUTES)
     # Agents that have stopped will hit no ceiling, however fast they were.
-    return Burn(
-        ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES if any(recent[-2:]) else 0.0, **about
-    )
+    burning = any(recent_minutes((dispatch.by_minute for dispatch in own if not dispatch.ended), now, 2))
+    return Burn(ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES if burning else 0.0, **about)
 
 
 def spending_of(ledger: Ledger, burns: Iterable[Burn], now: float) -> Spending:

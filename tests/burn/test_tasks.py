@@ -57,6 +57,22 @@ def test_a_quiet_worker_with_no_handoff_joins_the_queue(repo):
     assert repo.item("checkout/1.1")["needs_you"] is None
 
 
+def test_a_forecast_ends_with_the_last_agent(repo):
+    def minutes_left():
+        [task] = [item for item in open_desk().read_board().items if item.key.kind == "task"]
+        return task.burn.minutes_left
+
+    dispatch(repo, Ceiling=1000)
+    lead = Transcript.lead(repo.root)
+    worker = lead.dispatch("impl-1_1")
+    worker.call(cache_read=200)
+    assert minutes_left() == 20
+    worker.say("Done.")
+    assert minutes_left() is None
+    lead.dispatch("fix-1_1").call(cache_read=300)
+    assert minutes_left() == 5
+
+
 def test_one_alert_at_80_percent_and_one_at_the_ceiling_even_across_restarts(repo):
     dispatch(repo, Ceiling=100)
     worker, raised = Transcript.lead(repo.root).dispatch("impl-1_1"), []
