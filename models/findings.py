@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from pydantic import Field
+
 from harness_cockpit.models.value import Value
 
 
@@ -27,6 +29,8 @@ class Finding(Value):
     message: str
     path: str | None = None
     line: int | None = None
+    # The lead has seen it and handed it on. It is still wrong, and waits for somebody else.
+    answered: bool = Field(default=False, exclude=True)
 
     @property
     def place(self) -> Place | None:
@@ -54,3 +58,7 @@ def info(code: str, message: str, path: str | None = None, line: int | None = No
 
 def errors(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
     return tuple(finding for finding in findings if finding.severity is Severity.ERROR)
+
+
+def unanswered_errors(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    return tuple(finding for finding in errors(findings) if not finding.answered)

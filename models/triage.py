@@ -1,7 +1,7 @@
 """The rules of the queue that hold for every harness."""
 
 from harness_cockpit.models.board import Item, Need, Snooze, Urgency
-from harness_cockpit.models.findings import Severity, errors, warning
+from harness_cockpit.models.findings import Severity, unanswered_errors, warning
 from harness_cockpit.models.wording import tokens
 
 _SEVERITY_ORDER = list(Severity)
@@ -12,7 +12,7 @@ def triaged(item: Item) -> Item:
     if not (item.findings or (item.burn and item.burn.dispatches) or (item.need and (item.finished or item.archived))):
         return item
     findings, needs = list(item.findings), [item.need] if item.need else []
-    if failing := errors(item.findings):
+    if failing := unanswered_errors(item.findings):
         more = f" (+{len(failing) - 1})" if len(failing) > 1 else ""
         needs.append(Need(urgency=Urgency.ERROR, reason=failing[0].message + more))
     if item.burn and item.burn.over:

@@ -3,6 +3,7 @@
 from harness_cockpit.models.board import Detail, Item, Key
 from harness_cockpit.models.findings import Finding, errors
 from harness_cockpit.models.freeharness.brief import Brief
+from harness_cockpit.models.freeharness.evaluation import Evaluation
 from harness_cockpit.models.freeharness.evidence import Checked, LastRun
 from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.handoff import Handoff
@@ -44,6 +45,13 @@ class TaskDetail(Detail):
     @property
     def guarded(self) -> Guarded | None:
         return self.checked.guarded if self.checked and not self.guard_problem else None
+
+    @property
+    def own_return(self) -> Evaluation | None:
+        """The lead's return, while it stands. A worker could write one too, so the log must not deny it."""
+        stands = self.state is State.RETURNED and self.evaluated_here is not False
+        evaluation = self.standing.evaluation
+        return evaluation if stands and evaluation and evaluation.seal_line else None
 
     @property
     def last_run(self) -> LastRun | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from harness_cockpit.models.diff.comments import Comment
+from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.verdict import Verdict, find_verdict, verdict_in
 from harness_cockpit.models.markdown import Heading, Line, Markdown, as_bullet, fence_for, field
@@ -37,6 +38,12 @@ class Evaluation(Value):
     fingerprint: str | None = None
     seal_line: int | None = None
     text_digest: str = ""
+    lines: frozenset[str] = frozenset()
+
+    def names(self, finding: Finding) -> bool:
+        """Whether the record shows that the lead had this finding before them."""
+        forms = (finding.message, f"FAIL {finding.code} {finding.path}", _not_run(finding.message))
+        return any(one_line(clean(form)) in self.lines for form in forms)
 
 
 def record_digest(text: str) -> str:
@@ -49,9 +56,13 @@ def _block(lines: Sequence[str]) -> list[str]:
     return ["", f"{fence}text", *safe, fence, ""]
 
 
+def _not_run(problem: str) -> str:
+    return f"The guard could not run: {one_line(clean(problem))}."
+
+
 def _diff_lines(base: str, guarded: Guarded | None, problem: str) -> list[str]:
     if guarded is None:
-        return [f"The guard could not run: {one_line(clean(problem))}.", ""]
+        return [_not_run(problem), ""]
     changes = guarded.charged
     totals = f"+{sum(c.added or 0 for c in changes)} -{sum(c.removed or 0 for c in changes)}"
     width = max((len(change.path) for change in changes), default=0)
@@ -148,5 +159,7 @@ def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | 
         "fingerprint": None if seal[1][2] == UNKNOWN else seal[1][2],
         "seal_line": seal[0],
         "text_digest": record_digest("\n".join(own)),
+        # Finished tasks are many, and none of them stands returned.
+        "lines": frozenset(map(one_line, own) if found.verdict is Verdict.RETURNED else ()),
     }
     return evaluation.model_copy(update=sealed)

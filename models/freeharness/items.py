@@ -11,12 +11,12 @@ from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.freeharness.attribution import attribute
 from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker
 from harness_cockpit.models.freeharness.detail import BoxRow, BriefRow, ChangeDetail, TaskDetail
-from harness_cockpit.models.freeharness.evidence import Checked, Evidence
+from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence
 from harness_cockpit.models.freeharness.handoff import doubts
 from harness_cockpit.models.freeharness.journals import Change, Journals, Task
 from harness_cockpit.models.freeharness.readiness import waits_for
 from harness_cockpit.models.freeharness.report import UNFINISHED
-from harness_cockpit.models.freeharness.spending import silence, task_burn
+from harness_cockpit.models.freeharness.spending import silence, silence_after_return, task_burn
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.witness import testimony, witness_findings
 from harness_cockpit.models.rounds import ruling_due
@@ -101,7 +101,14 @@ def _transcript_findings(task: Task, checked: Checked | None, burn: Burn, root: 
         yield from conduct_findings(burn.dispatches, brief_path=task.brief.path, recorded_ask=asked, digest_since=since)
 
 
-def _need(detail: TaskDetail, burn: Burn, now: float) -> Need | None:
+def _answered(finding: Finding, detail: TaskDetail) -> Finding:
+    """A return hands the errors that it names to the worker. Only the lead can put a decision back."""
+    if detail.own_return and finding.code != OVERWRITTEN and detail.own_return.names(finding):
+        return finding.model_copy(update={"answered": True})
+    return finding
+
+
+def _need(detail: TaskDetail, burn: Burn, written: float | None, now: float) -> Need | None:
     review, handoff = detail.standing.review, detail.handoff
     if detail.state is State.NEEDS_RULING and (last := review.last_round):
         return ruling_due(last, review.open)
@@ -117,6 +124,9 @@ def _need(detail: TaskDetail, burn: Burn, now: float) -> Need | None:
         return Need(urgency=Urgency.CLOSING, reason=f"{detail.state}: ready to close")
     if detail.state in (State.BRIEFED, State.UNREADABLE) and not detail.handoff and ended_worker(burn.dispatches):
         return Need(urgency=Urgency.QUIET, reason="its worker ended with no valid handoff: recover it")
+    if detail.own_return:
+        seconds = silence_after_return(burn, written or 0.0, now)
+        return Need(urgency=Urgency.QUIET, reason=f"returned, and quiet for {age(seconds)}") if seconds else None
     if detail.state in (State.BRIEFED, State.RETURNED) and (seconds := silence(burn, now)):
         return Need(urgency=Urgency.QUIET, reason=f"quiet for {age(seconds)}, with no handoff")
     return None
@@ -166,9 +176,9 @@ def _task_item(
         badge=last.of_cap if last and task.in_flight else "ready" if waits == () else "",
         to_copy=detail.dispatch_name,
         detail=detail,
-        need=_need(detail, burn, now),
+        need=_need(detail, burn, task.report_file.modified, now),
         burn=burn,
-        findings=tuple(findings),
+        findings=tuple(_answered(finding, detail) for finding in findings),
         journals=(*task.report_file.journal("Journal"), *task.brief_file.journal("Brief")),
         finished=not task.in_flight,
         archived=task.archived,

@@ -26,3 +26,10 @@ def silence(burn: Burn, now: float) -> float | None:
     if last and last.last_active and last.is_quiet(now) and not ended_worker(burn.dispatches):
         return now - last.last_active
     return None
+
+
+def silence_after_return(burn: Burn, returned: float, now: float) -> float | None:
+    """A worker that had ended counts too: nobody has taken the task up again. None unless that is long."""
+    own = workers(burn.dispatches)
+    seconds = now - max([returned, *(worker.last_active or 0.0 for worker in own)])
+    return seconds if own and seconds >= own[-1].quiet_after else None

@@ -1,7 +1,7 @@
 """As much of an item as is remembered of it. These values are stored: add fields with defaults, and remove none."""
 
 from harness_cockpit.models.board import Item, Need, Progress, Tone, Urgency
-from harness_cockpit.models.findings import Finding, errors
+from harness_cockpit.models.findings import Finding, unanswered_errors
 from harness_cockpit.models.value import Value
 
 _MOST_FINDINGS, _LONGEST_TEXT = 20, 400
@@ -15,7 +15,7 @@ class Sighting(Value):
     snoozed: bool = False
     finished: bool = False
     idle: bool = False
-    # Its first error.
+    # Its first error that the lead has not answered.
     failure: str = ""
     over: bool = False
     stalled: bool = False
@@ -25,7 +25,7 @@ class Sighting(Value):
 
     @classmethod
     def of(cls, item: Item) -> "Sighting":
-        need, failures = item.snooze.need if item.snooze else item.need, errors(item.findings)
+        need, failures = item.snooze.need if item.snooze else item.need, unanswered_errors(item.findings)
         finished = item.finished or item.archived
         return cls.model_construct(
             title=item.title[:_LONGEST_TEXT],

@@ -1,11 +1,14 @@
 import codecs
+import os
 import subprocess
 import sys
+import time
 
 import pytest
 
-from support.freeharness import AT_THE_CAP, dispatch, hand_off, handoff, report_path
+from support.freeharness import AT_THE_CAP, RETURNED, dispatch, hand_off, handoff, report_path, tick
 from support.repo import COCKPIT, codes
+from support.transcripts import Transcript
 
 ACCEPT = ("evaluate", "checkout/1.1", "--accept", "--reason", "reads well", "--yes")
 RETURN = ("evaluate", "checkout/1.1", "--return", "--reason", "not yet", "--yes")
@@ -99,6 +102,78 @@ def test_a_new_handoff_after_a_return_is_handed_off_again(repo):
     repo.cockpit(*RETURN)
     repo.write(report_path(), repo.read(report_path()).replace("it works", "it works now"))
     assert state(repo) == "handed-off"
+
+
+def need(repo):
+    return repo.item("checkout/1.1")["needs_you"]
+
+
+FAULTS = {
+    "guard": lambda repo: repo.write("my  db.py", "x\n"),
+    "schema": lambda repo: repo.write(report_path(), handoff(["src/b.py"], evidence=[], concerns=None)),
+    "no json": lambda repo: repo.write(report_path(), "```json\n{oops}\n```\n"),
+    "base": lambda repo: dispatch(repo, base="deadbeef00"),
+    "tick": tick,
+    "test": lambda repo: Transcript.lead(repo.root).dispatch("impl-1_1").run("pytest", "1 failed in 1s", status=1),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_return_leaves_the_queue_and_its_errors_stay(repo, fault):
+    hand_off(repo)
+    FAULTS[fault](repo)
+    before = [f for f in repo.item("checkout/1.1")["findings"] if f["severity"] == "error"]
+    assert before and repo.cockpit(*RETURN).code == 0
+    after = repo.item("checkout/1.1")
+    assert (after["needs_you"], after["findings"][: len(before)]) == (None, before)
+    assert repo.cockpit("status", "--check").code == 1
+
+
+def test_a_returned_task_comes_back_for_a_new_error_or_a_new_handoff(repo):
+    hand_off(repo)
+    (repo.root / "src/a.py").unlink()
+    repo.cockpit(*RETURN)
+    stray = repo.write("db.py", "x\n")
+    assert need(repo) == "out of scope: db.py (+1)"
+    stray.unlink()
+    assert need(repo) is None
+    repo.append(report_path(), "\n## Fix round 1\n")
+    assert need(repo) == "claimed but not changed: src/a.py"
+    assert repo.cockpit("log", "--json").json["events"][-1]["event"] == "failed"
+
+
+def test_a_returned_task_comes_back_for_an_overwritten_decision(repo):
+    hand_off(repo, then=AT_THE_CAP)
+    repo.cockpit(*RULE)
+    repo.cockpit(*RETURN)
+    repo.write(report_path(), repo.read(report_path()).replace("split it", "keep it"))
+    assert (state(repo), need(repo)) == ("returned", "your decision was overwritten: ruled too-big")
+
+
+def test_a_return_that_the_cockpit_did_not_write_answers_no_error(repo):
+    hand_off(repo)
+    (repo.root / "src/a.py").unlink()
+    repo.cockpit(*RETURN)
+    own = repo.read(report_path())
+    repo.cockpit("undo")
+    for text in (own.replace("not yet", "forged"), handoff() + RETURNED):
+        repo.write(report_path(), text)
+        assert (state(repo), need(repo)) == ("returned", "claimed but not changed: src/a.py")
+
+
+@pytest.mark.parametrize("ended", [True, False])
+def test_silence_counts_from_the_return(repo, ended):
+    hand_off(repo)
+    (repo.root / "src/a.py").unlink()
+    long_ago = time.time() - 5 * 3600
+    worker = Transcript.lead(repo.root).dispatch("impl-1_1", at=long_ago)
+    worker.say("Handed off.", final=ended, at=long_ago)
+    repo.cockpit(*RETURN)
+    assert need(repo) is None
+    os.utime(repo.root / report_path(), (time.time() - 3700,) * 2)
+    assert need(repo) == "returned, and quiet for 1h"
+    worker.call(cache_read=1)
+    assert need(repo) is None
 
 
 def test_a_handoff_rewritten_during_fixes_stays_in_review(repo):
