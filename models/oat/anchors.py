@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Finding, error, warning
+from harness_cockpit.models.findings import Finding, error, errors, warning
 from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.markers import Sha, digits_of
 from harness_cockpit.models.oat.progress import Phase, Standing
@@ -96,6 +96,35 @@ def contradictions(
         before = unit
     for phase in phases[:-1] if as_one_range else ():
         yield from in_order("anchor-not-contained", heads[phase.id], heads[phases[-1].id])
+
+
+class Repair(NamedTuple):
+    """The likeliest way to mend a broken anchor. The lead decides."""
+
+    finding: Finding
+    phase: Phase
+    anchor: str
+    # None when no neighbour's anchor suggests one.
+    commit: str | None
+
+
+def repairs(phases: Sequence[Phase], groups: Groups, findings: tuple[Finding, ...]) -> Iterator[Repair]:
+    """A phase starts where the one before it ended, or at its group's fork, and ends where the next one starts."""
+    broken = {finding.line: finding for finding in errors(findings) if finding.code.startswith("anchor-")}
+    for index, phase in enumerate(phases):
+        group = group_of(phase.id, groups)
+        forks = [each.base for each in phases[:index] if each.id in group and each.base]
+        ends = [each.head for each in phases[:index] if each.id not in group and each.head]
+        starts = [each.base for each in phases[index + 1 :] if each.id not in group and each.base]
+        start = digits_of(forks[0] if forks else ends[-1] if ends else None)
+        if phase.base and phase.base.line in broken:
+            yield Repair(broken[phase.base.line], phase, "base", start)
+        elif phase.head and (finding := broken.get(phase.head.line)):
+            # A pair that does not fit is reported at its Head, whichever of the two is wrong.
+            if finding.code == "anchor-not-ancestor" and start and not _same(start, digits_of(phase.base)):
+                yield Repair(finding, phase, "base", start)
+            else:
+                yield Repair(finding, phase, "head", starts[0].digits if starts else None)
 
 
 def _same(one: str | None, other: str | None) -> bool:

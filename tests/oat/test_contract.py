@@ -299,6 +299,39 @@ def test_a_broken_anchor_can_be_put_right_after_a_later_phase_began(repo, c):
     assert found(repo) == []
 
 
+@pytest.mark.parametrize(
+    ("head", "anchors", "offered"),
+    [
+        ("", (0, 1, 3, 2), ("p02", "base", 1)),
+        ("", (0, 1, 1, 4), ("p02", "head", 2)),
+        ("", (0, 1, 0, 2), ("p02", "base", 1)),
+        ("", (0, 1, 5, 2), ("p02", "base", 1)),
+        ("", (0, 5, 1, 2), ("p01", "head", 1)),
+        (GROUP, (0, 1, 1, 2), ("p02", "base", 0)),
+        ("", (0, 1, 1, 2), ("p03", "head", 6)),
+    ],
+)
+def test_the_anchor_form_offers_the_neighbours_commit_for_a_broken_one(repo, c, head, anchors, offered):
+    named = [*c, SHA, "HEAD"]
+    shas = [named[index] for index in anchors]
+    journal = done("p01", *shas[:2]) + done("p02", *shas[2:]) + phase("p03", "in_progress", base=c[2])
+    project(repo, journal, ("p01", "p02", "p03"), head)
+    desk = open_desk()
+    [item], [action] = desk.read_board().items, [each for each in ADAPTER.actions() if each.name == "anchor"]
+    assert tuple(action.defaults(desk.begin(action, item)).values()) == (*offered[:2], named[offered[2]])
+
+
+async def test_h_mends_a_broken_anchor_with_nothing_typed(repo, c):
+    journal = done("p01", c[0], c[1]) + done("p02", c[4], c[2]) + phase("p03", "in_progress", base=c[2])
+    project(repo, journal, ("p01", "p02", "p03"))
+    async with cockpit(repo.root) as lead:
+        await lead.sees("does not descend")
+        await lead.press("H")
+        await lead.sees("broken", c[1])
+        await lead.confirm()
+    assert found(repo) == []
+
+
 async def test_a_long_list_of_commits_scrolls_by_key_and_keeps_whole_subjects(repo):
     base = repo.head()
     for number in range(30):

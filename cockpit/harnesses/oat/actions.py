@@ -10,7 +10,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.oat.anchors import started_after
+from harness_cockpit.models.oat.anchors import Repair, repairs, started_after
 from harness_cockpit.models.oat.detail import detail_of
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.edits import (
@@ -110,6 +110,15 @@ class AcceptPhase(_PhaseAction):
         return Plan(summary=f"{item.key.id}: accepted {phase.id}", edits=(edit,), notes=tuple(obstacles))
 
 
+def _repair(request: Request) -> Repair | None:
+    """For the phase or the finding under the cursor, else for the first broken anchor."""
+    project = project_of(request.item)
+    found = list(repairs(project.phases, project.groups, request.item.findings))
+    if pointed_at := project.phase_at(request.place):
+        return next((each for each in found if each.phase.id == pointed_at.id), None)
+    return min(found, key=lambda each: each.finding.place != request.place, default=None)
+
+
 class RecordAnchor(_PhaseAction):
     name = "anchor"
     title = "Record Base or Head"
@@ -121,7 +130,13 @@ class RecordAnchor(_PhaseAction):
         FormField(name="commit", label="Commit", help="A revision; HEAD if none is given.", required=False),
     )
 
+    def facts(self, request: Request) -> Sequence[Fact]:
+        repair = _repair(request)
+        return [Fact(label="broken", text=repair.finding.message, tone=Tone.BAD)] if repair else []
+
     def defaults(self, request: Request) -> Mapping[str, str]:
+        if repair := _repair(request):
+            return {"phase": repair.phase.id, "anchor": repair.anchor, "commit": repair.commit or "HEAD"}
         phase = _pointed_at(request)
         return {**super().defaults(request), "anchor": "head" if phase and phase.base else "base", "commit": "HEAD"}
 
