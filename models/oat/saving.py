@@ -21,3 +21,15 @@ def saving_findings(document: Document, markdown: Markdown) -> tuple[Finding, ..
     if document.encoding.startswith("utf-16"):
         findings.append(warning("utf-16", "saved as UTF-16: OAT reads UTF-8 only", path, 1))
     return (*findings, *fence_findings(markdown, path))
+
+
+def saving_advice(document: Document) -> str | None:
+    """The cockpit writes a file as it was saved, so these are the lead's to put right."""
+    faults = {
+        "CRLF line ends": crlf_lines(document),
+        "a byte order mark": document.bom,
+        "UTF-16": document.encoding.startswith("utf-16"),
+    }
+    if not (found := " and ".join(name for name, present in faults.items() if present)):
+        return None
+    return f"{document.path} is saved with {found}, which the cockpit never changes: save it as plain UTF-8 with LF"

@@ -273,6 +273,14 @@ def test_misread_markers_are_corrected_so_that_oat_counts_the_same(repo, c):
     )
 
 
+def test_correcting_markers_names_a_file_whose_line_ends_it_leaves(repo, c):
+    project(repo, phase("p01", "Complete", base=c[0], head=c[1]))
+    repo.write(PLAN, repo.read(PLAN).replace("\n", "\r\n").encode())
+    for code in (0, 1):
+        result = repo.cockpit("fix-markers", "search")
+        assert (result.code, f"{PLAN} is saved with CRLF line ends" in result.err) == (code, True)
+
+
 async def test_d_opens_a_phase_or_a_run_with_its_commits_labelled_and_a_accepts(repo, c):
     project(repo, done("p01", c[0], c[1]) + phase("p02", "in_progress", base=c[1], head=c[2]))
     repo.write(f"{FOLDER}/project-log.md", "An observation.\n")

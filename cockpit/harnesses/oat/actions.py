@@ -26,6 +26,7 @@ from harness_cockpit.models.oat.journal import parse_journal
 from harness_cockpit.models.oat.markers import Sha, digits_of
 from harness_cockpit.models.oat.plan import parse_plan
 from harness_cockpit.models.oat.progress import Phase, Standing, phases_of
+from harness_cockpit.models.oat.saving import saving_advice
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
 from harness_cockpit.models.wording import clean, counted, one_line
 
@@ -228,7 +229,8 @@ class CorrectMarkers(ProjectAction):
             (journal, journal_corrections(journal, phases, full_sha, phases_count=mode.counts_phases)),
         )
         edits = tuple(file.spliced({(line, 1): text for line, text in lines.items()}) for file, lines in found if lines)
+        left = tuple(filter(None, map(saving_advice, (plan_file, journal))))
         if not edits:
-            raise Refused("unchanged", f"no line of {request.item.key.id} can be corrected")
+            raise Refused("unchanged", "; ".join(left) or f"no line of {request.item.key.id} can be corrected")
         count = sum(len(lines) for _, lines in found)
-        return Plan(summary=f"{request.item.key.id}: corrected {counted(count, 'line')}", edits=edits)
+        return Plan(summary=f"{request.item.key.id}: corrected {counted(count, 'line')}", edits=edits, notes=left)
