@@ -117,6 +117,8 @@ class Item(Value):
     # It shows other worktrees' copies of its journals itself, so they get no rows of their own.
     shows_copies: bool = False
     updated: float | None = None
+    # `updated` is only the latest that it can have been: a file that it shares was written then.
+    maybe_older: bool = False
     # The harness's name as shown, where it is not the adapter's.
     shown_as: str | None = None
     # A word or two beside the state: a round, a current phase.

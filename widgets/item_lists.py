@@ -20,6 +20,11 @@ _FEW = 6
 _FAILING = (Urgency.BLOCKED, Urgency.ERROR, Urgency.OVER_CEILING)
 
 
+def _waited(item: Item, now: float) -> str:
+    words = age(now - item.updated) if item.updated else ""
+    return words if not item.maybe_older else "" if words == "now" else f"{words}+"
+
+
 def _title(item: Item) -> str:
     return "" if item.title == item.key.id else item.title
 
@@ -71,7 +76,7 @@ class QueueList(ItemList):
         else:
             style = Ink.BAD if item.need.urgency in _FAILING else Ink.ATTENTION
             mark, why = ink("✗" if style is Ink.BAD else "◆", style), ink(item.need.reason, style)
-        waited = ink(age(self._now - item.updated), Ink.MUTED) if item.updated else Content()
+        waited = ink(_waited(item, self._now), Ink.MUTED)
         waited = joined(self._tag(self.visitors.get(key, ())), waited, gap=" ")
         name = joined(ink(self._name_of(key).removesuffix(key.id), Ink.MUTED), ink(key.id, Ink.STRONG))
         if not self.roomy:

@@ -10,6 +10,7 @@ from harness_cockpit.models.findings import errors
 from harness_cockpit.models.roles import round_parts
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.superpowers.attribution import attribute
+from harness_cockpit.models.superpowers.dating import Dated, line_dates
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, span_findings
 from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
 from harness_cockpit.models.superpowers.run import Run
@@ -91,12 +92,15 @@ def _need(task: Task) -> Need | None:
     return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {task.blocker}") if task.state is State.BLOCKED else None
 
 
-def _task_item(run: Run, parent: Key, detail: TaskDetail, dispatches: Sequence[Dispatch], now: float) -> Item:
+def _task_item(
+    run: Run, parent: Key, detail: TaskDetail, dated: Dated | None, dispatches: Sequence[Dispatch], now: float
+) -> Item:
     task, review, papers = detail.task, detail.task.review, detail.task.papers
     findings = (*task.findings, *span_findings(task, detail.span, run_is_over=run.finished))
     parts, last = round_parts(dispatches, len(review.rounds)), review.last_round
     complete = task.state is State.COMPLETE
-    written = [source.modified for source in (*papers.sources, *[run.ledger] * bool(task.entries)) if source.modified]
+    filed = [source.modified for source in papers.sources if source.modified]
+    updated = max([*filed, dated.at] if dated else filed, default=None)
     return Item(
         key=parent._replace(kind=TASK, id=f"{run.id}/{task.id}"),
         title=task.title or f"Task {task.id}",
@@ -116,7 +120,8 @@ def _task_item(run: Run, parent: Key, detail: TaskDetail, dispatches: Sequence[D
         parent=parent,
         finished=complete and not errors(findings),
         idle=task.state is State.PENDING,
-        updated=max(written, default=None),
+        updated=updated,
+        maybe_older=dated is not None and not dated.exact and dated.at > max(filed, default=0.0),
         badge=last.of_cap if last and not complete else "",
     )
 
@@ -136,8 +141,9 @@ def board_items(
     dispatched = attribute(ledger.dispatches if ledger else (), runs)
     for run in runs:
         key, own = Key(root, HARNESS, PLAN, run.id), dispatched.get((run.id, ""))
+        dates = line_dates(run, evidence.dates.get(run.folder, {}) if evidence else {})
         tasks = tuple(
-            _task_item(run, key, detail, dispatched.get((run.id, detail.task.id), ()), now)
+            _task_item(run, key, detail, dates.get(detail.task.id), dispatched.get((run.id, detail.task.id), ()), now)
             for detail in _details(run, evidence)
         )
         finished = run.finished and not any(errors(each) for each in (run.findings, *(task.findings for task in tasks)))

@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 
 from support.repo import codes
@@ -178,3 +181,34 @@ async def test_a_small_screen_does_not_pass_planned_files_off_as_checked(run):
         await lead.sees("needs ruling 5/5", "the lock leaks", "src/6.py", "? no commits to check")
         await lead.press("escape", "tab", "g", "enter", "]")
         await lead.sees("keep the name", "why: it is public", "if wrong: one rename")
+
+
+# A row with no time ends in its title, "Step 6".
+TITLE_ALONE = "6"
+
+
+def write_at(run, minutes_ago, lines):
+    run.append(LEDGER, lines)
+    os.utime(run.root / LEDGER, (time.time() - 60 * minutes_ago,) * 2)
+
+
+def waits(lead):
+    rows = (line.split("│")[1].split() for line in lead.text.splitlines() if "◆ login/" in line or "✗ login/" in line)
+    return [(row[1], row[-1]) for row in rows]
+
+
+async def test_a_tasks_wait_does_not_start_again_when_another_task_writes(run):
+    write_at(run, 9, "Task 6b: BLOCKED — no terms\n")
+    run.status()
+    write_at(run, 3, "Task 6: BLOCKED — no printer\n")
+    async with cockpit(run.root) as lead:
+        await lead.until(lambda: waits(lead) == [("login/6b", "9m"), ("login/6", "3m")])
+        write_at(run, 0, "Task 6b: BLOCKED — no paper\n")
+        await lead.until(lambda: dict(waits(lead)) == {"login/6": "3m", "login/6b": "now"})
+
+
+@pytest.mark.parametrize(("minutes", "shown"), [(9, ["9m+", "9m"]), (0, [TITLE_ALONE, "now"])])
+async def test_a_line_that_was_never_seen_last_gets_no_exact_time(run, minutes, shown):
+    write_at(run, minutes, "Task 6: BLOCKED — no terms\nTask 6b: BLOCKED — no printer\n")
+    async with cockpit(run.root) as lead:
+        await lead.until(lambda: [end for _, end in waits(lead)] == shown)

@@ -1,12 +1,14 @@
 """The superpowers adapter."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
 from harness_cockpit.cockpit.harnesses.superpowers.actions import Rule
 from harness_cockpit.cockpit.harnesses.superpowers.commits import commits_subject, gather_evidence
+from harness_cockpit.cockpit.harnesses.superpowers.memory import remembered_dates
 from harness_cockpit.cockpit.harnesses.superpowers.reading import read_runs
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.workspace import Workspace
@@ -30,7 +32,7 @@ class Superpowers(Adapter[Runs, Evidence]):
         return read_runs(files, previous)
 
     def gather(self, journals: Runs, inquiry: Inquiry) -> Evidence:
-        return gather_evidence(journals, inquiry)
+        return replace(gather_evidence(journals, inquiry), dates=remembered_dates(journals, inquiry.workspace.store))
 
     def items(self, journals: Runs, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
         return board_items(journals, evidence, moment.ledger, moment.root, moment.now)
