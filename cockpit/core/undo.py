@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from harness_cockpit.cockpit.core.recovery import outcomes_in
 from harness_cockpit.cockpit.workspace.files import read_bytes
+from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.edits import Plan
+from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.log import LogEntry, Outcome
 from harness_cockpit.models.reversal import reversal
@@ -35,16 +36,27 @@ def last_to_act(workspaces: Iterable[Workspace]) -> Workspace:
     return max(workspaces, key=acted)
 
 
+def _is_committed(workspace: Workspace, edit: Edit) -> bool:
+    """Asks the checkout that holds the file, which may be one of its own."""
+    file = workspace.root / edit.path
+    with suppress(GitError):
+        return edit.after is not None and Git(file.parent).contents("HEAD", [file.name]).get(file.name) == edit.after
+    return False
+
+
 def plan_undo(workspace: Workspace, entry: LogEntry) -> Plan:
     if last_action(workspace) != entry:
         raise Refused("not-the-last", f"“{entry.summary}” is no longer the last action")
     written = workspace.store.plan_of(entry)
     edits = tuple(reversal(edit, read_bytes(workspace.root, edit.path)) for edit in reversed(written.edits))
     since = [edit.path for edit, was in zip(edits, reversed(written.edits), strict=True) if edit.before != was.after]
+    notes = [f"{path} has changed since; all that others wrote stays" for path in since]
+    if written.edits and _is_committed(workspace, written.edits[-1]):
+        notes.append("it was committed, and the commit stays: the undo is left as an uncommitted change")
     return Plan(
         summary=f"undid {entry.action}: {entry.summary}",
         edits=edits,
-        notes=tuple(f"{path} has changed since; all that others wrote stays" for path in since),
+        notes=tuple(notes),
         also_writable=written.also_writable,
         settles=(entry.id, Outcome.UNDONE),
     )

@@ -242,6 +242,17 @@ def test_a_synced_project_commits_in_its_own_checkout_and_says_what_is_left(repo
     assert "promote search" in repo.git("-C", folder, "log", "-1", "--format=%s")
 
 
+@pytest.mark.parametrize(("scope", "options"), [("shared", ()), ("shared", ("--commit",)), ("synced", ("--commit",))])
+def test_an_undo_says_that_a_commit_stays(repo, scope, options):
+    folder = f".oat/projects/{scope}/search"
+    if scope == "synced":
+        repo.git("worktree", "add", "-q", "--detach", folder)
+    write_project(repo, folder=folder)
+    assert promote(repo, *options, project=folder).code == 0
+    undone = repo.cockpit("undo")
+    assert (undone.code, "the commit stays" in undone.err) == (0, bool(options))
+
+
 def test_a_project_is_a_slug_or_a_folder(repo, monkeypatch):
     write_project(repo)
     write_project(repo, folder=".oat/projects/local/search")
