@@ -49,6 +49,8 @@ def _value(field: FormField, given: Mapping[str, Any]) -> str:
             raise BadInput(f"give exactly one of {' and '.join(f'--{flag}' for flag in field.choices)}")
         return chosen[0]
     value = given[field.name.replace("-", "_")]
+    if value is None and field.required:  # click cannot insist on what only one harness needs
+        raise BadInput(f"--{field.name} is required" + f": one of {', '.join(field.choices)}" * bool(field.choices))
     return YES if value is True else value or ""
 
 
@@ -158,6 +160,15 @@ def running_options() -> list[click.Option]:
     ]
 
 
+def _as_shared(field: FormField, actions: Sequence[Action]) -> FormField:
+    """Where harnesses take different values for one option, its help gives each one's."""
+    own = [(action, each) for action in actions for each in action.fields if each.name == field.name]
+    if all(each.choices == field.choices for _, each in own):
+        return field
+    told = (f"For {a.acts_on[0]}: {each.help or ', '.join(each.choices) + '.'}" for a, each in own if a.acts_on)
+    return field.model_copy(update={"help": " ".join(told)})
+
+
 def command_for(*actions: Action) -> click.Command:
     """Actions of one name, each for its own harness, share a command: the item says which is meant."""
     first = actions[0]
@@ -172,9 +183,10 @@ def command_for(*actions: Action) -> click.Command:
     fields = {field.name: field for action in reversed(actions) for field in action.fields} | {
         field.name: field for field in first.fields
     }
+    shared = (_as_shared(field, actions) for field in fields.values())
     parameters = [
         click.Argument(["target"], metavar=first.argument, required=not first.argument.startswith("[")),
-        *(option for name, field in fields.items() for option in _options(field, required=is_required(name))),
+        *(option for field in shared for option in _options(field, required=is_required(field.name))),
         *(running_options() if first.runs_commands else ()),
     ]
     command = click.Command(first.name.rpartition(" ")[2], params=parameters, callback=callback, help=first.help)

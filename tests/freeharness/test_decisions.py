@@ -247,6 +247,14 @@ def test_a_ruling_has_four_parts_and_ticks_nothing(repo):
     assert (item["state"], repo.item("checkout")["progress"]["done"]) == ("ruled", 0)
 
 
+def test_the_outcomes_are_named_in_the_help_and_when_none_is_given(repo):
+    hand_off(repo, then=AT_THE_CAP)
+    labels, missing = "too-big, needs-confirm, ambiguous, regressed, scope", repo.cockpit(*RULE[:-2])
+    assert (missing.code, f"--outcome is required: one of {labels}" in missing.err) == (2, True)
+    told = " ".join(repo.cockpit("rule", "--help").out.split())
+    assert "For freeharness: too-big," in told and "For superpowers: Optional. “parked”" in told
+
+
 def test_a_write_keeps_encoding_line_ends_and_mode(repo):
     hand_off(repo, then=AT_THE_CAP)
     before = codecs.BOM_UTF16_LE + repo.read(report_path()).replace("\n", "\r\n").encode("utf-16-le")
