@@ -7,9 +7,11 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
+from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.desk import Desk, all_actions
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
+from harness_cockpit.models.board import Item
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.settings import Settings
 
@@ -17,6 +19,10 @@ _ITEM_ARGUMENTS = ("name", "target", "project")
 _FILE_ARGUMENTS = ("file", "paths", "report", "transcript")
 # Agents choose the ids, and bash puts a completion on the command line unquoted.
 _PLAIN_WORD = re.compile(r"\w[\w./+@-]*")
+
+
+def _may_want(action: Action, item: Item) -> bool:
+    return action.concerns(item) and (not item.finished or (action.refusal(item) is None and action.is_due(item)))
 
 
 class _ItemId(click.types.StringParamType):
@@ -31,7 +37,7 @@ class _ItemId(click.types.StringParamType):
         for reader in desk.readers:
             reader.read_journals()
         items = (item for reader in desk.readers for item in reader.items(time.time()))
-        ids = {item.key.id for item in items if not actions or any(action.concerns(item) for action in actions)}
+        ids = {item.key.id for item in items if not actions or any(_may_want(action, item) for action in actions)}
         offered = [each for each in sorted(ids) if each.startswith(incomplete) and _PLAIN_WORD.fullmatch(each)]
         return [CompletionItem(each) for each in offered] or [CompletionItem(incomplete, type="file")]
 

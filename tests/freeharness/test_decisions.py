@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from support.freeharness import AT_THE_CAP, RETURNED, dispatch, hand_off, handoff, report_path, tick
+from support.freeharness import ACCEPTED, AT_THE_CAP, RETURNED, dispatch, hand_off, handoff, report_path, tick
 from support.repo import COCKPIT, codes
 from support.transcripts import Transcript
 
@@ -253,6 +253,16 @@ def test_the_outcomes_are_named_in_the_help_and_when_none_is_given(repo):
     assert (missing.code, f"--outcome is required: one of {labels}" in missing.err) == (2, True)
     told = " ".join(repo.cockpit("rule", "--help").out.split())
     assert "For freeharness: too-big," in told and "For superpowers: Optional. “parked”" in told
+
+
+@pytest.mark.parametrize(("command", "offered"), [("rule", ["1.2"]), ("evaluate", ["1.2"]), ("diff", ["1.1", "1.2"])])
+def test_completion_offers_no_finished_task_to_decide_on(repo, command, offered):
+    hand_off(repo, then=ACCEPTED)
+    tick(repo)
+    hand_off(repo, "1.2", ["web/a.ts"], scope=["web/"])
+    asked = {"_COCKPIT_COMPLETE": "bash_complete", "COMP_WORDS": f"cockpit {command} checkout/", "COMP_CWORD": "2"}
+    done = subprocess.run([COCKPIT], env=os.environ | asked, capture_output=True, text=True)
+    assert done.stdout.split() == [f"plain,checkout/{task}" for task in offered]
 
 
 def test_a_write_keeps_encoding_line_ends_and_mode(repo):
