@@ -37,7 +37,8 @@ def _tone(kind: Kind) -> Tone:
 
 
 def _words(event: Event) -> Content:
-    return ink(event.words).stylize(TONE_INK[_tone(event.kind)].value, 0, len(event.kind.words))
+    start = event.words.index(event.kind.words)
+    return ink(event.words).stylize(TONE_INK[_tone(event.kind)].value, start, start + len(event.kind.words))
 
 
 def _key(event: Event) -> tuple[bool, int]:

@@ -82,7 +82,10 @@ class Event(Value):
 
     @property
     def words(self) -> str:
-        return self.text if self.text.startswith(self.kind.words) else f"{self.kind.words}: {self.text}"
+        """For a row that names the item. Neither its id nor the kind is said twice."""
+        text = self.text.replace(f": {self.key.id}: ", ": ", 1) if self.kind is Kind.ACTION else self.text
+        said = text.startswith(self.kind.words) or text.partition(":")[0].split()[1:] == [self.kind.words]
+        return text if said and self.kind is not Kind.ACTION else f"{self.kind.words}: {text}"
 
     def public(self) -> dict[str, object]:
         return {
@@ -150,10 +153,16 @@ def _went_over(burn: Burn) -> float | None:
     return None
 
 
-def time_in_gap(kind: Kind, item: Item | None, moved: bool, since: float, now: float) -> tuple[float | None, Basis]:
-    """Only a file or a transcript can date what nobody saw. `moved` says that its journals changed its position."""
+def time_in_gap(
+    kind: Kind, item: Item | None, moved: bool, acted: float, since: float, now: float
+) -> tuple[float | None, Basis]:
+    """Only a file or a transcript can date what nobody saw. `moved` says that its journals changed its position.
+
+    `acted` is when the cockpit last wrote for the item, perhaps by removing a file, which leaves no time.
+    """
     if item and item.burn and kind is Kind.OVER_BUDGET:
         at, basis = _went_over(item.burn), Basis.TRANSCRIPT
     else:
-        at, basis = item.updated if item and moved and kind is not Kind.STALLED else None, Basis.FILE
+        written = max(item.updated or 0.0, acted) if item and moved else None
+        at, basis = None if kind is Kind.STALLED else written, Basis.FILE
     return (at, basis) if at and since <= at <= now + 1 else (None, Basis.UNKNOWN)

@@ -9,6 +9,9 @@ from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.core.history.chronicler import Chronicler
 from harness_cockpit.cockpit.workspace import annals
 from harness_cockpit.cockpit.workspace.store import MIGRATIONS
+from harness_cockpit.models.board import Key
+from harness_cockpit.models.history.events import Basis, Event, Kind
+from support import wf_loop
 from support.freeharness import AT_THE_CAP, TASKS, dispatch, hand_off, report_path, tick
 from support.transcripts import Transcript
 
@@ -127,9 +130,7 @@ def test_the_handover_says_what_waits_and_who_decided_and_escapes_what_agents_wr
     tick(evening)
     text = evening.cockpit("log", "--markdown").out
     assert "## Needs a person now\n\n- **a/1**: blocked: !\\[x\\](http://example.invalid) \\<b\\>" in text
-    assert all(
-        words in text for words in ("## Hit a cap", "## Finished", "action: lead: checkout/1.1: ruled scope", "*Gap: ")
-    )
+    assert all(words in text for words in ("## Hit a cap", "## Finished", "1.1** action: lead: ruled scope", "*Gap: "))
 
 
 def test_what_is_stored_is_bounded(repo, monkeypatch):
@@ -153,3 +154,27 @@ def test_a_store_of_the_first_version_keeps_what_it_held(repo):
     database.commit()
     database.close()
     assert (told(repo), store.recall("drafts")) == ([], {"a": "kept"})
+
+
+def test_a_change_that_the_cockpit_made_has_the_time_of_its_action(repo):
+    repo.write(wf_loop.JOURNAL, wf_loop.ACTIVE + wf_loop.cycles(1, 2))
+    date(repo, wf_loop.JOURNAL, 0.1)
+    for step in (("loop", "stop"), ("status",), ("loop", "resume")):
+        assert repo.cockpit(*step).code == 0
+    action, change = repo.cockpit("log", "--json").json["events"][-2:]
+    assert (action["event"], change["text"], change["at"]) == ("action", "stop requested → active", action["at"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "words"),
+    [
+        (Kind.ACTION, "lead: checkout/2.4: ruled scope", "action: lead: ruled scope"),
+        (Kind.ACTION, "lead: undid rule: checkout/2.4: ruled scope", "action: lead: undid rule: ruled scope"),
+        (Kind.WAITING, "handoff waiting: run /dev", "handoff waiting: run /dev"),
+        (Kind.WAITING, "waiting for an evaluation", "waiting for an evaluation"),
+        (Kind.BLOCKED, "dev asks: am I blocked", "blocked: dev asks: am I blocked"),
+    ],
+)
+def test_a_row_says_nothing_twice(kind, text, words):
+    key = Key("/shop", "freeharness", "task", "checkout/2.4")
+    assert Event(key=key, title="", kind=kind, text=text, noticed=1, at=1, basis=Basis.SEEN).words == words

@@ -13,6 +13,7 @@ from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Board, Item, Key
 from harness_cockpit.models.history.events import Basis, Event, changes, time_in_gap
 from harness_cockpit.models.history.sighting import Sighting
+from harness_cockpit.models.log import Outcome
 
 _TOPIC = "history"
 # How far back a first sight of a repository looks.
@@ -77,7 +78,7 @@ class Chronicler:
         if not keys:
             return []
         with self.annals.entering() as entering:
-            recording = _Recording(entering, entering.sightings(keys), now, None)
+            recording = _Recording(entering, entering.sightings(keys), now, None, {})
             for key in keys:
                 recording.see(key, *sighted.get(key, (None, None)))
             return recording.finish()
@@ -89,9 +90,10 @@ class Chronicler:
             with suppress(GitError, OSError):  # without git, file times remain
                 untouched = set() if watched else untouched_since(self._reader, since)
                 versions = list(versions_since(self._reader, since))
+        acted = {entry.key: entry.at for entry in self.store.log() if entry.outcome is Outcome.DONE}
         with self.annals.entering() as entering:
             stored = entering.sightings()
-            recording = _Recording(entering, stored, now, since)
+            recording = _Recording(entering, stored, now, since, acted)
             # Another cockpit may have caught up meanwhile.
             for version in versions if watched or not stored else ():
                 recording.replay(version, sighted[version.key][1] if version.key in sighted else None)
@@ -107,8 +109,16 @@ class Chronicler:
 
 
 class _Recording:
-    def __init__(self, entering: Entering, known: dict[Key, Sighting], now: float, gap_from: float | None) -> None:
+    def __init__(
+        self,
+        entering: Entering,
+        known: dict[Key, Sighting],
+        now: float,
+        gap_from: float | None,
+        acted: Mapping[Key, float],
+    ) -> None:
         self._entering, self._known, self._now, self._gap_from = entering, known, now, gap_from
+        self._acted = acted
         self._events: list[Event] = []
         self._replayed: set[Key] = set()
 
@@ -135,7 +145,9 @@ class _Recording:
         moved = before is None or sighting is None or before.position != sighting.position
         for kind, text in changes(before, sighting):
             at, basis = (
-                time_in_gap(kind, item, moved, self._gap_from, self._now) if self._gap_from else (self._now, Basis.SEEN)
+                time_in_gap(kind, item, moved, self._acted.get(key, 0.0), self._gap_from, self._now)
+                if self._gap_from
+                else (self._now, Basis.SEEN)
             )
             named = sighting or before
             event = self._event(key, named.title if named else "", kind=kind, text=text, at=at, basis=basis)
