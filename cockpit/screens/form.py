@@ -50,6 +50,8 @@ class ActionForm(Paired, DraftingDialog[Written]):
         self._rows: list[FieldRow] = []
         self._known: frozenset[LogEntry] | None = None
         self._overtaken: Overtaken | None = None
+        # The key came while the form was loading. It can lead no further than the preview.
+        self._submitted_early = False
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -127,7 +129,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
                 if runs is None or not self._action.writes:
                     self.dismiss(None)
                     return
-                request = replace(request, runs=runs)
+                request, self._submitted_early = replace(request, runs=runs), False
             facts = await to_thread(self._action.facts, request)
             self._defaults = await to_thread(self._action.defaults, request)
         except (Refused, BadInput) as problem:
@@ -145,6 +147,8 @@ class ActionForm(Paired, DraftingDialog[Written]):
         unanswered = (row.input for row in self._rows if row.display and not (row.value and row.field.required))
         next(unanswered, self._submit).focus()
         self._check_first()
+        if self._submitted_early and self._overtaken is None:
+            self.action_submit()
 
     def _refuse(self, problem: Refused | BadInput) -> None:
         if isinstance(problem, Overtaken):
@@ -172,7 +176,9 @@ class ActionForm(Paired, DraftingDialog[Written]):
         self._show_fields()
 
     def action_submit(self) -> None:
-        if not self._submit.disabled:
+        if self._request is None:
+            self._submitted_early = True
+        elif not self._submit.disabled:
             self._submit.disabled = True
             self._preview()
 

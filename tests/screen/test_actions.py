@@ -1,5 +1,6 @@
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
+from support import wf_loop
 from support.freeharness import AT_THE_CAP, hand_off, report_path
 from support.screen import cockpit
 
@@ -9,6 +10,22 @@ async def fill_ruling(lead):
     await lead.press("C")
     await lead.sees("P1 retries are unbounded", "Cost if wrong")
     await lead.press(*"split", "tab", *"a day", "tab", "t")
+
+
+async def test_a_submit_while_the_form_loads_opens_the_preview_and_writes_nothing(repo):
+    repo.write(wf_loop.JOURNAL, wf_loop.ACTIVE + wf_loop.cycles(1, 2))
+    before = repo.files()
+    async with cockpit(repo.root) as lead:
+        await lead.sees("S stop")
+        # The form reads afresh, so it cannot finish loading while this is held.
+        with lead.app.board_screen.decisions.desk.readers[0]._journal_lock:
+            await lead.press("S")
+            await lead.sees("Reading the journal and git")
+            await lead.press("ctrl+s", "ctrl+s")
+        await lead.sees("Preview ·")
+        assert repo.files() == before
+        await lead.press("ctrl+s")
+        await lead.until(lambda: wf_loop.STOP in repo.files())
 
 
 async def test_a_false_claim_stands_beside_the_real_result_and_needs_an_override(repo):
