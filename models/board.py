@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from harness_cockpit.models.burn import Burn, Spending
 from harness_cockpit.models.findings import Finding
@@ -89,6 +89,12 @@ class Key(NamedTuple):
 
 class Detail(Value):
     """What a harness knows of an item beyond the shared shape."""
+
+    @classmethod
+    def of(cls, item: "Item") -> Self:
+        """For a view or an action that is only ever given its own kind of item."""
+        assert isinstance(item.detail, cls)
+        return item.detail
 
     def public(self) -> dict[str, object]:
         """The `detail` of `status --json`. Scripts rely on it: add keys, and never take one away."""

@@ -27,11 +27,6 @@ from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet, View
 _MOST_FILES, _MOST_ENTRIES = 12, 300
 
 
-def _task_detail(item: Item) -> TaskDetail:
-    assert isinstance(item.detail, TaskDetail)
-    return item.detail
-
-
 def _in_git(detail: TaskDetail, *, briefly: bool = False) -> Content:
     span = detail.span
     if detail.task.commits is None:
@@ -71,7 +66,7 @@ def _set_aside(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 
 def _task_row(item: Item, *, wide: bool) -> list[Content]:
-    detail = _task_detail(item)
+    detail = TaskDetail.of(item)
     task, rounds = detail.task, len(detail.task.review.rounds)
     state = "not reviewed" if task.state is State.COMPLETE and not task.reviewed else task.state.replace("-", " ")
     row = [
@@ -162,7 +157,7 @@ def _draw_claims(sheet: Sheet, detail: TaskDetail) -> None:
 
 
 def draw_task(item: Item, sheet: Sheet) -> None:
-    detail = _task_detail(item)
+    detail = TaskDetail.of(item)
     task, review = detail.task, detail.task.review
     sheet.steps(_lifecycle(item, detail))
     if task.state is State.BLOCKED:
@@ -187,7 +182,7 @@ def draw_task(item: Item, sheet: Sheet) -> None:
 
 
 def draw_task_rounds(item: Item, sheet: Sheet) -> None:
-    task = _task_detail(item).task
+    task = TaskDetail.of(item).task
     if task.reviewed and not task.review.held:
         sheet.line(ink("The ledger has no fix round for it, and no review was saved.", Ink.MUTED))
     else:

@@ -1,6 +1,6 @@
 """What the board knows of a task and of a change."""
 
-from harness_cockpit.models.board import Detail, Item, Key
+from harness_cockpit.models.board import Detail, Key
 from harness_cockpit.models.findings import Finding, errors
 from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.evaluation import Evaluation
@@ -132,8 +132,3 @@ class ChangeDetail(Detail):
 
     def public(self) -> dict[str, object]:
         return {"ready": [brief.task.id for brief in self.briefs if brief.waits_for == ()]}
-
-
-def detail_of(item: Item) -> TaskDetail:
-    assert isinstance(item.detail, TaskDetail)
-    return item.detail

@@ -6,7 +6,7 @@ from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.changes import ChangeKind
 from harness_cockpit.models.findings import Finding, Severity
 from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.freeharness.detail import TaskDetail, detail_of
+from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.guard import MARKS
 from harness_cockpit.models.freeharness.handoff import ClaimedTest, Handoff
 from harness_cockpit.models.runs import Counts, Run, stated_counts
@@ -20,7 +20,7 @@ _CAUTIONS = (
 
 def cautions(item: Item) -> list[str]:
     """What weakens a pass: a brief that grew, tests that were switched off, any error that the guard does not tell."""
-    detail = detail_of(item)
+    detail = TaskDetail.of(item)
 
     def told_by_guard(finding: Finding) -> bool:
         return finding.code in MARKS if detail.guarded else finding.message == detail.guard_problem

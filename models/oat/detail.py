@@ -1,6 +1,6 @@
 """What the board knows of a project: its files, held against git's evidence."""
 
-from harness_cockpit.models.board import Detail, Item
+from harness_cockpit.models.board import Detail
 from harness_cockpit.models.oat.evidence import Evidence, Proof
 from harness_cockpit.models.oat.ladder import (
     Rung,
@@ -91,8 +91,3 @@ class ProjectDetail(Detail):
                 for review in project.reviews
             ],
         }
-
-
-def detail_of(item: Item) -> ProjectDetail:
-    assert isinstance(item.detail, ProjectDetail)
-    return item.detail

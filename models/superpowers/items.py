@@ -71,11 +71,6 @@ class TaskDetail(Detail):
         }
 
 
-def detail_of(item: Item) -> TaskDetail:
-    assert isinstance(item.detail, TaskDetail)
-    return item.detail
-
-
 class PlanDetail(Detail):
     run: InstanceOf[Run]
     tasks: tuple[Item, ...]

@@ -45,7 +45,7 @@ def test_every_kind_of_file_has_its_row_and_its_mark_with_the_wrong_ones_first(r
         "src/same.py",
         "src/link",
     ]
-    repo.write(report_path(), handoff(as claimed))
+    repo.write(report_path(), handoff(claimed))
     assert headings(repo) == [
         "db.py (out of scope, unclaimed)",
         "src/empty (unclaimed, new and empty)",

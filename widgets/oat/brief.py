@@ -13,13 +13,8 @@ from harness_cockpit.widgets.sheet import Sheet
 _NAME_WIDTH = 17
 
 
-def _detail(item: Item) -> ProjectDetail:
-    assert isinstance(item.detail, ProjectDetail)
-    return item.detail
-
-
 def draw_ladder(item: Item, sheet: Sheet) -> None:
-    detail = _detail(item)
+    detail = ProjectDetail.of(item)
     for title, before in (("Before implementation", True), ("During implementation", False)):
         sheet.heading(title, detail.project.state.milestone or "")
         for rung in detail.ladder:
@@ -32,7 +27,7 @@ def draw_ladder(item: Item, sheet: Sheet) -> None:
 
 
 def draw_milestones(item: Item, sheet: Sheet) -> None:
-    project = _detail(item).project
+    project = ProjectDetail.of(item).project
     phases, plan = {phase.id: phase for phase in project.phases}, project.home.path(PLAN)
     for milestone in project.milestones:
         tone = {DELIVERED: Tone.GOOD, "planned": Tone.WAITING}.get(milestone.state, Tone.BUSY)
@@ -54,7 +49,7 @@ def draw_milestones(item: Item, sheet: Sheet) -> None:
 
 
 def draw_brief(item: Item, sheet: Sheet) -> None:
-    project = _detail(item).project
+    project = ProjectDetail.of(item).project
     for passage in project.passages:
         sheet.heading(passage.title)
         for index, paragraph in enumerate(passage.paragraphs):

@@ -25,11 +25,6 @@ _MOST_STEPS = 40
 _LEVEL_INK = {Level.CRITICAL: Ink.BAD, Level.HIGH: Ink.BAD, Level.MEDIUM: Ink.ATTENTION, Level.VERIFIED: Ink.CLAIM}
 
 
-def _detail(item: Item) -> StoryDetail:
-    assert isinstance(item.detail, StoryDetail)
-    return item.detail
-
-
 def _length(seconds: float) -> str:
     minutes, rest = divmod(int(seconds), 60)
     if minutes >= 60:
@@ -93,7 +88,7 @@ def _draw_raised(sheet: Sheet, raised: Sequence[Raised], path: str) -> None:
 
 
 def draw_overview(item: Item, sheet: Sheet) -> None:
-    detail = _detail(item)
+    detail = StoryDetail.of(item)
     story, session = detail.story, detail.story.session
     findings = story.findings if story.archived else item.findings
     if session.steps:
@@ -132,7 +127,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
 
 
 def draw_assessments(item: Item, sheet: Sheet) -> None:
-    story = _detail(item).story
+    story = StoryDetail.of(item).story
     session, path = story.session, story.path
     deciding = {each.line for each in story.judgement.statements if story.judgement.verdict is not Verdict.AMBIGUOUS}
     if not session.assessments:
@@ -160,7 +155,7 @@ def draw_assessments(item: Item, sheet: Sheet) -> None:
 
 
 def draw_history(item: Item, sheet: Sheet) -> None:
-    detail = _detail(item)
+    detail = StoryDetail.of(item)
     story, visits = detail.story, detail.story.session.visits
     sheet.heading("Phase history", "" if visits else "none written")
     rows = [

@@ -9,7 +9,7 @@ from harness_cockpit.models.document import Document, appending
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.freeharness.detail import detail_of
+from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evaluation import evaluation_text
 from harness_cockpit.models.freeharness.evidence import LastRun
 from harness_cockpit.models.freeharness.handoff import LABELS
@@ -44,7 +44,7 @@ class TaskAction(Action):
     acts_on = (HARNESS, TASK)
 
     def refusal(self, item: Item) -> Refused | None:
-        detail = detail_of(item)
+        detail = TaskDetail.of(item)
         if not detail.in_flight:
             return finished_refusal(item)
         if not detail.has_report:
@@ -57,7 +57,7 @@ class TaskAction(Action):
 
 
 def review_file(request: Request) -> Document:
-    document = request.workspace.require(detail_of(request.item).report_path)
+    document = request.workspace.require(TaskDetail.of(request.item).report_path)
     if read_report(document).unfinished:
         raise _half_written(document.path)
     return document
@@ -67,11 +67,11 @@ class _RunsVerify(TaskAction):
     runs_commands = True
 
     def commands(self, item: Item) -> Sequence[str]:
-        return detail_of(item).brief.verify
+        return TaskDetail.of(item).brief.verify
 
     def note_runs(self, request: Request) -> None:
         """Files that the run itself left are part of what it judged. Any other change makes it stale at once."""
-        before, after = detail_of(request.item), detail_of(request.reread())
+        before, after = TaskDetail.of(request.item), TaskDetail.of(request.reread())
         judged = before if changes_meanwhile(before, after)[0] else after
         guarded = judged.checked.guarded if judged.checked else None
         if request.runs:
@@ -87,13 +87,13 @@ class Verify(_RunsVerify):
     writes = False
 
     def refusal(self, item: Item) -> Refused | None:
-        return None if detail_of(item).in_flight else finished_refusal(item)
+        return None if TaskDetail.of(item).in_flight else finished_refusal(item)
 
     def is_due(self, item: Item) -> bool:
-        return detail_of(item).handoff is not None
+        return TaskDetail.of(item).handoff is not None
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        return run_facts(detail_of(request.item), request.runs)
+        return run_facts(TaskDetail.of(request.item), request.runs)
 
 
 class Evaluate(_RunsVerify):
@@ -117,17 +117,17 @@ class Evaluate(_RunsVerify):
 
     def facts(self, request: Request) -> Sequence[Fact]:
         comments = request.comments()
-        facts = evaluation_facts(request.item, detail_of(request.item), request.runs)
+        facts = evaluation_facts(request.item, TaskDetail.of(request.item), request.runs)
         return [*facts, *(Fact(label="comment", text=str(comment)) for comment in comments)]
 
     def form_fields(self, request: Request) -> Sequence[FormField]:
-        needs_override = request.value("verdict") == ACCEPT and obstacles(detail_of(request.item), request.runs)
+        needs_override = request.value("verdict") == ACCEPT and obstacles(TaskDetail.of(request.item), request.runs)
         return self.fields if needs_override else self.fields[:2]
 
     def plan(self, request: Request) -> Plan:
         # The file is read first, so a handoff that changes after the look below cannot be under the write.
-        detail, document = detail_of(request.item), review_file(request)
-        latest = detail_of(request.reread())
+        detail, document = TaskDetail.of(request.item), review_file(request)
+        latest = TaskDetail.of(request.reread())
         changed, appeared = changes_meanwhile(detail, latest)
         if changed:
             raise Refused("changed-meanwhile", f"{listed(changed)} changed since you began; start again to judge it")
@@ -174,13 +174,13 @@ class Rule(TaskAction):
     )
 
     def is_due(self, item: Item) -> bool:
-        return detail_of(item).state is State.NEEDS_RULING
+        return TaskDetail.of(item).state is State.NEEDS_RULING
 
     def facts(self, request: Request) -> Sequence[Fact]:
         return review_facts(standing_of(read_report(review_file(request))).review)
 
     def defaults(self, request: Request) -> Mapping[str, str]:
-        return {"finding": "\n".join(map(str, detail_of(request.item).standing.review.open_findings))}
+        return {"finding": "\n".join(map(str, TaskDetail.of(request.item).standing.review.open_findings))}
 
     def plan(self, request: Request) -> Plan:
         document = review_file(request)

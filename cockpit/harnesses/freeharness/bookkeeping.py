@@ -11,7 +11,7 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Finding, Place, Severity
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
-from harness_cockpit.models.freeharness.detail import ChangeDetail, detail_of
+from harness_cockpit.models.freeharness.detail import ChangeDetail, TaskDetail
 from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, lost_decisions
 from harness_cockpit.models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS, STALE
@@ -36,7 +36,7 @@ class RecordRound(TaskAction):
     )
 
     def is_due(self, item: Item) -> bool:
-        return detail_of(item).state is State.IN_REVIEW
+        return TaskDetail.of(item).state is State.IN_REVIEW
 
     def _next(self, request: Request) -> tuple[int, int]:
         last = standing_of(read_report(review_file(request))).review.last_round
@@ -45,7 +45,7 @@ class RecordRound(TaskAction):
         return (last.number + 1, last.cap) if last else (1, CAP)
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        review = detail_of(request.item).standing.review
+        review = TaskDetail.of(request.item).standing.review
         still_open = (Fact(label="open", text=str(finding)) for finding in review.open_findings)
         return [*review_facts(review), *still_open, Fact(label="next", text="round {}/{}".format(*self._next(request)))]
 
@@ -77,7 +77,7 @@ class Close(TaskAction):
     shortcuts = (Shortcut("close-task", "K", "close", "Close the task: tick it in tasks.md"),)
 
     def refusal(self, item: Item) -> Refused | None:
-        detail = detail_of(item)
+        detail = TaskDetail.of(item)
         if refusal := super().refusal(item):
             return refusal
         if detail.state not in (State.APPROVED, State.RULED):
@@ -98,7 +98,7 @@ class Close(TaskAction):
         item = request.reread()
         if refusal := self.refusal(item):
             raise refusal
-        detail = detail_of(item)
+        detail = TaskDetail.of(item)
         document = request.workspace.require(detail.task_list_path)
         tasks, lines, changes = read_task_list(document), document.text.split("\n"), {}
         for member in detail.members:

@@ -19,7 +19,7 @@ from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused, Unreadable
 from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.conduct import ended_worker, title_of, workers
-from harness_cockpit.models.freeharness.detail import TaskDetail, detail_of
+from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.recovery import Recovered, is_accepted, recover, recovery_plan, standing_block
 from harness_cockpit.models.wording import listed
@@ -74,13 +74,13 @@ class Recover(Action):
     fields = (FormField(name="force", label="Force", help=_FORCE, kind=FieldKind.SWITCH, required=False),)
 
     def refusal(self, item: Item) -> Refused | None:
-        if not detail_of(item).in_flight:
+        if not TaskDetail.of(item).in_flight:
             return finished_refusal(item)
         worker = _worker(item)
         return worker if isinstance(worker, Refused) else None
 
     def is_due(self, item: Item) -> bool:
-        detail = detail_of(item)
+        detail = TaskDetail.of(item)
         has_handoff = detail.handoff is not None and detail.handoff.valid and not detail.being_written
         return not has_handoff and self.refusal(item) is None
 
@@ -91,7 +91,7 @@ class Recover(Action):
 
     def facts(self, request: Request) -> Sequence[Fact]:
         worker, recovered = self._source(request)
-        path = detail_of(request.item).report_path
+        path = TaskDetail.of(request.item).report_path
         report = request.workspace.read(path)
         facts = [
             Fact(label="Worker", text=title_of(worker)),
@@ -110,7 +110,7 @@ class Recover(Action):
 
     def plan(self, request: Request) -> Plan:
         _, recovered = self._source(request)
-        path = detail_of(request.item).report_path
+        path = TaskDetail.of(request.item).report_path
         return recovery_plan(recovered, path, request.workspace.read(path), force=request.value("force") == YES)
 
 

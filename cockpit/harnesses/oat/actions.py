@@ -11,7 +11,7 @@ from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.oat.anchors import Repair, repairs, started_after
-from harness_cockpit.models.oat.detail import detail_of
+from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.edits import (
     into_milestone,
@@ -84,7 +84,7 @@ class AcceptPhase(_PhaseAction):
         return any(phase.standing is Standing.ACTIVE for phase in project_of(item).phases)
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        detail, pointed_at = detail_of(request.item), _pointed_at(request)
+        detail, pointed_at = ProjectDetail.of(request.item), _pointed_at(request)
         phases = [p for p in detail.project.phases if p.standing is Standing.ACTIVE or p == pointed_at]
         lacks = ((phase, detail.obstacles(phase)) for phase in phases)
         return [
@@ -101,7 +101,7 @@ class AcceptPhase(_PhaseAction):
         phase, earlier = _phase(item, request.value("phase"))
         if phase.standing.settled or phase.standing is Standing.PROVISIONAL:
             raise Refused("not-acceptable", f"{phase.id} is {phase.standing}")
-        obstacles, override = detail_of(item).obstacles(phase), request.value("override")
+        obstacles, override = ProjectDetail.of(item).obstacles(phase), request.value("override")
         if obstacles and not override:
             raise Refused(
                 "needs-override", f"accepting {phase.id} needs an override that says why: {'; '.join(obstacles)}"

@@ -10,7 +10,7 @@ from harness_cockpit.cockpit.harnesses.oat.reading import board_path, users_root
 from harness_cockpit.cockpit.workspace.workspace import Workspace, find_root
 from harness_cockpit.models.board import Item, Key
 from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.oat.detail import detail_of
+from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.evidence import Evidence
 from harness_cockpit.models.oat.items import HARNESS, KIND, item_of
 from harness_cockpit.models.oat.project import Project
@@ -19,7 +19,7 @@ from harness_cockpit.models.wording import listed
 
 
 def project_of(item: Item) -> Project:
-    return detail_of(item).project
+    return ProjectDetail.of(item).project
 
 
 def _named_folder(argument: str) -> Path | None:

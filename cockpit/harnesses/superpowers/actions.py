@@ -11,7 +11,7 @@ from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.rounds import review_facts, ruling_fields
-from harness_cockpit.models.superpowers.items import HARNESS, TASK, detail_of
+from harness_cockpit.models.superpowers.items import HARNESS, TASK, TaskDetail
 from harness_cockpit.models.superpowers.rulings import PARKED, ruling_line
 from harness_cockpit.models.superpowers.task import State, Task
 from harness_cockpit.models.wording import stamp
@@ -46,28 +46,28 @@ class Rule(Action):
     )
 
     def refusal(self, item: Item) -> Refused | None:
-        if detail_of(item).task.ledger_path.startswith(OLD_SDD):
+        if TaskDetail.of(item).task.ledger_path.startswith(OLD_SDD):
             return Refused("outside-repository", "this ledger is in git's own folder, where the cockpit never writes")
         return None
 
     def is_due(self, item: Item) -> bool:
-        return detail_of(item).task.state in _DUE
+        return TaskDetail.of(item).task.state in _DUE
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        task = detail_of(request.item).task
+        task = TaskDetail.of(request.item).task
         _ledger(request, task)  # refuses if there is none
         if task.state is State.BLOCKED:
             return [Fact(label="blocked", text=task.blocker, tone=Tone.ATTENTION)]
         return review_facts(task.review)
 
     def defaults(self, request: Request) -> Mapping[str, str]:
-        task = detail_of(request.item).task
+        task = TaskDetail.of(request.item).task
         last = task.review.last_round
         listed = "\n".join(map(str, task.review.open_findings))
         return {"finding": task.blocker if task.state is State.BLOCKED else (last and last.note) or listed}
 
     def plan(self, request: Request) -> Plan:
-        task = detail_of(request.reread()).task
+        task = TaskDetail.of(request.reread()).task
         values = {field.name: request.value(field.name) for field in self.fields}
         line = ruling_line(task.id, **values, decided_by=stamp(request.who, request.now))
         notes = [f"the task is {task.state.replace('-', ' ')}, so no ruling is due"] * (task.state not in _DUE)

@@ -111,11 +111,6 @@ class LoopDetail(Detail):
         }
 
 
-def detail_of(item: Item) -> LoopDetail:
-    assert isinstance(item.detail, LoopDetail)
-    return item.detail
-
-
 def span(seconds: float) -> str:
     """3 days, 5 hours, 40 minutes."""
     size, unit = next((u for u in ((86400, "day"), (3600, "hour")) if seconds >= u[0]), (60, "minute"))

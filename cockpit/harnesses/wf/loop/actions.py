@@ -13,7 +13,7 @@ from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
 from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.wf.loop.audit import CHECKPOINT_DUE, IDLE_ALARM, WEAK_SPARK
 from harness_cockpit.models.wf.loop.cycle import Result
-from harness_cockpit.models.wf.loop.items import HARNESS, KIND, Loop, State, detail_of
+from harness_cockpit.models.wf.loop.items import HARNESS, KIND, Loop, LoopDetail, State
 from harness_cockpit.models.wf.loop.steering import answer_text, resume_text, stop_text
 
 _ONLY_A_REQUEST = "This is a request: the loop stops only if it looks for STOP. To be sure, interrupt its session."
@@ -43,7 +43,7 @@ class _LoopAction(Action):
         item = request.reread()
         if refusal := self.refusal(item):
             raise refusal
-        return detail_of(item).loop
+        return LoopDetail.of(item).loop
 
 
 class StopLoop(_LoopAction):
@@ -54,7 +54,7 @@ class StopLoop(_LoopAction):
     fields = (FormField(name="reason", label="Reason", help="For the loop to read.", required=False),)
 
     def refusal(self, item: Item) -> Refused | None:
-        loop = detail_of(item).loop
+        loop = LoopDetail.of(item).loop
         if loop.journal.mode.halted:
             return Refused("not-running", f"{loop.name} is already {loop.state}")
         return Refused("already-requested", f"{loop.stop.path} is already there") if loop.stop.exists else None
@@ -84,7 +84,7 @@ class ResumeLoop(_LoopAction):
     fields = (FormField(name="direction", label="Direction", help="For the loop to read in PLAN.md.", required=False),)
 
     def refusal(self, item: Item) -> Refused | None:
-        loop = detail_of(item).loop
+        loop = LoopDetail.of(item).loop
         if loop.stop.exists or (loop.state is State.PAUSED and not loop.resumed):
             return None
         why = "was already asked to go on" if loop.state is State.PAUSED else f"is {item.state}, with no STOP to remove"
@@ -132,19 +132,19 @@ class AnswerCheckpoint(_LoopAction):
     )
 
     def refusal(self, item: Item) -> Refused | None:
-        loop = detail_of(item).loop
+        loop = LoopDetail.of(item).loop
         over = loop.state in (State.STOPPED, State.EXHAUSTED)
         return Refused("not-running", f"{loop.name} is {loop.state}, and asks nothing") if over else None
 
     def is_due(self, item: Item) -> bool:
-        asking = item.state == State.CHECKPOINT and not detail_of(item).loop.answered
+        asking = item.state == State.CHECKPOINT and not LoopDetail.of(item).loop.answered
         return asking or any(finding.code in (CHECKPOINT_DUE, WEAK_SPARK, IDLE_ALARM) for finding in item.findings)
 
     def defaults(self, request: Request) -> Mapping[str, str]:
-        return {"seldom": YES} if detail_of(request.item).loop.directions.seldom else {}
+        return {"seldom": YES} if LoopDetail.of(request.item).loop.directions.seldom else {}
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        detail = detail_of(request.item)
+        detail = LoopDetail.of(request.item)
         aims = [field.value for field in detail.loop.journal.closing if "direction" in field.key][-1:]
         recap = (
             Fact(

@@ -19,7 +19,7 @@ from harness_cockpit.models.diff.subject import Stretch, Subject
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.wf.loop.attribution import loop_burn
 from harness_cockpit.models.wf.loop.audit import audit_of
-from harness_cockpit.models.wf.loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, detail_of, item_of
+from harness_cockpit.models.wf.loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
 from harness_cockpit.models.wf.loop.journal import LoopJournal, parse_journal
 from harness_cockpit.models.wf.loop.measures import CHECKING, Measures
 from harness_cockpit.models.wf.loop.steering import parse_directions, parse_stop
@@ -103,10 +103,10 @@ class LoopAdapter(Adapter[Journals, Evidence]):
         raise Refused("no-diff", f"git can tie no commit to a cycle of {item.key.id}")
 
     def stretches(self, item: Item) -> Sequence[Stretch]:
-        return stretches_of(detail_of(item).audit)
+        return stretches_of(LoopDetail.of(item).audit)
 
     def stretch_diff(self, item: Item, name: str, workspace: Workspace) -> Subject:
-        return cycle_subject(detail_of(item).audit, name, workspace.git())
+        return cycle_subject(LoopDetail.of(item).audit, name, workspace.git())
 
     def scene(self) -> "Scene":
         from harness_cockpit.cockpit.harnesses.wf.loop.demo import SCENE
