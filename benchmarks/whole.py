@@ -20,7 +20,9 @@ from repositories import IN_FLIGHT, generate, report_path
 from terminal import Terminal, running
 from timing import BARE, COCKPIT, key_median, median
 
-LAUNCHES, IDLE_SECONDS, WRITES = 5, 60, 100_000
+LAUNCHES, WRITES = 5, 100_000
+# Long enough to hold each of the slow checks, which come more rarely in a large repository.
+IDLE_SECONDS = {"2,000": 120, "20,000": 310}
 Figures = dict[str, float]
 
 
@@ -93,7 +95,7 @@ class Bench:
             with agents_writing(root, pause=1 / IN_FLIGHT):
                 self.keys(f"{name}, 20 agents", terminal)
             time.sleep(5)
-            before, seconds = terminal.cpu_seconds(), IDLE_SECONDS / (6 if self.quick else 1)
+            before, seconds = terminal.cpu_seconds(), IDLE_SECONDS.get(name, 60) / (6 if self.quick else 1)
             time.sleep(seconds)
             self.note(f"idle, {name} (% of a core)", 100 * (terminal.cpu_seconds() - before) / seconds)
             self.note(f"memory, {name} (MB)", terminal.megabytes())
