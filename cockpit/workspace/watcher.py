@@ -100,6 +100,8 @@ class Watcher:
         holding = folders.union(*(folder.parents for folder in folders))
         for count, paths in enumerate(folder_events.batches(readable or [Path("/")], self._restart)):
             if count == 0:
+                if any(_watchable(folder)[0] not in present for folder in folders - present):
+                    return  # it came back before the watch above it stood
                 # Only now is the watch known to stand: what happened before it would otherwise be missed.
                 self._report(None)
                 self._wake(followers)

@@ -76,6 +76,21 @@ def test_a_folder_that_comes_back_with_those_above_it_is_watched_again(watcher, 
     assert follower.next_stir() == {folder}
 
 
+def test_a_folder_that_comes_back_while_the_watch_is_being_set_up_is_watched(watcher, tmp_path, monkeypatch):
+    (folder := tmp_path / "journals").mkdir()
+    follower, source = Follower(watcher, folder), folder_events.batches
+
+    def just_too_late(folders, until):
+        folder.mkdir(exist_ok=True)
+        return source(folders, until)
+
+    monkeypatch.setattr(folder_events, "batches", just_too_late)
+    folder.rmdir()
+    wait_for(lambda: watcher.stirred(follower.wake) is None)
+    (folder / "a.md").write_text("")
+    assert follower.next_stir() == {folder}
+
+
 def test_a_watcher_that_never_started_can_be_stopped():
     """Or a fault during start-up would be hidden by a second one during the clean-up."""
     watcher = Watcher(lambda: None)
