@@ -40,7 +40,8 @@ class Attention:
 
     def tell(self, news: News) -> None:
         self._courier.send(news.calls(news.own))
-        said = {news.board.name_of(event.key): event.text for event in reversed(news.calls(news.events))}
+        calls = [*news.borne_out, *news.calls(news.events)]
+        said = {news.board.name_of(event.key): event.text for event in reversed(calls)}
         if len(said) > _MOST_NOTIFICATIONS:
             said = {f"{len(said)} items need you": listed(list(said), 6)}
         if said and self._settings.bell:

@@ -11,7 +11,7 @@ from harness_cockpit.cockpit.commands.watch import to_print
 from harness_cockpit.cockpit.core.history.chronicler import Chronicler
 from harness_cockpit.cockpit.core.history.observer import News, Observer
 from harness_cockpit.cockpit.workspace.notices import notification_sequence
-from support.freeharness import AT_THE_CAP, hand_off, report_path
+from support.freeharness import ACCEPTED, AT_THE_CAP, hand_off, report_path
 from support.repo import COCKPIT, Repo, wait_for, write_settings
 from support.screen import cockpit
 
@@ -75,6 +75,27 @@ def test_of_two_cockpits_one_alerts_also_when_a_status_bar_saw_the_event_first(r
         repo.append(LEDGER, "Task 1: BLOCKED — no key\n")
         repo.cockpit("status", "--line")
         assert alerts() == ["blocked: no key"]
+
+
+def test_an_event_that_a_status_bar_recorded_alerts_once_the_board_has_caught_up(repo):
+    hand_off(repo, then=ACCEPTED)
+    desk, arrivals = open_desk(), SimpleQueue()
+    observer, behind = Observer(desk, arrivals.put, looking=False), desk.read_board()
+
+    def alerts(board):
+        observer.offer(board)
+        news = arrivals.get(timeout=40)
+        return [event.text for event in news.own], [event.text for event in news.borne_out]
+
+    with ExitStack() as stack:
+        observer.start()
+        stack.callback(observer.stop)
+        alerts(behind)
+        repo.write("lib/db.py", "x\n")
+        repo.cockpit("status", "--line")
+        assert alerts(behind) == ([], [])
+        assert alerts(desk.read_board()) == (["out of scope: lib/db.py"],) * 2
+        assert alerts(desk.read_board()) == ([], [])
 
 
 def test_an_action_is_streamed_once_and_between_the_events_around_it(repo):

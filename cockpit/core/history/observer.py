@@ -1,8 +1,9 @@
 """Records a live board's events on a thread of its own, and hands on the news."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.core.desk import Desk
@@ -27,6 +28,8 @@ class News(NamedTuple):
     own: list[Event]
     # With the first news alone.
     summary: Summary | None = None
+    # Events of earlier news that this board is the first to bear out.
+    borne_out: Sequence[Event] = ()
 
     def calls(self, events: list[Event]) -> list[Event]:
         """Those that call for a person now. What the first news has caught up on is in its summary instead."""
@@ -41,6 +44,8 @@ class Observer:
         self._desk, self._deliver, self._looking = desk, deliver, looking
         self._chroniclers = [Chronicler(checkouts, desk.owner) for checkouts in desk.opened]
         self._told: dict[Chronicler, int] = {}
+        # Calls that another process recorded before this board showed them: git is asked only now and then.
+        self._early: dict[Chronicler, list[Event]] = {}
         self._looked = 0.0
         self._board: Board | None = None
         self._woken, self._stop = threading.Event(), threading.Event()
@@ -85,11 +90,16 @@ class Observer:
         summary = since_last_look(self._chroniclers, board, now) if first else None
         fresh = {chronicler: chronicler.annals.events(last) for chronicler, last in told.items()}
         events = sorted((event for each in fresh.values() for event in each), key=lambda event: event.order)
-        news = News(board, events, [], summary)
+        news, overtaken = News(board, events, [], summary), {event.key for event in events}
+        early = {each: [e for e in self._early.get(each, ()) if e.key not in overtaken] for each in fresh}
+        untold = {each: early[each] + fresh[each] for each in fresh}
         # Not just those recorded here: `status` and `log` record too, and run no alert command.
-        own = [event for chronicler in recording for event in chronicler.annals.claim(news.calls(fresh[chronicler]))]
+        own = [event for chronicler in recording for event in chronicler.annals.claim(news.calls(untold[chronicler]))]
+        waiting = {item.key for item in board.queue}
+        for chronicler in () if first else untold:
+            self._early[chronicler] = [e for e in untold[chronicler] if e.kind.needs_you and e.key not in waiting]
         self._told = {chronicler: new[-1].id if new else told[chronicler] for chronicler, new in fresh.items()}
-        self._deliver(news._replace(own=own))
+        self._deliver(news._replace(own=own, borne_out=news.calls([*chain(*early.values())])))
         if events or now - self._looked >= HEARTBEAT_SECONDS:
             self._note_look(now)
 
