@@ -6,6 +6,8 @@ from pydantic import Field
 
 from harness_cockpit.models.value import Value
 
+CANNOT_CHECK = "cannot-check"
+
 
 class Severity(StrEnum):
     ERROR = "error"

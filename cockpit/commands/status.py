@@ -11,7 +11,7 @@ from harness_cockpit.cockpit.core.history.chronicler import record_once
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.findings import Severity, errors
+from harness_cockpit.models.findings import CANNOT_CHECK, Severity, errors
 from harness_cockpit.models.wording import counted, instant
 
 
@@ -88,6 +88,10 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
     elif check and not failing:
         limits = "".join(f"; {limit}" for repository in board.repositories for limit in repository.limits)
         say(f"checked {counted(len(board.items), 'item')}: no error findings{limits}")
+        if unchecked := [
+            (item.key.id, str(f)) for item in board.items for f in item.findings if f.code == CANNOT_CHECK
+        ]:
+            print_table(unchecked, indent="  ")
     else:
         _print_board(board)
     return 1 if check and failing else 0

@@ -5,13 +5,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from harness_cockpit.models.changes import Change
-from harness_cockpit.models.findings import Finding, error, info, warning
+from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, info, warning
 from harness_cockpit.models.freeharness.scope import is_journal
 from harness_cockpit.models.scopes import allows, as_spelled_in, is_under
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import digest
-
-CANNOT_CHECK = "cannot-check"
 
 
 class Outcome(StrEnum):

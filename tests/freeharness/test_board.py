@@ -106,6 +106,20 @@ def test_a_finished_peers_claim_that_cannot_be_dated_needs_an_override(repo):
     assert "needs an override that says why: the guard cannot check who changed db.py" in accept(repo).err
 
 
+@pytest.mark.parametrize("journals_ignored", [False, True])
+def test_a_task_that_base_shows_as_finished_casts_no_doubt_when_its_own_base_is_lost(repo, journals_ignored):
+    repo.write(".gitignore", ".freeharness/\n" * journals_ignored)
+    hand_off(repo, "1.2", ["db.py"], APPROVED, scope=["db.py"], base="deadbeef00")
+    tick(repo, "1.2")
+    repo.commit()
+    hand_off(repo)
+    repo.write("db.py", "a stray edit\n")
+    checked = repo.cockpit("status", "--check")
+    assert (checked.code, "cannot check who changed db.py" in checked.out) == (
+        (0, True) if journals_ignored else (1, False)
+    )
+
+
 @pytest.mark.parametrize(
     ("path", "content", "part"),
     [

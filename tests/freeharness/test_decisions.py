@@ -156,7 +156,7 @@ def test_a_return_that_the_cockpit_did_not_write_answers_no_error(repo):
     repo.cockpit(*RETURN)
     own = repo.read(report_path())
     repo.cockpit("undo")
-    for text in (own.replace("not yet", "forged"), handoff() + RETURNED):
+    for text in (own, own.replace("not yet", "forged"), handoff() + RETURNED):
         repo.write(report_path(), text)
         assert (state(repo), need(repo)) == ("returned", "claimed but not changed: src/a.py")
 

@@ -15,10 +15,10 @@ from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.models.changes import Change, ChangeKind
 from harness_cockpit.models.diff.weakening import deleted_tests, new_skips, skips
 from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.findings import Finding, error, warning
+from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, warning
 from harness_cockpit.models.freeharness.evaluation import record_digest
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence, lost_decisions
-from harness_cockpit.models.freeharness.guard import CANNOT_CHECK, Sibling, guard_on_board
+from harness_cockpit.models.freeharness.guard import Sibling, guard_on_board
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal
@@ -43,7 +43,8 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         findings = (*_overwritten(task, inquiry), *_reversed(task, inquiry), *checked[task.id].findings, *growth)
         remembered = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
         checked[task.id] = checked[task.id].model_copy(update=remembered)
-    return Evidence(checked, frozenset(record_digest(entry.record) for entry in inquiry.log if entry.record), folders)
+    records = (entry.record for entry in inquiry.log if entry.record and entry.outcome is not Outcome.UNDONE)
+    return Evidence(checked, frozenset(map(record_digest, records)), folders)
 
 
 def _overwritten(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
@@ -169,6 +170,8 @@ class _Checker:
             its_work = unclaimed.intersection(other.handoff.files_changed) if other.handoff else set()
             if other is not task and (other.in_flight or its_work):
                 unlanded = self._not_yet_in(base, other, its_work)
+                if unlanded is None and self._finished_in(base, other):
+                    continue
                 yield Sibling(
                     id=other.name_beside(task),
                     scope=other.brief.scope if other.in_flight else (),
@@ -187,6 +190,13 @@ class _Checker:
             return paths - self._tree.landed_between(its_base, base) if its_base else None
         except GitError:  # two histories that share no commit
             return None
+
+    def _finished_in(self, base: str, other: Task) -> bool:
+        """A squash or a rebase takes an old task's Base away. Its review file, as committed, still dates it."""
+        path = other.report_file.path
+        if other.in_flight or any(change.path == path for change in self._tree.changes_since(base)):
+            return False
+        return path in committed_sides(self._git, base, [path])
 
     def folders(self) -> frozenset[str]:
         patterns = {pattern for task in self._journals.in_flight for pattern in task.brief.scope}
