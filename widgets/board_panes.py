@@ -172,9 +172,10 @@ class BoardPanes(Horizontal):
 
     def step_pane(self, step: int) -> None:
         panes: list[QueueList | WorkList | DetailPane] = [self.work, self.detail]
-        if self._waiting() or self.queue.has_focus:
+        current = self.detail if self.reading else self.list
+        if self._waiting() or current is self.queue:
             panes.insert(0, self.queue)
-        self.focus_pane(panes[(panes.index(self.detail if self.reading else self.list) + step) % len(panes)])
+        self.focus_pane(panes[(panes.index(current) + step) % len(panes)])
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, QueueList | WorkList):
