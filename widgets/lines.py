@@ -82,8 +82,8 @@ class LineView(ScrollView, Penned, can_focus=True):
         self.call_after_refresh(self._move_scrollbar)
 
     def _move_scrollbar(self) -> None:
-        if self.show_vertical_scrollbar:
-            self.vertical_scrollbar.position = self.scroll_y
+        """A hidden one too, or it would come back at its old place."""
+        self.vertical_scrollbar.position = self.scroll_y
 
     def render_line(self, y: int) -> Strip:
         drawn = self._on_screen[y] = self._to_draw(self.top + y)

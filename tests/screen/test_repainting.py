@@ -33,3 +33,18 @@ async def test_kept_lines_equal_fresh_ones_after_keys_resizes_and_themes(repo, s
             for widget in lead.app.screen.walk_children():
                 widget.refresh()
             assert kept == cells(lead), f"step {step}:\n{lead.text}"
+
+
+async def test_the_scrollbar_starts_at_the_top_of_the_next_file(repo):
+    hand_off(repo, then="a line\n" * 100, why="a reason\n" * 100)
+    async with cockpit(repo.root) as lead:
+        text = lead.app.board_screen.panes.detail.text
+        await lead.press("enter", "[")
+        await lead.until(lambda: text.max_scroll_y)
+        await lead.press("G")
+        await lead.until(lambda: text.vertical_scrollbar.position)
+        text.show([])
+        await lead.pilot.pause()
+        await lead.press("[")
+        await lead.sees("a line")
+        await lead.until(lambda: text.vertical_scrollbar.position == text.scroll_y == 0, seconds=5)
