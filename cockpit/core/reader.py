@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import chain, repeat
 from pathlib import Path
 from typing import TypeVar
 
@@ -161,10 +160,11 @@ class Reader:
 
     def _ranked(self, items: list[Item]) -> list[Item]:
         """Adapters keep their finished items, which may be tens of thousands: those are not looked at again."""
-        near, (before, ranked_before) = self.thresholds.near_ceiling, self._last_ranked
+        before, ranked_before = self._last_ranked
+        same_length, near = len(before) == len(items), self.thresholds.near_ceiling
         ranked = [
-            known if item is old else triaged(_near_from(item, near))
-            for item, old, known in zip(items, chain(before, repeat(None)), chain(ranked_before, items), strict=False)
+            ranked_before[index] if same_length and item is before[index] else triaged(_near_from(item, near))
+            for index, item in enumerate(items)
         ]
         self._last_ranked = (items, ranked)
         return ranked

@@ -39,7 +39,7 @@ class Attention:
             self._write(f"\x1b]2;\x07{_RESTORE_TITLE}")
 
     def tell(self, news: News) -> None:
-        self._courier.send(news.calls(news.own))
+        self._courier.send(news.own)
         calls = [*news.borne_out, *news.calls(news.events)]
         said = {news.board.name_of(event.key): event.text for event in reversed(calls)}
         if len(said) > _MOST_NOTIFICATIONS:

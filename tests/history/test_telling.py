@@ -65,7 +65,7 @@ def test_of_two_cockpits_one_alerts_also_when_a_status_bar_saw_the_event_first(r
         for observer in observers:
             observer.offer(board)
         heard = [arrivals.get(timeout=40) for _ in observers]
-        return [event.text for news in heard for event in news.calls(news.own)]
+        return [event.text for news in heard for event in news.own]
 
     with ExitStack() as stack:
         for observer in observers:

@@ -41,7 +41,7 @@ class Lead:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
-        await self.app.keyboard.waiting.join()
+        await asyncio.wait_for(self.app.keyboard.waiting.join(), 60)  # never, if the app has crashed
 
     async def type(self, text):
         await self.press(*text)
