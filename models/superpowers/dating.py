@@ -1,8 +1,10 @@
 """When each task's lines were written. Tasks share one ledger, whose lines carry no time."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
+from harness_cockpit.models.superpowers.papers import STOPPED
 from harness_cockpit.models.superpowers.run import Run
 from harness_cockpit.models.wording import digest
 
@@ -27,3 +29,12 @@ def line_dates(run: Run, known: Mapping[str, Dated]) -> dict[str, Dated]:
             last = task.entries[-1] is run.entries[-1]
             found[task.id] = earlier if earlier and earlier.lines == lines else Dated(lines, run.ledger.modified, last)
     return found
+
+
+def with_dates(run: Run, dates: Mapping[str, Dated]) -> Run:
+    """So that another task's line does not pass for the answer to a report that stopped the work."""
+    reports = ((task.id, task.papers.report.value) for task in run.tasks)
+    written = {
+        task: dates[task].at for task, report in reports if report and report.status in STOPPED and task in dates
+    }
+    return replace(run, written=written) if written else run

@@ -10,7 +10,7 @@ from harness_cockpit.models.findings import errors
 from harness_cockpit.models.roles import round_parts
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.superpowers.attribution import attribute
-from harness_cockpit.models.superpowers.dating import Dated, line_dates
+from harness_cockpit.models.superpowers.dating import Dated, line_dates, with_dates
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, span_findings
 from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
 from harness_cockpit.models.superpowers.run import Run
@@ -134,9 +134,10 @@ def board_items(
     runs: Sequence[Run], evidence: Evidence | None, ledger: Ledger | None, root: str, now: float
 ) -> Iterator[Item]:
     dispatched = attribute(ledger.dispatches if ledger else (), runs)
-    for run in runs:
+    for undated in runs:
+        dates = line_dates(undated, evidence.dates.get(undated.folder, {}) if evidence else {})
+        run = with_dates(undated, dates)
         key, own = Key(root, HARNESS, PLAN, run.id), dispatched.get((run.id, ""))
-        dates = line_dates(run, evidence.dates.get(run.folder, {}) if evidence else {})
         tasks = tuple(
             _task_item(run, key, detail, dates.get(detail.task.id), dispatched.get((run.id, detail.task.id), ()), now)
             for detail in _details(run, evidence)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from harness_cockpit.models.document import Source
@@ -26,6 +26,8 @@ class Run:
     # The flat layouts give one folder to plan after plan.
     flat: bool = False
     problems: tuple[Finding, ...] = ()
+    # By task id, where a task's lines are known to be older than the ledger.
+    written: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def entries(self) -> tuple[Entry, ...]:
@@ -66,10 +68,8 @@ class Run:
             briefed = own.brief.value.tasks[:1] if own.brief.value else ()
             told = next(iter(briefed), None) or planned.get(key) or PlannedTask(task, titles.get(task, ""), 0)
             is_planned = key in planned or not planned
-            own_entries = tuple(entries.get(key, ()))
-            tasks.append(
-                Task(task, told.title, told.files, own_entries, own, self.ledger.path, self.ledger.modified, is_planned)
-            )
+            own_entries, written = tuple(entries.get(key, ())), self.written.get(task, self.ledger.modified)
+            tasks.append(Task(task, told.title, told.files, own_entries, own, self.ledger.path, written, is_planned))
         return tuple(tasks)
 
     @property

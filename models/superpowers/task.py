@@ -55,7 +55,8 @@ class Task:
     entries: tuple[Entry, ...]
     papers: Papers
     ledger_path: str
-    ledger_modified: float | None = field(compare=False)
+    # When its lines in the ledger were written, at the latest.
+    written: float | None = field(compare=False)
     # False when the plan was read and has no such task.
     planned: bool = True
 
@@ -96,11 +97,9 @@ class Task:
 
     @property
     def stopped_report(self) -> Report | None:
-        """A report that stops the work counts until the ledger has answered it."""
+        """A report that stops the work counts until a line of this task has answered it."""
         report, moves = self.papers.report, self.of_kind(*_MOVES)
-        answered = (
-            moves and moves[-1].kind is not Kind.STARTED and (self.ledger_modified or 0) >= (report.modified or 0)
-        )
+        answered = moves and moves[-1].kind is not Kind.STARTED and (self.written or 0) >= (report.modified or 0)
         return report.value if report.value and report.value.status in STOPPED and not answered else None
 
     @cached_property

@@ -95,6 +95,19 @@ def test_a_report_that_needs_context_queues_until_it_is_answered(run):
     assert run.item("login/6")["state"] == "ruled"
 
 
+def test_another_tasks_line_does_not_answer_a_blocked_report(run):
+    write_at(run, 9, "Task 6: fix round 1/5 (0 addressed, 1 open)\n")
+    report = run.write(f"{RUN}/task-6-report.md", "Status: BLOCKED\n")
+    os.utime(report, (time.time() - 300,) * 2)
+    assert run.item("login/6")["state"] == "blocked"
+    write_at(run, 3, "Task 6b: dispatched\n")
+    assert run.item("login/6")["needs_you"] == "blocked: its report says BLOCKED"
+    assert run.item("login")["detail"]["tasks"][1]["state"] == "blocked"
+    assert "no ruling is due" not in str(run.cockpit("rule", "login/6", *RULING, "--dry-run"))
+    write_at(run, 1, "Task 6: fix round 2/5 (0 addressed, 1 open)\n")
+    assert run.item("login/6")["state"] == "in-review"
+
+
 def test_the_ruling_is_one_line_in_the_ledgers_form_and_can_be_undone(run):
     run.append(LEDGER, AT_THE_CAP)
     before = run.read(LEDGER)
