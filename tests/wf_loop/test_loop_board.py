@@ -216,3 +216,10 @@ async def test_a_small_screen_gives_each_cycle_its_number_and_result(repo):
         await lead.sees("Latest", *rows)
         await lead.press("]")
         await lead.sees("Newest first", *rows)
+
+
+def test_the_strips_legend_never_parts_a_mark_from_its_words(repo):
+    write(repo, ACTIVE + cycle(1) + cycle(2, files="none"))
+    for width in range(20, 30):
+        rows = [" ".join(row.split()) for row in str(drawn(repo, width)["Overview"]).splitlines()]
+        assert any("○ no change" in row for row in rows[: next(n for n, row in enumerate(rows) if "Latest" in row)])

@@ -98,9 +98,9 @@ def _draw_strip(sheet: Sheet, tones: Sequence[Tone]) -> None:
     sheet.heading("All cycles", "oldest first" + f", the worst of each {each}" * (each > 1))
     for start in range(0, len(shown), sheet.width):
         sheet.picture(marks(shown[start : start + sheet.width]))
-    keys = (
-        joined(shape(tone), ink(f" {word}", Ink.MUTED)) for tone, word in reversed(_LEGEND.items()) if tone in shown
-    )
+    # A row may break between two keys, and not inside one.
+    words = {tone: f" {word}".replace(" ", "\N{NO-BREAK SPACE}") for tone, word in reversed(_LEGEND.items())}
+    keys = (joined(shape(tone), ink(word, Ink.MUTED)) for tone, word in words.items() if tone in shown)
     sheet.line(joined(*keys, gap="  "))
 
 
