@@ -33,6 +33,12 @@ from harness_cockpit.widgets.sheet import Sheet
 from harness_cockpit.widgets.sheet_panel import SheetPanel
 
 
+def _planned(plan: Plan) -> list[Fact]:
+    """For a form that would otherwise be empty."""
+    files = (Fact(label="deletes" if edit.after is None else "writes", text=edit.path) for edit in plan.edits)
+    return [Fact(label="once written", text=plan.summary), *files]
+
+
 class ActionForm(Paired, DraftingDialog[Written]):
     """Holds the key that it opened with, whatever the board does meanwhile. Gives what was done, or None."""
 
@@ -131,6 +137,8 @@ class ActionForm(Paired, DraftingDialog[Written]):
                     return
                 request, self._submitted_early = replace(request, runs=runs), False
             facts = await to_thread(self._action.facts, request)
+            if not facts and not self._action.fields:
+                facts = _planned(await to_thread(self._desk.plan, self._action, request))
             self._defaults = await to_thread(self._action.defaults, request)
         except (Refused, BadInput) as problem:
             self._refuse(problem)

@@ -15,6 +15,7 @@ from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
 from support.freeharness import SDD, hand_off
 from support.repo import codes
+from support.screen import cockpit
 
 TASK, NOTES = "checkout/1.1", f"{SDD}/notes"
 APPEND = Edit(path=f"{NOTES}/a", before=b"old\n", after=b"old\nand a decision\n")
@@ -146,3 +147,17 @@ def test_an_undo_that_was_killed_after_its_write_still_counts(bench):
     bench.write(REPLACE)
     assert killed(bench.undo, lambda name: name == "replace")
     assert (bench.errors(), bench.outcomes()) == ([], ["undone", "done"])
+
+
+@pytest.mark.parametrize(
+    ("key", "verb", "edit", "other"), [("F", "writes", REPLACE, CREATE), ("B", "deletes", CREATE, REPLACE)]
+)
+async def test_the_form_after_a_kill_says_which_files_are_in_question(bench, key, verb, edit, other):
+    assert killed(lambda: bench.write(CREATE, REPLACE), lambda _name: (bench.repo.root / CREATE.path).exists())
+    async with cockpit(bench.repo.root, size=(80, 24)) as lead:
+        await lead.sees("rule was interrupted")
+        await lead.press(key)
+        await lead.sees("once written", f"{verb:15}{edit.path}")
+        assert f"{other.path} " not in lead.text
+        await lead.confirm()
+    assert bench.errors() == []
