@@ -16,6 +16,7 @@ from harness_cockpit.widgets.wrapping import row_starts
 
 # Gives line number `index` its colours, and must keep its characters.
 Painter = Callable[[int, str], Content]
+_CONTINUED = " ↳ "
 
 
 def unpainted(_index: int, text: str) -> Content:
@@ -29,7 +30,8 @@ class TextView(LineView):
     class Scrolled(Message):
         view: "TextView"
 
-    def __init__(self, *, numbered: bool = False) -> None:
+    def __init__(self, *, numbered: bool = False, hanging: bool = False) -> None:
+        """`hanging` is for a diff, where the rest of a wrapped line must not pass for a line with a sign of its own."""
         super().__init__()
         self.lines: list[str] = []
         # The line that a jump or a search led to, counted from 0.
@@ -37,6 +39,7 @@ class TextView(LineView):
         # Lines added at the end that have not been scrolled to yet.
         self.unseen = 0
         self._numbered = numbered
+        self._hang = _CONTINUED if hanging else ""
         self._paint: Painter = unpainted
         self._sought: re.Pattern[str] | None = None
         self._starts: list[list[int]] = []
@@ -87,7 +90,7 @@ class TextView(LineView):
         width = self.width - self._gutter if self.width else 10_000
         if width != self._wrapped_for:
             head, tail, self._wrapped_for = 0, 0, width
-        fresh = [row_starts(line, width) for line in self.lines[head : len(self.lines) - tail]]
+        fresh = [row_starts(line, width, len(self._hang)) for line in self.lines[head : len(self.lines) - tail]]
         self._starts[head : len(self._starts) - tail] = fresh
         self._first_rows[head:] = accumulate(map(len, self._starts[head:]), initial=self._first_rows[head])
         self.set_length(self._first_rows[-1])
@@ -142,6 +145,8 @@ class TextView(LineView):
             for match in self._sought.finditer(text, max(0, start - reach), end + reach):
                 if match.end() > start and match.start() < end:
                     row = row.stylize("underline on $match", max(0, match.start() - start), match.end() - start)
+        if depth and self._hang:
+            row = joined(ink(self._hang, Ink.MUTED), row)
         if not self._numbered:
             return row
         edge = ink("▌", Ink.ACCENT) if line == self.marked else " "

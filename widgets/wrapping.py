@@ -18,9 +18,9 @@ def _fitting(text: str, start: int, width: int) -> int:
     return end
 
 
-def row_starts(text: str, width: int) -> list[int]:
-    """The offset at which each row of a wrapped line starts."""
-    width = max(1, width)
+def row_starts(text: str, width: int, indent: int = 0) -> list[int]:
+    """The offset at which each row of a wrapped line starts. Rows after the first are `indent` cells narrower."""
+    width, later = max(1, width), max(1, width - indent)
     starts = [0]
     while (end := _fitting(text, starts[-1], width)) < len(text):
         space = text.rfind(" ", starts[-1] + width // 3, end + 1)
@@ -28,6 +28,7 @@ def row_starts(text: str, width: int) -> list[int]:
         if start >= len(text):
             break
         starts.append(start)
+        width = later
     return starts
 
 

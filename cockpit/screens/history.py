@@ -67,7 +67,7 @@ class LogScreen(Dialog[str]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("Action log", "-tall")
         self._workspace = workspace
-        self._entries, self._diff = CursorView(classes="entries"), TextView()
+        self._entries, self._diff = CursorView(classes="entries"), TextView(hanging=True)
         self.frame.border_subtitle = ink(self.keys.fill("{close} closes"))
 
     def compose(self) -> ComposeResult:

@@ -39,14 +39,15 @@ class PreviewScreen(Dialog[Written]):
         super().__init__(f"Preview · {title}")
         self._plan, self._replan, self._write = plan, replan, write
         self._root = root
-        self._diff = TextView()
+        self._diff = TextView(hanging=True)
         self._confirm = button("submit", "Write", primary=True)
         self._writing = False
 
     def compose(self) -> ComposeResult:
         with self.frame:
             yield self._diff
-            yield self.bottom(self._confirm, button("close", "Back"), hint="nothing is written until you confirm")
+            hint = self.keys.fill("{down} {up} scroll · nothing is written yet")
+            yield self.bottom(self._confirm, button("close", "Back"), hint=hint)
 
     def on_mount(self) -> None:
         self._show([], self._plan)
@@ -61,9 +62,9 @@ class PreviewScreen(Dialog[Written]):
         lines = [clean(line) for line in (*before, *unified_diff(plan.edits if plan else ()))]
         self._diff.show(lines, paint_diff)
         self.frame.styles.height = min(_TALLEST, _AROUND_THE_DIFF + sum(len(line) // _WRAP + 1 for line in lines))
-        # The line that says what is decided may lie far down the diff.
-        about = f"once written: {plan.summary} · {counted(len(plan.edits), 'file')}" if plan else ""
-        self.frame.border_subtitle = ink(about and about + self.keys.fill(" · {down} {up} scroll"))
+        # The line that says what is decided may lie far down the diff. A long summary is cut, so it goes last.
+        about = f"{counted(len(plan.edits), 'file')} · once written: {plan.summary}" if plan else ""
+        self.frame.border_subtitle = ink(about)
         self._confirm.disabled = plan is None
 
     def stop(self, overtaken: Overtaken) -> None:

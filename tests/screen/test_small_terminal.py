@@ -1,8 +1,9 @@
 """What has to stay in sight at 80x24."""
 
 from harness_cockpit.cockpit.screens.base import tell
-from support.freeharness import AT_THE_CAP, hand_off
+from support.freeharness import AT_THE_CAP, SDD, hand_off
 from support.screen import cockpit
+from support.transcripts import Transcript
 
 SMALL = (80, 24)
 
@@ -82,3 +83,30 @@ async def test_the_lists_are_whole_after_a_board_that_came_while_they_were_hidde
         await lead.sees("out of scope: stray.py")
         await lead.press("escape")
         await lead.sees("Needs you", "out of scope: stray.py", "handed off")
+
+
+async def test_the_rest_of_a_long_line_in_a_preview_does_not_pass_for_a_line_of_its_own(repo):
+    repo.write(".superpowers/sdd/login/progress.md", "Task 1: BLOCKED\n")
+    decision = "-" + "x" * 150
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("C ruling")
+        await lead.press("C")
+        await lead.sees("Cost if wrong")
+        lead.app.screen.focused.insert(decision)
+        await lead.press("tab", "c", "ctrl+s")
+        await lead.sees("Preview ·", "1 file · once written", "j k scroll · nothing is written yet")
+        rows = [line[2:-2].rstrip() for line in lead.lines if "xx" in line]
+        assert len(rows) > 1 and all(row.startswith(" ↳ ") for row in rows[1:])
+        assert "".join(rows).count("x") == decision.count("x")
+
+
+async def test_an_open_task_says_that_its_worker_ended_while_the_queue_is_hidden(repo):
+    hand_off(repo)
+    (repo.root / SDD / "1.1.review.md").unlink()
+    Transcript.lead(repo.root).dispatch("impl-1_1", f"Read {SDD}/1.1.brief.md").say("Done.")
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("its worker ended")
+        await lead.go_to("checkout/1.1")
+        await lead.press("enter")
+        await lead.sees("Work so far", "its worker ended with no valid handoff")
+        assert "Needs you" not in lead.text

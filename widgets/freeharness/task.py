@@ -1,6 +1,6 @@
 """A task: where it stands, and what is in its way."""
 
-from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.board import Item, Tone, Urgency
 from harness_cockpit.models.findings import Place, info
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evaluation import Evaluation
@@ -81,6 +81,9 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     if detail.waits_for is not None:
         sheet.blank()
         sheet.field("dispatch", readiness(detail.waits_for))
+    if item.need and item.need.urgency is Urgency.QUIET:  # no finding says it, and a narrow screen hides the queue
+        sheet.blank()
+        sheet.field("waiting", toned(item.need.reason, Tone.ATTENTION))
     sheet.findings(item.findings)
     if review.ruling:
         draw_ruling(sheet, review.ruling, detail.report_path)
