@@ -66,7 +66,8 @@ class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
         super().__init__(f"Verify · {name}")
         self._folder, self._judge, self._deciding = folder, judge, deciding
         source = "An agent wrote these. They" if commands else "The brief names no commands. Yours"
-        question = f"{source} will run as you, in {folder}. Edit them if need be: one on each line."
+        how = "To edit them, shift+tab twice; one" if commands else "One"
+        question = f"{source} will run as you, in {folder}. {how} on each line."
         self._commands = text_input("\n".join(commands))
         self._limit = FieldRow(FormField(name="limit", label="Seconds each"), str(DEFAULT_TIME_LIMIT))
         self._offered, self._add_offered = offered, button("add_offered", "Add them")

@@ -110,3 +110,13 @@ async def test_an_open_task_says_that_its_worker_ended_while_the_queue_is_hidden
         await lead.press("enter")
         await lead.sees("Work so far", "its worker ended with no valid handoff")
         assert "Needs you" not in lead.text
+
+
+async def test_verify_names_the_keys_that_reach_its_commands(repo):
+    hand_off(repo)
+    async with cockpit(repo.root, size=SMALL) as lead:
+        await lead.sees("t verify")
+        await lead.press("t")
+        await lead.sees("shift+tab", "twice")
+        await lead.press("shift+tab", "shift+tab", "end", *" edited", "ctrl+s")
+        await lead.sees("$ true edited")
