@@ -10,7 +10,7 @@ from harness_cockpit.widgets.text_view import Painter
 
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
 _CODE = re.compile(r"`[^`]+`")
-_DIFF_INKS = (("+++", Ink.HEADING), ("---", Ink.MUTED), ("+", Ink.GOOD), ("-", Ink.BAD), ("@@", Ink.MUTED))
+_DIFF_INKS = (("+++ ", Ink.HEADING), ("--- ", Ink.MUTED), ("+", Ink.GOOD), ("-", Ink.BAD), ("@@", Ink.MUTED))
 
 
 def markdown_painter(page: Markdown) -> Painter:

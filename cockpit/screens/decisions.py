@@ -11,6 +11,7 @@ from textual.events import Key
 from harness_cockpit.cockpit.core.action import Action, Shortcut
 from harness_cockpit.cockpit.core.desk import READ_ONLY, REMOTE, Desk, all_actions
 from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.core.recovery import FinishInterrupted, RollBackInterrupted
 from harness_cockpit.cockpit.core.snoozes import snooze
 from harness_cockpit.cockpit.screens.base import in_terminal, tell
 from harness_cockpit.cockpit.screens.keys import Command, Group, Keymap
@@ -56,7 +57,14 @@ class Decisions:
         if item and item.snooze:  # what was put off can still be done
             item = item.model_copy(update={"need": item.snooze.need})
         possible = (c for c in (self.commands(item) if item else ()) if c.keys and not self.refusal(c.name, item))
-        return [command.hint() for command in possible if item and self._by_name[command.name][0].is_due(item)]
+        due = [
+            (command, action)
+            for command in possible
+            if item and (action := self._by_name[command.name][0]).is_due(item)
+        ]
+        # An interrupted write comes before all else, so its keys are the last to give way in a narrow footer.
+        due.sort(key=lambda each: not isinstance(each[1], FinishInterrupted | RollBackInterrupted))
+        return [command.hint() for command, _ in due]
 
     def key_of(self, name: str, item: Item | None = None) -> str:
         """The key to name in a hint; empty for an action that has none, or cannot act on the item."""

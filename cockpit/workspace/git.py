@@ -4,8 +4,10 @@ import os
 import posixpath
 import re
 import shutil
+import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -54,14 +56,28 @@ class GitError(BadInput):
     """Git cannot answer. What depends on it is "cannot check", never a pass."""
 
 
+@cache
+def _try_out(program: str) -> None:
+    """Importing GitPython runs `git version` with no time limit, and raises if that fails."""
+    try:
+        subprocess.run(
+            [program, "version"], stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=TIME_LIMIT
+        )
+    except subprocess.TimeoutExpired:
+        raise GitError(f"git version gave no answer in {TIME_LIMIT} s") from None
+    except (subprocess.CalledProcessError, OSError):
+        raise GitError(f"{program} does not work: `git version` fails") from None
+
+
 def _execute(
     folder: Path, arguments: Sequence[str], environment: Mapping[str, str], given: BinaryIO | None = None
 ) -> tuple[int, bytes, str]:
-    if shutil.which("git") is None:
+    if (program := shutil.which("git")) is None:
         raise GitError("git is not installed")
     if not folder.is_dir():
         raise GitError(f"{folder} is gone")
-    import git  # slow to import, and raises when there is no git
+    _try_out(program)
+    import git  # slow to import
 
     try:
         status, output, complaint = git.Git(folder).execute(

@@ -3,6 +3,8 @@
 import os
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -26,7 +28,7 @@ def test_without_git_every_harness_is_on_the_board_and_nothing_passes(demo, tmp_
     assert demo.cockpit("log").code == 0
 
 
-@pytest.mark.parametrize("call", ["--show-toplevel", "HEAD^{commit}", "--is-ancestor", "--numstat"])
+@pytest.mark.parametrize("call", ["version", "--show-toplevel", "HEAD^{commit}", "--is-ancestor", "--numstat"])
 def test_a_git_that_hangs_is_no_answer(repo, tmp_path, monkeypatch, call):
     hand_off(repo)
     slow = tmp_path / "bin/git"
@@ -38,6 +40,18 @@ def test_a_git_that_hangs_is_no_answer(repo, tmp_path, monkeypatch, call):
     item = repo.item("checkout/1.1")
     assert (codes(item), item["detail"]["guard"] != "passed") == (["cannot-check"], True)
     assert "gave no answer" in item["findings"][0]["message"]
+
+
+@pytest.mark.parametrize("script", ["#!/bin/sh\nexit 1\n", "not a program"])
+def test_a_git_that_does_not_work_is_named(repo, tmp_path, script):
+    """In a process of its own, since GitPython tries git out as it is imported."""
+    hand_off(repo)
+    (broken := tmp_path / "git").write_text(script)
+    broken.chmod(0o755)
+    command = [Path(sys.executable).with_name("cockpit"), "status"]
+    done = subprocess.run(command, env=os.environ | {"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+    assert f"{broken} does not work" in done.stdout and "checkout/1.1" in done.stdout
 
 
 def test_a_shallow_clone_blames_nobody_for_the_commits_that_it_lacks(demo, tmp_path, capsys):
