@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -15,7 +15,7 @@ class Terminal:
         assert client.stdin and client.stdout
         self._to, self._from = client.stdin, client.stdout
         self._reply()
-        self.started = 0.0
+        self.started, self.process = 0.0, ""
 
     def _reply(self) -> str:
         lines: list[str] = []
@@ -39,7 +39,7 @@ class Terminal:
         self.tmux("send-keys", "--", *keys)
 
     def _proc(self, name: str) -> str:
-        return Path("/proc", self.tmux("display", "-p", "#{pane_pid}").strip(), name).read_text()
+        return Path("/proc", self.process, name).read_text()
 
     def megabytes(self) -> float:
         return int(self._proc("statm").split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
@@ -47,6 +47,12 @@ class Terminal:
     def cpu_seconds(self) -> float:
         """Its own, and that of the children that have ended."""
         return sum(map(int, self._proc("stat").rpartition(")")[2].split()[11:15])) / os.sysconf("SC_CLK_TCK")
+
+    def wait_for_its_end(self) -> None:
+        """A program that is still tidying up would slow the next one down."""
+        with suppress(OSError):
+            while self._proc("stat").rpartition(")")[2].split()[0] != "Z":
+                time.sleep(0.01)
 
     def wait_while(self, text: str) -> None:
         while text in self.tmux("capture-pane", "-p"):
@@ -75,7 +81,9 @@ def running(command: Sequence[str], folder: Path, environment: Mapping[str, str]
                 terminal.tmux("resize-window", "-x", "140", "-y", "40")
                 terminal.started = time.perf_counter()
                 terminal.tmux("respawn-pane", "-k", "--", "env", *command)
+                terminal.process = terminal.tmux("display", "-p", "#{pane_pid}").strip()
                 yield terminal
             finally:
                 subprocess.run([*tmux, "kill-server"], check=False)
                 client.communicate()  # the server does not exit until its last words are read
+        terminal.wait_for_its_end()

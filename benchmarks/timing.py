@@ -3,7 +3,8 @@
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from terminal import Terminal
@@ -26,18 +27,24 @@ Bare().run()
 """
 
 
-def median(
-    terminal: Terminal, cause: Callable[[int], str], rounds: int = ROUNDS, rest: float = 0.6, poll: float = 0.002
-) -> float:
-    """`cause` does something, and returns the text that will show it."""
-    times = []
+Cause = Callable[[int], str]
+
+
+def by_turns(
+    causes: Mapping[str, tuple[Terminal, Cause]], rounds: int = ROUNDS, rest: float = 0.6, poll: float = 0.002
+) -> dict[str, float]:
+    """The median seconds of each. A cause does something, and returns the text that will show it.
+
+    They take turns because a shared machine's speed drifts by a third within minutes.
+    """
+    times = defaultdict(list)
     for number in range(1, rounds + 1):
-        time.sleep(rest)  # so that each starts from an idle program
-        start = time.perf_counter()
-        times.append(terminal.seconds_until(cause(number), start, poll))
-    return statistics.median(times)
+        for name, (terminal, cause) in causes.items():
+            time.sleep(rest)  # so that each starts from an idle program
+            start = time.perf_counter()
+            times[name].append(terminal.seconds_until(cause(number), start, poll))
+    return {name: statistics.median(each) for name, each in times.items()}
 
 
-def key_median(terminal: Terminal, cause: Callable[[int], str], rounds: int = ROUNDS) -> float:
-    """A key takes a few milliseconds, so looking every two would flatter the slower program."""
-    return median(terminal, cause, rounds, rest=0.2, poll=0.0003)
+def median(terminal: Terminal, cause: Cause, rounds: int = ROUNDS) -> float:
+    return by_turns({"": (terminal, cause)}, rounds)[""]

@@ -11,24 +11,36 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from repositories import IN_FLIGHT, generate, report_path
 from terminal import Terminal, running
-from timing import BARE, COCKPIT, key_median, median
+from timing import BARE, COCKPIT, ROUNDS, Cause, by_turns
 
-LAUNCHES, WRITES = 5, 100_000
-# Long enough to hold each of the slow checks, which come more rarely in a large repository.
-IDLE_SECONDS = {"2,000": 120, "20,000": 310}
+LAUNCHES, WRITES = 9, 100_000
+# Long enough to hold the rarest of the slow checks.
+IDLE_SECONDS = 310
+# What toolong shows as a log, and lazygit as the one changed file.
+LOG = "notes.log"
 Figures = dict[str, float]
+
+
+class Program(NamedTuple):
+    command: Sequence[str]
+    folder: Path
+    first_text: str
 
 
 class Bench:
     def __init__(self, scratch: Path, *, quick: bool) -> None:
         self.scratch, self.quick, self.figures = scratch, quick, Figures()
+        self._bare_keys = count(1)
         self.home = {"HOME": str(scratch / "home"), "PATH": "/usr/bin:/bin"}
         (scratch / "home/.config/lazygit").mkdir(parents=True)
         (scratch / "home/.config/lazygit/config.yml").write_text(
@@ -39,87 +51,75 @@ class Bench:
         self.figures[name] = value
         print(f"{name:52} {value:10.1f}", flush=True)
 
-    def launch(self, name: str, command: Sequence[str], folder: Path, text: str) -> None:
-        times = []
+    def launches(self, programs: Mapping[str, Program]) -> None:
+        times = defaultdict(list)
         for _ in range(LAUNCHES + 1):  # the first fills the caches of the system and of Python
-            with running(command, folder, self.home) as terminal:
-                times.append(terminal.seconds_until(text, terminal.started))
-        self.note(f"launch, {name} (ms)", 1000 * statistics.median(times[1:]))
+            for name, program in programs.items():
+                with running(program.command, program.folder, self.home) as terminal:
+                    times[name].append(terminal.seconds_until(program.first_text, terminal.started))
+        for name, each in times.items():
+            self.note(f"launch, {name} (ms)", 1000 * statistics.median(each[1:]))
 
-    def bare(self) -> None:
-        (self.scratch / "bare.py").write_text(BARE)
-        self.launch("bare", [sys.executable, "bare.py"], self.scratch, "ready")
-        with running([sys.executable, "bare.py"], self.scratch, self.home) as bare:
-            bare.seconds_until("ready")
+    @contextmanager
+    def opened(self, name: str, program: Program) -> Iterator[Terminal]:
+        with running(program.command, program.folder, self.home) as terminal:
+            terminal.seconds_until(program.first_text)
+            if program.command == [COCKPIT]:
+                terminal.wait_while("reading finished work")
+                terminal.seconds_until("all in scope")
+                self.note(f"all read and checked, {name} (ms)", 1000 * (time.perf_counter() - terminal.started))
+                time.sleep(5)
+            yield terminal
 
-            def key(number: int) -> str:
-                bare.press("j")
-                return f"key {number}."
+    def writes(self, programs: Mapping[str, Program], terminals: Mapping[str, Terminal], rounds: int) -> None:
+        def write(folder: Path, number: int) -> str:
+            is_peer = (folder / LOG).exists()
+            with (folder / (LOG if is_peer else report_path(1))).open("a") as file:
+                file.write(f"line {number}.\n" if is_peer else f"round 5/5: 0/{number + 1}\n")
+            return f"line {number}." if is_peer else f"{number + 1} findings open"
 
-            self.note("key, bare (ms)", 1000 * key_median(bare, key))
-            self.note("memory, bare (MB)", bare.megabytes())
+        causes = {name: (terminal, partial(write, programs[name].folder)) for name, terminal in terminals.items()}
+        # Long enough for git to have answered for the write before.
+        for name, seconds in by_turns(causes, rounds, rest=1.0).items():
+            self.note(f"write, {name} (ms)", 1000 * seconds)
 
-    def peer(self, name: str, command: Sequence[str], folder: Path, first: str, rounds: int) -> None:
-        """Both show `notes.log`: toolong as a log, and lazygit as the one changed file."""
-        (folder / "notes.log").write_text("first line\n")
-        self.launch(name, command, folder, first)
-        with running(command, folder, self.home) as terminal:
-            terminal.seconds_until(first)
+    def keys(self, name: str, bare: Terminal, terminal: Terminal, key: Cause, rounds: int = ROUNDS) -> None:
+        """A key takes a few milliseconds, so looking every two would flatter the slower program."""
 
-            def write(number: int) -> str:
-                with (folder / "notes.log").open("a") as file:
-                    file.write(f"line {number}.\n")
-                return f"line {number}."
+        def bare_key(_number: int) -> str:
+            bare.press("j")
+            return f"key {next(self._bare_keys)}."
 
-            self.note(f"write, {name} (ms)", 1000 * median(terminal, write, rounds))
+        causes = {name: (terminal, key), f"bare beside {name}": (bare, bare_key)}
+        for each, seconds in by_turns(causes, rounds, rest=0.15, poll=0.0003).items():
+            self.note(f"key, {each} (ms)", 1000 * seconds)
 
-    def cockpit(self, name: str, root: Path) -> None:
-        self.launch(name, [COCKPIT], root, "ruling due")
-        with running([COCKPIT], root, self.home) as terminal:
-            terminal.seconds_until("ruling due")
-            terminal.wait_while("reading finished work")
-            self.note(
-                f"all read and checked, {name} (ms)",
-                1000 * (time.perf_counter() - terminal.started + terminal.seconds_until("all in scope")),
-            )
-            time.sleep(5)
-            self.first_keys(name, terminal)
-
-            def write(number: int) -> str:
-                with (root / report_path(1)).open("a") as file:
-                    file.write(f"round 5/5: 0/{number + 1}\n")
-                return f"{number + 1} findings open"
-
-            self.note(f"write, {name} (ms)", 1000 * median(terminal, write))
-            self.keys(name, terminal)
-            with agents_writing(root, pause=1 / IN_FLIGHT):
-                self.keys(f"{name}, 20 agents", terminal)
-            time.sleep(5)
-            before, seconds = terminal.cpu_seconds(), IDLE_SECONDS.get(name, 60) / (6 if self.quick else 1)
-            time.sleep(seconds)
-            self.note(f"idle, {name} (% of a core)", 100 * (terminal.cpu_seconds() - before) / seconds)
-            self.note(f"memory, {name} (MB)", terminal.megabytes())
-            if name == "2,000":
-                self.many_writes(terminal, root)
-
-    def first_keys(self, name: str, terminal: Terminal) -> None:
-        """Down the queue, to items that have not been drawn before."""
-
-        def key(number: int) -> str:
+    def keys_to_new_rows(self, name: str, bare: Terminal, terminal: Terminal) -> None:
+        def down(number: int) -> str:
             terminal.press("j")
             return f"impl-1_{number + 1} "
 
-        self.note(f"key, {name}, new rows (ms)", 1000 * key_median(terminal, key, IN_FLIGHT - 1))
+        self.keys(f"{name}, new rows", bare, terminal, down, IN_FLIGHT - 1)
         terminal.press("g")
 
-    def keys(self, name: str, terminal: Terminal) -> None:
-        """Each key moves between the first two rows of the queue, so the detail pane is drawn anew."""
+    def keys_between_unlike_rows(self, name: str, bare: Terminal, terminal: Terminal, root: Path) -> None:
+        """Nearly every line of the detail pane changes."""
 
-        def key(number: int) -> str:
+        def to_and_fro(number: int) -> str:
             terminal.press("j" if number % 2 else "g")
             return "◆ handed off ─" if number % 2 else "◆ needs ruling 5/5 ─"
 
-        self.note(f"key, {name} (ms)", 1000 * key_median(terminal, key))
+        self.keys(name, bare, terminal, to_and_fro)
+        with agents_writing(root, pause=1 / IN_FLIGHT):
+            self.keys(f"{name}, 20 agents", bare, terminal, to_and_fro)
+
+    def idle(self, terminals: Mapping[str, Terminal]) -> None:
+        time.sleep(10)
+        before = {name: terminal.cpu_seconds() for name, terminal in terminals.items()}
+        time.sleep(seconds := 30 if self.quick else IDLE_SECONDS)
+        for name, terminal in terminals.items():
+            self.note(f"idle, {name} (% of a core)", 100 * (terminal.cpu_seconds() - before[name]) / seconds)
+            self.note(f"memory, {name} (MB)", terminal.megabytes())
 
     def many_writes(self, terminal: Terminal, root: Path) -> None:
         writes = WRITES // (10 if self.quick else 1)
@@ -165,7 +165,7 @@ def targets(f: Figures) -> Iterator[tuple[str, float, float]]:
 
     def ratio(measure: str, one: str, other: str, limit: float, unit: str = "ms") -> Iterator[tuple[str, float, float]]:
         if (top := f.get(f"{measure}, {one} ({unit})")) and (bottom := f.get(f"{measure}, {other} ({unit})")):
-            yield f"{measure}: {one} against {other}", top / bottom, limit
+            yield f"{measure}: {one} against {other.partition(' beside')[0]}", top / bottom, limit
 
     for size in ("20", "20 with node_modules"):
         yield from ratio("launch", size, "toolong", 1)
@@ -173,9 +173,8 @@ def targets(f: Figures) -> Iterator[tuple[str, float, float]]:
     yield from ratio("launch", "2,000", "toolong", 2)
     yield from ratio("write", "2,000", "20", 1.5)
     for size in ("20", "20 with node_modules", "2,000", "20,000"):
-        yield from ratio("key", size, "bare", 2)
-        yield from ratio("key", f"{size}, new rows", "bare", 2)
-        yield from ratio("key", f"{size}, 20 agents", "bare", 2)
+        for keys in (size, f"{size}, new rows", f"{size}, 20 agents"):
+            yield from ratio("key", keys, f"bare beside {keys}", 2)
         if (idle := f.get(f"idle, {size} (% of a core)")) is not None:
             yield f"idle: {size}, in % of a core", idle, 1
     yield from ratio("memory", "2,000", "bare", 4, "MB")
@@ -186,6 +185,36 @@ def targets(f: Figures) -> Iterator[tuple[str, float, float]]:
     )
     yield from ratio("status", "2,000", "200", 12)
     yield from ratio("status", "20,000", "2,000", 12)
+
+
+def measure(bench: Bench, roots: Mapping[str, Path], toolong: Path | None, lazygit: Path | None) -> None:
+    (bench.scratch / "bare.py").write_text(BARE)
+    programs = {"bare": Program([sys.executable, "bare.py"], bench.scratch, "ready")}
+    for name, program, arguments in (("toolong", toolong, [LOG]), ("lazygit", lazygit, [])):
+        if program:
+            subprocess.run(["git", "init", "-q", bench.scratch / name], check=True)
+            (bench.scratch / name / LOG).write_text("first line\n")
+            programs[name] = Program([str(program.absolute()), *arguments], bench.scratch / name, "first line")
+    programs |= {name: Program([COCKPIT], root, "ruling due") for name, root in roots.items()}
+    for name, root in {"200": generate(bench.scratch / "200", 200), **roots}.items():
+        bench.status(name, root)
+    bench.launches(programs)
+    if lazygit:
+        with bench.opened("lazygit", programs["lazygit"]) as terminal:
+            bench.writes(programs, {"lazygit": terminal}, 3)
+    with ExitStack() as stack:
+        bare = stack.enter_context(bench.opened("bare", programs["bare"]))
+        cockpits = {name: stack.enter_context(bench.opened(name, programs[name])) for name in roots}
+        for name, terminal in cockpits.items():
+            bench.keys_to_new_rows(name, bare, terminal)
+        with ExitStack() as peer:
+            beside = {"toolong": peer.enter_context(bench.opened("toolong", programs["toolong"]))} if toolong else {}
+            bench.writes(programs, beside | cockpits, ROUNDS)
+        for name, terminal in cockpits.items():
+            time.sleep(5)
+            bench.keys_between_unlike_rows(name, bare, terminal, roots[name])
+        bench.idle({"bare": bare, **cockpits})
+        bench.many_writes(cockpits["2,000"], roots["2,000"])
 
 
 def main() -> int:
@@ -199,18 +228,8 @@ def main() -> int:
     )
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder).resolve(), quick=given.quick)
-        bench.bare()
-        peers = bench.scratch / "peers"
-        subprocess.run(["git", "init", "-q", peers], check=True)
-        if given.toolong:
-            bench.peer("toolong", [str(given.toolong.absolute()), "notes.log"], peers, "first line", 20)
-        if given.lazygit:
-            bench.peer("lazygit", [str(given.lazygit.absolute())], peers, "first line", 3)
-        bench.status("200", generate(bench.scratch / "200", 200))
-        for number, (name, size) in enumerate(sizes.items()):
-            root = generate(bench.scratch / f"shop{number}", *size)
-            bench.status(name, root)
-            bench.cockpit(name, root)
+        roots = {name: generate(bench.scratch / f"shop{n}", *size) for n, (name, size) in enumerate(sizes.items())}
+        measure(bench, roots, given.toolong, given.lazygit)
     results = list(targets(bench.figures))
     print()
     for what, value, limit in results:
