@@ -88,7 +88,7 @@ def settings_findings(registry: Registry, path: str, text: str, registry_path: s
 def dependency_findings(registry: Registry, module: Module, path: str, text: str) -> Iterator[Finding]:
     allowed = {each.gradle_path for each in registry.modules if each.id in (module.id, *module.depends_on)}
     for number, line in enumerate(_without_comments(text).split("\n"), 1):
-        for project in _DEPENDENCY.findall(line):
-            if project not in allowed and not line.lstrip().startswith("test"):
+        for project in () if line.lstrip().startswith("test") else _DEPENDENCY.findall(line):
+            if project not in allowed:
                 message = f"{module.id} builds on {project}, which its depends_on does not allow"
                 yield error("undeclared-dependency", message, path, number)
