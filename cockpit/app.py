@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from textual import events, on
@@ -71,9 +71,9 @@ class CockpitApp(App[str]):
         self._attention = Attention(self, _SILENT if desk.remote else desk.settings.alerts)
         self.keyboard = Keyboard(self, super().on_event)
 
-    def get_line_filters(self) -> list[LineFilter]:
+    def get_line_filters(self) -> Sequence[LineFilter]:
         """Textual's own would look for ANSI colours, of which there are none, in every line of every frame."""
-        return [*self._line_filters]
+        return self._line_filters
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual would parse the stylesheet again for the theme that it started with."""

@@ -136,6 +136,11 @@ class Item(Value):
     to_copy: str = ""
 
     @property
+    def own_title(self) -> str:
+        """To stand beside its id: empty if it would only repeat that."""
+        return "" if self.title == self.key.id else self.title
+
+    @property
     def harness(self) -> str:
         return self.shown_as or self.key.harness
 

@@ -81,8 +81,9 @@ class DetailPane(Vertical):
             self._visited = self._page = None
             self._start_sheet_again()
         self.item, self._views, self._now = item, views, now
-        title = "" if item.title == item.key.id else item.title
-        entitle(self, joined(ink(name or item.key.id, Ink.STRONG), ink(title, "not bold $foreground"), gap="  "))
+        entitle(
+            self, joined(ink(name or item.key.id, Ink.STRONG), ink(item.own_title, "not bold $foreground"), gap="  ")
+        )
         self._draw()
 
     def show_note(self, title: str, draw: Callable[[Sheet], None], now: float = 0.0) -> None:

@@ -25,10 +25,6 @@ def _waited(item: Item, now: float) -> str:
     return words if not item.maybe_older else "" if words == "now" else f"{words}+"
 
 
-def _title(item: Item) -> str:
-    return "" if item.title == item.key.id else item.title
-
-
 class ItemList(CursorView):
     def __init__(self) -> None:
         super().__init__(classes="pane")
@@ -80,11 +76,11 @@ class QueueList(ItemList):
         waited = joined(self._tag(self.visitors.get(key, ())), waited, gap=" ")
         name = joined(ink(self._name_of(key).removesuffix(key.id), Ink.MUTED), ink(key.id, Ink.STRONG))
         if not self.roomy:
-            rest = joined(why, ink(_title(item), Ink.MUTED), gap="  ")
+            rest = joined(why, ink(item.own_title, Ink.MUTED), gap="  ")
             return spread(joined(mark, " ", fit(name, self._id_width), "  ", rest), waited, width)
         if index % 2:
             return fit(joined("  ", why), width)
-        return spread(joined(mark, " ", name, "  ", _title(item)), waited, width)
+        return spread(joined(mark, " ", name, "  ", item.own_title), waited, width)
 
 
 class Fold(NamedTuple):

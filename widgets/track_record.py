@@ -22,9 +22,10 @@ def draw_track_record(groups: Sequence[Group], sheet: Sheet) -> None:
             for group in groups
             if (figure := group.figures[measure.key]).n
         ]
-        sheet.table(("tier", "class", "with its 95% interval"), rows) if rows else sheet.line(
-            ink("No cases.", Ink.MUTED)
-        )
+        if rows:
+            sheet.table(("tier", "class", "with its 95% interval"), rows)
+        else:
+            sheet.line(ink("No cases.", Ink.MUTED))
     for measure in MEASURES:
         sheet.heading(measure.meaning.name, "what it means")
         draw_meaning(sheet, measure.meaning)

@@ -35,7 +35,7 @@ def _public(item: Item) -> dict[str, object]:
 
 def _row(item: Item) -> tuple[str, ...]:
     progress = f"{item.progress.done}/{item.progress.total}" if item.progress else ""
-    title = "" if item.title == item.key.id else item.title
+    title = item.own_title
     return (item.key.id, item.harness, item.state, progress, item.badge, title)
 
 

@@ -189,9 +189,9 @@ class BoardScreen(Movable[None]):
             tell(self.app, f"Copied {text}")
 
     def action_diff(self) -> None:
-        from harness_cockpit.cockpit.screens.ranges import open_diff
+        from harness_cockpit.cockpit.screens.ranges import show_diff
 
-        open_diff(self.app, self.decisions, self.panes.selected, self.panes.detail.place)
+        show_diff(self.app, self.decisions, self.panes.selected, self.panes.detail.place)
 
     @property
     def _workspace(self) -> Workspace:

@@ -54,17 +54,15 @@ class Decisions:
             return str(refusal)
 
     def hints(self, item: Item | None) -> list[Hint]:
-        if item and item.snooze:  # what was put off can still be done
+        if item is None:
+            return []
+        if item.snooze:  # what was put off can still be done
             item = item.model_copy(update={"need": item.snooze.need})
-        possible = (c for c in (self.commands(item) if item else ()) if c.keys and not self.refusal(c.name, item))
-        due = [
-            (command, action)
-            for command in possible
-            if item and (action := self._by_name[command.name][0]).is_due(item)
-        ]
+        possible = (each for each in self.commands(item) if each.keys and not self.refusal(each.name, item))
+        due = [each for each in possible if self._by_name[each.name][0].is_due(item)]
         # An interrupted write comes before all else, so its keys are the last to give way in a narrow footer.
-        due.sort(key=lambda each: not isinstance(each[1], FinishInterrupted | RollBackInterrupted))
-        return [command.hint() for command, _ in due]
+        due.sort(key=lambda each: not isinstance(self._by_name[each.name][0], FinishInterrupted | RollBackInterrupted))
+        return [each.hint() for each in due]
 
     def key_of(self, name: str, item: Item | None = None) -> str:
         """The key to name in a hint; empty for an action that has none, or cannot act on the item."""

@@ -87,7 +87,7 @@ class LogScreen(Dialog[str]):
             return
         hints = "tab goes to the diff · {undo} takes back the last · {close} closes"
         self.frame.border_subtitle = ink(self.keys.fill(hints))
-        width = max((len(entry.action) for entry in log), default=0)
+        width = max(len(entry.action) for entry in log)
         self._entries.show([_row(entry, width) for entry in reversed(log)])
         self._entries.point_at_first()
         self.on_cursor_view_moved()

@@ -42,10 +42,7 @@ def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: It
         )
         for each in commands
     ]
-    return entries + [
-        Entry(item.key, f"Go to {board.name_of(item.key)}  {item.title * (item.title != item.key.id)}")
-        for item in board.items
-    ]
+    return entries + [Entry(item.key, f"Go to {board.name_of(item.key)}  {item.own_title}") for item in board.items]
 
 
 def repository_entries(board: Board) -> list[Entry]:

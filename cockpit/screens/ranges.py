@@ -72,9 +72,9 @@ class StretchPicker(Dialog[str]):
         self.action_open()
 
 
-def open_diff(app: App[Any], decisions: Decisions, item: Item | None, place: Place | None) -> None:
-    if item is None or decisions.no_diff(item):
-        tell(app, f"No diff: {decisions.no_diff(item)}.", trouble=True)
+def show_diff(app: App[Any], decisions: Decisions, item: Item | None, place: Place | None) -> None:
+    if (why_not := decisions.no_diff(item)) or item is None:
+        tell(app, f"No diff: {why_not}.", trouble=True)
         return
 
     def show(stretch: str | None) -> None:

@@ -3,14 +3,13 @@
 import hashlib
 import math
 import os
-import stat
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from harness_cockpit.cockpit.workspace.disk import Stamp, is_folder
+from harness_cockpit.cockpit.workspace.disk import Stamp, is_folder, open_regular
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, error
@@ -48,21 +47,14 @@ def _within_limits(path: str, raw: bytes) -> bytes:
 
 
 def read_bytes(root: Path, path: str) -> bytes | None:
-    """None when there is no such file. Opens without blocking, since the name may be a FIFO's."""
+    """None when there is no such file."""
     try:
         if not all(allowed(root, path) for allowed in _confinements):
             raise Unreadable(path, "outside what is shared with a browser")
-        descriptor = os.open(root / path, os.O_RDONLY | os.O_NONBLOCK)
-        try:
-            status = os.fstat(descriptor)
-            if not stat.S_ISREG(status.st_mode):
-                raise Unreadable(path, "not a regular file")
-            if status.st_size > MOST_BYTES:
+        with open_regular(str(root / path)) as file:
+            if os.fstat(file.fileno()).st_size > MOST_BYTES:
                 raise Unreadable(path, f"larger than the limit of {MOST_BYTES >> 20} MB")
-            with os.fdopen(descriptor, "rb", closefd=False) as file:
-                return _within_limits(path, file.read())
-        finally:
-            os.close(descriptor)
+            return _within_limits(path, file.read())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as problem:

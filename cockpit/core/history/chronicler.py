@@ -37,25 +37,27 @@ class Chronicler:
 
     def record(self, board: Board, now: float) -> list[Event]:
         """Returns the events that this cockpit was the first to record."""
-        if board is self._recorded and self._watched is not None and now - self._watched <= _LONGEST_PAUSE:
+        paused = self._watched is None or now - self._watched > _LONGEST_PAUSE
+        events = self._compare(board.of(self.root), now, paused=paused) if paused or board is not self._recorded else []
+        self._recorded = board
+        if events or self._watched is None or now - self._watched >= HEARTBEAT_SECONDS:
             self.note_watched(now)
-            return []
-        whole_board, board, earlier = board, board.of(self.root), self._sighted
+        return events
+
+    def _compare(self, board: Board, now: float, *, paused: bool) -> list[Event]:
+        earlier = self._sighted
         sighted = {
             item.key: known if (known := earlier.get(item.key)) and known[0] is item else (item, Sighting.of(item))
             for item in board.items
         }
         # Items that a fault has hidden have not gone.
         whole = not any(repository.faulty for repository in board.repositories)
-        if self._watched is None or now - self._watched > _LONGEST_PAUSE:
+        if paused:
             events = self._catch_up(sighted, now, whole=whole)
         else:
             differing = [key for key, (_, new) in sighted.items() if key not in earlier or earlier[key][1] != new]
             events = self._keep_up(sighted, [*differing, *(earlier.keys() - sighted.keys() if whole else ())], now)
         self._sighted = sighted if whole else earlier | sighted
-        self._recorded = whole_board
-        if events or self._watched is None or now - self._watched >= HEARTBEAT_SECONDS:
-            self.note_watched(now)
         return events
 
     def note_watched(self, now: float) -> None:

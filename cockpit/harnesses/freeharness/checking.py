@@ -8,6 +8,7 @@ from pathlib import Path
 from harness_cockpit.cockpit.core.adapter import Inquiry
 from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
 from harness_cockpit.cockpit.harnesses.freeharness.reading import brief_paths
+from harness_cockpit.cockpit.workspace.commits import remembered
 from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, working_side
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import Git, GitError
@@ -41,8 +42,8 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
     for task in tasks:
         growth = sights[task.brief.path].growth(task.brief) if task.brief.path in sights else ()
         findings = (*_overwritten(task, inquiry), *_reversed(task, inquiry), *checked[task.id].findings, *growth)
-        remembered = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
-        checked[task.id] = checked[task.id].model_copy(update=remembered)
+        known = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
+        checked[task.id] = checked[task.id].model_copy(update=known)
     records = (entry.record for entry in inquiry.log if entry.record and entry.outcome is not Outcome.UNDONE)
     return Evidence(checked, frozenset(map(record_digest, records)), folders)
 
@@ -79,6 +80,10 @@ def _unreadable_part(task: Task, *, seen: bool) -> str:
         return "handoff"
     no_scope = task.brief_file.value is None or any(each.code == "brief-scope" for each in task.brief.findings)
     return "write scope" if no_scope and (seen or task.report_file.exists or task.brief_file.problem) else ""
+
+
+def _is_in(git: Git, commit: str, path: str) -> bool:
+    return path in committed_sides(git, commit, [path])
 
 
 @lru_cache(maxsize=20_000)
@@ -196,7 +201,7 @@ class _Checker:
         path = other.report_file.path
         if other.in_flight or any(change.path == path for change in self._tree.changes_since(base)):
             return False
-        return path in committed_sides(self._git, base, [path])
+        return remembered(_is_in, self._git, base, path)
 
     def folders(self) -> frozenset[str]:
         patterns = {pattern for task in self._journals.in_flight for pattern in task.brief.scope}
