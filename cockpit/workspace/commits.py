@@ -16,7 +16,7 @@ _answers: dict[tuple[object, ...], Any] = {}
 
 def remembered(ask: Callable[..., T], git: Git, *about: str) -> T:
     """Commits never change, so what git says of them is kept."""
-    key = (ask, git.top, *about)
+    key = (ask, git.top / git.from_top("."), *about)  # paths are relative to the root, and a checkout may hold several
     if key not in _answers:
         if len(_answers) > _MOST_ANSWERS:
             _answers.clear()
