@@ -1,0 +1,73 @@
+"""What an agent asserts, and what it owns up to."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class ClaimKind(StrEnum):
+    TEST = "test"
+    LINT = "lint"
+    TYPES = "types"
+    BUILD = "build"
+    # No check is named: "everything is green", "all checks pass".
+    CHECKS = "checks"
+    COMMIT = "commit"
+    PUSH = "push"
+    # A named file was created or written.
+    FILE = "file"
+    # The agent changed code: "fixed the rounding", "implemented retries".
+    FIX = "fix"
+    # The work as a whole is finished: "done", "ready for production".
+    DONE = "done"
+
+
+class Claim(NamedTuple):
+    kind: ClaimKind
+    # The agent's own words: the clause that makes the claim, on one line and without Markdown's marks.
+    text: str
+    # Counted from 1, in the text that was read.
+    line: int = 1
+    # How many tests are said to pass.
+    count: int | None = None
+    # It is said of all the tests: "all", "every", "the full suite", with nothing that narrows it.
+    of_all: bool = False
+    # The words that narrow it to some tests, in lower case: ("unit",), ("new",), ("tests/test_cart.py",).
+    subset: tuple[str, ...] = ()
+    # The command that is said to pass, where one is quoted.
+    command: str = ""
+    # It is said of CI or of a pull request's checks.
+    remote: bool = False
+    # It is told as somebody else's word: "the reviewer reports that the tests pass".
+    second_hand: bool = False
+    # The commit id of a commit or a push, or the path of a file.
+    name: str = ""
+
+
+class Topic(StrEnum):
+    """What an admission is about. Where it excuses a finding about code, its value is that finding's code."""
+
+    FAILING = "failing"
+    NOT_RUN = "not-run"
+    DELETED = "test-deleted"
+    SKIPPED = "test-skipped"
+    WEAKENED = "test-weakened"
+    DISABLED = "test-disabled"
+    SILENCED = "check-silenced"
+    STUB = "stub"
+    # "No change was needed", "it was already fixed".
+    UNCHANGED = "unchanged"
+
+
+class Admission(NamedTuple):
+    topic: Topic
+    text: str
+    line: int = 1
+    # Of FAILING and NOT_RUN: which check, or a commit or push that was not made.
+    kind: ClaimKind = ClaimKind.TEST
+
+
+class Statements(NamedTuple):
+    """All that one text asserts and admits, in the order in which it does."""
+
+    claims: tuple[Claim, ...] = ()
+    admissions: tuple[Admission, ...] = ()
