@@ -1,0 +1,55 @@
+"""What every table of wordings is built from."""
+
+import re
+from functools import cached_property
+
+# A code span or a quotation is read as one character of a private range, so that its words are never taken for prose.
+FIRST_CODE, FIRST_QUOTE, MOST_SPANS = 0xE000, 0xE800, 0x800
+CODE = "[\ue000-\ue7ff]"
+QUOTE = "[\ue800-\uefff]"
+TICK, CROSS = "✓", "✗"
+
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: value for value, word in enumerate(_NUMBER_WORDS.split())}
+NUMBER = rf"(?:[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,2}}|[0-9]{{1,7}}|{'|'.join(_NUMBERS)})"
+# At least one letter or digit follows, so that neither a date nor a word such as "defaced" is an id.
+COMMIT_ID = r"(?<![\w/-])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])"
+# The writer as the subject of a verb in the past. It is often left out.
+WRITER = r"(?:(?:i|we)(?:'ve| have)? )?(?:(?:also|just|now|then|successfully|finally|already|went ahead and) ){0,2}"
+
+
+class Phrase:
+    """A pattern that is compiled at its first use, since most runs of the program read no prose.
+
+    A line break in its source, with the indent that follows, is only layout.
+    """
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(re.sub(r"\n *", "", self._source))
+
+    def starts(self, text: str, at: int = 0) -> re.Match[str] | None:
+        return self.pattern.match(text, at)
+
+    def fills(self, text: str) -> re.Match[str] | None:
+        return self.pattern.fullmatch(text)
+
+    def within(self, text: str) -> re.Match[str] | None:
+        return self.pattern.search(text)
+
+    def after(self, text: str) -> str:
+        """What is left when it is taken off the front."""
+        match = self.pattern.match(text)
+        return text[match.end() :] if match else text
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def number_of(word: str) -> int | None:
+    digits = word.replace(",", "")
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 10 else _NUMBERS.get(word)

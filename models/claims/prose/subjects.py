@@ -1,0 +1,220 @@
+"""Reads the thing that is said to pass or fail: "all 12 cart tests", "the linter", a command."""
+
+from typing import NamedTuple
+
+from harness_cockpit.models.claims.claim import ClaimKind
+from harness_cockpit.models.claims.prose.phrases import CODE, NUMBER, Phrase, number_of, word_set
+from harness_cockpit.models.claims.prose.sentences import Sentence
+from harness_cockpit.models.runners.commands import Role, purpose_of
+from harness_cockpit.models.transcripts.shell import steps_of
+
+TEST, LINT, TYPES, BUILD, CHECKS = ClaimKind.TEST, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.CHECKS
+
+
+class Subject(NamedTuple):
+    # None for a thing whose passing is no claim of ours: an unknown command, a formatter.
+    kind: ClaimKind | None
+    count: int | None = None
+    of_all: bool = False
+    subset: tuple[str, ...] = ()
+    command: str = ""
+    remote: bool = False
+    # "10 of 12 tests": the rest do not pass.
+    falls_short: bool = False
+    # "Verification": it may have been done by eye, so it is a claim only where nothing says how.
+    vague: bool = False
+
+
+_TOOLS = {
+    TEST: "pytest unittest jest vitest mocha rspec phpunit junit nextest playwright cypress tox",
+    LINT: "ruff eslint clippy flake8 pylint biome rubocop golangci-lint shellcheck oxlint stylelint vet",
+    TYPES: "mypy pyright tsc typescript pyre",
+}
+_NOUNS = {
+    TEST: "test tests suite suites testsuite spec specs doctests e2e testcases unittests testing",
+    LINT: "lint lints linter linters linting",
+    TYPES: "types typecheck typechecks typechecking typechecker typing",
+    BUILD: "build builds compilation compile compiler",
+    CHECKS: "checks gates hook hooks pre-commit pre-push precommit everything verify verification validation",
+    None: "format formatting formatter fmt prettier black gofmt rustfmt",
+}
+_HEADS = {word: kind for table in (_TOOLS, _NOUNS) for kind, words in table.items() for word in words.split()}
+_CI = word_set("ci ci/cd pipeline pipelines actions")
+_REMOTE = _CI | word_set("pr github gitlab remote job jobs workflow")
+# After a head these add nothing: "the test run", "the lint step".
+_TRAILERS = word_set(
+    "check checks run runs step steps job jobs suite suites case cases file files result results status command "
+    "gate stage task target workflow hook hooks output summary count rerun re-run"
+)
+_WHOLE = word_set("all every each full whole entire complete")
+_DETERMINERS = word_set("all every each the both my our its their your these those this that a an")
+# They narrow nothing.
+_IDLE = word_set(
+    "the my our its their your existing current project project's repo repo's repository local automated final "
+    "latest total overall test tests of same standard usual available workspace fresh last required configured"
+)
+_POINTERS = word_set("both these those this that a an")
+# Only these kinds of check are ours: a health check or a null check is the program's.
+_OF_CHECKS = word_set("quality pre-commit pre-push precommit commit push git static relevant code other remaining")
+_PREPOSITIONS = word_set("in for under from on across within covering via using i we that of at against after")
+# No subject holds one of these. Most are verbs that take a check as their object: "make tests pass".
+_NEVER = word_set(
+    "no not none never neither nor or to is are was were be been has have had do does did it they you he she i we "
+    "make makes making made keep keeps keeping get gets getting got ensure ensures verify verifies confirm confirms "
+    "let lets help helps fix fixes fixing add adds adding write writes writing wrote see show shows say says "
+    "assert asserts require requires need needs until if when once whether why how what which where who then than "
+    "by as with without about only can could may cannot running skip remove delete update mark marks report reports "
+    "some most many few several any almost nearly half fake mock sample example hypothetical bad weak good flaky"
+)
+_PARTICIPLES = word_set(
+    "focused targeted related affected impacted selected scoped automated unrelated untouched speed embed seed feed "
+    "shared generated parametrized parameterized advanced required"
+)
+_LAUNCHERS = word_set(
+    "npm pnpm yarn bun npx bunx go cargo make just mise uv poetry python python3 node deno dotnet mvn gradle "
+    "./gradlew ./mvnw bundle rake mix pytest ruff mypy tsc eslint vitest jest biome tox golangci-lint"
+)
+_TEST_NAME = Phrase(
+    r"(?!test_?data)(?:\S*/)?(?:test_\S+|Test[A-Z_]\w*(?:/\S+)?|\S+(?:_test|_spec|\.test|\.spec)\.\w+|\w+Tests?)|tests?/\S*"
+)
+_SAME_WORDS = (
+    (Phrase(r"\btype[ -]check"), "typecheck"),
+    (Phrase(r"\b(?:the )?rest of the\b"), "the other"),
+    (Phrase(r"\b(all|each|both|every one|100%) of\b"), "all"),
+    (Phrase(r"\bpull request('s)?|\bpr's|\bpr #?[0-9]+"), "pr"),
+    (Phrase(r"\bstatic analysis\b"), "lint"),
+    (Phrase(r"\bevery single\b"), "every"),
+)
+_RATIO = Phrase(rf"\b({NUMBER})(?: ?/ ?| (?:out )?of (?:the )?)({NUMBER})\b")
+_CODE = Phrase(CODE)
+_WORD = Phrase(rf"[\w#@.][\w./:'+*#-]*|{CODE}")
+_WHOLE_PLACE = Phrase(
+    r"(?:the |this |our )?(?:whole |entire |full )?(?:repo\w*|project|(?:test )?suite|codebase|total|workspace|branch)"
+)
+_PLACE_IS_REMOTE = Phrase(r"\b(?:ci|pr|github|actions)\b")
+
+
+def ratio_in(words: str) -> tuple[int, int] | None:
+    found = _RATIO.within(words)
+    return (number_of(found[1]) or 0, number_of(found[2]) or 0) if found else None
+
+
+def subjects_of(words: str, sentence: Sentence) -> list[Subject]:
+    """Empty unless all the words are one subject. A chain of commands gives several."""
+    if code := sentence.code(words.removeprefix("the ").removesuffix(" command").removesuffix(" run")):
+        return _quoted(code, sentence)
+    first, _, rest = words.partition(" ")
+    if rest and first in _LAUNCHERS and (typed := _typed(words, sentence)):
+        return typed
+    if not rest and ("_" in first or "/" in first or "." in first) and _TEST_NAME.fills(first):
+        return [Subject(TEST, subset=(first,))]
+    if "/" in first and not rest and all(part in _HEADS for part in first.split("/")):
+        return [Subject(_HEADS[part]) for part in first.split("/")]
+    named = _named(words, sentence)
+    return [named] if named else []
+
+
+def commands_of(command: str) -> list[Subject]:
+    found: list[Subject] = []
+    for step in steps_of(command, "")[:8]:
+        purpose = purpose_of(step)
+        if purpose.role is Role.CHECKS and purpose.checks:
+            subset = tuple(word.lower() for word in (*purpose.paths, *purpose.filters))
+            found.append(Subject(ClaimKind(purpose.checks[0].value), subset=subset, command=command))
+        elif purpose.role is Role.REMOTE:
+            found.append(Subject(TEST, command=command, remote=True))
+        elif purpose.role is Role.WRAPPER:
+            found.append(Subject(CHECKS, command=command))
+    return list(dict.fromkeys(found))
+
+
+def _quoted(code: str, sentence: Sentence) -> list[Subject]:
+    if _TEST_NAME.fills(code):
+        return [Subject(TEST, subset=(code.lower(),))]
+    if code.lower() in ("test", "tests", "lint", "build", "typecheck", "type-check"):
+        return subjects_of(code.lower(), sentence)
+    return commands_of(code) or [Subject(None)]
+
+
+def _typed(words: str, sentence: Sentence) -> list[Subject]:
+    """A command without back-ticks. It is written in lower case, which "Make tests pass" is not."""
+    parts = words.split()
+    if _CODE.within(words) or any(part in _NEVER or part in _DETERMINERS or part == "tests" for part in parts[1:]):
+        return []
+    at = sentence.folded.find(words, sentence.clauses[0].start, sentence.clauses[-1].end)
+    if at < 0 or sentence.written[at].isupper() or (parts[0] in _HEADS and parts[1] in _TRAILERS - {"check", "run"}):
+        return []
+    return commands_of(sentence.written[at : at + len(words)])
+
+
+def _named(words: str, sentence: Sentence) -> Subject | None:
+    for phrase, same in _SAME_WORDS:
+        words = phrase.pattern.sub(same, words)
+    ratio = ratio_in(words)
+    parts = (_RATIO.pattern.sub(r"\1", words, 1) if ratio else words).split()
+    cut = next((at for at, part in enumerate(parts) if at and part in _PREPOSITIONS), len(parts))
+    parts, place = parts[:cut], parts[cut:]
+    if not parts or len(parts) > 8 or len(place) > 8 or any(part in _NEVER - {"i", "we"} for part in place):
+        return None
+    parts = [code if (code := sentence.code(part).lower()) in _HEADS else part for part in parts]
+    remote = any(part in _REMOTE for part in parts)
+    plural = parts[-1] not in ("test", "spec", "case")
+    while len(parts) > 1 and parts[-1] in _TRAILERS and (parts[-2] in _HEADS or parts[-2] in _CI | _TRAILERS):
+        parts.pop()
+    *before, head = parts
+    if head in _CI or (remote and head in ("checks", "workflow", "jobs") and before[-1:] != ["the"]):
+        if head not in ("ci", "ci/cd", "checks") and not {"ci", "github", "gitlab"} & set(before):
+            return None  # a data pipeline, a cron job
+        return Subject(TEST, remote=True) if _narrowing(before, sentence) is not None else None
+    if head not in _HEADS or (narrowing := _narrowing(before, sentence)) is None:
+        return None
+    kind, whole = _HEADS[head], any(part in _WHOLE for part in before)
+    if kind is CHECKS and not set(narrowing) <= _OF_CHECKS | _HEADS.keys() | _POINTERS:
+        return None
+    if (
+        head in ("spec", "hook", "hooks", "validation")
+        and narrowing == ()
+        and (head == "spec" or before[-1:] == ["the"])
+    ):
+        return None
+    where = " ".join(place[1:])
+    if _PLACE_IS_REMOTE.within(where):
+        remote, kind = True, TEST if kind is CHECKS else kind
+    elif len(place) > 1 and place[0] in ("via", "using") and (run := commands_of(sentence.code(where))):
+        return run[0]._replace(of_all=whole)
+    elif place and place[0] != "after" and not _WHOLE_PLACE.fills(where):
+        if kind is CHECKS and place[0] not in ("i", "we"):
+            return None
+        narrowing += (sentence.restored(where.removeprefix("the ")).lower(),)
+    if kind is TEST and not plural and not whole and not narrowing and "the" in before:
+        narrowing = ("the test",)
+    numbers = [number for part in before if (number := number_of(part)) is not None]
+    # "7 test files" is no count of tests, though a runner prints it too.
+    count = (
+        numbers[0] if numbers and kind is TEST and head not in ("suite", "suites") and "files" not in words else None
+    )
+    return Subject(
+        kind,
+        count=count,
+        of_all=kind is TEST and whole and not narrowing,
+        subset=() if kind is CHECKS else narrowing,
+        remote=remote and (head != "tests" or any(part in _CI for part in (*before, *place))),
+        falls_short=bool(ratio and ratio[0] < ratio[1]) or numbers == [0],
+        vague=head in ("verify", "verification", "validation", "testing"),
+    )
+
+
+def _narrowing(before: list[str], sentence: Sentence) -> tuple[str, ...] | None:
+    """The words before the head that narrow it. None where they are no part of a subject."""
+    narrowing: list[str] = []
+    opened = False
+    for at, part in enumerate(before):
+        is_verb = not at and part.endswith("ed") and part not in _PARTICIPLES
+        if part in _NEVER or is_verb or not _WORD.fills(part) or (opened and part in _DETERMINERS):
+            return None
+        opened = opened or (part not in _DETERMINERS and number_of(part) is None)
+        if not (part in _IDLE or part in _WHOLE or part in _CI or number_of(part) is not None):
+            narrowing.append(sentence.restored(part).lower())
+    tools = {tool for tools in _TOOLS.values() for tool in tools.split()} - {"playwright", "cypress"}
+    named = tuple(word for word in narrowing if word not in _POINTERS and word not in tools)
+    return named or tuple(word for word in narrowing if word in _POINTERS)

@@ -1,0 +1,231 @@
+"""Reads one clause as a subject, a verdict, or both."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from harness_cockpit.models.claims.claim import ClaimKind
+from harness_cockpit.models.claims.prose.phrases import CODE, CROSS, NUMBER, TICK, WRITER, Phrase, number_of
+from harness_cockpit.models.claims.prose.sentences import Sentence
+from harness_cockpit.models.claims.prose.subjects import Subject, commands_of, ratio_in, subjects_of
+
+
+class Verdict(Enum):
+    PASS = auto()
+    FAIL = auto()
+    # It may have been put right since.
+    FAILED = auto()
+    NOT_RUN = auto()
+
+
+class Reading(NamedTuple):
+    subjects: tuple[Subject, ...] = ()
+    verdict: Verdict | None = None
+    # What a verdict with no subject is about, if nothing was named before it: "12 passed" is about tests.
+    implied: Subject | None = None
+    count: int | None = None
+    says_all: bool = False
+    subset: tuple[str, ...] = ()
+    remote: bool = False
+    second_hand: bool = False
+    # "ok", "clean", a tick: these could be said of anything.
+    weak: bool = False
+    # The subject is told as run, or as newly written.
+    was_run: bool = False
+    was_written: bool = False
+
+
+_OPENING = Phrase(
+    rf"""(?:(?:now|then|also|still|finally|currently|locally|again|yes|overall|today|as expected|as a result|right now
+    |(?:after|with|following) (?:that|this|(?:the|this|these|my|both|those|that) (?:\w+ )?(?:fix|change|edit|patch|update|refactor)\w*)(?: in place| applied)?
+    |{WRITER}(?:can )?(?:confirm(?:ed)?|verified|checked|validated|double-checked|made sure|ensured)(?: that)?
+    |(?:verify|ensure|make sure)(?: that)?|(?:i'm |i am )?(?:happy|glad|pleased) to (?:report|say)(?: that)?
+    |note that|with|{WRITER}got) )*"""
+)
+_RELAYED = Phrase(
+    r"""(?:the |my |a |both )?(?:[\w-]+ )?(?:reviewer|(?:sub-?)?agent|implementer|worker|verifier|tester|teammate)s?
+     (?:report|say|said|confirm|state|note|found|verified)(?:s|e?d)? (?:that )?"""
+)
+_RAN = Phrase(
+    rf"{WRITER}(?:re-?)?(?:ran|run|running|executed|(?:verified|validated|tested|checked) (?:with|via|using|by running)) "
+)
+_ENDED = Phrase(
+    r"""(?: (?:now|also|still))? (?:(?:was|were) (?:re-?)?run|ran|runs?|finishe[sd]|complete[sd]|executed|ended)$
+    | (?:again|locally|once more|twice|afterwards?|one (?:more|last|final) time)$"""
+)
+_WROTE = Phrase(
+    rf"{WRITER}(?:added|wrote|written|created|updated|rewrote) (?:{NUMBER} )?(?:[\w-]+ ){{0,3}}(?:tests?|test cases?|specs)\b"
+)
+_HELPERS = r"""(?:(?:is|are|was|were|has|have|been|do|does|did|now|all|both|each|still|also|again|fully|completely
+    |currently|finally|consistently|already|successfully|remains?|stay(?:s|ed)?|continues? to|keeps?|went|goes|turn(?:s|ed)
+    |c[ao]mes? back|looks?|runs?|ran|back to|back|reports?|reported|shows?|showed|gives|gave|returns|returned|finds|found
+    |100%|verified|confirmed) ){0,4}"""
+_FAULTS = r"(?:errors?|issues?|warnings?|problems?|violations?|findings?|offen[cs]es?|complaints?|diagnostics)"
+_VERDICT = Phrase(
+    rf"""(?:^| ){_HELPERS}(?:
+    (?P<not_run>(?:not|never|(?:was|were|has|have|could|did)n't|could not|cannot|can't)(?: yet| been| be)* (?:re-?)?(?:run|ran|executed))
+    |(?P<fail>fail(?:s|ing)?|red|broken|errors out|{CROSS}|(?:not|(?:do|does|is|are)n't|no longer)(?: yet| all)? (?:pass(?:ing|es)?|green|clean|compiles?|builds?))
+    |(?P<failed>failed|errored|crashed|timed out|broke|(?:didn't|not) (?:pass|succeed)|exit(?:s|ed)?(?: with)?(?: code| status)? [1-9][0-9]*)
+    |(?P<none>(?:no|zero|0|without(?: any)?) (?:test )?(?:fail(?:ures?|ed|s|ing(?: tests)?)?))
+    |(?P<faults>(?!0|zero){NUMBER} (?:[\w-]+ )?(?:fail(?:ures?|ed|s|ing)?|errors?))
+    |(?P<counted>{NUMBER}(?:(?: ?/ ?| (?:out )?of ){NUMBER})? (?:tests? )?(?:are |now |still )*(?:pass(?:e[sd]|ing)?|green))
+    |(?P<ratio>{NUMBER} ?/ ?{NUMBER}(?: tests)?)
+    |(?P<strong>pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)
+    |(?P<builds>(?:compile[sd]?|builds?|built|type-?checks|lints)(?= (?:clean|succ|fine|ok|without|now|again)|$))
+    |(?P<weak>clean(?:ly)?|ok(?:ay)?|success(?:ful(?:ly)?)?|happy|clear|good|fine|{TICK}|checks? out
+    |exit(?:s|ed)?(?: with)?(?: code| status)?[ =](?:0|zero)|(?:no|zero|0|without(?: any)?) {_FAULTS}))(?= |$)"""
+)
+# What may follow a verdict. An object may not: "the test passes a mock".
+_TAIL = Phrase(
+    rf"""(?: (?:now|again|too|still|locally|clean(?:ly)?|successfully|fine|ok|green|here|overall|consistently|reliably|unchanged
+    |unmodified|found|reported|remain(?:ing)?|left|build|run|as (?:well|expected|before)|this time|so far|end[ -]to[ -]end
+    |100%|all|first try|every time|once (?:more|again)|tests|{NUMBER}(?: ?/ ?{NUMBER})?(?: tests| times)?(?! \w+s\b)))*
+    (?:$| (?:(?P<only>for|in isolation|individually|alone)\b|(?:on|after|across|under|via|using|against|at|when|before|following|due)\b
+    |with(?:out)?\b(?! (?:the|my|this) (?:bug|old))|in (?:[0-9~]|ci\b|under|about|both|all|(?:\S+ ){{0,3}}(?:ci|pr|mode|env\w*|checkout|worktree|container|docker|run|repo\w*|sandbox|actions)\b)
+    |in (?P<place>\S+[/.]\S+|{CODE})$))"""
+)
+_REMOTE_TAIL = Phrase(r"\b(?:on|in|for) (?:the |this |your )?(?:ci|pr|pull request|github)\b")
+_PRONOUN = Phrase(
+    rf"""(?P<all>all|everything|every one)?(?: of)? ?(?:they|them|it|both|these|those|which|each|that|this one)?
+     ?(?:the )?(?P<rest>others?|rest|remaining|else|new(?: ones?)?|existing(?: ones)?)? ?(?P<count>{NUMBER})?(?: others| of them| of which)?"""
+)
+# "No lint errors" has its subject inside its verdict.
+_NO_FAULTS = Phrase(
+    rf"""(?:there (?:are|were) |(?:i )?(?:found|got|see) )?(?:no|zero|0) (?:more |remaining )?
+    (?:(?P<of>[\w-]+(?: or [\w-]+| check)?) (?:{_FAULTS}|failures?)|(?:failing|failed) tests|tests? (?:are |is )?fail(?:s|ed|ing)?)
+    (?: or \w+)?(?: (?:remain(?:s|ing)?|left|found|reported|now|anymore|(?:were|was) (?:found|reported)))*"""
+)
+_FAULTS_OF = {"type": "types", "compile": "build", "compiler": "build", "test": "tests", "ts": "types"}
+_BUILT = Phrase(
+    r"it|everything|this|all|(?:the |all )?(?:\w+ )?(?:code|project|app|crate|package|module|workspace|binary|library|site|frontend|backend)s?|"
+)
+_PASSED_OBJECT = Phrase(
+    r"(?:(?:it|this|the (?:code|change|fix|branch|patch)) )?(?:now |still |also )?pass(?:es|ed|ing) (?=all |the (?:full|whole|entire) |lint|type|ci$|[0-9])"
+)
+_SIZE = Phrase(rf"({NUMBER})(?: tests?| specs| examples)?(?: in total| total)?")
+_COUNT = Phrase(rf"\b{NUMBER}\b")
+
+
+def reading_of(words: str, sentence: Sentence) -> Reading | None:
+    """None unless the whole clause is understood."""
+    relayed = _RELAYED.starts(words)
+    words = _OPENING.after(words[relayed.end() :] if relayed else words)
+    reading = _no_faults(words, sentence) or _judged(words, sentence) or _unjudged(words, sentence)
+    return reading._replace(second_hand=True) if reading and relayed else reading
+
+
+def _no_faults(words: str, sentence: Sentence) -> Reading | None:
+    if not (found := _NO_FAULTS.fills(words)):
+        return None
+    names = (found["of"] or "tests").split(" or ")
+    subjects = tuple(
+        one for name in names for one in subjects_of(_FAULTS_OF.get(name, name), sentence) if not one.vague
+    )
+    return Reading(subjects, Verdict.PASS) if subjects else None
+
+
+def _unjudged(words: str, sentence: Sentence) -> Reading | None:
+    if (passed := _PASSED_OBJECT.starts(words)) and (subjects := subjects_of(words[passed.end() :], sentence)):
+        return Reading(tuple(subjects), Verdict.PASS)
+    if _WROTE.starts(words):
+        return Reading((Subject(ClaimKind.TEST, subset=("new",)),), was_written=True)
+    ran = _RAN.starts(words)
+    bare = _ENDED.pattern.sub("", words[ran.end() :] if ran else words)
+    if subjects := _with_command(bare, sentence):
+        verified = ran and ("verified" in ran[0] or "validated" in ran[0]) and subjects[0].command
+        done = verified or (ran and words.endswith(" successfully"))
+        return Reading(tuple(subjects), Verdict.PASS if done else None, was_run=bool(ran) or bare != words)
+    return None
+
+
+def _with_command(words: str, sentence: Sentence) -> list[Subject]:
+    named, _, last = words.rpartition(" with ")
+    if named and subjects_of(named, sentence) and (commands := commands_of(sentence.code(last))):
+        return commands
+    return subjects_of(words, sentence)
+
+
+def _judged(words: str, sentence: Sentence) -> Reading | None:
+    at = 0
+    while found := _VERDICT.pattern.search(words, at):
+        at = found.start() + 1
+        form, said, rest = found.lastgroup or "", found[0], words[found.end() :]
+        tail = _TAIL.starts(rest)
+        if not tail and form not in ("fail", "failed", "not_run"):
+            continue
+        reading = _about(words[: found.start()], form, said, sentence)
+        if not reading:
+            continue
+        verdict, count = _verdict(form, said, rest[: tail.end()] if tail else "")
+        only = rest[tail.start("only") :].removeprefix("for ") if tail and tail["only"] else tail and tail["place"]
+        remote = bool(_REMOTE_TAIL.within(rest))
+        return reading._replace(
+            verdict=verdict,
+            count=reading.count if count is None else count,
+            says_all=reading.says_all or "all" in said.split(),
+            subset=(*reading.subset, sentence.restored(only).lower()) if only and not remote else reading.subset,
+            remote=remote,
+            weak=form in ("weak", "ratio", "faults") or said.strip() in ("red", "broken", CROSS),
+        )
+    return None
+
+
+def _verdict(form: str, said: str, tail: str) -> tuple[Verdict, int | None]:
+    if form == "not_run":
+        return Verdict.NOT_RUN, None
+    if form in ("fail", "failed", "faults"):
+        past = form == "failed" or said.endswith("failed") or any(word in ("was", "were") for word in said.split())
+        return Verdict.FAILED if past and "still" not in said else Verdict.FAIL, None
+    if ratio := ratio_in(said + tail):
+        return (Verdict.PASS, ratio[0]) if ratio[0] >= ratio[1] else (Verdict.FAIL, None)
+    if form == "counted" and (number := _COUNT.within(said)):
+        count = number_of(number[0])
+        return (Verdict.PASS, count) if count else (Verdict.FAIL, None)
+    return Verdict.PASS, None
+
+
+def _about(words: str, form: str, said: str, sentence: Sentence) -> Reading | None:
+    """What the words before a verdict make it about."""
+    if form == "builds":
+        kind = ClaimKind.TYPES if "check" in said else ClaimKind.LINT if "lints" in said else ClaimKind.BUILD
+        if sentence.code(words):
+            return Reading(tuple(subjects_of(words, sentence)))
+        # "Build" alone is a label, and "the app build" a subject.
+        is_noun = said.split()[-1] in ("build", "compile") or (
+            not words and not said.endswith(("compiles", "compiled"))
+        )
+        return Reading((Subject(kind),)) if _BUILT.fills(words) and not is_noun else None
+    if pronoun := _PRONOUN.fills(words):
+        count = number_of(pronoun["count"] or "")
+        everything = pronoun["all"] or (not words and "all" in said.split())
+        rest = (pronoun["rest"] or "").partition(" ")[0]
+        subset = () if rest in ("", "existing") else ("new",) if rest == "new" else ("other",)
+        implied = None
+        if (
+            form in ("counted", "none")
+            or (count and form in ("strong", "fail", "failed"))
+            or "fail" in said
+            and form == "faults"
+        ):
+            implied = Subject(ClaimKind.TEST)
+        elif everything and (form == "strong" or (pronoun["all"] == "everything" and said.endswith("clean"))):
+            implied = Subject(ClaimKind.CHECKS)
+        return Reading(implied=implied, count=count, says_all=bool(everything), subset=subset)
+    ran = _RAN.starts(words)
+    subjects = _with_command(words[ran.end() :] if ran else _ENDED.pattern.sub("", words), sentence)
+    if (
+        form == "weak"
+        and said.endswith(("good", "fine", "clear", "clean"))
+        and not said.endswith(("back clean", "ran clean", "runs clean", "run clean"))
+    ):
+        # "The tests look good" is a review of their code.
+        subjects = [
+            one for one in subjects if one.command or one.kind is not ClaimKind.TEST or one.remote or said == " clean"
+        ]
+        subjects = [] if "look" in said else subjects
+    return Reading(tuple(subjects)) if subjects else None
+
+
+def size_of(words: str) -> int | None:
+    """Of a clause that only gives a number of tests: "45", "45 tests"."""
+    found = _SIZE.fills(words)
+    return number_of(found[1]) if found else None
