@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 
+from harness_cockpit.models.runners.output import summaries_in
+from harness_cockpit.models.runners.summary import Check, Status
 from harness_cockpit.models.value import Value
 
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
@@ -69,93 +71,23 @@ def stated_counts(summary: str) -> Counts | None:
     return Counts(**found) if found else None
 
 
-def _total(counts: Sequence[Counts]) -> Counts | None:
-    if not counts:
-        return None
-    return Counts(
-        passed=sum(each.passed for each in counts),
-        failed=sum(each.failed for each in counts),
-        skipped=sum(each.skipped for each in counts),
-    )
-
-
-_RESULT = r"\d+ (?:passed|failed|skipped|deselected|x(?:passed|failed)|errors?|warnings?|rerun|subtests [a-z]+)"
-_SUMMARY_LINES = re.compile(
-    rf"=* ?(?:{_RESULT}(?:, {_RESULT})*|no tests ran) in [\d.]+s\b.*"  # pytest
-    rf"|(?=.*(?:passed|failed)){_RESULT}(?:, {_RESULT})*"
-    r"|Tests:? +(?:\d+ [a-z]+|no tests).*"  # jest, vitest
-    r"|test result: .*"  # cargo
-    r"|\d+ (?:passing|failing)(?: \(\w+\))?"  # mocha
-    r"|No tests? (?:files |were )?found.*|0 examples, .*"
-)
-
-
-def _summary_lines(lines: Sequence[str]) -> Counts | None:
-    return _total([stated_counts(line) or Counts() for line in lines if _SUMMARY_LINES.fullmatch(line)])
-
-
-def _unittest(lines: Sequence[str]) -> Counts | None:
-    found, ran = [], None
-    for line in lines:
-        if match := re.fullmatch(r"Ran (\d+) tests? in [\d.]+s", line):
-            ran = int(match[1])
-        elif ran is not None and line.startswith(("OK", "FAILED", "NO TESTS RAN")):
-            named = {name: int(number) for name, number in re.findall(r"([a-z][a-z ]{0,30})=(\d+)", line)}
-            failed = sum(named.get(name, 0) for name in ("failures", "errors", "unexpected successes"))
-            skipped = named.get("skipped", 0)
-            found.append(Counts(passed=max(0, ran - failed - skipped), failed=failed, skipped=skipped))
-            ran = None
-    return _total(found)
-
-
-def _node(lines: Sequence[str]) -> Counts | None:
-    matches = (re.fullmatch(r"[#ℹ] (pass|fail|skipped) (\d+)", line) for line in lines)
-    named = {match[1]: int(match[2]) for match in matches if match}
-    if "pass" not in named:
-        return None
-    return Counts(passed=named["pass"], failed=named.get("fail", 0), skipped=named.get("skipped", 0))
-
-
-def _go(lines: Sequence[str]) -> Counts | None:
-    """Only `-v` lists passing tests. Without it the exit status decides, unless nothing ran at all."""
-    packages = [line for line in lines if re.match(r"(?:ok|FAIL|\?) +\t?\S+\s+(?:[\d.]+s|\(cached\)|\[)", line)]
-    if any(line.startswith("=== RUN") for line in lines):
-        results = Counter(match[1] for line in lines if (match := re.match(r"--- (PASS|FAIL|SKIP): [^/\s]+ ", line)))
-        return Counts(passed=results["PASS"], failed=results["FAIL"], skipped=results["SKIP"])
-    empty = ("[no test files]", "[no tests to run]")
-    return Counts() if packages and all(line.endswith(empty) for line in packages) else None
-
-
-def _maven(lines: Sequence[str]) -> Counts | None:
-    totals = r"(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)"
-    found = [list(map(int, match.groups())) for line in lines if (match := re.fullmatch(totals, line))]
-    return _total([Counts(passed=ran - f - e - skip, failed=f + e, skipped=skip) for ran, f, e, skip in found])
-
-
-def _gradle(lines: Sequence[str]) -> Counts | None:
-    """Gradle prints counts only when a test fails."""
-    found = []
-    for line in lines:
-        if match := re.match(r"(\d+) tests? completed, ", line):
-            rest = stated_counts(line) or Counts()
-            found.append(rest.model_copy(update={"passed": int(match[1]) - rest.failed - rest.skipped}))
-    test_tasks = [line for line in lines if re.match(r"> Task \S*:test\b", line)]
-    if not found and test_tasks and all(line.endswith("NO-SOURCE") for line in test_tasks):
-        return Counts()
-    return _total(found)
-
-
-_RUNNERS: tuple[Callable[[Sequence[str]], Counts | None], ...] = (
-    _summary_lines,
-    _unittest,
-    _node,
-    _go,
-    _maven,
-    _gradle,
-)
+# A project's own script may count its tests. The lead chose the command, so such a line is believed.
+_BARE_COUNTS = re.compile(r"\d{1,9} (?:passed|failed)(?:, \d{1,9} (?:passed|failed|skipped|errors?))*")
 
 
 def observed_counts(output: Sequence[str]) -> Counts | None:
-    """What the test runners in some output report, or None when no runner is recognised."""
-    lines = [text for line in output if len(text := line.strip().expandtabs(1)) < 300]
-    return _total([counts for runner in _RUNNERS if (counts := runner(lines))])
+    """What the test runners in some output report, or None when none of them counts and nothing failed."""
+    summaries = summaries_in("\n".join(output))
+    runs = [each for each in summaries if each.check is Check.TEST and each.status is not Status.MISSING]
+    counts = Counts(
+        passed=sum(each.passed or 0 for each in runs),
+        failed=sum(each.failed or 0 for each in runs),
+        skipped=sum(each.skipped or 0 for each in runs),
+    )
+    if any(each.status is Status.FAILED for each in summaries):
+        # A file that cannot load or a failed lint is no failed test, but `Counts` has no other way to fail.
+        return counts.model_copy(update={"failed": counts.failed or 1})
+    if not runs:
+        return stated_counts(" ".join(line for line in output if _BARE_COUNTS.fullmatch(line.strip())))
+    uncounted_pass = not counts.passed and any(each.status is Status.PASSED for each in runs)
+    return None if uncounted_pass else counts

@@ -6,27 +6,25 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from harness_cockpit.models.runners.options import (
+    COSMETIC,
+    EVERYTHING,
+    LAST_FAILED,
+    NOT_RUNNING,
+    PACKAGE_MANAGERS,
+    PYTEST_WITH_VALUE,
+    SELECTING,
+    WITH_VALUE,
+)
 from harness_cockpit.models.transcripts.shell import Step
 
-# They change what is printed or how fast it runs, and not what is tested.
-_COSMETIC = re.compile(
-    r"-[qvsx]+|-r[a-zA-Z]|-n(?:\d+|auto)|--|-count=1|--(?:quiet|verbose|silent|no-header|no-colou?r|disable-warnings"
-    r"|exitfirst|bail|nocapture|runInBand|run|ci|no-cov|no-daemon|showlocals|pretty|watch(?:All)?=false)"
-    r"|(?:--(?:tb|colou?r|durations|reporter|maxfail|timeout|capture|console|output-format)|-[np])(?:=.*)?"
-)
-_SELECTING = (
-    *("-k", "-m", "-t", "-g", "-w", "-run", "--grep", "--filter", "--test", "--tests", "--deselect", "--ignore"),
-    *("--testNamePattern", "--test-name-pattern", "--testPathPattern", "--workspace"),
-)
-_NARROWING = (*_SELECTING, "--lf", "--last-failed", "--co", "--collect-only", "--help", "-h", "--version", "--no-run")
-_WITH_VALUE = (*_SELECTING, "--tb", "--durations", "--reporter", "--maxfail", "--timeout", "--cov-report")
-_PYTEST_WITH_VALUE = ("-n", "-p", "-W", "-o", "-c", "--color")
-_PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_SELECTING = (*SELECTING, "-k", "-m", "-t", "-g", "-w")
+_NARROWING = (*_SELECTING, *LAST_FAILED, *NOT_RUNNING)
+_WITH_VALUE = (*_SELECTING, *WITH_VALUE)
 _WITH_SUBCOMMAND = (
-    *_PACKAGE_MANAGERS,
+    *PACKAGE_MANAGERS,
     *("go", "cargo", "ruff", "git", "make", "just", "dotnet", "deno", "mvn", "gradle", "gradlew"),
 )
-_EVERYTHING = re.compile(r"\.|\.\.\.|tests?|specs?|src|discover")
 
 
 class Likeness(Enum):
@@ -45,16 +43,16 @@ class _Shape(NamedTuple):
 @lru_cache(maxsize=4096)
 def _shape(words: tuple[str, ...]) -> _Shape:
     program, rest = words[0], iter(words[1:])
-    with_value = (*_WITH_VALUE, *(_PYTEST_WITH_VALUE if program == "pytest" else ()))
+    with_value = (*_WITH_VALUE, *(PYTEST_WITH_VALUE if program == "pytest" else ()))
     options, operands = set(), []
     for word in rest:
         if not word.startswith("-"):
             operands.append(posixpath.normpath(word))
             continue
         option = f"{word}={next(rest, '')}" if word in with_value else re.sub(r"^-k(?=[^=])", "-k=", word)
-        if not _COSMETIC.fullmatch(option):
+        if not COSMETIC.fullmatch(option):
             options.add(option)
-    if program in (*_PACKAGE_MANAGERS, "vitest") and operands[:1] == ["run"]:
+    if program in (*PACKAGE_MANAGERS, "vitest") and operands[:1] == ["run"]:
         del operands[0]
     named = program in _WITH_SUBCOMMAND
     return _Shape((program, *operands[:named]), frozenset(options), frozenset(operands[named:]))
@@ -93,7 +91,7 @@ def likeness(named: Step, ran: Step, root: str) -> Likeness:
     if any(re.search(r"[$`{]", word) for word in (*ours.operands, *theirs.operands)):
         return Likeness.CLOSE
     # `pytest tests` is most likely all that `pytest` would run.
-    if not ours.operands and any(map(_EVERYTHING.fullmatch, theirs.operands)):
+    if not ours.operands and any(map(EVERYTHING.fullmatch, theirs.operands)):
         return Likeness.CLOSE
     if any("*" in place and _covers(place, other) for place in wanted for other in run):
         return Likeness.CLOSE

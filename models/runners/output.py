@@ -1,0 +1,78 @@
+"""Reads a command's output with every tool's reader."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import accumulate
+
+from harness_cockpit.models.runners.readers import ci, go, java, javascript, others, python, rust, wrappers
+from harness_cockpit.models.runners.summary import Check, Status, Summary
+from harness_cockpit.models.wording import without_colour
+
+_READERS = tuple(
+    reader for each in (python, javascript, go, rust, java, others, wrappers, ci) for reader in each.READERS
+)
+_HEAD, _TAIL = 32 * 1024, 64 * 1024
+# With lines this short, no pattern can take long over one.
+_LONGEST_LINE = 300
+_MOST_SOURCES = 64
+_PREFIX = re.compile(
+    r"(?:[@\w./-]++:[a-z][\w:-]*:"  # turbo
+    r"|[@\w./-]++ (?:test|lint|build|type|check)[\w:-]*:"  # pnpm -r, bun --filter
+    r"|[A-Za-z][\w.-]*+ \|"  # docker compose
+    r"|\[[a-z\d@][\w:./@-]*+\](?! ›| ERROR task failed)"  # mise, concurrently
+    r"|(#\d++) \d++\.\d++"  # docker build
+    r")(?: |$)"
+)
+
+
+def summaries_in(output: str) -> tuple[Summary, ...]:
+    """One for each run of a tool, in the order in which they ended."""
+    text = without_colour(_ends(output))
+    readers = [reader for reader in _READERS if any(hint in text for hint in reader.hints)]
+    found: list[tuple[int, Summary]] = []
+    for numbers, lines in _by_source(text) if readers else ():
+        joined = "\n" + "\n".join(lines) + "\n"
+        if read := [each for reader in readers for each in reader.read(joined)]:
+            ends = list(accumulate(len(line) + 1 for line in lines))
+            found += ((numbers[bisect_left(ends, end)], summary) for end, summary in read)
+    found.sort(key=lambda each: each[0])
+    return (*_without_echoes([summary for _, summary in found]), *ci.listed_in(text))
+
+
+def _ends(output: str) -> str:
+    """Whole lines only: half of `1 failed, 9 passed in 1s` is a pass."""
+    if len(output) <= _HEAD + _TAIL:
+        return output
+    head, tail = output[:_HEAD], output[-_TAIL:]
+    start = re.search(r"[\r\n]", tail)
+    return head[: head.rfind("\n") + 1] + (tail[start.start() :] if start else "")
+
+
+def _by_source(text: str) -> list[tuple[list[int], list[str]]]:
+    """Lines and their numbers, apart for each prefix: tools that run side by side print in turns."""
+    sources: defaultdict[str, tuple[list[int], list[str]]] = defaultdict(lambda: ([], []))
+    for number, printed in enumerate(text.splitlines()):
+        line, source = " ".join(printed.split())[:_LONGEST_LINE], ""
+        if prefix := _PREFIX.match(line):
+            line, source = line[prefix.end() :], prefix[1] or prefix[0]
+        if line:
+            numbers, lines = sources[source if source in sources or len(sources) < _MOST_SOURCES else ""]
+            numbers.append(number)
+            lines.append(line)
+    return list(sources.values())
+
+
+def _without_echoes(summaries: list[Summary]) -> list[Summary]:
+    """A wrapper's failure is news only when no tool, and no wrapper inside it, has told of it."""
+    failed = [each for each in summaries if each.status is Status.FAILED]
+    told: set[Check | None] = {each.check for each in failed if not wrappers.is_echo(each)}
+    named = bool(told) or any(each.check for each in failed)
+    kept = []
+    for summary in summaries:
+        if wrappers.is_echo(summary):
+            if summary.check in told or (summary.check is None and named):
+                continue
+            told.add(summary.check)
+        kept.append(summary)
+    return kept
