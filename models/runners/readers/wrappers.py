@@ -57,8 +57,8 @@ _NO_TARGET = {
     "task": r'task: Task "([^"\n]+)" does not exist',
     "mise": r"mise ERROR no task (\S+) found.*",
     "npm": r'npm (?:error|ERR!) [Mm]issing script: "?([^"\s]+)"?',
-    "pnpm": r'\[?ERR_PNPM_NO_SCRIPT\]? Missing script: (\S+)"
-    r"|\[?ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\]? Command "(\S+)" not found',
+    "pnpm": r"\[?ERR_PNPM_NO_SCRIPT\]? Missing script: (\S+)"
+    r'|\[?ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL\]? Command "(\S+)" not found',
     "yarn": r'error Command "(\S+)" not found\.|Usage Error: Couldn.t find a script named "(\S+)"\.',
     "bun": r'error: Script not found "(\S+)"',
 }
