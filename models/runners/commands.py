@@ -49,6 +49,7 @@ _WRAPPERS = re.compile(
 _SCRIPT = re.compile(r"(.+)\.(sh|bash|py|[cm]?[jt]s|rb|php|pl)")
 _LANGUAGES = {"py": "python", "rb": "ruby", "php": "php", "js": "javascript", "ts": "javascript"}
 _TEST_FILE = re.compile(r"test_.+|.+[._](?:test|spec)")
+_CONDITION = re.compile(r"-[a-zL]$|-(?:eq|ne|[lg][te]|[no]t)$|[!=$]")
 _PATH = re.compile(r"/|::|\.\w+$")
 # One command may start another, as `pnpm vitest` does. No real one goes deeper.
 _DEEPEST = 4
@@ -68,6 +69,11 @@ def _purpose(words: _Words, folder: str | None, depth: int) -> Purpose:
     rest = words[2:] if program == "cargo" and words[1:2] and words[1].startswith("+") else words[1:]
     if program == "gh" and _asks_ci(rest):
         return Purpose(Role.REMOTE, tool="ci")
+    # `script/test` has lost its folder by now, and the shell's own `test` is given a condition.
+    if program == "test" and not any(_CONDITION.match(word) for word in rest):
+        return _script(program, rest, folder)
+    if program == "xargs" and EVERYDAY.fullmatch(next((word for word in rest if word[:1].isalpha()), "")):
+        return _NONE
     if EVERYDAY.fullmatch(program) or rest in (("--version",), ("--help",)):
         return _NONE
     if rest and rest[0] in IDLE_SUBCOMMANDS.get(program, "").split() and rest[:2] != ("nextest", "run"):
@@ -177,7 +183,7 @@ def _task(program: str, words: _Words, folder: str | None, depth: int) -> Purpos
             handed = _without(handed, chosen)
     if program in PACKAGE_MANAGERS and names[0] not in ("test", "build"):
         started = _purpose((names[0], *handed), folder, depth - 1)
-        if started.tool or (started.role is Role.CHECKS and _SCRIPT.fullmatch(names[0])):
+        if started.tool or _SCRIPT.fullmatch(names[0]):
             return started._replace(filters=(*filters, *started.filters))
         if started.role is Role.NONE and (names[0] in TOOLS or names[0] in IDLE_SUBCOMMANDS):
             return _NONE

@@ -17,15 +17,14 @@ _NAMES = {
 _CHECKS = {word: check for check, words in _NAMES.items() for word in words.split()}
 # They name tests only where nothing else is said: `coverage`, but not `deploy-integration`.
 _KINDS_OF_TEST = re.compile(r"unit|integration|coverage|cov|(?:py|pypy)[\d.]*")
-_CHORES = re.compile(
-    r"gen|generate|codegen|install|setup|clean|prepare|seed|sync|upload|publish|deploy|naming|list|report|open|help"
-    r"|db|up|down|start|stop|serve|server|dev|deps"
-)
+_CHORES = re.compile(r"gen|generate|codegen|install|setup|clean|prepare|seed|upload|naming|list|up|down")
+# Beside a check these name a part of the project instead: `test:server`.
+_CHORES_ALONE = re.compile(r"help|db|migrate|sync|start|stop|serve|server|dev|deps")
 _FORMATTING = re.compile(r"fmt|format|formatting|prettier")
 # They say how a check runs, and not what it covers.
 _MANNERS = re.compile(
     r"run|ci|all|full|cov|coverage|fix|check|verbose|quiet|silent|race|watch|once|parallel|serial|debug|json|junit|xml"
-    r"|html|strict|prod|production|release|local|no|cache|nocache|with|and|v|ui|update|(?:py|pypy)?\d*"
+    r"|html|strict|prod|production|release|local|no|cache|nocache|with|and|v|ui|update|report|dev|clean|(?:py|pypy)?\d*"
 )
 
 
@@ -37,7 +36,11 @@ def words_of(name: str) -> list[str]:
 def is_chore(name: str) -> bool:
     """Whether it prepares or tidies, as `test:setup`, `generate-types` and `fmt` do."""
     words = words_of(name)
-    return any(map(_CHORES.fullmatch, words)) or ("check" not in words and any(map(_FORMATTING.fullmatch, words)))
+    if any(word in ("and", "check", "ci", "verify") for word in words):
+        return False
+    if any(map(_CHORES.fullmatch, words)) or any(map(_FORMATTING.fullmatch, words)):
+        return True
+    return any(map(_CHORES_ALONE.fullmatch, words)) and not any(word in _CHECKS for word in words)
 
 
 def checks_named(name: str) -> tuple[Check, ...]:
@@ -46,8 +49,10 @@ def checks_named(name: str) -> tuple[Check, ...]:
         return ()
     found = tuple(dict.fromkeys(_CHECKS[word] for word in words if word in _CHECKS))
     if not found:
+        if "check" in words and any(map(_FORMATTING.fullmatch, words)):
+            return (Check.LINT,)
         return (Check.TEST,) if _KINDS_OF_TEST.fullmatch(words[0]) else ()
-    if "and" in words or "&" in name:
+    if "and" in words or "&" in name or found == (Check.BUILD, Check.TEST):
         return tuple(check for check in Check if check in found)
     # `test:types` checks types, and `lint:tests` lints.
     return found[1:2] if found[0] is Check.TEST and found[1:2] in ((Check.LINT,), (Check.TYPES,)) else found[:1]

@@ -18,7 +18,7 @@ _LONGEST_LINE = 300
 _MOST_SOURCES = 64
 _PREFIX = re.compile(
     r"(?:[@\w./-]++:[a-z][\w:-]*:"  # turbo
-    r"|[@\w./-]++ (?:test|lint|build|type|check)[\w:-]*:"  # pnpm -r, bun --filter
+    r"|[@a-z.][@\w./-]*+ (?:test|lint|build|type|check)[\w:-]*:"  # pnpm -r, bun --filter
     r"|[A-Za-z][\w.-]*+ \|"  # docker compose
     r"|\[[a-z\d@][\w:./@-]*+\](?! ›| ERROR task failed)"  # mise, concurrently
     r"|(#\d++) \d++\.\d++"  # docker build

@@ -96,7 +96,9 @@ def _playwright(match: Match) -> Summary | None:
         return None
     passed, skipped = found["passed"] + found["flaky"], found["skipped"] + found["did"]
     fault = "an error outside the tests" if found["error"] or found["errors"] else ""
-    return tests(passed, failed, skipped, (found["passed"],) if found["flaky"] else (), fault=fault)
+    totals = (found["passed"],) if found["flaky"] else ()
+    # The failures are counted first, so they may be gone when nothing stands above.
+    return tests(passed, failed, skipped, totals, fault=fault, partial=match.start() == 0)
 
 
 def _biome(match: Match) -> Summary:
