@@ -135,6 +135,7 @@ IDLE_SUBCOMMANDS = {
     "coverage": "report html xml json erase combine",
     **dict.fromkeys(("uv", "poetry", "pipenv", "pdm"), "pip sync add remove lock venv install init update show tree"),
     "bundle": "install update add list",
+    "pipx": "install upgrade list",
     **dict.fromkeys(("docker", "podman"), "ps images logs pull push inspect stop rm rmi kill cp info version"),
 }
 
@@ -143,6 +144,6 @@ EVERYDAY = re.compile(
     r"|diff|cmp|comm|paste|column|jq|yq|tree|stat|file|du|df|mkdir|rmdir|rm|cp|mv|ln|touch|chmod|chown|mktemp|patch"
     r"|which|whereis|type|test|\[\[?|true|false|:|sleep|wait|date|export|unset|set|read|exit|return|for|case|esac"
     r"|break|continue|local|trap|basename|dirname|realpath|readlink|printenv|whoami|id|uname|hostname|ps|pgrep|kill"
-    r"|pkill|lsof|curl|wget|tar|g?zip|g?unzip|base64|xxd|od|seq|(?:md5|sha\d*)(?:sum)?|open|clear|git|gh|pip[\d.]*|pipx"
+    r"|pkill|lsof|curl|wget|tar|g?zip|g?unzip|base64|xxd|od|seq|(?:md5|sha\d*)(?:sum)?|open|clear|git|gh|pip[\d.]*"
     r"|apt|apt-get|brew|gem|rustup|nvm|venv|gofmt|gofumpt|goimports|rustfmt|shfmt|clang-format|json\.tool"
 )

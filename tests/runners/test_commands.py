@@ -99,7 +99,7 @@ ROLES = {
     Role.REMOTE: "gh pr checks 3; gh run watch 1; gh run list; gh pr view --json statusCheckRollup",
     Role.UNKNOWN: """
         frobnicate; python seed.py; python -c 'import shop'; node /tmp/test.js; python build_index.py; go run .
-        bun scripts/x.ts
+        bun scripts/x.ts; pipx run frobnicate
     """,
 }
 
