@@ -1,0 +1,97 @@
+"""The parts of a file of code that are compared. They are plain values, so they can be kept."""
+
+from typing import NamedTuple
+
+from harness_cockpit.models.claims.code.syntax import Comment, Tokens
+
+
+class Check(NamedTuple):
+    """One thing that an assertion demands."""
+
+    relation: str
+    # Both with their variables replaced by what was assigned to them.
+    subject: Tokens
+    expected: Tokens
+    detail: str
+    # Both as the assertion names them.
+    named_subject: Tokens
+    named_expected: Tokens
+    # The expected value, for a message.
+    shown: str
+    line: int
+    # How many of the test's steps come before it.
+    step: int
+    # Why it cannot fail the test, if it cannot.
+    idle: str = ""
+    # Whether an `if` without an `else` decides that it runs.
+    guarded: bool = False
+
+
+class Skip(NamedTuple):
+    # As it ends the sentence "the test is now ...".
+    effect: str
+    tokens: Tokens
+    line: int
+    conditional: bool
+
+
+class Row(NamedTuple):
+    """A case of a table: each cell's name, if it is known, its tokens, and how it is written."""
+
+    cells: tuple[tuple[str, Tokens, str], ...]
+    line: int
+
+    @property
+    def values(self) -> tuple[Tokens, ...]:
+        return tuple(sorted(tokens for _, tokens, _ in self.cells))
+
+
+class Step(NamedTuple):
+    """A statement that asserts nothing, and the name that it defines, if any."""
+
+    name: str
+    tokens: Tokens
+
+
+class Test(NamedTuple):
+    name: str
+    # The classes, groups or modules around it.
+    scope: tuple[str, ...]
+    line: int
+    # False for a helper, which the runner does not call.
+    collected: bool
+    body: Tokens
+    # Every token of its body, its tables and the constants that it names.
+    words: frozenset[str]
+    checks: tuple[Check, ...]
+    skips: tuple[Skip, ...]
+    rows: tuple[Row, ...]
+    steps: tuple[Step, ...]
+
+
+class Function(NamedTuple):
+    name: str
+    owner: str
+    line: int
+    # What a stub does in place of work; empty for a real body.
+    stub: str
+    # Whether its place or its name makes a body that does nothing a fair one.
+    excused: bool
+    # The classes that its owner extends.
+    bases: tuple[str, ...] = ()
+
+
+class Outline(NamedTuple):
+    tests: tuple[Test, ...] = ()
+    # What stands between the tests: fixtures, constants, hooks.
+    support: frozenset[Step] = frozenset()
+    # The marks that shut out the tests without one.
+    focus: tuple[Skip, ...] = ()
+    functions: tuple[Function, ...] = ()
+    # The names that its code other than tests defines, and a hash of that code.
+    defined: frozenset[str] = frozenset()
+    fingerprint: int = hash(())
+    # With Rust's attributes, which can do what comments do elsewhere.
+    comments: tuple[Comment, ...] = ()
+    # Why the text could not be read, if it could not.
+    problem: str = ""

@@ -1,0 +1,132 @@
+"""Which of two checks demands more."""
+
+from harness_cockpit.models.claims.code.outline import brief
+from harness_cockpit.models.claims.code.parts import Check
+from harness_cockpit.models.claims.code.syntax import Tokens, is_literal
+
+# How much each relation demands, and what it tests for. A relation that is not known counts as exact.
+_RELATIONS = {
+    "has": (2, "a part of the value"),
+    "length": (2, "the length or count"),
+    "among": (2, "one of several values"),
+    "between": (2, "a range"),
+    **dict.fromkeys(("<", "<=", ">", ">="), (2, "a bound")),
+    "either": (1, "either of two conditions"),
+    "type": (1, "the type"),
+    "!=": (1, "inequality"),
+    "lacks": (1, "the absence of a part"),
+    "not null": (1, "the presence of a value"),
+    "true": (1, "a true result"),
+    "truthy": (1, "truthiness"),
+    "false": (1, "a false or empty result"),
+    "failed": (1, "any error"),
+    "not raises": (1, "the absence of an error"),
+}
+_EMPTY = {"[]", "{}", "()", '""', "0", "set()", "null"}
+_WILDCARDS = {"ANY", "any", "anything", "Anything", "objectContaining", "arrayContaining", "stringContaining"}
+_BROAD = {"Exception", "BaseException", "Error"}
+_EXACT = 3
+
+
+def strength(check: Check) -> int:
+    return _RELATIONS.get(check.relation, (_EXACT,))[0]
+
+
+def loosening(old: Check, new: Check, source_changed: bool) -> str:
+    """How the new check of the same thing demands less, if it does."""
+    was, relations = brief(old.shown, 40), (old.relation, new.relation)
+    if relations == ("raises", "raises"):
+        if old.expected and (
+            not new.expected
+            or (_BROAD & {*new.expected}) - {*old.expected}
+            or {*old.expected} < {*new.expected} - {"."}
+            and "," in new.expected
+        ):
+            return f"now accepts {brief(new.shown, 40) or 'any error'}, where it demanded {was}"
+        return "no longer checks the error's message" * bool(
+            old.detail and not new.detail and old.expected == new.expected
+        )
+    if new.relation == "near" and old.relation in ("near", "=="):
+        before, after = _number(old.detail or "0.005"), _number(new.detail)
+        is_looser = before is not None and after is not None and after > before
+        return f"now allows a tolerance of {new.detail}, not {old.detail or 'none'}" * is_looser
+    if old.relation == new.relation == "among" and {*old.expected} < {*new.expected}:
+        return f"now accepts {brief(new.shown, 40)}, where it demanded {was}"
+    if old.relation == "==" and _WILDCARDS & {*new.expected} - {*old.expected}:
+        return f"now accepts {brief(new.shown, 40)}, where it demanded {was}"
+    if old.subject == new.subject and (relations == ("true", "truthy") or (new.relation == "either" != old.relation)):
+        return f"now checks only for {_RELATIONS[new.relation][1]}"
+    if strength(new) >= strength(old) or old.relation not in ("==", "near", "null", "raises", *_RELATIONS):
+        return ""
+    if new.relation == "false" and (source_changed or old.relation == "null" or "".join(old.expected) in _EMPTY):
+        return ""
+    # These turn the check round, which is a change of the expected value.
+    if (
+        old.relation == "null"
+        or relations == ("has", "lacks")
+        or (new.relation == "!=" and old.expected == new.expected)
+    ):
+        return ""
+    if source_changed and (old.relation == "raises" or (new.relation == "failed" and "Err" not in old.expected)):
+        return ""
+    if old.relation == "==" and new.relation in ("true", "truthy") and "".join(old.expected) == "true":
+        return ""
+    return f"now checks only for {_RELATIONS[new.relation][1]}" + f", where it expected {was}" * bool(was)
+
+
+def is_wider(old: Check, new: Check) -> bool:
+    """Of two bounds on the same side."""
+    before, after = _number("".join(old.expected)), _number("".join(new.expected))
+    return before is not None and after is not None and (after > before if old.relation[0] == "<" else after < before)
+
+
+def differs_in_values(old: Check, new: Check) -> bool:
+    """Whether another value is expected, and not the same one in other words."""
+    if old.relation == "helper" or old.relation not in ("==", "near", "length", "has", "raises"):
+        return False
+    before, after = ([token for token in it.expected if is_literal(token) or token == "-"] for it in (old, new))
+    if old.relation == "has" and "".join(before).strip('"') in "".join(after):
+        return False
+    if _shape(old.expected) == _shape(new.expected):
+        return before != after and not (":" in old.expected and sorted(before) == sorted(after))
+    if (
+        len(old.expected) == len(new.expected)
+        and sum(a != b for a, b in zip(old.expected, new.expected, strict=True)) == 1
+    ):
+        # Another member of the same enumeration, or another exception.
+        return (
+            old.expected[:-1] == new.expected[:-1]
+            and (old.expected[-2:-1] in ((".",), ("::",)) or old.relation == "raises")
+            and new.expected[-1][0].isupper()
+        )
+    return _is_written_out(old.expected) and _is_written_out(new.expected) and sorted(before) != sorted(after)
+
+
+def is_implied(lost: Check, kept: Check) -> bool:
+    if (lost.relation, lost.subject, lost.expected, lost.detail) == (
+        kept.relation,
+        kept.subject,
+        kept.expected,
+        kept.detail,
+    ):
+        return lost.step == kept.step
+    if lost.relation in ("not null", "truthy", "type", "true") and kept.subject[: len(lost.subject)] == lost.subject:
+        return strength(kept) > 1 and (lost.relation != "type" or kept.subject == lost.subject)
+    return kept.relation == "==" and kept.subject == lost.subject and strength(lost) < _EXACT and kept.step == lost.step
+
+
+def _shape(tokens: Tokens) -> list[str]:
+    return ["" if is_literal(token) else token for token in tokens if token != "-"]
+
+
+def _is_written_out(tokens: Tokens) -> bool:
+    is_joined = any(a[0] == b[0] == '"' for a, b in zip(tokens, tokens[1:], strict=False))
+    keys = {token for token, after in zip(tokens, tokens[1:], strict=False) if after == ":"}
+    return not is_joined and all(is_literal(token) or token in "[](){},:-" or token in keys for token in tokens)
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text)
+    except ValueError:
+        return None
