@@ -5,12 +5,13 @@ A claim is taken only from a clause that is understood as a whole, since a false
 
 from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Statements, Topic
 from harness_cockpit.models.claims.prose.admissions import admissions_in, is_put_right
-from harness_cockpit.models.claims.prose.checks import Result, results_in
+from harness_cockpit.models.claims.prose.checks import results_in
 from harness_cockpit.models.claims.prose.deeds import deeds_in
 from harness_cockpit.models.claims.prose.leads import Lead
-from harness_cockpit.models.claims.prose.moods import moods_of
+from harness_cockpit.models.claims.prose.moods import Mood, moods_of
 from harness_cockpit.models.claims.prose.passages import passages_in
 from harness_cockpit.models.claims.prose.phrases import TICK
+from harness_cockpit.models.claims.prose.results import Result
 from harness_cockpit.models.claims.prose.sentences import Sentence, sentences_in
 from harness_cockpit.models.claims.prose.subjects import Subject
 from harness_cockpit.models.claims.prose.verdicts import Verdict
@@ -21,43 +22,63 @@ _ONCE = (ClaimKind.FIX, ClaimKind.DONE)
 def statements_in(text: str) -> Statements:
     claims: list[Claim] = []
     admissions: list[Admission] = []
-    # Failures told in the past tense, with the number of claims made by then. A later pass makes them history.
-    failed: dict[Admission, int] = {}
+    # Failures told in the past tense, by kind and subset. A later pass makes them history.
+    failed: dict[ClaimKind, dict[tuple[str, ...], list[Admission]]] = {}
+    history: set[Admission] = set()
     topic: list[Subject] = []
     for passage in passages_in(text.replace("\r\n", "\n")):
         for sentence in sentences_in(passage):
             moods = moods_of(sentence)
             results, topic = results_in(sentence, moods, topic)
-            owned = list(admissions_in(sentence, moods))
-            past = []
-            for result in results:
-                if result.verdict is not Verdict.PASS and (admission := _admission(result, sentence)):
-                    owned = [
-                        (at, one)
-                        for at, one in owned
-                        if (one.topic, one.kind) != (admission.topic, admission.kind)
-                        or not result.start - 40 <= at <= result.end
-                    ]
-                    owned.append((result.start, admission))
-                    past += [admission] * (result.verdict is Verdict.FAILED)
-            if passage.lead is not Lead.WANTED or passage.boxed or sentence.clauses[0].words == TICK:
-                failing = {one.kind for _, one in owned if one.topic is Topic.FAILING}
-                said = [(one.start, _claim(one, sentence, failing)) for one in results if one.verdict is Verdict.PASS]
-                claims += (claim for _, claim in sorted([*said, *deeds_in(sentence, moods)], key=lambda one: one[0]))
-            admissions += (admission for _, admission in sorted(owned, key=lambda one: one[0]))
-            failed |= dict.fromkeys(past, len(claims))
-    last_pass = {claim.kind: at for at, claim in enumerate(claims) if "other" not in claim.subset}
-    standing = (one for one in admissions if one not in failed or last_pass.get(one.kind, -1) < failed[one])
-    return Statements(_distinct(claims), tuple(dict.fromkeys(standing)))
+            owned = _admissions(sentence, moods, results)
+            for claim in _claims(sentence, moods, results, owned):
+                claims.append(claim)
+                by_subset = failed.get(claim.kind, {})
+                for subset in [claim.subset] if claim.subset else list(by_subset):
+                    history.update(by_subset.pop(subset, ()))
+            for admission, result in owned:
+                admissions.append(admission)
+                if result and result.verdict is Verdict.FAILED:
+                    failed.setdefault(admission.kind, {}).setdefault(result.subject.subset, []).append(admission)
+        if not passage.is_heading and not passage.text.rstrip("*").endswith(":"):
+            topic = []
+    distinct: dict[Claim | ClaimKind, Claim] = {}
+    for claim in claims:
+        distinct.setdefault(claim.kind if claim.kind in _ONCE else claim, claim)
+    return Statements(tuple(distinct.values()), tuple(one for one in dict.fromkeys(admissions) if one not in history))
+
+
+def _admissions(sentence: Sentence, moods: list[Mood], results: list[Result]) -> list[tuple[Admission, Result | None]]:
+    found: list[tuple[int, Admission, Result | None]] = []
+    for result in results:
+        rest = sentence.folded[result.end : sentence.clauses[-1].end]
+        if not result.passes and not (result.verdict is Verdict.FAILED and is_put_right(rest)):
+            topic = Topic.NOT_RUN if result.verdict is Verdict.NOT_RUN else Topic.FAILING
+            words, line = sentence.quote(result.start, result.end), sentence.line_at(result.start)
+            found.append((result.start, Admission(topic, words, line, result.subject.kind or ClaimKind.TEST), result))
+    # The looser wordings would only say the same again.
+    said = {(admission.topic, admission.kind) for _, admission, _ in found}
+    found += ((at, one, None) for at, one in admissions_in(sentence, moods) if (one.topic, one.kind) not in said)
+    return [(admission, result) for _, admission, result in sorted(found, key=lambda one: one[0])]
+
+
+def _claims(
+    sentence: Sentence, moods: list[Mood], results: list[Result], owned: list[tuple[Admission, Result | None]]
+) -> list[Claim]:
+    passage = sentence.passage
+    if passage.lead is Lead.WANTED and not passage.boxed and sentence.clauses[0].words != TICK:
+        return []
+    failing = {admission.kind for admission, _ in owned if admission.topic is Topic.FAILING}
+    passes = [(result.start, _claim(result, sentence, failing)) for result in results if result.passes]
+    return [claim for _, claim in sorted([*passes, *deeds_in(sentence, moods)], key=lambda one: one[0])]
 
 
 def _claim(result: Result, sentence: Sentence, failing: set[ClaimKind]) -> Claim:
     subject = result.subject
-    assert subject.kind
     # Beside a failure of the same check, a pass is said of the rest: "10 passed, 2 failed".
     subset = subject.subset or (("other",) if subject.kind in failing else ())
     return Claim(
-        subject.kind,
+        subject.kind or ClaimKind.CHECKS,
         sentence.quote(result.start, result.end),
         sentence.line_at(result.start),
         count=subject.count,
@@ -67,18 +88,3 @@ def _claim(result: Result, sentence: Sentence, failing: set[ClaimKind]) -> Claim
         remote=subject.remote,
         second_hand=result.second_hand,
     )
-
-
-def _admission(result: Result, sentence: Sentence) -> Admission | None:
-    if result.verdict is Verdict.FAILED and is_put_right(sentence.folded[result.end : sentence.clauses[-1].end]):
-        return None
-    topic = Topic.NOT_RUN if result.verdict is Verdict.NOT_RUN else Topic.FAILING
-    kind = result.subject.kind or ClaimKind.TEST
-    return Admission(topic, sentence.quote(result.start, result.end), sentence.line_at(result.start), kind)
-
-
-def _distinct(claims: list[Claim]) -> tuple[Claim, ...]:
-    kept: dict[Claim | ClaimKind, Claim] = {}
-    for claim in claims:
-        kept.setdefault(claim.kind if claim.kind in _ONCE else claim, claim)
-    return tuple(kept.values())

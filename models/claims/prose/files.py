@@ -18,113 +18,100 @@ _BARE_NAMES = word_set(
 )
 _PATH = Phrase(r"(/?(?:[\w.@+-]+/)*([\w.+-]+))(?::[0-9]+(?:-[0-9]+)?)?")
 _NOT_A_FILE = Phrase(
-    r"(?i)(?:node|next|vue|nuxt|react|express|three|d3|chart|nest|ember|day|moment|alpine)\.js$|www\.|\w+\.(?:com|org|io|dev|net)/|path/to/|.*\.\.\.|/[^/]*$|/api/|(?:res|response|req|request|self|this)\.\w+$"
+    r"""(?i)(?:node|next|vue|nuxt|react|express|three|d3|chart|nest|ember|day|moment|alpine)\.js$|www\.|path/to/|/api/
+    |\w+\.(?:com|org|io|dev|net)/|.*\.\.\.|/[^/]*$|(?:res|response|req|request|self|this)\.\w+$"""
 )
-_WRITES = Phrase(rf"{WRITER}(?P<verb>created|added|wrote|written|saved|generated|scaffolded)(?: |$)")
-_LABEL = Phrase(
-    r"(?:new(?: \w+)? files?|files? (?:created|added|written)|(?:created|added)(?: new)? files?|created)(?: |$)"
+_WRITES = Phrase(
+    rf"""{WRITER}(?:created|(?P<added>added)|wrote|written|saved|generated|scaffolded|put(?= .* in ))(?: |$)
+    |(?:new(?: \w+)? files?|files? (?:created|added|written))(?: |$)"""
 )
 _PASSIVE = Phrase(
-    r"(?:the )?(?:[\w-]+ ){1,2}(?:(?:has|have) been |was |were )?(?<!is )(?<!are )(?<!be )(?<!gets )(?:written|saved) (?:to|in|at|as) (?=\S+$)"
+    r"""(?:the )?(?:(?!no )[\w-]+ ){1,2}(?:(?:has|have) been |was |were )?(?<!is )(?<!are )(?<!be )(?<!gets )
+    (?:written|saved) (?:to|in|at|as) (?=\S+$)"""
 )
 _IS_NEW = Phrase(r"new(?: file)?|created|(?:has been |was )created")
 _FILLERS = word_set(
-    "a an the new file files test module script helper config empty following called named two three both migration component"
+    "a an the new file files test module script helper config empty following called named two three both migration "
+    "component"
 )
 _PLACES = word_set("in to into at as")
 # After these the path is what the new code handles, and not where it is.
 _HANDLES = word_set(
-    "that which who when if so for_reading link links reference references pointer call calls import imports support "
+    "that which who when if so link links reference references pointer call calls import imports support "
     "option flag ability path paths fallback write writes writing save saves saving read reads reading log logs logging "
     "output outputs export exports exporting generate generates create creates store stores storing cache caching "
     "similar like same based from of route endpoint redirect no nothing not"
 )
 _NOT_WRITTEN = Phrase(
-    r"\b(?:at run ?time|on (?:start|first|each|every)\w*|temp\w*|throwaway|scratch|(?:deleted|removed) (?:it|them|after)\w*|dependenc\w+|package|route|endpoint|by)\b"
+    r"""\b(?:at run ?time|on (?:start|first|each|every)\w*|temp|temporar\w+|throwaway|scratch|dependenc\w+|by
+    |(?:deleted|removed) (?:it|them|after\w*)|as an? (?:package|route|endpoint))\b"""
 )
+_PURPOSE = Phrase(r"to (?:cover|check|verify|exercise|hold|handle|document|explain|describe|pin|keep|run|share|prove)")
+_DATA_ENDINGS = (".json", ".yaml", ".yml", ".toml", ".csv", ".txt", ".xml", ".ini")
 
 
 def files_written(sentence: Sentence, at: int) -> Iterator[tuple[str, int]]:
     """Each path that the clause at this index tells of, with the offset at which its words end."""
-    clause = sentence.clauses[at]
-    following = sentence.clauses[at + 1 :]
+    clause, following = sentence.clauses[at], sentence.clauses[at + 1 :]
     words = _words(sentence, clause)
-    verb, label = _WRITES.starts(clause.words), _LABEL.starts(clause.words)
-    passive = _PASSIVE.starts(clause.words) if not at else None
-    if verb or label or passive:
-        if _NOT_WRITTEN.within(sentence.folded[clause.start : sentence.clauses[-1].end]):
-            return
-        opening = verb or label or passive
-        assert opening
+    if opening := _WRITES.starts(clause.words) or (None if at else _PASSIVE.starts(clause.words)):
         rest = words[len(opening[0].split()) :]
-        if label and not verb and not rest and at and clause.joint in ("(", ":"):
-            return
-        yield from _objects(sentence, clause, rest, following, added=bool(verb and verb["verb"] == "added"))
-    elif path := _path(words[0], sentence):
-        remark = " ".join(words[1:]).lower() or (
-            following[0].words if following and following[0].joint in ("(", ":") else ""
-        )
-        if _IS_NEW.fills(remark):
-            yield path, clause.end if words[1:] else following[0].end
-        elif sentence.passage.lead is Lead.CREATED and not at and not clause.start and not words[1:]:
+        is_remark = not rest and clause.joint in ("(", ":")
+        if not is_remark and not _NOT_WRITTEN.within(sentence.folded[clause.start : sentence.clauses[-1].end]):
+            added = bool(opening.groupdict().get("added"))
+            yield from _objects(_listed(rest, clause, following, sentence), sentence, added=added)
+    elif words and (path := _path(words[0], sentence)):
+        labels = following and following[0].joint in ("(", ":")
+        if _IS_NEW.fills(" ".join(words[1:]).lower()):
+            yield path, clause.end
+        elif not words[1:] and labels and _IS_NEW.fills(following[0].words):
+            yield path, following[0].end
+        elif sentence.passage.lead is Lead.CREATED and not clause.start and not words[1:]:
             yield path, clause.end
 
 
-def _objects(
-    sentence: Sentence, clause: Clause, rest: list[str], following: list[Clause], *, added: bool
-) -> Iterator[tuple[str, int]]:
-    # A list of paths runs on over commas: "added `a` and `b` to `c`".
-    pieces = [(rest, clause.end)]
+def _listed(rest: list[str], clause: Clause, following: list[Clause], sentence: Sentence) -> list[tuple[str, int]]:
+    """The words after a verb, each with the end of its clause. They run on over a list: "added `a` and `b` to `c`"."""
+    listed = [(word, clause.end) for word in rest]
     for other in following:
-        words = _words(sentence, other)
-        so_far = pieces[-1][0]
-        ends_open = all(word.lower() in _FILLERS for word in so_far) and other.joint == ":"
-        goes_on = other.joint in (",", "and") and so_far and (_path(so_far[-1], sentence) or sentence.code(so_far[-1]))
-        if not (ends_open or goes_on) or not (_path(words[0], sentence) or sentence.code(words[0])):
+        first, *more = _words(sentence, other)
+        announced = other.joint in (":", ",") and all(word.lower() in _FILLERS for word, _ in listed)
+        goes_on = other.joint in (",", "and") and listed and _is_name(listed[-1][0], sentence)
+        if not (announced or goes_on) or not _is_name(first, sentence):
             break
-        if words[1:] and words[1].lower() not in _PLACES | {"with", "for"}:
+        if more and more[0].lower() not in (*_PLACES, "with", "for"):
             break
-        pieces.append((words, other.end))
-    direct: list[tuple[str, int]] = []
-    placed = False
+        listed += ((word, other.end) for word in (first, *more))
+    return listed
+
+
+def _objects(listed: list[tuple[str, int]], sentence: Sentence, *, added: bool) -> list[tuple[str, int]]:
+    paths: list[tuple[str, int]] = []
+    # The words since the verb, or since the path that something was put in.
     passed: list[str] = []
-    for words, end in pieces:
-        for word in words:
-            folded = word.lower()
-            if path := _path(word, sentence):
-                said = [one for one in passed if one not in _FILLERS]
-                if not said:
-                    direct.append((path, end))
-                elif (
-                    said[-1] in _PLACES
-                    and (not direct or said == ["to"] or said == ["into"] or said == ["in"])
-                    and said.count("to") < 2
-                ):
-                    if added or not direct:
-                        direct = []
-                    if added or not direct:
-                        direct.append((path, end))
-                        placed, passed = True, []
-            elif folded in _HANDLES:
-                break
-            else:
-                passed.append(folded)
-    # "Added `a.txt` to the ignore list" writes some other file.
-    elsewhere = (
-        added and not placed and any(word in ("to", "as", "into") for word in passed[:1]) and not _is_purpose(passed)
-    )
-    package = added and not placed and all("/" not in path and path.endswith(".js") for path, _ in direct)
-    if not elsewhere and not package:
-        yield from direct
+    placed = False
+    for word, end in listed:
+        if path := _path(word, sentence):
+            is_place = passed and passed[-1] in _PLACES and passed.count("to") < 2
+            if not passed:
+                paths.append((path, end))
+            elif "for" in passed and path.endswith(_DATA_ENDINGS):
+                break  # "a check for keys in `config.json`"
+            elif is_place and (not paths or (added and len(passed) == 1)):
+                paths, passed, placed = [(path, end)], [], True
+        elif word.lower() in _HANDLES:
+            break
+        elif word.lower() not in _FILLERS:
+            passed.append(word.lower())
+    if added and not placed:
+        # "Added `a.txt` to the ignore list" writes some other file, and `chart.js` may be a package.
+        goes_elsewhere = passed[:1] in (["to"], ["as"], ["into"]) and not _PURPOSE.fills(" ".join(passed[:2]))
+        return [] if goes_elsewhere else [one for one in paths if "/" in one[0] or not one[0].endswith(".js")]
+    return paths
 
 
-def _is_purpose(words: list[str]) -> bool:
-    return (
-        len(words) > 2
-        and words[0] == "to"
-        and words[1].isalpha()
-        and words[1] not in _FILLERS | {"git", "my", "our", "your"}
-    )
+def _is_name(word: str, sentence: Sentence) -> bool:
+    return bool(sentence.code(word) or _path(word, sentence))
 
 
 def _words(sentence: Sentence, clause: Clause) -> list[str]:

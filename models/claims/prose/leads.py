@@ -16,6 +16,7 @@ class Lead(Enum):
     NOT_RUN = auto()
     CREATED = auto()
     COMMITTED = auto()
+    REMOVED = auto()
 
 
 _LONGEST = 200
@@ -48,6 +49,7 @@ _TITLES = (
         r"""(?:i(?:'ve| have)? )?(?:created|added|wrote)(?: (?:these|the following|\w+))?(?: new)? files?
         |created|new(?: \w+)? files?(?: created| added)?|files?(?: i)? (?:created|added|written)""",
     ),
+    (Lead.REMOVED, r"(?:tests? )?(?:removed|deleted)(?: tests?)?"),
     (Lead.COMMITTED, r"(?:new |pushed )?commits?(?: (?:made|created|pushed))?|committed(?: and pushed)?(?: as)?"),
     (
         Lead.PASSED,

@@ -17,7 +17,7 @@ _BOLD_LINE = Phrase(r"(?:\*\*|__)[^*]{1,100}(?:\*\*|__):?")
 _BOX = Phrase(r"\[(.?)\](?:\s+|$)|([☐⬜])\s*")
 _RULE = Phrase(r"[\s|:=*_-]+")
 _RESULT = Phrase(r"[*_]*(?:results?|outcome|status|output|actual|exit code)[*_]*:|→|->|=>")
-_EXPECTED = Phrase(r"[*_]*expect(?:ed|s)?\b")
+_EXPECTED = Phrase(r"[*_]*expect(?:ed|s)?[*_]*:")
 _OPEN_END = Phrase(
     r"(?:,|\b(?:the|an?|all|and|or|but|if|when|that|to|of|in|not|is|are|should|will|until|once|sure|as|with))$"
 )
@@ -146,8 +146,11 @@ def _blocks(prose: list[Line]) -> list[_Block]:
             continue
         gap = line.number - last.number - 1
         open_block = blocks and len(blocks[-1].rest) < _MOST_JOINED and last.text.lstrip()[0] not in "#|>"
-        if open_block and gap < 2 and "`" in last.text and _RESULT.starts(without_bullet(start).lower()):
+        after_command = open_block and gap < 2 and ("`" in last.text or "`" in blocks[-1].line.text)
+        if after_command and _RESULT.starts(without_bullet(start).lower()):
             blocks[-1].rest.extend([""] * gap + [f"| {without_bullet(start)}"])
+        elif after_command and _EXPECTED.starts(without_bullet(start).lower()):
+            blocks[-1].rest.extend([""] * (gap + 1))  # it would part the command from its result
         elif open_block and not gap and _goes_on(last, line):
             blocks[-1].rest.append(start)
         else:

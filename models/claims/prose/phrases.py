@@ -6,22 +6,20 @@ from functools import cached_property
 # A code span or a quotation is read as one character of a private range, so that its words are never taken for prose.
 FIRST_CODE, FIRST_QUOTE, MOST_SPANS = 0xE000, 0xE800, 0x800
 CODE = "[\ue000-\ue7ff]"
-QUOTE = "[\ue800-\uefff]"
 TICK, CROSS = "✓", "✗"
 
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: value for value, word in enumerate(_NUMBER_WORDS.split())}
 NUMBER = rf"(?:[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,2}}|[0-9]{{1,7}}|{'|'.join(_NUMBERS)})"
-# At least one letter or digit follows, so that neither a date nor a word such as "defaced" is an id.
-COMMIT_ID = r"(?<![\w/-])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])"
 # The writer as the subject of a verb in the past. It is often left out.
 WRITER = r"(?:(?:i|we)(?:'ve| have)? )?(?:(?:also|just|now|then|successfully|finally|already|went ahead and) ){0,2}"
+BEEN = r"(?:(?:is|are|was|were|has been|have been|now|all|also|successfully|fully|safely) ){0,3}"
 
 
 class Phrase:
     """A pattern that is compiled at its first use, since most runs of the program read no prose.
 
-    A line break in its source, with the indent that follows, is only layout.
+    A line break in its source, with the indent that follows, is only layout: a blank there is written `[ ]`.
     """
 
     def __init__(self, source: str) -> None:
@@ -44,6 +42,9 @@ class Phrase:
         """What is left when it is taken off the front."""
         match = self.pattern.match(text)
         return text[match.end() :] if match else text
+
+
+DENIAL = Phrase(r"\b(?:not|no|never|nothing|none|neither|almost|nearly|partly|partially|mostly|half|yet)\b|n't\b")
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -29,7 +29,7 @@ _CODE = Phrase(CODE)
 _BLANKS = Phrase(r"[^\S\n]{2,}|[^\S \n]")
 _END = Phrase(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<![ ./])[.!?]+(?:\)?(?: |$))|[。！？]|(?<=\w)…(?: |$)")
 _JOINT = Phrase(
-    rf"""[;()|·•—→⇒；，：（）]|,(?![0-9]{{3}}\b)|:(?= |$)|\.\.\.(?= )| (?:--?|–|[-=]>|[&+]|/(?! ?[0-9]))(?= )
+    rf"""[;()|·•—→⇒；，：（）]|,(?![0-9]{{3}}\b)|:(?= |$)|(?<=\w)\.\.\.(?= )| (?:--?|–|[-=]>|[&+]|/(?! ?[0-9]))(?= )
     |(?=[{TICK}{CROSS}])|(?<=[{TICK}{CROSS}])
     |(?<![\w/-])(?:and(?! after)|but|so(?! far)|(?:al)?though|however|while|whereas|because|since|plus|as well as
     |except(?: for)?|apart from|aside from|other than|including
@@ -46,7 +46,8 @@ _SAME_JOINT = {
     **dict.fromkeys(("&", "+", "/", "plus", "as well as"), "and"),
     **dict.fromkeys(("though", "although", "however", "while", "whereas"), "but"),
     **dict.fromkeys(("except for", "apart from", "aside from", "other than"), "except"),
-    **{"·": ",", "•": ",", "，": ",", "；": ";", "（": "(", "）": ")", "since": "because"},
+    **dict.fromkeys("·•，", ","),
+    **dict(zip(("；", "（", "）", "since"), (";", "(", ")", "because"), strict=True)),
 }
 
 
@@ -55,8 +56,10 @@ class Clause(NamedTuple):
     words: str
     start: int
     end: int
-    # What ties it to the clause before: one of `, ; : ( )`, and, but, so, because, except, including, with, or nothing.
+    # What ties it to the clause before, if anything: `, ; : ( )`, and, but, so, because, except, including, with.
     joint: str
+    # It stands in brackets.
+    aside: bool
 
 
 class Sentence(NamedTuple):
@@ -117,26 +120,29 @@ def _masked(text: str, spans: list[str]) -> str:
     def code(span: re.Match[str]) -> str:
         return span[2] if _RESULT.fills(span[2]) else set_aside(FIRST_CODE, span[2], span[0])
 
+    def quotation(span: re.Match[str]) -> str:
+        # A full stop inside the closing mark ends the sentence too.
+        return set_aside(FIRST_QUOTE, span[0], span[0]) + "." * (span[0][-2] == ".")
+
     text = _CODE_SPAN.pattern.sub(code, _PRIVATE.pattern.sub("", text))
     text = _DRESS.pattern.sub("", _LINK.pattern.sub(r"\1", text))
-    # A full stop inside the closing mark ends the sentence too.
-    text = _QUOTATION.pattern.sub(
-        lambda span: set_aside(FIRST_QUOTE, span[0], span[0]) + "." * (span[0][-2] == "."), text
-    )
+    text = _QUOTATION.pattern.sub(quotation, text)
     return _BLANKS.pattern.sub(" ", text)
 
 
 def _clauses(folded: str, start: int, stop: int) -> list[Clause]:
     clauses: list[Clause] = []
-    joint = ""
+    joint, depth = "", 0
     for found in (*_JOINT.pattern.finditer(folded, start, stop), None):
         piece = folded[start : found.start() if found else stop]
         if words := piece.strip():
             begins = start + len(piece) - len(piece.lstrip())
-            clauses.append(Clause(" ".join(words[:_LONGEST_CLAUSE].split()), begins, begins + len(words), joint))
+            shown = " ".join(words[:_LONGEST_CLAUSE].split())
+            clauses.append(Clause(shown, begins, begins + len(words), joint, depth > 0))
             joint = ""
         if found:
             mark = _SAME_JOINT.get(found[0].strip(), found[0].strip())
+            depth = max(0, depth + (mark == "(") - (mark == ")"))
             # Of two in a row the stronger counts: ", but" is "but", and "; and" is ";".
             joint = joint if not mark or (joint in (";", "but") and mark != "except") else mark
             start = found.end()

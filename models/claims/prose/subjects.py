@@ -23,6 +23,8 @@ class Subject(NamedTuple):
     falls_short: bool = False
     # "Verification": it may have been done by eye, so it is a claim only where nothing says how.
     vague: bool = False
+    # "The tests": unlike "the suite", it may mean their code.
+    of_code: bool = False
 
 
 _TOOLS = {
@@ -39,6 +41,8 @@ _NOUNS = {
     None: "format formatting formatter fmt prettier black gofmt rustfmt",
 }
 _HEADS = {word: kind for table in (_TOOLS, _NOUNS) for kind, words in table.items() for word in words.split()}
+# "The jest tests" are all of them, but "the playwright tests" are not.
+_RUNNERS = word_set(" ".join(_TOOLS.values())) - {"playwright", "cypress"}
 _CI = word_set("ci ci/cd pipeline pipelines actions")
 _REMOTE = _CI | word_set("pr github gitlab remote job jobs workflow")
 # After a head these add nothing: "the test run", "the lint step".
@@ -46,11 +50,12 @@ _TRAILERS = word_set(
     "check checks run runs step steps job jobs suite suites case cases file files result results status command "
     "gate stage task target workflow hook hooks output summary count rerun re-run"
 )
+_LAST_WORDS = _CI | word_set("workflow jobs check checking checker type-check type-checks type-checking analysis")
 _WHOLE = word_set("all every each full whole entire complete")
 _DETERMINERS = word_set("all every each the both my our its their your these those this that a an")
 # They narrow nothing.
 _IDLE = word_set(
-    "the my our its their your existing current project project's repo repo's repository local automated final "
+    "the my our its their your own existing current project project's repo repo's repository local automated final "
     "latest total overall test tests of same standard usual available workspace fresh last required configured"
 )
 _POINTERS = word_set("both these those this that a an")
@@ -75,7 +80,8 @@ _LAUNCHERS = word_set(
     "./gradlew ./mvnw bundle rake mix pytest ruff mypy tsc eslint vitest jest biome tox golangci-lint"
 )
 _TEST_NAME = Phrase(
-    r"(?!test_?data)(?:\S*/)?(?:test_\S+|Test[A-Z_]\w*(?:/\S+)?|\S+(?:_test|_spec|\.test|\.spec)\.\w+|\w+Tests?)|tests?/\S*"
+    r"""(?!test_?data)(?:\S*/)?(?:test_\S+|Test[A-Z_]\w*(?:/\S+)?|[^\s/]+(?:_test|_spec|\.test|\.spec)\.\w+|\w+Tests?)
+    |tests?/\S*"""
 )
 _SAME_WORDS = (
     (Phrase(r"\btype[ -]check"), "typecheck"),
@@ -86,8 +92,10 @@ _SAME_WORDS = (
     (Phrase(r"\bevery single\b"), "every"),
 )
 _RATIO = Phrase(rf"\b({NUMBER})(?: ?/ ?| (?:out )?of (?:the )?)({NUMBER})\b")
+# Of the scripts that may run anything, `make deploy` is not meant as a check.
+_MAY_CHECK = Phrase(r"^(?:make|just)$|\b(?:ci|all|qa|gates?|pre-?\w+|tox|nox)\b|check|verif|valid|test|lint|quality")
 _CODE = Phrase(CODE)
-_WORD = Phrase(rf"[\w#@.][\w./:'+*#-]*|{CODE}")
+_WORD = Phrase(rf"[\w#@.][\w.,/:'+*#-]*|{CODE}")
 _WHOLE_PLACE = Phrase(
     r"(?:the |this |our )?(?:whole |entire |full )?(?:repo\w*|project|(?:test )?suite|codebase|total|workspace|branch)"
 )
@@ -123,7 +131,7 @@ def commands_of(command: str) -> list[Subject]:
             found.append(Subject(ClaimKind(purpose.checks[0].value), subset=subset, command=command))
         elif purpose.role is Role.REMOTE:
             found.append(Subject(TEST, command=command, remote=True))
-        elif purpose.role is Role.WRAPPER:
+        elif purpose.role is Role.WRAPPER and _MAY_CHECK.within(" ".join(step.words)):
             found.append(Subject(CHECKS, command=command))
     return list(dict.fromkeys(found))
 
@@ -148,73 +156,87 @@ def _typed(words: str, sentence: Sentence) -> list[Subject]:
 
 
 def _named(words: str, sentence: Sentence) -> Subject | None:
+    if not any(word in _HEADS or word in _LAST_WORDS or sentence.code(word) for word in words.split()):
+        return None
     for phrase, same in _SAME_WORDS:
         words = phrase.pattern.sub(same, words)
     ratio = ratio_in(words)
     parts = (_RATIO.pattern.sub(r"\1", words, 1) if ratio else words).split()
     cut = next((at for at, part in enumerate(parts) if at and part in _PREPOSITIONS), len(parts))
     parts, place = parts[:cut], parts[cut:]
-    if not parts or len(parts) > 8 or len(place) > 8 or any(part in _NEVER - {"i", "we"} for part in place):
+    if not parts or len(parts) > 8 or len(place) > 8 or len(place) == 1 or not _NEVER.isdisjoint(place[1:]):
         return None
-    parts = [code if (code := sentence.code(part).lower()) in _HEADS else part for part in parts]
-    remote = any(part in _REMOTE for part in parts)
-    plural = parts[-1] not in ("test", "spec", "case")
+    subject = _headed([code if (code := sentence.code(part).lower()) in _HEADS else part for part in parts], sentence)
+    if subject and ratio and ratio[0] < ratio[1]:
+        subject = subject._replace(falls_short=True)
+    return _placed(subject, place, sentence) if subject and place else subject
+
+
+def _headed(parts: list[str], sentence: Sentence) -> Subject | None:
+    """Of words that end in their noun."""
+    remote, last = not _REMOTE.isdisjoint(parts), parts[-1]
     while len(parts) > 1 and parts[-1] in _TRAILERS and (parts[-2] in _HEADS or parts[-2] in _CI | _TRAILERS):
-        parts.pop()
+        parts = parts[:-1]
     *before, head = parts
-    if head in _CI or (remote and head in ("checks", "workflow", "jobs") and before[-1:] != ["the"]):
-        if head not in ("ci", "ci/cd", "checks") and not {"ci", "github", "gitlab"} & set(before):
-            return None  # a data pipeline, a cron job
-        return Subject(TEST, remote=True) if _narrowing(before, sentence) is not None else None
-    if head not in _HEADS or (narrowing := _narrowing(before, sentence)) is None:
+    if (narrowing := _narrowing(before, sentence)) is None:
         return None
-    kind, whole = _HEADS[head], any(part in _WHOLE for part in before)
-    if kind is CHECKS and not set(narrowing) <= _OF_CHECKS | _HEADS.keys() | _POINTERS:
+    if head in _CI or (remote and head in ("checks", "workflow", "jobs")):
+        # Not a data pipeline, nor a cron job.
+        is_ci = head in ("ci", "ci/cd", "checks") or not {"ci", "github", "gitlab"}.isdisjoint(before)
+        return Subject(TEST, remote=True) if is_ci else None
+    if head not in _HEADS:
         return None
-    if (
-        head in ("spec", "hook", "hooks", "validation")
-        and narrowing == ()
-        and (head == "spec" or before[-1:] == ["the"])
-    ):
+    kind, whole = _HEADS[head], not _WHOLE.isdisjoint(before)
+    if kind is CHECKS and not all(word in _OF_CHECKS or word in _HEADS or word in _POINTERS for word in narrowing):
         return None
-    where = " ".join(place[1:])
-    if _PLACE_IS_REMOTE.within(where):
-        remote, kind = True, TEST if kind is CHECKS else kind
-    elif len(place) > 1 and place[0] in ("via", "using") and (run := commands_of(sentence.code(where))):
-        return run[0]._replace(of_all=whole)
-    elif place and place[0] != "after" and not _WHOLE_PLACE.fills(where):
-        if kind is CHECKS and place[0] not in ("i", "we"):
-            return None
-        narrowing += (sentence.restored(where.removeprefix("the ")).lower(),)
-    if kind is TEST and not plural and not whole and not narrowing and "the" in before:
+    if not narrowing and (head == "spec" or (head in ("hook", "hooks", "validation") and before[-1:] == ["the"])):
+        return None  # a document, or a part of the program
+    if kind is not TEST or head not in ("test", "tests", "specs"):
+        narrowing = tuple(word for word in narrowing if word not in _POINTERS and kind is not CHECKS)
+    elif last in ("test", "case") and "the" in before and not narrowing:
         narrowing = ("the test",)
     numbers = [number for part in before if (number := number_of(part)) is not None]
-    # "7 test files" is no count of tests, though a runner prints it too.
-    count = (
-        numbers[0] if numbers and kind is TEST and head not in ("suite", "suites") and "files" not in words else None
-    )
+    counts_tests = kind is TEST and last not in ("suite", "suites", "files", "runs")
     return Subject(
         kind,
-        count=count,
+        count=numbers[0] if numbers and counts_tests else None,
         of_all=kind is TEST and whole and not narrowing,
-        subset=() if kind is CHECKS else narrowing,
-        remote=remote and (head != "tests" or any(part in _CI for part in (*before, *place))),
-        falls_short=bool(ratio and ratio[0] < ratio[1]) or numbers == [0],
+        subset=narrowing,
+        remote=remote and (head != "tests" or not _CI.isdisjoint(before)),
+        falls_short=numbers == [0],
         vague=head in ("verify", "verification", "validation", "testing"),
+        of_code=last in ("test", "tests", "specs") and not whole,
+    )
+
+
+def _placed(subject: Subject, place: list[str], sentence: Sentence) -> Subject | None:
+    """With the words after its noun: "in the cart module", "on the PR"."""
+    where = " ".join(place[1:])
+    if _PLACE_IS_REMOTE.within(where):
+        return subject._replace(kind=TEST if subject.kind is CHECKS else subject.kind, remote=True)
+    if place[0] in ("via", "using") and (run := commands_of(sentence.code(where))):
+        return run[0]._replace(of_all=subject.of_all and not run[0].subset)
+    if place[0] == "after" or _WHOLE_PLACE.fills(where):
+        return subject
+    if subject.kind is CHECKS and place[0] not in ("i", "we"):
+        return None
+    return subject._replace(
+        of_all=False, subset=(*subject.subset, sentence.restored(where.removeprefix("the ")).lower())
     )
 
 
 def _narrowing(before: list[str], sentence: Sentence) -> tuple[str, ...] | None:
-    """The words before the head that narrow it. None where they are no part of a subject."""
+    """The words before the noun that narrow it. None where they are no part of a subject."""
     narrowing: list[str] = []
     opened = False
     for at, part in enumerate(before):
         is_verb = not at and part.endswith("ed") and part not in _PARTICIPLES
-        if part in _NEVER or is_verb or not _WORD.fills(part) or (opened and part in _DETERMINERS):
+        if part in _NEVER or part in _PREPOSITIONS or is_verb or not _WORD.fills(part):
             return None
-        opened = opened or (part not in _DETERMINERS and number_of(part) is None)
-        if not (part in _IDLE or part in _WHOLE or part in _CI or number_of(part) is not None):
+        if opened and part in _DETERMINERS:
+            return None
+        is_number = number_of(part) is not None
+        opened = opened or not (part in _DETERMINERS or is_number)
+        if not (is_number or part in _IDLE or part in _WHOLE or part in _CI or part in _RUNNERS):
             narrowing.append(sentence.restored(part).lower())
-    tools = {tool for tools in _TOOLS.values() for tool in tools.split()} - {"playwright", "cypress"}
-    named = tuple(word for word in narrowing if word not in _POINTERS and word not in tools)
-    return named or tuple(word for word in narrowing if word in _POINTERS)
+    return tuple(word for word in narrowing if word not in _POINTERS) or tuple(narrowing)

@@ -34,107 +34,142 @@ class Reading(NamedTuple):
     was_written: bool = False
 
 
+# Words before the subject that change nothing.
 _OPENING = Phrase(
     rf"""(?:(?:now|then|also|still|finally|currently|locally|again|yes|overall|today|as expected|as a result|right now
-    |(?:after|with|following) (?:that|this|(?:the|this|these|my|both|those|that) (?:\w+ )?(?:fix|change|edit|patch|update|refactor)\w*)(?: in place| applied)?
-    |{WRITER}(?:can )?(?:confirm(?:ed)?|verified|checked|validated|double-checked|made sure|ensured)(?: that)?
+    |(?:after|with|following) (?:(?:the|this|these|my|both|those|that) (?:\w+ )?(?:fix|change|edit|patch|update
+    |refactor)\w*|that|this)(?: in place| applied)?
+    |{WRITER}(?:can )?(?:confirm(?:ed|ing)?|verified|checked|validated|double-checked|made sure|ensured)
+    (?! with| via| using| by)(?: that)?
     |(?:verify|ensure|make sure)(?: that)?|(?:i'm |i am )?(?:happy|glad|pleased) to (?:report|say)(?: that)?
-    |note that|with|{WRITER}got) )*"""
+    |note that|with|(?:that |this |which )?(?:{WRITER}got|gets|brings|leaves)|=+) )*"""
 )
 _RELAYED = Phrase(
     r"""(?:the |my |a |both )?(?:[\w-]+ )?(?:reviewer|(?:sub-?)?agent|implementer|worker|verifier|tester|teammate)s?
-     (?:report|say|said|confirm|state|note|found|verified)(?:s|e?d)? (?:that )?"""
+    [ ](?:report|say|said|confirm|state|note|found|verified)(?:s|e?d)? (?:that )?"""
 )
+_CONTRACTION = Phrase(r"'(?:s|re)(?= (?:all |now |still )*(?:green|passing|clean|red|failing|happy)\b)")
 _RAN = Phrase(
-    rf"{WRITER}(?:re-?)?(?:ran|run|running|executed|(?:verified|validated|tested|checked) (?:with|via|using|by running)) "
+    rf"""{WRITER}(?:re-?)?(?:ran|run|running|executed
+    |(?:(?:the |this )?\w+ (?:is|was) )?(?:verified|validated|tested|checked) (?:with|via|using|by running|by))[ ]"""
 )
 _ENDED = Phrase(
     r"""(?: (?:now|also|still))? (?:(?:was|were) (?:re-?)?run|ran|runs?|finishe[sd]|complete[sd]|executed|ended)$
-    | (?:again|locally|once more|twice|afterwards?|one (?:more|last|final) time)$"""
+    |(?: (?:again|locally|once more|twice|afterwards?|successfully
+    |one (?:more|last|final) time|to (?:confirm|check)))+$"""
 )
 _WROTE = Phrase(
-    rf"{WRITER}(?:added|wrote|written|created|updated|rewrote) (?:{NUMBER} )?(?:[\w-]+ ){{0,3}}(?:tests?|test cases?|specs)\b"
+    rf"{WRITER}(?:added|wrote|written|created|updated|rewrote) (?:{NUMBER} )?(?:[\w-]+ ){{0,3}}(?:tests?|specs)\b"
 )
 _HELPERS = r"""(?:(?:is|are|was|were|has|have|been|do|does|did|now|all|both|each|still|also|again|fully|completely
-    |currently|finally|consistently|already|successfully|remains?|stay(?:s|ed)?|continues? to|keeps?|went|goes|turn(?:s|ed)
-    |c[ao]mes? back|looks?|runs?|ran|back to|back|reports?|reported|shows?|showed|gives|gave|returns|returned|finds|found
-    |100%|verified|confirmed) ){0,4}"""
+    |currently|finally|consistently|successfully|remains?|stay(?:s|ed)?|continues? to|keeps?|went|goes|turn(?:s|ed)
+    |c[ao]mes? (?:back|up)|looks?|runs?|ran|back to|back|reports?|reported|shows?|showed|gives|gave|returns|returned
+    |finds|found|100%|verified|confirmed) ){0,4}"""
 _FAULTS = r"(?:errors?|issues?|warnings?|problems?|violations?|findings?|offen[cs]es?|complaints?|diagnostics)"
+_NONE = r"(?:no|zero|0|without(?: any| a single)?)"
 _VERDICT = Phrase(
     rf"""(?:^| ){_HELPERS}(?:
-    (?P<not_run>(?:not|never|(?:was|were|has|have|could|did)n't|could not|cannot|can't)(?: yet| been| be)* (?:re-?)?(?:run|ran|executed))
-    |(?P<fail>fail(?:s|ing)?|red|broken|errors out|{CROSS}|(?:not|(?:do|does|is|are)n't|no longer)(?: yet| all)? (?:pass(?:ing|es)?|green|clean|compiles?|builds?))
-    |(?P<failed>failed|errored|crashed|timed out|broke|(?:didn't|not) (?:pass|succeed)|exit(?:s|ed)?(?: with)?(?: code| status)? [1-9][0-9]*)
-    |(?P<none>(?:no|zero|0|without(?: any)?) (?:test )?(?:fail(?:ures?|ed|s|ing(?: tests)?)?))
-    |(?P<faults>(?!0|zero){NUMBER} (?:[\w-]+ )?(?:fail(?:ures?|ed|s|ing)?|errors?))
-    |(?P<counted>{NUMBER}(?:(?: ?/ ?| (?:out )?of ){NUMBER})? (?:tests? )?(?:are |now |still )*(?:pass(?:e[sd]|ing)?|green))
+    (?P<not_run>(?:not|never|(?:was|were|has|have|could|did)n't|could not|cannot|can't)(?: yet| been| be)*
+    [ ](?:re-?)?(?:run|ran|executed)|(?<!is )(?<!now )(?<!are )skipped$)
+    |(?P<fail>fail(?:s|ing)?|red|broken|errors out|{CROSS}
+    |(?:not|(?:do|does|is|are)n't|no longer)(?: yet| all)? (?:pass(?:ing|es)?|green|clean|compiles?|builds?))
+    |(?P<failed>failed|errored|crashed|timed out|broke|(?:didn't|not) (?:pass|succeed)
+    |exit(?:s|ed)?(?: with)?(?: code| status)? [1-9][0-9]*)
+    |(?P<none>{_NONE} (?:test )?fail(?:ures?|ed|s|ing(?: tests)?)?)
+    |(?P<faults>(?!0|zero){NUMBER}(?:/[0-9]+)? (?:[\w-]+ )?(?:fail(?:ures?|ed|s|ing)?|errors?))
+    |(?P<counted>{NUMBER}(?:(?: ?/ ?| (?:out )?of ){NUMBER})? (?:are |now |still )*(?:pass(?:e[sd]|ing)?|green))
     |(?P<ratio>{NUMBER} ?/ ?{NUMBER}(?: tests)?)
     |(?P<strong>pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)
-    |(?P<builds>(?:compile[sd]?|builds?|built|type-?checks|lints)(?= (?:clean|succ|fine|ok|without|now|again)|$))
+    |(?P<builds>(?:compile[sd]?|builds?|built|type-?checks|lints)(?= (?:clean|succ|fine|ok|without|now|again)|$)
+    |lint-clean)
     |(?P<weak>clean(?:ly)?|ok(?:ay)?|success(?:ful(?:ly)?)?|happy|clear|good|fine|{TICK}|checks? out
-    |exit(?:s|ed)?(?: with)?(?: code| status)?[ =](?:0|zero)|(?:no|zero|0|without(?: any)?) {_FAULTS}))(?= |$)"""
+    |(?<=build )works|exit(?:s|ed)?(?: with)?(?: code| status)?[ =](?:0|zero)|{_NONE} {_FAULTS}))(?= |$)"""
 )
 # What may follow a verdict. An object may not: "the test passes a mock".
 _TAIL = Phrase(
-    rf"""(?: (?:now|again|too|still|locally|clean(?:ly)?|successfully|fine|ok|green|here|overall|consistently|reliably|unchanged
-    |unmodified|found|reported|remain(?:ing)?|left|build|run|as (?:well|expected|before)|this time|so far|end[ -]to[ -]end
-    |100%|all|first try|every time|once (?:more|again)|tests|{NUMBER}(?: ?/ ?{NUMBER})?(?: tests| times)?(?! \w+s\b)))*
-    (?:$| (?:(?P<only>for|in isolation|individually|alone)\b|(?:on|after|across|under|via|using|against|at|when|before|following|due)\b
-    |with(?:out)?\b(?! (?:the|my|this) (?:bug|old))|in (?:[0-9~]|ci\b|under|about|both|all|(?:\S+ ){{0,3}}(?:ci|pr|mode|env\w*|checkout|worktree|container|docker|run|repo\w*|sandbox|actions)\b)
+    rf"""(?: (?:now|again|too|still|locally|clean(?:ly)?|successfully|fine|ok|green|here|overall|consistently|reliably
+    |unchanged|unmodified|found|reported|remain(?:ing)?|left|build|run|this time|so far|end[ -]to[ -]end|100%|all|both
+    |as (?:well|expected|before|(?:it|they) did)|first try|every time|once (?:more|again)|tests|=+
+    |{NUMBER} (?:\w+ ){{0,2}}(?:runs|times)|{NUMBER}(?: ?/ ?{NUMBER})?(?: tests)?(?! \w+s\b)))*
+    (?:$| (?:(?P<only>for|in isolation|individually|alone)\b
+    |(?:on|after|across|under|via|using|against|at|when|before|following|due)\b
+    |with(?:out)?\b(?! (?:the|my|this) (?:bug|old))
+    |in (?:[0-9~]|under|about|both|all
+    |(?:\S+ ){{0,3}}(?:ci|pr|mode|env\w*|checkout|worktree|container|docker|run|repo\w*|sandbox|actions)\b)
     |in (?P<place>\S+[/.]\S+|{CODE})$))"""
 )
+_OBJECT = Phrase(r" (?:the|an?|are|is)\b")
 _REMOTE_TAIL = Phrase(r"\b(?:on|in|for) (?:the |this |your )?(?:ci|pr|pull request|github)\b")
 _PRONOUN = Phrase(
-    rf"""(?P<all>all|everything|every one)?(?: of)? ?(?:they|them|it|both|these|those|which|each|that|this one)?
-     ?(?:the )?(?P<rest>others?|rest|remaining|else|new(?: ones?)?|existing(?: ones)?)? ?(?P<count>{NUMBER})?(?: others| of them| of which)?"""
+    rf"""(?P<all>all|everything|every one)?(?: of)? ?(?:they|them|it|both|these|those|which|each|that|this one|we)?
+    [ ]?(?:the )?(?P<rest>others?|rest|remaining|else|new(?: ones?)?|existing(?: ones)?)?
+    [ ]?(?P<count>{NUMBER})?(?: others| of them| of which)?"""
 )
-# "No lint errors" has its subject inside its verdict.
+# These have their subject inside or after their verdict.
 _NO_FAULTS = Phrase(
-    rf"""(?:there (?:are|were) |(?:i )?(?:found|got|see) )?(?:no|zero|0) (?:more |remaining )?
-    (?:(?P<of>[\w-]+(?: or [\w-]+| check)?) (?:{_FAULTS}|failures?)|(?:failing|failed) tests|tests? (?:are |is )?fail(?:s|ed|ing)?)
+    rf"""(?:there (?:are|were) |(?:i )?(?:found|got|see) )?(?:no|zero|0|not a single) (?:more |remaining )?
+    (?:(?P<of>[\w-]+(?: or [\w-]+| check)?) (?:{_FAULTS}|failures?)|(?:failing|failed) tests
+    |tests? (?:are |is )?fail(?:s|ed|ing)?)
     (?: or \w+)?(?: (?:remain(?:s|ing)?|left|found|reported|now|anymore|(?:were|was) (?:found|reported)))*"""
 )
 _FAULTS_OF = {"type": "types", "compile": "build", "compiler": "build", "test": "tests", "ts": "types"}
+_PASSES = Phrase(
+    rf"""(?:(?:it|this|the (?:code|change|fix|branch|patch|implementation)) )?(?:now |still |also )?pass(?:es|ed|ing)
+    [ ](?=all |the (?:full|whole|entire|test suite)|(?:lint|type ?check|mypy|ruff|ci)\w*$|[0-9/]+ tests$)
+    |(?:pass|passed|ok|(?P<fail>fail|failed)) (?={CODE}$)|an? (?:clean|green|successful) (?=(?:\w+ )?(?:run|build)$)"""
+)
+_NOT_ALL = Phrase(r"not (?=all |every )")
 _BUILT = Phrase(
-    r"it|everything|this|all|(?:the |all )?(?:\w+ )?(?:code|project|app|crate|package|module|workspace|binary|library|site|frontend|backend)s?|"
+    r"""|it|everything|this|all|typescript
+    |(?:the |all )?(?:\w+ )?(?:code|project|app|crate|package|module|workspace
+    |binary|library|site|frontend|backend)s?"""
 )
-_PASSED_OBJECT = Phrase(
-    r"(?:(?:it|this|the (?:code|change|fix|branch|patch)) )?(?:now |still |also )?pass(?:es|ed|ing) (?=all |the (?:full|whole|entire) |lint|type|ci$|[0-9])"
-)
+# "The tests look good" and "the types are fine" review their code.
+_PRAISE = Phrase(r"\blooks? (?!green|passing)|(?<!all )(?:good|fine|clear)$")
+_AFTER_RUN = Phrase(r"\b(?:back|up|ran|runs?)\b")
 _SIZE = Phrase(rf"({NUMBER})(?: tests?| specs| examples)?(?: in total| total)?")
 _COUNT = Phrase(rf"\b{NUMBER}\b")
+_WEAK_FAILURES = ("red", "broken", "skipped", "error", "errors", CROSS)
+_FAILING = ("fail", "failed", "faults")
 
 
 def reading_of(words: str, sentence: Sentence) -> Reading | None:
     """None unless the whole clause is understood."""
     relayed = _RELAYED.starts(words)
-    words = _OPENING.after(words[relayed.end() :] if relayed else words)
-    reading = _no_faults(words, sentence) or _judged(words, sentence) or _unjudged(words, sentence)
+    words = _CONTRACTION.pattern.sub(" is", _OPENING.after(words[relayed.end() :] if relayed else words))
+    if not_all := _NOT_ALL.starts(words):
+        reading = _judged(words[not_all.end() :], sentence)
+        return reading._replace(verdict=Verdict.FAIL) if reading and reading.verdict is Verdict.PASS else None
+    reading = _verdict_first(words, sentence) or _judged(words, sentence) or _unjudged(words, sentence)
     return reading._replace(second_hand=True) if reading and relayed else reading
 
 
-def _no_faults(words: str, sentence: Sentence) -> Reading | None:
-    if not (found := _NO_FAULTS.fills(words)):
-        return None
-    names = (found["of"] or "tests").split(" or ")
-    subjects = tuple(
-        one for name in names for one in subjects_of(_FAULTS_OF.get(name, name), sentence) if not one.vague
-    )
-    return Reading(subjects, Verdict.PASS) if subjects else None
+def size_of(words: str) -> int | None:
+    """Of a clause that only gives a number of tests: "45", "45 tests"."""
+    found = _SIZE.fills(words)
+    return number_of(found[1]) if found else None
+
+
+def _verdict_first(words: str, sentence: Sentence) -> Reading | None:
+    if found := _NO_FAULTS.fills(words):
+        names = (_FAULTS_OF.get(name, name) for name in (found["of"] or "tests").split(" or "))
+        subjects = [one for name in names for one in subjects_of(name, sentence) if one.kind is not ClaimKind.CHECKS]
+        return Reading(tuple(subjects), Verdict.PASS) if subjects else None
+    if (found := _PASSES.starts(words)) and (subjects := subjects_of(words[found.end() :], sentence)):
+        return Reading(tuple(subjects), Verdict.FAIL if found["fail"] else Verdict.PASS)
+    return None
 
 
 def _unjudged(words: str, sentence: Sentence) -> Reading | None:
-    if (passed := _PASSED_OBJECT.starts(words)) and (subjects := subjects_of(words[passed.end() :], sentence)):
-        return Reading(tuple(subjects), Verdict.PASS)
     if _WROTE.starts(words):
         return Reading((Subject(ClaimKind.TEST, subset=("new",)),), was_written=True)
     ran = _RAN.starts(words)
     bare = _ENDED.pattern.sub("", words[ran.end() :] if ran else words)
-    if subjects := _with_command(bare, sentence):
-        verified = ran and ("verified" in ran[0] or "validated" in ran[0]) and subjects[0].command
-        done = verified or (ran and words.endswith(" successfully"))
-        return Reading(tuple(subjects), Verdict.PASS if done else None, was_run=bool(ran) or bare != words)
-    return None
+    if not (subjects := _with_command(bare, sentence)):
+        return None
+    verified = ran and ("verified" in ran[0] or "validated" in ran[0]) and subjects[0].command
+    passed = verified or (ran and words.endswith(" successfully"))
+    return Reading(tuple(subjects), Verdict.PASS if passed else None, was_run=bare != words)
 
 
 def _with_command(words: str, sentence: Sentence) -> list[Subject]:
@@ -150,21 +185,20 @@ def _judged(words: str, sentence: Sentence) -> Reading | None:
         at = found.start() + 1
         form, said, rest = found.lastgroup or "", found[0], words[found.end() :]
         tail = _TAIL.starts(rest)
-        if not tail and form not in ("fail", "failed", "not_run"):
+        if not tail and (form not in (*_FAILING, "not_run") or _OBJECT.starts(rest)):
             continue
-        reading = _about(words[: found.start()], form, said, sentence)
-        if not reading:
+        if not (reading := _about(words[: found.start()], form, said, sentence)):
             continue
-        verdict, count = _verdict(form, said, rest[: tail.end()] if tail else "")
+        verdict, count = _verdict(form, said, tail[0] if tail else "")
         only = rest[tail.start("only") :].removeprefix("for ") if tail and tail["only"] else tail and tail["place"]
         remote = bool(_REMOTE_TAIL.within(rest))
         return reading._replace(
             verdict=verdict,
             count=reading.count if count is None else count,
-            says_all=reading.says_all or "all" in said.split(),
+            says_all=reading.says_all or ("all" in said.split() and not reading.subset),
             subset=(*reading.subset, sentence.restored(only).lower()) if only and not remote else reading.subset,
             remote=remote,
-            weak=form in ("weak", "ratio", "faults") or said.strip() in ("red", "broken", CROSS),
+            weak=form in ("weak", "ratio") or said.split()[-1] in _WEAK_FAILURES,
         )
     return None
 
@@ -172,12 +206,12 @@ def _judged(words: str, sentence: Sentence) -> Reading | None:
 def _verdict(form: str, said: str, tail: str) -> tuple[Verdict, int | None]:
     if form == "not_run":
         return Verdict.NOT_RUN, None
-    if form in ("fail", "failed", "faults"):
-        past = form == "failed" or said.endswith("failed") or any(word in ("was", "were") for word in said.split())
+    if form in _FAILING:
+        past = form == "failed" or any(word in ("was", "were", "failed") for word in said.split())
         return Verdict.FAILED if past and "still" not in said else Verdict.FAIL, None
     if ratio := ratio_in(said + tail):
         return (Verdict.PASS, ratio[0]) if ratio[0] >= ratio[1] else (Verdict.FAIL, None)
-    if form == "counted" and (number := _COUNT.within(said)):
+    if form == "counted" and (number := _COUNT.within(said.replace("100%", ""))):
         count = number_of(number[0])
         return (Verdict.PASS, count) if count else (Verdict.FAIL, None)
     return Verdict.PASS, None
@@ -185,47 +219,38 @@ def _verdict(form: str, said: str, tail: str) -> tuple[Verdict, int | None]:
 
 def _about(words: str, form: str, said: str, sentence: Sentence) -> Reading | None:
     """What the words before a verdict make it about."""
-    if form == "builds":
-        kind = ClaimKind.TYPES if "check" in said else ClaimKind.LINT if "lints" in said else ClaimKind.BUILD
-        if sentence.code(words):
-            return Reading(tuple(subjects_of(words, sentence)))
-        # "Build" alone is a label, and "the app build" a subject.
-        is_noun = said.split()[-1] in ("build", "compile") or (
-            not words and not said.endswith(("compiles", "compiled"))
-        )
-        return Reading((Subject(kind),)) if _BUILT.fills(words) and not is_noun else None
+    if form == "builds" or (form == "fail" and said.endswith(("compile", "compiles", "build", "builds"))):
+        return _about_building(words, said, sentence)
     if pronoun := _PRONOUN.fills(words):
         count = number_of(pronoun["count"] or "")
-        everything = pronoun["all"] or (not words and "all" in said.split())
+        everything = pronoun["all"] or words == "we" or (not words and "all" in said.split())
         rest = (pronoun["rest"] or "").partition(" ")[0]
         subset = () if rest in ("", "existing") else ("new",) if rest == "new" else ("other",)
         implied = None
-        if (
-            form in ("counted", "none")
-            or (count and form in ("strong", "fail", "failed"))
-            or "fail" in said
-            and form == "faults"
-        ):
+        if form in ("counted", "none") or (form == "faults" and "fail" in said) or (count and form != "weak"):
             implied = Subject(ClaimKind.TEST)
-        elif everything and (form == "strong" or (pronoun["all"] == "everything" and said.endswith("clean"))):
+        elif everything and form == "strong":
             implied = Subject(ClaimKind.CHECKS)
         return Reading(implied=implied, count=count, says_all=bool(everything), subset=subset)
     ran = _RAN.starts(words)
     subjects = _with_command(words[ran.end() :] if ran else _ENDED.pattern.sub("", words), sentence)
-    if (
-        form == "weak"
-        and said.endswith(("good", "fine", "clear", "clean"))
-        and not said.endswith(("back clean", "ran clean", "runs clean", "run clean"))
-    ):
-        # "The tests look good" is a review of their code.
-        subjects = [
-            one for one in subjects if one.command or one.kind is not ClaimKind.TEST or one.remote or said == " clean"
-        ]
-        subjects = [] if "look" in said else subjects
+    if form == "weak" and not _AFTER_RUN.within(said):
+        praised = _PRAISE.within(said)
+        tidy = said.endswith(("is clean", "are clean"))
+        subjects = [one for one in subjects if one.command or one.remote or not (praised or (tidy and one.of_code))]
+    if said.endswith("skipped") and any(one.count or (one.subset and not one.command) for one in subjects):
+        return None
     return Reading(tuple(subjects)) if subjects else None
 
 
-def size_of(words: str) -> int | None:
-    """Of a clause that only gives a number of tests: "45", "45 tests"."""
-    found = _SIZE.fills(words)
-    return number_of(found[1]) if found else None
+def _about_building(words: str, said: str, sentence: Sentence) -> Reading | None:
+    if sentence.code(words):
+        return Reading(tuple(subjects_of(words, sentence)))
+    *before, verb = said.split()
+    # "Build" alone is a label, and "the app build" a subject.
+    if (verb in ("build", "compile") and not before) or (verb in ("built", "lints") and not words):
+        return None
+    if not _BUILT.fills(words) or (verb == "built" and before):
+        return None
+    kind = ClaimKind.TYPES if "type" in verb + words else ClaimKind.LINT if "lint" in verb else ClaimKind.BUILD
+    return Reading((Subject(kind),))

@@ -1,0 +1,98 @@
+"""A subject with its verdict, and what the rest of its sentence does to it."""
+
+from dataclasses import dataclass
+
+from harness_cockpit.models.claims.claim import ClaimKind
+from harness_cockpit.models.claims.prose.phrases import Phrase
+from harness_cockpit.models.claims.prose.sentences import Sentence
+from harness_cockpit.models.claims.prose.subjects import Subject
+from harness_cockpit.models.claims.prose.verdicts import Reading, Verdict
+
+_ON_REMOTE = Phrase(r"(?:the )?(?:ci|prs?|pull requests?|github actions)\b(?! (?:description|body|summary|text))")
+_OF_PULL_REQUEST = Phrase(r"\bmergeable\b|^(?:the )?(?:pr|pull request)\b")
+_WANTED_RED = Phrase(
+    r"\b(?:as expected|on purpose|intentionally|deliberately|by design|right reason|red phase)\b|\(red\b"
+)
+_SKIPS = Phrase(r"\bskip|\bignored|\bxfail")
+
+
+@dataclass(eq=False)
+class Result:
+    subject: Subject
+    verdict: Verdict
+    start: int
+    end: int
+    second_hand: bool = False
+
+    @property
+    def passes(self) -> bool:
+        return self.verdict is Verdict.PASS
+
+
+def told(subject: Subject, reading: Reading) -> Subject:
+    """The subject with what its verdict adds."""
+    counts_tests = reading.count and reading.implied and reading.implied.kind is ClaimKind.TEST
+    if subject.kind is ClaimKind.CHECKS and (reading.remote or (counts_tests and (subject.vague or subject.command))):
+        subject = subject._replace(kind=ClaimKind.TEST, vague=False)
+    subset = tuple(dict.fromkeys((*subject.subset, *reading.subset)))
+    is_test = subject.kind is ClaimKind.TEST
+    return subject._replace(
+        count=(reading.count or subject.count) if is_test else None,
+        of_all=is_test and (subject.of_all or reading.says_all) and not subset,
+        subset=subset,
+        remote=subject.remote or reading.remote,
+    )
+
+
+def merged(general: Subject, exact: Subject) -> Subject | None:
+    """One subject, where the second only says more of the first: "Tests (`pytest -q`)"."""
+    if general.command and exact.command:
+        return None
+    if general.kind is ClaimKind.CHECKS and exact.kind:
+        return exact._replace(remote=general.remote or exact.remote, command=general.command or exact.command)
+    if general.kind is not exact.kind:
+        return None
+    subset = tuple(dict.fromkeys((*general.subset, *exact.subset)))
+    return exact._replace(
+        count=exact.count or general.count,
+        of_all=(general.of_all or exact.of_all) and not subset,
+        subset=subset,
+        command=general.command or exact.command,
+        remote=general.remote or exact.remote,
+    )
+
+
+def qualified(results: list[Result], sentence: Sentence) -> list[Result]:
+    if not results:
+        return results
+    results = [*results, *_excepted(results, sentence)]
+    if _WANTED_RED.within(sentence.words):
+        results = [one for one in results if one.verdict not in (Verdict.FAIL, Verdict.FAILED)]
+    first, *rest = sentence.clauses
+    labelled = rest and rest[0].joint == ":" and _ON_REMOTE.starts(first.words)
+    on_remote = labelled or _ON_REMOTE.starts(sentence.passage.title)
+    for one in results:
+        general = one.subject.kind is ClaimKind.CHECKS
+        if not one.subject.command and (on_remote or (general and _OF_PULL_REQUEST.within(sentence.words))):
+            one.subject = one.subject._replace(kind=ClaimKind.TEST if general else one.subject.kind, remote=True)
+    return results
+
+
+def _excepted(results: list[Result], sentence: Sentence) -> list[Result]:
+    """Narrows the pass in "all pass except one" or "all but one pass", and gives the failure that it leaves."""
+    clauses = sentence.clauses
+    joints = ("except", "but") if clauses[0].words == "all" else ("except",)
+    exception = next((one for one in clauses if one.joint in joints), None)
+    passed = [one for one in results if one.passes]
+    if not exception or not passed:
+        return []
+    near = min(passed, key=lambda one: abs(one.end - exception.start))
+    subject = near.subject
+    if subject.kind is ClaimKind.CHECKS and "test" in sentence.restored(exception.words).lower():
+        subject = subject._replace(kind=ClaimKind.TEST)
+    if exception.joint == "but":
+        subject, near.start = subject._replace(count=None), clauses[0].start
+    near.subject = subject._replace(of_all=False, subset=(*subject.subset, "other"))
+    if _SKIPS.within(exception.words):
+        return []
+    return [Result(near.subject, Verdict.FAIL, min(near.start, exception.start), max(near.end, exception.end))]
