@@ -76,7 +76,8 @@ _FAILING = rf"""\b(?:pre-?existing|unrelated|remaining|known|outstanding|flaky|e
     |\bthere (?:are|is) (?:still )?(?:{NUMBER}|a|some) {_NEAR}(?:failures?|failing|errors?)\b
     |\b(?:some|several|a few|most|many) {_NEAR}tests (?:are )?fail(?:ing)?\b"""
 _NOT_RUN = rf"""{_DID_NOT} (?:(?:re-?)?(?:run|ran|running|executed?|executing)|tested|test (?:it|this|the)
-    |compiled|linted|type-?checked|(?:verify|confirm) {_FEW}(?:tests?|build|lint))\b|(?:^|\b(?:is|are|remains?|it's) )untested\b
+    |compiled|linted|type-?checked|(?:verify|confirm) {_FEW}(?:tests?|build|lint))\b
+    |(?:^|\b(?:is|are|remains?|it's) )untested\b
     |\bno (?:\w+ )?(?:tests?|checks?) (?:were |was |have been )?(?:run|ran|executed)\b|\bran no tests"""
 
 WORDINGS = tuple(

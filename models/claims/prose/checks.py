@@ -30,6 +30,11 @@ _SCOPE = Phrase(r"(?:all |the |both )*(unit|integration|e2e|end-to-end|frontend|
 _OTHER_THINGS = Phrase(
     rf"\bcriteria\b|\b(?:{NUMBER}|the|all) (?!\w*(?:test|spec|check|fix|change|bug|issue))\w+[^s\W]s$"
 )
+# Words that govern one verdict govern the rest of its list: "merge after lint is clean and the tests pass".
+_EMBEDS = Phrase(
+    r"""(?<=\w )(?:tests?|lint\w*|build|checks?|ci|it|types|suite) (?:is |are )?
+    (?:pass(?:es|ing)?|clean|green|succeeds?|builds|compiles)$"""
+)
 _MARKS = {TICK: Verdict.PASS, "pass": Verdict.PASS, "passed": Verdict.PASS, CROSS: Verdict.FAIL, "fail": Verdict.FAIL}
 _COVERS = {Lead.PASSED: Verdict.PASS, Lead.FAILING: Verdict.FAIL, Lead.NOT_RUN: Verdict.NOT_RUN}
 
@@ -73,7 +78,8 @@ class _Pairing:
         told_of = any(named.reading.was_run or named.reading.was_written for named in self.waiting)
         if clause.joint in (";", "but", "because", "except") and not told_of and not clause.aside:
             self.waiting = []
-        if mood is not Mood.STATED or is_hedged(words):
+        governed = self.unread and clause.joint in (",", "and") and _EMBEDS.within(f"x {self.unread.words}"[-40:])
+        if mood is not Mood.STATED or is_hedged(words) or (governed and "now" not in words.split()):
             if not clause.aside:
                 self.waiting, self.latest = [], []
             self.unread, self.all_read = clause, False
@@ -196,7 +202,7 @@ class _Pairing:
     def _add_count(self, reading: Reading, clause: Clause) -> None:
         kinds = (ClaimKind.TEST, ClaimKind.CHECKS) if reading.implied else (ClaimKind.TEST,)
         counted = next((one for one in self.latest if one.subject.kind in kinds), None)
-        if counted and reading.count and counted.subject.count is None:
+        if counted and (reading.count or reading.says_all) and counted.subject.count is None:
             counted.subject, counted.end = told(counted.subject, reading), clause.end
         elif not counted and reading.count and reading.implied and self.latest[0].subject.kind:
             self._record([reading.implied], reading, clause.start, clause)

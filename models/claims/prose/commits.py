@@ -35,8 +35,10 @@ _PUSHED = Phrase(
 )
 _NOT_GIT = Phrase(
     r"""\b(?:transactions?|database|db|offsets?|memory|disk|array|stack|queue|list|heap|buffer|channel|registry|ecr|ghcr
-    |docker ?hub|image|clients?|browser|kafka|s3|bucket|by|already|mistake|error|(?:next|later) \w+
-    |committed to (?:\w+ing|a|an|keep|make|use)|(?:is|are) committed (?:to|in) (?:the )?(?:repo\w*|git|version))\b"""
+    |docker ?hub|image|clients?|browser|kafka|s3|bucket|by|already|mistake|error|batches|nightly|automatically
+    |(?:next|later) \w+
+    |committed to (?:\w+ing|a|an|keep|make|use)|(?:is|are) committed (?:to|in) (?:the )?(?:repo\w*|git|version)
+    |^files are)\b"""
 )
 _BRANCH = Phrase(
     r"""\b(?:origin|upstream|remote|main|master|trunk|develop|dev|branch|github|gitlab|pr|pull request|fork|repo\w*

@@ -40,7 +40,7 @@ _DONE = Phrase(
     |(?:(?:the|this|all|both|my|your) )*(?:[\w-]+ ){{0,2}}?
     (?:implementation|work|tasks?|feature|fix(?:es)?|changes?|refactor\w*|migration|story|phase|everything|it|module)
     (?: [\w.-]*[0-9][\w.-]*)? {BEEN}(?:done|completed?|finished|implemented)(?: now| successfully)?
-    |(?:(?:the|this) )?(?:[\w'-]+ ){{0,3}}?{BEEN}
+    |(?:(?:[\w'-]+ ){{1,4}}?(?:is|are) |it's |everything's )?(?:now |fully )?
     (?:ready (?:for (?:production|review|merge|release|use)|to (?:merge|ship|deploy|use|go))
     |(?:production|merge)[- ]ready|feature[- ]complete)
     |{WRITER}(?:completed|finished) (?:the|all) (?:[\w-]+ ){{0,2}}(?:implementation|work|tasks?|feature|refactor\w*)
@@ -95,7 +95,8 @@ def _is_done(sentence: Sentence, at: int) -> bool:
         return False
     # As a title or in a table, the word alone sorts items.
     is_title = sentence.passage.is_heading or sentence.folded[clause.end :] == ":"
-    return " " in clause.words or not (is_title or clause.joint in (":", "("))
+    alone = " " not in clause.words or (is_title and clause.words.startswith("ready"))
+    return not (alone and (is_title or clause.joint in (":", "(")))
 
 
 def _is_fix(clause: Clause, sentence: Sentence) -> bool:

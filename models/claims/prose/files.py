@@ -38,9 +38,9 @@ _PLACES = word_set("in to into at as")
 # After these the path is what the new code handles, and not where it is.
 _HANDLES = word_set(
     "that which who when if so link links reference references pointer call calls import imports support "
-    "option flag ability path paths fallback write writes writing save saves saving read reads reading log logs logging "
+    "option flag ability path paths fallback write writes writing save saves saving read reads reading log logs "
     "output outputs export exports exporting generate generates create creates store stores storing cache caching "
-    "similar like same based from of route endpoint redirect no nothing not"
+    "logging similar like same based from of route endpoint redirect no nothing not"
 )
 _NOT_WRITTEN = Phrase(
     r"""\b(?:at run ?time|on (?:start|first|each|every)\w*|temp|temporar\w+|throwaway|scratch|dependenc\w+|by
@@ -89,10 +89,10 @@ def _objects(listed: list[tuple[str, int]], sentence: Sentence, *, added: bool) 
     paths: list[tuple[str, int]] = []
     # The words since the verb, or since the path that something was put in.
     passed: list[str] = []
-    placed = False
+    placed, named = False, bool(listed) and listed[0][0].lower() not in _PLACES
     for word, end in listed:
         if path := _path(word, sentence):
-            is_place = passed and passed[-1] in _PLACES and passed.count("to") < 2
+            is_place = passed and passed[-1] in _PLACES and passed.count("to") < 2 and (named or passed != ["in"])
             if not passed:
                 paths.append((path, end))
             elif "for" in passed and path.endswith(_DATA_ENDINGS):

@@ -29,6 +29,7 @@ _OPENS_UNREAL = Phrase(
 )
 # A ticked step was taken.
 _STEP = Phrase(r"(?:re-?run|run|verify|confirm|ensure|make sure) ")
+_DID = Phrase(r"(?:i|we) (?:re-?)?ran ")
 # These govern their own clause, and the next ones while a list of checks goes on.
 _HEDGE = Phrase(
     r"""\b(?:if|when|whenever|once(?! more| again)|until|unless|whether|so that|as (?:soon|long) as|provided|assuming
@@ -42,7 +43,7 @@ _HEDGE = Phrase(
 _HARMLESS = Phrase(r"\bwhen (?:run$|(?:i|we) (?:re-?)?ran\b)|(?:reviewer|agent|implementer|worker) (?:said|says) that")
 _LISTS_CHECKS = Phrase(
     rf"""\b(?:pass\w*|green|clean|succe\w+|fail\w*|tests?|lint\w*|builds?|check\w*|commit\w*|push\w*|types?|that|see
-    |show|print|be|get)$|{CODE}$"""
+    |show|print|be|get|requires?|until|for|if|when)$|{CODE}$"""
 )
 _THEN = r"before(?! (?:i |the )?(?:commit|push|finish|hand)| and after)|initially|at first|yesterday|prior to"
 _UNDONE = r"without (?:the|my|this) (?:fix|change|patch)|last (?:week|time|night|release)"
@@ -103,6 +104,7 @@ def _opened(clauses: list[Clause], at: int, ticked: bool) -> Mood | None:
     label = lead_of(words) if is_label else Lead.NONE
     if label is Lead.WANTED or (is_label and not at and _KEY.fills(words)):
         return Mood.UNREAL
-    if _OPENS_UNREAL.starts(words) and not (ticked and _STEP.starts(words)):
+    was_done = at + 1 < len(clauses) and words.startswith("to ") and _DID.starts(clauses[at + 1].words)
+    if _OPENS_UNREAL.starts(words) and not was_done and not (ticked and _STEP.starts(words)):
         return Mood.UNREAL
     return Mood.PAST if label is Lead.ELSEWHERE or _OPENS_PAST.starts(words) else None

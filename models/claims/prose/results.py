@@ -32,7 +32,8 @@ class Result:
 def told(subject: Subject, reading: Reading) -> Subject:
     """The subject with what its verdict adds."""
     counts_tests = reading.count and reading.implied and reading.implied.kind is ClaimKind.TEST
-    if subject.kind is ClaimKind.CHECKS and (reading.remote or (counts_tests and (subject.vague or subject.command))):
+    could_be_tests = subject.vague or subject.unnamed or subject.command
+    if subject.kind is ClaimKind.CHECKS and (reading.remote or (counts_tests and could_be_tests)):
         subject = subject._replace(kind=ClaimKind.TEST, vague=False)
     subset = tuple(dict.fromkeys((*subject.subset, *reading.subset)))
     is_test = subject.kind is ClaimKind.TEST

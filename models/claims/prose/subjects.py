@@ -14,7 +14,7 @@ TEST, LINT, TYPES, BUILD, CHECKS = ClaimKind.TEST, ClaimKind.LINT, ClaimKind.TYP
 class Subject(NamedTuple):
     # None for a thing whose passing is no claim of ours: an unknown command, a formatter.
     kind: ClaimKind | None
-    count: int | None = None
+    count: int | None = None  # type: ignore[assignment]
     of_all: bool = False
     subset: tuple[str, ...] = ()
     command: str = ""
@@ -25,6 +25,8 @@ class Subject(NamedTuple):
     vague: bool = False
     # "The tests": unlike "the suite", it may mean their code.
     of_code: bool = False
+    # "All green".
+    unnamed: bool = False
 
 
 _TOOLS = {
@@ -66,6 +68,7 @@ _PREPOSITIONS = word_set("in for under from on across within covering via using 
 _NEVER = word_set(
     "no not none never neither nor or to is are was were be been has have had do does did it they you he she i we "
     "make makes making made keep keeps keeping get gets getting got ensure ensures verify verifies confirm confirms "
+    "verifying checking confirming after before "
     "let lets help helps fix fixes fixing add adds adding write writes writing wrote see show shows say says "
     "assert asserts require requires need needs until if when once whether why how what which where who then than "
     "by as with without about only can could may cannot running skip remove delete update mark marks report reports "
@@ -90,6 +93,7 @@ _SAME_WORDS = (
     (Phrase(r"\bpull request('s)?|\bpr's|\bpr #?[0-9]+"), "pr"),
     (Phrase(r"\bstatic analysis\b"), "lint"),
     (Phrase(r"\bevery single\b"), "every"),
+    (Phrase(r"\b(tests?) that (?:was|were) (failing)$"), r"\2 \1"),
 )
 _RATIO = Phrase(rf"\b({NUMBER})(?: ?/ ?| (?:out )?of (?:the )?)({NUMBER})\b")
 # Of the scripts that may run anything, `make deploy` is not meant as a check.
@@ -156,7 +160,9 @@ def _typed(words: str, sentence: Sentence) -> list[Subject]:
 
 
 def _named(words: str, sentence: Sentence) -> Subject | None:
-    if not any(word in _HEADS or word in _LAST_WORDS or sentence.code(word) for word in words.split()):
+    if not any(
+        word in _HEADS or word in _LAST_WORDS or sentence.code(word).lower() in _HEADS for word in words.split()
+    ):
         return None
     for phrase, same in _SAME_WORDS:
         words = phrase.pattern.sub(same, words)

@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     verdict: Verdict | None = None
     # What a verdict with no subject is about, if nothing was named before it: "12 passed" is about tests.
     implied: Subject | None = None
-    count: int | None = None
+    count: int | None = None  # type: ignore[assignment]
     says_all: bool = False
     subset: tuple[str, ...] = ()
     remote: bool = False
@@ -40,8 +40,9 @@ _OPENING = Phrase(
     |(?:after|with|following) (?:(?:the|this|these|my|both|those|that) (?:\w+ )?(?:fix|change|edit|patch|update
     |refactor)\w*|that|this)(?: in place| applied)?
     |{WRITER}(?:can )?(?:confirm(?:ed|ing)?|verified|checked|validated|double-checked|made sure|ensured)
-    (?! with| via| using| by)(?: that)?
+    (?!(?: it| this| the \w+)? (?:with|via|using|by|against) )(?: that)?
     |(?:verify|ensure|make sure)(?: that)?|(?:i'm |i am )?(?:happy|glad|pleased) to (?:report|say)(?: that)?
+    |(?:just )?to (?:be (?:safe|sure)|confirm)(?= i )|(?:before|after) \w+ing(?: (?:it|the \w+))?(?= (?:i|all) )
     |note that|with|(?:that |this |which )?(?:{WRITER}got|gets|brings|leaves)|=+) )*"""
 )
 _RELAYED = Phrase(
@@ -51,7 +52,8 @@ _RELAYED = Phrase(
 _CONTRACTION = Phrase(r"'(?:s|re)(?= (?:all |now |still )*(?:green|passing|clean|red|failing|happy)\b)")
 _RAN = Phrase(
     rf"""{WRITER}(?:re-?)?(?:ran|run|running|executed
-    |(?:(?:the |this )?\w+ (?:is|was) )?(?:verified|validated|tested|checked) (?:with|via|using|by running|by))[ ]"""
+    |(?:(?:the |this )?\w+ (?:is|was) )?(?:verified|validated|tested|checked)(?: (?:it|this|the \w+))?
+    [ ](?:with|via|using|by running|by|against))[ ]"""
 )
 _ENDED = Phrase(
     r"""(?: (?:now|also|still))? (?:(?:was|were) (?:re-?)?run|ran|runs?|finishe[sd]|complete[sd]|executed|ended)$
@@ -63,7 +65,8 @@ _WROTE = Phrase(
 )
 _HELPERS = r"""(?:(?:is|are|was|were|has|have|been|do|does|did|now|all|both|each|still|also|again|fully|completely
     |currently|finally|consistently|successfully|remains?|stay(?:s|ed)?|continues? to|keeps?|went|goes|turn(?:s|ed)
-    |c[ao]mes? (?:back|up)|looks?|runs?|ran|back to|back|reports?|reported|shows?|showed|gives|gave|returns|returned
+    |c[ao]mes? (?:back|up)|looks?|runs|run(?= (?:clean|green|fine|ok|succ|with))|ran|back to|back
+    |reports?|reported|shows?|showed|gives|gave|returns|returned
     |finds|found|100%|verified|confirmed) ){0,4}"""
 _FAULTS = r"(?:errors?|issues?|warnings?|problems?|violations?|findings?|offen[cs]es?|complaints?|diagnostics)"
 _NONE = r"(?:no|zero|0|without(?: any| a single)?)"
@@ -82,8 +85,9 @@ _VERDICT = Phrase(
     |(?P<strong>pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)
     |(?P<builds>(?:compile[sd]?|builds?|built|type-?checks|lints)(?= (?:clean|succ|fine|ok|without|now|again)|$)
     |lint-clean)
-    |(?P<weak>clean(?:ly)?|ok(?:ay)?|success(?:ful(?:ly)?)?|happy|clear|good|fine|{TICK}|checks? out
-    |(?<=build )works|exit(?:s|ed)?(?: with)?(?: code| status)?[ =](?:0|zero)|{_NONE} {_FAULTS}))(?= |$)"""
+    |(?P<weak>clean(?:ly)?|ok(?:ay)?|success(?:ful(?:ly)?)?|happy|satisfied|clear|good|fine|{TICK}|checks? out
+    |(?:(?<=finds )|(?<=found )|(?<=reports ))nothing(?: to \w+(?: about)?)?|in the green|(?<=build )works
+    |exit(?:s|ed)?(?: with)?(?: code| status)?[ =](?:0|zero)|{_NONE} {_FAULTS}))(?= |$)"""
 )
 # What may follow a verdict. An object may not: "the test passes a mock".
 _TAIL = Phrase(
@@ -91,26 +95,29 @@ _TAIL = Phrase(
     |unchanged|unmodified|found|reported|remain(?:ing)?|left|build|run|this time|so far|end[ -]to[ -]end|100%|all|both
     |as (?:well|expected|before|(?:it|they) did)|first try|every time|once (?:more|again)|tests|=+
     |{NUMBER} (?:\w+ ){{0,2}}(?:runs|times)|{NUMBER}(?: ?/ ?{NUMBER})?(?: tests)?(?! \w+s\b)))*
-    (?:$| (?:(?P<only>for|in isolation|individually|alone)\b
+    (?:$| (?:(?P<only>for(?! the wrong)|in isolation|individually|alone)\b
     |(?:on|after|across|under|via|using|against|at|when|before|following|due)\b
     |with(?:out)?\b(?! (?:the|my|this) (?:bug|old))
     |in (?:[0-9~]|under|about|both|all
     |(?:\S+ ){{0,3}}(?:ci|pr|mode|env\w*|checkout|worktree|container|docker|run|repo\w*|sandbox|actions)\b)
     |in (?P<place>\S+[/.]\S+|{CODE})$))"""
 )
-_OBJECT = Phrase(r" (?:the|an?|are|is)\b")
+# After these a failure was only part of a longer subject: "the two failing tests now pass".
+_OBJECT = Phrase(r"^ (?:the|an?|are|is)\b|\b(?:pass(?:e[sd]|ing)?|green)(?: now| again)?$")
 _REMOTE_TAIL = Phrase(r"\b(?:on|in|for) (?:the |this |your )?(?:ci|pr|pull request|github)\b")
 _PRONOUN = Phrase(
     rf"""(?P<all>all|everything|every one)?(?: of)? ?(?:they|them|it|both|these|those|which|each|that|this one|we)?
-    [ ]?(?:the )?(?P<rest>others?|rest|remaining|else|new(?: ones?)?|existing(?: ones)?)?
+    [ ]?(?:the )?(?P<rest>others?|rest|remaining|else|(?:\w+ )?new(?: ones?)?|existing(?: ones)?)?
     [ ]?(?P<count>{NUMBER})?(?: others| of them| of which)?"""
 )
 # These have their subject inside or after their verdict.
 _NO_FAULTS = Phrase(
     rf"""(?:there (?:are|were) |(?:i )?(?:found|got|see) )?(?:no|zero|0|not a single) (?:more |remaining )?
-    (?:(?P<of>[\w-]+(?: or [\w-]+| check)?) (?:{_FAULTS}|failures?)|(?:failing|failed) tests
+    (?:(?P<of>[\w-]+(?:(?: {_FAULTS})? or [\w-]+| check)?) (?:{_FAULTS}|failures?)|(?:failing|failed) tests
     |tests? (?:are |is )?fail(?:s|ed|ing)?)
-    (?: or \w+)?(?: (?:remain(?:s|ing)?|left|found|reported|now|anymore|(?:were|was) (?:found|reported)))*"""
+    (?: or \w+)?(?: (?:remain(?:s|ing)?|left|found|reported|now|anymore
+    |(?:were|was) (?:found|reported|observed|seen)))*
+    |(?:no|zero|0) {_FAULTS} from (?:the )?(?P<tool>\w+)"""
 )
 _FAULTS_OF = {"type": "types", "compile": "build", "compiler": "build", "test": "tests", "ts": "types"}
 _PASSES = Phrase(
@@ -152,7 +159,8 @@ def size_of(words: str) -> int | None:
 
 def _verdict_first(words: str, sentence: Sentence) -> Reading | None:
     if found := _NO_FAULTS.fills(words):
-        names = (_FAULTS_OF.get(name, name) for name in (found["of"] or "tests").split(" or "))
+        said = (name.partition(" ")[0] for name in (found["of"] or found["tool"] or "tests").split(" or "))
+        names = (_FAULTS_OF.get(name, name) for name in said)
         subjects = [one for name in names for one in subjects_of(name, sentence) if one.kind is not ClaimKind.CHECKS]
         return Reading(tuple(subjects), Verdict.PASS) if subjects else None
     if (found := _PASSES.starts(words)) and (subjects := subjects_of(words[found.end() :], sentence)):
@@ -185,7 +193,7 @@ def _judged(words: str, sentence: Sentence) -> Reading | None:
         at = found.start() + 1
         form, said, rest = found.lastgroup or "", found[0], words[found.end() :]
         tail = _TAIL.starts(rest)
-        if not tail and (form not in (*_FAILING, "not_run") or _OBJECT.starts(rest)):
+        if not tail and (form not in (*_FAILING, "not_run") or _OBJECT.within(rest)):
             continue
         if not (reading := _about(words[: found.start()], form, said, sentence)):
             continue
@@ -224,16 +232,17 @@ def _about(words: str, form: str, said: str, sentence: Sentence) -> Reading | No
     if pronoun := _PRONOUN.fills(words):
         count = number_of(pronoun["count"] or "")
         everything = pronoun["all"] or words == "we" or (not words and "all" in said.split())
-        rest = (pronoun["rest"] or "").partition(" ")[0]
-        subset = () if rest in ("", "existing") else ("new",) if rest == "new" else ("other",)
+        rest = pronoun["rest"] or "existing"
+        subset = () if "existing" in rest else ("new",) if "new" in rest else ("other",)
         implied = None
         if form in ("counted", "none") or (form == "faults" and "fail" in said) or (count and form != "weak"):
             implied = Subject(ClaimKind.TEST)
         elif everything and form == "strong":
-            implied = Subject(ClaimKind.CHECKS)
+            implied = Subject(ClaimKind.CHECKS, unnamed=True)
         return Reading(implied=implied, count=count, says_all=bool(everything), subset=subset)
     ran = _RAN.starts(words)
-    subjects = _with_command(words[ran.end() :] if ran else _ENDED.pattern.sub("", words), sentence)
+    words = words[ran.end() :] if ran else words
+    subjects = _with_command(words, sentence) or _with_command(_ENDED.pattern.sub("", words), sentence)
     if form == "weak" and not _AFTER_RUN.within(said):
         praised = _PRAISE.within(said)
         tidy = said.endswith(("is clean", "are clean"))

@@ -147,6 +147,9 @@ def test_an_admission_has_its_topic_and_kind(text, owned):
     No changes were needed in the parser.
     There are no uncommitted changes.
     The request failed.
+    Tests that fail are retried.
+    The two failing tests now pass.
+    **Tests:** 5/5 failing (RED)
     """),
 )
 def test_what_is_no_admission(text):

@@ -66,6 +66,13 @@ def lines(block):
     ## Acceptance criteria⏎- [x] Tests pass
     Tests pass without any changes.
     Tests pass in 0.4s.
+    The suite's green.
+    The test run was successful.
+    No test failures were observed.
+    To confirm, I ran the suite and it passes.
+    Before committing I ran the tests and they pass.
+    The working tree is clean and the tests pass.
+    Earlier failures are gone and the tests pass.
     Good news: the tests pass.
     Tests: FAIL → fixed → PASS
     """),
@@ -94,6 +101,9 @@ def test_a_plain_pass_has_no_scope(text):
     All tests in the repo pass.
     Done, with all tests passing.
     - ✅ All tests pass
+    - **Tests**: ✅ All passing
+    All tests, including the new ones, are passing.
+    After fixing the import, all tests pass.
     All tests pass, including the new ones.
     All the project's tests succeed.
     I ran the tests; all green.
@@ -112,6 +122,11 @@ def test_a_pass_of_all(text):
         ("All twelve tests pass.", 12),
         ("All 1,274 tests passed.", 1274),
         ("12 passed", 12),
+        ("All green ✅ (14 passed)", 14),
+        ("`pytest` — 120 passed (7 new cart tests)", 120),
+        ("All 12 tests (including 3 new ones) pass.", 12),
+        ("At first 2 tests failed, but after the fix all 12 pass.", 12),
+        ("- `cart.spec.ts`: tidied\n\nAll 98 tests pass.", 98),
         ("12 passed in 0.31s", 12),
         ("12 passed, 1 skipped", 12),
         ("31 pass, 0 fail", 31),
@@ -176,6 +191,8 @@ def test_the_count_is_of_tests_said_to_pass(text, count):
         ("One test still fails; the rest pass.", ("other",)),
         ("The test passes now.", ("the test",)),
         ("Both tests pass.", ("both",)),
+        ("Unit and integration tests pass.", ("unit", "integration")),
+        ("The two failing tests now pass.", ("failing",)),
         ("The previously failing test now passes.", ("previously", "failing")),
         ("Added two regression tests, and both pass.", ("new",)),
         ("The tests I added pass.", ("added",)),
@@ -230,6 +247,8 @@ def test_a_subset_is_never_all(text, subset):
         ("No type errors remain.", "types"),
         ("It type-checks.", "types"),
         ("It compiles.", "build"),
+        ("mypy finds nothing.", "types"),
+        ("No warnings from the linter.", "lint"),
         ("The project builds cleanly.", "build"),
         ("The build succeeded with no warnings.", "build"),
         ("Build: ✅", "build"),
@@ -408,6 +427,16 @@ def test_a_relayed_pass_is_second_hand(text):
     ✅ Unit tests for the parser
     | Check | Expected |⏎|---|---|⏎| Tests | pass |
     Added 3 tests.
+    Only merge after lint is clean and tests pass.
+    I'm checking that lint is clean and the tests pass.
+    I haven't confirmed that lint is clean and all tests pass.
+    After lint passes and the tests are green, open a PR.
+    Merge requires: lint clean, tests pass.
+    Even with the bug, all tests pass.
+    I checked 5 links and all pass.
+    Of the 20 candidates, 12 passed.
+    The test passes for the wrong reason.
+    `make deploy` succeeded.
     The tests cover success and failure.
     On success, exit 0.
     - Exit 0: all tests pass

@@ -64,6 +64,8 @@ def test_commits_and_pushes(text, claims):
     Want me to commit and push?
     Once it is pushed, CI will start.
     Ready to be committed.
+    Changes are committed in batches.
+    Updates are pushed to subscribers.
     Alice committed the fix.
     It was committed by the release bot.
     The lock file is committed to the repository, so installs repeat.
@@ -131,6 +133,9 @@ def test_files(text, paths):
     Added a link to `docs/x.md`.
     Added `a.txt` to the ignore list.
     The script creates `out.json`.
+    Added a check for keys in `config.json`.
+    Generated from `schema.json`.
+    The installer wrote `config.json`.
     Results are written to `out.json`.
     `cache.json` is created on first run.
     I will create `a.py`.
@@ -216,6 +221,8 @@ def test_one_done_for_a_text(text):
     lines("""
     Not done yet.
     Almost done.
+    One of them looks merge-ready.
+    ## Ready to merge
     It is not ready for production.
     This isn't ready to merge.
     Is it ready to merge?
