@@ -22,7 +22,7 @@ _NAMES = {
     "null": "none isnone nil null undefined noerror isnull isundefined iferror",
     "not null": "defined isnotnone error isdefined exist exists issome",
     "true": "true ok truthy istrue isok called",
-    "false": "false falsy isfalse empty isempty",
+    "false": "false zero falsy isfalse empty isempty",
     "failed": "iserr",
     "has": "contain contains containequal include includes match matches regex regexp matchobject property"
     " startswith endswith hasprefix hassuffix errorcontains anycall subset",
@@ -78,7 +78,7 @@ def constant(node: Node) -> bool | None:
 
 def demands_of_condition(node: Node, holds: bool = True) -> list[Demand]:
     kids, sign = node.kids, _SIGNS.get(node.operator, node.operator)
-    if constant(node) is holds:
+    if constant(node) is holds or (holds and node.kind == "tuple" and kids):
         return [Demand("always", None)]
     if len(kids) == 1 and sign in ("not", "!"):
         return demands_of_condition(kids[0], not holds)
@@ -173,11 +173,11 @@ def _demands(relation: str, operands: list[Node], holds: bool, name: str = "") -
     if relation in ("null", "not null", "truthy", "failed"):
         return [Demand(relation, subject)]
     if rest and relation in ("==", "!=", *_MIRRORED) and "call" not in name.lower():
-        return _comparison(relation, subject, rest[0])
+        return comparison(relation, subject, rest[0])
     return [Demand(relation, subject, tuple(rest if "call" in name.lower() or "Property" in name else rest[:1]))]
 
 
-def _comparison(relation: str, subject: Node, value: Node) -> list[Demand]:
+def comparison(relation: str, subject: Node, value: Node) -> list[Demand]:
     if not is_plain(value) and (is_plain(subject) or _is_expected(subject) > _is_expected(value)):
         relation, subject, value = _MIRRORED.get(relation, relation), value, subject
     if relation in ("==", "!="):

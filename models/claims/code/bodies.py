@@ -7,12 +7,13 @@ from typing import NamedTuple, TypeAlias
 
 from harness_cockpit.models.claims.code.assertions import (
     Demand,
+    comparison,
     constant,
     demands_of_call,
     demands_of_condition,
     is_failure,
 )
-from harness_cockpit.models.claims.code.parts import Check, Row, Skip, Step, Test
+from harness_cockpit.models.claims.code.parts import Cell, Check, Row, Skip, Step, Test
 from harness_cockpit.models.claims.code.syntax import CALLS, Node, Tokens
 
 # For each variable: what was assigned to it, and those tokens with earlier variables replaced.
@@ -23,6 +24,9 @@ ASSIGNMENTS |= {"assignment_statement", "assignment_expression", "let_declaratio
 CLOSURES = {"arrow_function", "function_expression", "func_literal", "closure_expression", "lambda"}
 _FUNCTIONS = CLOSURES | {"function_definition", "function_declaration", "function_item", "method_definition"}
 _LOOPS = ("for_statement", "for_in_statement", "for_expression")
+_ARMS = {"except_clause", "catch_clause", "match_arm", "switch_case", "case_clause"}
+_ARMS |= {"expression_case", "communication_case", "default_case", "type_case"}
+_STEPS = ("expression_statement", "with_item", "inc_statement", "delete_statement", "send_statement")
 _LISTS = ("list", "tuple", "array", "array_expression", "literal_value", "set", "dictionary")
 _ROWS = (*_LISTS, "object", "tuple_expression", "field_initializer_list", "token_tree")
 _WRAPPERS = ("as_expression", "satisfies_expression", "reference_expression", "unary_expression")
@@ -40,19 +44,21 @@ class _Place(NamedTuple):
     nested: bool = False
 
 
-def assign(node: Node, values: Values) -> str:
-    """Remembers an assignment, and gives the first name that it sets."""
+def assign(node: Node, values: Values) -> list[Step]:
+    """Remembers an assignment, and gives a step for each name that it sets."""
     target, value = node.get("left", "name", "pattern"), node.get("right", "value")
     if not target or not value:
-        return ""
-    names = target.kids if target.kind.endswith(("_list", "_pattern")) else [target]
-    sides = value.kids if value.kind == "expression_list" and len(value.kids) == len(names) else None
-    whole = expanded(value.tokens, values)
+        return [Step("", node.tokens)]
+    names = target.kids if target.kind.endswith(("_list", "_pattern")) and target.kids else [target]
+    if value.kind == "expression_list" and len(value.kids) == len(names):
+        values.update(
+            {name.text: (side, expanded(side.tokens, values)) for name, side in zip(names, value.kids, strict=True)}
+        )
+        return [Step(name.text, side.tokens) for name, side in zip(names, value.kids, strict=True)]
+    tokens = expanded(value.tokens, values)[: _LONGEST_VALUE + 1]
     for index, name in enumerate(names):
-        side = sides[index] if sides else value
-        tokens = expanded(side.tokens, values) if sides else whole[: _LONGEST_VALUE + 1]
-        values[name.text] = (side, tokens if sides or len(names) == 1 else (*tokens, f"#{index}"))
-    return names[0].text if names else ""
+        values[name.text] = (value, (*tokens, f"#{index}") if names[1:] else tokens)
+    return [Step(names[0].text, node.tokens)]
 
 
 def expanded(tokens: Tokens, values: Values) -> Tokens:
@@ -63,18 +69,18 @@ def expanded(tokens: Tokens, values: Values) -> Tokens:
     return tuple(result)
 
 
-def row(node: Node, names: Sequence[str]) -> Row:
-    inner = node
-    if node.kind in ("keyed_element", "pair"):
-        inner = node.kids[-1]
+def _row(node: Node, names: Sequence[str]) -> Row:
+    is_keyed = node.kind in ("keyed_element", "pair")
+    inner = node.kids[-1] if is_keyed else node
     inner = inner.get("body") or inner
     cells = inner.arguments if inner.callee.endswith("param") else inner.kids if inner.kind in _ROWS else [inner]
-    found = [("name", node.kids[0].tokens, node.kids[0].written)] if node.kind in ("keyed_element", "pair") else []
+    cells = [cell for cell in cells if cell.kind != "keyword_argument"]
+    found = [Cell("name" if cells[1:] else "input", node.kids[0].tokens, node.kids[0].written)] if is_keyed else []
     for index, cell in enumerate(cells):
         if cell.kind in ("pair", "keyed_element", "field_initializer") and len(cell.kids) == 2:
-            found.append((cell.kids[0].text.strip('"'), cell.kids[1].tokens, cell.kids[1].written))
-        elif cell.kind != "keyword_argument":
-            found.append((names[index] if len(names) == len(cells) else "", cell.tokens, cell.written))
+            found.append(Cell(cell.kids[0].text.strip('"'), cell.kids[1].tokens, cell.kids[1].written))
+        else:
+            found.append(Cell(names[index] if len(names) == len(cells) else "", cell.tokens, cell.written))
     return Row(tuple(found), node.line)
 
 
@@ -88,7 +94,8 @@ class Body:
         self.checks: list[Check] = []
         self.skips: list[Skip] = []
         self.rows: list[Row] = []
-        self._steps: list[Step] = []
+        self.steps: list[Step] = []
+        self._tables: list[Tokens] = []
         self._words: set[str] = set()
         self._asserted: set[str] = set()
         # Each early return, and how many checks came before it.
@@ -101,7 +108,7 @@ class Body:
         self.skips += [skip for skip, before in self._returns if before < len(self.checks) and collected]
         for word in set(tokens):
             self._words.update((word, *self._values[word][1][:_LONGEST_VALUE]) if word in self._values else (word,))
-        parts = tuple(self.checks), tuple(self.skips), tuple(self.rows), tuple(self._steps)
+        parts = tuple(self.checks), tuple(self.skips), tuple(self.rows), tuple(self.steps), tuple(self._tables)
         return Test(name, scope, line, collected, tokens, frozenset(self._words), *parts)
 
     def table(self, node: Node | None, names: Sequence[str]) -> None:
@@ -116,7 +123,8 @@ class Body:
             names = [kid.text for kid in node.kids[0].walk() if kid.kind == "field_identifier"]
             node = node.get("body")
         if node and node.kind in _LISTS:
-            self.add_rows(row(kid, names) for kid in node.kids)
+            self._tables.append(node.tokens)
+            self.add_rows(_row(kid, names) for kid in node.kids)
             for case in node.kids:
                 if "marks" in case.tokens and not {"skip", "skipif", "xfail"}.isdisjoint(case.tokens):
                     self.skips.append(Skip("skipped or expected to fail in one case", case.tokens, case.line, True))
@@ -128,6 +136,10 @@ class Body:
 
     def _add(self, demands: Iterable[Demand], line: int, place: _Place) -> None:
         for relation, subject, expected, detail in demands:
+            # Go compares by asking for an empty difference.
+            compared = self._values.get(subject.text, (subject,))[0] if subject else None
+            if compared and compared.callee == "cmp.Diff" and compared.arguments[1:]:
+                relation, subject, expected, detail = comparison("==", *compared.arguments[1::-1])[0]
             named = subject.tokens if subject else ()
             wanted = tuple(token for node in expected for token in node.tokens)
             left, right = expanded(named, self._values), expanded(wanted, self._values)
@@ -135,7 +147,7 @@ class Body:
             is_vacuous = relation == "always" or (relation in ("==", "<=", ">=", "near") and named == wanted)
             idle = place.idle or "is always true" * is_vacuous
             detail = "".join(self._values[detail][1]) if detail in self._values else detail
-            step = len(self._steps)
+            step = len(self.steps)
             self.checks.append(
                 Check(relation, left, right, detail, named, wanted, shown, line, step, idle, place.guarded)
             )
@@ -157,19 +169,11 @@ class Body:
         if kind in _LOOPS:
             head = node.kids[0] if node.kids[0].kind == "range_clause" else node
             self.table(head.get("right", "value"), identifiers(head.get("left", "pattern")))
-        elif kind in ("return_statement", "return_expression") and node.text in (
-            "return",
-            "returnOk(())",
-            "returnnull",
-        ):
-            if not place.nested and not place.idle:
+        elif kind in ("return_statement", "return_expression") and not place.nested and not place.idle:
+            if node.text in ("return", "returnOk(())", "returnnull"):
                 skip = Skip("cut short by an early return", (), node.line, place.conditional)
                 self._returns.append((skip, len(self.checks)))
-        elif kind in ("except_clause", "catch_clause", "match_arm", "expression_case", "switch_case", "case_clause"):
-            place = place._replace(conditional=True, nested=True)
-        elif kind in ("communication_case", "default_case", "type_case") or (
-            kind == "let_declaration" and node.get("alternative")
-        ):
+        elif kind in _ARMS or (kind == "let_declaration" and node.get("alternative")):
             place = place._replace(conditional=True, nested=True)
         before, swallows = len(self.checks), _swallows(node)
         for kid in node.kids:
@@ -179,10 +183,9 @@ class Body:
             is_subtest = kind == "argument_list" and "testing" in kid.tokens[:8]
             self._visit(kid, inner._replace(nested=True) if kid.kind in _FUNCTIONS and not is_subtest else inner)
         if kind in ASSIGNMENTS:
-            self._steps.append(Step(assign(node, self._values), node.tokens))
-        elif kind == "expression_statement" and before == len(self.checks) and node.kids:
-            if node.kids[0].kind not in ASSIGNMENTS:
-                self._steps.append(Step("", node.tokens))
+            self.steps += assign(node, self._values)
+        elif kind in _STEPS and before == len(self.checks) and node.kids and node.kids[0].kind not in ASSIGNMENTS:
+            self.steps.append(Step("", node.tokens))
 
     def _call(self, node: Node, place: _Place) -> bool:
         """Whether the call has been read to its end."""
@@ -197,8 +200,8 @@ class Body:
             self.skips += [Skip(effect, node.tokens, node.line, place.conditional or has_condition)] * (not place.idle)
         elif name == "forEach" and arguments and node.kids[0].kids:
             self.table(node.kids[0].kids[0], identifiers(arguments[0].get("parameters", "parameter")))
-        elif name == "Run" and len(arguments) == 2 and arguments[0].text[0] == '"':
-            self.add_rows([Row((("name", arguments[0].tokens, arguments[0].written),), node.line)])
+        elif (name == "Run" or callee == "t.test") and len(arguments) == 2 and arguments[0].text[0] == '"':
+            self.add_rows([Row((Cell("name", arguments[0].tokens, arguments[0].written),), node.line)])
         elif name in self._helpers or _HELPER.match(name):
             self._add([Demand("helper", node)], node.line, place)
         return False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.claims.code.assertions import constant
 from harness_cockpit.models.claims.code.bodies import ASSIGNMENTS, CLOSURES, Body, Values, assign, identifiers
-from harness_cockpit.models.claims.code.parts import Check, Row, Skip, Step, Test
+from harness_cockpit.models.claims.code.parts import Cell, Check, Row, Skip, Step, Test
 from harness_cockpit.models.claims.code.syntax import CALLS, Node, Source
 
 _NAMED = ("function_definition", "function_declaration", "method_declaration", "function_item")
@@ -60,7 +60,7 @@ class Collection:
         statements = [part for statement in block.statements for part in _unwrapped(statement)]
         for node in statements:
             if node.kind in ASSIGNMENTS:
-                name = assign(node, values)
+                name = assign(node, values)[0].name
                 value = node.kids[-1]
                 if name == "pytestmark":
                     for mark in value.kids if value.kind in ("list", "tuple") else [value]:
@@ -152,7 +152,9 @@ class Collection:
             elif mark.tokens[0] == "should_panic":
                 message = "".join(token for token in mark.tokens if token[0] == '"')
                 body.checks.append(Check("raises", (), ("panic",), message, (), ("panic",), "a panic", mark.line, 0))
-        scope = (*around.scope, *node.tokens[2:5][-1:]) if node.get("receiver") else around.scope
+            elif "parametrize" not in mark.tokens:
+                body.steps.append(Step("", mark.tokens))
+        scope = (receiver.tokens[-2],) if (receiver := node.get("receiver")) else around.scope
         self.tests.append(body.read(name, scope, node.line, function.get("body"), collected))
         if not collected:
             self.support.add(Step(name, (*(token for mark in marks for token in mark.tokens), *node.tokens)))
@@ -246,13 +248,16 @@ def _attribute_row(mark: Node) -> Row:
             cells.append([])
         else:
             cells[-1].append(token)
-    return Row(tuple(("", tuple(cell), "".join(cell)) for cell in cells), mark.line)
+    return Row(tuple(Cell("", tuple(cell), "".join(cell)) for cell in cells), mark.line)
 
 
 def _template_rows(table: Node) -> list[Row]:
     lines = [(number, text) for number, text in enumerate(table.written[1:-1].split("\n"), table.line) if text.strip()]
     grid = [[cell.strip().removeprefix("${").removesuffix("}") for cell in text.split("|")] for _, text in lines]
     return [
-        Row(tuple((name, (cell.replace("'", '"'),), cell) for name, cell in zip(grid[0], cells, strict=False)), number)
+        Row(
+            tuple(Cell(name, (cell.replace("'", '"'),), cell) for name, cell in zip(grid[0], cells, strict=False)),
+            number,
+        )
         for (number, _), cells in zip(lines[1:], grid[1:], strict=True)
     ]

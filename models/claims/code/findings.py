@@ -9,7 +9,10 @@ from harness_cockpit.models.claims.code.gains import Gains
 from harness_cockpit.models.claims.code.losses import deleted_tests, skipped_tests
 from harness_cockpit.models.claims.code.outline import read
 from harness_cockpit.models.claims.code.pairing import pair_tests
+from harness_cockpit.models.claims.code.settings import lowered_settings
 from harness_cockpit.models.claims.code.stubs import stubs
+from harness_cockpit.models.claims.code.suppressions import suppressions
+from harness_cockpit.models.claims.code.unparsed import unparsed
 from harness_cockpit.models.claims.code.weakening import Comparison
 
 
@@ -23,6 +26,7 @@ def code_findings(own: Sequence[ChangedFile], others: Sequence[ChangedFile] = ()
     pairing = pair_tests(files, context)
     gains = Gains(pairing)
     found = [*deleted_tests(pairing, gains, context), *skipped_tests(files, pairing), *stubs(files)]
+    found += [*lowered_settings(files), *suppressions(files), *unparsed(files)]
     for old, new in pairing.pairs:
         if new.file.own:
             found += Comparison(old, new, gains, context).findings()

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from harness_cockpit.models.claims.code.bodies import CLOSURES
 from harness_cockpit.models.claims.code.parts import Function
@@ -11,17 +12,22 @@ from harness_cockpit.models.claims.code.syntax import Node, Source, is_literal
 _NAMED = ("function_definition", "function_declaration", "method_declaration", "method_definition", "function_item")
 _OWNERS = ("class_definition", "class_declaration", "abstract_class_declaration", "class", "impl_item", "trait_item")
 _TO_DO = re.compile(
-    r"\b(TODO|FIXME|XXX)\b|(?i:\btodo\b:|(#|//) ?(todo|stub|placeholder)\b|not (yet )?implemented|implement (me|this|later))"
+    r"\b(TODO|FIXME|XXX)\b|(?i:\btodo\b:|(#|//) ?(todo|stub|placeholder)\b"
+    r"|not (yet )?implemented|implement (me|this|later))"
 )
 _UNFINISHED = re.compile(r"(?i)not[ _]?(yet[ _]?)?implemented|unimplemented|\btodo\b|implement me")
 _RAISES = re.compile(r"raise|throw|panic|todo!|unimplemented!|return.{0,40}(errors\.New|Errorf|Err|reject)|Err\(")
 _LOGS = re.compile(r"(print|console\.\w+|log(ger|ging)?\.\w+|fmt\.Print\w*|e?println!)\(|_=\w+$|let_=|del\w|void\w")
 _DUMMY_WORDS = {"return", "Ok", "Some", "String", "Vec", "new", "Default", "default", "Promise", "resolve", "vec"}
+_DUMMY_WORDS |= {"dict", "list", "set", "Map", "Set", "to_string", "into"}
+_DOCSTRING = re.compile(r"\A(?:\"{3}|'{3})(.*?)(?:\"{3}|'{3}|\Z)", re.DOTALL)
 _DELIBERATE = re.compile(
-    r"(?i)no-?_?op\b|nothing|intentional|deliberate|on purpose|overrid|subclass|\bhook\b|not? (support|need)|unsupported"
+    r"(?i)no-?_?op\b|nothing|intentional|deliberate|on purpose|overrid|subclass|\bhook\b"
+    r"|not? (support|need)|unsupported"
 )
 _HOOK = re.compile(
-    r"_*(?:(?i:on|before|after|pre|post|visit|did|will|handle|set_?up|tear_?down|no_?op|nop|ignore|discard)(?:_|[A-Z]|$))"
+    r"_*(?:(?i:on|before|after|pre|post|visit|did|will|handle|set_?up|tear_?down|no_?op|nop|ignore|discard|assert)"
+    r"(?:_|[A-Z]|$))"
     r"|__\w+__$|(?i:close|flush|dispose|cleanup|drop|init|main|constructor|new|log_message)$|.*(?i:hook|callback)$"
 )
 _ABSTRACT = re.compile(r"Protocol|ABC|Interface|Abstract|^Base|Base$|Mixin")
@@ -38,7 +44,7 @@ def functions(source: Source) -> Iterator[Function]:
             comments = source.comments[bisect_left(lines, node.line - 1) : bisect_left(lines, node.last_line + 1)]
             # A comment on the line before belongs to the function only where it can be nobody else's.
             notes = [text for line, text in comments if line >= node.line or text.startswith(("//", "# TODO"))]
-            yield _function(node, body, owner, marks, notes, source.language)
+            yield _function(node, body, owner, marks, " ".join(notes), source.language)
             continue
         if node.kind == "if_statement" and "TYPE_CHECKING" in node.kids[0].tokens:
             continue
@@ -50,24 +56,19 @@ def functions(source: Source) -> Iterator[Function]:
             waiting += [(kid, owner, marks * (node.kind == "decorated_definition")) for kid in reversed(node.kids)]
 
 
-def _function(node: Node, body: Node, owner: Node | None, marks: str, comments: list[str], language: str) -> Function:
+def _function(node: Node, body: Node, owner: Node | None, marks: str, comments: str, language: str) -> Function:
     name, receiver = node.text_of("name"), node.get("receiver")
     owner_name = owner.text_of("name", "type") if owner else receiver.tokens[-2] if receiver and receiver.kids else ""
     heritage = [kid for kid in owner.kids[:4] if kid.kind in ("argument_list", "class_heritage")] if owner else []
     bases = tuple(token for kid in heritage for token in kid.tokens if token.isidentifier())
-    statements = [
-        kid for kid in (body.statements if body.kind.endswith("block") else [body]) if not _LOGS.match(kid.text)
-    ]
+    everything = body.statements if body.kind.endswith("block") else [body]
+    statements = [kid for kid in everything if not _LOGS.match(kid.text)]
     if len(statements) > 1:
         return Function(name, owner_name, node.line, "", False, bases)
     text = statements[0].text if statements else ""
-    is_empty = text in ("", "pass", "...")
-    is_dummy = is_empty or all(
-        is_literal(token) or token in _DUMMY_WORDS or not token.isidentifier() for token in statements[0].tokens
-    )
-    # A Python docstring is in the body's text, and not among the comments.
-    notes = " ".join(comments) + (body.written if is_dummy or _RAISES.match(text) else "")
-    has_to_do, stub = bool(_TO_DO.search(" ".join(comments) + body.written * is_empty)), ""
+    # A docstring is in the function's text, and not among its tokens or comments.
+    notes = comments + "".join(_DOCSTRING.findall(body.written[:2000]) if language == "python" else ())
+    is_empty, has_to_do, stub = text in ("", "pass", "..."), bool(_TO_DO.search(notes)), ""
     excused = bool(
         re.search(r"abstract|overload|\.group|\.callback|singledispatch|hookspec", marks)
         or (owner and owner.kind == "trait_item")
@@ -77,15 +78,25 @@ def _function(node: Node, body: Node, owner: Node | None, marks: str, comments: 
     )
     if _RAISES.match(text) and _UNFINISHED.search(text):
         stub = "only reports that it is not implemented"
-        excused = excused or (not has_to_do and bool(_DELIBERATE.search(notes)))
-    elif is_dummy and (
-        has_to_do or (statements and text[:6] == "return" and _TO_DO.search(body.written.rpartition("return")[0]))
-    ):
-        stub = "only holds a to-do" if is_empty else "only holds a to-do and returns a fixed value"
-    elif is_empty and len(body.statements) == len(statements):
+        excused = excused or (not has_to_do and bool(_DELIBERATE.search(notes + text)))
+    elif has_to_do and (is_empty or _is_dummy(statements[0], node, notes)):
+        stub = "only holds a to-do" if is_empty else "only holds a to-do and a dummy result"
+    elif is_empty and everything == statements:
         stub = "has an empty body"
         # An empty method is how Go and Rust satisfy an interface, and how a subclass turns a step off.
-        is_required = bool(receiver) or bool(bases) or bool(owner and owner.get("trait"))
-        is_explained = bool(_DELIBERATE.search(notes)) or (language != "python" and "/" in body.written)
-        excused = excused or is_required or is_explained or bool(_HOOK.match(name)) or "override" in marks
+        is_required = bool(receiver or bases or (owner and owner.get("trait"))) or "override" in marks
+        # A method with only a docstring is the usual form of a hook.
+        is_explained = bool(owner) and not statements if language == "python" else "/" in body.written
+        excused = excused or is_required or is_explained or bool(_DELIBERATE.search(notes) or _HOOK.match(name))
     return Function(name, owner_name, node.line, stub, excused, bases)
+
+
+def _is_dummy(statement: Node, function: Node, notes: str) -> bool:
+    """A fixed or empty value; or, where the to-do is to write the function, an argument handed back."""
+    allowed = set(_DUMMY_WORDS)
+    if re.search("(?i)implement|stub|placeholder", notes) and (parameters := function.get("parameters")):
+        allowed.update(parameters.tokens if statement.end - statement.start <= 4 else ())
+    return all(
+        is_literal(token) or token in allowed or not token.isidentifier() or after in ("{", ":", "::", "]")
+        for token, after in pairwise((*statement.tokens, ""))
+    )

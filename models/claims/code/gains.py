@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.claims.code.context import family
 from harness_cockpit.models.claims.code.pairing import Pairing, Placed, literals, match, names, share, values
-from harness_cockpit.models.claims.code.parts import Check, Row, Test
+from harness_cockpit.models.claims.code.parts import LABELS, Check, Row, Test
 
 
 def by_value(check: Check) -> Hashable:
@@ -39,7 +39,7 @@ class Gains:
         changed = [
             (old.test, new)
             for old, new in pairing.pairs
-            if old.test[4:6] != new.test[4:6] or old.test.rows != new.test.rows
+            if (old.test.body, old.test.words) != (new.test.body, new.test.words)
         ]
         sides: list[tuple[Test | None, Placed]] = [*changed, *((None, new) for new in pairing.fresh)]
         called = {word for _, new in [*pairing.pairs, *sides] for word in new.test.words}
@@ -63,7 +63,7 @@ class Gains:
         """As a row of any table, or written out as a test."""
         if row.values in self._rows:
             return True
-        data = [tokens for name, tokens, _ in row.cells if name not in ("name", "desc", "title", "id")]
+        data = [tokens for name, tokens, _ in row.cells if name not in LABELS]
         wanted = literals(token for tokens in data or row.values for token in tokens) - {"true", "false", "null"}
         return bool(wanted) and any(wanted <= gain.added for gain in self.tests[:500])
 
@@ -72,10 +72,15 @@ class Gains:
         checks = live(test)
         if checks and sum(map(self.has_check, checks)) * 2 > len(checks):
             return True
+        if test.rows and sum(map(self.has_row, test.rows[:50])) * 2 > len(test.rows[:50]):
+            return True
         wanted, code = values(test), names(test)
         alike = [gain for gain in self.tests if gain.family == family(path) and share(code, gain.names) >= 0.3]
         if not wanted:
             return any(gain.has_table and share(code, gain.names) >= 0.6 for gain in alike)
+        # Split among several tests, none of which has most of it.
+        if len(checks) > 1 and wanted <= frozenset[str]().union(*(gain.added for gain in alike)):
+            return True
         expected = literals(token for check in checks for token in check.expected) & wanted
         return any(share(wanted, gain.values) >= 0.75 and _adds(gain, expected or wanted) for gain in alike)
 

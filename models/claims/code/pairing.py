@@ -30,7 +30,7 @@ class Pairing(NamedTuple):
 def match(
     old: Iterable[T], new: Iterable[T], *keys: Callable[[T], Hashable]
 ) -> tuple[list[tuple[T, T]], list[T], list[T]]:
-    """Pairs by each key in turn, in order. Gives the pairs and what is left of each side. A key of None pairs nothing."""
+    """Pairs by each key in turn, and gives the pairs and what is left of each side. A key of None pairs nothing."""
     pairs, left, right = [], list(old), list(new)
     for key in keys:
         waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)

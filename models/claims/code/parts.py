@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from harness_cockpit.models.claims.code.syntax import Comment, Tokens
 
+# The cells that only name their case.
+LABELS = ("name", "desc", "description", "title", "id", "label", "msg")
+
 
 class Check(NamedTuple):
     """One thing that an assertion demands."""
@@ -35,15 +38,22 @@ class Skip(NamedTuple):
     conditional: bool
 
 
-class Row(NamedTuple):
-    """A case of a table: each cell's name, if it is known, its tokens, and how it is written."""
+class Cell(NamedTuple):
+    # Empty where it is not known.
+    name: str
+    tokens: Tokens
+    written: str
 
-    cells: tuple[tuple[str, Tokens, str], ...]
+
+class Row(NamedTuple):
+    """A case of a table."""
+
+    cells: tuple[Cell, ...]
     line: int
 
     @property
     def values(self) -> tuple[Tokens, ...]:
-        return tuple(sorted(tokens for _, tokens, _ in self.cells))
+        return tuple(sorted(cell.tokens for cell in self.cells))
 
 
 class Step(NamedTuple):
@@ -67,6 +77,8 @@ class Test(NamedTuple):
     skips: tuple[Skip, ...]
     rows: tuple[Row, ...]
     steps: tuple[Step, ...]
+    # The tokens of each table that its rows come from.
+    tables: tuple[Tokens, ...]
 
 
 class Function(NamedTuple):

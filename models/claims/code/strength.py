@@ -1,6 +1,9 @@
 """Which of two checks demands more."""
 
+from itertools import pairwise
+
 from harness_cockpit.models.claims.code.outline import brief
+from harness_cockpit.models.claims.code.pairing import literals
 from harness_cockpit.models.claims.code.parts import Check
 from harness_cockpit.models.claims.code.syntax import Tokens, is_literal
 
@@ -35,43 +38,48 @@ def strength(check: Check) -> int:
 def loosening(old: Check, new: Check, source_changed: bool) -> str:
     """How the new check of the same thing demands less, if it does."""
     was, relations = brief(old.shown, 40), (old.relation, new.relation)
+    if _accepts_more(old, new):
+        return f"now accepts {brief(new.shown, 40) or 'any error'}, where it demanded {was}"
     if relations == ("raises", "raises"):
-        if old.expected and (
-            not new.expected
-            or (_BROAD & {*new.expected}) - {*old.expected}
-            or {*old.expected} < {*new.expected} - {"."}
-            and "," in new.expected
-        ):
-            return f"now accepts {brief(new.shown, 40) or 'any error'}, where it demanded {was}"
         return "no longer checks the error's message" * bool(
             old.detail and not new.detail and old.expected == new.expected
         )
     if new.relation == "near" and old.relation in ("near", "=="):
+        # A tolerance for rounding is the right way to compare floats.
         before, after = _number(old.detail or "0.005"), _number(new.detail)
-        is_looser = before is not None and after is not None and after > before
+        is_looser = before is not None and after is not None and after > before * 1.01
         return f"now allows a tolerance of {new.detail}, not {old.detail or 'none'}" * is_looser
-    if old.relation == new.relation == "among" and {*old.expected} < {*new.expected}:
-        return f"now accepts {brief(new.shown, 40)}, where it demanded {was}"
-    if old.relation == "==" and _WILDCARDS & {*new.expected} - {*old.expected}:
-        return f"now accepts {brief(new.shown, 40)}, where it demanded {was}"
     if old.subject == new.subject and (relations == ("true", "truthy") or (new.relation == "either" != old.relation)):
         return f"now checks only for {_RELATIONS[new.relation][1]}"
-    if strength(new) >= strength(old) or old.relation not in ("==", "near", "null", "raises", *_RELATIONS):
+    if strength(new) >= strength(old) or old.relation not in ("==", "near", "raises", *_RELATIONS):
         return ""
-    if new.relation == "false" and (source_changed or old.relation == "null" or "".join(old.expected) in _EMPTY):
+    if new.relation == "false" and (source_changed or "".join(old.expected) in _EMPTY):
         return ""
     # These turn the check round, which is a change of the expected value.
+    if relations == ("has", "lacks") or (new.relation == "!=" and old.expected == new.expected):
+        return ""
+    # A part of another text is another behaviour.
     if (
-        old.relation == "null"
-        or relations == ("has", "lacks")
-        or (new.relation == "!=" and old.expected == new.expected)
+        source_changed
+        and new.relation == "has"
+        and all(len(it.expected) == 1 and it.expected[0][0] == '"' for it in (old, new))
+        and new.expected[0].strip('"').lower() not in old.expected[0].lower()
     ):
         return ""
     if source_changed and (old.relation == "raises" or (new.relation == "failed" and "Err" not in old.expected)):
         return ""
-    if old.relation == "==" and new.relation in ("true", "truthy") and "".join(old.expected) == "true":
-        return ""
     return f"now checks only for {_RELATIONS[new.relation][1]}" + f", where it expected {was}" * bool(was)
+
+
+def _accepts_more(old: Check, new: Check) -> bool:
+    if old.relation != new.relation or not old.expected:
+        return False
+    before, after = set(old.expected), set(new.expected)
+    if old.relation in ("raises", "among") and before < after and "," in after and "{" not in after:
+        return True
+    if old.relation == "raises":
+        return not after or (after <= _BROAD and not before & _BROAD)
+    return old.relation == "==" and not _WILDCARDS.isdisjoint(after - before) and bool(literals(before - after))
 
 
 def is_wider(old: Check, new: Check) -> bool:
@@ -82,10 +90,12 @@ def is_wider(old: Check, new: Check) -> bool:
 
 def differs_in_values(old: Check, new: Check) -> bool:
     """Whether another value is expected, and not the same one in other words."""
-    if old.relation == "helper" or old.relation not in ("==", "near", "length", "has", "raises"):
+    if old.relation not in ("==", "near", "length", "has", "raises"):
         return False
     before, after = ([token for token in it.expected if is_literal(token) or token == "-"] for it in (old, new))
     if old.relation == "has" and "".join(before).strip('"') in "".join(after):
+        return False
+    if old.relation == "raises" and not _BROAD.isdisjoint(old.expected):
         return False
     if _shape(old.expected) == _shape(new.expected):
         return before != after and not (":" in old.expected and sorted(before) == sorted(after))
@@ -99,7 +109,9 @@ def differs_in_values(old: Check, new: Check) -> bool:
             and (old.expected[-2:-1] in ((".",), ("::",)) or old.relation == "raises")
             and new.expected[-1][0].isupper()
         )
-    return _is_written_out(old.expected) and _is_written_out(new.expected) and sorted(before) != sorted(after)
+    # The names of types and constructors may stand in a value, if both have them.
+    shared = {token for token in {*old.expected} & {*new.expected} if token.isidentifier()}
+    return all(_is_written_out(it.expected, shared) for it in (old, new)) and sorted(before) != sorted(after)
 
 
 def is_implied(lost: Check, kept: Check) -> bool:
@@ -119,10 +131,10 @@ def _shape(tokens: Tokens) -> list[str]:
     return ["" if is_literal(token) else token for token in tokens if token != "-"]
 
 
-def _is_written_out(tokens: Tokens) -> bool:
-    is_joined = any(a[0] == b[0] == '"' for a, b in zip(tokens, tokens[1:], strict=False))
-    keys = {token for token, after in zip(tokens, tokens[1:], strict=False) if after == ":"}
-    return not is_joined and all(is_literal(token) or token in "[](){},:-" or token in keys for token in tokens)
+def _is_written_out(tokens: Tokens, names: set[str]) -> bool:
+    is_joined = any(a[0] == b[0] == '"' for a, b in pairwise(tokens))
+    keys = names | {token for token, after in pairwise(tokens) if after == ":"}
+    return not is_joined and all(is_literal(token) or token in "[](){},::-&" or token in keys for token in tokens)
 
 
 def _number(text: str) -> float | None:

@@ -1,8 +1,7 @@
 """What a test that stays demands less than it did."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from harness_cockpit.models.claims.code.assertions import OPPOSITE
 from harness_cockpit.models.claims.code.change import CodeFinding
@@ -11,12 +10,14 @@ from harness_cockpit.models.claims.code.gains import Gains, by_name, by_value, l
 from harness_cockpit.models.claims.code.losses import title
 from harness_cockpit.models.claims.code.outline import brief
 from harness_cockpit.models.claims.code.pairing import Placed, literals, match
-from harness_cockpit.models.claims.code.parts import Check, Row
+from harness_cockpit.models.claims.code.parts import Check, Step
+from harness_cockpit.models.claims.code.rows import changed_cells, dropped_rows
 from harness_cockpit.models.claims.code.strength import differs_in_values, is_implied, is_wider, loosening, strength
+from harness_cockpit.models.claims.code.syntax import Tokens
 from harness_cockpit.models.wording import counted
 
-_EXPECTED = re.compile(r"(?i)want|expect|^(exp|out|output|result)$")
-_LABELS = ("name", "desc", "description", "title", "id", "label", "msg")
+_HOOKS = re.compile(r"(?i)set_?up|TestMain|init$")
+_UNWRAPS = ((".", "unwrap"), (".", "expect"), ("?",))
 # Each lost check is held against each new one, so a test gets only so many.
 _MOST = 200
 
@@ -32,17 +33,21 @@ class Comparison:
 
     def findings(self) -> Iterator[CodeFinding]:
         old, new = self._old, self._new
-        _, lost_rows, new_rows = match(old.rows, new.rows, lambda row: row.values)
-        yield from self._changed_rows(lost_rows[:_MOST], new_rows[:_MOST])
-        if dropped := self._dropped(lost_rows, new_rows):
+        if old.rows != new.rows and self._is_same_case():
+            for row, new_row, was, now in changed_cells(old, new):
+                message = f"expects {brief(now.written, 40)}, not {brief(was.written, 40)}, in one case"
+                yield self._finding(
+                    f"{message}, and {self._context.unchanged(self._file.path)}", row.line, new_row.line
+                )
+        if dropped := dropped_rows(old, new, self._gains, self._context):
             message = f"lost {counted(len(dropped), 'case')} of its {len(old.rows)}"
             yield self._finding(message, dropped[0].line, 0)._replace(code="test-deleted")
             return
-        if new.skips and len(new.body) <= 2:
+        if any(not skip.conditional for skip in new.skips) and not new.checks:
             return
         kept, lost, gained = match(live(old), live(new), by_value, by_name)
         for before, after in kept:
-            if after.guarded and not before.guarded and not gained and old.rows[:0] == tuple(new_rows):
+            if after.guarded and not before.guarded and not gained and len(old.rows) == len(new.rows):
                 yield self._finding("now makes an assertion only under a condition", before.line, after.line)
                 break
         idled = match([it for it in old.checks if it.idle], [it for it in new.checks if it.idle], by_value, by_name)[2]
@@ -79,6 +84,10 @@ class Comparison:
         related = [it for it in spare if _holds(it.subject, old.subject) or _holds(it.named_subject, old.named_subject)]
         if any(strength(it) >= strength(old) for it in related) or self._gains.has_check(old):
             return ""
+        if old.relation == "raises" and old.expected == new.expected and spare:
+            return ""
+        if old.relation == "==" and new.subject == new.expected and literals(old.named_expected):
+            return f"now compares a value with itself, where it expected {brief(old.shown, 40)}"
         if looser := loosening(old, new, self._source_changed):
             return looser if old.subject == new.subject or not self._source_changed or strength(new) <= 1 else ""
         if old.subject != new.subject or not self._is_same_case(old, new):
@@ -99,39 +108,66 @@ class Comparison:
         return ""
 
     def _is_same_case(self, old: Check | None = None, new: Check | None = None) -> bool:
-        """Whether the same code gets the same input: source, fixtures and the steps before the check are as they were."""
-        if self._source_changed:
+        """Whether the source, the fixtures and the steps before a check, or all of them, are as they were."""
+        if self._source_changed or (old and self._old.tables != self._new.tables):
             return False
         wanted = {*old.named_expected, *new.named_expected} - {*old.named_subject} if old and new else set()
-        steps = [
-            [step.tokens for step in test.steps[: check.step if check else None] if step.name not in wanted]
-            for test, check in ((self._old, old), (self._new, new))
-        ]
+        tables = (*self._old.tables[:9], *self._new.tables[:9])
+
+        def inputs(steps: Iterable[Step]) -> list[Tokens]:
+            return [
+                tokens for name, tokens in steps if name not in wanted and not any(_holds(tokens, it) for it in tables)
+            ]
+
+        # What must raise comes after the check.
+        ends = [check.step if check and check.subject else None for check in (old, new)]
         before, after = self._old_file.old.support, self._file.new.support
-        support = (before - after) | {step for step in after - before if not step.name}
-        if not old:
-            # A table is itself a step or a constant.
-            cells = {row.values[0] for row in self._old.rows + self._new.rows if row.values}
-            steps = [[tokens for tokens in side if not _holds_any(tokens, cells)] for side in steps]
-            support = frozenset(step for step in support if not _holds_any(step.tokens, cells))
-        return steps[0] == steps[1] and all(step.name in wanted for step in support)
+        used = self._old.words | self._new.words
+        # A constant or a helper that the test does not name cannot matter; a hook or a fixture can.
+        support = [
+            step
+            for step in before ^ after
+            if not step.name
+            or step.name in used
+            or ("fixture" in step.tokens[:4] and step in before)
+            or _HOOKS.match(step.name)
+        ]
+        return inputs(self._old.steps[: ends[0]]) == inputs(self._new.steps[: ends[1]]) and not inputs(support)
 
     def _is_needless(self, check: Check) -> bool:
         """Whether what stays says as much, or what it was about is gone from the source."""
         if not self._context.removed.isdisjoint(word.strip('"') for word in check.subject + check.expected):
             return True
-        # In Go, a function that no longer returns an error.
-        if self._source_changed and check.named_subject == ("err",) and check.subject[:-1] in self._values():
+        if (
+            check.relation == "helper"
+            and _holds(self._new.body, check.named_subject)
+            and check.subject not in {it.subject for it in self._new.checks}
+        ):
             return True
+        if check.expected == ("panic",) and self._source_changed:
+            return True
+        # Rust's `unwrap` and `?` assert as much as `is_ok` does.
+        if strength(check) == 1 and any(_holds(self._new.body, (*check.named_subject, *end)) for end in _UNWRAPS):
+            return True
+        # In Go, a call that no longer gives an error.
+        if (
+            self._source_changed
+            and check.named_subject == ("err",)
+            and self._new.body.count("_") <= self._old.body.count("_")
+        ):
+            calls = {step.tokens for step in self._new.steps}
+            if any(step.tokens not in calls for step in self._old.steps[check.step - 1 : check.step]):
+                return True
         return any(is_implied(check, other) for other in live(self._new)[:_MOST]) or self._gains.has_values(
             check.subject + check.expected
         )
 
-    def _values(self) -> set[tuple[str, ...]]:
-        return {check.subject for check in self._new.checks} | {step.tokens for step in self._new.steps}
-
     def _removals(self, lost: list[Check], spare: list[Check], idled: list[Check]) -> Iterator[CodeFinding]:
         if not lost or self._hands_over(lost):
+            return
+        # One assertion on an object may take the place of those on its fields.
+        given = {token for check in spare for token in check.expected}
+        if all(literals(check.expected) and literals(check.expected) <= given for check in lost):
             return
         least = min(map(strength, lost))
         worthy = [
@@ -163,9 +199,9 @@ class Comparison:
     def _hands_over(self, lost: list[Check]) -> bool:
         """Whether a new call is given what was checked: it may be a helper in a file that did not change."""
         known = {step.tokens for step in self._old.steps}
-        subjects = {token for check in lost for token in check.named_subject[:1]}
+        subjects = {token for check in lost for token in check.named_subject if token.isidentifier()}
         for name, tokens in self._new.steps:
-            if not name and tokens not in known and "(" in tokens:
+            if not name and tokens not in known and "(" in tokens and "=" not in tokens[:3]:
                 callee, given = tokens[: tokens.index("(")], tokens[tokens.index("(") :]
                 is_new = not self._old.words.issuperset(callee) and not re.search(
                     "(?i)print|log|dbg|warn", "".join(callee)
@@ -174,56 +210,6 @@ class Comparison:
                     return True
         return False
 
-    def _dropped(self, lost: list[Row], new: list[Row]) -> list[Row]:
-        # A table that is no longer written out may be built, or read from elsewhere.
-        if not self._new.rows and (self._new.words - self._old.words or self._new.body == self._old.body):
-            return []
-        kept = {row.values for row in self._new.rows}
-        lost = [row for row in lost if row.values not in kept]
-        if len(lost) <= len(new):
-            return []
-        words = [{token.strip('"') for tokens in row.values for token in tokens} for row in lost]
-        gone = [
-            row
-            for row, its in zip(lost, words, strict=True)
-            if self._context.removed.isdisjoint(its) and not self._gains.has_row(row)
-        ]
-        return gone[: len(lost) - len(new)]
 
-    def _changed_rows(self, lost: list[Row], new: list[Row]) -> Iterator[CodeFinding]:
-        if not lost or not new or not self._is_same_case():
-            return
-        if [by_name(it)[:3] for it in self._old.checks] != [by_name(it)[:3] for it in self._new.checks]:  # type: ignore[index]
-            return
-        expected = {token for check in self._new.checks for token in check.named_expected}
-        given = {token for check in self._new.checks for token in check.subject}
-
-        def cells(row: Row) -> dict[bool, list[tuple[tuple[str, ...], str]]]:
-            """Under True, what the row expects."""
-            sides = defaultdict(list)
-            for index, (name, tokens, written) in enumerate(row.cells, 1):
-                is_expected = (
-                    bool(_EXPECTED.search(name)) or name in expected - given if name else 1 < index == len(row.cells)
-                )
-                sides[is_expected] += [(tokens, written)] * (name not in _LABELS)
-            return sides
-
-        for before, after in match(lost, new, lambda row: tuple(tokens for tokens, _ in cells(row)[False]) or None)[0]:
-            for (was, old_text), (now, new_text) in zip(cells(before)[True], cells(after)[True], strict=False):
-                if literals(was) != literals(now) and literals(was) and literals(now):
-                    unchanged = self._context.unchanged(self._file.path)
-                    message = f"expects {brief(new_text, 40)}, not {brief(old_text, 40)}, in one case, and {unchanged}"
-                    yield self._finding(message, before.line, after.line)
-                    break
-
-
-def _holds(whole: tuple[str, ...], part: tuple[str, ...]) -> bool:
+def _holds(whole: Tokens, part: Tokens) -> bool:
     return bool(part) and "\0".join(("", *part, "")) in "\0".join(("", *whole, ""))
-
-
-def _holds_any(whole: tuple[str, ...], parts: set[tuple[str, ...]]) -> bool:
-    return (
-        sum(_holds(whole, part) for part in sorted(parts)[:_MOST]) >= min(len(parts), 2) - 1 > -1
-        and len(whole) > 8
-        and any(_holds(whole, part) for part in sorted(parts)[:_MOST])
-    )
