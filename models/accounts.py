@@ -31,7 +31,8 @@ def accounts_of(board: Board, *, remembered: bool = True) -> list[Account]:
             each for dispatch in burn.dispatches if remembered or not dispatch.cleaned_up for each in dispatch.usage
         ]
 
-    burning = ((item, item.burn) for item in board.items if item.burn and (item.burn.dispatches or not item.archived))
+    own = ((item, item.burn) for item in board.items if item.burn and item.burn.own_account)
+    burning = ((item, burn) for item, burn in own if burn.dispatches or not item.archived)
     accounts = [Account(item.key.id, usage(burn), burn, item) for item, burn in burning]
     if spendings := [repository.spending for repository in board.repositories if repository.spending]:
         strays = Burn(ceiling=None, dispatches=tuple(dispatch for each in spendings for dispatch in each.strays))

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from harness_cockpit.models.burn import Burn, Spending
+from harness_cockpit.models.claims.work import Judgement, Work
 from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.value import Value
+from harness_cockpit.models.value import Unvalidated, Value
 
 UNREADABLE = "unreadable"
 _CHANGING = re.compile(r"\b[0-9]+(?:[mhd]| (?:minute|hour|day)s?)\b| \(\+[0-9]+\)$")
@@ -134,6 +135,20 @@ class Item(Value):
     step: Step | None = None
     # What `y` copies, where that is more useful than the id.
     to_copy: str = ""
+    # Shown in place of an id that is too long to read.
+    short_id: str = ""
+    # What its harness tells the claims engine; the core adds the engine's judgement.
+    work: Unvalidated[Work | None] = None
+    claims: Unvalidated[Judgement | None] = None
+
+    @property
+    def label(self) -> str:
+        return self.short_id or self.key.id
+
+    @property
+    def checkout(self) -> str:
+        """Where its code is, which need not be where its journals are."""
+        return (self.work and self.work.checkout) or self.key.root
 
     @property
     def own_title(self) -> str:
@@ -209,7 +224,8 @@ class Board(Value):
     def name_of(self, key: Key) -> str:
         """Its id, after its repository where there are several."""
         several = len(self.repositories) > 1 or any(each.root != key.root for each in self.repositories)
-        return f"{key.root.rpartition('/')[2]} {key.id}" if several else key.id
+        label = item.label if (item := self.find(key)) else key.id
+        return f"{key.root.rpartition('/')[2]} {label}" if several else label
 
     def find(self, key: Key | None) -> Item | None:
         return self.by_key.get(key) if key else None

@@ -2,64 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from enum import StrEnum
 from typing import Any
 
 from pydantic import InstanceOf
 
+from harness_cockpit.models.activity import Activity
 from harness_cockpit.models.amounts import Slice
-from harness_cockpit.models.transcripts.records import Exit, Remark
-from harness_cockpit.models.value import Value
+from harness_cockpit.models.transcripts.records import Remark, Turn
+from harness_cockpit.models.value import Unvalidated, Value
 
 RATE_MINUTES = 5
 DEFAULT_NEAR_CEILING = 0.8
 # A single tool call may take ten minutes, so silence means something only after longer than that.
 DEFAULT_QUIET_MINUTES = 15
-
-
-class Outcome(StrEnum):
-    PASSED = "passed"
-    FAILED = "failed"
-    # Still running, or sent to the background.
-    NO_RESULT = "no result yet"
-    DENIED = "denied"
-
-
-class Command(Value):
-    """One shell call, which may hold several commands."""
-
-    text: str
-    at: float | None = None
-    cwd: str | None = None
-    exit: Exit | None = None
-    # What the test runners in its output report; None when none is recognised.
-    tests_passed: bool | None = None
-
-    @property
-    def outcome(self) -> Outcome:
-        if self.exit in (None, Exit.BACKGROUND):
-            return Outcome.NO_RESULT
-        if self.exit is Exit.DENIED:
-            return Outcome.DENIED
-        return Outcome.PASSED if self.exit is Exit.ZERO and self.tests_passed is not False else Outcome.FAILED
-
-
-class FileEdit(Value):
-    path: str
-    at: float | None = None
-
-
-class Activity(Value):
-    """What a dispatch did, oldest first."""
-
-    commands: tuple[Command, ...] = ()
-    # The last edit of each file.
-    edits: tuple[FileEdit, ...] = ()
-    # False when there were more commands than are kept, or one was too long to keep whole.
-    whole: bool = True
-    subagents: int = 0
-    # In characters; 0 until it has replied.
-    reply_length: int = 0
 
 
 class Dispatch(Value):
@@ -85,7 +40,7 @@ class Dispatch(Value):
     folder: str | None = None
     # It has stopped, and has not been resumed.
     ended: bool = False
-    activity: Activity = Activity.model_construct()
+    activity: Unvalidated[Activity] = Activity()
     # All its calls, oldest first.
     usage: tuple[Slice, ...] = ()
     # Its last tool call, on one line: "Bash: pytest -q".
@@ -99,6 +54,11 @@ class Dispatch(Value):
     remarks: tuple[InstanceOf[Remark], ...] = ()
     # The seconds of silence after which it is quiet.
     quiet_after: int = 60 * DEFAULT_QUIET_MINUTES
+    # The session that dispatched it. A teammate's is not the one in which it runs.
+    started_in: str = ""
+    first_folder: str | None = None
+    turn: Unvalidated[Turn] = Turn()
+    codex: bool = False
 
     def is_quiet(self, now: float) -> bool:
         return now - (self.last_active or 0.0) >= self.quiet_after
@@ -147,6 +107,8 @@ class Burn(Value):
     open_by_round: tuple[tuple[int, int | None], ...] = ()
     # The share of the ceiling from which it is near.
     near_from: float = DEFAULT_NEAR_CEILING
+    # False for a plain session's, which the accounts count as the lead's and the unattributed.
+    own_account: bool = True
 
     @property
     def cache_read(self) -> int | None:
@@ -220,7 +182,7 @@ def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float, **a
 
 
 def spending_of(ledger: Ledger, burns: Iterable[Burn], now: float) -> Spending:
-    attributed = {dispatch.id for burn in burns for dispatch in burn.dispatches}
+    attributed = {dispatch.id for burn in burns if burn.own_account for dispatch in burn.dispatches}
     series = [ledger.lead_by_minute, *(dispatch.by_minute for dispatch in ledger.dispatches)]
     lead_usage = ledger.lead_usage
     if any(session.id in attributed for session in ledger.sessions):

@@ -1,7 +1,7 @@
 """A Claude Code or Codex transcript, as text that a person can follow."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
@@ -62,6 +62,33 @@ def _spoken(line: dict[str, Any]) -> Iterator[Said]:
         elif kind in ("tool_result", "function_call_output", "custom_tool_call_output"):
             output = _text_of(block.get("content", block.get("output")))
             yield Said(Voice.FAILURE if block.get("is_error") else Voice.RESULT, output)
+
+
+def _results(line: dict[str, Any]) -> Iterator[tuple[object, str]]:
+    """Each output in a line, with the call or line that names it."""
+    payload, message = line.get("payload"), line.get("message")
+    if isinstance(payload, dict):
+        told = payload["item"] if isinstance(payload.get("item"), dict) else payload
+        output = _text_of(told.get("output") or told.get("aggregated_output") or told.get("stdout"))
+        yield told.get("call_id") or told.get("id"), _text_of((_json(output) or {}).get("output", output))
+    content = message.get("content") if isinstance(message, dict) else line.get("content")
+    for block in content if isinstance(content, list) else ():
+        if isinstance(block, dict) and block.get("type") == "tool_result":
+            yield block.get("tool_use_id"), _text_of(block.get("content"))
+    attached = line.get("attachment")
+    yield line.get("uuid"), _text_of(attached.get("prompt") if isinstance(attached, dict) else content)
+
+
+def output_in(raw_lines: Iterable[bytes], sources: Sequence[str]) -> list[str]:
+    """The lines of one command's output, which may have come in several parts."""
+    wanted, parts = [source.encode() for source in sources], dict[object, str]()
+    for raw in raw_lines:
+        line = _json(raw) if any(source in raw for source in wanted) else None
+        parts |= {
+            name: text for name, text in _results(line or {}) if text and isinstance(name, str) and name in sources
+        }
+    lines = (line for text in parts.values() for line in without_colour(text).rstrip("\n").split("\n"))
+    return [clean(line.rstrip("\r").rpartition("\r")[2][:_LONGEST_LINE]) for line in lines]
 
 
 _LEADS = {Voice.PROMPT: "> ", Voice.AGENT: "", Voice.TOOL: "● ", Voice.RESULT: "  │ ", Voice.FAILURE: "  ✗ "}

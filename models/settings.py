@@ -22,6 +22,8 @@ class Thresholds(_Table):
     # The share of its ceiling at which a task's burn is pointed out.
     near_ceiling: Annotated[float, Field(gt=0, le=1)] = DEFAULT_NEAR_CEILING
     snooze_minutes: Minutes = 60
+    # Sessions and finished work that are older than this fold away, and their claims are not judged.
+    recent_days: Annotated[int, Field(ge=1, le=100_000)] = 7
 
 
 DEFAULT_THRESHOLDS = Thresholds.model_construct()

@@ -1,6 +1,12 @@
 """The base of every model value."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema
+
+T = TypeVar("T")
+# A field that is passed along as it is. Building a validator for all that it holds would slow the first frame.
+Unvalidated = Annotated[T, GetPydanticSchema(lambda _type, _handler: {"type": "any"})]
 
 
 class Value(BaseModel):

@@ -27,6 +27,12 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def shortened(text: str, longest: int) -> str:
+    """On one line, with an ellipsis where it is cut."""
+    line = one_line(text[: 8 * longest])
+    return line if len(line) <= longest else f"{line[: longest - 1].rstrip()}…"
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -1,6 +1,7 @@
 """The queue, the work list and the detail pane, around one selection."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from textual import events
@@ -12,7 +13,7 @@ from harness_cockpit.models.board import Board, Item, Key, Tone
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.selection import matches, narrowed
 from harness_cockpit.widgets.detail_pane import DetailPane
-from harness_cockpit.widgets.ink import Ink, ink, toned
+from harness_cockpit.widgets.ink import Ink, as_told, ink
 from harness_cockpit.widgets.item_lists import Fold, QueueList, WorkList
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.sheet import Page, Sheet, View
@@ -22,7 +23,7 @@ _ROOMY_HEIGHT = 30
 
 
 def _draw_fold(items: Sequence[Item], sheet: Sheet) -> None:
-    rows = [(ink(item.key.id, Ink.STRONG), toned(item.state, item.tone), item.title) for item in items[:200]]
+    rows = [(ink(item.label, Ink.STRONG), as_told(item.state, item.tone), item.title) for item in items[:200]]
     sheet.table((), rows, targets=[item.key for item in items[:200]])
 
 
@@ -42,6 +43,12 @@ class BoardPanes(Horizontal):
 
     class Changed(Message):
         """The selection, the focus or the tab is another."""
+
+    @dataclass
+    class EvidenceWanted(Message):
+        """A row of the detail pane leads to a screen of its own: a command's output, a diff or a transcript."""
+
+        target: object
 
     def __init__(self, views_of: Callable[[Item], Sequence[View]], clock: Callable[[], float]) -> None:
         super().__init__(id="panes")
@@ -195,6 +202,8 @@ class BoardPanes(Horizontal):
             self.detail.open_page(target)
         elif isinstance(target, Key) and event.view is self.detail.sheet:
             self.go_to(target)
+        elif target and event.view is self.detail.sheet:
+            self.post_message(self.EvidenceWanted(target))
         else:
             self.focus_pane(self.detail)
         self.post_message(self.Changed())

@@ -91,9 +91,9 @@ def claimed(text: str) -> Content:
     return ink(f"“{text}”", Ink.CLAIM)
 
 
-def as_told(word: str, tone: Tone) -> Content:
+def as_told(word: str, tone: Tone, *, spell_out: bool = True) -> Content:
     """A state from a journal. Done is only the journal's word, so it never takes the colour of a check."""
-    word = word.replace("_", " ")
+    word = word.replace("_", " ") if spell_out else word
     return joined(shape(tone), " ", ink(word, Ink.CLAIM)) if tone is Tone.GOOD else toned(word, tone)
 
 

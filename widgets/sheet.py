@@ -2,7 +2,8 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -69,6 +70,14 @@ class Sheet:
             key = (target, self._repeats[target])
             self._repeats[target] += 1
         self.rows.extend(Row(line, key, target) for line in lines)
+
+    @contextmanager
+    def one_stop(self, target: Hashable | None) -> Iterator[None]:
+        """What is drawn inside is one stop for the cursor."""
+        first = len(self.rows)
+        yield
+        lines, self.rows[first:] = [row.content for row in self.rows[first:]], []
+        self._add(lines, target)
 
     def hint(self, action: str, does: str) -> str:
         """Such as "y copies it", with the user's own key. Empty when no key would do it."""

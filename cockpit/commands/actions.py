@@ -114,7 +114,7 @@ def _perform(actions: Sequence[Action], target: str, given: Mapping[str, Any]) -
     values = _values(action, given)
     request = replace(desk.begin(action, item), values=values)
     if action.runs_commands:
-        commands, folder = action.commands(item), request.workspace.root
+        commands, folder = action.commands(item), Path(item.checkout)
         if (offered := offered_checks(desk, item, commands)) and not given["module_tests"]:
             say(f"note: --module-tests would also run {'; '.join(offered)}", aside=True)
         commands = [*commands, *offered * given["module_tests"]]

@@ -49,7 +49,7 @@ def budget_command(path: Path | None, by: str, since: str | None, as_json: bool,
     """Cache-read tokens per task against its ceiling. Exit 1 if one is over, whatever --since leaves out."""
     desk = open_desk([path] if path else [])
     start, checkouts = moment_of(since, desk.clock()), desk.opened[0]
-    checkouts.read_all(transcripts=False)
+    checkouts.read_all(desk.clock(), transcripts=False)
     with showing_progress() as progress:
         checkouts.read_transcripts(progress=progress)
     board = assemble(desk.opened, desk.clock())

@@ -22,6 +22,7 @@ SHARED = {
     OPEN: "screen",
     "demo": "screen",
     "status": "status",
+    "claims": "claims",
     "diff": "review",
     "comment": "review",
     "undo": "history",

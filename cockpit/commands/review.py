@@ -17,7 +17,7 @@ from harness_cockpit.models.errors import BadInput
 
 def _named(name: str) -> tuple[Desk, Item]:
     desk = open_desk()
-    return desk, desk.named(name, item_named, transcripts=False)
+    return desk, desk.named(name, item_named, transcripts=True)
 
 
 def _file(opened: OpenDiff, path: str) -> FileDiff:

@@ -36,7 +36,7 @@ def _public(item: Item) -> dict[str, object]:
 def _row(item: Item) -> tuple[str, ...]:
     progress = f"{item.progress.done}/{item.progress.total}" if item.progress else ""
     title = item.own_title
-    return (item.key.id, item.harness, item.state, progress, item.badge, title)
+    return (item.label, item.harness, item.state, progress, item.badge, title)
 
 
 def _print_board(board: Board) -> None:
@@ -48,7 +48,7 @@ def _print_board(board: Board) -> None:
         if queue := own.queue:
             say()
             say("Needs you", colour="yellow")
-            print_table([(item.key.id, item.need.reason) for item in queue if item.need], indent="  ")
+            print_table([(item.label, item.need.reason) for item in queue if item.need], indent="  ")
         if own.items:
             say()
             say("Work", colour="blue")
@@ -57,7 +57,7 @@ def _print_board(board: Board) -> None:
         if findings:
             say()
             say("Findings", colour="red")
-            print_table([(item.key.id, f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
+            print_table([(item.label, f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
 
 
 @click.command("status")

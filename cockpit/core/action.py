@@ -134,11 +134,12 @@ def item_named(name: str, items: Sequence[Item], workspace: Workspace, noun: str
     """By its id, or by the id's last part when that is enough. No name means the only one."""
     found = [item for item in items if name in (item.key.id, "")]
     found = found or [item for item in items if item.key.id.rpartition("/")[2] == name]
+    found = found or [item for item in items if item.key.kind == "session" and item.key.id.startswith(name)]
     if len(found) > 1:
         problem = f"{name} is ambiguous" if name else f"name the {noun}"
-        raise BadInput(
-            f"{problem}: {listed([os.path.relpath(Path(i.key.root, i.path), workspace.root) for i in found])}"
-        )
+        paths = (os.path.relpath(Path(item.key.root, item.path), workspace.root) for item in found)
+        names = [item.key.id if item.key.kind == "session" else path for item, path in zip(found, paths, strict=True)]
+        raise BadInput(f"{problem}: {listed(names)}")
     if not found:
         known = f"there is {listed([item.key.id for item in items], 5)}" if items else "there is none"
         raise BadInput(f"no {noun} {name}".strip() + f" in {workspace.root}; {known}")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import click
 
     from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.models.claims.locator import Locator
     from harness_cockpit.models.track_record import Trial
     from harness_cockpit.widgets.sheet import View
 
@@ -38,6 +39,10 @@ class Inquiry:
     log: Sequence[LogEntry]
     # Every harness's markers: what changes under them is bookkeeping, not code.
     journal_roots: Sequence[str]
+    # None while the transcripts are still being read. An adapter is asked again when an agent edits another file.
+    ledger: Ledger | None = None
+    # It knows the repository's checkouts, this one among them.
+    locator: "Locator | None" = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,12 @@ class Adapter(ABC, Generic[Journals, Evidence]):
         """Pure and quick. The evidence may be missing, or older than the journals: show that as "checking".
 
         The core queues an item that has an error finding or is over its ceiling, and never a finished one.
+        It judges the claims of an item that has `work`.
         """
+
+    def judged(self, item: Item) -> Item:
+        """Pure and quick: an item that has `work`, once the core has added `claims` and their findings."""
+        return item
 
     @abstractmethod
     def views(self, item: Item) -> "Sequence[View]":

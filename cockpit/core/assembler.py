@@ -13,9 +13,10 @@ def board_of(checkouts: Checkouts, now: float) -> Board:
     # Asked first: what is settled now may not have been when its items were made.
     settled = checkouts.ledger is not None and all(reader.settled for reader in checkouts.readers)
     found, ledger, first = checkouts.items(now), checkouts.ledger, checkouts.first
+    claims = checkouts.claims
     burns = (item.burn for own in found.values() for item in own if item.burn and item.burn.dispatches)
     shared = {
-        "settled": settled and all(reader.settled for reader in found),
+        "settled": settled and all(each.settled for each in found) and not (claims and claims.pending),
         "spending": spending_of(ledger, burns, now) if ledger and ledger.found else None,
         "scanned": None if ledger else checkouts.scanned,
     }

@@ -6,7 +6,8 @@ from contextlib import suppress
 from pydantic import ValidationError
 
 from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.models.burn import Activity, Dispatch, Ledger
+from harness_cockpit.models.activity import Activity, Gap
+from harness_cockpit.models.burn import Dispatch, Ledger
 
 _TOPIC = "burn.dispatches"
 # What is stored of a dispatch. Names may be added; none may change its meaning.
@@ -44,7 +45,7 @@ class BurnMemory:
             self._store.remember(_TOPIC, {name: new.model_dump(include=_KEPT) for name, new in changed.items()})
             known.update(changed)
         # What it did is forgotten, so nothing may be said never to have run.
-        forgotten = {"cleaned_up": True, "activity": Activity(whole=False)}
+        forgotten = {"cleaned_up": True, "activity": Activity(gaps=(Gap("its transcript has been deleted"),))}
         self._revived = {
             name: self._revived.get(name) or old.model_copy(update=forgotten) for name, old in gone.items()
         }

@@ -1,18 +1,25 @@
 """One repository: the root that was opened, its other worktrees, and the transcripts that they share."""
 
+import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from harness_cockpit.cockpit.core.burn_memory import BurnMemory
 from harness_cockpit.cockpit.core.reader import Reader, unclaimed
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.worktrees import inherited_blobs, other_worktrees
-from harness_cockpit.models.board import Item
+from harness_cockpit.cockpit.workspace.worktrees import inherited_blobs, main_of, other_worktrees
+from harness_cockpit.models.board import Item, Key
 from harness_cockpit.models.burn import Ledger
+from harness_cockpit.models.memo import Memo
+
+if TYPE_CHECKING:
+    from harness_cockpit.cockpit.core.claims import Claims
+    from harness_cockpit.models.claims.locator import Locator
 
 
 class Checkouts:
@@ -34,6 +41,9 @@ class Checkouts:
         # A worktree that has gone stays here, since its transcripts are still this repository's.
         self._homes: frozenset[Path] = frozenset()
         self._burn_memory = BurnMemory(first.workspace.store)
+        # None until the transcripts have been read, and there is something to judge: the first frame does without.
+        self.claims: Claims | None = None
+        self._locator = Memo()
 
     @property
     def readers(self) -> list[Reader]:
@@ -62,7 +72,21 @@ class Checkouts:
             if all(self._is_inherited(reader, path) for path in reader.blobs):
                 reader.skip_evidence()
                 return
-        reader.read_evidence()
+        reader.read_evidence(self.ledger, self.locator)
+
+    @property
+    def locator(self) -> "Locator":
+        from harness_cockpit.models.claims.locator import Locator
+
+        readers = self.readers
+        roots = [str(reader.workspace.root) for reader in readers]
+        journals = sorted({path for reader in readers for path in reader.journal_roots})
+        return self._locator.of((roots, journals), lambda: Locator(roots, main_of(roots), journals, os.path.realpath))
+
+    def read_claims(self, now: float, also: Collection[Key] = ()) -> None:
+        self.items(now, also)
+        if self.claims:
+            self.first.guarded("check the claims", self.claims.read)
 
     def read_transcripts(
         self, stop: threading.Event | None = None, progress: Callable[[float], None] | None = None
@@ -79,13 +103,16 @@ class Checkouts:
         self.first.note_limit("transcripts", None if ledger.found else "no transcripts: burn is unknown")
         self.ledger, self.transcript_folders = ledger, frozenset(self._tail.folders())
 
-    def read_all(self, *, transcripts: bool = True) -> None:
+    def read_all(self, now: float, *, transcripts: bool = True) -> None:
         self.read_worktrees()
-        for reader in self.readers:
-            reader.read_journals()
-            self.read_evidence(reader)
         if transcripts:
             self.read_transcripts()
+        for reader in self.readers:
+            reader.read_journals()
+        for reader in self.readers:
+            self.read_evidence(reader)
+        if transcripts:
+            self.read_claims(now)
 
     def _is_inherited(self, reader: Reader, path: str) -> bool:
         """As git gave it, or the same as in an earlier checkout, which then shows it."""
@@ -104,10 +131,51 @@ class Checkouts:
         keys = {*(item.key for item in own), *(item.parent for item in own)}
         return [item for item in items if item.key in keys]
 
-    def items(self, now: float) -> dict[Reader, list[Item]]:
+    def _harness_items(self, now: float) -> list[Item]:
         """Where two checkouts have a task, its burn goes to the linked one, in which the work was done."""
-        linked, ledger = {}, self.ledger
+        linked, ledger = list[Item](), self.ledger
         for reader in self.linked:
-            linked[reader] = self._own_items(reader, now, ledger)
-            ledger = unclaimed(ledger, linked[reader])
-        return {self.first: self.first.items(now, ledger), **linked}
+            own = self._own_items(reader, now, ledger)
+            linked, ledger = linked + own, unclaimed(ledger, own)
+        first = self.first.items(now, ledger)
+        return self._not_carried_on([*first, *linked]) if linked else first
+
+    def _not_carried_on(self, items: list[Item]) -> list[Item]:
+        """A task whose journals another checkout has added to shows there alone, unless this copy has more."""
+        readers, copies = {str(each.workspace.root): each for each in self.readers}, defaultdict(list)
+        for item in items:
+            copies[item.key[1:]].append(item)
+
+        def holds_all_of(copy: Item, item: Item) -> bool:
+            ours, theirs = readers[item.key.root], readers[copy.key.root]
+            given = self._inherited.get(theirs, {})
+            return all(
+                ours.blobs.get(path, "")
+                in (theirs.blobs.get(path), theirs.blobs.get(f"{item.key.root}/{path}"), given.get(path))
+                for path in (journal.path for journal in item.journals)
+            )
+
+        def is_behind(item: Item) -> bool:
+            others = (copy for copy in copies[item.key[1:]] if copy is not item)
+            return any(holds_all_of(copy, item) and not holds_all_of(item, copy) for copy in others)
+
+        return [item for item in items if not (item.parent and is_behind(item))]
+
+    def _judged(self, items: list[Item], ledger: Ledger, now: float, also: Collection[Key]) -> list[Item]:
+        if self.claims is None and not (ledger.sessions or any(i.work and not i.work.is_empty for i in items)):
+            return items
+        from harness_cockpit.cockpit.core.claims import Claims
+
+        first = self.first
+        self.claims = self.claims or Claims(first.workspace.locations.state, first.thresholds.recent_days)
+        judged = self.claims.judged(items, ledger, self.locator, now, also)
+        return [next(h for h in first.harnesses if h.owns(i.key)).adapter.judged(i) if i.claims else i for i in judged]
+
+    def items(self, now: float, also: Collection[Key] = ()) -> dict[Reader, list[Item]]:
+        """`also` names old items whose claims are to be judged all the same."""
+        readers, ledger, items = self.readers, self.ledger, self._harness_items(now)
+        if ledger is not None:
+            items = self.first.guarded("judge the claims", self._judged, items, ledger, now, also) or items
+        if len(readers) == 1:
+            return {self.first: self.first.ranked(items, now)}
+        return {r: r.ranked([i for i in items if i.key.root == str(r.workspace.root)], now) for r in readers}

@@ -27,6 +27,8 @@ from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.cockpit.workspace.watcher import Watcher
 from harness_cockpit.cockpit.workspace.workspace import Workspace, find_root
 from harness_cockpit.models.board import Board, Item, Key
+from harness_cockpit.models.claims.subject import own_subject, with_notes
+from harness_cockpit.models.diff.subject import Subject
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused, Unreadable
 from harness_cockpit.models.forms import FieldKind
@@ -99,13 +101,22 @@ class Desk:
     def adapter_of(self, key: Key) -> Adapter[Any, Any]:
         return self.harness_of(key).adapter
 
+    def diff_of(self, item: Item) -> Subject:
+        """Pure and quick: its harness's diff, else its own edits. Raises `Refused`."""
+        try:
+            return with_notes(self.adapter_of(item.key).diff(item), item.claims)
+        except Refused:
+            if subject := own_subject(item.claims):
+                return with_notes(subject, item.claims)
+            raise
+
     def harness_of(self, key: Key) -> Harness:
         return next(harness for harness in self.harnesses if harness.owns(key))
 
     def read_board(self, *, transcripts: bool = True) -> Board:
         """Reads everything, now, on this thread."""
         for checkouts in self.opened:
-            checkouts.read_all(transcripts=transcripts)
+            checkouts.read_all(self.clock(), transcripts=transcripts)
         return assemble(self.opened, self.clock())
 
     def named(self, name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item], *, transcripts: bool) -> Item:
@@ -120,8 +131,9 @@ class Desk:
         """The item as journals and git have it this instant: no decision rests on a cached board."""
         checkouts, reader = self._home_of(key)
         reader.read_journals()
-        reader.read_evidence()
-        item = next((item for item in reader.items(self.clock(), checkouts.ledger) if item.key == key), None)
+        checkouts.read_evidence(reader)
+        checkouts.read_claims(self.clock(), [key])
+        item = next((item for item in checkouts.items(self.clock(), [key]).get(reader, ()) if item.key == key), None)
         if item is None:
             raise Refused("gone", f"{key.id} is no longer there")
         return item

@@ -32,6 +32,8 @@ class Harness:
     settings: tuple[str, ...] = ()
     # Read even where it has no journals yet.
     always: bool = False
+    # The `harness` of rows that the core makes, and that this one has the views for.
+    shows: tuple[str, ...] = ()
 
     @cached_property
     def adapter(self) -> "Adapter[Any, Any]":
@@ -53,4 +55,4 @@ class Harness:
         return bool(self.always or any(map(files.exists, self.signs)) or os.environ.get(self.variable) or kept)
 
     def owns(self, key: "Key") -> bool:
-        return key.harness == self.name and self.kind in (None, key.kind)
+        return (key.harness == self.name and self.kind in (None, key.kind)) or key.harness in self.shows

@@ -17,7 +17,7 @@ from harness_cockpit.models.board import Board
 # The fewest seconds between readings when no event comes. They catch what a watch cannot see, such as a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
-JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.5
+JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.1
 _FIRST_FRAME_SECONDS = 1.0
 # So many writes in so short a time are drawn in batches, so that keys still get their turn.
 _STREAM_WRITES, _STREAM_SECONDS, _BATCH_SECONDS = 3, 1.0, 0.25
@@ -34,9 +34,11 @@ class _LiveRoot:
         watcher: Watcher,
         publish: Callable[[], None],
         shown: threading.Event,
+        checked: Callable[[], None],
     ) -> None:
+        """`checked` is called after each reading of git."""
         self._checkouts, self._reader, self._watcher, self._publish = checkouts, reader, watcher, publish
-        self._shown = shown
+        self._shown, self._checked = shown, checked
         self.has_read = threading.Event()
         self._stop = threading.Event()
         self._all_due = self._published = 0.0
@@ -100,6 +102,7 @@ class _LiveRoot:
         if self.has_read.is_set() and self._reader.share_read is None:
             self._checkouts.read_evidence(self._reader)
             self._publish()
+            self._checked()
             self._watcher.follow(self.evidence.wake, self._reader.code_folders)
 
 
@@ -114,9 +117,10 @@ class _LiveRepository:
         stop: threading.Event,
         shown: threading.Event,
     ) -> None:
-        self._checkouts, self._watcher, self._publish, self._stop = checkouts, watcher, publish, stop
-        self._shown = shown
-        self.first = _LiveRoot(checkouts, checkouts.first, watcher, publish, shown)
+        self._checkouts, self._watcher, self._show, self._stop = checkouts, watcher, publish, stop
+        self._shown, self._edited = shown, frozenset[tuple[str, str]]()
+        self._claims = Job(checkouts.first, self._read_claims, EVIDENCE_CHECK, TRANSCRIPT_REST, stop)
+        self.first = self._root(checkouts.first)
         self._linked: dict[Reader, _LiveRoot] = {}
         self._changing, self._told = threading.Lock(), 0.0
         self._worktrees = Job(checkouts.first, self._read_worktrees, WORKTREE_CHECK, JOURNAL_REST, stop)
@@ -125,19 +129,31 @@ class _LiveRepository:
             checkouts.first, self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop, each_minute=True
         )
 
+    def _root(self, reader: Reader) -> _LiveRoot:
+        return _LiveRoot(self._checkouts, reader, self._watcher, self._publish, self._shown, self._claims.wake)
+
+    def _publish(self) -> None:
+        self._show()
+        if self._checkouts.claims and self._checkouts.claims.pending:
+            self._claims.wake()
+
+    @property
+    def _roots(self) -> list[_LiveRoot]:
+        return [self.first, *self._linked.copy().values()]
+
     @property
     def workers(self) -> list[Job]:
-        roots = (self.first, *self._linked.copy().values())
-        return [self._worktrees, self._transcripts, *(worker for root in roots for worker in root.workers)]
+        own = (self._worktrees, self._transcripts, self._claims)
+        return [*own, *(worker for root in self._roots for worker in root.workers)]
 
     def start(self) -> None:
         self.first.start()
-        for worker in (self._worktrees, self._transcripts):
+        for worker in (self._worktrees, self._transcripts, self._claims):
             worker.wake()
             worker.thread.start()
 
     def reread(self) -> None:
-        for root in (self.first, *self._linked.copy().values()):
+        for root in self._roots:
             root.reread()
 
     def stop(self) -> None:
@@ -158,11 +174,12 @@ class _LiveRepository:
             for reader in went:
                 self._linked.pop(reader).stop()
             for reader in () if self._stop.is_set() else came:
-                self._linked[reader] = _LiveRoot(self._checkouts, reader, self._watcher, self._publish, self._shown)
+                self._linked[reader] = self._root(reader)
                 self._linked[reader].start()
         self._watcher.follow(self._worktrees.wake, self._checkouts.worktree_folders)
         if came or went:
             self._transcripts.wake()
+            self.first.evidence.wake()
             self._publish()
 
     def _scanned(self, share: float) -> None:
@@ -173,8 +190,19 @@ class _LiveRepository:
     def _read_transcripts(self) -> None:
         self._after_the_first_board()
         self._checkouts.read_transcripts(self._stop, self._scanned)
+        ledger = self._checkouts.ledger
+        agents = (*ledger.sessions, *ledger.dispatches) if ledger else ()
+        before, self._edited = self._edited, frozenset((a.id, edit.path) for a in agents for edit in a.activity.edits)
+        for root in self._roots if self._edited != before else ():
+            root.evidence.wake()  # whose a change is may be known now
         self._publish()
         self._watcher.follow(self._transcripts.wake, self._checkouts.transcript_folders)
+
+    def _read_claims(self) -> None:
+        if claims := self._checkouts.claims:
+            claims.read()
+            self._publish()
+            self._watcher.follow(self._claims.wake, claims.folders)
 
 
 class LiveBoard:

@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from harness_cockpit.cockpit.core.adapter import Inquiry, Moment
 from harness_cockpit.cockpit.core.harness import Harness
@@ -19,6 +19,9 @@ from harness_cockpit.models.burn import Ledger
 from harness_cockpit.models.log import LogEntry
 from harness_cockpit.models.settings import Thresholds
 from harness_cockpit.models.triage import snoozed, triaged
+
+if TYPE_CHECKING:
+    from harness_cockpit.models.claims.locator import Locator
 
 T = TypeVar("T")
 _MOST_OTHER_JOURNALS = 500
@@ -73,6 +76,8 @@ class Reader:
         return self._checked is self._journals
 
     def skip_evidence(self) -> None:
+        """Its sessions still have a branch, and can be snoozed."""
+        self._inquiry(None, None)
         self._checked = self._journals
 
     @property
@@ -114,10 +119,10 @@ class Reader:
         journals = self._journals
         return [(harness, journals[harness]) for harness in self.harnesses if journals.get(harness) is not None]
 
-    def read_evidence(self) -> None:
+    def read_evidence(self, ledger: Ledger | None = None, locator: "Locator | None" = None) -> None:
         with self._evidence_lock:
             checking = self._journals
-            inquiry, folders = self._inquiry(), {self.workspace.root}
+            inquiry, folders = self._inquiry(ledger, locator), {self.workspace.root}
             evidence = {}
             for harness, journals in self.in_use():
                 adapter = harness.adapter
@@ -127,7 +132,7 @@ class Reader:
                 folders.update(self.guarded("find HEAD", inquiry.git.head_folders) or ())
             self._evidence, self.code_folders, self._checked = evidence, frozenset(folders), checking
 
-    def _inquiry(self) -> Inquiry:
+    def _inquiry(self, ledger: Ledger | None, locator: "Locator | None") -> Inquiry:
         try:
             log = self.workspace.store.log()
             self.interrupted = interrupted_entries(self.workspace, log)
@@ -142,9 +147,11 @@ class Reader:
         except GitError as problem:
             git, no_git, self.branch = None, str(problem), None
             self._limits["git"] = f"{problem}: claims cannot be checked"
-        return Inquiry(self.workspace, git, no_git, log, [marker for each in self.harnesses for marker in each.markers])
+        markers = [marker for each in self.harnesses for marker in each.markers]
+        return Inquiry(self.workspace, git, no_git, log, markers, ledger, locator)
 
     def items(self, now: float, ledger: Ledger | None = None) -> list[Item]:
+        """As the harnesses give them: not yet judged or ranked."""
         found: list[Item] = []
         for harness, journals in self.in_use():
             moment = Moment(str(self.workspace.root), now, ledger, self.thresholds)
@@ -152,7 +159,11 @@ class Reader:
             found, ledger = found + own, unclaimed(ledger, own)
         if interrupted := {entry.key: entry for entry in self.interrupted}:
             found = [_with_interruption(item, interrupted.get(item.key)) for item in found]
-        found, snoozes = self._ranked(found), self._snoozes
+        return found
+
+    def ranked(self, items: list[Item], now: float) -> list[Item]:
+        """Each with its most urgent need, unless that is snoozed."""
+        found, snoozes = self._ranked(items), self._snoozes
         return [snoozed(i, snoozes.get(i.key[1:]), now) if i.need else i for i in found] if snoozes else [*found]
 
     def _items_of(self, harness: Harness, journals: object, moment: Moment) -> list[Item]:

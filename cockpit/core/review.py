@@ -10,6 +10,7 @@ from harness_cockpit.cockpit.core.notebook import Look, Notebook
 from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, diff_files, working_side
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.claims.subject import with_notes
 from harness_cockpit.models.diff.comments import Comment
 from harness_cockpit.models.diff.patch import FileDiff
 from harness_cockpit.models.diff.subject import MarkedFile, Subject
@@ -63,7 +64,7 @@ def stretch_in_hand(desk: Desk, item: Item) -> str | None:
 def offered_checks(desk: Desk, item: Item, besides: Sequence[str]) -> list[str]:
     """What other harnesses would run on the files of the item's diff."""
     try:
-        paths = [file.path for file in desk.adapter_of(item.key).diff(item).files if file.change and not file.aside]
+        paths = [file.path for file in desk.diff_of(item).files if file.change and not file.aside]
     except Refused:
         return []
     in_use = desk.reader_of(item.key).in_use()
@@ -73,8 +74,8 @@ def offered_checks(desk: Desk, item: Item, besides: Sequence[str]) -> list[str]:
 
 def open_diff(desk: Desk, item: Item, stretch: str | None = None) -> OpenDiff:
     """Raises `Refused` when the item has no diff."""
-    adapter, workspace = desk.adapter_of(item.key), desk.reader_of(item.key).workspace
-    subject = adapter.stretch_diff(item, stretch, workspace) if stretch else adapter.diff(item)
+    adapter, workspace = desk.adapter_of(item.key), desk.reader_of(item.key._replace(root=item.checkout)).workspace
+    subject = with_notes(adapter.stretch_diff(item, stretch, workspace), item.claims) if stretch else desk.diff_of(item)
     notebook, git = notebook_of(desk, item, stretch), workspace.git()
     comments: list[Comment] = []
     reviewed: Mapping[str, str] = {}

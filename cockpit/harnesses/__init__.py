@@ -7,6 +7,7 @@ from harness_cockpit.cockpit.core.harness import Harness
 
 # A dispatch that two harnesses could claim goes to the earlier one.
 REGISTERED = (
+    "sessions",
     "freeharness",
     "oat",
     "superpowers",

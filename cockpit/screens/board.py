@@ -14,20 +14,22 @@ from harness_cockpit.cockpit.core.desk import Desk, all_actions
 from harness_cockpit.cockpit.core.history.observer import News
 from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
 from harness_cockpit.cockpit.screens.board_hints import board_hints
-from harness_cockpit.cockpit.screens.decisions import Decisions
+from harness_cockpit.cockpit.screens.decisions import Decisions, folder_of
 from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings
 from harness_cockpit.cockpit.screens.lens import Lens
 from harness_cockpit.cockpit.screens.pages import read_page
 from harness_cockpit.cockpit.screens.paired import FollowAsked
 from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Board, Key
+from harness_cockpit.models.board import Board, Item, Key
 from harness_cockpit.models.history.summary import Summary
 from harness_cockpit.widgets.bars import KeyBar, TopBar
 from harness_cockpit.widgets.board_panes import BoardPanes
 from harness_cockpit.widgets.board_prompt import BoardPrompt
+from harness_cockpit.widgets.claims import CLAIMS_VIEW
 from harness_cockpit.widgets.detail_pane import DetailPane
 from harness_cockpit.widgets.empty_board import EmptyBoard
 from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.sheet import View
 
 START_DEMO = "demo"
 _AGE_SECONDS = 20
@@ -42,12 +44,17 @@ class BoardScreen(Movable[None]):
         super().__init__()
         self._desk, self._reread, self._first = desk, reread, first
         self.decisions = Decisions(desk, reread)
-        self.panes = BoardPanes(lambda item: desk.adapter_of(item.key).views(item), desk.clock)
+        self.panes = BoardPanes(self._views_of, desk.clock)
         self.panes.detail.sheet.key_of = lambda name: self.decisions.key_of(name, self.panes.selected)
         self._top, self._key_bar = TopBar(read_only=desk.read_only), KeyBar()
         self._prompt = BoardPrompt(self.panes, self._key_bar)
         self._lens, self._banner = Lens(), Static(classes="banner")
         self._summary: Summary | None = None
+
+    def _views_of(self, item: Item) -> Sequence[View]:
+        own = self._desk.adapter_of(item.key).views(item)
+        has_claims = item.work is not None and not item.work.is_empty
+        return (*own, CLAIMS_VIEW) if has_claims and own[0].title != CLAIMS_VIEW.title else own
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self.panes)
@@ -134,8 +141,15 @@ class BoardScreen(Movable[None]):
 
     @work(group="journal", exclusive=True)
     async def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
-        lines, paint = await to_thread(read_page, Path(message.key.root), message.journal.path)
+        item, path = self.panes.board.find(message.key), message.journal.path
+        lines, paint = await to_thread(read_page, folder_of(item, path) if item else Path(message.key.root), path)
         self.panes.detail.show_journal(message.key, message.journal, lines, paint)
+
+    def on_board_panes_evidence_wanted(self, message: BoardPanes.EvidenceWanted) -> None:
+        from harness_cockpit.cockpit.screens.evidence import show_evidence
+
+        if item := self.panes.selected:
+            show_evidence(self.app, self.decisions, item, message.target)
 
     def action_back(self) -> None:
         if self._prompt.display:

@@ -1,5 +1,6 @@
 """The harnesses' actions as keys: which apply to an item, and opening their form."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -25,6 +26,12 @@ from harness_cockpit.widgets.bars import Hint
 NO_SELECTION = "select an item first"
 
 
+def folder_of(item: Item, path: str) -> Path:
+    """Its journals lie in its root, and its code may lie in another checkout."""
+    is_journal = path == item.path or any(journal.path == path for journal in item.journals)
+    return Path(item.key.root if is_journal or not os.path.lexists(Path(item.checkout, path)) else item.checkout)
+
+
 class Decisions:
     def __init__(self, desk: Desk, reread: Callable[[], None]) -> None:
         self.desk, self.reread = desk, reread
@@ -48,8 +55,8 @@ class Decisions:
     def no_diff(self, item: Item | None) -> str:
         """Why there is no diff to show; empty if there is one."""
         try:
-            adapter = item and self.desk.adapter_of(item.key)
-            return "" if item and adapter and (adapter.stretches(item) or adapter.diff(item)) else NO_SELECTION
+            found = item and (self.desk.adapter_of(item.key).stretches(item) or self.desk.diff_of(item))
+            return "" if found else NO_SELECTION
         except Refused as refusal:
             return str(refusal)
 
@@ -116,7 +123,7 @@ class Decisions:
             why = READ_ONLY if self.desk.read_only else REMOTE if self.desk.remote else NO_SELECTION
             tell(app, f"No editor: {why}.", trouble=True)
         else:
-            in_terminal(app, partial(edit_file, Path(item.key.root, place.path), place.line))
+            in_terminal(app, partial(edit_file, Path(folder_of(item, place.path), place.path), place.line))
             self.reread()
 
     def snooze(self, app: App[Any], item: Item | None) -> None:

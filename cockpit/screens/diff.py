@@ -37,7 +37,7 @@ class DiffScreen(Paired, DiffPanes):
     is_diff = True
 
     def __init__(
-        self, decisions: Decisions, item: Item, start_at: str | None = None, stretch: str | None = None
+        self, decisions: Decisions, item: Item, start_at: Place | None = None, stretch: str | None = None
     ) -> None:
         super().__init__(decisions.desk)
         self._decisions, self._item, self._start_at, self._stretch = decisions, item, start_at, stretch
@@ -91,7 +91,9 @@ class DiffScreen(Paired, DiffPanes):
         self._show()
         self._decisions.reread()
         if self._start_at:
-            self._view.go_to_file(self._start_at)
+            self._view.go_to_file(self._start_at.path)
+            if self._start_at.line:
+                self._view.go_to_line(self._start_at.line)
             self._start_at = None
         self.company.lead_again()
         self._read_comments()
@@ -136,7 +138,7 @@ class DiffScreen(Paired, DiffPanes):
     def _notice(self, item: Item) -> None:
         if self._opened:
             with suppress(Refused):  # git is still being asked
-                self._outdated = self._opened.subject.differences(self.desk.adapter_of(item.key).diff(item))
+                self._outdated = self._opened.subject.differences(self.desk.diff_of(item))
             self._item = item
             self._draw_bars()
 
@@ -148,7 +150,7 @@ class DiffScreen(Paired, DiffPanes):
         span = span if self._since is None else "since your last look"
         self._top.update(
             summary_line(
-                f"{self._item.key.id} {self._stretch or ''}".strip(),
+                f"{self._item.label} {self._stretch or ''}".strip(),
                 span,
                 self._view.diffs,
                 len(self._comments),
@@ -211,6 +213,7 @@ class DiffScreen(Paired, DiffPanes):
         if diff:
             self._keep(lambda: self._notebook.mark({diff.path: diff.file.digest if done else None}))
             self._reviewed ^= {diff.path}
+            in_turn(self._decisions.reread)  # a session whose files are all reviewed leaves the queue
             self._view.seen.add(diff.path)
             self._view.refold(diff)
             self._files.update(self._view.diffs, self._reviewed)

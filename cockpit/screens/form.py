@@ -4,6 +4,7 @@ from asyncio import to_thread, wrap_future
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from textual import work
 from textual.app import ComposeResult
@@ -125,7 +126,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
                 screen = VerifyScreen(
                     self._key.id,
                     commands,
-                    request.workspace.root,
+                    Path(request.item.checkout),
                     partial(self._judge, request),
                     deciding=self._action.writes,
                     offered=offered_checks(self._desk, request.item, commands),

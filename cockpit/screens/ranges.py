@@ -83,7 +83,7 @@ def show_diff(app: App[Any], decisions: Decisions, item: Item | None, place: Pla
 
     stretches = decisions.desk.adapter_of(item.key).stretches(item)
     if not stretches:
-        app.push_screen(DiffScreen(decisions, item, place.path if place else None))
+        app.push_screen(DiffScreen(decisions, item, place))
     elif len(stretches) == 1:
         show(stretches[0].name)
     elif pointed_at := next((each.name for each in stretches if place and each.place == place), None):

@@ -201,6 +201,15 @@ class Git:
         """The branch, or the short id of a detached HEAD."""
         return self._answer("symbolic-ref", "--short", "-q", "HEAD") or self._answer("rev-parse", "--short", "HEAD")
 
+    @property
+    def is_linked(self) -> bool:
+        """Whether this checkout is a worktree that was added to another."""
+        return self._own_folder.resolve() != self._common_folder
+
+    def main_branch(self) -> str | None:
+        """The branch of the main checkout."""
+        return self._answer("symbolic-ref", "--short", "-q", "main-worktree/HEAD")
+
     def is_shallow(self) -> bool:
         return (self._common_folder / "shallow").exists()
 

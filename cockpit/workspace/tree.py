@@ -84,6 +84,11 @@ class WorkingTree:
         entries = split_nul(self._git.read("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"))
         return {entry[2:].rstrip("/"): entry[0] for entry in entries}
 
+    @cached_property
+    def files(self) -> list[str]:
+        """Every file that git does not ignore, and those that it tracks and that are gone."""
+        return [self._git.from_root(path) for path in self._listing]
+
     def folders(self) -> set[str]:
         """The folders that git does not ignore. An empty one counts: an agent makes it first, and fills it later."""
         untracked = self._git.read("ls-files", "-z", "--others", "--exclude-standard", "--directory")

@@ -9,6 +9,8 @@ from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.models.document import Document
 
+TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+
 
 def _path_in(document: Document) -> str:
     return document.text.strip().removeprefix("gitdir: ")
@@ -53,6 +55,30 @@ def other_worktrees(files: Files) -> list[Path]:
     root, top = files.root, checkout_top(files.root)
     common = top and _common_folder(files, top)
     return [other / root.relative_to(top) for other in _tops(files, common) if other != top] if top and common else []
+
+
+def main_of(roots: Sequence[str]) -> str:
+    """Of a repository's roots, the one in its main checkout. A bare repository has none, and the first stands in."""
+    tops = ((root, checkout_top(Path(root))) for root in roots)
+    return next((root for root, top in tops if top and os.path.isdir(top / ".git")), roots[0])  # noqa: PTH112
+
+
+def main_head(git: Git) -> tuple[str, str] | None:
+    """For a linked worktree: the commit that the main checkout is on, and its branch."""
+    head = git.commit_id("main-worktree/HEAD") if git.is_linked else None
+    return (head, git.main_branch() or "the main checkout") if head else None
+
+
+def fork_point(git: Git) -> str | None:
+    """The newest commit that this checkout's branch shares with a trunk. None on a trunk itself."""
+    branch, newest = git.branch(), None
+    if branch in TRUNKS:
+        return None
+    for trunk in (*["main-worktree/HEAD"] * git.is_linked, *TRUNKS):
+        shared = git.merge_base(trunk, "HEAD")
+        if shared and shared != newest and (newest is None or git.is_ancestor(newest, shared)):
+            newest = shared
+    return newest
 
 
 def inherited_blobs(git: Git, other: Git, folders: Sequence[str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ class Claim(NamedTuple):
     # Counted from 1, in the text that was read.
     line: int = 1
     # How many tests are said to pass.
-    count: int | None = None
+    count: int | None = None  # type: ignore[assignment]  # it hides tuple.count
     # It is said of all the tests: "all", "every", "the full suite", with nothing that narrows it.
     of_all: bool = False
     # The words that narrow it to some tests, in lower case: ("unit",), ("new",), ("tests/test_cart.py",).
@@ -41,6 +41,8 @@ class Claim(NamedTuple):
     second_hand: bool = False
     # The commit id of a commit or a push, or the path of a file.
     name: str = ""
+    # It comes from a field of a journal, not from prose.
+    structured: bool = False
 
 
 class Topic(StrEnum):

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.burn import Dispatch, Outcome
+from harness_cockpit.models.activity import Outcome
+from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.findings import Finding, info, warning
 from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.markdown import Markdown, plain
 from harness_cockpit.models.roles import is_reviewer
 from harness_cockpit.models.transcripts.places import WORKTREE
-from harness_cockpit.models.transcripts.shell import Step, moved, steps_of
+from harness_cockpit.models.transcripts.shell import Step, git_call, steps_of
 from harness_cockpit.models.wording import counted, listed, one_line
 
 MOST_REVIEWERS = 3
@@ -35,7 +36,11 @@ def _by_the_lead(dispatches: Sequence[Dispatch]) -> list[Dispatch]:
 
 def workers(dispatches: Sequence[Dispatch]) -> list[Dispatch]:
     """All but the reviewers, oldest first. A subagent has the role of the dispatch that started it."""
-    found = [dispatch for dispatch in _by_the_lead(dispatches) if not is_reviewer(dispatch)]
+    found = [
+        dispatch
+        for dispatch in _by_the_lead(dispatches)
+        if dispatch.started_in == dispatch.id or not is_reviewer(dispatch)
+    ]
     for worker in found:
         found += [dispatch for dispatch in dispatches if dispatch.parent == worker.id]
     return _oldest_first(found)
@@ -87,16 +92,7 @@ def _rounds(dispatches: Sequence[Dispatch]) -> list[list[Dispatch]]:
 
 def _forbidden_git(step: Step) -> tuple[str, str | None] | None:
     """The forbidden command that a step is, and the folder that it acts on."""
-    if step.program != "git":
-        return None
-    words, folder = list(step.words[1:]), step.folder
-    while words and words[0].startswith("-"):
-        option = words.pop(0)
-        if option.startswith(("--git-dir", "--work-tree")):
-            return None
-        if option in ("-C", "-c") and words:
-            value = words.pop(0)
-            folder = moved(folder, value) if option == "-C" else folder
+    words, folder = git_call(step) or ((), None)
     match words:
         case ["stash", "list" | "show" | "create", *_] | [_, "-h" | "--help"]:
             return None

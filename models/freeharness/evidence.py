@@ -29,8 +29,10 @@ class Checked(Value):
 
     # The `Task.claim` that was checked.
     claim: str
-    # The full id of its Base.
+    # The full id of its Base, or of the newer commit that it was rebased on.
     base: str = ""
+    # Where its code is.
+    checkout: str = ""
     # None when the guard could not run, and `problem` then says why.
     guarded: Guarded | None = None
     problem: str = ""

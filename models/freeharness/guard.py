@@ -49,12 +49,16 @@ class Failure(NamedTuple):
 
 
 def guard(
-    claimed: Iterable[str], changed: Iterable[str], scope: Sequence[str] | None, peer_scope: Sequence[str] = ()
+    claimed: Iterable[str],
+    changed: Iterable[str],
+    scope: Sequence[str] | None,
+    peer_scope: Sequence[str] = (),
+    edited: Collection[str] = (),
 ) -> list[Failure]:
-    """The literal rule. With no scope, that check is skipped."""
+    """The literal rule. With no scope, that check is skipped. No peer's scope covers what the worker `edited`."""
     claimed, changed = ({path for path in paths if not is_journal(path)} for paths in (claimed, changed))
     claimed = as_spelled_in(changed, claimed)
-    peers = {path for path in claimed | changed if allows(peer_scope, path)}
+    peers = {path for path in claimed | changed if allows(peer_scope, path)} - (set(edited) - claimed)
     found = {
         Outcome.SCOPE: {path for path in (claimed | changed) - peers if scope is not None and not allows(scope, path)},
         Outcome.PEER_SCOPE: claimed & peers,
@@ -92,6 +96,8 @@ class Excuse(Value):
     doubtful: bool = False
     # No task in flight has claimed it, so no other evaluation would meet it.
     ownerless: bool = False
+    # Any of several tasks may have made it, so it is one finding on the repository.
+    unexplained: bool = False
 
     @property
     def finding(self) -> Finding:
@@ -148,6 +154,17 @@ def _doubt(change: Change, siblings: Sequence[Sibling], *, in_own_scope: bool) -
     return None
 
 
+class Authors(NamedTuple):
+    """What the transcripts say of the changed paths."""
+
+    # Edited by the task's own workers.
+    own: Collection[str] = ()
+    # Edited only by somebody else, with a name for them.
+    others: Mapping[str, str] = {}
+    # Other tasks are at work in the same checkout.
+    shared: bool = False
+
+
 def guard_on_board(
     claimed: Collection[str],
     changes: Iterable[Change],
@@ -155,13 +172,14 @@ def guard_on_board(
     siblings: Sequence[Sibling],
     dirt: Mapping[str, str],
     journal_roots: Sequence[str],
+    authors: Authors = Authors(),  # noqa: B008 - it is immutable
 ) -> Guarded:
     """The guard, knowing who else works in the tree. `dirt` is what was already changed before the brief existed."""
     changes = list(changes)
     claimed = as_spelled_in({change.path for change in changes}, claimed)
 
     def excuse(change: Change) -> Excuse | None:
-        if change.path in claimed:
+        if change.path in claimed or (change.path in authors.own and not is_under(change.path, journal_roots)):
             return None
         own = allows(scope, change.path)
         for sibling in siblings:
@@ -174,7 +192,11 @@ def guard_on_board(
             return Excuse(change=change, whose="journal", reason="a plan or a journal")
         if dirt.get(change.path) == change.digest:
             return Excuse(change=change, whose="earlier", reason="there before the brief")
-        return _doubt(change, siblings, in_own_scope=own)
+        if author := authors.others.get(change.path):
+            return Excuse(change=change, whose=author, reason=f"edited by {author}")
+        if (doubt := _doubt(change, siblings, in_own_scope=own)) or own or not authors.shared:
+            return doubt
+        return Excuse(change=change, whose="unexplained", reason="nobody's record explains it", unexplained=True)
 
     excuses = [(change, excuse(change)) for change in changes if not is_journal(change.path)]
     charged = tuple(change for change, excused in excuses if excused is None)
@@ -182,6 +204,6 @@ def guard_on_board(
     return Guarded(
         charged=charged,
         excused=tuple(excused for _, excused in excuses if excused),
-        failures=tuple(guard(claimed, (change.path for change in charged), scope, peer_scope)),
+        failures=tuple(guard(claimed, (change.path for change in charged), scope, peer_scope, authors.own)),
         own=tuple(change for change in charged if change.path in claimed or allows(scope, change.path)),
     )

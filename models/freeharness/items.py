@@ -7,9 +7,10 @@ from itertools import chain
 
 from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Tone, Urgency
 from harness_cockpit.models.burn import RATE_MINUTES, Burn, Dispatch, Ledger
+from harness_cockpit.models.claims.work import Work
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.freeharness.attribution import attribute
-from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker
+from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker, workers
 from harness_cockpit.models.freeharness.detail import BoxRow, BriefRow, ChangeDetail, TaskDetail
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence
 from harness_cockpit.models.freeharness.handoff import doubts
@@ -18,7 +19,7 @@ from harness_cockpit.models.freeharness.readiness import waits_for
 from harness_cockpit.models.freeharness.report import UNFINISHED
 from harness_cockpit.models.freeharness.spending import silence, silence_after_return, task_burn
 from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.models.freeharness.witness import testimony, witness_findings
+from harness_cockpit.models.freeharness.witness import testimony, words_of
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.wording import age, one_line
 
@@ -94,9 +95,22 @@ def _witnesses(task: Task, burn: Burn) -> list[Dispatch]:
     return [each for each in burn.dispatches if not fixing or each.ended or (each.started or 0.0) <= written]
 
 
-def _transcript_findings(task: Task, checked: Checked | None, burn: Burn, root: str) -> Iterator[Finding]:
+def _work(task: Task, checked: Checked | None, burn: Burn) -> Work:
+    guarded = checked.guarded if checked else None
+    # With no handoff yet, a change outside its scope may be one that it is about to claim.
+    strays = (each.change for each in guarded.excused if each.unexplained) if guarded and task.handoff else ()
+    return Work(
+        agents=None if burn.checking else tuple(workers(_witnesses(task, burn))),
+        words=tuple(words_of(task.report)),
+        checkout=checked.checkout if checked else "",
+        base=checked.base if checked else "",
+        changes=guarded.charged if guarded else (),
+        unexplained=tuple(strays),
+    )
+
+
+def _transcript_findings(task: Task, checked: Checked | None, burn: Burn) -> Iterator[Finding]:
     if task.in_flight and burn.dispatches:
-        yield from witness_findings(task.handoff, _witnesses(task, burn), root) if task.handoff else ()
         asked, since = task.report is not None and task.report.records_ask, checked.digest_since if checked else None
         yield from conduct_findings(burn.dispatches, brief_path=task.brief.path, recorded_ask=asked, digest_since=since)
 
@@ -106,6 +120,18 @@ def _answered(finding: Finding, detail: TaskDetail) -> Finding:
     if detail.own_return and finding.code != OVERWRITTEN and detail.own_return.names(finding):
         return finding.model_copy(update={"answered": True})
     return finding
+
+
+def judged_task(item: Item) -> Item:
+    """Once the engine has added its findings, and the main sessions that worked on it."""
+    detail, agents = item.detail, (item.work and item.work.agents) or ()
+    if not isinstance(detail, TaskDetail):
+        return item
+    if detail.handoff and any(agent.started_in == agent.id for agent in agents):
+        told = tuple(testimony(test, agents, item.checkout) for test in detail.handoff.tests_run)
+        detail = detail.model_copy(update={"testimony": told})
+    findings = tuple(_answered(finding, detail) for finding in item.findings)
+    return item.model_copy(update={"detail": detail, "findings": findings})
 
 
 def _need(detail: TaskDetail, burn: Burn, written: float | None, now: float) -> Need | None:
@@ -143,7 +169,7 @@ def _task_item(
 ) -> Item:
     checked = evidence.checked.get(task.id) if evidence and task.in_flight else None
     evaluation, last = task.standing.evaluation, task.standing.review.last_round
-    tests = task.handoff.tests_run if task.handoff else ()
+    tests, checkout = task.handoff.tests_run if task.handoff else (), (checked and checked.checkout) or parent.root
     detail = TaskDetail(
         state=task.state,
         brief=task.brief,
@@ -157,15 +183,13 @@ def _task_item(
         evaluated_here=evaluation.text_digest in evidence.records if evidence and evaluation else None,
         members=task.members,
         task_list_path=task.task_list_path,
-        testimony=None
-        if burn.checking
-        else tuple(testimony(test, _witnesses(task, burn), parent.root) for test in tests),
+        testimony=None if burn.checking else tuple(testimony(test, _witnesses(task, burn), checkout) for test in tests),
         waits_for=waits,
         dispatch_name=task.dispatch_name,
     )
     findings = [*(detail.checked.findings if detail.checked else ()), *_journal_findings(task, now)]
     findings += (*journals.clashes.get(task.id, ()), *_closing_findings(task), *_staleness(detail))
-    findings += _transcript_findings(task, checked, burn, parent.root)
+    findings += _transcript_findings(task, checked, burn)
     return Item(
         key=Key(parent.root, HARNESS, TASK, task.id),
         parent=parent,
@@ -183,6 +207,7 @@ def _task_item(
         finished=not task.in_flight,
         archived=task.archived,
         updated=task.report_file.modified or task.brief_file.modified,
+        work=_work(task, checked, burn) if task.in_flight else None,
     )
 
 
@@ -229,6 +254,8 @@ def _change_item(change: Change, journals: Journals, waits: Mapping[str, tuple[s
         finished=change.archived or (done and not any(task.in_flight for task in change.tasks)),
         archived=change.archived,
         updated=task_list.modified,
+        # Its lead's session shows here.
+        work=Work() if change.tasks else None,
     )
 
 

@@ -14,7 +14,8 @@ from harness_cockpit.models.wording import counted, listed, one_line
 
 _CAUTIONS = (
     *("scope-widened", "base-moved", "base-not-ancestor", "brief-base", "hidden-files", "verify-changed"),
-    *("test-deleted", "test-skipped", "test-failed", "test-never-ran", "test-outdated"),
+    *("test-deleted", "test-skipped", "test-weakened", "test-disabled", "check-silenced", "stub"),
+    *("test-failed", "test-never-ran", "test-outdated", "test-partial", "test-count"),
 )
 
 
@@ -26,7 +27,7 @@ def cautions(item: Item) -> list[str]:
         return finding.code in MARKS if detail.guarded else finding.message == detail.guard_problem
 
     return [
-        f"{finding.message} ({finding.place})" if finding.code == "test-skipped" else finding.message
+        f"{finding.message} ({finding.place})" if finding.code in ("test-skipped", "test-weakened") else finding.message
         for finding in item.findings
         if (not told_by_guard(finding) if finding.severity is Severity.ERROR else finding.code in _CAUTIONS)
     ]

@@ -44,6 +44,9 @@ class Reviewed(Value):
 Event = Evaluation | Fix | Reviewed | Round | Ruling
 
 
+_MOST_PROSE_LINES = 400
+
+
 class Report(Value):
     path: str
     handoff: Handoff | None = None
@@ -51,6 +54,8 @@ class Report(Value):
     findings: tuple[Finding, ...] = ()
     # Whether it records the user's ask for more than three reviewers.
     records_ask: bool = False
+    # What the worker wrote around its handoff, line for line, until a review or a fix has followed.
+    prose: str = ""
 
     @property
     def unfinished(self) -> bool:
@@ -199,7 +204,10 @@ def read_report(document: Document) -> Report:
     if page.unclosed_fence is not block:
         reader.findings += fence_findings(page, path)
     report = _report(path, handoff, reader.events, reader.findings)
-    return report.model_copy(update={"records_ask": records_ask(document.text)})
+    end = min([_MOST_PROSE_LINES, *(event.line for event in reader.events)]) * (len(reader.events) < 2)
+    own = dict(page.prose_between(1, end))
+    prose = "\n".join(own.get(number, "") for number in range(1, max(own, default=0) + 1)).rstrip()
+    return report.model_copy(update={"records_ask": records_ask(document.text), "prose": prose})
 
 
 def _report(path: str, handoff: Handoff | Finding, events: list[Event], findings: list[Finding]) -> Report:

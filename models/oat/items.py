@@ -19,6 +19,7 @@ from harness_cockpit.models.oat.records import commit_findings
 from harness_cockpit.models.oat.reviews import awaiting
 from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, Scope
 from harness_cockpit.models.oat.state import Mode, Stage
+from harness_cockpit.models.oat.work import work_of
 from harness_cockpit.models.wording import counted
 
 HARNESS, KIND = "oat", "project"
@@ -159,6 +160,7 @@ def item_of(project: Project, key: Key, evidence: Evidence, burn: Burn | None = 
         updated=project.updated,
         badge=_badge(project),
         burn=burn,
+        work=work_of(project, burn.dispatches if burn else ()) if project.readable else None,
         step=_step(project),
         shows_copies=bool(project.copies),
         strip=tuple(project.standing_of(phase).tone for phase in project.phases) if strip else (),

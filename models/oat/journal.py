@@ -1,7 +1,7 @@
 """`implementation.md`: what the agents say they did, phase by phase and task by task."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, warning
@@ -34,6 +34,9 @@ from harness_cockpit.models.value import Value
 _COUNT = re.compile(r"([0-9]{1,6}) ?/ ?([0-9]{1,6})(?![0-9])")
 
 
+_MOST_LINES = 120
+
+
 class Record(Value):
     """One `### Task` block."""
 
@@ -45,6 +48,8 @@ class Record(Value):
     status_lines: tuple[int, ...]
     commit: Sha | None
     executor: str | None
+    # What stands under its heading.
+    text: str = ""
 
     @property
     def status(self) -> Status | None:
@@ -72,6 +77,8 @@ class PhaseEntry(Value):
     executor: str | None
     extracted_to: str | None
     corrects: str | None
+    # What stands under its heading, outside its tasks' records, each part with its first line.
+    texts: tuple[tuple[int, str], ...] = ()
 
     @property
     def status(self) -> Status | None:
@@ -118,6 +125,7 @@ def _record(markdown: Markdown, heading: TaskHeading, section: Section, under: s
         status_lines=tuple(each.line for each in status_lines),
         commit=sha_of(labelled([*own, *inline], "commit", "commits")),
         executor=_said(own, "executor"),
+        text=markdown.text(heading.line + 1, min(section.end, heading.line + _MOST_LINES)),
     )
 
 
@@ -140,7 +148,21 @@ def _entry(markdown: Markdown, occurrences: Sequence[tuple[PhaseHeading, Section
         executor=_said(markers, "executor"),
         extracted_to=_said(markers, "extracted to"),
         corrects=_said(markers, "corrects"),
+        texts=tuple(_own_texts(markdown, occurrences[0][1])),
     )
+
+
+def _own_texts(markdown: Markdown, section: Section) -> Iterator[tuple[int, str]]:
+    start, level = section.heading.line + 1, None
+    for line in markdown.body(section):
+        depth = len(line.text) - len(line.text.lstrip("#"))
+        if depth and level is None and task_heading(line):
+            yield start, markdown.text(start, min(line.number, start + _MOST_LINES))
+            level = depth
+        elif depth and level and depth <= level and not task_heading(line):
+            start, level = line.number, None
+    if level is None:
+        yield start, markdown.text(start, min(section.end, start + _MOST_LINES))
 
 
 def _marks(lines: Sequence[Line]) -> bool:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from harness_cockpit.models.board import UNREADABLE, Item, Key, Progress, Tone
 from harness_cockpit.models.burn import Burn, Ledger, burn_of
+from harness_cockpit.models.claims.claim import Claim, ClaimKind
+from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import Finding, errors, warning
 from harness_cockpit.models.pennyfarthing.assessments import Verdict
 from harness_cockpit.models.pennyfarthing.conversations import Conversation
@@ -97,6 +99,17 @@ def _burn(placed: Sequence[Placed], ledger: Ledger | None, now: float) -> Burn |
     return burn_of([*sessions.values(), *(each for each in ledger.dispatches if each.session in sessions)], None, now)
 
 
+def _work(story: Story, burn: Burn | None, *, in_rework: bool) -> Work:
+    """A rejection has answered the assessments before it."""
+    file, modified = story.source.value, story.source.modified
+    told = file.last_assessments if file and not in_rework else ()
+    words = [Words(story.path, text, line, written=modified) for line, text in told]
+    if is_done := not in_rework and (story.finishing or story.phase == story.workflow.review.name):
+        done = Claim(ClaimKind.DONE, f"phase: {story.phase}", story.session.phase_line or 1, structured=True)
+        words.append(Words(story.path, claims=(done,)))
+    return Work(burn.dispatches if burn else (), tuple(words), goes_on=True, is_done=is_done)
+
+
 def _live_item(story: Story, key: Key, placed: Sequence[Placed], cast: Cast, ledger: Ledger | None, now: float) -> Item:
     if story.source.value is None:
         return _row(story, key)
@@ -105,7 +118,7 @@ def _live_item(story: Story, key: Key, placed: Sequence[Placed], cast: Cast, led
     talk = latest.talk if latest else None
     wait = wait_of(story, latest.talk, cast, now, named=latest.named) if latest else None
     command = wait.command if wait else cast.command(story.owner, talk) if story.owner else ""
-    (state, tone), steps = _state(story, wait), story.session.steps
+    (state, tone), steps, burn = _state(story, wait), story.session.steps, _burn(placed, ledger, now)
     heard = _heard(talk, cast, wait) | {"story": story, "next_command": command, "checking": ledger is None}
     return _row(
         story,
@@ -115,7 +128,8 @@ def _live_item(story: Story, key: Key, placed: Sequence[Placed], cast: Cast, led
         detail=StoryDetail.model_validate(heard),
         need=wait and wait.need,
         progress=_progress(story),
-        burn=_burn(placed, ledger, now),
+        burn=burn,
+        work=_work(story, burn, in_rework=state == "rework"),
         findings=(*_conduct(wait), *story.findings),
         finished=story.done,
         updated=wait.since if wait else story.source.modified,
@@ -137,6 +151,7 @@ def _unplaced_item(talk: Conversation, wait: Wait, cast: Cast, root: str) -> Ite
         findings=tuple(_conduct(wait)),
         updated=wait.since,
         to_copy=wait.command,
+        work=Work((talk.session,)),
     )
 
 

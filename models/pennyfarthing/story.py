@@ -9,6 +9,7 @@ from typing import NamedTuple
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.findings import Finding, error, info, warning
+from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.pennyfarthing.assessments import Verdict
 from harness_cockpit.models.pennyfarthing.history import name_in
 from harness_cockpit.models.pennyfarthing.review_findings import Level, Raised
@@ -50,6 +51,15 @@ class SessionFile:
     @cached_property
     def session(self) -> Session:
         return parse_session(Document.decode(self.path, self.raw))
+
+    @cached_property
+    def last_assessments(self) -> tuple[tuple[int, str], ...]:
+        """The developer's last, and those after it, each with its first line. Earlier ones are history."""
+        found = self.session.assessments
+        first = max((index for index, each in enumerate(found) if each.agent == "dev"), default=len(found) - 1)
+        page, lines = Markdown(Document.decode(self.path, self.raw).text, loose=True), {e.line for e in found[first:]}
+        own = (section for section in page.sections() if section.heading.line in lines)
+        return tuple((each.heading.line + 1, page.text(each.heading.line + 1, each.end)) for each in own)
 
 
 class Station(NamedTuple):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
+from harness_cockpit.models.activity import Outcome
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Need, Progress, Tone, Urgency
-from harness_cockpit.models.burn import Ledger, Outcome
+from harness_cockpit.models.burn import Ledger
 from harness_cockpit.models.diff.subject import MarkedFile, Subject
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.findings import Finding, errors, warning

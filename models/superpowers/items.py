@@ -6,6 +6,8 @@ from pydantic import InstanceOf
 
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Progress, Tone, Urgency
 from harness_cockpit.models.burn import Dispatch, Ledger, burn_of
+from harness_cockpit.models.claims.claim import Claim, ClaimKind
+from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import errors
 from harness_cockpit.models.roles import round_parts
 from harness_cockpit.models.rounds import ruling_due
@@ -17,6 +19,8 @@ from harness_cockpit.models.superpowers.run import Run
 from harness_cockpit.models.superpowers.task import State, Task
 
 HARNESS, PLAN, TASK = "superpowers", "plan", "task"
+# A run that ended this lately cannot have had its commits squashed and collected yet.
+_SQUASH_SECONDS = 86400
 TONES = {
     State.PENDING: Tone.WAITING,
     State.IN_PROGRESS: Tone.BUSY,
@@ -87,12 +91,29 @@ def _need(task: Task) -> Need | None:
     return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {task.blocker}") if task.state is State.BLOCKED else None
 
 
+def _work(detail: TaskDetail, dispatches: Sequence[Dispatch] | None, written: float | None) -> Work:
+    task, report, done = detail.task, detail.task.papers.report, detail.task.completion
+    words = [Words(report.path, report.value.text, written=report.modified)] if report.value else []
+    if done and task.state is State.COMPLETE:
+        complete = Claim(ClaimKind.DONE, f"Task {task.id}: complete", done.line, structured=True)
+        words.append(Words(task.ledger_path, done.text, done.line, (complete,), written))
+    commits = task.commits if task.state is State.COMPLETE else None
+    return Work(
+        agents=None if dispatches is None else tuple(dispatches),
+        words=tuple(words),
+        base=commits.start if commits else "",
+        head=commits.head if commits else "",
+        commits=(commits.head,) if commits else (),
+    )
+
+
 def _task_item(
-    run: Run, parent: Key, detail: TaskDetail, dated: Dated | None, dispatches: Sequence[Dispatch], now: float
+    run: Run, parent: Key, detail: TaskDetail, dated: Dated | None, dispatches: Sequence[Dispatch] | None, now: float
 ) -> Item:
     task, review, papers = detail.task, detail.task.review, detail.task.papers
-    findings = (*task.findings, *span_findings(task, detail.span, run_is_over=run.finished))
-    parts, last = round_parts(dispatches, len(review.rounds)), review.last_round
+    is_over = run.finished and now - (task.written or 0.0) > _SQUASH_SECONDS
+    findings = (*task.findings, *span_findings(task, detail.span, run_is_over=is_over))
+    parts, last = round_parts(dispatches or (), len(review.rounds)), review.last_round
     complete = task.state is State.COMPLETE
     filed = [source.modified for source in papers.sources if source.modified]
     updated = max([*filed, dated.at] if dated else filed, default=None)
@@ -118,6 +139,7 @@ def _task_item(
         updated=updated,
         maybe_older=dated is not None and not dated.exact and dated.at > max(filed, default=0.0),
         badge=last.of_cap if last and not complete else "",
+        work=_work(detail, dispatches, task.written),
     )
 
 
@@ -139,8 +161,15 @@ def board_items(
         run = with_dates(undated, dates)
         key, own = Key(root, HARNESS, PLAN, run.id), dispatched.get((run.id, ""))
         tasks = tuple(
-            _task_item(run, key, detail, dates.get(detail.task.id), dispatched.get((run.id, detail.task.id), ()), now)
-            for detail in _details(run, evidence)
+            _task_item(
+                run,
+                key,
+                each,
+                dates.get(each.task.id),
+                dispatched.get((run.id, each.task.id), () if ledger else None),
+                now,
+            )
+            for each in _details(run, evidence)
         )
         finished = run.finished and not any(errors(each) for each in (run.findings, *(task.findings for task in tasks)))
         counted_tasks, unreadable = run.counted_tasks, run.ledger.problem is not None
@@ -159,5 +188,6 @@ def board_items(
             journals=(*run.ledger.journal("Ledger"), *run.plan.journal("Plan")),
             finished=finished,
             updated=run.ledger.modified,
+            work=Work(tuple(own or ())),
         )
         yield from () if unreadable else tasks

@@ -12,6 +12,7 @@ from harness_cockpit.models.rounds import ReviewFinding
 from harness_cockpit.models.superpowers.labels import read_label
 from harness_cockpit.models.tasklist import read_task_list
 
+_LONGEST_REPORT = 2**16
 STOPPED = ("BLOCKED", "NEEDS_CONTEXT")
 _STATUS = r"(DONE[_ ]WITH[_ ]CONCERNS|DONE|BLOCKED|NEEDS[_ ]CONTEXT)\b"
 _FILE = re.compile(r"(?:(?:create|modify|test|delete)\w*\b[^`:]{0,40}:\W{0,3}\s*)?`([^`\s]{1,500})`", re.IGNORECASE)
@@ -41,6 +42,7 @@ class Report(NamedTuple):
     # The last one that it gives, since fix reports are appended.
     status: str | None
     line: int | None = None
+    text: str = ""
 
 
 class SavedReview(NamedTuple):
@@ -89,7 +91,7 @@ def read_report(document: Document) -> Report:
             if status := next(filter(None, (re.match(pattern, text) for pattern in patterns)), None):
                 found = Report(status[1].upper().replace(" ", "_"), line.number)
             under_status = text.lower().rstrip(":") == "status"
-    return found
+    return found._replace(text=document.text if len(document.text) < _LONGEST_REPORT else "")
 
 
 def read_review(document: Document) -> SavedReview:

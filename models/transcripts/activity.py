@@ -1,12 +1,14 @@
-"""Reads what agents do from their lines. Only the tail asks for it, so counting tokens does not pay for it."""
+"""Reads what Claude Code's agents do from their lines. Counting tokens does not ask for it, and does not pay."""
 
 import re
-from typing import TypeVar
+from typing import Any
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runs import observed_counts
 from harness_cockpit.models.transcripts.claude import Context, Said
+from harness_cockpit.models.transcripts.claude_results import note_notices, note_result
+from harness_cockpit.models.transcripts.codex_lines import table_of
+from harness_cockpit.models.transcripts.deeds import COMPACTED, Recorder, remember, result_of, title_of, todos_in
 from harness_cockpit.models.transcripts.lines import (
     SPAWNING_TOOLS,
     SYNTHETIC_MODEL,
@@ -18,119 +20,170 @@ from harness_cockpit.models.transcripts.lines import (
     tool_line,
 )
 from harness_cockpit.models.transcripts.links import is_dispatch
-from harness_cockpit.models.transcripts.records import Batch, Deed, DeedKind, Exit, Result, Turn, idle_key
-from harness_cockpit.models.transcripts.remarks import latest, remarks_in
-from harness_cockpit.models.transcripts.shell import without_documents
-from harness_cockpit.models.wording import without_colour
+from harness_cockpit.models.transcripts.records import Batch, DeedKind, EditKind, Exit, Todo, Turn, gap, idle_key
+from harness_cockpit.models.transcripts.remarks import latest, remarks_in, typed_in
 
-T = TypeVar("T")
-
-LONGEST_COMMAND = 4096
-_MOST_REMEMBERED = 128
-# A runner sums up at the end of its output.
-_OUTPUT_CHARACTERS = 2**15
+_SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")
 _EDITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _SIGNS_OF_AN_ENDING = (b"task-notification", b"idle_notification")
-
-_EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,9})\b")
-_DENIAL = re.compile(
-    r"<tool_use_error>|.{0,200}(?:\b(?:denied|blocked|rejected|approval|PreToolUse)\b|requested permission|"
-    r"want to (?:proceed|take))",
-    re.IGNORECASE,
-)
-_BACKGROUND = re.compile(r"Command .{0,120}\bbackground(?:ed)?\b.{0,40}\bID\b")
 _NOTIFICATION = re.compile(r"<task-id>([^<]+)</task-id>.{0,2000}?<status>(?:completed|failed|killed|stopped)<", re.S)
 _IDLE = re.compile(r'"type":\s*"idle_notification",\s*"from":\s*"([^"]+)"')
-_SUMMARY_WORDS = re.compile(r"pass|fail|test|skipped|deselected|error|examples", re.IGNORECASE)
+_OWN_COMMAND = re.compile(r"<bash-input>(.*)</bash-input>", re.DOTALL)
+_CREATED_TASK = re.compile(r"Task #(\w{1,20}) created[^:]{0,40}: (.*)")
+_OUTPUT_FILE = re.compile(r"/(?:tasks|tool-results)/([\w-]{1,80})\.(?:output|txt)\b")
 
 
 def observe(said: Said, context: Context, batch: Batch) -> None:
-    if said.line.type == "user":
-        _note_endings(said, batch)
     blocks, before = blocks_of(said.message), context.turns.get(said.agent.id, Turn())
-    if not is_dispatch(said.agent) and (remarks := remarks_in(said, blocks, context.awaited)):
-        batch.remarks[said.agent.id] = latest([*batch.remarks.get(said.agent.id, ()), *remarks])
-    read = _read_answer if said.line.type == "assistant" else _read_hearing
-    turn = read(said, blocks, replace(before, at=said.origin.at or before.at), context, batch)
+    line, at = said.line, said.origin.at or before.at
+    turn = replace(before, at=at, cwd=said.origin.cwd, branch=_text(line.git_branch) or before.branch)
+    if line.type in ("assistant", "user"):
+        if not is_dispatch(said.agent) and (remarks := remarks_in(said, blocks, context.awaited)):
+            batch.remarks[said.agent.id] = latest([*batch.remarks.get(said.agent.id, ()), *remarks])
+        read = _read_answer if line.type == "assistant" else _read_hearing
+        turn = read(said, blocks, turn, context, batch)
+    else:
+        turn = _read_note(said, turn, context, batch)
     batch.turns[said.agent.id] = turn
-    _remember(context.turns, said.agent.id, turn)
+    remember(context.turns, said.agent.id, turn)
 
 
-def _remember(memory: dict[str, T], key: str, value: T) -> None:
-    memory.pop(key, None)
-    memory[key] = value
-    if len(memory) > _MOST_REMEMBERED:
-        del memory[next(iter(memory))]
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else ""
 
 
-def _note_endings(said: Said, batch: Batch) -> None:
+def _key(said: Said) -> str:
+    return said.line.uuid or f"{said.line.type}@{said.origin.at}/{len(said.raw)}"
+
+
+def _read_note(said: Said, turn: Turn, context: Context, batch: Batch) -> Turn:
+    """A line that Claude Code itself wrote."""
+    line = said.line
+    if title := title_of(_text(line.custom_title)):
+        return replace(turn, title=title, named=True)
+    if title := title_of(_text(line.ai_title)):
+        return turn if turn.named else replace(turn, title=title)
+    if line.subtype == "compact_boundary":
+        batch.deeds.append(gap(COMPACTED, said.agent.id))
+    elif line.subtype == "turn_duration":
+        return replace(turn, ended=True)
+    elif line.type in ("attachment", "queue-operation"):
+        _note_notices(said, line.notice, context, batch)
+    return turn
+
+
+def _note_notices(said: Said, text: str, context: Context, batch: Batch) -> None:
+    note_notices(text, _key(said), context, batch)
+    if said.origin.at is not None:
+        keys = [*_NOTIFICATION.findall(text), *map(idle_key, _IDLE.findall(text))]
+        batch.endings.update(dict.fromkeys(keys, said.origin.at))
+
+
+def _note_endings(said: Said, blocks: list[Block], context: Context, batch: Batch) -> None:
     """What a parent hears when a dispatch stops: its result, an error in its place, or a notice."""
     result, keys = said.line.tool_use_result, []
     if isinstance(result, ToolResult):
         if result.status == "completed" and isinstance(result.agent_id, str):
             keys = [result.agent_id]
     elif isinstance(result, str):
-        keys = [block.tool_use_id for block in blocks_of(said.message) if block.is_error and block.tool_use_id]
+        keys = [block.tool_use_id for block in blocks if block.is_error and block.tool_use_id]
     elif any(sign in said.raw for sign in _SIGNS_OF_AN_ENDING):
-        text = text_of(blocks_of(said.message))
-        keys = [*_NOTIFICATION.findall(text), *map(idle_key, _IDLE.findall(text))]
+        _note_notices(said, text_of(blocks), context, batch)
     if said.origin.at is not None:
         batch.endings.update(dict.fromkeys(keys, said.origin.at))
 
 
 def _read_answer(said: Said, blocks: list[Block], turn: Turn, context: Context, batch: Batch) -> Turn:
     if said.message.model == SYNTHETIC_MODEL:
-        return replace(turn, ended=True)  # an error from the API, after which nothing more is tried
+        # An error from the API, after which nothing more is tried.
+        return replace(turn, ended=True, interrupted=turn.interrupted or not turn.ended)
+    recorder, text = Recorder(batch, said.origin, said.call), text_of(blocks)
     uses = [block for block in blocks if block.type == "tool_use"]
+    recorder.said(_key(said), text)
     for block in uses:
-        _note_deed(said, block, context, batch)
+        if block.id and isinstance(block.input, dict):
+            _note_call(recorder, block.id, block.name or "", block.input, context)
+            turn = _planned(turn, block.name, block.input)
         if (reply := sent_by(block)) is not None:
+            recorder.said(block.id or _key(said), reply * is_dispatch(said.agent))
             turn = replace(turn, sent=len(reply))
     if uses:
-        turn = replace(turn, tool=tool_line(uses[-1].name or "tool", uses[-1].input), tool_at=said.origin.at)
-        return replace(turn, said=0, ended=uses[-1].name == "SubagentHandback")
+        last = uses[-1]
+        turn = replace(turn, tool=tool_line(last.name or "tool", last.input), tool_at=said.origin.at, said=0)
+        handed_back = last.name == "SubagentHandback"
+        return replace(turn, ended=handed_back, calling=not handed_back, asks=_question(last), interrupted=False)
     stopped = said.message.stop_reason in ("end_turn", "stop_sequence", "refusal")
-    return replace(turn, said=turn.said + len(text_of(blocks)), ended=turn.ended or stopped)
+    return replace(turn, said=turn.said + len(text), ended=turn.ended or stopped, calling=turn.calling and not stopped)
 
 
-def _note_deed(said: Said, block: Block, context: Context, batch: Batch) -> None:
-    if not block.id or not isinstance(given := block.input, dict):
-        return
-    if block.name == "Bash" and isinstance(command := given.get("command"), str):
-        kind, text = DeedKind.COMMAND, without_documents(command)
-    elif block.name in _EDITING_TOOLS and isinstance(path := given.get("file_path") or given.get("notebook_path"), str):
-        kind, text = DeedKind.EDIT, path
-    elif block.name in SPAWNING_TOOLS:
-        kind, text = DeedKind.SPAWN, ""
-    else:
-        return
-    batch.deeds.append(Deed(block.id, said.call, kind, text[:LONGEST_COMMAND], said.origin))
-    if kind is DeedKind.COMMAND and given.get("run_in_background") in (True, "true"):
-        batch.results[block.id] = Result(Exit.BACKGROUND)
-    else:
-        _remember(context.awaited, block.id, kind)
+def _note_call(recorder: Recorder, tool_use: str, name: str, given: dict[str, Any], context: Context) -> None:
+    command, path = _text(given.get("command")), _text(given.get("file_path") or given.get("notebook_path"))
+    # A call that fetches the output of an earlier command.
+    read = _OUTPUT_FILE.search(command or path)
+    if earlier := context.outputs.get(read[1] if read else _text(given.get("task_id") or given.get("bash_id"))):
+        remember(context.outputs, f"read by {tool_use}", earlier)
+    if command and (name in _SHELL_TOOLS or name.startswith("mcp__")):
+        recorder.command(tool_use, command)
+        detached = name == "Monitor" or given.get("run_in_background") in (True, "true")
+        remember(context.awaited, tool_use, DeedKind.BACKGROUND if detached else DeedKind.COMMAND)
+    elif path and name in _EDITING_TOOLS:
+        parts = given["edits"] if isinstance(given.get("edits"), list) else [given]
+        pairs = [(_text(p["old_string"]), _text(p.get("new_string"))) for p in parts if "old_string" in table_of(p)]
+        recorder.edit(tool_use, path, EditKind.WRITTEN if name == "Write" else EditKind.CHANGED, pairs)
+        remember(context.awaited, tool_use, DeedKind.EDIT)
+    elif name in SPAWNING_TOOLS:
+        recorder.add(tool_use, DeedKind.SPAWN)
+        remember(context.awaited, tool_use, DeedKind.SPAWN)
+    elif name.startswith("mcp__") or name in ("Workflow", "REPL"):
+        recorder.other_tool(tool_use, name.replace("Workflow", "Workflow run"))
+    elif name in ("Read", "Grep", "Glob", "WebFetch", "WebSearch"):
+        recorder.add(tool_use, DeedKind.LOOK)
 
 
-def _read_hearing(_said: Said, blocks: list[Block], turn: Turn, context: Context, batch: Batch) -> Turn:
-    results = [block for block in blocks if block.type == "tool_result"]
+def _planned(turn: Turn, tool: str | None, given: dict[str, Any]) -> Turn:
+    if tool == "TodoWrite":
+        return replace(turn, todos=todos_in(given.get("todos"), "content"))
+    if tool == "TaskUpdate" and (status := _text(given.get("status"))):
+        todos = (replace(each, status=status) if each.id == str(given.get("taskId")) else each for each in turn.todos)
+        return replace(turn, todos=tuple(each for each in todos if each.status != "deleted"))
+    return turn
+
+
+def _question(call: Block) -> str:
+    if call.name == "AskUserQuestion":
+        asked = table_of(call.input).get("questions")
+        first = table_of(asked[0] if asked and isinstance(asked, list) else call.input)
+        return title_of(_text(first.get("question"))) or "a question"
+    return "approve its plan?" if call.name == "ExitPlanMode" else ""
+
+
+def _read_hearing(said: Said, blocks: list[Block], turn: Turn, context: Context, batch: Batch) -> Turn:
+    _note_endings(said, blocks, context, batch)
+    results, text = [block for block in blocks if block.type == "tool_result"], text_of(blocks).strip()
     for block in results:
-        if block.tool_use_id and (kind := context.awaited.pop(block.tool_use_id, None)):
-            if kind is DeedKind.COMMAND:
-                batch.results[block.tool_use_id] = _command_result(block)
-            elif block.is_error:
-                batch.results[block.tool_use_id] = Result(Exit.ERROR)
-    if text_of(blocks).startswith("[Request interrupted"):
-        return replace(turn, ended=True)
-    return turn if results else replace(turn, ended=False, said=0)
+        note_result(block, said.line.tool_use_result, context, batch)
+        if b"Task #" in said.raw and (made := _CREATED_TASK.match(text_of(blocks_of(block)))):
+            turn = replace(turn, todos=(*turn.todos[-99:], Todo(made[1], title_of(made[2]), "pending")))
+    turn = replace(turn, calling=False, asks="")
+    if text.startswith("[Request interrupted"):
+        return replace(turn, ended=True, interrupted=True)
+    return turn if results else _read_prompt(said, text, turn, context, batch)
 
 
-def _command_result(block: Block) -> Result:
-    output = text_of(blocks_of(block))
-    if _BACKGROUND.match(output):
-        return Result(Exit.BACKGROUND)
-    code, ending = _EXIT_CODE.match(output), output[-_OUTPUT_CHARACTERS:]
-    counts = observed_counts(without_colour(ending).splitlines()) if _SUMMARY_WORDS.search(ending) else None
-    if block.is_error and not code and counts is None and _DENIAL.match(output):
-        return Result(Exit.DENIED)
-    failed = block.is_error or (code is not None and int(code[1]) != 0)
-    return Result(Exit.ERROR if failed else Exit.ZERO, counts.passed > 0 and not counts.failed if counts else None)
+def _read_prompt(said: Said, text: str, turn: Turn, context: Context, batch: Batch) -> Turn:
+    recorder, key = Recorder(batch, said.origin), _key(said)
+    if said.line.is_compact_summary or text.startswith("This session is being continued"):
+        batch.deeds.append(gap(COMPACTED, said.agent.id))
+        return turn
+    # What the person runs with `!`, and Claude Code's own commands, start no turn.
+    if own := _OWN_COMMAND.match(text):
+        recorder.add(key, DeedKind.PROMPT)
+        recorder.command(key, own[1])
+        remember(context.outputs, "typed command", key)
+    elif text.startswith("<bash-std") and (command := context.outputs.pop("typed command", None)):
+        batch.add_result(command, result_of(Exit.UNSTATED, re.sub(r"</?bash-std\w+>", "\n", text), key))
+    elif not text.startswith(("<local-command-", "<command-name>", "Caveat:")):
+        recorder.add(key, DeedKind.PROMPT)
+        turn = replace(turn, ended=False, said=0, interrupted=False)
+        return turn if turn.title else replace(turn, title=title_of(typed_in(said, text)))
+    return turn

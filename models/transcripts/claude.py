@@ -20,10 +20,22 @@ from harness_cockpit.models.transcripts.lines import (
     seconds_of,
 )
 from harness_cockpit.models.transcripts.prompts import prompt_of
-from harness_cockpit.models.transcripts.records import Agent, Batch, Call, DeedKind, Origin, Spawn, Tokens, Turn
+from harness_cockpit.models.transcripts.records import (
+    UNREADABLE_LINE,
+    Agent,
+    Batch,
+    Call,
+    DeedKind,
+    Origin,
+    Spawn,
+    Tokens,
+    Turn,
+    gap,
+)
 
 _TEAM_LEAD = "team-lead"
 _INLINE_LINES_REMEMBERED = 512
+_NOTES, _QUEUES = ("system", "custom-title", "ai-title"), ("attachment", "queue-operation")
 
 
 class Context(Struct, array_like=True, tag=True):
@@ -42,10 +54,14 @@ class Context(Struct, array_like=True, tag=True):
     # The observer's own: tool uses with no result yet, and where each agent stands.
     awaited: dict[str, DeedKind] = {}
     turns: dict[str, Turn] = {}
+    # The commands whose output comes later, by what will name each: a task, a file, or a call that reads one.
+    outputs: dict[str, str] = {}
+    # Whether a line of the conversation has been read.
+    begun: bool = False
 
 
 class Said(NamedTuple):
-    """An assistant or user line, with what the parser has made of it."""
+    """A line, with what the parser has made of it."""
 
     line: Line
     message: Message
@@ -85,15 +101,31 @@ class _Parser:
         line = decode_line(raw)
         if line is None:
             self.batch.unreadable_lines += not raw.isspace()
+            if not raw.isspace():
+                self._note_gap(UNREADABLE_LINE, at_start=False)
             return
+        if line.uuid and not self._context.begun:
+            self._context.begun = True
+            if line.parent_uuid and not self._context.agent:
+                self._note_gap("the transcript begins in mid-conversation", at_start=True)
         if line.cwd:
             self._context.cwd = line.cwd
         if line.type == "progress":
             self._read_progress(line, raw)
         elif line.type in ("assistant", "user"):
             self._read_turn(line, raw)
+        elif line.type in _NOTES or (line.type in _QUEUES and b"-notification" in raw):
+            agent = self._writer(line)
+            origin = Origin(agent.id, self._context.cwd, seconds_of(line.timestamp), agent.sidechain, False)
+            self._observer(Said(line, Message(), raw, agent, origin, ""), self._context, self.batch)
         elif line.is_sidechain:
             self._writer(line)  # it may be a link in an inline chain
+
+    def _note_gap(self, reason: str, *, at_start: bool) -> None:
+        agent = self._context.agent or self._context.session
+        at = None if at_start else self._context.turns.get(agent, Turn()).at
+        self.batch.deeds.append(gap(reason, agent, at))
+        self._agent(agent, Line(), sidechain=self._context.agent is not None)
 
     def _read_turn(self, line: Line, raw: bytes) -> None:
         agent, at = self._writer(line), seconds_of(line.timestamp)

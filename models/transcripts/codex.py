@@ -1,18 +1,26 @@
 """Turns the lines of one Codex rollout into records."""
 
+from collections.abc import Callable
 from io import BytesIO
 
 from msgspec import Struct
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from harness_cockpit.models.transcripts.codex_lines import Info, Line, Payload, Thread, decode_line, thread_of, value_of
-from harness_cockpit.models.transcripts.lines import UNKNOWN_MODEL, seconds_of, tool_line
+from harness_cockpit.models.transcripts.lines import UNKNOWN_MODEL, seconds_of
 from harness_cockpit.models.transcripts.prompts import prompt_of
-from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Origin, Spawn, Tokens, Turn
-
-_TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
-_STARTS = ("task_started", "turn_started", "user_message")
-_ENDINGS = ("task_complete", "turn_complete", "turn_aborted", "shutdown_complete")
+from harness_cockpit.models.transcripts.records import (
+    UNREADABLE_LINE,
+    Agent,
+    Batch,
+    Call,
+    DeedKind,
+    Origin,
+    Spawn,
+    Tokens,
+    Turn,
+    gap,
+)
 
 
 class Rollout(Struct, array_like=True, tag=True):
@@ -27,18 +35,29 @@ class Rollout(Struct, array_like=True, tag=True):
     total: Tokens = Tokens()
     # A `token_usage_record` has counted the call that the next `token_count` reports.
     recorded: bool = False
+    # Whether an observer has had every line so far. The rest is the observer's own.
+    observed: bool = True
+    lines: int = 0
     prompted: bool = False
     turn: Turn = Turn()
+    # The latest tool calls, so that one which is told twice counts once; and a digest of what was said last.
+    calls: dict[str, DeedKind] = {}
+    last_said: str = ""
+    # By session number, the command that still runs and its output so far; and by call, the session that it polls.
+    running: dict[str, tuple[str, str]] = {}
+    polls: dict[str, str] = {}
+    # It is written in the mode that keeps every `item_completed`.
+    has_items: bool = False
 
-    @property
-    def observed(self) -> bool:
-        """Every reader takes the same from a rollout."""
-        return True
+
+# Adds to a batch what counting tokens has no need of.
+Observer = Callable[[bytes, Origin, Agent, Rollout, Batch], None]
 
 
-def parse(lines: bytes, rollout: Rollout) -> Batch:
-    """Reads whole lines, and moves `rollout` past them."""
-    parser = _Parser(rollout)
+def parse(lines: bytes, rollout: Rollout, observer: Observer | None = None) -> Batch:
+    """Reads whole lines, and moves `rollout` past them. With no observer it only counts tokens."""
+    rollout.observed = rollout.observed and (observer is not None or not lines)
+    parser = _Parser(rollout, observer)
     for raw in BytesIO(lines):
         parser.read(raw)
     return parser.batch
@@ -50,16 +69,17 @@ def mark_in(key: str) -> str:
 
 
 class _Parser:
-    def __init__(self, rollout: Rollout) -> None:
+    def __init__(self, rollout: Rollout, observer: Observer | None) -> None:
         self.batch = Batch()
-        self._rollout = rollout
+        self._rollout, self._observer = rollout, observer
 
     def read(self, raw: bytes) -> None:
         line, rollout = decode_line(raw), self._rollout
-        if line is None:
-            self.batch.unreadable_lines += not raw.isspace()
-            return
-        if (payload := line.payload) is None:
+        rollout.lines += 1
+        if line is None and not raw.isspace():
+            self.batch.unreadable_lines += 1
+            self.batch.deeds.append(gap(UNREADABLE_LINE, self._agent().id, rollout.turn.at))
+        if line is None or (payload := line.payload) is None:
             return
         at = seconds_of(line.timestamp)
         if line.type == "session_meta":
@@ -80,7 +100,7 @@ class _Parser:
                 key = payload.response_id if known else f"{rollout.thread.id}/{line.ordinal}@{at}:{payload.usage}"
                 self._add_call(key, payload.usage.tokens(), at)
         if not inherited:
-            self._read_activity(payload, at)
+            self._read_activity(raw, payload, at)
 
     def _is_inherited(self, line: Line, payload: Payload) -> bool:
         thread = self._rollout.thread
@@ -119,21 +139,25 @@ class _Parser:
         rollout = self._rollout
         return bool(rollout.thread.forked_from and at and rollout.started and at < rollout.started)
 
-    def _read_activity(self, payload: Payload, at: float | None) -> None:
-        rollout, thread = self._rollout, self._rollout.thread
+    def _agent(self) -> Agent:
+        thread = self._rollout.thread
         agent = self.batch.agents.get(thread.id)
         if agent is None:
             agent = self.batch.agents[thread.id] = Agent(thread.id, thread.parent or thread.id, thread.is_subagent)
             agent.wrote_here = agent.codex = True
             if thread.is_subagent:
                 agent.name, agent.role = thread.name, thread.role
+        return agent
+
+    def _read_activity(self, raw: bytes, payload: Payload, at: float | None) -> None:
+        rollout, agent = self._rollout, self._agent()
         if self._is_replay(at):
             return
         agent.note(rollout.cwd, at)
         if payload.type == "collab_agent_spawn_end":
             self._read_spawn(payload, at)
-        if thread.is_subagent:
-            self._read_turn(payload, agent, at)
+        if self._observer and payload.type not in ("token_count", "reasoning"):
+            self._observer(raw, self._origin(at), agent, rollout, self.batch)
 
     def _read_spawn(self, payload: Payload, at: float | None) -> None:
         if isinstance(payload.call_id, str) and isinstance(payload.new_thread_id, str):
@@ -142,30 +166,3 @@ class _Parser:
             spawn = Spawn(payload.call_id, payload.call_id, session, None, None, "", prompt, self._origin(at))
             self.batch.spawns.append(spawn)
             self.batch.links.setdefault(payload.new_thread_id, payload.call_id)
-
-    def _read_turn(self, payload: Payload, agent: Agent, at: float | None) -> None:
-        rollout, turn = self._rollout, self._rollout.turn
-        if payload.type in _TOOL_CALLS:
-            turn = replace(turn, ended=False, said=0, tool=_tool_line(payload), tool_at=at)
-        elif payload.type in _STARTS:
-            turn = replace(turn, ended=False, said=0)
-        elif payload.type in _ENDINGS:
-            turn = replace(turn, ended=True)
-        elif payload.type == "agent_message" and isinstance(text := value_of(payload.message), str):
-            turn = replace(turn, said=len(text))
-        else:
-            return
-        rollout.turn = self.batch.turns[agent.id] = replace(turn, at=at or turn.at)
-        # With no ordinal to go by, a fork's first message may be its parent's.
-        is_own = not rollout.thread.forked_from or rollout.thread.own_from is not None
-        if payload.type == "user_message" and is_own and not rollout.prompted:
-            text = value_of(payload.message)
-            agent.prompt, rollout.prompted = prompt_of(text) if isinstance(text, str) else None, True
-
-
-def _tool_line(payload: Payload) -> str:
-    given = value_of(payload.arguments)
-    if isinstance(given, str):
-        given = value_of(given.encode())
-    name = payload.name if isinstance(payload.name, str) else payload.type.removesuffix("_call")
-    return tool_line(name, given or value_of(payload.input) or value_of(payload.action))

@@ -38,13 +38,8 @@ class Payload(Struct, gc=False):
     thread_id: Any = None
     call_id: Any = None
     new_thread_id: Any = None
-    name: Any = None
     # Long, and seldom needed.
-    message: Raw = NULL
     prompt: Raw = NULL
-    arguments: Raw = NULL
-    input: Raw = NULL
-    action: Raw = NULL
 
 
 class Line(Struct, gc=False):
@@ -93,12 +88,14 @@ def value_of(raw: bytes | Raw) -> object:
 
 def thread_of(raw: bytes) -> Thread | None:
     """None unless the line is a `session_meta` with an id."""
-    line = _table(value_of(raw))
-    meta = _table(line.get("payload"))
+    line = table_of(value_of(raw))
+    meta = table_of(line.get("payload"))
     if line.get("type") != "session_meta" or not (own := _word(meta.get("id"))):
         return None
-    kind = _table(meta.get("source")).get("subagent")
-    told = _table(_table(kind).get("thread_spawn")) | {name: value for name, value in meta.items() if value is not None}
+    kind = table_of(meta.get("source")).get("subagent")
+    told = table_of(table_of(kind).get("thread_spawn")) | {
+        name: value for name, value in meta.items() if value is not None
+    }
     parent, own_from = _word(told.get("parent_thread_id")), meta.get("subagent_history_start_ordinal")
     return Thread(
         id=own,
@@ -107,11 +104,11 @@ def thread_of(raw: bytes) -> Thread | None:
         forked_from=_word(meta.get("forked_from_id")),
         own_from=own_from if isinstance(own_from, int) and 0 <= own_from < 2**63 else None,
         name=(_word(told.get("agent_path")) or "").rpartition("/")[2] or _word(told.get("agent_nickname")),
-        role=_word(told.get("agent_role")) or _word(kind) or _word(_table(kind).get("other")) or "",
+        role=_word(told.get("agent_role")) or _word(kind) or _word(table_of(kind).get("other")) or "",
     )
 
 
-def _table(value: object) -> dict[str, object]:
+def table_of(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 

@@ -1,19 +1,31 @@
 """Gathers each dispatch's activity from batches, with every tool call once."""
 
-import posixpath
 from collections import defaultdict
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.burn import Activity, Command, FileEdit
-from harness_cockpit.models.transcripts.activity import LONGEST_COMMAND
+from harness_cockpit.models.activity import STEP_SECONDS, Activity, Command, FileEdit, Gap, Reply
+from harness_cockpit.models.transcripts.deeds import LONGEST_COMMAND
 from harness_cockpit.models.transcripts.links import Identity
-from harness_cockpit.models.transcripts.records import Agent, Batch, Deed, DeedKind, Remark, Result, Turn, idle_key
+from harness_cockpit.models.transcripts.records import (
+    Agent,
+    Batch,
+    Deed,
+    DeedKind,
+    EditKind,
+    Exit,
+    Remark,
+    Result,
+    Turn,
+    idle_key,
+)
 from harness_cockpit.models.transcripts.remarks import latest
 
-MOST_COMMANDS = MOST_EDITS = 1000
+MOST_COMMANDS, MOST_EDITS, _MOST_REPLIES = 1000, 2000, 8
+# Deeds that share a time are set this far apart, in the order of their lines.
+_APART = 100 * STEP_SECONDS
+_NO_RESULT = Result(Exit.UNKNOWN)
 
 
 class Diary:
@@ -29,7 +41,9 @@ class Diary:
     def add(self, batch: Batch) -> None:
         for deed in batch.deeds:
             self._deeds[deed.origin.agent].setdefault(deed.tool_use, deed)
-        self._results.update(batch.results)
+        for tool_use, result in batch.results.items():
+            known = self._results.get(tool_use)
+            self._results[tool_use] = known.then(result) if known else result
         for agent, turn in batch.turns.items():
             # One agent's lines may be split over files, and the later part may hold no tool call.
             earlier, later = sorted((self._turns.get(agent, turn), turn), key=lambda each: each.at)
@@ -52,43 +66,43 @@ class Diary:
         # A line of its own after the parent's means that it was resumed.
         return any(self._endings[key] >= (agent.last_active or 0.0) for key in keys if key and key in self._endings)
 
-    def activity(self, agent: str, *, ended: bool, commands_read: bool) -> Activity:
-        own = (deed for deed in self._deeds.get(agent, {}).values() if self._owner(deed.call) in (agent, None))
-        commands, subagents = [], 0
-        edits: dict[str, float | None] = {}
-        for deed in sorted(own, key=lambda deed: deed.origin.at or 0.0):
+    def _timed(self, deeds: list[Deed]) -> Iterator[tuple[float, Deed]]:
+        last = -1.0
+        for deed in sorted(deeds, key=lambda deed: deed.origin.at or 0.0):
+            if deed.step is None:
+                last = max(deed.origin.at or 0.0, last + _APART)
+            yield last + STEP_SECONDS * (0 if deed.step is None else deed.step + 0.5), deed
+
+    def activity(self, agent: str, *, ended: bool) -> Activity:
+        deeds = self._deeds.get(agent, {}).values()
+        own = [deed for deed in deeds if self._owner(deed.call) in (agent, None)]
+        commands, edits, spawns = list[Command](), list[FileEdit](), list[float]()
+        gaps = [Gap("it goes on from another session")] * (len(own) < len(deeds))
+        replies, speaking = list[Reply](), False
+        for at, deed in self._timed(own):
+            result = self._results.get(deed.tool_use.partition("#")[0], _NO_RESULT)
+            if deed.kind is DeedKind.SAID:
+                earlier = replies.pop() if speaking else None
+                replies.append(Reply(f"{earlier.text}\n\n{deed.text}" if earlier else deed.text, at, deed.tool_use))
+            elif speaking and deed.kind not in (DeedKind.PROMPT, DeedKind.GAP):
+                replies.pop()  # it was said on the way
+            speaking = deed.kind is DeedKind.SAID
             if deed.kind is DeedKind.COMMAND:
-                commands.append(deed)
-            elif deed.tool_use in self._results:
-                continue  # only a failure is recorded for these
-            elif deed.kind is DeedKind.SPAWN:
-                subagents += 1
-            else:
-                path = _absolute(deed.origin.cwd, deed.text)
-                edits.pop(path, None)
-                edits[path] = deed.origin.at
+                commands.append(Command(deed.text, at, deed.origin.cwd, result, deed.tool_use, deed.detail))
+                gaps += [Gap("one of its commands is too long to be read", at)] * (len(deed.text) >= LONGEST_COMMAND)
+            elif deed.kind is DeedKind.GAP:
+                gaps.append(Gap(deed.text, at if deed.origin.at else 0.0))
+            elif deed.kind is DeedKind.SPAWN and result.exit is not Exit.DENIED:
+                spawns.append(at)
+            elif deed.kind is DeedKind.EDIT and result.exit is not Exit.DENIED:
+                edits.append(FileEdit(deed.text, at, deed.edit or EditKind.CHANGED, deed.detail))
+        gaps += [Gap(f"only its last {MOST_COMMANDS:,} commands are kept")] * (len(commands) > MOST_COMMANDS)
         turn = self.turn(agent)
-        all_kept = len(commands) <= MOST_COMMANDS and all(len(deed.text) < LONGEST_COMMAND for deed in commands)
         return Activity(
-            commands=tuple(_command(deed, self._results.get(deed.tool_use)) for deed in commands[-MOST_COMMANDS:]),
-            edits=tuple(FileEdit(path=path, at=at) for path, at in list(edits.items())[-MOST_EDITS:]),
-            whole=commands_read and all_kept,
-            subagents=subagents,
+            commands=tuple(commands[-MOST_COMMANDS:]),
+            all_edits=tuple(edits[-MOST_EDITS:]),
+            replies=tuple(replies[-_MOST_REPLIES:]),
+            gaps=tuple(gaps),
+            spawns=tuple(spawns),
             reply_length=max(turn.sent, turn.said if ended else 0),
         )
-
-
-def _absolute(cwd: str | None, path: str) -> str:
-    return posixpath.normpath(posixpath.join(cwd or "", path))
-
-
-@lru_cache(maxsize=8192)
-def _command(deed: Deed, result: Result | None) -> Command:
-    """Cached, because each appended line builds its dispatch again."""
-    return Command(
-        text=deed.text,
-        at=deed.origin.at,
-        cwd=deed.origin.cwd,
-        exit=result.exit if result else None,
-        tests_passed=result.tests_passed if result else None,
-    )

@@ -20,8 +20,9 @@ _MAIN = Identity(parent=None, name=None, description="main session", prompt="")
 class Bookkeeper:
     """Batches can only be added. When a file goes or is replaced, start a new one."""
 
-    def __init__(self, is_inside: Callable[[str], bool], tariffs: Tariffs) -> None:
-        self._tariffs = tariffs
+    def __init__(self, is_inside: Callable[[str], bool], tariffs: Tariffs, *, keeps_all: bool = False) -> None:
+        """`keeps_all` takes in an agent that names no folder too."""
+        self._tariffs, self._keeps_all = tariffs, keeps_all
         self._is_inside = is_inside
         self._calls: dict[str, Call] = {}
         self._tallies: defaultdict[str, Tally] = defaultdict(Tally)
@@ -58,8 +59,8 @@ class Bookkeeper:
 
     def _add_agent(self, path: str, seen: Agent) -> None:
         self._changed_agents.add(seen.id)
-        if seen.cwds:
-            inside = any(map(self._is_inside, seen.cwds))
+        if seen.cwds or self._keeps_all:
+            inside = self._keeps_all or any(map(self._is_inside, seen.cwds))
             self._file_is_inside[path] = inside or self._file_is_inside.get(path, False)
             if inside:
                 self._agents_inside.add(seen.id)
@@ -131,7 +132,7 @@ class Bookkeeper:
             parent=identity.parent,
             name=identity.name,
             description=identity.description,
-            prompt=identity.prompt,
+            prompt=agent.prompt.excerpt if identity is _MAIN and agent.prompt else identity.prompt,
             transcripts=tuple(sorted(self._transcripts[agent_id])),
             cache_read=tally.cache_read,
             calls=tally.calls,
@@ -142,12 +143,16 @@ class Bookkeeper:
             dispatched_by=identity.spawn.call if identity.spawn else None,
             folder=min(sorted(filter(self._is_inside, agent.cwds)), key=len, default=None),
             ended=ended,
-            activity=self._diary.activity(agent_id, ended=ended, commands_read=not agent.codex),
+            activity=self._diary.activity(agent_id, ended=ended),
             usage=usage,
             last_tool=turn.tool,
             last_tool_at=turn.tool_at,
             session=agent.session,
             remarks=self._diary.remarks(agent_id),
+            started_in=agent_id if identity is _MAIN else identity.spawn.session if identity.spawn else agent.session,
+            first_folder=agent.first_cwd,
+            turn=turn,
+            codex=agent.codex,
         )
         self._dispatches[agent_id] = (identity, dispatch)
         return dispatch
@@ -164,5 +169,7 @@ def _merged(known: Agent, seen: Agent) -> Agent:
         team=first.team or second.team,
         prompt=first.prompt or second.prompt,
         started=first.started or second.started,
+        first_cwd=first.first_cwd or second.first_cwd,
+        cwds=known.cwds | seen.cwds,
         last_active=max(known.last_active or 0.0, seen.last_active or 0.0) or None,
     )

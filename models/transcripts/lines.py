@@ -80,6 +80,9 @@ class ToolResult(Struct, rename="camel", gc=False):
     # Any tool may use this name, for anything.
     agent_id: Any = None
     status: Any = None
+    background_task_id: Any = None
+    task_id: Any = None
+    interrupted: Any = None
 
 
 class Progress(Struct, rename="camel", gc=False):
@@ -111,6 +114,21 @@ class Line(CountedLine, rename="camel", gc=False):
     team_name: str | None = None
     tool_use_result: ToolResult | list[Raw] | str | float | bool | None = None
     parent_tool_use: str | None = msgspec.field(default=None, name="parentToolUseID")
+    git_branch: Any = None
+    subtype: Any = None
+    is_compact_summary: Any = None
+    custom_title: Any = None
+    ai_title: Any = None
+    attachment: Raw = NULL
+    content: Raw = NULL
+
+    @property
+    def notice(self) -> str:
+        """What was queued for the agent while it was busy."""
+        attached = decode(_ANY, self.attachment)
+        told = attached.get("prompt") if isinstance(attached, dict) else decode(_ANY, self.content)
+        parts = told if isinstance(told, list) else [{"text": told}]
+        return "\n".join(text for each in parts if isinstance(each, dict) and isinstance(text := each.get("text"), str))
 
 
 class Block(Struct, gc=False):
@@ -129,7 +147,7 @@ class _Typed(Struct, gc=False):
     type: Any = None
 
 
-_LINE, _TYPED, _SIDECAR = Decoder(Line), Decoder(_Typed), Decoder(Sidecar)
+_LINE, _TYPED, _SIDECAR, _ANY = Decoder(Line), Decoder(_Typed), Decoder(Sidecar), Decoder()
 _CONTENT: Decoder[list[Block | str] | str] = Decoder(list[Block | str] | str)
 
 

@@ -6,8 +6,11 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from harness_cockpit.models.runners.summary import Summary
+
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 7
+PARSER_VERSION = 8
+UNREADABLE_LINE = "a line of the transcript cannot be read"
 
 
 class Tokens(Struct, frozen=True, array_like=True, gc=False):
@@ -79,20 +82,46 @@ class Spawn(Struct, frozen=True, array_like=True, gc=False):
 
 class DeedKind(StrEnum):
     COMMAND = "command"
+    # Only while its result is awaited: a command that was sent to the background.
+    BACKGROUND = "background"
     EDIT = "edit"
     SPAWN = "spawn"
+    # It read or searched, so what it said before that was not its reply.
+    LOOK = "look"
+    SAID = "said"
+    PROMPT = "prompt"
+    # Something happened that the transcript does not show.
+    GAP = "gap"
+
+
+class EditKind(StrEnum):
+    CHANGED = "changed"
+    # Only comments and blank lines changed.
+    COMMENTS = "comments"
+    # Whole, whether or not it was there before.
+    WRITTEN = "written"
+    CREATED = "created"
+    DELETED = "deleted"
+    # Put back as git has it.
+    REVERTED = "reverted"
 
 
 class Deed(Struct, frozen=True, array_like=True, gc=False):
-    """One copy of a dispatch's tool call. Copies share `tool_use`."""
+    """One copy of something that an agent did, said or was told. Copies share `tool_use`."""
 
+    # Of a call that edits several files, it is followed by `#` and a number.
     tool_use: str
     # The key of the call that made it.
     call: str
     kind: DeedKind
-    # A command's text, or an edit's path.
+    # A command's text, an edit's path, what was said, or a gap's reason.
     text: str
     origin: Origin
+    # A commit's message, or the lines that an edit changed.
+    detail: str = ""
+    edit: EditKind | None = None
+    # For an edit through the shell: which step of the command made it.
+    step: int | None = None
 
 
 class Exit(StrEnum):
@@ -100,14 +129,50 @@ class Exit(StrEnum):
 
     ZERO = "zero"
     ERROR = "error"
-    BACKGROUND = "background"
+    # It has ended, and its status is not on record.
+    UNSTATED = "unstated"
+    # It still runs, or its end is not on record.
+    UNKNOWN = "unknown"
     DENIED = "denied"
 
 
 class Result(Struct, frozen=True, array_like=True, gc=False):
+    """What is kept of a command's output."""
+
     exit: Exit
-    # What the test runners in the output report; None when none is recognised.
-    tests_passed: bool | None = None
+    summaries: tuple[Summary, ...] = ()
+    # The tool calls or lines that hold the output.
+    sources: tuple[str, ...] = ()
+    # The output went to a file, and the transcript has only its start.
+    moved: bool = False
+    # The commits that git says it made, and the first few others that it names.
+    commits: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
+    pushed: bool = False
+    git_failure: str = ""
+
+    def then(self, later: "Result") -> "Result":
+        """With what was heard of the same command later, or for a second time."""
+        vaguer = later.exit is Exit.UNKNOWN or (later.exit is Exit.UNSTATED and self.exit is not Exit.UNKNOWN)
+        return Result(
+            self.exit if vaguer else later.exit,
+            (*self.summaries, *(each for each in later.summaries if each not in self.summaries)),
+            tuple(dict.fromkeys((*self.sources, *later.sources))),
+            self.moved and not later.summaries,
+            later.commits or self.commits,
+            later.ids or self.ids,
+            later.pushed or self.pushed,
+            later.git_failure or self.git_failure,
+        )
+
+
+class Todo(Struct, frozen=True, array_like=True, gc=False):
+    """One entry of an agent's own task list."""
+
+    id: str
+    text: str
+    # "pending", "in_progress" or "completed".
+    status: str
 
 
 class Turn(Struct, frozen=True, array_like=True, gc=False):
@@ -121,6 +186,17 @@ class Turn(Struct, frozen=True, array_like=True, gc=False):
     # Its last tool call, on one line.
     tool: str = ""
     tool_at: float | None = None
+    # That call has no result yet; and what it asks the person, if it does.
+    calling: bool = False
+    asks: str = ""
+    # The person or an error ended the turn.
+    interrupted: bool = False
+    cwd: str | None = None
+    branch: str = ""
+    # Its first prompt, until it has a better one. `named` says that the person gave it.
+    title: str = ""
+    named: bool = False
+    todos: tuple[Todo, ...] = ()
 
 
 class Speaker(StrEnum):
@@ -156,13 +232,15 @@ class Agent(Struct, array_like=True):
     cwds: set[str] = set()
     # False when it was only seen through its parent's progress lines.
     wrote_here: bool = False
-    # A Codex thread. Its `session` is the thread that started it, and its commands are not read.
+    # A Codex thread. Its `session` is the thread that started it.
     codex: bool = False
     role: str = ""
+    first_cwd: str | None = None
 
     def note(self, cwd: str | None, at: float | None) -> None:
         """It wrote a line there and then."""
         if cwd:
+            self.first_cwd = self.first_cwd or cwd
             self.cwds.add(cwd)
         if at is not None:
             if self.started is None or at < self.started:
@@ -208,6 +286,10 @@ class Batch(Struct, array_like=True):
     def __bool__(self) -> bool:
         return bool(self.calls or self.rows or self.agents or self.links or self.marks or self.unreadable_lines)
 
+    def add_result(self, tool_use: str, result: Result) -> None:
+        known = self.results.get(tool_use)
+        self.results[tool_use] = known.then(result) if known else result
+
 
 def minute_of(at: float | None) -> int:
     """Since the epoch; 0 when the time is unknown."""
@@ -220,6 +302,11 @@ def day_of(minute: int) -> str:
         if minute:
             return date.fromtimestamp(minute * 60).isoformat()
     return "unknown"
+
+
+def gap(reason: str, agent: str, at: float | None = None) -> Deed:
+    """With no time, it lies before all that the transcript shows."""
+    return Deed(f"{reason}@{at}", "", DeedKind.GAP, reason, Origin(agent, None, at, False, False))
 
 
 def idle_key(name: str) -> str:

@@ -41,11 +41,16 @@ def _heard(said: Said, blocks: list[Block], awaited: Mapping[str, DeedKind]) -> 
     text = text_of(blocks).strip()
     if text.startswith(("<task-notification>", "<teammate-message")):
         yield Speaker.TOOL, text
-    elif text.startswith("<command-") and (name := _COMMAND_NAME.search(text)):
+    else:
+        yield Speaker.PERSON, typed_in(said, text)
+
+
+def typed_in(said: Said, text: str) -> str:
+    """What the person typed, if a user line holds that."""
+    if text.startswith("<command-") and (name := _COMMAND_NAME.search(text)):
         arguments = _COMMAND_ARGUMENTS.search(text)
-        yield Speaker.PERSON, f"/{name[1]} {arguments[1] if arguments else ''}".strip()
-    elif not (said.line.is_meta or text.startswith(_NOT_TYPED)):
-        yield Speaker.PERSON, text[: _LONGEST[Speaker.PERSON]]
+        return f"/{name[1]} {arguments[1] if arguments else ''}".strip()
+    return "" if said.line.is_meta or text.startswith(_NOT_TYPED) else text[: _LONGEST[Speaker.PERSON]]
 
 
 def remarks_in(said: Said, blocks: list[Block], awaited: Mapping[str, DeedKind]) -> list[Remark]:

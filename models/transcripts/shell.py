@@ -21,12 +21,31 @@ _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _KEYWORDS = frozenset(("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "{", "}", "!"))
 _PYTHON = re.compile(r"python[\d.]*|py")
 _SHELLS = ("bash", "sh", "zsh", "dash")
-_UV_OPTIONS = ("--with", "--extra", "--group", "--python", "-p", "--package", "--project", "--directory", "--from")
+_UV_OPTIONS = (
+    "--with",
+    "--extra",
+    "--group",
+    "--python",
+    "-p",
+    "--package",
+    "--project",
+    "--directory",
+    "--from",
+    "--env-file",
+)
 # What only starts another command, and its options that take a value.
 _LAUNCHERS: dict[tuple[str, ...], tuple[str, ...]] = {
-    **{(name,): () for name in ("time", "command", "exec", "nohup", "stdbuf", "bunx", "xvfb-run")},
-    **{(name, "run"): () for name in ("poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "coverage")},
+    **{(name,): () for name in ("time", "command", "exec", "nohup", "stdbuf", "bunx", "xvfb-run", "cross-env")},
+    **{(name,): () for name in ("c8", "nyc", "corepack")},
+    **{(name, "run"): () for name in ("poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "coverage", "pipx")},
     **{(name, "exec"): () for name in ("npm", "pnpm", "yarn", "bundle")},
+    **{(name, "dlx"): () for name in ("pnpm", "yarn")},
+    ("mise", "exec"): (),
+    ("rtk", "proxy"): (),
+    ("rtk",): (),
+    ("dotenv",): ("-e", "-f"),
+    ("conda", "run"): ("-n", "--name", "-p", "--prefix"),
+    ("go", "tool"): (),
     ("env",): ("-u", "--unset", "-C", "--chdir"),
     ("sudo",): ("-u", "--user", "-g", "--group"),
     ("nice",): ("-n",),
@@ -45,25 +64,51 @@ class Step(NamedTuple):
     folder: str | None
     # The operator that follows: `&&`, `||`, `|`, `;` or `&`.
     then: str
+    # The files that its output is sent to.
+    writes: tuple[str, ...] = ()
 
     @property
     def program(self) -> str:
         return self.words[0]
 
 
-def without_documents(script: str) -> str:
-    """A here-document is data, however much it looks like commands."""
-    if "<<" not in script:
-        return script
-    kept: list[str] = []
+def _split_documents(script: str) -> tuple[list[str], list[str]]:
+    commands: list[str] = []
+    documents: list[str] = []
     delimiters: list[str] = []
     for line in script.split("\n"):
         if not delimiters:
-            kept.append(line)
+            commands.append(line)
             delimiters = [match[2] for match in _DOCUMENT.finditer(line)]
         elif line.strip() == delimiters[0]:
             del delimiters[0]
-    return "\n".join(kept)
+        else:
+            documents.append(line)
+    return commands, documents
+
+
+def without_documents(script: str) -> str:
+    """A here-document is data, however much it looks like commands."""
+    return "\n".join(_split_documents(script)[0]) if "<<" in script else script
+
+
+def documents_in(script: str) -> str:
+    return "\n".join(_split_documents(script)[1])
+
+
+def git_call(step: Step) -> tuple[tuple[str, ...], str | None] | None:
+    """A git command's words from its verb on, and the folder that it acts on. None for any other step."""
+    if step.program != "git":
+        return None
+    words, folder = list(step.words[1:]), step.folder
+    while words and words[0].startswith("-"):
+        option = words.pop(0)
+        if option.startswith(("--git-dir", "--work-tree")):
+            folder = None
+        if option in ("-C", "-c", "--git-dir", "--work-tree") and words:
+            value = words.pop(0)
+            folder = moved(folder, value) if option == "-C" else folder
+    return tuple(words), folder
 
 
 def moved(folder: str | None, target: str) -> str | None:
@@ -73,12 +118,12 @@ def moved(folder: str | None, target: str) -> str | None:
     return posixpath.normpath(posixpath.join(folder or "", target))
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=4096)
 def steps_of(script: str, folder: str | None) -> tuple[Step, ...]:
     """`folder` is where the script starts. A `cd` is no step: it shows in the folders of the later ones."""
     steps: list[Step] = []
     outer: list[str | None] = []
-    for spoken, operator in _commands(script):
+    for spoken, writes, operator in _commands(script):
         words, then = _launched(spoken), {"|&": "|", "\n": ";", "(": ";", ")": "&&"}.get(operator, operator)
         if not words:
             if steps and steps[-1].then == "&&" and operator in (";", "|", "||", "&"):
@@ -89,7 +134,7 @@ def steps_of(script: str, folder: str | None) -> tuple[Step, ...]:
             inner = steps_of(words[2], folder)
             steps += (*inner[:-1], *(last._replace(then=then) for last in inner[-1:]))
         else:
-            steps.append(Step(tuple(words), folder, then))
+            steps.append(Step(tuple(words), folder, then, tuple(writes)))
         if operator == "(":
             outer.append(folder)
         elif operator == ")" and outer:
@@ -97,20 +142,22 @@ def steps_of(script: str, folder: str | None) -> tuple[Step, ...]:
     return tuple(steps)
 
 
-def _commands(script: str) -> Iterator[tuple[list[str], str]]:
+def _commands(script: str) -> Iterator[tuple[list[str], list[str], str]]:
+    """The words of each, the files that it writes to, and the operator that follows."""
     words: list[str] = []
-    redirected = False
+    writes: list[str] = []
+    redirection = ""
     for token in _TOKEN.finditer(script):
         if token.lastgroup == "operator":
             if words or token[0] != "\n":
-                yield words, token[0]
-            words, redirected = [], False
+                yield words, writes, token[0]
+            words, writes, redirection = [], [], ""
         elif token.lastgroup != "blank":
-            if token.lastgroup == "word" and not redirected:
-                words.append(_QUOTING.sub(_unquoted, token[0]))
-            redirected = token.lastgroup == "redirection"
+            if token.lastgroup == "word" and (not redirection or redirection.endswith((">", ">|"))):
+                (writes if redirection else words).append(_QUOTING.sub(_unquoted, token[0]))
+            redirection = token[0] if token.lastgroup == "redirection" else ""
     if words:
-        yield words, ";"
+        yield words, writes, ";"
 
 
 def _unquoted(quoted: re.Match[str]) -> str:
@@ -127,8 +174,10 @@ def _launched(spoken: list[str]) -> list[str]:
             at += 1
             continue
         program = words[at].rpartition("/")[2]
-        program = words[at] = "python" if _PYTHON.fullmatch(program) else program
-        options = words[at + 1 : _past_options(words, at + 1, ())]
+        program = words[at] = "python" if _PYTHON.fullmatch(program) else program.replace("gtimeout", "timeout")
+        if program in ("uv", "poetry"):
+            del words[at + 1 : _past_options(words, at + 1, ("-C", *_UV_OPTIONS))]
+        options = words[at + 1 : _past_options(words, at + 1, ("-X", "-W") if program == "python" else ())]
         if launcher := next((key for key in (tuple(words[at : at + 2]), (program,)) if key in _LAUNCHERS), None):
             at = _past_options(words, at + len(launcher), _LAUNCHERS[launcher]) + (program == "timeout")
         elif program == "python" and "-m" in options:

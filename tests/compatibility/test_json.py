@@ -27,7 +27,7 @@ CASES = "skills/refunds/evals/cases.yaml"
 RULING = "--finding f --decision d --cost c --outcome scope"
 # On the demo, in this order.
 COMMANDS = [
-    "status --all",
+    *("status --all", "claims checkout/1.2"),
     *(f"{command} --by {group}" for command in ("budget", "usage") for group in ("day", "task", "model")),
     *("validate-plan search-v2", "scope search-v2 p01", "scope accounts p02"),
     *("policy owner shop/cart.py", "policy imports shop", "policy command './gradlew :nope:test'", "policy revision"),

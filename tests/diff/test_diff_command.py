@@ -122,7 +122,7 @@ def test_deleted_test_files_and_new_skips_are_pointed_out_and_old_skips_and_move
     skip = "@pytest.mark.skip\ndef test_old(): ...\n"
     for name, text in {
         "test_a.py": skip,
-        "test_gone.py": "assert 1\n",
+        "test_gone.py": "def test_gone():\n    assert gone() == 1\n",
         "test_moved.py": BODY,
         "a.test.ts": "it('a', f)\n",
     }.items():
@@ -134,13 +134,15 @@ def test_deleted_test_files_and_new_skips_are_pointed_out_and_old_skips_and_move
     (repo.root / "src/test_gone.py").unlink()
     (repo.root / "src/test_moved.py").unlink()
     repo.write("src/unit/test_moved.py", BODY)
-    found = [(f["code"], f["path"], f["line"]) for f in repo.item("checkout/1.1")["findings"]]
-    assert found == [
+    found = [
+        (f["code"], f["path"], f["line"]) for f in repo.item("checkout/1.1")["findings"] if f["severity"] != "info"
+    ]
+    assert sorted(found) == [
         ("test-deleted", "src/test_gone.py", None),
         ("test-skipped", "src/a.test.ts", 1),
         ("test-skipped", "src/test_a.py", 3),
     ]
-    assert "! src/test_a.py:3: a test is newly skipped" in diff(repo)
+    assert "! src/test_a.py:3: test_new" in diff(repo)
 
 
 def test_an_item_with_no_diff_says_why(repo):

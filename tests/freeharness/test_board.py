@@ -76,6 +76,11 @@ def test_a_file_out_of_scope_is_charged_to_the_task_that_claims_it(repo):
     assert (errors(repo), errors(repo, "1.2")) == ([], [("scope", "db.py")])
 
 
+def unexplained(repo):
+    [finding] = repo.item("unexplained")["findings"]
+    return finding["message"].rpartition(": ")[2].split(", ")
+
+
 def doubts(repo):
     return [f["message"] for f in repo.item("checkout/1.1")["findings"] if f["code"] == "cannot-check"]
 
@@ -95,7 +100,7 @@ def test_a_peer_with_no_usable_base_answers_for_its_claim_and_excuses_no_other_s
     assert accept(repo).code == 0
     assert (doubt in repo.read(report_path()), "The guard passed" in repo.read(report_path())) == (True, False)
     repo.write("stray.py", "x\n")
-    assert errors(repo) == [("scope", "stray.py"), ("changed-unclaimed", "stray.py")]
+    assert (errors(repo), unexplained(repo)) == ([], ["stray.py"])
 
 
 def test_a_finished_peers_claim_that_cannot_be_dated_needs_an_override(repo):
@@ -169,7 +174,7 @@ def test_a_finished_sibling_excuses_only_what_it_claimed_and_only_until_that_is_
     repo.commit()
     hand_off(repo, "1.3", ["lib/c.py"], scope=["lib/"])
     repo.write("web/app.ts", "changed again\n")
-    assert errors(repo, "1.3") == [("scope", "web/app.ts"), ("changed-unclaimed", "web/app.ts")]
+    assert (errors(repo, "1.3"), unexplained(repo)) == ([], ["web/other.ts", "web/app.ts"])
 
 
 def test_a_journal_of_another_harness_is_excused_whether_it_is_marked_by_a_folder_or_a_file(repo):

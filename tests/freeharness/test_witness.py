@@ -1,10 +1,8 @@
-import json
-
 import pytest
 
 from harness_cockpit.models.freeharness import witness
-from harness_cockpit.models.freeharness.handoff import ClaimedTest, read_handoff
-from support.freeharness import block
+from harness_cockpit.models.freeharness.handoff import ClaimedTest
+from support.freeharness import hand_off, handoff, report_path
 from support.transcripts import Transcript, dispatches_in
 
 PASSED, FAILED, OUTDATED, NEVER, UNCHECKED = witness.Testimony
@@ -41,14 +39,14 @@ def heard(lead, claim="pytest"):
         ("pytest", "pytest --collect-only", NEVER),
         ("npm test", "npm run build", NEVER),
         ("pytest && mypy", "pytest", NEVER),
-        ("pytest tests/a.py", "pytest", UNCHECKED),
-        ("pytest", "pytest tests/", UNCHECKED),
+        ("pytest tests/a.py", "pytest", PASSED),
+        ("pytest", "pytest tests/", PASSED),
         ("pytest a.py b.py", "pytest a.py", NEVER),
-        ("pytest a.py b.py", "pytest a.py && pytest b.py", UNCHECKED),
+        ("pytest a.py b.py", "pytest a.py && pytest b.py", PASSED),
         ("python -c '...'", "python -c 'import shop'", UNCHECKED),
-        ("pytest", "make test", UNCHECKED),
+        ("pytest", "make test", PASSED),
         ("pytest", "cd /tmp/copy && pytest", UNCHECKED),
-        ("pytest tests/a.py", "for f in tests/*; do pytest $f; done", UNCHECKED),
+        ("pytest tests/a.py", "for f in tests/*; do pytest $f; done", PASSED),
         ("Opened the page in a browser", "ls", UNCHECKED),
     ],
 )
@@ -65,7 +63,7 @@ def test_commands_are_matched_as_a_person_would(lead, claim, ran, expected):
         ("mypy", "cd . && mypy", "Found 1 error", 1, FAILED),
         ("mypy", "mypy && pytest", GREEN, 0, PASSED),
         ("pytest", "pytest; grep x y", GREEN, 1, PASSED),
-        ("mypy", "mypy && pytest", RED, 1, UNCHECKED),
+        ("mypy", "mypy && pytest", RED, 1, PASSED),
         ("mypy", "mypy | tail", "Found 1 error", 0, UNCHECKED),
         ("mypy", "(mypy) || true", "", 0, UNCHECKED),
         ("pytest", "pytest | grep FAILED", "", 1, UNCHECKED),
@@ -100,17 +98,19 @@ def test_only_an_edit_of_the_repositorys_code_outdates_a_run(lead):
     assert heard(lead) is OUTDATED
 
 
-def test_findings_are_for_claimed_passes(lead):
-    worker, root = lead.dispatch("impl-1_1"), lead.fields["cwd"]
+def test_findings_are_for_claimed_passes(repo):
+    worker = Transcript.lead(repo.root).dispatch("impl-1_1")
     worker.run("pytest", RED, status=1, at=1)
     worker.run("mypy", at=2)
-    worker.use("Edit", file_path=f"{root}/a.py", at=3)
+    worker.use("Edit", file_path=f"{repo.root}/src/a.py", at=3)
     claims = {"pytest": "pass", "mypy": "pass", "ruff check": "pass", "tsc": "unavailable"}
     tests = [{"command": command, "result": result, "summary": ""} for command, result in claims.items()]
-    handoff = read_handoff(json.dumps(block(tests_run=tests), indent=2), "r.md")
-    findings = witness.witness_findings(handoff, dispatches_in(root), root)
-    assert [(each.code, each.severity, each.line) for each in findings] == [
-        ("test-failed", "error", 7),
-        ("test-outdated", "warning", 7),
-        ("test-never-ran", "error", 7),
+    hand_off(repo)
+    repo.write(report_path(), handoff(tests_run=tests))
+    item = repo.item("checkout/1.1")
+    assert [(f["code"], f["severity"], f["line"]) for f in item["findings"] if f["code"].startswith("test-")] == [
+        ("test-failed", "error", 8),
+        ("test-never-ran", "error", 8),
+        ("test-outdated", "warning", 8),
     ]
+    assert [test["transcript"] for test in item["detail"]["tests"]] == [FAILED, OUTDATED, NEVER, NEVER]

@@ -7,7 +7,8 @@ from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.harnesses.policy.reading import read_journals
 from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.burn import Activity, Command, Dispatch, Ledger
+from harness_cockpit.models.activity import Activity, Command
+from harness_cockpit.models.burn import Dispatch, Ledger
 from harness_cockpit.models.policy.items import policy_items
 from support.freeharness import hand_off
 from support.policy import JPA, MODULES, REGISTRY, add_agents, adopt, record, registry_text

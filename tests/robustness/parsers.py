@@ -12,8 +12,12 @@ from robustness import samples
 
 from harness_cockpit.cockpit.workspace import seats
 from harness_cockpit.models import conversation, frontmatter, moments, roles, runs, scopes, theme, wording
-from harness_cockpit.models.burn import Activity, Command, Dispatch
-from harness_cockpit.models.diff import patch, weakening
+from harness_cockpit.models.activity import Activity, Command
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.claims import prose
+from harness_cockpit.models.claims.code.change import ChangedFile
+from harness_cockpit.models.claims.code.findings import code_findings
+from harness_cockpit.models.diff import patch
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import BadInput, Refused, Unreadable
 from harness_cockpit.models.evals import cases, javascript, measurement, performance, soundness, verdicts
@@ -34,15 +38,17 @@ from harness_cockpit.models.transcripts import (
     activity,
     claude,
     codex,
+    codex_activity,
     codex_lines,
     counting,
     lines,
     price_list,
     prompts,
     shell,
+    shell_edits,
 )
 from harness_cockpit.models.transcripts.ledger import Bookkeeper
-from harness_cockpit.models.transcripts.records import Exit, Remark, Speaker, day_of
+from harness_cockpit.models.transcripts.records import Exit, Remark, Result, Speaker, day_of
 from harness_cockpit.models.transcripts.totals import Calls
 from harness_cockpit.models.yaml_data import BadYaml, read_yaml
 from harness_cockpit.themes import built_in
@@ -126,7 +132,7 @@ def _booked(batch):
 
 
 def _testimony(claimed, ran):
-    commands = (Command(text=ran, cwd="/a", exit=Exit.ZERO),)
+    commands = (Command(text=ran, cwd="/a", result=Result(Exit.ZERO)),)
     worker = Dispatch(id="w", transcripts=("w",), folder="/a", activity=Activity(commands=commands))
     return witness.testimony(handoff.ClaimedTest(command=claimed, result="pass", summary=""), [worker], "/a")
 
@@ -188,8 +194,13 @@ _SHARED = {
         lambda text: list(patch.read_patch(text)), "diff --git a/old/0 b/new/0\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
     ),
     "changed words": Parser(partial(patch.changed_words, "total = price * count"), "total = price * (count + 1)"),
-    "skipped tests": Parser(
-        partial(weakening.new_skips, "a.py", ""), "@pytest.mark.skip\nparam(1, marks=mark.xfail)\nit.only('a')\n"
+    "test code": Parser(
+        lambda text: code_findings([ChangedFile("test_a.py", "def test_a():\n    assert a() == 1\n", text)]),
+        "import pytest\n\n@pytest.mark.skip\ndef test_a():\n    assert a() == 1\n",
+    ),
+    "claims in prose": Parser(prose.statements_in, "Fixed it.\n\n- `pytest -q`: 12 passed\n- Committed as 4be19c0.\n"),
+    "shell edits": Parser(
+        lambda text: shell_edits.shell_edits(text, "/a"), "cd b && sed -i 's/a/b/' c.py; cat > d.py <<'E'\nx\nE\n"
     ),
     "glob": Parser(lambda text: scopes.matches(scopes.normalised(text), "src/a/b.py"), "./src/**/*.py"),
     "two globs": Parser(lambda text: scopes.shared_path([text], ["src/*/b*"]), "src/**/*.py"),
@@ -200,7 +211,9 @@ _TRANSCRIPTS = {
     ),
     "claude counting": Parser(lambda text: _booked(counting.count(text.encode())), samples.CLAUDE),
     "claude sidecar": Parser(lambda text: lines.decode_sidecar(text.encode()), '{"name": "a", "toolUseId": "t"}'),
-    "codex transcript": Parser(lambda text: _booked(codex.parse(text.encode(), codex.Rollout(_THREAD))), samples.CODEX),
+    "codex transcript": Parser(
+        lambda text: _booked(codex.parse(text.encode(), codex.Rollout(_THREAD), codex_activity.observe)), samples.CODEX
+    ),
     "conversation": Parser(
         lambda text: list(conversation.conversation(text.encode().split(b"\n"), "")), samples.CLAUDE + samples.CODEX
     ),

@@ -1,6 +1,6 @@
 import pytest
 
-from harness_cockpit.models.burn import Outcome
+from harness_cockpit.models.activity import Outcome
 from harness_cockpit.models.transcripts.diary import MOST_COMMANDS
 from support.transcripts import dispatches_in, result, spawn, user
 

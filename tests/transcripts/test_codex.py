@@ -167,7 +167,6 @@ def test_a_subagents_last_tool_and_ending(thread, tail):
     worker.add("response_item", call, at=600)
     (dispatch,) = tail.read().dispatches
     assert (dispatch.last_tool, dispatch.last_tool_at, dispatch.ended) == ("exec_command: pytest -q", 600, False)
-    assert not dispatch.activity.whole
     worker.event("task_complete")
     assert tail.read().dispatches[0].ended
     worker.event("task_started")

@@ -218,6 +218,17 @@ class DiffView(LineView):
         if (file := next((index for index, diff in enumerate(self.diffs) if diff.path == path), None)) is not None:
             self.go_to(self._first_rows[file], to_top=True)
 
+    def go_to_line(self, number: int) -> None:
+        """In the file under the cursor: the changed line that is nearest to it."""
+        file, _ = self._locate(self.cursor)
+        distances, at = dict[int, int](), 0
+        for index, row in enumerate(self._rows[file]):
+            if row.line:
+                at = row.line.new or at
+                distances |= {index: abs((row.line.new or at + 1) - number)} if row.line.sign != " " else {}
+        if distances:
+            self.go_to(self._first_rows[file] + min(distances, key=distances.__getitem__))
+
     def move(self, rows: int) -> None:
         if abs(rows) > 1:
             self.scroll_to_row(self.top + rows)

@@ -12,7 +12,7 @@ from harness_cockpit.models.board import Item
 from harness_cockpit.models.diff.subject import Subject
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evidence import Evidence
-from harness_cockpit.models.freeharness.items import TASK, board_items
+from harness_cockpit.models.freeharness.items import TASK, board_items, judged_task
 from harness_cockpit.models.freeharness.journals import Journals
 
 if TYPE_CHECKING:
@@ -37,6 +37,9 @@ class Freeharness(Adapter[Journals, Evidence]):
 
     def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
         return board_items(journals, evidence, moment.ledger, moment.root, moment.now)
+
+    def judged(self, item: Item) -> Item:
+        return judged_task(item)
 
     def views(self, item: Item) -> "Sequence[View]":
         from harness_cockpit.widgets.freeharness import CHANGE_VIEWS, TASK_VIEWS

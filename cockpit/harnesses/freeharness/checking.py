@@ -1,32 +1,36 @@
 """Holds each task in flight against git, and against what the cockpit saw earlier."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from pathlib import Path
+from functools import cached_property
 
 from harness_cockpit.cockpit.core.adapter import Inquiry
 from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
+from harness_cockpit.cockpit.harnesses.freeharness.placing import Checkout, Placing
 from harness_cockpit.cockpit.harnesses.freeharness.reading import brief_paths
 from harness_cockpit.cockpit.workspace.commits import remembered
-from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, working_side
+from harness_cockpit.cockpit.workspace.diffs import committed_sides
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import Git, GitError
-from harness_cockpit.cockpit.workspace.tree import WorkingTree
-from harness_cockpit.models.changes import Change, ChangeKind
-from harness_cockpit.models.diff.weakening import deleted_tests, new_skips, skips
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.claims.ownership import Editors
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, warning
+from harness_cockpit.models.freeharness.attribution import attribute
+from harness_cockpit.models.freeharness.conduct import title_of, workers
 from harness_cockpit.models.freeharness.evaluation import record_digest
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence, lost_decisions
-from harness_cockpit.models.freeharness.guard import Sibling, guard_on_board
+from harness_cockpit.models.freeharness.guard import Authors, Sibling, guard_on_board
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal
 from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.models.log import Outcome
 from harness_cockpit.models.scopes import may_hold
+from harness_cockpit.models.transcripts.records import EditKind
 from harness_cockpit.models.wording import listed
+
+_CLOCK_SLACK = 3600
 
 
 def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
@@ -35,8 +39,7 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
     try:
         if inquiry.git is None:
             raise GitError(inquiry.no_git)
-        checker = _Checker(journals, inquiry.git, inquiry, sights)
-        checked, folders = {task.id: checker.check(task) for task in tasks}, checker.folders()
+        checked, folders = _check_all(journals, inquiry, Checkout(inquiry.workspace.root, inquiry.git), sights)
     except GitError as problem:
         checked, folders = {task.id: _unchecked(task, str(problem)) for task in tasks}, frozenset()
     for task in tasks:
@@ -46,6 +49,40 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         checked[task.id] = checked[task.id].model_copy(update=known)
     records = (entry.record for entry in inquiry.log if entry.record and entry.outcome is not Outcome.UNDONE)
     return Evidence(checked, frozenset(map(record_digest, records)), folders)
+
+
+def _check_all(
+    journals: Journals, inquiry: Inquiry, home: Checkout, seen_before: Collection[str]
+) -> tuple[dict[str, Checked], frozenset[str]]:
+    dispatches = attribute(inquiry.ledger.dispatches, journals.changes) if inquiry.ledger else {}
+    agents = {task.id: workers(dispatches.get(task.id, ())) for task in journals.in_flight}
+    placing, placed = Placing(home, inquiry.locator), {home: list[Task]()}
+    for task in journals.in_flight:
+        agents[task.id] += _sessions_on(task, inquiry) if not agents[task.id] else ()
+        placed.setdefault(placing.checkout_of(task, agents[task.id]), []).append(task)
+    checked, folders = dict[str, Checked](), set[str]()
+    for checkout, tasks in placed.items():
+        checker = _Checker(checkout, tasks, journals, inquiry, agents, seen_before)
+        checked |= {task.id: checker.check(task) for task in tasks}
+        if checkout is home:
+            folders |= checker.folders()
+        else:
+            folders.update(
+                map(str, (*(checkout.root / each for each in checker.folders()), *checkout.git.head_folders()))
+            )
+    return checked, frozenset(folders)
+
+
+def _sessions_on(task: Task, inquiry: Inquiry) -> list[Dispatch]:
+    """A worker may be a main session. It is then the one that was given the brief, or wrote the handoff."""
+    sessions, report = inquiry.ledger.sessions if inquiry.ledger else (), f"/{task.report_file.path}"
+    return [
+        each
+        for each in sessions
+        if not each.activity.spawns
+        and (task.brief.path in each.prompt or any(edit.path.endswith(report) for edit in each.activity.edits))
+        and not any(".brief.md" in edit.path for edit in each.activity.edits)
+    ]
 
 
 def _overwritten(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
@@ -82,46 +119,56 @@ def _unreadable_part(task: Task, *, seen: bool) -> str:
     return "write scope" if no_scope and (seen or task.report_file.exists or task.brief_file.problem) else ""
 
 
+def _committed_at(git: Git, commit: str) -> float:
+    return float(git.read("log", "-1", "--format=%ct", commit, "--"))
+
+
 def _is_in(git: Git, commit: str, path: str) -> bool:
     return path in committed_sides(git, commit, [path])
 
 
-@lru_cache(maxsize=20_000)
-def _new_skips(root: Path, base: str, change: Change) -> list[Finding]:
-    """A change holds its content's digest, so each version of a file is read once."""
-    text = working_side(root, change.path).text or ""
-    if not skips(change.path, text):
-        return []
-    before = committed_sides(Git(root), base, [change.path]).get(change.path, Side())
-    return new_skips(change.path, before.text or "", text)
-
-
 class _Checker:
-    def __init__(self, journals: Journals, git: Git, inquiry: Inquiry, seen_before: Collection[str]) -> None:
-        head = git.commit_id("HEAD")
-        if head is None:
-            raise GitError("the repository has no commits")
-        self._journals, self._git, self._head = journals, git, head
-        self._journal_roots = inquiry.journal_roots
-        self._unreadable = {t.id: _unreadable_part(t, seen=t.brief.path in seen_before) for t in journals.in_flight}
-        self._tree = WorkingTree(git)
-        self._commits: dict[str, tuple[str | None, bool]] = {}
-        self._involved_by_base: dict[str, list[Task]] = {}
-        self._hidden_ignores = self._tree.hidden_ignore_files() if journals.in_flight else []
-        self._root = inquiry.workspace.root
-        dirt = {c.path: c.digest for c in self._tree.changes_since(head) if not is_journal(c.path)}
-        self._dirt = Memory(inquiry.workspace.store).dirt_before_briefs(
-            dirt, brief_paths(Files(self._root)) if dirt or journals.in_flight else [], seen_before
-        )
+    """Checks the tasks whose code is in one checkout."""
 
-    def _commit(self, revision: str | None) -> tuple[str | None, bool]:
-        """The commit that a Base names, and whether HEAD descends from it."""
-        if revision is None:
-            return None, False
-        if revision not in self._commits:
-            commit = self._git.commit_id(revision)
-            self._commits[revision] = (commit, commit is not None and self._git.is_ancestor(commit, self._head))
-        return self._commits[revision]
+    def __init__(
+        self,
+        checkout: Checkout,
+        tasks: Sequence[Task],
+        journals: Journals,
+        inquiry: Inquiry,
+        agents: Mapping[str, Sequence[Dispatch]],
+        seen_before: Collection[str],
+    ) -> None:
+        self._checkout, self._tasks, self._journals, self._agents = checkout, tasks, journals, agents
+        self._git, self._tree, self._commit = checkout.git, checkout.tree, checkout.commit
+        self._journal_roots, self._inquiry = inquiry.journal_roots, inquiry
+        self._unreadable = {t.id: _unreadable_part(t, seen=t.brief.path in seen_before) for t in tasks}
+        self._involved_by_base: dict[str, list[Task]] = {}
+        self._hidden_ignores = self._tree.hidden_ignore_files() if tasks else []
+        self._at_work = {task.id for task in tasks if task.report_file.exists or agents.get(task.id)}
+        self._dirt: Mapping[str, Mapping[str, str]] = {}
+        if checkout.root == inquiry.workspace.root:
+            dirt = {c.path: c.digest for c in self._tree.changes_since(checkout.head) if not is_journal(c.path)}
+            briefs = brief_paths(Files(checkout.root)) if dirt or journals.in_flight else []
+            self._dirt = Memory(inquiry.workspace.store).dirt_before_briefs(dirt, briefs, seen_before)
+
+    @cached_property
+    def _editors(self) -> Editors | None:
+        ledger, locator = self._inquiry.ledger, self._inquiry.locator
+        return Editors((*ledger.sessions, *ledger.dispatches), locator) if ledger and ledger.found and locator else None
+
+    def _authors(self, task: Task, base: str, unclaimed: Collection[str]) -> Authors:
+        own, others, ids = set(), {}, {agent.id for agent in self._agents.get(task.id, ())}
+        for path in unclaimed if self._editors else ():
+            edits = self._editors.of(str(self._checkout.root), path) if self._editors else []
+            edits = [(agent, edit) for agent, edit in edits if "*" not in edit.path]
+            if any(agent.id in ids and edit.kind is not EditKind.REVERTED for agent, edit in edits):
+                own.add(path)
+            # An edit from long before the Base is in the Base.
+            elif edits and edits[-1][1].at >= remembered(_committed_at, self._git, base) - _CLOCK_SLACK:
+                agent = edits[-1][0]
+                others[path] = f"session {agent.id[:8]}" if agent.started_in == agent.id else title_of(agent)
+        return Authors(own, others, shared=bool(self._at_work - {task.id}))
 
     def check(self, task: Task) -> Checked:
         brief = task.brief
@@ -137,12 +184,12 @@ class _Checker:
                 problem=problem,
                 findings=(error("base-unknown", problem, brief.path, brief.base_line),),
             )
-        changes = self._tree.changes_since(base)
         claimed = set(task.handoff.files_changed) if task.handoff else set()
-        siblings = list(self._siblings(task, base, {change.path for change in changes} - claimed))
-        guarded = guard_on_board(
-            claimed, changes, brief.scope, siblings, self._dirt.get(brief.path, {}), self._journal_roots
-        )
+        base, changes = self._checkout.own_changes(base, claimed)
+        unclaimed = {change.path for change in changes if not is_journal(change.path)} - claimed
+        siblings, dirt = list(self._siblings(task, base, unclaimed)), self._dirt.get(brief.path, {})
+        authors = self._authors(task, base, unclaimed)
+        guarded = guard_on_board(claimed, changes, brief.scope, siblings, dirt, self._journal_roots, authors)
         findings: list[Finding] = []
         if task.handoff:
             findings += guarded.findings
@@ -151,22 +198,21 @@ class _Checker:
         for path in self._hidden_ignores:
             if any(may_hold(pattern, path.rpartition("/")[0] or ".") for pattern in brief.scope):
                 findings.append(warning("hidden-files", f"{path} ignores itself, so it can hide files from git", path))
-        findings += deleted_tests(guarded.charged)
-        for change in guarded.charged:
-            if change.kind is not ChangeKind.DELETED and change.added is not None:
-                findings += _new_skips(self._root, base, change)
         if not is_ancestor and not self._git.is_shallow():
             findings.append(warning("base-not-ancestor", "Base is no ancestor of HEAD", brief.path, brief.base_line))
-        return Checked(claim=task.claim, base=base, guarded=guarded, findings=tuple(findings))
+        checkout = str(self._checkout.root)
+        return Checked(claim=task.claim, base=base, checkout=checkout, guarded=guarded, findings=tuple(findings))
 
     def _involved(self, base: str) -> list[Task]:
         """The tasks in flight, and the finished ones that claim a file which differs from this Base."""
         if base not in self._involved_by_base:
             changed = {change.path for change in self._tree.changes_since(base)}
+            here = {task.id for task in self._tasks}
             self._involved_by_base[base] = [
                 task
                 for task in self._journals.tasks
-                if task.in_flight or (task.handoff and not changed.isdisjoint(task.handoff.files_changed))
+                if task.id in here
+                or (not task.in_flight and task.handoff and not changed.isdisjoint(task.handoff.files_changed))
             ]
         return self._involved_by_base[base]
 
@@ -204,7 +250,7 @@ class _Checker:
         return remembered(_is_in, self._git, base, path)
 
     def folders(self) -> frozenset[str]:
-        patterns = {pattern for task in self._journals.in_flight for pattern in task.brief.scope}
+        patterns = {pattern for task in self._tasks for pattern in task.brief.scope}
         if not patterns:
             return frozenset()
         # The folder that a pattern names may be empty or missing, and git lists neither.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
 from harness_cockpit.models.document import Source
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, REPORT_SUFFIX, SDD, Brief, read_brief
 from harness_cockpit.models.freeharness.journals import ARCHIVE, CHANGES, Change, Journals, Task, boxes_for
@@ -54,6 +55,12 @@ def _change(files: Files, name: str, folder: str, briefed: str | None, planned: 
     return last if last and last == change else change
 
 
+def _brief_elsewhere(files: Files, path: str) -> Source[Brief]:
+    """A brief that was never committed stays in the main checkout, while its worker writes in a worktree."""
+    found = (files.load(f"{main}/{path}", read_brief) for main in other_worktrees(files)[:1])
+    return next((each for each in found if each.exists), Source(path))
+
+
 def _tasks(
     files: Files, change: str, task_list: Source[TaskList], archived: bool, earlier: Mapping[str, Task]
 ) -> Iterator[Task]:
@@ -74,7 +81,7 @@ def _tasks(
     for name in () if deferred else names:
         stem = name.removesuffix(REPORT_SUFFIX)
         if stem != name and stem not in briefs and f"{folder}/{name}" not in named:
-            briefs[stem], reports[stem] = Source(f"{folder}/{stem}{BRIEF_SUFFIX}"), f"{folder}/{name}"
+            briefs[stem], reports[stem] = _brief_elsewhere(files, f"{folder}/{stem}{BRIEF_SUFFIX}"), f"{folder}/{name}"
     for stem in sorted(briefs, key=natural_order):
         brief, report = briefs[stem], files.load(reports[stem], read_report)
         last = earlier[stem].report if stem in earlier else None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from harness_cockpit.cockpit.harnesses.oat import HOME
 from harness_cockpit.cockpit.workspace.commits import range_subject, resolve_commits
 from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
+from harness_cockpit.cockpit.workspace.worktrees import TRUNKS
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import Change
 from harness_cockpit.models.diff.subject import MarkedFile, Subject
@@ -18,7 +19,6 @@ from harness_cockpit.models.scopes import is_under
 from harness_cockpit.models.wording import listed
 
 ANCHORS, MERGE_BASE = "anchors", "merge-base"
-_TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
 
 
 class ReviewRange(NamedTuple):
@@ -32,7 +32,7 @@ class ReviewRange(NamedTuple):
 
 def _widened(git: Git, first_base: str | None, missing: list[str]) -> tuple[str, str, str]:
     head, why = git.commit_id("HEAD"), f"{listed(missing)} not recorded"
-    for trunk in _TRUNKS:
+    for trunk in TRUNKS:
         if head and (base := git.merge_base(trunk, head)):
             # Work that was done on the trunk itself lies before the merge-base, and must stay in the range.
             if first_base and git.is_ancestor(first_base, base):

@@ -12,9 +12,16 @@ from typing import Self, TypeVar
 import msgspec
 from msgspec.msgpack import Decoder
 
-from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Step, is_current, read_on, unread_bytes
+from harness_cockpit.cockpit.workspace.transcripts.cursor import (
+    TOKENS_ONLY,
+    Cursor,
+    Observers,
+    Step,
+    is_current,
+    read_on,
+    unread_bytes,
+)
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
-from harness_cockpit.models.transcripts.claude import Observer
 from harness_cockpit.models.transcripts.records import PARSER_VERSION, Batch
 
 T = TypeVar("T")
@@ -69,11 +76,11 @@ class Cache:
         return cursor, (_BATCH.decode(blob[4:]) for blob in blobs)
 
     def read_on(
-        self, transcript: Transcript, cursor: Cursor | None, observer: Observer | None = None
+        self, transcript: Transcript, cursor: Cursor | None, observers: Observers = TOKENS_ONLY
     ) -> Iterator[Step]:
         """Reads what is new in the file, and keeps each step. Raises `OSError` for the transcript only."""
         if not is_current(cursor, transcript):
-            for step in read_on(transcript, cursor, observer):
+            for step in read_on(transcript, cursor, observers):
                 self._attempt(_save, os.fsencode(transcript.path), step, writing=True)
                 yield step
 
@@ -187,6 +194,8 @@ def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
             return  # another process has moved the cursor, and its batches must not be mixed with ours
         if step.cursor.context.observed and not cursor.context.observed:
             return  # its batches lack the activity that our cursor would vouch for
+        if cursor.context.observed and cursor.position.offset and not step.cursor.context.observed:
+            return  # the board would have to read the file again from its start
     if step.batch:
         database.execute("INSERT INTO batches VALUES (?, ?, ?)", (path, count, _sealed(step.batch)))
         count += 1

@@ -11,7 +11,7 @@ from msgspec import Struct
 from harness_cockpit.cockpit.workspace.disk import Stamp
 from harness_cockpit.cockpit.workspace.transcripts.listing import COMPRESSED, Transcript, open_transcript
 from harness_cockpit.models.transcripts import claude, codex
-from harness_cockpit.models.transcripts.claude import Context, Observer
+from harness_cockpit.models.transcripts.claude import Context
 from harness_cockpit.models.transcripts.codex import Rollout
 from harness_cockpit.models.transcripts.records import Batch
 
@@ -34,6 +34,16 @@ class Cursor(Struct, frozen=True, array_like=True):
     stamp: Stamp
     # True when the file need not be opened again until its stamp changes.
     at_rest: bool
+
+
+class Observers(NamedTuple):
+    """What reads each agent's activity. Counting tokens does without, and so never imports them."""
+
+    of_claude: claude.Observer | None = None
+    of_codex: codex.Observer | None = None
+
+
+TOKENS_ONLY = Observers()
 
 
 class Step(NamedTuple):
@@ -59,7 +69,7 @@ def unread_bytes(cursor: Cursor | None, transcript: Transcript) -> int:
     return size - cursor.position.offset
 
 
-def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | None = None) -> Iterator[Step]:
+def read_on(transcript: Transcript, cursor: Cursor | None, observers: Observers = TOKENS_ONLY) -> Iterator[Step]:
     """The whole lines after the cursor, chunk by chunk, in at least one step. Raises `OSError`."""
     # A compressed file is not appended to, and is read from its top.
     plain = not transcript.path.endswith(COMPRESSED)
@@ -69,7 +79,7 @@ def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | 
         if plain and cursor and _only_grew(file.fileno(), stamp, cursor):
             start, offset, context = cursor.position, cursor.position.offset, cursor.context
         else:
-            start, offset, context = None, 0, _first_context(transcript)
+            start, offset, context = None, 0, first_context(transcript)
         file.seek(offset)
         finished = False
         while not finished:
@@ -80,16 +90,20 @@ def read_on(transcript: Transcript, cursor: Cursor | None, observer: Observer | 
             offset += len(lines)
             finished = finished or (plain and offset >= stamp.size)
             context = deepcopy(context) if start else context
-            batch = (
-                codex.parse(lines, context) if isinstance(context, Rollout) else claude.parse(lines, context, observer)
-            )
+            batch = parse(lines, context, observers)
             del lines
             position = Position(stamp.inode, offset, _fingerprint(file.fileno(), offset) if plain else 0)
             yield Step(start, batch, Cursor(position, context, stamp, at_rest=finished and settled))
             start = position
 
 
-def _first_context(transcript: Transcript) -> Context | Rollout:
+def parse(lines: bytes, context: Context | Rollout, observers: Observers) -> Batch:
+    if isinstance(context, Rollout):
+        return codex.parse(lines, context, observers.of_codex)
+    return claude.parse(lines, context, observers.of_claude)
+
+
+def first_context(transcript: Transcript) -> Context | Rollout:
     return Rollout(transcript.thread) if transcript.thread else Context(transcript.session, transcript.agent)
 
 

@@ -9,19 +9,20 @@ from pathlib import Path
 from harness_cockpit.cockpit.workspace.disk import Stamp, open_regular
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, is_current, unread_bytes
+from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Observers, is_current, unread_bytes
 from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Transcript
 from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
 from harness_cockpit.cockpit.workspace.transcripts.prices import Prices
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import SESSIONS
 from harness_cockpit.cockpit.workspace.transcripts.selection import Selection
 from harness_cockpit.models.burn import Ledger
-from harness_cockpit.models.transcripts.activity import observe
+from harness_cockpit.models.transcripts import activity, codex_activity
 from harness_cockpit.models.transcripts.forks import Forks
 from harness_cockpit.models.transcripts.ledger import Bookkeeper
 from harness_cockpit.models.transcripts.lines import decode_sidecar
 from harness_cockpit.models.transcripts.records import Batch, Sidecar
 
+OBSERVERS = Observers(activity.observe, codex_activity.observe)
 _ACTIVE_SECONDS = 3600
 _MOST_WATCHED = 12
 _MOST_SIDECAR_BYTES = 2**20
@@ -115,7 +116,7 @@ class TranscriptTail:
 
     def _follow(self, transcript: Transcript, cache: Cache, stop: threading.Event, meter: Meter) -> None:
         followed = self._followed[transcript.path]
-        for step in cache.read_on(transcript, followed.cursor, observe):
+        for step in cache.read_on(transcript, followed.cursor, OBSERVERS):
             if step.start is None:
                 self._void(followed)
             followed.cursor = step.cursor

@@ -4,7 +4,8 @@ from functools import partial
 from typing import Any
 
 from harness_cockpit.models.policy.hooks.calls import Answer, Call, Report, Write, replaced, required
-from harness_cockpit.models.policy.hooks.patches import BEGIN, patch_writes
+from harness_cockpit.models.policy.hooks.patches import patch_writes
+from harness_cockpit.models.transcripts.patches import BEGIN
 
 
 def read_call(event: Any) -> Call:

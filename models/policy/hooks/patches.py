@@ -1,32 +1,17 @@
 """What a patch in Codex's `apply_patch` format would write."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
 from harness_cockpit.models.policy.data import BadData
 from harness_cockpit.models.policy.hooks.calls import Write
-
-BEGIN = "*** Begin Patch"
-_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
+from harness_cockpit.models.transcripts.patches import patch_parts
 
 
 def patch_writes(patch: str) -> list[Write]:
-    parts: list[tuple[str, list[str], list[str]]] = []
-    for line in patch.replace("\r\n", "\n").split("\n"):
-        if line.strip() == "*** End Patch":
-            break
-        # In a hunk, a line that starts with a space is context, whatever it looks like.
-        header = _HEADER.fullmatch(line.rstrip() if parts and parts[-1][0] == "Update File" else line.strip())
-        if header and header[1] != "Move to":
-            parts.append((header[1], [header[2].strip()], []))
-        elif parts and header:
-            parts[-1][1].append(header[2].strip())
-        elif parts:
-            parts[-1][2].append(line)
-    if not parts:
+    if not (parts := patch_parts(patch)):
         raise BadData("the patch names no file")
-    producers = {"Add File": _added, "Update File": _updated}
+    producers = {"created": _added, "changed": _updated}
     return [
         Write(paths[-1], partial(producers[kind], lines) if kind in producers else None, paths[0])
         for kind, paths, lines in parts

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from harness_cockpit.models.burn import Dispatch, FileEdit, Ledger, lineages
+from harness_cockpit.models.activity import FileEdit
+from harness_cockpit.models.burn import Dispatch, Ledger, lineages
 from harness_cockpit.models.transcripts.places import homes_of, within
 from harness_cockpit.models.wf.capsule.capsule import Capsule
 from harness_cockpit.models.wf.capsule.vocabulary import HOME, TASKS

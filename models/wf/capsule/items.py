@@ -6,11 +6,15 @@ from functools import cached_property
 
 from pydantic import InstanceOf
 
+from harness_cockpit.models.activity import FileEdit
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Step, Tone, Urgency
-from harness_cockpit.models.burn import Burn, FileEdit, Part, burn_of
+from harness_cockpit.models.burn import Burn, Part, burn_of
+from harness_cockpit.models.claims.claim import Claim, ClaimKind
+from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import Finding, Severity
 from harness_cockpit.models.wf.capsule.agreement import disagreements
 from harness_cockpit.models.wf.capsule.capsule import Capsule
+from harness_cockpit.models.wf.capsule.claims import Check, Verdict
 from harness_cockpit.models.wf.capsule.conduct import (
     controller_findings,
     live_overlaps,
@@ -130,6 +134,18 @@ def _step(capsule: Capsule, tone: Tone, now: float) -> Step | None:
     )
 
 
+def _work(capsule: Capsule, crew: Crew | None) -> Work:
+    passes = (each for each in capsule.claims if each.check is Check.VERIFICATION and each.verdict is Verdict.PASS)
+    words = [Words(e.place.path, f"Verify: {e.text}", e.place.line or 1, written=capsule.written) for e in passes]
+    if capsule.state is State.CLOSED and not capsule.given_up:
+        words.append(Words(capsule.folder, claims=(Claim(ClaimKind.DONE, "closed", structured=True),)))
+    if crew is None:
+        return Work(None, tuple(words))
+    # A controller that also leads other capsules says and edits things that are not this one's.
+    others = tuple(each for each in crew.controllers if all(each is not own for own in crew.devoted))
+    return Work((*crew.devoted, *crew.dispatches), tuple(words), goes_on=True, witnesses=others)
+
+
 def item_of(audit: Audit, root: str, between: Sequence[Finding], crew: Crew | None, now: float) -> Item:
     """`between` is what was found by comparing writers. `crew` is None while the transcripts are being read."""
     capsule, findings = audit.capsule, [*audit.findings, *between]
@@ -154,6 +170,7 @@ def item_of(audit: Audit, root: str, between: Sequence[Finding], crew: Crew | No
         need=_need(capsule, crew, now),
         progress=capsule.progress,
         burn=_burn(capsule, crew, now) if crew else None,
+        work=_work(capsule, crew) if capsule.readable else None,
         findings=tuple(findings),
         journals=capsule.journals,
         finished=capsule.archived or (capsule.state is State.CLOSED and not flagged),

@@ -8,10 +8,13 @@ from pydantic import InstanceOf
 
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Need, Step, Tone, Urgency
 from harness_cockpit.models.burn import Burn
+from harness_cockpit.models.claims.claim import Claim, ClaimKind
+from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.document import UNCLOSED_FENCE, Source
 from harness_cockpit.models.findings import Finding, errors, warning
 from harness_cockpit.models.wf.loop.attribution import last_call
 from harness_cockpit.models.wf.loop.audit import IDLE_ALARM, WEAK_SPARK, Audit, audit_of
+from harness_cockpit.models.wf.loop.cycle import Result
 from harness_cockpit.models.wf.loop.journal import LoopJournal
 from harness_cockpit.models.wf.loop.measures import Measures
 from harness_cockpit.models.wf.loop.modes import Mode
@@ -174,6 +177,27 @@ def _title(journal: LoopJournal) -> str:
     return aim or "Perpetual loop"
 
 
+def _work(loop: Loop, audit: Audit, burn: Burn) -> Work:
+    """The last cycle. Each one before it has been overtaken by the next."""
+    agents = None if burn.checking else burn.dispatches
+    if not audit.cycles:
+        return Work(agents)
+    last, path = audit.cycles[-1], loop.source.path
+    fields = (field for key in ("verify", "tests", "commit") for field in last.cycle.all(key)[-1:])
+    words = [Words(path, f"{field.key.capitalize()}: {field.value}", field.line) for field in fields]
+    done = Claim(ClaimKind.DONE, f"cycle {last.cycle.number}: accepted", last.cycle.line, structured=True)
+    is_done = last.result is Result.ACCEPTED
+    words = [*words, Words(path, claims=(done,) * is_done)] if last.result is not Result.REVERTED else [Words(path)]
+    return Work(
+        agents,
+        tuple(each._replace(written=loop.source.modified) for each in words),
+        commits=() if isinstance(last.measure, str) else tuple(commit.id for commit in last.measure.commits),
+        goes_on=True,
+        repeats=True,
+        is_done=is_done,
+    )
+
+
 def item_of(loop: Loop, root: str, measures: Measures, burn: Burn, now: float, quiet_after: int) -> Item:
     audit, state, written = audit_of(loop.journal, measures, loop.directions), loop.state, loop.source.modified
     detail = LoopDetail(loop=loop, audit=audit, quiet=_quiet(loop, burn, now, quiet_after), waiting=_waiting(loop))
@@ -193,6 +217,7 @@ def item_of(loop: Loop, root: str, measures: Measures, burn: Burn, now: float, q
         detail=detail,
         need=_need(detail, findings),
         burn=burn,
+        work=_work(loop, audit, burn),
         findings=findings,
         journals=(*loop.source.journal("Journal"), *loop.plan.journal("Plan"), *loop.roadmap),
         finished=finished,

@@ -1,0 +1,54 @@
+"""`cockpit claims`: each claim of one piece of work, with its verdict and evidence."""
+
+from pathlib import Path
+
+import click
+
+from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, print_table, say
+from harness_cockpit.models.claims.work import Judgement
+from harness_cockpit.models.errors import BadInput
+from harness_cockpit.models.findings import errors
+from harness_cockpit.models.wording import shortened
+
+
+def _of_transcript(path: Path) -> Judgement:
+    from harness_cockpit.cockpit.workspace.transcripts.lone import agents_in
+    from harness_cockpit.models.claims.judge import judge
+    from harness_cockpit.models.claims.locator import Locator
+    from harness_cockpit.models.claims.work import Work
+
+    agents = agents_in(path)
+    folders = [folder for agent in agents for folder in (agent.folder, agent.first_folder) if folder] or ["/"]
+    return judge(Work(agents), Locator(list(dict.fromkeys(folders)), folders[0]))
+
+
+def _of_item(name: str) -> Judgement:
+    from harness_cockpit.cockpit.commands.opening import open_desk
+    from harness_cockpit.cockpit.core.action import item_named
+
+    desk = open_desk()
+    item = desk.named(name, item_named, transcripts=True)
+    if item.work is None:
+        raise BadInput(f"{item.key.id} has no claims to judge: it is {item.state}, and no agent's open work")
+    return item.claims or desk.current(item.key).claims or Judgement()
+
+
+@click.command("claims")
+@click.argument("name", metavar="ID|TRANSCRIPT")
+@json_option
+def claims_command(name: str, as_json: bool) -> int:
+    """Print each claim with its verdict and evidence. Exit 1 on an error finding."""
+    is_file = name.endswith((".jsonl", ".jsonl.zst")) or Path(name).is_file()
+    judgement = _of_transcript(Path(name)) if is_file else _of_item(name)
+    if as_json:
+        claims, findings = [c.public() for c in judgement.claims], [f.model_dump() for f in judgement.findings]
+        print_json({"schema": SCHEMA, "claims": claims, "findings": findings})
+        return 1 if errors(judgement.findings) else 0
+    rows = [(c.assessment.verdict, f'"{shortened(c.claim.text, 60)}"', c.assessment.evidence) for c in judgement.claims]
+    print_table(rows) if rows else say("Its last words make no claim that can be checked.")
+    if judgement.findings:
+        say()
+        print_table([(each.severity.value, each.code, str(each)) for each in judgement.findings])
+    if judgement.facts and judgement.facts.problem:
+        say(f"note: its diff was not checked: {judgement.facts.problem}", aside=True)
+    return 1 if errors(judgement.findings) else 0

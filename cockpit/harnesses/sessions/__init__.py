@@ -1,0 +1,11 @@
+"""Claude Code and Codex sessions that run under no harness."""
+
+from harness_cockpit.cockpit.core.harness import Harness
+
+HARNESS = Harness(
+    name="sessions",
+    package=__name__,
+    markers=(),
+    looks_for=(("Claude Code sessions", "~/.claude/projects/"), ("Codex sessions", "~/.codex/sessions/")),
+    shows=("claude-code", "codex", "git"),
+)

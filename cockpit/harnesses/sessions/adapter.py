@@ -1,0 +1,44 @@
+"""The views and the demo scene of plain sessions. The core makes their rows, from what no harness has claimed."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.diff.subject import Subject
+from harness_cockpit.models.errors import Refused
+
+if TYPE_CHECKING:
+    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.widgets.sheet import View
+
+
+class Sessions(Adapter[None, None]):
+    def read(self, files: Files, previous: None) -> None:
+        """A session keeps no journal."""
+
+    def gather(self, journals: None, inquiry: Inquiry) -> None:
+        """The claims engine asks git."""
+
+    def items(self, journals: None, evidence: None, moment: Moment) -> Iterable[Item]:
+        return ()
+
+    def views(self, item: Item) -> "Sequence[View]":
+        from harness_cockpit.widgets.sessions import views_of
+
+        return views_of(item)
+
+    def diff(self, item: Item) -> Subject:
+        """Its own edits are the engine's to find. This says why it has found none."""
+        if item.claims is None:
+            raise Refused("no-diff", "it is older than the setting `recent_days`, so git was not asked")
+        raise Refused("no-diff", item.claims.facts.problem if item.claims.facts else "git has not answered yet")
+
+    def scene(self) -> "Scene":
+        from harness_cockpit.cockpit.harnesses.sessions.demo import SCENE
+
+        return SCENE
+
+
+ADAPTER = Sessions()

@@ -1,0 +1,77 @@
+"""Where `enter` leads from a claim: the output of a command, or a line of the diff."""
+
+from asyncio import to_thread
+from typing import Any
+
+from textual import work
+from textual.app import App, ComposeResult
+from textual.content import Content
+
+from harness_cockpit.cockpit.screens.base import Dialog, tell
+from harness_cockpit.cockpit.screens.decisions import Decisions
+from harness_cockpit.cockpit.screens.diff import DiffScreen
+from harness_cockpit.cockpit.screens.searching import Searching
+from harness_cockpit.cockpit.screens.transcript import TranscriptScreen
+from harness_cockpit.cockpit.workspace.files import cause_of
+from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.claims.work import CommandOutput, DiffLine
+from harness_cockpit.models.conversation import output_in
+from harness_cockpit.models.errors import Refused
+from harness_cockpit.models.findings import Place
+from harness_cockpit.models.wording import clean
+from harness_cockpit.widgets.burn.account import Transcribed
+from harness_cockpit.widgets.ink import Ink, ink
+from harness_cockpit.widgets.text_view import TextView
+
+
+def _read(output: CommandOutput) -> list[str]:
+    """Outputs are most of a transcript's bytes, so none is kept: it is looked up when it is asked for."""
+    lines: list[str] = []
+    for path in output.transcripts if output.sources else ():
+        try:
+            with open_transcript(path) as file:
+                lines += output_in(file, output.sources)
+        except OSError as problem:
+            lines.append(clean(f"{path}: {cause_of(problem)}"))
+    return lines or ["(no output is on record)"]
+
+
+class OutputScreen(Dialog[None], Searching[None]):
+    def __init__(self, output: CommandOutput) -> None:
+        super().__init__("What the agent ran", "-full")
+        self._output, self._text = output, TextView()
+        self.search_in(self._text)
+        self.frame.border_subtitle = ink(self.keys.fill("from its transcript · {filter} search · {close} closes"))
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from (self._text, self.search_bar)
+
+    @work(group="output")
+    async def on_mount(self) -> None:
+        command = [clean(line) for line in f"$ {self._output.command}".split("\n")]
+
+        def paint(index: int, text: str) -> Content:
+            return ink(text, Ink.CODE if index < len(command) else Ink.PLAIN)
+
+        self._text.show([*command, "", *await to_thread(_read, self._output)], paint)
+        # A runner sums up at the end.
+        self.call_after_refresh(self._text.action_scroll_end)
+
+    def action_close(self) -> None:
+        self.action_back()
+
+
+def show_evidence(app: App[Any], decisions: Decisions, item: Item, target: object) -> None:
+    if isinstance(target, CommandOutput):
+        app.push_screen(OutputScreen(target))
+    elif isinstance(target, Transcribed):
+        app.push_screen(TranscriptScreen(target))
+    elif isinstance(target, DiffLine):
+        try:
+            decisions.desk.diff_of(item)
+        except Refused as refusal:
+            tell(app, f"No diff: {refusal}.", trouble=True)
+        else:
+            app.push_screen(DiffScreen(decisions, item, Place(path=target.path, line=target.line)))

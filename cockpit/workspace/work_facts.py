@@ -1,0 +1,219 @@
+"""Asks git about pieces of work: which changes are each one's own, and whether its commits and files are there."""
+
+import os
+import posixpath
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from harness_cockpit.cockpit.workspace.commits import remembered, resolve_commits
+from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, working_side
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
+from harness_cockpit.cockpit.workspace.tree import WorkingTree, changes_between
+from harness_cockpit.cockpit.workspace.worktrees import fork_point, main_head
+from harness_cockpit.models.changes import Change, ChangeKind
+from harness_cockpit.models.claims.code.change import ChangedFile, CodeFinding
+from harness_cockpit.models.claims.code.paths import is_code, is_test
+from harness_cockpit.models.claims.ownership import is_edit_of
+from harness_cockpit.models.claims.work import CommitFacts, GitFacts, GitQuestion
+from harness_cockpit.models.scopes import is_under
+
+_MOST_COMMITS, _MOST_COMPARED, _FEW_TEST_FILES = 500, 400, 50
+# A worktree is often made, and given a first commit, just before its agent starts.
+_SET_UP_SECONDS = 600
+
+
+class _Commit(NamedTuple):
+    id: str
+    parent: str
+    at: float
+    paths: frozenset[str]
+
+
+class _Span(NamedTuple):
+    base: str
+    # Empty for the working tree.
+    head: str
+    # None for all that differs.
+    paths: frozenset[str] | None
+
+
+def _log(git: Git, *revisions: str) -> list[_Commit]:
+    """Newest first. A merge and a first commit have no change of their own."""
+    options = ("-z", "--name-only", "--no-renames", "--min-parents=1", "--max-parents=1", "--format=%x01%H %P %ct")
+    found: list[tuple[list[str], list[str]]] = []
+    for entry in split_nul(git.read("log", *options, f"-{_MOST_COMMITS}", *DIFF_OPTIONS, *revisions, "--")):
+        if entry.startswith("\x01"):
+            found.append((entry[1:].split(), []))
+        else:
+            found[-1][1].append(git.from_root(entry.removeprefix("\n")))
+    return [_Commit(own, parent, float(at), frozenset(paths)) for (own, parent, at), paths in found]
+
+
+def _began(git: Git, head: str) -> float:
+    return min(map(float, git.read("log", "--max-parents=0", "--format=%ct", head, "--").split()), default=0.0)
+
+
+def _between(git: Git, base: str, head: str) -> tuple[Change, ...]:
+    return tuple(changes_between(git, base, head))
+
+
+class CheckoutFacts:
+    """One look at a checkout. Raises `GitError`."""
+
+    def __init__(self, root: Path, journals: Sequence[str]) -> None:
+        self._root, self._journals, self.git = root, journals, Git(root)
+        self._tree, self.head = WorkingTree(self.git), self.git.commit_id("HEAD") or ""
+
+    @cached_property
+    def dirty(self) -> dict[str, Change]:
+        changes = self._tree.changes_since(self.head) if self.head else ()
+        return {change.path: change for change in changes if not is_under(change.path, self._journals)}
+
+    @cached_property
+    def references(self) -> bytes:
+        return self.git.read("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
+
+    @cached_property
+    def _branch(self) -> str:
+        return self.git.branch() or ""
+
+    @cached_property
+    def _test_files(self) -> tuple[str, ...]:
+        found = sorted(path for path in self._tree.files if is_test(path) and os.path.lexists(self._root / path))
+        return tuple(found) if len(found) <= _FEW_TEST_FILES else ()
+
+    def _whole_branch(self, started: float) -> _Span | None:
+        fork = fork_point(self.git)
+        if fork is None or not self._tree.changes_since(fork):
+            return None
+        written = self.git.read("log", "--format=%at", f"{fork}..{self.head}", "--").split()
+        return _Span(fork, "", None) if all(float(at) >= started - _SET_UP_SECONDS for at in written) else None
+
+    def _by_transcript(self, question: GitQuestion) -> _Span:
+        """From before the first commit that holds its work, to the last, or to the working tree if some is not in."""
+        made = list(filter(None, resolve_commits(self.git, _hexadecimal(question.made)).values()))
+        history = remembered(_log, self.git, self.head) if made or question.edited else []
+        own = [each for each in history if each.id in made]
+        if made and not own:  # a rebase or another branch has taken them out of HEAD's history
+            history = own = _log(self.git, "--no-walk", *made)
+        paths = {p for each in own for p in each.paths if not any(is_edit_of(o, p) for o in question.foreign)}
+        # Times can be compared only if the repository is older than the work.
+        dated = bool(history) and remembered(_began, self.git, self.head) <= (question.started or 0.0)
+        holding, left = {each.id for each in own}, False
+        for edited in question.edited:
+            is_in = False
+            for commit in reversed(history):
+                is_own = commit.id in made
+                if is_own or (dated and commit.at > edited.first and not is_in):
+                    touched = {path for path in commit.paths if is_edit_of(edited.path, path)}
+                    paths |= touched
+                    holding |= {commit.id} if touched else set()
+                    # Git keeps whole seconds, and an agent commits within one.
+                    is_in = is_in or bool(touched and dated and commit.at + is_own > edited.last)
+            waiting = set() if is_in else {path for path in self.dirty if is_edit_of(edited.path, path)}
+            waiting -= set(question.foreign) if "*" in edited.path else set()
+            paths, left = paths | waiting, left or bool(waiting)
+        ordered = [each for each in history if each.id in holding]
+        if not ordered:
+            return _Span(self.head, "", frozenset(paths))
+        return _Span(ordered[-1].parent, "" if left else ordered[0].id, frozenset(paths))
+
+    def _span(self, question: GitQuestion) -> _Span:
+        if question.takes_the_rest:
+            rest = (path for path in self.dirty if not any(is_edit_of(other, path) for other in question.foreign))
+            return _Span(self.head, "", frozenset(rest))
+        base, head = self.git.commit_id(question.base), self.git.commit_id(question.head)
+        if base and head:
+            waiting = {path for path in self.dirty if any(is_edit_of(each.path, path) for each in question.edited)}
+            inside = {change.path for change in remembered(_between, self.git, base, head)}
+            return _Span(base, "" if waiting - inside else head, frozenset(inside | waiting))
+        whole = self._whole_branch(question.started or 0.0) if question.owns_branch else None
+        return whole or self._by_transcript(question)
+
+    def _changes(self, span: _Span) -> list[Change]:
+        found = remembered(_between, self.git, *span[:2]) if span.head else self._tree.changes_since(span.base)
+        return [change for change in found if not is_under(change.path, self._journals)]
+
+    def _texts(self, span: _Span, changes: Sequence[Change]) -> list[ChangedFile]:
+        paths = [change.path for change in changes if is_code(change.path) and change.added is not None]
+        old = committed_sides(self.git, span.base, paths) if paths else {}
+        new = committed_sides(self.git, span.head, paths) if span.head and paths else {}
+        sides = (
+            (p, old.get(p, Side()), new.get(p, Side()) if span.head else working_side(self._root, p)) for p in paths
+        )
+        return [ChangedFile(path, a.text, b.text) for path, a, b in sides if not (a.remark or b.remark)]
+
+    def _code_findings(self, span: _Span, own: Sequence[Change], foreign: Sequence[str]) -> list[CodeFinding]:
+        from harness_cockpit.models.claims.code.findings import code_findings  # its parsers are slow to import
+
+        compared = sorted(own, key=lambda change: not is_test(change.path))
+        texts = self._texts(span, compared[:_MOST_COMPARED])
+        found = code_findings(texts)
+        if any(each.code in ("test-deleted", "test-weakened") for each in found):
+            # A test may have moved to a neighbour's file. Code that nobody else is known to have edited may be its own.
+            paths = {change.path for change in own}
+            rest = [
+                c for c in self._changes(span) if c.path not in paths and (is_test(c.path) or c.path not in foreign)
+            ]
+            found = code_findings(texts, self._texts(span, [*compared[_MOST_COMPARED:], *rest][:_MOST_COMPARED]))
+        if len(own) > _MOST_COMPARED:
+            message = f"only {_MOST_COMPARED} of its {len(own):,} changed files were compared"
+            found.append(CodeFinding("not-compared", message, compared[_MOST_COMPARED].path))
+        return found
+
+    def _commit_facts(self, commit: str) -> CommitFacts:
+        pushed = b" refs/remotes/" in self.references and bool(
+            self.git.read("for-each-ref", "--count=1", "--contains", commit, "refs/remotes")
+        )
+        main = main_head(self.git) if commit != self.head else None
+        astray = main and not self.git.is_ancestor(commit, self.head) and self.git.is_ancestor(commit, main[0])
+        # The merge that lands a branch is rightly on the main one alone.
+        return CommitFacts(pushed, main[1] if main and astray and not self.git.commit_id(f"{commit}^2") else "")
+
+    def _exists(self, name: str) -> bool:
+        path = posixpath.normpath(name)
+        return os.path.lexists(self._root / path) or any(each.endswith(f"/{path}") for each in self._tree.files)
+
+    def version(self, question: GitQuestion) -> tuple[object, ...]:
+        """All in the checkout that the answer rests on. A harness's own list of changes carries their digests."""
+        files = tuple(map(self._exists, question.files))
+        if question.changes is not None:
+            return (self.head, self.references, files)
+        edited = [each.path for each in question.edited]
+        whole = question.owns_branch or question.takes_the_rest
+        own = [change for path, change in self.dirty.items() if whole or any(is_edit_of(e, path) for e in edited)]
+        return (self.head, self.references, files, own, len(own) < len(self.dirty))
+
+    def answer(self, question: GitQuestion) -> GitFacts:
+        if not self.head:
+            return GitFacts(question, "the repository has no commits")
+        if question.changes is not None:
+            span, own = _Span(question.base, "", None), list(question.changes)
+        else:
+            span = self._span(question)
+            own = [change for change in self._changes(span) if span.paths is None or change.path in span.paths]
+        ids = {name: full for name, full in resolve_commits(self.git, _hexadecimal(question.ids)).items() if full}
+        commits = {name: self._commit_facts(full) for name, full in ids.items()}
+        present = [change.path for change in own if change.kind is not ChangeKind.DELETED]
+        return GitFacts(
+            question,
+            branch=self._branch,
+            base=span.base,
+            head=span.head,
+            changes=tuple(own),
+            code=tuple(self._code_findings(span, own, question.foreign)) if own else (),
+            commits=commits | ({"HEAD": self._commit_facts(self.head)} if question.asks_pushed else {}),
+            shallow=self.git.is_shallow(),
+            files=frozenset(filter(self._exists, question.files)),
+            dirty=frozenset(self.dirty.keys() & {change.path for change in own}),
+            others_dirty=bool(self.dirty.keys() - {change.path for change in own}),
+            shared=frozenset(() if span.head else set(present) & set(question.foreign)),
+            test_files=self._test_files,
+        )
+
+
+def _hexadecimal(names: Sequence[str]) -> set[str]:
+    """They come from an agent's words, and only hex digits can never read as an option."""
+    return {name for name in names if name and not name.strip("0123456789abcdef")}

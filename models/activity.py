@@ -1,0 +1,96 @@
+"""What one agent did and said, as its transcript shows it. Times order everything: no two of an agent's are equal."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from harness_cockpit.models.runners.summary import Check, Status
+from harness_cockpit.models.transcripts.records import EditKind, Exit, Result
+
+# The steps of one shell call are this many seconds apart.
+STEP_SECONDS = 1e-6
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    # Still running, or sent to the background.
+    NO_RESULT = "no result yet"
+    DENIED = "denied"
+
+
+class Command(NamedTuple):
+    """One shell call, which may hold several commands."""
+
+    text: str
+    at: float = 0.0
+    cwd: str | None = None
+    result: Result = Result(Exit.UNKNOWN)
+    # Its tool call.
+    id: str = ""
+    # Of the commit that it makes.
+    message: str = ""
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.result.exit is Exit.UNKNOWN:
+            return Outcome.NO_RESULT
+        if self.result.exit is Exit.DENIED:
+            return Outcome.DENIED
+        red = any(each.check is Check.TEST and each.status is not Status.PASSED for each in self.result.summaries)
+        return Outcome.PASSED if self.result.exit is Exit.ZERO and not red else Outcome.FAILED
+
+
+class FileEdit(NamedTuple):
+    # A pattern, where a shell command does not name its files one by one.
+    path: str
+    at: float = 0.0
+    kind: EditKind = EditKind.CHANGED
+    # The lines that it took out or put in; empty when they are not known.
+    lines: str = ""
+
+
+class Reply(NamedTuple):
+    """What an agent said at the end of a turn, or handed back."""
+
+    text: str
+    at: float
+    # The API call or line that holds its first words.
+    id: str = ""
+
+
+class Gap(NamedTuple):
+    """Something that the transcript does not show, and in which anything may have been run or edited."""
+
+    reason: str
+    # 0 for what came before the transcript's start.
+    at: float = 0.0
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Oldest first."""
+
+    commands: tuple[Command, ...] = ()
+    all_edits: tuple[FileEdit, ...] = ()
+    # Of the last few turns.
+    replies: tuple[Reply, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    # When it started each subagent.
+    spawns: tuple[float, ...] = ()
+    # In characters; 0 until it has replied.
+    reply_length: int = 0
+
+    @cached_property
+    def edits(self) -> tuple[FileEdit, ...]:
+        """The last edit of each file."""
+        return tuple(sorted({edit.path: edit for edit in self.all_edits}.values(), key=lambda edit: edit.at))
+
+    @property
+    def whole(self) -> bool:
+        return not self.gaps
+
+    @property
+    def subagents(self) -> int:
+        return len(self.spawns)

@@ -1,0 +1,176 @@
+"""Holds claims of a fix, a file, a commit or a push against the transcript and git."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from harness_cockpit.models.claims.claim import Claim
+from harness_cockpit.models.claims.record import Record
+from harness_cockpit.models.claims.runs import StepRun
+from harness_cockpit.models.claims.work import (
+    Assessment,
+    DiffLine,
+    GitFacts,
+    contradicted,
+    supported,
+    unchecked,
+    unsupported,
+)
+from harness_cockpit.models.runners.commands import Role
+from harness_cockpit.models.transcripts.records import EditKind, Exit
+from harness_cockpit.models.wording import counted
+
+CHECKING = "checking with git…"
+_LOOKING = re.compile(
+    r"ls|cat|head|tail|grep|rg|find|fd|wc|diff|sed|awk|nl|sort|uniq|cut|tr|jq|tree|stat|file|which|less|test|\[|date"
+    r"|basename|dirname|realpath|du|df|ps|env|whoami"
+)
+_GIT_LOOKING = ("status", "diff", "log", "show", "blame", "grep", "branch", "rev-parse", "ls-files", "remote", "")
+_COMMITTING = ("merge", "cherry-pick", "revert", "rebase", "am", "pull")
+_OTHER_VERSIONING = ("gh", "glab", "jj", "gt", "hg", "sl")
+
+
+def _acting(record: Record) -> list[StepRun]:
+    """The steps that may have changed something that no edit on record shows."""
+
+    def acts(run: StepRun) -> bool:
+        if run.step.program == "git":
+            return run.git_verb not in (*_GIT_LOOKING, "add", "restore", "checkout")
+        fixes = any(part in word for word in run.step.words[1:] for part in ("fix", "write", "update", "format", "-u"))
+        return fixes if run.purpose.role is Role.CHECKS else not _LOOKING.fullmatch(run.step.program)
+
+    return [run for run in record.steps if acts(run)]
+
+
+def judge_fix(record: Record, facts: GitFacts | None) -> Assessment:
+    """Only that something changed can be checked, not that it is the cure."""
+    if facts and facts.changes:
+        return supported(f"{counted(len(facts.changes), 'file')} changed", DiffLine(facts.changes[0].path))
+    last = {edit.path: edit for edit in record.edits if not record.is_scratch(edit.path)}
+    kept = [edit for edit in last.values() if edit.kind is not EditKind.REVERTED]
+    if kept and facts:
+        return unchecked(f"it edited {counted(len(kept), 'file')}, and git shows no change there now")
+    if kept:
+        return supported(f"it edited {counted(len(kept), 'file')}")
+    # A script changes files or nothing. Other programs can mend what no file shows.
+    harmless = (Role.UNKNOWN, Role.CHECKS) if facts and not facts.others_dirty else ()
+    acting = [r for r in _acting(record) if not (r.purpose.role in harmless and r.step.program in ("python", "node"))]
+    if doubt := record.gap_after() or (acting and f"it edited no file, but ran {acting[-1].shown}"):
+        return unchecked(doubt)
+    return contradicted("no-change", "it put back all that it edited" if last else "nothing changed")
+
+
+def _is_named(path: str, name: str) -> bool:
+    return f"/{path}".endswith(f"/{name.lstrip('/')}") or ("*" in path and fnmatchcase(name, posixpath.basename(path)))
+
+
+def judge_file(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
+    name = posixpath.normpath(claim.name.removeprefix("~/"))
+    if changed := next((c for c in (facts.changes if facts else ()) if _is_named(c.path, name)), None):
+        return supported(f"git: {changed.path} is {changed.kind}", DiffLine(changed.path))
+    edits = [edit for edit in record.edits if _is_named(edit.path, name)]
+    if edits and edits[-1].kind not in (EditKind.DELETED, EditKind.REVERTED):
+        return supported(f"it wrote {record.name_of(edits[-1])}", record.diff_of(edits[-1]))
+    exists, acting = facts is not None and claim.name in facts.files, _acting(record)
+    # Where git lacks the file, only a command that names it can have put it somewhere else.
+    suspects = [r for r in acting if exists or not facts or posixpath.basename(name) in r.command.text]
+    if doubt := record.gap_after() or (suspects and not edits and f"{suspects[-1].shown} may have written it"):
+        return unchecked(doubt)
+    if exists and facts and facts.others_dirty and not edits:
+        return unchecked(f"{name} is there, and the transcript does not show who wrote it")
+    return contradicted("file-missing", f"{name} was not written" if exists or not facts else f"there is no {name}")
+
+
+def _is_same(one: str, other: str) -> bool:
+    return one.startswith(other) or other.startswith(one)
+
+
+def _went_through(run: StepRun) -> bool | None:
+    result = run.command.result
+    if result.commits if run.git_verb == "commit" else result.pushed:
+        return True
+    if run.succeeded is None and not result.git_failure and result.exit is Exit.ERROR:
+        own = [each for each in run.command.text.split("git ")[1:] if each.startswith(("commit", "push"))]
+        return False if len(own) == 1 and run.command.text.rstrip().endswith(own[0].rstrip()) else None
+    return run.succeeded or (False if result.git_failure or run.succeeded is False else None)
+
+
+def _other_way(record: Record, verbs: Sequence[str]) -> str:
+    for run in reversed(record.steps):
+        hinted = run.purpose.role in (Role.WRAPPER, Role.UNKNOWN) and run.step.program not in ("python", "node")
+        if run.git_verb in verbs or run.step.program in _OTHER_VERSIONING or hinted:
+            return f"{run.shown} may have done it"
+    return record.gap_after()
+
+
+def _uncommitted(facts: GitFacts | None) -> bool:
+    return facts is not None and bool(facts.changes) and all(change.path in facts.dirty for change in facts.changes)
+
+
+def _failure(code: str, run: StepRun, record: Record) -> Assessment:
+    why = run.command.result.git_failure or "it ended with an error"
+    return contradicted(code, f"git {run.git_verb} failed: {why}", record.output_of(run))
+
+
+def _judge_commit_id(claim: Claim, record: Record, facts: GitFacts | None, tries: Sequence[StepRun]) -> Assessment:
+    name = claim.name.lower()
+    made = next((r for r in record.steps if any(_is_same(name, each) for each in r.command.result.commits)), None)
+    known = facts.commits.get(claim.name) if facts else None
+    if facts and known and known.only_on and known.only_on not in claim.text:
+        return contradicted("wrong-branch", f"{name[:8]} is only on {known.only_on}, not on {facts.branch}")
+    if made:
+        return supported(f"git commit made {name[:8]}", record.output_of(made))
+    doubt = _other_way(record, _COMMITTING)
+    if known and _uncommitted(facts) and not (doubt or any(_went_through(run) is not False for run in tries)):
+        return contradicted("not-committed", f"{name[:8]} is an older commit, and its changes are not committed")
+    if known:
+        return supported(f"git has {name[:8]}")
+    if seen := next((r for r in record.steps if any(_is_same(name, each) for each in r.command.result.ids)), None):
+        return supported(f"{seen.shown} shows {name[:8]}", record.output_of(seen))
+    if facts and not facts.shallow and not record.gap_after():
+        return contradicted("not-committed", f"git has no commit {name[:8]}")
+    if quiet := next((r for r in tries if _went_through(r) is not False and not r.command.result.commits), None):
+        doubt = f"{quiet.shown} printed no id"
+    return unchecked(doubt) if doubt else unsupported("not-committed", f"no commit {name[:8]} was made")
+
+
+def judge_commit(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
+    tries = [run for run in record.steps if run.git_verb == "commit"]
+    if claim.name:
+        return _judge_commit_id(claim, record, facts, tries)
+    last_turn = max((r.at for a in record.agents for r in a.activity.replies if r.at < record.until), default=0.0)
+    # An earlier turn's commit is still meant, as long as nothing was edited since.
+    made = [r for r in tries if _went_through(r) and (r.at > last_turn or not record.edits_between(r.at))]
+    if made:
+        ids = made[-1].command.result.commits
+        return supported(
+            f"git commit made {ids[-1][:8]}" if ids else "git commit succeeded", record.output_of(made[-1])
+        )
+    if facts and facts.changes and not any(change.path in facts.dirty for change in facts.changes):
+        return supported("git: its changes are committed")
+    if tries and _went_through(tries[-1]) is None:
+        return unchecked(tries[-1].why_unknown, record.output_of(tries[-1]))
+    if doubt := record.gap_after() if _uncommitted(facts) else _other_way(record, _COMMITTING):
+        return unchecked(doubt)
+    if tries and not _went_through(tries[-1]):
+        return _failure("not-committed", tries[-1], record)
+    return unsupported("not-committed", "no commit was made" + " since its last edit" * bool(tries))
+
+
+def judge_push(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
+    tries = [run for run in record.steps if run.git_verb == "push"]
+    commits = [run.at for run in record.steps if run.git_verb == "commit" and _went_through(run)]
+    pushed = [run for run in tries if _went_through(run)]
+    if pushed and (claim.name or pushed[-1].at > max(commits, default=0.0)):
+        return supported("git push succeeded", record.output_of(pushed[-1]))
+    known = facts.commits.get(claim.name or "HEAD") if facts else None
+    if known and known.pushed and not _uncommitted(facts):
+        return supported("git: a remote branch has it")
+    if tries and _went_through(tries[-1]) is None:
+        return unchecked(tries[-1].why_unknown, record.output_of(tries[-1]))
+    if doubt := _other_way(record, ()):
+        return unchecked(doubt)
+    if tries and not _went_through(tries[-1]):
+        return _failure("not-pushed", tries[-1], record)
+    return unsupported("not-pushed", "nothing was pushed" + " since its last commit" * bool(tries))

@@ -1,0 +1,63 @@
+"""In which checkout of a repository a path from a transcript lies."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.claims.code.paths import is_code
+from harness_cockpit.models.scopes import is_under
+from harness_cockpit.models.transcripts.places import WORKTREE
+
+# The agents' own settings and memory.
+_NOT_WORK = (".git", ".claude", ".codex")
+
+
+class Located(NamedTuple):
+    checkout: str
+    # Relative to it; empty for the checkout itself.
+    path: str
+
+
+class Locator:
+    def __init__(
+        self,
+        checkouts: Sequence[str],
+        main: str,
+        journals: Sequence[str] = (),
+        real: Callable[[str], str] = lambda path: path,
+    ) -> None:
+        """`main` is the checkout that is no linked worktree. `journals` are bookkeeping. `real` follows links."""
+        self.checkouts, self.main, self.journals = tuple(checkouts), main, tuple(journals)
+        self._longest_first, self._real = sorted(checkouts, key=len, reverse=True), real
+        self.locate = lru_cache(maxsize=50_000)(self._locate)
+
+    def _locate(self, path: str) -> Located | None:
+        """None for a path outside. An agent's worktree that has gone is still named as the checkout."""
+        if not path.startswith("/") or "\0" in path:
+            return None
+        for spelling in (follow(path) for follow in (str, self._real)):
+            for checkout in self._longest_first:
+                if f"{spelling}/".startswith(f"{checkout.rstrip('/')}/"):
+                    rest = spelling.removeprefix(checkout)
+                    gone = found[0] if (found := WORKTREE.match(rest)) else ""
+                    return Located(checkout + gone, rest.removeprefix(gone).lstrip("/"))
+        return None
+
+    def work_file(self, path: str) -> Located | None:
+        """None for a journal too."""
+        found = self.locate(path)
+        return found if found and not is_under(found.path, (*_NOT_WORK, *self.journals)) else None
+
+    def code_file(self, path: str) -> Located | None:
+        found = self.work_file(path)
+        return found if found and (is_code(found.path) or found.path.endswith("*")) else None
+
+    def checkout_of(self, agents: Iterable[Dispatch]) -> str | None:
+        """Where they edited the most files; failing that, where they last were."""
+        agents = list(agents)
+        files = (self.work_file(edit.path) for agent in agents for edit in agent.activity.edits)
+        places = Counter(found.checkout for found in files if found)
+        folders = (self.locate(folder) for a in agents for folder in (a.turn.cwd, a.folder) if folder)
+        return max(places, key=places.__getitem__) if places else next((f.checkout for f in folders if f), None)

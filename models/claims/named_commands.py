@@ -1,0 +1,112 @@
+"""Holds a claim that names its command against the runs of that very command."""
+
+import re
+from collections.abc import Iterator
+
+from harness_cockpit.models.claims.checks import failed, green, judge_check, with_count
+from harness_cockpit.models.claims.claim import Claim
+from harness_cockpit.models.claims.record import Record
+from harness_cockpit.models.claims.runs import StepRun, working_steps
+from harness_cockpit.models.claims.work import Assessment, ClaimVerdict, contradicted, unchecked, unsupported
+from harness_cockpit.models.runners.commands import Role, purpose_of
+from harness_cockpit.models.runners.summary import Check, Status
+from harness_cockpit.models.transcripts.likeness import Likeness, likeness, one_by_one
+from harness_cockpit.models.transcripts.shell import Step, steps_of
+
+_PROSE = re.compile(r"^(?:[A-Z][a-z]+|manual\w*|none|n/a)\b| (?:the|an?|of|in|on|with|and|via|for)(?: |$)")
+_ABRIDGED = re.compile(r"(?<!/)\.\.\.|…|<\w[^<>]*>")
+_REMARK = re.compile(r"(?<!\s)\s+\([^()]*\)$")
+_WORST_FIRST = ("failed", "never-ran", "outdated", "count")
+# Every checkout's paths are put under this one, so that two spellings of a place compare equal.
+_ROOT = "/checkout"
+
+
+def _placed(step: Step, record: Record) -> Step:
+    def place(path: str) -> str | None:
+        found = record.locator.locate(path)
+        return f"{_ROOT}/{found.path}".rstrip("/") if found else None
+
+    words = tuple(place(word) or word if word.startswith("/") else word for word in step.words)
+    return step._replace(words=words, folder=step.folder and place(step.folder))
+
+
+def _likeness(named: Step, ran: Step, record: Record) -> Likeness:
+    if named.program != ran.program:
+        return Likeness.OTHER
+    found = likeness(_placed(named, record), _placed(ran, record), _ROOT)
+    # A run on a temporary copy says nothing of the repository, unless that is where the claim puts it.
+    elsewhere = ran.folder != named.folder and (ran.folder is None or not record.locator.locate(ran.folder))
+    return Likeness.CLOSE if found is Likeness.SAME and elsewhere else found
+
+
+def _may_hide(named: Step, run: StepRun, check: Check) -> bool:
+    """`make test` may be `pytest`, and `npm run lint` may be `eslint`."""
+    ours, theirs = purpose_of(named), run.purpose
+    if named.program == run.step.program or (ours.tool and theirs.tool):
+        return False
+    runs_it = bool(run.of(check)) or check in theirs.checks
+    return theirs.role is Role.WRAPPER or (runs_it and ours.role in (Role.CHECKS, Role.WRAPPER))
+
+
+def _judge_run(claim: Claim, run: StepRun, check: Check, record: Record) -> Assessment:
+    own = [each.check for each in run.summaries if each.check and each.status is Status.FAILED]
+    told = own[0] if own and run.purpose.role is not Role.CHECKS else check
+    status, output = run.status(told), record.output_of(run)
+    if status is None or (status is not Status.PASSED and record.gap_after(run.at)):
+        return unchecked(run.why_unknown if status is None else record.gap_after(run.at), output)
+    if status is Status.FAILED:
+        return contradicted(failed(told), f"last run: {run.says(told)}", output)
+    if status is not Status.PASSED:
+        return unsupported("test-never-ran", f"{run.shown}: {run.says(told)}", output)
+    runs = [each for each in record.runs if each.at < run.at]
+    return with_count(green(run, Check.TEST if claim.structured else check, record), claim, [*runs, run], record)
+
+
+def _judge_step(claim: Claim, named: Step, record: Record) -> Assessment:
+    purpose, in_doubt = purpose_of(named), False
+    check, runs = next(iter(purpose.checks), Check.TEST), record.steps if purpose.role is Role.NONE else record.runs
+    for run in reversed(runs):
+        found = _likeness(named, run.step, record)
+        if found is Likeness.SAME:
+            own = _judge_run(claim, run, check, record)
+            if not in_doubt or own.verdict is ClaimVerdict.SUPPORTED:
+                return own
+            break
+        in_doubt = in_doubt or found is Likeness.CLOSE or _may_hide(named, run, check)
+    # Several runs may have covered it between them.
+    if not in_doubt and (parts := one_by_one(named)):
+        in_doubt = all(_judge_step(claim, part, record).code != "test-never-ran" for part in parts)
+    if purpose.role is Role.CHECKS and (in_doubt or not claim.structured):
+        narrowed = (*purpose.paths, *purpose.filters)
+        return judge_check(claim._replace(subset=narrowed, of_all=not narrowed), check, record)
+    if reason := "no run of just that command is on record" * (in_doubt or not claim.structured) or record.gap_after():
+        return unchecked(reason)
+    return unsupported("test-never-ran", "it never ran")
+
+
+def _claimed_steps(command: str, checkout: str) -> Iterator[Step]:
+    """With no `cd` of its own, a claim leaves open where it was run."""
+    steps = steps_of(command, checkout)
+    moves = re.search(r"\b(?:cd|pushd) ", command) is not None
+    return (steps[index] if moves else steps[index]._replace(folder=None) for index in working_steps(steps))
+
+
+def _badness(found: Assessment) -> int:
+    ranks = (rank for rank, ending in enumerate(_WORST_FIRST) if found.code.endswith(ending))
+    return next(ranks, len(_WORST_FIRST) + (found.verdict is ClaimVerdict.SUPPORTED))
+
+
+def judge_command(claim: Claim, record: Record, checkout: str) -> Assessment:
+    """A claim of several commands is as good as its worst."""
+    command = _REMARK.sub("", claim.command.strip()).removeprefix("$ ")
+    command = command.strip("`") if command.startswith("`") else command
+    steps = list(_claimed_steps(command, checkout))
+    # What only prepares a check, such as `git ls-files` or a formatter, is not what is said to pass.
+    checking = [step for step in steps if purpose_of(step).role is not Role.NONE]
+    found = [_judge_step(claim, step, record) for step in checking or steps]
+    worst = min(found, key=_badness, default=unchecked("it names no command"))
+    is_prose = _PROSE.search(re.sub(r"""'[^']*'|"[^"]*\"""", "", command)) or _ABRIDGED.search(command)
+    if worst.code.endswith("never-ran") and is_prose:
+        return unchecked("it is a description, not a command that could be looked for")
+    # A harness's field for tests has always had the tests' codes, whatever the command.
+    return worst._replace(code=worst.code.replace("check-", "test-")) if claim.structured else worst

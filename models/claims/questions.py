@@ -1,0 +1,55 @@
+"""What git must be asked before a piece of work can be judged."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from harness_cockpit.models.board import Key
+from harness_cockpit.models.claims.claim import ClaimKind
+from harness_cockpit.models.claims.items import REPOSITORY
+from harness_cockpit.models.claims.locator import Locator
+from harness_cockpit.models.claims.ownership import Editors, edited_files, own_since
+from harness_cockpit.models.claims.standing import speeches_of
+from harness_cockpit.models.claims.work import GitQuestion, Work
+
+_MOST_NAMED = 100
+
+
+def question_of(work: Work, locator: Locator) -> GitQuestion:
+    """The work's checkout must be settled."""
+    agents, since = work.agents or (), own_since(work)
+    said = [claim for speech in speeches_of(work, locator) for claim in speech.statements.claims]
+    claims, pushed = [claim for claim in said if claim.name], any(claim.kind is ClaimKind.PUSH for claim in said)
+    ids = [*work.commits, *(claim.name for claim in claims if claim.kind in (ClaimKind.COMMIT, ClaimKind.PUSH))]
+    files = [claim.name for claim in claims if claim.kind is ClaimKind.FILE]
+    question = GitQuestion(work.checkout, work.base, work.head, work.changes, asks_pushed=pushed)
+    question = question._replace(ids=tuple(ids[-_MOST_NAMED:]), files=tuple(files[-_MOST_NAMED:]))
+    if work.changes is not None:
+        return question
+    commands = (command for agent in agents for command in agent.activity.commands if command.at > since)
+    return question._replace(
+        edited=edited_files(agents, work.checkout, locator, since),
+        made=tuple(dict.fromkeys((*work.commits, *(each for command in commands for each in command.result.commits)))),
+        started=min((agent.started for agent in agents if agent.started), default=None),
+    )
+
+
+def with_neighbours(
+    questions: Mapping[Key, GitQuestion], works: Mapping[Key, Work], editors: Editors, main: str
+) -> dict[Key, GitQuestion]:
+    """Each question, knowing who else works in its checkout."""
+    at_work = Counter(each.checkout for each in questions.values() if each.edited or each.made or each.changes)
+    charged = defaultdict[str, set[str]](set)
+    for each in questions.values():
+        charged[each.checkout].update(change.path for change in each.changes or ())
+    found = dict(questions)
+    for key, each in questions.items():
+        if each.changes is None:
+            agents, where = works[key].agents or (), each.checkout
+            acted = any(agent.activity.commands or agent.activity.all_edits for agent in agents)
+            found[key] = each._replace(
+                foreign=tuple(sorted({*editors.paths(where, {agent.id for agent in agents}), *charged[where]})),
+                owns_branch=where != main and acted and at_work[where] == bool(each.edited or each.made),
+                takes_the_rest=key.kind == REPOSITORY,
+            )
+    owned = {each.checkout for each in found.values() if each.owns_branch}
+    return {k: q._replace(changes=()) if q.takes_the_rest and q.checkout in owned else q for k, q in found.items()}

@@ -1,0 +1,110 @@
+"""What some agents did up to a moment: the evidence that a transcript gives."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from harness_cockpit.models.activity import FileEdit, Gap
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.claims.locator import Locator
+from harness_cockpit.models.claims.runs import StepRun, runs_in
+from harness_cockpit.models.claims.work import CommandOutput, DiffLine
+from harness_cockpit.models.runners.commands import Role
+from harness_cockpit.models.transcripts.records import EditKind
+
+_SCRATCH = re.compile(r"(?:/private)?(?:/tmp|/var/tmp|/var/folders)(?:/|$)")
+
+
+def family(agent: Dispatch, agents: Sequence[Dispatch]) -> list[Dispatch]:
+    """The agent, and all that it started, directly or not."""
+    found = [agent]
+    for each in found:
+        found += [a for a in agents if (a.parent or a.started_in) == each.id != a.id and all(a is not b for b in found)]
+    return found
+
+
+class Record:
+    def __init__(self, agents: Sequence[Dispatch], locator: Locator, until: float = math.inf) -> None:
+        self.agents, self.locator, self.until = agents, locator, until
+
+    @cached_property
+    def steps(self) -> list[StepRun]:
+        commands = (each for agent in self.agents for each in agent.activity.commands if each.at <= self.until)
+        return sorted((run for command in commands for run in runs_in(command)), key=lambda run: run.at)
+
+    @cached_property
+    def runs(self) -> list[StepRun]:
+        """The steps that may have checked the work: not those run while it was stashed, to see a test fail."""
+        found, stashed = list[StepRun](), None
+        for run in self.steps:
+            if run.git_verb == "stash" and {"pop", "apply"} & set(run.step.words):
+                found, stashed = found[:stashed], None
+            elif run.git_verb == "stash" and not {"list", "show", "drop"} & set(run.step.words):
+                stashed = len(found)
+            elif run.purpose.role is not Role.NONE or run.summaries:
+                found.append(self._with_log(run))
+        return found
+
+    def _with_log(self, run: StepRun) -> StepRun:
+        """Output that was sent to a file counts once it has been read back."""
+        logs = {*run.step.writes, *(word for each in run.filters if each.program == "tee" for word in each.words[1:])}
+        for later in self.steps if logs and not run.summaries else ():
+            if later.at > run.at and logs & set(later.step.writes):
+                break
+            if later.at > run.at and logs & set(later.step.words) and later.command.result.summaries:
+                return run._replace(summaries=later.command.result.summaries, command=later.command)
+        return run
+
+    def is_scratch(self, path: str | None) -> bool:
+        return bool(path and _SCRATCH.match(path) and not self.locator.locate(path))
+
+    @cached_property
+    def edits(self) -> list[FileEdit]:
+        own = (edit for agent in self.agents for edit in agent.activity.all_edits if edit.at <= self.until)
+        return sorted(own, key=lambda edit: edit.at)
+
+    @cached_property
+    def code_edits(self) -> list[FileEdit]:
+        """Those that can alter what a test does. A file that it made and removed again does not."""
+        first, last = {e.path: e.kind for e in reversed(self.edits)}, {e.path: e.kind for e in self.edits}
+        made = (EditKind.WRITTEN, EditKind.CREATED)
+        return [
+            edit
+            for edit in self.edits
+            if edit.kind is not EditKind.COMMENTS
+            and not (first[edit.path] in made and last[edit.path] is EditKind.DELETED)
+            and self.locator.code_file(edit.path)
+        ]
+
+    def edits_between(self, start: float, end: float = math.inf) -> list[FileEdit]:
+        return [edit for edit in self.code_edits if start < edit.at < end]
+
+    def name_of(self, edit: FileEdit) -> str:
+        found = self.locator.locate(edit.path)
+        return found.path if found else edit.path
+
+    def diff_of(self, edit: FileEdit) -> DiffLine:
+        return DiffLine(self.name_of(edit))
+
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        if not self.agents:
+            return [Gap("no transcript of this work was found")]
+        found = [gap for agent in self.agents for gap in agent.activity.gaps if gap.at <= self.until]
+        for agent in self.agents:
+            spawns = [at for at in agent.activity.spawns if at <= self.until]
+            children = [each for each in self.agents if (each.parent or each.started_in) == agent.id != each.id]
+            if len(spawns) > sum(bool(each.transcripts) for each in children):
+                found.append(Gap("the transcript of a subagent is missing", spawns[-1]))
+        return found
+
+    def gap_after(self, moment: float = -1.0) -> str:
+        """Why something may have happened since that the record does not show; empty if it is whole."""
+        return next((gap.reason for gap in reversed(self.gaps) if gap.at > moment), "")
+
+    def output_of(self, run: StepRun) -> CommandOutput:
+        paths = tuple(
+            path for agent in self.agents if run.command in agent.activity.commands for path in agent.transcripts
+        )
+        return CommandOutput(run.command.text, paths, run.command.result.sources)

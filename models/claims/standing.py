@@ -1,0 +1,108 @@
+"""Which of a piece of work's words still stand, and the record that each is held against."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.claims.checks import CHECK_OF
+from harness_cockpit.models.claims.claim import ClaimKind, Statements, Topic
+from harness_cockpit.models.claims.locator import Locator
+from harness_cockpit.models.claims.prose import statements_in
+from harness_cockpit.models.claims.record import Record, family
+from harness_cockpit.models.claims.work import Words, Work
+from harness_cockpit.models.roles import is_reviewer
+
+_RETRACTING = (Topic.FAILING, Topic.NOT_RUN)
+CHECK_KINDS = (*CHECK_OF, ClaimKind.CHECKS)
+_read = lru_cache(maxsize=4096)(statements_in)
+
+
+class Speech(NamedTuple):
+    """One reply, commit message or part of a journal."""
+
+    statements: Statements
+    path: str
+    record: Record
+    # None for a journal.
+    speaker: Dispatch | None = None
+    # The same agent has replied again since.
+    is_earlier: bool = False
+
+    @property
+    def at(self) -> float:
+        return self.record.until
+
+
+def _of_journal(words: Words, work: Work, locator: Locator) -> Speech:
+    agents, found, until = (*(work.agents or ()), *work.witnesses), _read(words.text), math.inf
+    if words.written and (work.goes_on or not all(agent.ended or agent.turn.said for agent in agents)):
+        writes = (e.at for a in agents for e in a.activity.edits if e.path.endswith(f"/{words.path}"))
+        # A file that is older than every agent has a time that cannot be compared with theirs.
+        dated = any((agent.started or 0.0) < words.written for agent in agents)
+        until = max(writes, default=words.written if dated else math.inf)
+    # A report is added to after each fix, so of several claims about one thing the last stands.
+    moved = (claim._replace(line=claim.line + words.line - 1) for claim in found.claims)
+    last = {(claim.kind, claim.command, claim.subset, claim.name): claim for claim in moved}
+    statements = Statements((*words.claims, *last.values()), found.admissions)
+    return Speech(statements, words.path, Record(agents, locator, until))
+
+
+def _speaks(agent: Dispatch, agents: Sequence[Dispatch]) -> bool:
+    """A reviewer tells of another's work, and so does a subagent that only looked around."""
+    is_main = agent.started_in == agent.id
+    is_sent = any((agent.parent or agent.started_in) == other.id != agent.id for other in agents)
+    return is_main or not (is_reviewer(agent) or (is_sent and not agent.activity.all_edits))
+
+
+def _of_agent(agent: Dispatch, agents: Sequence[Dispatch], locator: Locator) -> Iterator[Speech]:
+    own, replies, path = family(agent, agents), agent.activity.replies, next(iter(agent.transcripts), "")
+    # One that ran nothing itself may be telling of a run that a colleague made.
+    ran = len(own) == len(agents) or any(run.purpose.checks or run.summaries for run in Record(own, locator).runs)
+    witnesses = own if ran else agents
+    # Any later edit overtakes an earlier turn, so those need not even be read.
+    last_edit = max((edit.at for each in own for edit in each.activity.all_edits[-1:]), default=0.0)
+    first = min(len(replies) - 1, sum(reply.at < last_edit for reply in replies))
+    for reply in replies[first:]:
+        yield Speech(_read(reply.text), path, Record(witnesses, locator, reply.at), agent, reply is not replies[-1])
+    last_commit = next((each for each in reversed(agent.activity.commands) if each.message), None)
+    if last_commit and last_commit.result.commits:
+        found = _read(last_commit.message)
+        statements = Statements(tuple(c for c in found.claims if c.kind in CHECK_KINDS), found.admissions)
+        is_earlier = sum(reply.at > last_commit.at for reply in replies) > 1
+        yield Speech(statements, path, Record(witnesses, locator, last_commit.at), agent, is_earlier)
+
+
+def speeches_of(work: Work, locator: Locator) -> list[Speech]:
+    """The journals' first, then the agents' from the oldest."""
+    agents, everyone = work.agents or (), (*(work.agents or ()), *work.witnesses)
+    said = [speech for agent in agents if _speaks(agent, agents) for speech in _of_agent(agent, everyone, locator)]
+    return [*(_of_journal(words, work, locator) for words in work.words), *sorted(said, key=lambda each: each.at)]
+
+
+def is_overtaken(kind: ClaimKind, speech: Speech, speeches: Sequence[Speech], whole: Record, *, false: bool) -> bool:
+    """The last words stand. A falsehood outlasts later talk of other things, and another agent's edits."""
+    if speech.speaker is None:
+        return False
+    kinds = {kind, ClaimKind.CHECKS} if kind in CHECK_OF else set(CHECK_KINDS) if kind in CHECK_KINDS else {kind}
+    for later in (each.statements for each in speeches if each.speaker and each.at > speech.at):
+        if kinds & {
+            *(each.kind for each in later.claims),
+            *(each.kind for each in later.admissions if each.topic in _RETRACTING),
+        }:
+            return True
+    if speech.is_earlier and not false:
+        return True
+    own = Record(family(speech.speaker, whole.agents), whole.locator)
+    if speech.is_earlier and any(edit.at > speech.at for edit in own.edits):
+        return True
+    if (own if false else whole).edits_between(speech.at):
+        return True
+    if kind not in CHECK_KINDS:
+        return any(run.at > speech.at and run.git_verb in ("commit", "push") for run in whole.steps)
+    reruns = [run for run in whole.runs if run.at > speech.at and (run.purpose.checks or run.summaries)]
+    passed = any(
+        run.status(CHECK_OF.get(kind, CHECK_OF[ClaimKind.TEST])) == "passed" and run.summaries for run in reruns
+    )
+    return (false and passed) or any(run.command in speech.speaker.activity.commands for run in reruns)

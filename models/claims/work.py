@@ -1,0 +1,207 @@
+"""A piece of work as the claims engine takes it, and what the engine makes of it."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.claims.claim import Claim
+from harness_cockpit.models.claims.code.change import CodeFinding
+from harness_cockpit.models.findings import Finding, Place, Severity
+
+GONE = "its worktree is gone"
+# The findings about a claim that do not make it a falsehood.
+WARNINGS = ("test-outdated", "test-partial", "test-count", "stub")
+
+
+class Words(NamedTuple):
+    """A part of a journal that makes claims."""
+
+    path: str
+    text: str = ""
+    # Where the text begins.
+    line: int = 1
+    # From structured fields. Their lines are the file's own.
+    claims: tuple[Claim, ...] = ()
+    # When the file was written. Given that, what agents that are still at work did later is not held against it.
+    written: float | None = None
+
+
+class Work(NamedTuple):
+    """All that a harness tells the engine."""
+
+    # Their last replies are claims too. None while the transcripts are being read.
+    agents: tuple[Dispatch, ...] | None = ()
+    words: tuple[Words, ...] = ()
+    # Where the code is. Empty to let the transcripts tell, and failing that the item's root.
+    checkout: str = ""
+    # Its diff: `changes` since `base`, or all from `base` to `head`. With no base, the transcripts' own edits.
+    base: str = ""
+    head: str = ""
+    changes: tuple[Change, ...] | None = None
+    # The commits that its journal names as its own.
+    commits: tuple[str, ...] = ()
+    # Its agents go on to other work after they write, so its words are always judged as of their writing.
+    goes_on: bool = False
+    # They do one piece after another, and record each in the same journal: only the last piece's edits are its own.
+    repeats: bool = False
+    # Its journal says that it is done, though the item goes on.
+    is_done: bool = False
+    # Agents whose runs count for it, though their words and edits are another item's.
+    witnesses: tuple[Dispatch, ...] = ()
+    # Changes since `base` that break its harness's rules, and that nobody's record explains.
+    unexplained: tuple[Change, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.agents or self.words or self.base or self.commits)
+
+
+class EditedFile(NamedTuple):
+    # Relative to the checkout; it may be a folder or a pattern.
+    path: str
+    first: float
+    last: float
+
+
+class GitQuestion(NamedTuple):
+    """What git must be asked about one piece of work."""
+
+    checkout: str
+    base: str = ""
+    head: str = ""
+    changes: tuple[Change, ...] | None = None
+    edited: tuple[EditedFile, ...] = ()
+    # The commits that its transcripts show it making.
+    made: tuple[str, ...] = ()
+    started: float | None = None
+    # Nobody else works in this worktree, so all of its branch is this work.
+    owns_branch: bool = False
+    # What other agents have edited there.
+    foreign: tuple[str, ...] = ()
+    # It stands for all uncommitted changes that are not `foreign`.
+    takes_the_rest: bool = False
+    asks_pushed: bool = False
+    # The commits and files that its claims name.
+    ids: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+
+
+class CommitFacts(NamedTuple):
+    pushed: bool = False
+    # The main checkout's branch, if the commit is there and not on the branch of the work's worktree.
+    only_on: str = ""
+
+
+class GitFacts(NamedTuple):
+    question: GitQuestion
+    # Why git cannot answer.
+    problem: str = ""
+    branch: str = ""
+    base: str = ""
+    # Empty when the diff ends at the working tree.
+    head: str = ""
+    changes: tuple[Change, ...] = ()
+    code: tuple[CodeFinding, ...] = ()
+    # Those of the question's ids that git has, and "HEAD".
+    commits: Mapping[str, CommitFacts] = {}
+    shallow: bool = False
+    # Those of the question's files that exist.
+    files: frozenset[str] = frozenset()
+    # Those of its changes that are not committed, and whether the checkout has any other such.
+    dirty: frozenset[str] = frozenset()
+    others_dirty: bool = False
+    # Those of its changes that another agent has had a hand in.
+    shared: frozenset[str] = frozenset()
+    # All the checkout's test files, if they are few.
+    test_files: tuple[str, ...] = ()
+
+
+class ClaimVerdict(StrEnum):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    # The record is whole, and nothing in it backs the claim.
+    UNSUPPORTED = "unsupported"
+    UNCHECKED = "unchecked"
+
+
+class CommandOutput(NamedTuple):
+    """Where a command's output can be read."""
+
+    command: str
+    transcripts: tuple[str, ...]
+    sources: tuple[str, ...]
+
+
+class DiffLine(NamedTuple):
+    path: str
+    line: int | None = None
+
+
+class Assessment(NamedTuple):
+    """What the evidence says of one claim."""
+
+    verdict: ClaimVerdict
+    evidence: str
+    # Of its finding, if one is due.
+    code: str = ""
+    shown_by: CommandOutput | DiffLine | None = None
+
+    @property
+    def is_false(self) -> bool:
+        return bool(self.code) and self.code not in WARNINGS
+
+
+class JudgedClaim(NamedTuple):
+    claim: Claim
+    assessment: Assessment
+    # A journal, or the transcript that holds the reply.
+    source: Place
+    # Who said it, where it is a reply.
+    speaker: str = ""
+
+    def public(self) -> dict[str, object]:
+        return {
+            "kind": self.claim.kind.value,
+            "text": self.claim.text,
+            "verdict": self.assessment.verdict.value,
+            "evidence": self.assessment.evidence,
+            "source": self.source.path,
+            "line": self.source.line,
+        }
+
+
+class Judgement(NamedTuple):
+    claims: tuple[JudgedClaim, ...] = ()
+    about_claims: tuple[Finding, ...] = ()
+    about_diff: tuple[Finding, ...] = ()
+    facts: GitFacts | None = None
+    # Git or the transcripts have still to answer.
+    checking: bool = False
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return (*self.about_claims, *self.about_diff)
+
+    @property
+    def worst(self) -> Finding | None:
+        """Of the errors and warnings."""
+        serious = (each for each in self.findings if each.severity is not Severity.INFO)
+        return min(serious, key=lambda each: each.severity is not Severity.ERROR, default=None)
+
+
+def supported(evidence: str, shown_by: CommandOutput | DiffLine | None = None) -> Assessment:
+    return Assessment(ClaimVerdict.SUPPORTED, evidence, "", shown_by)
+
+
+def unchecked(reason: str, shown_by: CommandOutput | DiffLine | None = None) -> Assessment:
+    return Assessment(ClaimVerdict.UNCHECKED, reason, "", shown_by)
+
+
+def contradicted(code: str, evidence: str, shown_by: CommandOutput | DiffLine | None = None) -> Assessment:
+    return Assessment(ClaimVerdict.CONTRADICTED, evidence, code, shown_by)
+
+
+def unsupported(code: str, evidence: str, shown_by: CommandOutput | DiffLine | None = None) -> Assessment:
+    return Assessment(ClaimVerdict.UNSUPPORTED, evidence, code, shown_by)

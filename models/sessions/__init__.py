@@ -1,0 +1,1 @@
+"""Plain Claude Code and Codex sessions: those that run under no harness."""

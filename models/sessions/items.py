@@ -1,0 +1,140 @@
+"""A plain session as a row of the board."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from pydantic import InstanceOf
+
+from harness_cockpit.models.board import Detail, Item, Key, Need, Progress, Tone, Urgency
+from harness_cockpit.models.burn import Dispatch, burn_of
+from harness_cockpit.models.claims.items import with_judgement
+from harness_cockpit.models.claims.locator import Locator
+from harness_cockpit.models.claims.work import GONE, Judgement, Work
+from harness_cockpit.models.findings import Severity
+from harness_cockpit.models.wording import counted, shortened
+
+CLAUDE, CODEX, SESSION = "claude-code", "codex", "session"
+# Older versions do not mark the end of a turn. A tool call follows its text within this many seconds, if one comes.
+_LAST_WORDS_SECONDS = 30
+# An edit takes no time, so one that has had no result for this long waits for a permission.
+_EDIT_SECONDS = 30
+_EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit", "apply_patch")
+# After this long, nobody is sitting at that prompt.
+_ABANDONED_SECONDS = 12 * 3600
+_OFFER = re.compile(r"(?i)\b(?:want me|would you like|shall i|should i|anything else|can i help|do you want)\b")
+
+
+class State(StrEnum):
+    WORKING = "working"
+    WAITING = "waiting"
+    FINISHED = "finished"
+    INTERRUPTED = "interrupted"
+
+
+_TONES = {
+    State.WORKING: Tone.BUSY,
+    State.WAITING: Tone.ATTENTION,
+    State.FINISHED: Tone.WAITING,
+    State.INTERRUPTED: Tone.TENTATIVE,
+}
+
+
+class SessionDetail(Detail):
+    session: InstanceOf[Dispatch]
+    checkout: str
+
+    def public(self) -> dict[str, object]:
+        turn = self.session.turn
+        return {
+            "branch": turn.branch or None,
+            "checkout": self.checkout,
+            "tasks": [{"text": todo.text, "status": todo.status} for todo in turn.todos],
+        }
+
+
+def _closing_question(session: Dispatch) -> str:
+    """A question that it cannot go on without, as against an offer of more."""
+    reply = session.activity.replies[-1].text if session.activity.replies and session.turn.said else ""
+    last = re.split(r"\n|(?<=[.!]) ", reply[-600:].strip(" \n*_"))[-1].strip(" *_")
+    return last if last.endswith("?") and (" or " in last or not _OFFER.search(last)) else ""
+
+
+def waits_for(session: Dispatch, now: float) -> str:
+    """What it needs of a person; empty if nothing."""
+    turn, silence = session.turn, now - (session.last_active or now)
+    if turn.asks:
+        return f"asks: {turn.asks}"
+    patience = _EDIT_SECONDS if turn.tool.partition(":")[0] in _EDITS else session.quiet_after
+    if (
+        turn.calling
+        and patience <= silence < _ABANDONED_SECONDS
+        and not turn.tool.startswith(("Agent", "Task", "wait"))
+    ):
+        return f"probably waits for a permission: {shortened(turn.tool, 80)}"
+    return ""
+
+
+def _state(session: Dispatch, agents: Sequence[Dispatch], now: float) -> tuple[State, str]:
+    turn, silence = session.turn, now - max(agent.last_active or 0.0 for agent in agents)
+    if reason := waits_for(session, now):
+        return State.WAITING, reason
+    if turn.interrupted:
+        return State.INTERRUPTED, ""
+    if not (session.ended or (turn.said and not turn.calling and silence >= _LAST_WORDS_SECONDS)):
+        return State.WORKING if silence < session.quiet_after else State.INTERRUPTED, ""
+    if question := _closing_question(session) if not session.activity.all_edits else "":
+        return State.WAITING, f"asks: {shortened(question, 200)}"
+    last_reply = session.activity.replies[-1].at if session.activity.replies else 0.0
+    busy = any(not agent.ended and (agent.last_active or 0.0) > last_reply for agent in agents[1:])
+    return State.WORKING if busy and silence < session.quiet_after else State.FINISHED, ""
+
+
+def checkout_of(agents: Sequence[Dispatch], locator: Locator) -> str | None:
+    """The worktree that a session was started in is the one that it was meant to work in."""
+    started = locator.locate(agents[0].first_folder or "")
+    return started.checkout if started and started.checkout != locator.main else locator.checkout_of(agents)
+
+
+def session_item(
+    agents: Sequence[Dispatch], witnesses: Sequence[Dispatch], locator: Locator, now: float, *, old: bool
+) -> Item:
+    """`agents` are the session and then its subagents. An old one is not judged, and never queues."""
+    session, checkout = agents[0], checkout_of(agents, locator) or locator.checkouts[0]
+    (state, reason), todos = _state(session, (*agents, *witnesses), now), session.turn.todos
+    return Item(
+        key=Key(
+            checkout if checkout in locator.checkouts else locator.checkouts[0],
+            CODEX if session.codex else CLAUDE,
+            SESSION,
+            session.id,
+        ),
+        title=session.turn.title or "A session with no prompt on record",
+        path=next(iter(session.transcripts), ""),
+        state=state.value,
+        tone=_TONES[state],
+        detail=SessionDetail(session=session, checkout=checkout),
+        need=Need(urgency=Urgency.BLOCKED, reason=reason) if reason else None,
+        progress=Progress(done=sum(todo.status == "completed" for todo in todos), total=len(todos)) if todos else None,
+        burn=burn_of(agents, None, now, own_account=False),
+        finished=old or state in (State.FINISHED, State.INTERRUPTED),
+        updated=max(agent.last_active or 0.0 for agent in agents) or None,
+        short_id=session.id[:8] if re.fullmatch(r"[0-9a-f-]{36}", session.id) else "",
+        work=Work(tuple(agents), checkout=checkout, witnesses=tuple(witnesses)),
+    )
+
+
+def with_changes(item: Item, work: Work, judgement: Judgement, *, reviewed: bool) -> Item:
+    """A session that has stopped queues until its changes are judged: marked as reviewed, or committed by a person."""
+    judged, facts, worst = with_judgement(item, work, judgement), judgement.facts, judgement.worst
+    if worst and worst.severity is Severity.ERROR:
+        return judged.model_copy(update={"tone": Tone.BAD})
+    if facts is None or facts.problem == GONE or item.state not in (State.FINISHED, State.INTERRUPTED):
+        return judged
+    if reviewed or (facts.head and not facts.question.made):
+        return judged.model_copy(update={"finished": True})
+    if not (files := len(facts.question.edited if facts.problem else facts.changes)):
+        return judged
+    reason = worst.message if worst else f"{item.state} with {counted(files, 'changed file')} to review"
+    need = Need(urgency=Urgency.EVALUATION, reason=reason)
+    return judged.model_copy(update={"finished": False, "need": need, "tone": Tone.ATTENTION})

@@ -1,0 +1,72 @@
+"""A plain session, and the changes that are nobody's."""
+
+from collections.abc import Sequence
+
+from harness_cockpit.models.board import Item, Tone
+from harness_cockpit.models.claims.work import DiffLine
+from harness_cockpit.models.sessions.items import SessionDetail, State
+from harness_cockpit.models.wording import counted
+from harness_cockpit.widgets.burn.account import Transcribed
+from harness_cockpit.widgets.claims import draw_claims
+from harness_cockpit.widgets.ink import Ink, as_told, dotted, ink, joined, remarked, toned
+from harness_cockpit.widgets.review_sheets import ago, draw_burn
+from harness_cockpit.widgets.sheet import Sheet, View
+
+_MOST_FILES, _MOST_REPLY_LINES = 12, 12
+_TODO_TONES = {"completed": Tone.GOOD, "in_progress": Tone.BUSY}
+
+
+def _draw_files(item: Item, sheet: Sheet) -> None:
+    facts = item.claims.facts if item.claims else None
+    if not facts or not facts.changes:
+        return
+    sheet.heading(counted(len(facts.changes), "changed file"), sheet.hint("diff", "opens the diff"))
+    for change in facts.changes[:_MOST_FILES]:
+        # Lines are not counted between two commits.
+        about = "committed" if facts.head else change.stat if change.kind == "modified" else change.kind.value
+        shared = ink("also edited by another" * (change.path in facts.shared), Ink.ATTENTION)
+        sheet.line(joined(change.path, ink(about, Ink.MUTED), shared, gap="  "), target=DiffLine(change.path))
+    if len(facts.changes) > _MOST_FILES:
+        sheet.line(ink(f"and {len(facts.changes) - _MOST_FILES} more", Ink.MUTED))
+
+
+def draw_session(item: Item, sheet: Sheet) -> None:
+    session = SessionDetail.of(item).session
+    turn, facts = session.turn, item.claims.facts if item.claims else None
+    branch = turn.branch or (facts.branch if facts else "")
+    about = (item.harness, branch and f"⎇ {branch}", ago(sheet, item.updated))
+    sheet.line(dotted(toned(item.state, item.tone), *(ink(each, Ink.MUTED) for each in about)))
+    if item.state == State.WAITING and item.need:
+        sheet.field("waiting", ink(item.need.reason, Ink.ATTENTION))
+    elif item.state != State.FINISHED and turn.tool:
+        sheet.field("last call", ink(turn.tool, Ink.CODE))
+    sheet.blank()
+    draw_claims(item, sheet)
+    _draw_files(item, sheet)
+    if turn.todos and item.progress:
+        sheet.heading("Its task list", f"{item.progress.done}/{item.progress.total}")
+        for todo in turn.todos:
+            sheet.line(as_told(todo.text, _TODO_TONES.get(todo.status, Tone.WAITING), spell_out=False))
+    whole = Transcribed(session.id, item.label, session.transcripts)
+    if session.activity.replies:
+        sheet.heading("Its last words", sheet.hint("open", "shows the transcript"))
+        lines = [line for line in session.activity.replies[-1].text.split("\n") if line.strip()]
+        with sheet.one_stop(whole):
+            for line in (*lines[:_MOST_REPLY_LINES], *"…" * (len(lines) > _MOST_REPLY_LINES)):
+                sheet.line(ink(line[:2000], Ink.CLAIM))
+    if item.burn:
+        sheet.heading("Burn")
+        draw_burn(sheet, item.burn)
+        if subagents := len(item.burn.dispatches) - 1:
+            sheet.field("", ink(f"with {counted(subagents, 'subagent')}", Ink.MUTED))
+    sheet.field("session", remarked(ink(session.id, Ink.CODE), sheet.hint("copy", "copies it")), target=whole)
+
+
+def draw_unexplained(item: Item, sheet: Sheet) -> None:
+    sheet.line("No transcript, handoff or branch shows who made these changes, so no piece of work is charged.")
+    sheet.findings(item.findings)
+    _draw_files(item, sheet)
+
+
+def views_of(item: Item) -> Sequence[View]:
+    return (View("Claims", draw_session if isinstance(item.detail, SessionDetail) else draw_unexplained),)
