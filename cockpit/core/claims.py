@@ -23,7 +23,7 @@ from harness_cockpit.models.claims.questions import question_of, with_neighbours
 from harness_cockpit.models.claims.work import GONE, GitFacts, GitQuestion, Judgement, Work
 from harness_cockpit.models.memo import Memo
 from harness_cockpit.models.sessions.hosting import Placed, place_sessions
-from harness_cockpit.models.sessions.items import SESSION, session_item, waits_for, with_changes
+from harness_cockpit.models.sessions.items import is_session, session_item, waits_for, with_changes
 
 # Of finished work, only the newest are judged: a fresh clone dates every journal today.
 _MOST_FINISHED = 100
@@ -87,7 +87,7 @@ class Claims:
             recent = [i for i in rows if i.work and not i.archived and now - _last_active(i) < self._seconds]
             chosen = {item.key for item in rows if item.work and not (item.finished or item.archived)}
             chosen |= {item.key for item in sorted(recent, key=_last_active)[-_MOST_FINISHED:] if item.finished}
-            chosen |= {item.key for item in recent if item.key.kind == SESSION} | set(also)
+            chosen |= {item.key for item in recent if is_session(item.key)} | set(also)
             works = {
                 i.key: self._settled(i, locator) for i in rows if i.work and i.key in chosen and not i.work.is_empty
             }
@@ -144,11 +144,7 @@ class Claims:
             if work.unexplained:
                 strays[work.checkout] |= {change.path: change for change in work.unexplained}
                 bases.setdefault(work.checkout, work.base)
-            elif (
-                key.kind == SESSION
-                and work.checkout == key.root
-                and any(a.activity.commands for a in work.agents or ())
-            ):
+            elif is_session(key) and work.checkout == key.root and any(a.activity.commands for a in work.agents or ()):
                 strays.setdefault(work.checkout, {})
         return [unexplained_item(where, list(own.values()), bases.get(where, "")) for where, own in strays.items()]
 
@@ -164,7 +160,7 @@ class Claims:
         judgement: Judgement = memory.judgement.of(
             (work, facts, asking, locator), lambda: judge(work, locator, facts, asking_git=asking)
         )
-        if item.key.kind != SESSION:
+        if not is_session(item.key):
             return with_judgement(item, work, judgement)
         return with_changes(item, work, judgement, reviewed=memory.reviewed)
 
@@ -177,7 +173,7 @@ class Claims:
                 if question.checkout not in looks:
                     looks[question.checkout] = self._look(question.checkout, folders)
                 facts = self._answer(looks[question.checkout], question, memory)
-                memory.reviewed = key.kind == SESSION and self._is_reviewed(key, facts.changes)
+                memory.reviewed = is_session(key) and self._is_reviewed(key, facts.changes)
                 memory.facts = facts
                 if not facts.head and question.changes is None:
                     folders.update(Path(question.checkout, change.path).parent for change in facts.changes)

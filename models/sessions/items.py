@@ -53,6 +53,11 @@ class SessionDetail(Detail):
         }
 
 
+def is_session(key: Key) -> bool:
+    """A harness may have a kind of its own by that name."""
+    return key.kind == SESSION and key.harness in (CLAUDE, CODEX)
+
+
 def _closing_question(session: Dispatch) -> str:
     """A question that it cannot go on without, as against an offer of more."""
     reply = session.activity.replies[-1].text if session.activity.replies and session.turn.said else ""

@@ -177,7 +177,7 @@ def _read_prompt(said: Said, text: str, turn: Turn, context: Context, batch: Bat
         return turn
     # What the person runs with `!`, and Claude Code's own commands, start no turn.
     if own := _OWN_COMMAND.match(text):
-        recorder.add(key, DeedKind.PROMPT)
+        recorder.add(f"prompt {key}", DeedKind.PROMPT)
         recorder.command(key, own[1])
         remember(context.outputs, "typed command", key)
     elif text.startswith("<bash-std") and (command := context.outputs.pop("typed command", None)):

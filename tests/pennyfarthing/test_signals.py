@@ -240,7 +240,7 @@ def test_one_that_names_none_gets_a_row_of_its_own_until_it_is_taken_up(repo):
     waiting = [(item["kind"], item["detail"]["next_command"]) for item in repo.status()["items"] if item["needs_you"]]
     assert waiting == [("session", "/dev")]
     start(repo, "/dev", minutes=5)
-    assert [item["needs_you"] for item in repo.status()["items"]] == [None, None]
+    assert [item["needs_you"] for item in repo.status()["items"] if item["harness"] == "pennyfarthing"] == [None, None]
 
 
 def test_a_session_of_a_story_that_is_gone_is_not_given_to_the_one_that_is_left(repo):
@@ -248,7 +248,10 @@ def test_a_session_of_a_story_that_is_gone_is_not_given_to_the_one_that_is_left(
     chat = start(repo)
     chat.use("Edit", file_path=str(repo.root / ".session/6-9-session.md"), at=ago(11))
     chat.say(TO_DEV, at=ago(10))
-    assert [item["needs_you"] for item in repo.status()["items"]] == [None]
+    assert [(item["kind"], item["needs_you"]) for item in repo.status()["items"]] == [
+        ("session", None),
+        ("story", None),
+    ]
 
 
 def test_the_example_in_a_printed_guide_is_no_handoff(repo):

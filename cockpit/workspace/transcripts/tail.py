@@ -1,5 +1,6 @@
 """Follows one repository's transcripts as they grow."""
 
+import operator
 import threading
 import time
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
 from harness_cockpit.cockpit.workspace.transcripts.prices import Prices
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import SESSIONS
 from harness_cockpit.cockpit.workspace.transcripts.selection import Selection
+from harness_cockpit.cockpit.workspace.transcripts.task_lists import TaskLists
 from harness_cockpit.models.burn import Ledger
 from harness_cockpit.models.transcripts import activity, codex_activity
 from harness_cockpit.models.transcripts.forks import Forks
@@ -24,6 +26,7 @@ from harness_cockpit.models.transcripts.records import Batch, Sidecar
 
 OBSERVERS = Observers(activity.observe, codex_activity.observe)
 _ACTIVE_SECONDS = 3600
+_LISTED_SECONDS = 7 * 86400
 _MOST_WATCHED = 12
 _MOST_SIDECAR_BYTES = 2**20
 
@@ -48,6 +51,7 @@ class TranscriptTail:
         self._followed: dict[str, _Followed] = {}
         self._prices = Prices(locations.cache)
         self._bookkeeper, self._forks = Bookkeeper(self._selection.is_inside, self._prices.tariff), Forks()
+        self._task_lists = TaskLists(locations.claude)
         self._ledger = Ledger()
         self._changed = False
         self._has_read = False
@@ -83,7 +87,9 @@ class TranscriptTail:
         self._has_read = True
         if self._changed:
             self._book(stop)
-        return self._ledger
+        sessions = self._task_lists.added_to(self._ledger.sessions, time.time() - _LISTED_SECONDS)
+        same = all(map(operator.is_, sessions, self._ledger.sessions))
+        return self._ledger if same else self._ledger.model_copy(update={"sessions": sessions})
 
     def folders(self) -> Iterable[Path]:
         """Single folders to watch. Work in any other is found by the next reading that something else prompts."""
