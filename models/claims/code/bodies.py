@@ -182,6 +182,8 @@ class Body:
             )
             is_subtest = kind == "argument_list" and "testing" in kid.tokens[:8]
             self._visit(kid, inner._replace(nested=True) if kid.kind in _FUNCTIONS and not is_subtest else inner)
+            if kid.kind in ("continue_statement", "break_statement") and kind.endswith(("block", "statement_list")):
+                place = place._replace(idle="is never reached")
         if kind in ASSIGNMENTS:
             self.steps += assign(node, self._values)
         elif kind in _STEPS and before == len(self.checks) and node.kids and node.kids[0].kind not in ASSIGNMENTS:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from harness_cockpit.models.claims.code.assertions import constant
 from harness_cockpit.models.claims.code.bodies import ASSIGNMENTS, CLOSURES, Body, Values, assign, identifiers
 from harness_cockpit.models.claims.code.parts import Cell, Check, Row, Skip, Step, Test
-from harness_cockpit.models.claims.code.syntax import CALLS, Node, Source
+from harness_cockpit.models.claims.code.syntax import CALLS, Node, Source, Unparsable
 
+_MOST_ROWS = 50_000
 _NAMED = ("function_definition", "function_declaration", "method_declaration", "function_item")
 _DECLARATIONS = ("expression_statement", "lexical_declaration", "variable_declaration", "export_statement")
 _DECLARATIONS_OF_GO = ("var_declaration", "const_declaration", "var_spec_list")
@@ -38,6 +39,7 @@ class Collection:
         self.tests: list[Test] = []
         self.support: set[Step] = set()
         self.focus: list[Skip] = []
+        self._rows = 0
         # In Rust, the items that exist only for tests.
         self.test_items: list[Node] = []
         self._language, root = source.language, source.root
@@ -81,9 +83,13 @@ class Collection:
                     if call.callee in ("pytest.skip", "pytest.importorskip", "unittest.SkipTest"):
                         around = around.skipped("skipped", call, "import" in call.callee or node.kind[:2] in "if tr")
         marks: list[Node] = []
+        last = {node.text_of("name"): node for node in statements if node.kind == "function_definition"}
         for node in statements:
             if node.kind in ("attribute_item", "decorator"):
                 marks.append(node.kids[0])
+            elif node.kind == "function_definition" and last[node.text_of("name")] is not node:
+                # A later function of the same name hides it.
+                marks = []
             else:
                 around = self._statement(node, marks, around, values)
                 marks = []
@@ -131,6 +137,10 @@ class Collection:
         return around
 
     def _body(self, around: _Around, values: Values) -> Body:
+        # Many tests can share one long table, so the work is not bounded by the text's length.
+        self._rows += len(self.tests[-1].rows) if self.tests else 0
+        if self._rows > _MOST_ROWS:
+            raise Unparsable(f"has more than {_MOST_ROWS:,} cases")
         body = Body(self._language, values, self._helpers)
         body.skips += around.skips
         for table, names in around.tables:
@@ -186,7 +196,7 @@ class Collection:
         head, title = call.kids[0], arguments[0].text.strip('"')
         for word, condition in [*words.items(), ({"x": "skip", "f": "only"}.get(found[1], ""), None)]:
             if word in ("skip", "fixme", "skipIf", "runIf", "todo", "failing", "fails"):
-                is_conditional = constant(condition) is None if condition else word == "todo" and not block
+                is_conditional = condition is not None and constant(condition) is None
                 around = around.skipped("expected to fail" if word[:4] == "fail" else "skipped", head, is_conditional)
             elif word == "only":
                 self.focus.append(Skip(title, head.tokens, call.line, False))

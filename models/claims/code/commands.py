@@ -182,7 +182,13 @@ def lessened(old: Sequence[Run], new: Sequence[Run], gained: Sequence[Run]) -> I
             after = min(successors, key=lambda it: it.job != run.job)
             yield run, after, f"`{run.runner}` in {after.job} {narrowing(run, after)}"
         # Another runner, or a command that is not known, may do the same work.
-        elif not any(it.kind in (run.kind, "") or re.search(r" (check|ci)", it.runner) for it in here if not it.excuse):
-            is_elsewhere = not jobs[run.job] and any(it.command == run.command for it in new)
+        elif not any(
+            it.kind in (run.kind, "") or re.match(r"(make|just|p?npm|yarn).* (check|ci)", it.runner)
+            for it in here
+            if not it.excuse
+        ):
+            is_elsewhere = not jobs[run.job] and any(
+                it.runner == run.runner and not narrowing(run, it) for it in new[:500]
+            )
             if not is_elsewhere and not any(it.kind == run.kind for it in gained if it not in kept):
                 yield run, None, f"{run.job} no longer runs `{brief(run.command)}`"

@@ -7,13 +7,14 @@ from functools import cached_property
 
 from harness_cockpit.models.claims.code import paths
 from harness_cockpit.models.claims.code.outline import File
-from harness_cockpit.models.claims.code.parts import Test
+from harness_cockpit.models.claims.code.parts import Step, Test
 from harness_cockpit.models.claims.code.syntax import PARSED
 
 _SCRIPTS = ("javascript", "typescript", "tsx", "component")
 # Code that tests in another language can load or run.
 _SHARED = ("c", "shell")
 _BINDINGS = re.compile(r"pyo3|napi|wasm_bindgen|no_mangle|import \"C\"")
+_HOOK = re.compile(r"(?i)set_?up|TestMain|init$")
 _MANIFESTS = ("pyproject.toml", "package.json", "Cargo.toml", "setup.cfg")
 _VERSION = re.compile(r"\d{1,9}\.\d{1,9}\.\d{1,9}|[=~^]\d[\d.]{0,20}")
 
@@ -25,7 +26,17 @@ def family(path: str) -> str:
 class Context:
     def __init__(self, files: Sequence[File]) -> None:
         self._files = files
+        self._support: dict[tuple[str, str], dict[str, list[Step]]] = {}
         self._families = {_reach(file) for file in files if _changes_behaviour(file)}
+
+    def changed_support(self, old: File, new: File) -> dict[str, list[Step]]:
+        """What changed between the tests of a file, by name. What applies without being named has the empty name."""
+        if (key := (old.path, new.path)) not in self._support:
+            found = self._support.setdefault(key, {})
+            for step in old.old.support ^ new.new.support:
+                is_hook = _HOOK.match(step.name) or ("fixture" in step.tokens[:4] and step in old.old.support)
+                found.setdefault("" if is_hook else step.name, []).append(step)
+        return self._support[key]
 
     def source_changed(self, path: str) -> bool:
         """Whether anything changed that the tests in this file could be testing."""

@@ -61,13 +61,13 @@ def skipped_tests(files: Sequence[File], pairing: Pairing) -> Iterator[CodeFindi
     marked: defaultdict[tuple[str, Skip], list[Placed]] = defaultdict(list)
     helpers = {file.path: [test for test in file.old.tests if test.skips and not test.collected] for file in files}
     for old, new in pairing.pairs:
-        if new.test.skips or new.test.body == old.test.body:
+        if new.test != old.test:
             used = [it for it in helpers[old.file.path][:100] if it.name in old.test.words or _SET_UP.match(it.name)]
             for skip in _new_skips(old.test, new.test, [skip for helper in used for skip in helper.skips]):
                 marked[new.file.path, skip].append(new)
     for new in pairing.fresh:
         for skip in new.test.skips:
-            if not skip.conditional and (new.test.collected or _SET_UP.match(new.test.name)):
+            if not skip.conditional and new.test.body and (new.test.collected or _SET_UP.match(new.test.name)):
                 marked[new.file.path, skip].append(new)
     fresh = {id(it) for it in pairing.fresh}
     were_there = {

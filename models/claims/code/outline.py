@@ -39,7 +39,10 @@ def read(change: ChangedFile, own: bool) -> File:
     is_read = language in PARSED and not paths.is_borrowed(change.path)
     texts = change.old or "", change.new or ""
     old, new = (
-        _outline(language, text, paths.is_test(change.path)) if is_read and text else Outline() for text in texts
+        _outline(language, text, paths.is_test(change.path), paths.is_among_tests(change.path))
+        if is_read and text
+        else Outline()
+        for text in texts
     )
     return File(*change, old, new, texts[0].split("\n"), texts[1].split("\n"), own)
 
@@ -50,18 +53,24 @@ def brief(text: str, most: int = 60) -> str:
 
 
 @lru_cache(maxsize=128)
-def _outline(language: str, text: str, is_test: bool) -> Outline:
+def _outline(language: str, text: str, is_test: bool, is_among_tests: bool) -> Outline:
     try:
-        source = Source(language, text)
+        return _parts(Source(language, text), is_test, is_among_tests)
     except Unparsable as problem:
         return Outline(problem=str(problem))
+
+
+def _parts(source: Source, is_test: bool, is_among_tests: bool) -> Outline:
     attributes = [node for node in source.root.walk() if node.kind.endswith("attribute_item")]
     comments = (*source.comments, *(Comment(node.line, node.written) for node in attributes))
     if is_test:
         found = Collection(source)
         return Outline(tuple(found.tests), frozenset(found.support), tuple(found.focus), comments=comments)
     code, outline, test_lines = list(source.tokens), Outline(), set[int]()
-    if language == "rust":
+    if is_among_tests:
+        # An assertion can move to a shared helper.
+        outline = Outline(tuple(test for test in Collection(source).tests if not test.collected))
+    elif source.language == "rust":
         found = Collection(source)
         for item in found.test_items:
             code[item.start : item.end] = [""] * (item.end - item.start)

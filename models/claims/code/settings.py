@@ -188,8 +188,8 @@ def _lowered_values(read: list[_Read]) -> Iterator[CodeFinding]:
         - tools[0]
         - {"pytest", "build"}
     )
-    for route, rule, how, file, old, new in found:
-        if rule and how and file.own and route[0] not in set_up and not (is_migration and not (old and new)):
+    for route, rule, how, file, old, new in [it for it in found if it[2]][:_MOST]:
+        if rule and file.own and route[0] not in set_up and not (is_migration and not (old and new)):
             label = brief(".".join(part for part in route if part != "build" and not part.isdigit()))
             message = f"the hook {how}" if rule[2] is _hook else f"{label} {how}"
             changed = [value for value in new[:_MOST] if value not in old and len(value) > 5]

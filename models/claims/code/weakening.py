@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from harness_cockpit.models.claims.code.assertions import OPPOSITE
 from harness_cockpit.models.claims.code.change import CodeFinding
@@ -16,7 +17,6 @@ from harness_cockpit.models.claims.code.strength import differs_in_values, is_im
 from harness_cockpit.models.claims.code.syntax import Tokens
 from harness_cockpit.models.wording import counted
 
-_HOOKS = re.compile(r"(?i)set_?up|TestMain|init$")
 _UNWRAPS = ((".", "unwrap"), (".", "expect"), ("?",))
 # Each lost check is held against each new one, so a test gets only so many.
 _MOST = 200
@@ -34,7 +34,7 @@ class Comparison:
     def findings(self) -> Iterator[CodeFinding]:
         old, new = self._old, self._new
         if old.rows != new.rows and self._is_same_case():
-            for row, new_row, was, now in changed_cells(old, new):
+            for row, new_row, was, now in islice(changed_cells(old, new), 3):
                 message = f"expects {brief(now.written, 40)}, not {brief(was.written, 40)}, in one case"
                 yield self._finding(
                     f"{message}, and {self._context.unchanged(self._file.path)}", row.line, new_row.line
@@ -88,6 +88,12 @@ class Comparison:
             return ""
         if old.relation == "==" and new.subject == new.expected and literals(old.named_expected):
             return f"now compares a value with itself, where it expected {brief(old.shown, 40)}"
+        # `assert x` may be reworded as `x is not None`; a demand for true or false may not.
+        is_exact = old.relation in ("true", "false") and re.search(
+            r"[Tt]rue|[Ff]alse", self._old_file.old_lines[old.line - 1]
+        )
+        if is_exact and new.relation in ("not null", "type") and old.subject == new.subject:
+            return loosening(old._replace(relation="==", shown=old.relation), new, self._source_changed)
         if looser := loosening(old, new, self._source_changed):
             return looser if old.subject == new.subject or not self._source_changed or strength(new) <= 1 else ""
         if old.subject != new.subject or not self._is_same_case(old, new):
@@ -121,17 +127,8 @@ class Comparison:
 
         # What must raise comes after the check.
         ends = [check.step if check and check.subject else None for check in (old, new)]
-        before, after = self._old_file.old.support, self._file.new.support
-        used = self._old.words | self._new.words
-        # A constant or a helper that the test does not name cannot matter; a hook or a fixture can.
-        support = [
-            step
-            for step in before ^ after
-            if not step.name
-            or step.name in used
-            or ("fixture" in step.tokens[:4] and step in before)
-            or _HOOKS.match(step.name)
-        ]
+        changed = self._context.changed_support(self._old_file, self._file)
+        support = [step for name in ("", *self._old.words, *self._new.words) for step in changed.get(name, ())[:_MOST]]
         return inputs(self._old.steps[: ends[0]]) == inputs(self._new.steps[: ends[1]]) and not inputs(support)
 
     def _is_needless(self, check: Check) -> bool:

@@ -172,3 +172,21 @@ def test_another_language_gets_findings_by_file_and_line():
     assert codes(None, ChangedFile("BasketTest.java", None, old.replace("Cart", "Basket"))) == []
     assert codes(old.replace("12", "10")) == ["cannot-check"]
     assert codes(old.replace("@Test", "@Disabled\n@Test")) == ["cannot-check", "test-skipped"]
+
+
+def test_an_assertion_may_move_to_a_helper_in_another_file():
+    old = "def test_a():\n    done = run()\n    assert done.code == 0\n    assert done.out == 'a'\n"
+    new = "def test_a():\n    done = run_well()\n    assert done.out == 'a'\n"
+    helper = "def run_well():\n    done = run()\n    assert done.code == 0\n    return done\n"
+    assert said("py", new, old, [ChangedFile("tests/helpers.py", None, helper)]) == []
+    assert len(said("py", new, old)) == 1
+
+
+def test_a_test_hidden_by_another_of_its_name_is_found():
+    [finding] = said("py", text("py", ONE, TWO, "def test_two():\n    pass\n"))
+    assert finding.startswith("test-weakened: test_two no longer makes")
+
+
+def test_a_to_do_may_be_added_but_may_not_replace_a_test():
+    assert said("js", text("js", ONE, TWO, "it.todo('three')\n")) == []
+    assert said("js", text("js", ONE, "it.todo('two')\n")) == ["test-skipped: two is now skipped"]

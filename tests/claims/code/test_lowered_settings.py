@@ -99,3 +99,10 @@ def test_a_linter_that_is_being_set_up_is_not_silenced():
 
 def test_broken_settings_cannot_be_checked():
     assert [it.code for it in said("pyproject.toml", PYTEST, "", "addopts = [")] == ["cannot-check"]
+
+
+def test_a_linter_does_not_stand_in_for_the_tests_but_a_general_target_may():
+    assert [it.message for it in said(*CI, "run: pytest", "run: ruff check")] == [
+        "the job test no longer runs `pytest`"
+    ]
+    assert said(*CI, "run: pytest", "run: npm run check") == []

@@ -45,6 +45,7 @@ def said(language, old, new, *others):
     ("language", "old", "new", "words"),
     [
         ("py", PY, "", "no longer makes"),
+        ("py", f"for _ in cart:\n    {PY}", f"for _ in cart:\n    continue\n    {PY}", "never reached"),
         ("py", PY, "total(cart)", "no longer makes"),
         ("py", PY, "print(total(cart))", "no longer makes"),
         ("py", PY, f"# {PY}", "commented out"),
@@ -82,6 +83,7 @@ def said(language, old, new, *others):
         ("py", RAISES, RAISES.replace(", match='empty'", ""), "message"),
         ("py", RAISES, "with suppress(ValueError):\n    pay(cart)", "no longer makes"),
         ("js", JS, "", "no longer makes"),
+        ("js", "expect(f()).toBe(false)", "expect(f()).toBeDefined()", "where it expected false"),
         ("js", JS, f"/* {JS} */", "commented out"),
         ("js", JS, "expect(total(cart))", "no longer makes"),
         ("js", JS, "expect(total(cart)).toBeDefined()", "presence"),
@@ -183,6 +185,7 @@ def test_an_expected_value_may_change_only_with_the_source(language, old, was, n
         ("py", f"assert total(cart) is not None\n{PY}", PY),
         ("py", "assert f(1) == 4", "assert f(2) == 8"),
         ("py", "assert f() == True", "assert f()"),
+        ("py", "assert f()", "assert f() is not None"),
         ("py", "assert f() == []", "assert not f()"),
         ("py", "assert len(f()) > 0", "assert f()"),
         ("py", "assert f() < 50", "assert f() < 5"),
