@@ -109,7 +109,7 @@ def _perform(actions: Sequence[Action], target: str, given: Mapping[str, Any]) -
     def resolve(name: str, items: Sequence[Item], workspace: Workspace) -> Item:
         return first.resolve(name, [item for item in items if any(each.concerns(item) for each in actions)], workspace)
 
-    item = desk.named(target, resolve, transcripts=first.runs_commands)
+    item = desk.named(target, resolve, transcripts=True)
     action = next(action for action in actions if action.concerns(item))
     values = _values(action, given)
     request = replace(desk.begin(action, item), values=values)

@@ -46,10 +46,11 @@ def missing_roots(settings: Settings, locations: Locations) -> Unreadable | None
 
 
 def usual_roots(settings: Settings) -> list[Path]:
-    """The settings' repositories, after the one that the user is in if that has journals."""
+    """The settings' repositories, after the one that the user is in if that has journals or is a checkout."""
     listed_roots = [each for each in _listed_roots(settings) if os.path.isdir(each)]  # noqa: PTH112
     markers = [marker for harness in harnesses() for marker in harness.signs]
     here = find_root(Path.cwd(), markers) if listed_roots else None
+    markers.append(".git")  # a plain session leaves no journal
     at_work = [here] if here and here != Path.home() and any((here / marker).exists() for marker in markers) else []
     return [*at_work, *listed_roots]
 

@@ -87,6 +87,8 @@ class Action:
     runs_commands: bool = False
     # False for an action that is only its commands: it has no form and no plan.
     writes: bool = True
+    # Whether what it writes takes in `Request.comments`.
+    carries_comments: bool = False
 
     def concerns(self, item: Item) -> bool:
         return self.acts_on in (None, (item.key.harness, item.key.kind))

@@ -11,12 +11,11 @@ from harness_cockpit.models.burn import spending_of
 def board_of(checkouts: Checkouts, now: float) -> Board:
     """One repository's part. A worktree is on it only while it has work of its own."""
     # Asked first: what is settled now may not have been when its items were made.
-    settled = checkouts.ledger is not None and all(reader.settled for reader in checkouts.readers)
+    settled = checkouts.settled
     found, ledger, first = checkouts.items(now), checkouts.ledger, checkouts.first
-    claims = checkouts.claims
     burns = (item.burn for own in found.values() for item in own if item.burn and item.burn.dispatches)
     shared = {
-        "settled": settled and all(each.settled for each in found) and not (claims and claims.pending),
+        "settled": settled and checkouts.settled,
         "spending": spending_of(ledger, burns, now) if ledger and ledger.found else None,
         "scanned": None if ledger else checkouts.scanned,
     }

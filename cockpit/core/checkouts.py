@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from harness_cockpit.cockpit.core.burn_memory import BurnMemory
 from harness_cockpit.cockpit.core.reader import Reader, unclaimed
@@ -44,6 +45,9 @@ class Checkouts:
         # None until the transcripts have been read, and there is something to judge: the first frame does without.
         self.claims: Claims | None = None
         self._locator = Memo()
+        # Who has edited which file, and how that stood when each checkout was last held against git.
+        self.edited: frozenset[tuple[str, str]] = frozenset()
+        self._checked_with = WeakKeyDictionary[Reader, frozenset[tuple[str, str]]]()
 
     @property
     def readers(self) -> list[Reader]:
@@ -64,6 +68,17 @@ class Checkouts:
 
     def read_evidence(self, reader: Reader) -> None:
         """A worktree with no journal of its own costs a few questions to git, and no check."""
+        edited = self.edited
+        self._read_evidence(reader)
+        self._checked_with[reader] = edited
+
+    @property
+    def settled(self) -> bool:
+        """Whether git and the claims have caught up with the journals and the transcripts."""
+        current = all(each.settled and self._checked_with.get(each) == self.edited for each in self.readers)
+        return current and self.ledger is not None and not (self.claims and self.claims.pending)
+
+    def _read_evidence(self, reader: Reader) -> None:
         if reader is not self.first:
             blobs: Mapping[str, str] = {}
             with suppress(GitError):
@@ -101,7 +116,9 @@ class Checkouts:
         ledger: Ledger = self.first.guarded("read the transcripts", self._tail.read, stop, progress) or Ledger()
         ledger = self._burn_memory.completed(ledger).with_quiet_after(60 * self.first.thresholds.quiet_minutes)
         self.first.note_limit("transcripts", None if ledger.found else "no transcripts: burn is unknown")
-        self.ledger, self.transcript_folders = ledger, frozenset(self._tail.folders())
+        agents = (*ledger.sessions, *ledger.dispatches)
+        edited = frozenset((agent.id, edit.path) for agent in agents for edit in agent.activity.edits)
+        self.ledger, self.edited, self.transcript_folders = ledger, edited, frozenset(self._tail.folders())
 
     def read_all(self, now: float, *, transcripts: bool = True) -> None:
         self.read_worktrees()

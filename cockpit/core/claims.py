@@ -15,7 +15,7 @@ from harness_cockpit.cockpit.workspace.work_facts import CheckoutFacts
 from harness_cockpit.models.board import Item, Key, Need, Urgency
 from harness_cockpit.models.burn import Ledger
 from harness_cockpit.models.changes import Change
-from harness_cockpit.models.claims.items import unexplained_item, with_judgement
+from harness_cockpit.models.claims.items import as_shown, unexplained_items, with_judgement
 from harness_cockpit.models.claims.judge import judge
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.ownership import Editors
@@ -84,34 +84,25 @@ class Claims:
         with self._judging:
             self._journals = locator.journals
             rows = self._with_sessions(items, ledger, locator, now)
-            recent = [i for i in rows if i.work and not i.archived and now - _last_active(i) < self._seconds]
-            chosen = {item.key for item in rows if item.work and not (item.finished or item.archived)}
-            chosen |= {item.key for item in sorted(recent, key=_last_active)[-_MOST_FINISHED:] if item.finished}
-            chosen |= {item.key for item in recent if is_session(item.key)} | set(also)
-            works = {
-                i.key: self._settled(i, locator) for i in rows if i.work and i.key in chosen and not i.work.is_empty
-            }
-            rest = self._unexplained(works)
-            works |= {item.key: item.work for item in rest if item.work}
-            editors = self._editors.of(
-                (ledger.sessions, ledger.dispatches, locator, now // 3600),
-                lambda: self._recent_editors(ledger, locator, now),
-            )
+            works = {item.key: self._settled(item, locator) for item in self._worth_judging(rows, now, also)}
+            unexplained = unexplained_items(works)
+            works |= {item.key: item.work for item in unexplained if item.work}
+            editors = self._recent_editors(ledger, locator, now)
             own = {key: self._question(key, work, locator) for key, work in works.items()}
-            self._questions = questions = with_neighbours(own, works, editors, locator.main)
+            self._questions = with_neighbours(own, works, editors, locator.main)
             for key in self._memories.keys() - works.keys():
                 del self._memories[key]
-            done = {
-                item.key: self._judged(item, works[item.key], questions[item.key], editors, locator)
-                for item in (*rest, *rows)
-                if item.key in works
-            }
-        reopened = {item.parent for item in done.values() if not item.finished}
-        shown = [done[item.key] for item in rest if any(f.severity != "info" for f in done[item.key].findings)]
-        rows = [done.get(item.key, item) for item in rows]
-        return shown + [
-            i.model_copy(update={"finished": False}) if i.finished and i.key in reopened else i for i in rows
-        ]
+            rows = [
+                self._judged(i, works[i.key], editors, locator) if i.key in works else i for i in unexplained + rows
+            ]
+        return as_shown(rows)
+
+    def _worth_judging(self, items: Sequence[Item], now: float, also: Collection[Key]) -> list[Item]:
+        own = [item for item in items if item.work and not item.work.is_empty]
+        recent = [i for i in own if i.finished and not i.archived and now - _last_active(i) < self._seconds]
+        finished = sorted((item for item in recent if not is_session(item.key)), key=_last_active)[-_MOST_FINISHED:]
+        wanted = {*also, *(item.key for item in finished), *(item.key for item in recent if is_session(item.key))}
+        return [item for item in own if item.key in wanted or not (item.finished or item.archived)]
 
     def _with_sessions(self, items: Sequence[Item], ledger: Ledger, locator: Locator, now: float) -> list[Item]:
         sessions, guests = [], defaultdict[Key, list[Placed]](list)
@@ -125,8 +116,8 @@ class Claims:
         return [*reversed(sessions), *(hosts if guests else items)]
 
     def _recent_editors(self, ledger: Ledger, locator: Locator, now: float) -> Editors:
-        everyone = (*ledger.sessions, *ledger.dispatches)
-        return Editors((agent for agent in everyone if now - (agent.last_active or 0.0) < self._seconds), locator)
+        recent = [a for a in (*ledger.sessions, *ledger.dispatches) if now - (a.last_active or 0.0) < self._seconds]
+        return self._editors.of((recent, locator), lambda: Editors(recent, locator))
 
     def _settled(self, item: Item, locator: Locator) -> Work:
         """With its checkout. A worktree that has gone leaves its commits to the item's own."""
@@ -138,21 +129,11 @@ class Claims:
         at_home = found not in locator.checkouts or item.key.root != locator.main
         return work._replace(checkout=item.key.root if at_home or not found else found)
 
-    def _unexplained(self, works: Mapping[Key, Work]) -> list[Item]:
-        strays, bases = defaultdict[str, dict[str, Change]](dict), dict[str, str]()
-        for key, work in works.items():
-            if work.unexplained:
-                strays[work.checkout] |= {change.path: change for change in work.unexplained}
-                bases.setdefault(work.checkout, work.base)
-            elif is_session(key) and work.checkout == key.root and any(a.activity.commands for a in work.agents or ()):
-                strays.setdefault(work.checkout, {})
-        return [unexplained_item(where, list(own.values()), bases.get(where, "")) for where, own in strays.items()]
-
     def _question(self, key: Key, work: Work, locator: Locator) -> GitQuestion:
         return self._memories[key].question.of((work, locator), lambda: question_of(work, locator))
 
-    def _judged(self, item: Item, work: Work, question: GitQuestion, editors: Editors, locator: Locator) -> Item:
-        memory = self._memories[item.key]
+    def _judged(self, item: Item, work: Work, editors: Editors, locator: Locator) -> Item:
+        memory, question = self._memories[item.key], self._questions[item.key]
         facts, asking = memory.facts, memory.facts is None or memory.facts.question != question
         if facts and facts.code:
             own = (each for each in facts.code if not editors.is_anothers(each, work.checkout, work.agents or ()))

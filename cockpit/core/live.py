@@ -118,7 +118,7 @@ class _LiveRepository:
         shown: threading.Event,
     ) -> None:
         self._checkouts, self._watcher, self._show, self._stop = checkouts, watcher, publish, stop
-        self._shown, self._edited = shown, frozenset[tuple[str, str]]()
+        self._shown = shown
         self._claims = Job(checkouts.first, self._read_claims, EVIDENCE_CHECK, TRANSCRIPT_REST, stop)
         self.first = self._root(checkouts.first)
         self._linked: dict[Reader, _LiveRoot] = {}
@@ -189,11 +189,9 @@ class _LiveRepository:
 
     def _read_transcripts(self) -> None:
         self._after_the_first_board()
+        before = self._checkouts.edited
         self._checkouts.read_transcripts(self._stop, self._scanned)
-        ledger = self._checkouts.ledger
-        agents = (*ledger.sessions, *ledger.dispatches) if ledger else ()
-        before, self._edited = self._edited, frozenset((a.id, edit.path) for a in agents for edit in a.activity.edits)
-        for root in self._roots if self._edited != before else ():
+        for root in self._roots if self._checkouts.edited != before else ():
             root.evidence.wake()  # whose a change is may be known now
         self._publish()
         self._watcher.follow(self._transcripts.wake, self._checkouts.transcript_folders)

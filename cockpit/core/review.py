@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.desk import Desk, all_actions
 from harness_cockpit.cockpit.core.drafts import wait_for_saves
 from harness_cockpit.cockpit.core.notebook import Look, Notebook
 from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, diff_files, working_side
@@ -53,6 +53,11 @@ def notebook_of(desk: Desk, item: Item, stretch: str | None = None) -> Notebook:
     key = item.key._replace(id=f"{item.key.id} {stretch}") if stretch else item.key
     workspace = desk.reader_of(item.key).workspace
     return Notebook(workspace.store, key, desk.owner(workspace))
+
+
+def carries_comments(desk: Desk, item: Item) -> bool:
+    """Whether a decision on the item would take the comments on its diff to the agent."""
+    return any(action.carries_comments for action in all_actions([desk.harness_of(item.key)]))
 
 
 def stretch_in_hand(desk: Desk, item: Item) -> str | None:

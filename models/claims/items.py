@@ -1,6 +1,7 @@
 """What a judgement does to an item of the board, and the row for changes that are nobody's."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from harness_cockpit.models.board import Detail, Item, Key, Need, Tone, Urgency
 from harness_cockpit.models.changes import Change
@@ -8,7 +9,7 @@ from harness_cockpit.models.claims.work import Judgement, Work
 from harness_cockpit.models.findings import Severity, error
 from harness_cockpit.models.wording import listed
 
-REPOSITORY, UNEXPLAINED = "repository", "unexplained"
+SESSION, REPOSITORY, UNEXPLAINED = "session", "repository", "unexplained"
 
 
 def with_judgement(item: Item, work: Work, judgement: Judgement) -> Item:
@@ -22,7 +23,29 @@ def with_judgement(item: Item, work: Work, judgement: Judgement) -> Item:
     return item.model_copy(update=update)
 
 
-def unexplained_item(checkout: str, strays: Sequence[Change], base: str) -> Item:
+def as_shown(items: Sequence[Item]) -> list[Item]:
+    """A parent is open again with its child, and the repository has a row only while something is wrong there."""
+    reopened = {item.parent for item in items if item.claims and not item.finished}
+    return [
+        item.model_copy(update={"finished": False}) if item.finished and item.key in reopened else item
+        for item in items
+        if item.key.kind != REPOSITORY or any(each.severity is not Severity.INFO for each in item.findings)
+    ]
+
+
+def unexplained_items(works: Mapping[Key, Work]) -> list[Item]:
+    """One for each checkout in which a harness has strays, or a plain session has run commands."""
+    strays, bases = defaultdict[str, dict[str, Change]](dict), dict[str, str]()
+    for key, work in works.items():
+        if work.unexplained:
+            strays[work.checkout] |= {change.path: change for change in work.unexplained}
+            bases.setdefault(work.checkout, work.base)
+        elif key.kind == SESSION and work.checkout == key.root and any(a.activity.commands for a in work.agents or ()):
+            strays.setdefault(work.checkout, {})
+    return [_unexplained_item(where, list(own.values()), bases.get(where, "")) for where, own in strays.items()]
+
+
+def _unexplained_item(checkout: str, strays: Sequence[Change], base: str) -> Item:
     """`strays` break a harness's rules. With none, the row is for what the diff itself shows of tests."""
     paths = [change.path for change in strays]
     message = f"changed, and no task's scope, handoff or transcript explains it: {listed(paths)}"

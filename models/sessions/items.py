@@ -8,13 +8,13 @@ from pydantic import InstanceOf
 
 from harness_cockpit.models.board import Detail, Item, Key, Need, Progress, Tone, Urgency
 from harness_cockpit.models.burn import Dispatch, burn_of
-from harness_cockpit.models.claims.items import with_judgement
+from harness_cockpit.models.claims.items import SESSION, with_judgement
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.work import GONE, Judgement, Work
 from harness_cockpit.models.findings import Severity
 from harness_cockpit.models.wording import counted, shortened
 
-CLAUDE, CODEX, SESSION = "claude-code", "codex", "session"
+CLAUDE, CODEX = "claude-code", "codex"
 # Older versions do not mark the end of a turn. A tool call follows its text within this many seconds, if one comes.
 _LAST_WORDS_SECONDS = 30
 # An edit takes no time, so one that has had no result for this long waits for a permission.

@@ -100,7 +100,7 @@ class Chronicler:
             for version in versions if watched or not stored else ():
                 recording.replay(version, sighted[version.key][1] if version.key in sighted else None)
             for key, (item, sighting) in sighted.items():
-                old = (item.updated or 0) < since or untouched.issuperset(sighting.journals)
+                old = (item.updated or 0) < since or (sighting.journals and untouched.issuperset(sighting.journals))
                 if not watched and key not in stored and old:
                     entering.sight(key, sighting)
                 else:
