@@ -6,6 +6,7 @@ questions, progress lines and the usage in a result. The same size gives the sam
 
 import math
 import random
+import re
 import time
 import uuid
 from collections import Counter
@@ -64,6 +65,22 @@ class Generator:
         while self.size < size:
             self._session()
 
+    def work_in(self, root: Path, sessions: int) -> None:
+        """Adds sessions of the last days that edit files there, run the tests, and say that they pass."""
+        self._clock = time.time() - 3 * 86400
+        for number in range(sessions):
+            self._session(root, f"sessions/part_{number}.py")
+
+    def _finish(self, lead: _Thread, file: Path) -> None:
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("LIMIT = 3\n")
+        passed = "12 passed in 0.31s"
+        steps = ((self._tool("Write", file_path=str(file)), "ok"), (self._tool("Bash", command="pytest -q"), passed))
+        for tool, output in steps:
+            self._call(lead, tool)
+            self._result(lead, tool, output, {"stdout": output})
+        self._call(lead, words=f"Added the limit in `{file.name}`.\n\n{self._text(900)}\n\nAll 12 tests pass.")
+
     def _text(self, median: int, spread: float = 1.0, most: int = 200_000) -> str:
         length = min(most, int(self._random.lognormvariate(math.log(median), spread)) + 1)
         start = self._random.randrange(len(self._prose) - length)
@@ -86,7 +103,7 @@ class Generator:
             return {"type": "thinking", "thinking": "", "signature": self._hex(self._random.randint(200, 900))}
         return {"type": "text", "text": self._text(110)}
 
-    def _call(self, thread: _Thread, tool: Json | None = None) -> Json:
+    def _call(self, thread: _Thread, tool: Json | None = None, words: str = "") -> Json:
         """Books one call, writes it once for each block, and returns its usage."""
         chance = self._random
         if thread.context > 170_000:
@@ -101,7 +118,7 @@ class Generator:
         counts: Json = dict(zip(COUNTS.values(), amounts, strict=True))
         counts["cache_creation"] = {"ephemeral_5m_input_tokens": short, "ephemeral_1h_input_tokens": written - short}
         blocks = [self._block() for _ in range(chance.choices((0, 1, 2, 3, 5), (36, 49, 10, 4, 1))[0])]
-        blocks.append(tool or {"type": "text", "text": self._text(900)})
+        blocks.append(tool or {"type": "text", "text": words or self._text(900)})
         message = {"model": thread.model, "id": "msg_01" + self._hex(22), "type": "message", "role": "assistant"}
         request = {} if thread.gateway else {"requestId": "req_01" + self._hex(22)}
         for number, block in enumerate(blocks, 1):
@@ -157,10 +174,11 @@ class Generator:
             (folder / f"agent-{agent}.meta.json").write_bytes(_ENCODER.encode(sidecar))
         self._result(lead, tool, "done", {"status": "completed", "prompt": prompt, "agentId": agent, "usage": last})
 
-    def _session(self) -> None:
+    def _session(self, root: Path | None = None, edited: str = "") -> None:
         chance, session = self._random, self._uuid()
         cwd, recent = f"/home/dev/project{chance.randrange(12)}", chance.random() < 0.7
-        folder = self._projects / cwd.replace("/", "-")
+        cwd = str(root or cwd)
+        folder = self._projects / re.sub("[^A-Za-z0-9]", "-", cwd)
         version = "2.1.220" if recent else "2.1.42"
         fields = {"userType": "external", "cwd": cwd, "sessionId": session, "version": version, "gitBranch": "main"}
         lead = _Thread(fields, "claude-opus-4-7", 18_000, recent, gateway=chance.random() < 0.03)
@@ -176,6 +194,8 @@ class Generator:
                 self._add(lead, "assistant", message=error | {"content": [{"type": "text", "text": "API Error"}]})
             else:
                 self._step(lead)
+        if root:
+            self._finish(lead, root / edited)
         self._write(folder / f"{session}.jsonl", lead)
         if (roll := chance.random()) < 0.08:
             self._fork(lead, folder)
