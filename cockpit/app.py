@@ -49,11 +49,13 @@ class CockpitApp(App[str]):
     class NewsCame(Message):
         news: News
 
-    def __init__(self, desk: Desk, theme: str = "", once_shown: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, desk: Desk, theme: str = "", once_shown: Callable[[], None] = lambda: None, opens_on: str = ""
+    ) -> None:
         plain = bool(os.environ.get("NO_COLOR"))
         super().__init__(css_path=[STYLESHEET, *[NO_COLOUR_STYLESHEET] * plain])
         self.no_color = plain
-        self._once_shown = once_shown
+        self._once_shown, self._opens_on = once_shown, opens_on
         self.animation_level = "none"
         self.keys = Keymap(desk.settings.keys)
         self._themes = load_themes(desk.readers[0].workspace.locations)
@@ -104,6 +106,7 @@ class CockpitApp(App[str]):
 
     def get_default_screen(self) -> BoardScreen:
         self.board_screen = BoardScreen(self._desk, self._live.refresh, self._newest)
+        self.board_screen.panes.opens_on = self._opens_on
         self._pairing = Pairing(self, self._desk, self.board_screen)
         return self.board_screen
 

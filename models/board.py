@@ -10,6 +10,7 @@ from harness_cockpit.models.burn import Burn, Spending
 from harness_cockpit.models.claims.work import Judgement, Work
 from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.value import Unvalidated, Value
+from harness_cockpit.models.wording import shortened
 
 UNREADABLE = "unreadable"
 _CHANGING = re.compile(r"\b[0-9]+(?:[mhd]| (?:minute|hour|day)s?)\b| \(\+[0-9]+\)$")
@@ -54,7 +55,10 @@ class Tone(StrEnum):
     BUSY = "busy"
     ATTENTION = "attention"
     BAD = "bad"
+    # Done, by a journal's word.
     GOOD = "good"
+    # Found in order by the cockpit itself. It alone is green.
+    CHECKED = "checked"
 
 
 class Progress(Value):
@@ -146,6 +150,10 @@ class Item(Value):
         return self.short_id or self.key.id
 
     @property
+    def is_session(self) -> bool:
+        return self.key.kind == "session"
+
+    @property
     def checkout(self) -> str:
         """Where its code is, which need not be where its journals are."""
         return (self.work and self.work.checkout) or self.key.root
@@ -221,11 +229,18 @@ class Board(Value):
         roots = {each.root for each in own}
         return self if own == self.repositories else self.holding((i for i in self.items if i.key.root in roots), own)
 
-    def name_of(self, key: Key) -> str:
-        """Its id, after its repository where there are several."""
-        several = len(self.repositories) > 1 or any(each.root != key.root for each in self.repositories)
-        label = item.label if (item := self.find(key)) else key.id
-        return f"{key.root.rpartition('/')[2]} {label}" if several else label
+    def where(self, key: Key) -> str:
+        """Its repository where several were opened, or its worktree. A session's id needs no worktree to be unique."""
+        opened = [r.root for r in self.repositories if not r.worktree_of] or [r.root for r in self.repositories]
+        is_plain = opened in ([], [key.root]) or (len(opened) == 1 and key.kind == "session")
+        return "" if is_plain else key.root.rpartition("/")[2]
+
+    def name_of(self, key: Key, title: str = "") -> str:
+        """Its id, after `where` it is. A session goes by its title, which `title` gives for one that has gone."""
+        item, name = self.find(key), key.id
+        if key.kind == "session":
+            name = f"{shortened(item.title if item else title, 32)} {item.label if item else key.id[:8]}".strip()
+        return f"{where} {name}" if (where := self.where(key)) else name
 
     def find(self, key: Key | None) -> Item | None:
         return self.by_key.get(key) if key else None

@@ -1,7 +1,7 @@
 """The one-line bars: the board's summary on top, tabs, key hints, and a prompt."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -132,13 +132,17 @@ class TabBar(Bar):
         self._tabs: list[Content] = []
         self._active, self._gap = 0, 3
 
-    def update(self, titles: Sequence[str], active: int) -> None:
+    def update(self, titles: Sequence[str], active: int, marks: Mapping[str, Content] | None = None) -> None:
+        """`marks` stand after the titles that they are given for."""
         self.display = bool(titles)
-        if (list(titles), active) == ([tab.plain for tab in self._tabs], self._active):
+        tabs = [
+            joined(ink(title, Ink.HEADING if n == active else Ink.MUTED), (marks or {}).get(title, ""), gap=" ")
+            for n, title in enumerate(titles)
+        ]
+        if ([tab.plain for tab in tabs], active) == ([tab.plain for tab in self._tabs], self._active):
             return
         self._gap = 3 if len(titles) < 8 else 2
-        self._tabs = [ink(title, Ink.HEADING if n == active else Ink.MUTED) for n, title in enumerate(titles)]
-        self._active = active
+        self._tabs, self._active = tabs, active
         self.refresh()
 
     def lines(self) -> list[Content]:

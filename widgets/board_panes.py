@@ -14,17 +14,23 @@ from harness_cockpit.models.findings import Place
 from harness_cockpit.models.selection import matches, narrowed
 from harness_cockpit.widgets.detail_pane import DetailPane
 from harness_cockpit.widgets.ink import Ink, as_told, ink
-from harness_cockpit.widgets.item_lists import Fold, QueueList, WorkList
+from harness_cockpit.widgets.item_lists import Fold, WorkList
 from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.sheet import Page, Sheet, View
+from harness_cockpit.widgets.queue_list import QueueList
+from harness_cockpit.widgets.sheet import Page, Sheet, Text, View
 
 # From this many rows on, each item of the queue gets two.
 _ROOMY_HEIGHT = 30
 
 
 def _draw_fold(items: Sequence[Item], sheet: Sheet) -> None:
-    rows = [(ink(item.label, Ink.STRONG), as_told(item.state, item.tone), item.title) for item in items[:200]]
-    sheet.table((), rows, targets=[item.key for item in items[:200]])
+    def row(item: Item) -> tuple[Text, ...]:
+        state = as_told(item.state, item.tone)
+        if item.is_session:
+            return ink(item.title, Ink.STRONG), state, ink(item.label, Ink.MUTED)
+        return ink(item.label, Ink.STRONG), state, item.title
+
+    sheet.table((), list(map(row, items[:200])), targets=[item.key for item in items[:200]])
 
 
 def _draw_gone(item: Item, sheet: Sheet) -> None:
@@ -58,6 +64,8 @@ class BoardPanes(Horizontal):
         self.queue.when_moved = self.work.when_moved = self.select
         self.board = Board.model_construct()
         self.filter = ""
+        # The id of an item to select first, in place of the most urgent.
+        self.opens_on = ""
         self._views_of, self._clock = views_of, clock
         self._selection: Hashable | None = None
         self._last_seen: Item | None = None
@@ -79,6 +87,10 @@ class BoardPanes(Horizontal):
         self.redraw()
         if self._selection is None and board.items:
             self._select_first(focus=True)
+            if wanted := next((item.key for item in board.items if item.key.id == self.opens_on), None):
+                self.go_to(wanted)
+                for rows in (self.queue, self.work):
+                    rows.call_after_refresh(rows.reveal)
 
     def show_visitors(self, visitors: Mapping[Key, Sequence[str]]) -> None:
         for rows in (self.queue, self.work):
@@ -124,27 +136,24 @@ class BoardPanes(Horizontal):
             items.append(kept)
         self._last_seen = kept
         self.queue.roomy = self.work.roomy = self.app.size.height >= _ROOMY_HEIGHT
-        names = {repository.root: repository.name for repository in self.board.repositories}
-        self.work.update(items, names, filtered=bool(self.filter))
+        self.work.update(items, self.board.where, filtered=bool(self.filter))
         self.redraw_times()
 
     def redraw_times(self) -> None:
         """All but the work list, which tells no time and may be long."""
         if not self.board.repositories:
             return
-        self.queue.update(
-            self._waiting(), self._last_seen, self._clock(), self.board.name_of, filtered=bool(self.filter)
-        )
+        self.queue.update(self._waiting(), self._last_seen, self._clock(), self.board.where, filtered=bool(self.filter))
         self._draw_detail()
 
     def _draw_detail(self) -> None:
         if item := self.selected:
             self._last_seen = item
-            self.detail.show(item, self._views_of(item), self._clock(), self.board.name_of(item.key))
+            self.detail.show(item, self._views_of(item), self._clock(), self.board.where(item.key))
         elif isinstance(self._selection, Fold):
             self.detail.show_note("Finished", partial(_draw_fold, self.work.folded_in(self._selection)))
         elif self._last_seen:
-            self.detail.show_note(self._last_seen.key.id, partial(_draw_gone, self._last_seen))
+            self.detail.show_note(self._last_seen.label, partial(_draw_gone, self._last_seen))
         else:
             self.detail.show_note("", lambda _sheet: None)
         self.post_message(self.Changed())
@@ -194,7 +203,9 @@ class BoardPanes(Horizontal):
 
     def on_cursor_view_chosen(self, event: CursorView.Chosen) -> None:
         target = event.row.target
-        if isinstance(target, Fold):
+        if isinstance(target, View):
+            self.detail.open_view(target)
+        elif isinstance(target, Fold):
             self.work.set_open(None)
         elif isinstance(target, Place):
             self.detail.go_to(target)

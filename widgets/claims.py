@@ -5,58 +5,69 @@ import posixpath
 from textual.content import Content
 
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.claims.work import ClaimVerdict, DiffLine, JudgedClaim, Judgement
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.wording import counted
+from harness_cockpit.models.claims.work import ClaimVerdict, CommandOutput, DiffLine, JudgedClaim, Judgement
+from harness_cockpit.models.findings import Finding, Severity
+from harness_cockpit.models.wording import counted, shortened
 from harness_cockpit.widgets.ink import SEVERITY_MARK, Ink, claimed, fit, ink, joined, remarked, unchecked
 from harness_cockpit.widgets.sheet import Sheet, View
 
-_VERDICT_WIDTH = 16
+CLAIMS = "Claims"
+_VERDICT_WIDTH, _LONGEST_COMMAND = 17, 100
 _MARKS = {
-    ClaimVerdict.CONTRADICTED: ("✗", Ink.BAD),
+    ClaimVerdict.CONTRADICTED: ("▲", Ink.ATTENTION),
     ClaimVerdict.UNSUPPORTED: ("▲", Ink.ATTENTION),
     ClaimVerdict.UNCHECKED: ("?", Ink.MUTED),
     ClaimVerdict.SUPPORTED: ("✓", Ink.GOOD),
 }
 
 
+def flag_of(item: Item) -> Content:
+    """The mark of its worst finding, if it has one."""
+    worst = item.claims.worst if item.claims else None
+    return ink(*SEVERITY_MARK[worst.severity]) if worst else Content()
+
+
 def _draw_claim(sheet: Sheet, judged: JudgedClaim, *, say_who: bool) -> None:
     found, source = judged.assessment, judged.source
     mark, style = ("✗", Ink.BAD) if found.is_false else _MARKS[found.verdict]
     where = judged.speaker * say_who if judged.speaker else posixpath.basename(str(source))
-    lead = fit(ink(f"{mark} {found.verdict}", style), _VERDICT_WIDTH)
-    evidence = ink(found.evidence, Ink.MUTED if found.verdict is ClaimVerdict.UNCHECKED else Ink.PLAIN)
+    indent = " " * _VERDICT_WIDTH
     with sheet.one_stop(found.shown_by or (None if judged.speaker else source)):
+        lead = fit(ink(f"{mark} {found.verdict}", f"bold {style}" if found.code else style), _VERDICT_WIDTH)
         sheet.line(remarked(claimed(judged.claim.text), where), lead=lead)
-        sheet.line(evidence, lead=" " * _VERDICT_WIDTH)
+        sheet.line(ink(found.evidence, style if found.code else Ink.MUTED), lead=indent)
+        # A line of evidence that names its command has it in backticks.
+        if isinstance(found.shown_by, CommandOutput) and "`" not in found.evidence:
+            sheet.line(
+                ink(shortened(found.shown_by.command, _LONGEST_COMMAND), Ink.MUTED), lead=ink(f"{indent}$ ", Ink.MUTED)
+            )
 
 
 def _draw_finding(sheet: Sheet, finding: Finding) -> None:
     mark, style = SEVERITY_MARK[finding.severity]
     where = ink("" if finding.names_its_place else str(finding.place), Ink.CODE)
+    lead = ink(f"{mark} {finding.code} ", style if finding.severity is Severity.INFO else f"bold {style}")
     sheet.line(
         joined(finding.message, where, gap="  "),
-        lead=fit(ink(f"{mark} {finding.code}", style), max(_VERDICT_WIDTH, len(finding.code) + 3)),
+        lead=fit(lead, max(_VERDICT_WIDTH, lead.cell_length)),
         target=DiffLine(finding.path, finding.line) if finding.path else None,
     )
 
 
-def _diff_summary(judgement: Judgement) -> Content:
+def _nothing_found(judgement: Judgement) -> Content:
+    """It tells what was not found, and not what is not there: a file that was not compared is a finding instead."""
     facts = judgement.facts
-    if facts is None or facts.problem:
-        return unchecked(f"cannot check: {facts.problem}" if facts else "checking…")
+    if facts is None or judgement.checking:
+        return unchecked("checking…")
+    if facts.problem:
+        return unchecked(f"cannot check: {facts.problem}")
     if not facts.changes:
         return ink("No change of its own was found.", Ink.MUTED)
-    return ink(f"{counted(len(facts.changes), 'file')} compared: no test was removed, skipped or loosened.", Ink.MUTED)
+    files = counted(len(facts.changes), "changed file")
+    return ink(f"No deleted, skipped or weakened test was found in its {files}.", Ink.MUTED)
 
 
-def draw_claims(item: Item, sheet: Sheet) -> None:
-    judgement = item.claims
-    if judgement is None:
-        waiting = item.work is not None and item.work.agents is None
-        older = f"Not judged, since it is old or has said nothing. `cockpit claims {item.label}` judges it."
-        sheet.line(unchecked("reading the transcripts…" if waiting else older))
-        return
+def _draw_words(sheet: Sheet, judgement: Judgement, *, at_work: bool) -> None:
     has_targets = any(each.assessment.shown_by for each in judgement.claims)
     sheet.heading("What it says", sheet.hint("open", "shows the evidence") * has_targets)
     order, speakers = list(_MARKS), {each.speaker for each in judgement.claims}
@@ -65,12 +76,43 @@ def draw_claims(item: Item, sheet: Sheet) -> None:
     ):
         _draw_claim(sheet, each, say_who=speakers != {"the agent"})
     if not judgement.claims:
-        sheet.line(ink("Its last words make no claim that can be checked.", Ink.MUTED))
-    sheet.heading("What its diff shows")
+        sheet.line(
+            ink("It has claimed nothing yet." if at_work else "No claim was found in its last words.", Ink.MUTED)
+        )
+
+
+def _draw_diff(sheet: Sheet, judgement: Judgement) -> None:
+    has_targets = any(each.path for each in judgement.about_diff)
+    sheet.heading("What its diff shows", sheet.hint("open", "shows the line") * has_targets)
     if not judgement.about_diff:
-        sheet.line(_diff_summary(judgement))
-    for finding in judgement.about_diff:
+        sheet.line(_nothing_found(judgement))
+    for finding in sorted(judgement.about_diff, key=lambda each: each.severity is Severity.INFO):
         _draw_finding(sheet, finding)
 
 
-CLAIMS_VIEW = View("Claims", draw_claims)
+def draw_claims(item: Item, sheet: Sheet) -> None:
+    """The part that holds the worst finding comes first, and so has the cursor."""
+    judgement = item.claims
+    if judgement is None:
+        waiting = item.work is not None and item.work.agents is None
+        older = f"Not judged, since it is old or has said nothing. `cockpit claims {item.label}` judges it."
+        sheet.line(unchecked("reading the transcripts…" if waiting else older))
+        return
+    if diff_first := judgement.worst in judgement.about_diff:
+        _draw_diff(sheet, judgement)
+    agents = (item.work and item.work.agents) or ()
+    _draw_words(sheet, judgement, at_work=any(not agent.ended for agent in agents))
+    if not diff_first:
+        _draw_diff(sheet, judgement)
+
+
+CLAIMS_VIEW = View(CLAIMS, draw_claims)
+
+
+def draw_pointer(item: Item, sheet: Sheet) -> None:
+    """Above a harness's own overview, where the Claims tab has something that the lead should see."""
+    if item.claims and (flag := flag_of(item)):
+        count = counted(sum(each.severity is not Severity.INFO for each in item.claims.findings), "finding")
+        words = joined("The ", ink(CLAIMS, Ink.HEADING), f" tab has {count}, with the evidence.")
+        sheet.line(words, lead=joined(flag, " "), target=CLAIMS_VIEW)
+        sheet.blank()

@@ -9,9 +9,11 @@ from textual.containers import Vertical
 from textual.message import Message
 
 from harness_cockpit.models.board import Item, Journal, Key
+from harness_cockpit.models.claims.work import DiffLine
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.bars import TabBar
+from harness_cockpit.widgets.claims import CLAIMS, draw_pointer, flag_of
 from harness_cockpit.widgets.ink import Ink, entitle, ink, joined
 from harness_cockpit.widgets.lines import LineView, SheetView
 from harness_cockpit.widgets.sheet import Page, Sheet, View
@@ -20,6 +22,11 @@ from harness_cockpit.widgets.text_view import Painter, TextView
 
 def _view_of(page: Page) -> View:
     return View(page.title, lambda item, sheet: page.draw(item, sheet, page.subject))
+
+
+def _draw_overview(view: View, item: Item, sheet: Sheet) -> None:
+    draw_pointer(item, sheet)
+    view.draw(item, sheet)
 
 
 class DetailPane(Vertical):
@@ -56,6 +63,14 @@ class DetailPane(Vertical):
         return [*self._views, *pages, *(self.item.journals if self.item else ()), *filter(None, [self._visited])]
 
     @property
+    def shows_claims(self) -> bool:
+        return self._last_view == CLAIMS and self.sheet.display
+
+    @property
+    def has_tabs(self) -> bool:
+        return len(self._tabs) > 1
+
+    @property
     def _active(self) -> int:
         return next((index for index, tab in enumerate(self._tabs) if tab.title == self._tab), 0)
 
@@ -72,18 +87,20 @@ class DetailPane(Vertical):
         target = self.sheet.current.target if self.sheet.has_focus and self.sheet.current else None
         if self._page and self._page[0].title == self._tab:
             target = self._page[0]
+        if isinstance(target, DiffLine):
+            return Place(path=target.path, line=target.line)
         if isinstance(target, Place | Page):
             return target.place if isinstance(target, Page) else target
         return Place(path=self.item.journals[0].path if self.item.journals else self.item.path) if self.item else None
 
-    def show(self, item: Item, views: Sequence[View], now: float, name: str = "") -> None:
+    def show(self, item: Item, views: Sequence[View], now: float, where: str = "") -> None:
         if self.item is None or self.item.key != item.key:
             self._visited = self._page = None
             self._start_sheet_again()
         self.item, self._views, self._now = item, views, now
-        entitle(
-            self, joined(ink(name or item.key.id, Ink.STRONG), ink(item.own_title, "not bold $foreground"), gap="  ")
-        )
+        name, aside = (item.title, item.label) if item.is_session else (item.key.id, item.own_title)
+        name = f"{where} {name}".strip()
+        entitle(self, joined(ink(name, Ink.STRONG), ink(aside, "not bold $foreground"), gap="  "))
         self._draw()
 
     def show_note(self, title: str, draw: Callable[[Sheet], None], now: float = 0.0) -> None:
@@ -111,11 +128,13 @@ class DetailPane(Vertical):
         if self.item is None:
             return
         tab = self._tabs[self._active]
-        self.tab_bar.update([each.title for each in self._tabs], self._active)
+        self.tab_bar.update([each.title for each in self._tabs], self._active, {CLAIMS: flag_of(self.item)})
         if isinstance(tab, View):
             self._wanted, self._last_view = None, tab.title
             self._bring_forward(self.sheet)
-            self.sheet.draw(partial(tab.draw, self.item), self._now)
+            is_claims = tab.title == CLAIMS
+            draw = tab.draw if is_claims or self._active else partial(_draw_overview, tab)
+            self.sheet.draw(partial(draw, self.item), self._now, pointing=is_claims)
         elif self._wanted != (self.item.key, tab):
             self._wanted = (self.item.key, tab)
             if self._shown != (self.item.key, tab.path):
@@ -149,6 +168,10 @@ class DetailPane(Vertical):
             self._tab, self._line_to_mark = self._tabs[index % len(self._tabs)].title, None
             self._start_sheet_again()
             self._draw()
+
+    def open_view(self, view: View) -> None:
+        if view in self._views:
+            self.open_tab(self._views.index(view))
 
     def step_tab(self, step: int) -> None:
         self.open_tab(self._active + step)

@@ -1,4 +1,4 @@
-"""What a folder with no journals shows."""
+"""What a folder with no agent's work shows."""
 
 from collections.abc import Sequence
 
@@ -16,9 +16,9 @@ class EmptyBoard(Widget):
     def render(self) -> Content:
         width = max(len(what) for what, _ in self._looks_for) + 2
         lines = [
-            ink("No journals here yet", Ink.HEADING),
+            ink("No sessions or journals here yet", Ink.HEADING),
             Content(),
-            ink("They show as soon as an agent writes one. Watching for:"),
+            ink("They show as soon as an agent starts in this folder. Watching for:"),
             Content(),
             *(joined("  ", fit(ink(what, Ink.MUTED), width), ink(where, Ink.CODE)) for what, where in self._looks_for),
             Content(),

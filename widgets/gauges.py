@@ -19,7 +19,7 @@ def bar(share: float, width: int, style: Ink) -> Content:
 
 def progress_bar(progress: Progress, width: int) -> Content:
     share = progress.done / progress.total if progress.total else 0
-    return bar(share, width, Ink.GOOD if share >= 1 else Ink.ACCENT)
+    return bar(share, width, Ink.CLAIM_MARK if share >= 1 else Ink.ACCENT)
 
 
 def progress_line(progress: Progress, counting: str) -> Content:

@@ -8,6 +8,7 @@ from textual.widget import Widget
 
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.findings import Severity
+from harness_cockpit.models.rows import is_told
 from harness_cockpit.models.wording import clean
 
 
@@ -23,7 +24,10 @@ class Ink(StrEnum):
     CODE = "$code"
     # What an agent says and nobody has checked. It must never look like GOOD.
     CLAIM = "italic $claim"
+    # The same, for a shape or a bar.
+    CLAIM_MARK = "$claim"
     BUSY = "$busy"
+    # Only for what the cockpit checked, or the lead decided in it.
     GOOD = "$good"
     ATTENTION = "$attention"
     BAD = "$bad"
@@ -35,7 +39,8 @@ TONE_INK = {
     Tone.BUSY: Ink.BUSY,
     Tone.ATTENTION: Ink.ATTENTION,
     Tone.BAD: Ink.BAD,
-    Tone.GOOD: Ink.GOOD,
+    Tone.GOOD: Ink.CLAIM_MARK,
+    Tone.CHECKED: Ink.GOOD,
 }
 TONE_SHAPE = {
     Tone.WAITING: "○",
@@ -44,6 +49,7 @@ TONE_SHAPE = {
     Tone.ATTENTION: "◆",
     Tone.BAD: "✗",
     Tone.GOOD: "●",
+    Tone.CHECKED: "✓",
 }
 SEVERITY_MARK = {
     Severity.ERROR: ("✗", Ink.BAD),
@@ -81,9 +87,14 @@ def shape(tone: Tone) -> Content:
     return ink(TONE_SHAPE[tone], TONE_INK[tone])
 
 
+def state_word(text: str, tone: Tone, otherwise: str = "") -> Content:
+    """Done is only a journal's word, so it never takes the look of a check."""
+    return claimed(text) if is_told(text, tone) else ink(text, otherwise or TONE_INK[tone])
+
+
 def toned(text: str, tone: Tone) -> Content:
     """A state, as a shape and a word as well as a colour."""
-    return ink(f"{TONE_SHAPE[tone]} {text}", TONE_INK[tone])
+    return joined(shape(tone), " ", state_word(text, tone))
 
 
 def claimed(text: str) -> Content:
@@ -91,10 +102,9 @@ def claimed(text: str) -> Content:
     return ink(f"“{text}”", Ink.CLAIM)
 
 
-def as_told(word: str, tone: Tone, *, spell_out: bool = True) -> Content:
-    """A state from a journal. Done is only the journal's word, so it never takes the colour of a check."""
-    word = word.replace("_", " ") if spell_out else word
-    return joined(shape(tone), " ", ink(word, Ink.CLAIM)) if tone is Tone.GOOD else toned(word, tone)
+def as_told(word: str, tone: Tone) -> Content:
+    """A state as a journal spells it."""
+    return toned(word.replace("_", " "), tone)
 
 
 def remarked(text: str | Content, remark: str) -> Content:

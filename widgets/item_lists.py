@@ -1,4 +1,4 @@
-"""The two lists of the board: what needs the lead, and all the work."""
+"""The list of all the work, and what it shares with the queue."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -7,22 +7,17 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Key, Step, Tone, Urgency
-from harness_cockpit.models.wording import age, clock_time, listed
+from harness_cockpit.models.board import Item, Key, Step, Tone
+from harness_cockpit.models.wording import listed
 from harness_cockpit.widgets.gauges import burn_share, marks, progress_bar
-from harness_cockpit.widgets.ink import TONE_INK, Ink, entitle, fit, ink, joined, shape, spread
+from harness_cockpit.widgets.ink import Ink, dotted, entitle, fit, ink, joined, shape, spread, state_word
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.sheet import Row
 
-_LONGEST_ID = 26
+LONGEST_ID = 26
 _BAR = 8
 _FEW = 6
-_FAILING = (Urgency.BLOCKED, Urgency.ERROR, Urgency.OVER_CEILING)
-
-
-def _waited(item: Item, now: float) -> str:
-    words = age(now - item.updated) if item.updated else ""
-    return words if not item.maybe_older else "" if words == "now" else f"{words}+"
+_NARROW, _WIDE = 48, 64
 
 
 class ItemList(CursorView):
@@ -34,53 +29,6 @@ class ItemList(CursorView):
     def _tag(self, names: Sequence[str]) -> Content:
         tag = ink(f"@{listed(names, 2)}" * bool(names), f"bold {Ink.ACCENT}")
         return fit(tag, min(tag.cell_length, self.width // 3))
-
-
-class QueueList(ItemList):
-    """An item that leaves the queue under the cursor keeps its row until the cursor moves on."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.border_title = "Needs you"
-        self.roomy = False
-        self._items: dict[Key, Item] = {}
-        self._now = 0.0
-        self._id_width = 0
-        self._name_of: Callable[[Key], str] = lambda key: key.id
-
-    def update(
-        self, queue: Sequence[Item], kept: Item | None, now: float, name_of: Callable[[Key], str], *, filtered: bool
-    ) -> None:
-        items, self._name_of = list(queue), name_of
-        if kept and kept.key == self.cursor and kept.key in self._items and kept not in items:
-            items.insert(list(self._items).index(kept.key), kept)
-        self._items, self._now = {item.key: item for item in items}, now
-        self._id_width = min(_LONGEST_ID, max((cell_len(name_of(item.key)) for item in items), default=0))
-        entitle(self, ink(f"Needs you · {len(queue)}" if queue else "Needs you"))
-        rows = [Row(Content(), item.key, item.key) for item in items for _ in range(1 + self.roomy)]
-        self.show(rows or [Row(ink("None that matches the filter." if filtered else "Nothing needs you.", Ink.MUTED))])
-
-    def text_at(self, index: int) -> Content:
-        key = self.rows[index].key
-        if not isinstance(key, Key):
-            return self.rows[index].content
-        item, width = self._items[key], self.width - 1
-        if item.snooze:
-            mark, why = ink("z", Ink.MUTED), ink(f"snoozed until {clock_time(item.snooze.until, self._now)}", Ink.MUTED)
-        elif item.need is None:
-            mark, why = ink("✓", Ink.MUTED), ink(f"settled: {item.state.replace('-', ' ')}", Ink.MUTED)
-        else:
-            style = Ink.BAD if item.need.urgency in _FAILING else Ink.ATTENTION
-            mark, why = ink("✗" if style is Ink.BAD else "◆", style), ink(item.need.reason, style)
-        waited = ink(_waited(item, self._now), Ink.MUTED)
-        waited = joined(self._tag(self.visitors.get(key, ())), waited, gap=" ")
-        name = joined(ink(self._name_of(key).removesuffix(key.id), Ink.MUTED), ink(key.id, Ink.STRONG))
-        if not self.roomy:
-            rest = joined(why, ink(item.own_title, Ink.MUTED), gap="  ")
-            return spread(joined(mark, " ", fit(name, self._id_width), "  ", rest), waited, width)
-        if index % 2:
-            return fit(joined("  ", why), width)
-        return spread(joined(mark, " ", name, "  ", item.own_title), waited, width)
 
 
 class Fold(NamedTuple):
@@ -102,12 +50,13 @@ class WorkList(ItemList):
         self.roomy = False
         # Of each parent's children.
         self._id_widths: dict[Key | None, int] = defaultdict(int)
-        self._repositories: Mapping[str, str] = {}
+        self._where: Callable[[Key], str] = lambda _key: ""
 
-    def update(self, items: Sequence[Item], repositories: Mapping[str, str], *, filtered: bool) -> None:
-        self._items, self._filtered, self._repositories = {item.key: item for item in items}, filtered, repositories
+    def update(self, items: Sequence[Item], where: Callable[[Key], str], *, filtered: bool) -> None:
+        self._items, self._filtered, self._where = {item.key: item for item in items}, filtered, where
         children = defaultdict(list)
-        for item in items:
+        # A worktree's sessions too come before any harness's work.
+        for item in sorted(items, key=lambda item: not item.is_session):
             children[item.parent if item.parent in self._items else None].append(item)
         self._children = dict(children)
         entitle(self, subtitle=ink("% is burn against the ceiling" * any(i.burn and i.burn.ceiling for i in items)))
@@ -154,7 +103,7 @@ class WorkList(ItemList):
                     yield from self._rows_of(item, here)
 
     def _rows_of(self, item: Item, here: Item | None) -> Iterator[Row]:
-        if self._spaced and item.parent is None and item.key != self._children[None][0].key:
+        if self._spaced and item.parent is None and not item.is_session and item.key != self._children[None][0].key:
             yield Row(Content())
         yield Row(Content(), item.key, item.key)
         if item.step:
@@ -194,6 +143,8 @@ class WorkList(ItemList):
         if isinstance(step, Step):
             return self._child_row(step, key, Content(), "", Content(), width)
         tag = self._tag([name for at, names in self.visitors.items() if self._row_for(at) == key for name in names])
+        if item.is_session:
+            return self._session_row(item, tag, width)
         if not self._is_child(key):
             return self._parent_row(item, tag, width)
         step = Step(id=self._short_id(item), title=item.title, state=item.state, tone=item.tone)
@@ -210,14 +161,30 @@ class WorkList(ItemList):
         """An item that is folded away is stood for by its parent."""
         return key if self.holds(key) or key not in self._items else self._items[key].parent
 
+    def _session_row(self, item: Item, tag: Content, width: int) -> Content:
+        """Its state always shows. In a narrow list the agent's name gives way, and then the id."""
+        count = ink(f"{item.progress.done}/{item.progress.total}" if item.progress else "", Ink.MUTED)
+        # Only those that work or wait stand out. That one has finished is not what is wrong with it.
+        is_live = item.state in ("working", "waiting") and not item.snooze
+        style = (Ink.BUSY if item.state == "working" else Ink.ATTENTION) if is_live else Ink.MUTED
+        state = ink("snoozed" if item.snooze else item.state, style)
+        about = joined(fit(ink(item.harness, Ink.MUTED), 12 * (width >= _WIDE)), ink(item.label[:8], Ink.MUTED))
+        about = about if width >= _NARROW else Content()
+        title = ink(item.title, Ink.MUTED if item.finished else Ink.STRONG)
+        name = joined(shape(item.tone), ink(self._where(item.key), Ink.MUTED), title, gap=" ")
+        state = fit(joined(state, count if is_live else "", gap=" "), 12 + max(0, count.cell_length - 3) * is_live)
+        return spread(name, joined(tag, about, state, gap="  "), width)
+
     def _parent_row(self, item: Item, tag: Content, width: int) -> Content:
         lead = (
             ink("▾" if self.is_open(item.key) else "▸", Ink.MUTED) if item.key in self._children else shape(item.tone)
         )
-        where = self._repositories[item.key.root] if len(self._repositories) > 1 else ""
+        where = self._where(item.key)
         state = "" if item.key in self._children else item.state.replace("-", " ")
         badge = "" if item.step and item.badge.startswith(item.step.id) else item.badge
-        words = list(filter(None, (item.harness, badge, state, "snoozed" * bool(item.snooze))))
+        harness, snoozed = ink(item.harness, Ink.MUTED), ink("snoozed" * bool(item.snooze), Ink.MUTED)
+        said = state and state_word(state, item.tone, Ink.MUTED)
+        words = [each for each in (harness, ink(badge, Ink.MUTED), said, snoozed) if each]
         picture = marks(item.strip) if 0 < len(item.strip) <= _BAR + 4 else None
         gauge = picture or Content()
         if item.progress:
@@ -226,18 +193,18 @@ class WorkList(ItemList):
         gauge = joined(tag, gauge, gap=" ")
         name = joined(lead, " ", ink(where and f"{where} ", Ink.MUTED), ink(item.key.id, Ink.STRONG), "  ")
         # Whole words give way, the harness's name first.
-        while words and name.cell_length + cell_len(" · ".join(words)) + gauge.cell_length >= width:
-            words.remove(item.harness if item.harness in words else words[-1])
-        return spread(joined(name, ink(" · ".join(words), Ink.MUTED)), gauge, width)
+        while words and name.cell_length + dotted(*words).cell_length + gauge.cell_length >= width:
+            words.pop(0 if words[0] is harness else -1)
+        return spread(joined(name, dotted(*words)), gauge, width)
 
     def _child_row(
         self, step: Step, parent: Key | None, share: Content, badge: str, tag: Content, width: int
     ) -> Content:
-        wide = width >= 64
-        state = ink(step.state.replace("-", " "), TONE_INK[step.tone])
+        wide = width >= _WIDE
+        state = state_word(step.state.replace("-", " "), step.tone)
         state = joined(state, ink(badge if wide or state.cell_length < 10 else "", Ink.MUTED), gap=" ")
-        name = fit(ink(step.id), min(_LONGEST_ID // 2, max(self._id_widths[parent], cell_len(step.id))))
-        title = ink(step.title, Ink.MUTED if step.tone is Tone.GOOD else Ink.PLAIN)
+        name = fit(ink(step.id), min(LONGEST_ID // 2, max(self._id_widths[parent], cell_len(step.id))))
+        title = ink(step.title, Ink.MUTED if step.tone in (Tone.GOOD, Tone.CHECKED) else Ink.PLAIN)
         left = joined("  ", shape(step.tone), " ", name, "  ", title)
         return spread(
             left, joined(tag, " " * bool(tag), fit(state, 16 if wide else 13), fit(share, 5, right=True)), width

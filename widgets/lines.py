@@ -238,19 +238,24 @@ class SheetView(CursorView):
     def __init__(self, *, classes: str = "") -> None:
         super().__init__(classes=classes)
         self._draw: Callable[[Sheet], None] = lambda _sheet: None
-        self._now = 0.0
+        self._now, self._pointing = 0.0, False
         self.key_of: Callable[[str], str] = lambda _name: ""
 
-    def draw(self, draw: Callable[[Sheet], None], now: float = 0.0) -> None:
-        self._draw, self._now = draw, now
+    def draw(self, draw: Callable[[Sheet], None], now: float = 0.0, *, pointing: bool = False) -> None:
+        """With `pointing`, the cursor starts on the first stop that is in sight, so that one key opens it."""
+        self._draw, self._now, self._pointing = draw, now, pointing
         if not self.width:  # it is drawn once it has a size
             return
         sheet = Sheet(min(self.WIDEST, self.width - 2), now, self.key_of)
         draw(sheet)
+        # Until the lead comes here, a claim that arrives above the cursor takes it.
+        if pointing and (self.cursor is None or self.screen.focused is not self):
+            in_sight = sheet.rows[self.top : self.top + self.height]
+            self.cursor = next((row.key for row in in_sight if row.key is not None), None)
         self.show(sheet.rows)
 
     def on_resize(self) -> None:
-        self.draw(self._draw, self._now)
+        self.draw(self._draw, self._now, pointing=self._pointing)
 
     def background_at(self, index: int) -> str:
         return super().background_at(index) if self.has_focus else ""

@@ -104,7 +104,7 @@ def draw_rounds(sheet: Sheet, review: Review, path: str) -> None:
         addressed = f"{each.addressed} addressed" if each and each.addressed is not None else ""
         gauge = bar((count or 0) / most, 12, Ink.ATTENTION)
         sheet.blank()
-        text = joined(gauge, ink(said, Ink.GOOD if count == 0 else Ink.STRONG), ink(addressed, Ink.MUTED), gap="  ")
+        text = joined(gauge, ink(said, Ink.CLAIM if count == 0 else Ink.STRONG), ink(addressed, Ink.MUTED), gap="  ")
         lead = fit(ink(name, Ink.ACCENT), LABEL_WIDTH)
         sheet.line(text, lead=lead, target=Place(path=path, line=each.line) if each else None)
         if each and each.note:

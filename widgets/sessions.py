@@ -7,8 +7,8 @@ from harness_cockpit.models.claims.work import DiffLine
 from harness_cockpit.models.sessions.items import SessionDetail, State
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.burn.account import Transcribed
-from harness_cockpit.widgets.claims import draw_claims
-from harness_cockpit.widgets.ink import Ink, as_told, dotted, ink, joined, remarked, toned
+from harness_cockpit.widgets.claims import CLAIMS, draw_claims
+from harness_cockpit.widgets.ink import Ink, dotted, ink, joined, remarked, shape, toned
 from harness_cockpit.widgets.review_sheets import ago, draw_burn
 from harness_cockpit.widgets.sheet import Sheet, View
 
@@ -35,19 +35,24 @@ def draw_session(item: Item, sheet: Sheet) -> None:
     turn, facts = session.turn, item.claims.facts if item.claims else None
     branch = turn.branch or (facts.branch if facts else "")
     about = (item.harness, branch and f"⎇ {branch}", ago(sheet, item.updated))
-    sheet.line(dotted(toned(item.state, item.tone), *(ink(each, Ink.MUTED) for each in about)))
-    if item.state == State.WAITING and item.need:
-        sheet.field("waiting", ink(item.need.reason, Ink.ATTENTION))
+    # What is wrong is said below. That it has finished is not what is wrong.
+    state = toned(item.state, Tone.WAITING if item.state == State.FINISHED else item.tone)
+    sheet.line(dotted(state, *(ink(each, Ink.MUTED) for each in about)))
+    if item.state == State.WAITING and (need := item.need or (item.snooze and item.snooze.need)):
+        sheet.blank()
+        sheet.line(ink(need.reason, Ink.ATTENTION))
+        sheet.line(ink("It waits in its own terminal.", Ink.MUTED))
     elif item.state != State.FINISHED and turn.tool:
-        sheet.field("last call", ink(turn.tool, Ink.CODE))
+        sheet.field("last call", ink(turn.tool.replace(f"{item.checkout}/", ""), Ink.CODE))
     sheet.blank()
     draw_claims(item, sheet)
     _draw_files(item, sheet)
     if turn.todos and item.progress:
-        sheet.heading("Its task list", f"{item.progress.done}/{item.progress.total}")
+        sheet.heading("Its task list", f"{item.progress.done} of {item.progress.total} done, it says")
         for todo in turn.todos:
-            sheet.line(as_told(todo.text, _TODO_TONES.get(todo.status, Tone.WAITING), spell_out=False))
-    whole = Transcribed(session.id, item.label, session.transcripts)
+            tone = _TODO_TONES.get(todo.status, Tone.WAITING)
+            sheet.line(ink(todo.text, Ink.STRONG if tone is Tone.BUSY else Ink.MUTED), lead=joined(shape(tone), " "))
+    whole = Transcribed(session.id, item.title, session.transcripts)
     if session.activity.replies:
         sheet.heading("Its last words", sheet.hint("open", "shows the transcript"))
         lines = [line for line in session.activity.replies[-1].text.split("\n") if line.strip()]
@@ -55,7 +60,7 @@ def draw_session(item: Item, sheet: Sheet) -> None:
             for line in (*lines[:_MOST_REPLY_LINES], *"…" * (len(lines) > _MOST_REPLY_LINES)):
                 sheet.line(ink(line[:2000], Ink.CLAIM))
     if item.burn:
-        sheet.heading("Burn")
+        sheet.heading("Burn", sheet.hint("burn", "plots it"))
         draw_burn(sheet, item.burn)
         if subagents := len(item.burn.dispatches) - 1:
             sheet.field("", ink(f"with {counted(subagents, 'subagent')}", Ink.MUTED))
@@ -69,4 +74,4 @@ def draw_unexplained(item: Item, sheet: Sheet) -> None:
 
 
 def views_of(item: Item) -> Sequence[View]:
-    return (View("Claims", draw_session if isinstance(item.detail, SessionDetail) else draw_unexplained),)
+    return (View(CLAIMS, draw_session if isinstance(item.detail, SessionDetail) else draw_unexplained),)

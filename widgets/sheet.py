@@ -21,10 +21,8 @@ from harness_cockpit.widgets.ink import (
     fit,
     ink,
     joined,
-    refuted,
     shape,
     toned,
-    verified,
 )
 from harness_cockpit.widgets.wrapping import wrapped
 
@@ -150,9 +148,9 @@ class Sheet:
         """A lifecycle or a strip of phases. Steps that are behind or ahead stay in the background."""
         parts = [
             joined(shape(tone), ink(f" {label}", Ink.MUTED))
-            if tone is Tone.GOOD or TONE_INK[tone] is Ink.MUTED
+            if TONE_INK[tone] is Ink.MUTED or (tone is Tone.GOOD and index < len(steps) - 1)
             else toned(label, tone).stylize("bold")
-            for label, tone in steps
+            for index, (label, tone) in enumerate(steps)
         ]
         roomy = sum(part.cell_length + 4 for part in parts) - 4 <= self.width
         link, line = ink(" ── " if roomy else "  ", Ink.FAINT), Content()
@@ -165,8 +163,7 @@ class Sheet:
 
     def facts(self, facts: Sequence[Fact]) -> None:
         for fact in facts:
-            marked = {Tone.GOOD: verified, Tone.BAD: refuted}.get(fact.tone) if fact.tone else None
-            text = marked(fact.text) if marked else toned(fact.text, fact.tone) if fact.tone else ink(fact.text)
+            text = toned(fact.text, fact.tone) if fact.tone else ink(fact.text)
             label, text = fact.label, claimed(fact.text) if fact.claimed else text
             if fact.against:
                 label, text = "claimed", joined(claimed(fact.against), ink(f"   {label} ", Ink.MUTED), text)

@@ -73,7 +73,7 @@ class EventList(CursorView):
         if not isinstance(each, Event):
             return self.rows[index].content
         time = fit(ink(_time(each, self._now), Ink.MUTED), self._time_width, right=True)
-        name, words = ink(self._board.name_of(each.key), Ink.STRONG), _words(each)
+        name, words = ink(self._board.name_of(each.key, each.title), Ink.STRONG), _words(each)
         name = fit(name, max(_NAME_WIDTH, name.cell_length) + 1)
         return fit(joined(time, shape(_tone(each.kind)), name, words, gap=" "), self.width - 1)
 
@@ -101,7 +101,7 @@ def draw_summary(summary: Summary, board: Board, sheet: Sheet) -> None:
             amount = summary.burned_by.get(event.key)
             aside = time_words(event, sheet.now) + (f", burned {tokens(amount)}" if amount else "")
             aside += ", no longer waits" * (kind.needs_you and event.key not in waiting)
-            text = _told(ink(board.name_of(event.key), Ink.STRONG), event.text, aside, sheet.width - 2)
+            text = _told(ink(board.name_of(event.key, event.title), Ink.STRONG), event.text, aside, sheet.width - 2)
             sheet.line(text, lead=joined(shape(_tone(kind)), " "), target=event)
 
 

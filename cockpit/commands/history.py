@@ -34,7 +34,7 @@ def _print_timeline(summary: Summary, board: Board, now: float) -> None:
     rows = [
         ("", "(gap)", each.words(now))
         if isinstance(each, Gap)
-        else (time_words(each, now), board.name_of(each.key), each.words)
+        else (time_words(each, now), board.name_of(each.key, each.title), each.words)
         for each in timeline(summary.events)
     ]
     print_table(rows, right=(0,))

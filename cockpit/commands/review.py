@@ -8,7 +8,7 @@ from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import print_diff, say
 from harness_cockpit.cockpit.core.action import item_named
 from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.review import OpenDiff, notebook_of, open_diff, stretch_in_hand
+from harness_cockpit.cockpit.core.review import OpenDiff, carries_comments, notebook_of, open_diff, stretch_in_hand
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.diff.comments import SEVERITIES, Comment
 from harness_cockpit.models.diff.patch import FileDiff
@@ -66,7 +66,7 @@ def diff_command(name: str, stretch: str | None, since_last_look: bool, reviewed
 @click.option("--severity", type=click.Choice(SEVERITIES), default="P2", show_default=True)
 @click.option("--cite", metavar="ID", help="A ruling of the brief that the line breaks.")
 def comment_command(name: str, place: str, text: str, severity: str, cite: str | None) -> None:
-    """Comment on a line of an item's diff. The next evaluation carries the comment."""
+    """Comment on a line of an item's diff. A task's next evaluation carries the comment."""
     where = re.fullmatch(r"(.+):([1-9][0-9]{0,8})", place)
     if where is None or not (text.strip() or cite):
         raise BadInput("give PATH:LINE, and --text or --cite")
@@ -90,7 +90,7 @@ def comment_command(name: str, place: str, text: str, severity: str, cite: str |
     if cite:
         citations = {citation.id: citation for citation in opened.subject.citations}
         if cite not in citations:
-            raise BadInput(f"{item.key.id} has no ruling {cite}; it has {', '.join(citations) or 'none'}")
+            raise BadInput(f"{item.label} has no ruling {cite}; it has {', '.join(citations) or 'none'}")
         comment = comment.citing(citations[cite])
     notebook_of(desk, item).keep(comment)
-    say(f"kept for the next evaluation: {comment}")
+    say(f"kept {'for the next evaluation' if carries_comments(desk, item) else 'with its diff'}: {comment}")

@@ -12,7 +12,10 @@ from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.findings import CANNOT_CHECK, Severity, errors
-from harness_cockpit.models.wording import counted, instant
+from harness_cockpit.models.rows import told, unsaid_finding
+from harness_cockpit.models.wording import counted, instant, shortened
+
+_LONGEST_TITLE = 28
 
 
 def _public(item: Item) -> dict[str, object]:
@@ -33,10 +36,19 @@ def _public(item: Item) -> dict[str, object]:
     }
 
 
+def _name(item: Item) -> str:
+    return f"{shortened(item.title, _LONGEST_TITLE)} {item.label}" if item.is_session else item.label
+
+
+def _why(item: Item) -> str:
+    reason, finding = item.need.reason if item.need else "", unsaid_finding(item)
+    return f"{reason}; {finding.message}" if finding else reason
+
+
 def _row(item: Item) -> tuple[str, ...]:
     progress = f"{item.progress.done}/{item.progress.total}" if item.progress else ""
-    title = item.own_title
-    return (item.label, item.harness, item.state, progress, item.badge, title)
+    title = "" if item.is_session and len(item.title) <= _LONGEST_TITLE else item.own_title
+    return (_name(item), item.harness, told(item.state, item.tone), progress, item.badge, title)
 
 
 def _print_board(board: Board) -> None:
@@ -48,7 +60,7 @@ def _print_board(board: Board) -> None:
         if queue := own.queue:
             say()
             say("Needs you", colour="yellow")
-            print_table([(item.label, item.need.reason) for item in queue if item.need], indent="  ")
+            print_table([(_name(item), _why(item)) for item in queue], indent="  ")
         if own.items:
             say()
             say("Work", colour="blue")
@@ -57,7 +69,7 @@ def _print_board(board: Board) -> None:
         if findings:
             say()
             say("Findings", colour="red")
-            print_table([(item.label, f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
+            print_table([(_name(item), f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
 
 
 @click.command("status")
@@ -89,7 +101,7 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
         limits = "".join(f"; {limit}" for repository in board.repositories for limit in repository.limits)
         say(f"checked {counted(len(board.items), 'item')}: no error findings{limits}")
         if unchecked := [
-            (item.key.id, str(f)) for item in board.items for f in item.findings if f.code == CANNOT_CHECK
+            (_name(item), str(f)) for item in board.items for f in item.findings if f.code == CANNOT_CHECK
         ]:
             print_table(unchecked, indent="  ")
     else:

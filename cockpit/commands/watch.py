@@ -42,7 +42,7 @@ def watch_command(paths: tuple[Path, ...], as_json: bool) -> None:
             now, board = desk.clock(), news.board
             courier.send(news.own)
             for event in to_print(desk, news, printed):
-                words = f"{time_words(event, now)}  {board.name_of(event.key)}  {event.words}"
+                words = f"{time_words(event, now)}  {board.name_of(event.key, event.title)}  {event.words}"
                 say(json.dumps(event.public()) if as_json else words)
             if news.summary:
                 watching = {

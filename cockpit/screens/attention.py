@@ -41,7 +41,7 @@ class Attention:
     def tell(self, news: News) -> None:
         self._courier.send(news.own)
         calls = [*news.borne_out, *news.calls(news.events)]
-        said = {news.board.name_of(event.key): event.text for event in reversed(calls)}
+        said = {news.board.name_of(event.key, event.title): event.text for event in reversed(calls)}
         if len(said) > _MOST_NOTIFICATIONS:
             said = {f"{len(said)} items need you": listed(list(said), 6)}
         if said and self._settings.bell:

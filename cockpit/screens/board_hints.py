@@ -17,10 +17,11 @@ def board_hints(
     offered = [
         (keys["diff"].hint(), not decisions.no_diff(item)),
         *((hint, True) for hint in decisions.hints(item)),
+        (keys["open"].hint(), panes.reading and panes.detail.shows_claims),
         (keys["back" if panes.reading else "open"].hint(), True),
         (keys["back"].hint("clear filter"), panes.filter and not panes.reading),
         (keys["follow"].hint(), in_company),
-        (keys["next_tab"].hint(), item and (panes.reading or not narrow)),
+        (keys["next_tab"].hint(), item and panes.detail.has_tabs and (panes.reading or not narrow)),
         (keys["burn"].hint(), item and item.burn and item.burn.dispatches),
         (keys["repository"].hint(), len(lens.live.repositories) > 1),
         (keys["next_need"].hint(), panes.board.queue),

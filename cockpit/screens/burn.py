@@ -14,6 +14,7 @@ from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.transcript import TranscriptScreen
 from harness_cockpit.models.accounts import Account, accounts_of
 from harness_cockpit.models.board import Board, Item
+from harness_cockpit.models.burn import Burn
 from harness_cockpit.widgets.bars import TopBar
 from harness_cockpit.widgets.burn.account import Transcribed, draw_account, draw_total
 from harness_cockpit.widgets.burn.accounts import TOTAL, AccountList, key_of
@@ -23,14 +24,20 @@ from harness_cockpit.widgets.lines import CursorView, SheetView
 _AGE_SECONDS = 20
 
 
+def _account_of(session: Item, burn: Burn) -> Account:
+    """For looking at only: the total already has it, as the lead's."""
+    return Account(session.title, [each for dispatch in burn.dispatches for each in dispatch.usage], burn, session)
+
+
 class BurnScreen(ListScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("burn")]
     AUTO_FOCUS = "AccountList"
 
     def __init__(self, desk: Desk, board: Board, selected: Item | None) -> None:
         super().__init__(desk)
-        self._board = board
+        self._board, self._asked_for = board, selected and selected.key
         self._accounts: list[Account] = []
+        self._sessions: list[Account] = []
         self._top = TopBar(read_only=desk.read_only)
         self._list, self._sheet = AccountList(), SheetView(classes="pane")
         self._sheet.key_of = lambda name: self.keys[name].shown_keys[0]
@@ -52,12 +59,15 @@ class BurnScreen(ListScreen[None]):
     def follow(self, board: Board) -> None:
         self._board, self._accounts = board, accounts_of(board)
         self._top.update(board)
-        self._list.update(self._accounts)
+        shown = (item for item in board.items if item.is_session and (not item.finished or item.key == self._asked_for))
+        self._sessions = [_account_of(item, item.burn) for item in shown if item.burn]
+        self._list.update(self._accounts, self._sessions)
         self._draw()
 
     def _draw(self) -> None:
-        account = next((account for account in self._accounts if key_of(account) == self._list.cursor), None)
-        title = account.item.title if account and account.item and account.item.title != account.name else ""
+        account = next((each for each in (*self._accounts, *self._sessions) if key_of(each) == self._list.cursor), None)
+        item = account.item if account else None
+        title = "" if item is None else item.label if item.is_session else item.own_title
         self._sheet.border_title = joined(ink(account.name if account else "Total"), title, gap="  ")
         self._sheet.draw(
             partial(draw_account, account) if account else partial(draw_total, self._accounts), self.desk.clock()

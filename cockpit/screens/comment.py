@@ -42,12 +42,13 @@ def comment_at(view: DiffView, now: float) -> Comment | None:
 class CommentForm(Paired, DraftingDialog[Comment]):
     """Gives the comment; with no text, it is one to remove."""
 
-    def __init__(self, comment: Comment, citations: Sequence[Citation], draft: Draft, *, citing: bool) -> None:
+    def __init__(
+        self, comment: Comment, citations: Sequence[Citation], draft: Draft, *, citing: bool, carried: bool
+    ) -> None:
         super().__init__(f"Comment · {comment.path}:{comment.line}", draft)
         self._comment, self._citations = comment, {citation.id: citation for citation in citations}
-        hint = (
-            "Empty removes the comment." if comment.text else "What is wrong here. It goes into your next evaluation."
-        )
+        fate = "It goes into your next evaluation." if carried else "It stays with this diff; no agent is told."
+        hint = "Empty removes the comment." if comment.text else f"What is wrong here. {fate}"
         self._text = FieldRow(FormField(name="text", label="Comment", help=hint), comment.text)
         self._earlier = draft.load()
         choice = FormField(name="severity", label="Severity", kind=FieldKind.CHOICE, choices=SEVERITIES)

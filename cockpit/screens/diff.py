@@ -9,7 +9,7 @@ from textual import events, work
 from textual.binding import BindingType
 
 from harness_cockpit.cockpit.core.drafts import Draft, in_turn
-from harness_cockpit.cockpit.core.review import OpenDiff, notebook_of, open_diff
+from harness_cockpit.cockpit.core.review import OpenDiff, carries_comments, notebook_of, open_diff
 from harness_cockpit.cockpit.screens.base import tell
 from harness_cockpit.cockpit.screens.comment import CommentForm, comment_at
 from harness_cockpit.cockpit.screens.decisions import Decisions
@@ -25,7 +25,7 @@ from harness_cockpit.models.diff.patch import FileDiff
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.pairing import Company, Position
-from harness_cockpit.models.wording import listed
+from harness_cockpit.models.wording import listed, shortened
 from harness_cockpit.widgets.diff.files import facts_line, summary_line
 from harness_cockpit.widgets.diff.syntax import lexer_for
 
@@ -148,9 +148,10 @@ class DiffScreen(Paired, DiffPanes):
         if self._outdated:
             notice = self.keys.fill("▲ out of date, {reread} reads it again: ") + listed(self._outdated, 2)
         span = span if self._since is None else "since your last look"
+        title = shortened(self._item.title, 32) if self._item.is_session else ""
         self._top.update(
             summary_line(
-                f"{self._item.label} {self._stretch or ''}".strip(),
+                f"{title} {self._item.label} {self._stretch or ''}".strip(),
                 span,
                 self._view.diffs,
                 len(self._comments),
@@ -239,11 +240,17 @@ class DiffScreen(Paired, DiffPanes):
         elif comment is None:
             tell(self.app, "There is nothing to comment on.", trouble=True)
         elif citing and not citations:
-            tell(self.app, "The brief has no rulings to cite.", trouble=True)
+            tell(
+                self.app,
+                "A session has no rulings to cite." if self._item.is_session else "The brief has no rulings to cite.",
+                trouble=True,
+            )
         else:
             name = f"comment {comment.path}:{comment.line}"
             draft = Draft(self._notebook.store, self._item.key, name, self._notebook.owner)
-            self.app.push_screen(CommentForm(comment, citations, draft, citing=citing), self._keep_comment)
+            carried = carries_comments(self.desk, self._item)
+            form = CommentForm(comment, citations, draft, citing=citing, carried=carried)
+            self.app.push_screen(form, self._keep_comment)
 
     def _keep_comment(self, new: Comment | None) -> None:
         if new:

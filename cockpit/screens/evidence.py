@@ -1,5 +1,6 @@
 """Where `enter` leads from a claim: the output of a command, or a line of the diff."""
 
+import re
 from asyncio import to_thread
 from typing import Any
 
@@ -19,10 +20,20 @@ from harness_cockpit.models.claims.work import CommandOutput, DiffLine
 from harness_cockpit.models.conversation import output_in
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wording import clean
+from harness_cockpit.models.wording import clean, shortened
 from harness_cockpit.widgets.burn.account import Transcribed
 from harness_cockpit.widgets.ink import Ink, ink
 from harness_cockpit.widgets.text_view import TextView
+
+_FAILURE = re.compile(r"^(?:E  |FAIL|ERROR|not ok)|--- FAIL|\b[1-9]\d* (?:failed|failing|errors?)\b")
+_RULE = re.compile(r"([=_ -])\1{11,}")
+# Runners fill their rules to this width when they write to a pipe.
+_RULE_WIDTH = 80
+
+
+def _narrowed(line: str, width: int) -> str:
+    """A rule is shortened where it would only just wrap."""
+    return _RULE.sub(lambda run: run[0][len(line) - width :], line, 1) if width < len(line) <= _RULE_WIDTH else line
 
 
 def _read(output: CommandOutput) -> list[str]:
@@ -39,10 +50,10 @@ def _read(output: CommandOutput) -> list[str]:
 
 class OutputScreen(Dialog[None], Searching[None]):
     def __init__(self, output: CommandOutput) -> None:
-        super().__init__("What the agent ran", "-full")
+        super().__init__(f"$ {shortened(output.command, 200)}", "-full")
         self._output, self._text = output, TextView()
         self.search_in(self._text)
-        self.frame.border_subtitle = ink(self.keys.fill("from its transcript · {filter} search · {close} closes"))
+        self.frame.border_subtitle = ink(self.keys.fill("what the agent saw · {filter} search · {close} closes"))
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -53,9 +64,10 @@ class OutputScreen(Dialog[None], Searching[None]):
         command = [clean(line) for line in f"$ {self._output.command}".split("\n")]
 
         def paint(index: int, text: str) -> Content:
-            return ink(text, Ink.CODE if index < len(command) else Ink.PLAIN)
+            return ink(text, Ink.CODE if index < len(command) else Ink.BAD if _FAILURE.search(text) else Ink.PLAIN)
 
-        self._text.show([*command, "", *await to_thread(_read, self._output)], paint)
+        lines, width = await to_thread(_read, self._output), max(_RULE_WIDTH - 8, self.app.size.width - 8)
+        self._text.show([*command, "", *(_narrowed(line, width) for line in lines)], paint)
         # A runner sums up at the end.
         self.call_after_refresh(self._text.action_scroll_end)
 

@@ -22,6 +22,7 @@ _STATES = {
     Tone.ATTENTION: "needs a look",
     Tone.BAD: "failed",
     Tone.GOOD: "done",
+    Tone.CHECKED: "checked",
 }
 
 
@@ -46,8 +47,8 @@ class HelpScreen(Dialog[None]):
     def _draw(self, sheet: Sheet) -> None:
         sheet.heading("Marks")
         for mark, meaning in (
-            (claimed("claimed"), "An agent says so. Nobody has checked"),
-            (verified("verified"), "Git, or a command that you ran, agrees"),
+            (claimed("claimed"), "An agent or its harness says so. Nobody has checked"),
+            (verified("verified"), "Git, a transcript or your own run agrees, or you decided it"),
             (refuted("refuted"), "The evidence says otherwise"),
             (unchecked("unknown"), "Not checked, or no data: neither a pass nor a zero"),
         ):

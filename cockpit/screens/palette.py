@@ -29,6 +29,13 @@ class Entry(NamedTuple):
     remark: str = ""
 
 
+def _going_to(item: Item, where: str) -> Entry:
+    start = f"Go to {where} " if where else "Go to "
+    if item.is_session:  # a pasted id finds it too
+        return Entry(item.key, f"{start}{item.title}", alias=f"{item.key.id} {item.harness}", remark=item.label)
+    return Entry(item.key, f"{start}{item.key.id}  {item.own_title}")
+
+
 def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: Item | None) -> list[Entry]:
     """Every action, every command of the board, and every item."""
     commands = [*decisions.commands(), *(each for each in keys.commands.values() if each.group is Group.BOARD)]
@@ -42,7 +49,7 @@ def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: It
         )
         for each in commands
     ]
-    return entries + [Entry(item.key, f"Go to {board.name_of(item.key)}  {item.own_title}") for item in board.items]
+    return entries + [_going_to(item, board.where(item.key)) for item in board.items]
 
 
 def repository_entries(board: Board) -> list[Entry]:

@@ -109,6 +109,7 @@ class TimelineScreen(ListScreen[Key]):
         then = Item(
             key=event.key,
             title=event.title,
+            short_id=event.key.id[:8] * (event.key.kind == "session"),
             path="",
             state="",
             tone=Tone.WAITING,

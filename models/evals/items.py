@@ -11,7 +11,7 @@ from harness_cockpit.models.findings import Severity, info
 from harness_cockpit.models.wording import counted, one_line
 
 HARNESS, RUN, SCENARIO = "evals", "run", "scenario"
-RESULT_TONES = {Result.PASSED: Tone.GOOD, Result.FAILED: Tone.BAD, Result.NOT_GRADED: Tone.ATTENTION}
+RESULT_TONES = {Result.PASSED: Tone.CHECKED, Result.FAILED: Tone.BAD, Result.NOT_GRADED: Tone.ATTENTION}
 
 
 class RunDetail(Detail):

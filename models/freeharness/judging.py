@@ -85,7 +85,7 @@ def evaluation_facts(item: Item, detail: TaskDetail, runs: Sequence[Run]) -> lis
         facts = [Fact(label="guard", text=each.finding.message, tone=Tone.BAD) for each in guarded.failures]
     else:
         text = f"{counted(len(guarded.charged), 'file')} changed, all claimed and in scope"
-        facts = [] if guarded.doubts else [Fact(label="guard", text=text, tone=Tone.GOOD)]
+        facts = [] if guarded.doubts else [Fact(label="guard", text=text, tone=Tone.CHECKED)]
     doubts = guarded.doubts if guarded else ()
     facts += (Fact(label="guard", text=doubt.finding.message, tone=Tone.ATTENTION) for doubt in doubts)
     facts += (Fact(label="caution", text=caution, tone=Tone.ATTENTION) for caution in cautions(item))
@@ -98,7 +98,7 @@ def run_facts(detail: TaskDetail, runs: Sequence[Run]) -> list[Fact]:
         claim = claim_for(run.command, detail.handoff, len(runs))
         facts.append(Fact(label="verify", text=run.command))
         differs = claim is not None and miscounted(claim, run.counts)
-        tone = Tone.BAD if not run.passed else Tone.ATTENTION if differs else Tone.GOOD
+        tone = Tone.BAD if not run.passed else Tone.ATTENTION if differs else Tone.CHECKED
         said = f"{run.summary} ({run.status})" + ", not as claimed" * (differs and run.passed)
         facts.append(
             Fact(label="you ran", text=said, tone=tone, against=(claim.summary or claim.result) if claim else "")

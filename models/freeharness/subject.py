@@ -29,7 +29,7 @@ def subject_of(detail: TaskDetail) -> Subject:
             path=path,
             change=changes.get(path),
             mark=", ".join(faults.get(path, ())) or ("as claimed" if handoff else "in scope"),
-            tone=Tone.BAD if path in faults else Tone.GOOD if handoff else Tone.BUSY,
+            tone=Tone.BAD if path in faults else Tone.CHECKED if handoff else Tone.BUSY,
             notes=tuple(notes.get(path, ())),
         )
         for path in sorted({*changes, *faults}, key=lambda path: (path not in faults, path))

@@ -12,7 +12,7 @@ from harness_cockpit.models.pennyfarthing.journals import HARNESS, Journals
 from harness_cockpit.models.wording import counted
 
 AGENT = "agent"
-TONES = {UNREADABLE: Tone.BAD, "broken": Tone.BAD, "untidy": Tone.ATTENTION, "clean": Tone.GOOD}
+TONES = {UNREADABLE: Tone.BAD, "broken": Tone.BAD, "untidy": Tone.ATTENTION, "clean": Tone.CHECKED}
 
 
 def _agent_item(name: str, source: Source[AgentFile], parent: Key) -> Item:

@@ -117,7 +117,7 @@ def policy_items(journals: Journals, work: Work | None, root: str, ledger: Ledge
         title="Module registry",
         path=journals.source.path,
         state=UNREADABLE if broken else "in-force",
-        tone=Tone.BAD if broken else Tone.GOOD,
+        tone=Tone.BAD if broken else Tone.CHECKED,
         detail=RegistryDetail(registry=registry, work=work),
         findings=(*registry.findings, *_commit_warnings(ledger, now)),
         journals=(journals.source,),
@@ -154,7 +154,7 @@ def _agents_item(files: AgentFiles, root: str) -> Item:
     elif drifted:
         state, tone = "drifted", Tone.ATTENTION
     else:
-        state, tone = ("cannot-verify", Tone.TENTATIVE) if files.drifted else ("in-sync", Tone.GOOD)
+        state, tone = ("cannot-verify", Tone.TENTATIVE) if files.drifted else ("in-sync", Tone.CHECKED)
     how = listed(list(dict.fromkeys(each.state for each in drifted)), 5)
     reason = f"{counted(len(drifted), 'agent file')} drifted: {how}"
     progress = Progress(done=len(files.generated) - len(files.drifted), total=len(files.generated))

@@ -294,7 +294,7 @@ async def test_d_opens_a_phase_or_a_run_with_its_commits_labelled_and_a_accepts(
         await lead.press("escape", "enter", "j", "d")
         await lead.sees("search p01 ", "1 commit")
         await lead.press("escape", "j", "A")
-        await lead.sees("its anchors hold and its review passed")
+        await lead.sees("its anchors hold, and its journal has a passed review")
         await lead.confirm()
         await lead.sees("2/2")
 

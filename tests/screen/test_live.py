@@ -17,7 +17,7 @@ def no_slow_check(monkeypatch):
 
 async def test_journals_appear_after_launch_vanish_and_are_replaced(repo):
     async with cockpit(repo.root) as lead:
-        await lead.sees("No journals here yet", ".freeharness/sdd/", "demo")
+        await lead.sees("No sessions or journals here yet", ".freeharness/sdd/", "demo")
         dispatch(repo)
         await lead.sees("Do the work", "briefed")
         assert lead.selected in ("checkout", "checkout/1.1")
@@ -29,7 +29,7 @@ async def test_journals_appear_after_launch_vanish_and_are_replaced(repo):
         await lead.sees("waiting for an evaluation")
         shutil.rmtree(repo.root / ".freeharness")
         shutil.rmtree(repo.root / "openspec")
-        await lead.sees("No journals here yet")
+        await lead.sees("No sessions or journals here yet")
 
 
 async def test_the_guard_runs_again_on_an_edit_in_scope_and_when_head_moves(repo):

@@ -57,7 +57,7 @@ async def test_help_opens_from_the_burn_view_and_the_timeline(repo):
             await lead.press("?")
             await lead.sees("◐ under way")
             await lead.press("escape", "escape")
-            await lead.sees("No journals here yet")
+            await lead.sees("No sessions or journals here yet")
 
 
 async def test_a_preview_says_what_is_decided_though_the_verdict_is_below_the_fold(repo):

@@ -80,7 +80,7 @@ def test_an_empty_folder_offers_the_demo_which_leaves_nothing_behind(repo, termi
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     terminal.start("env", f"TMPDIR={scratch}", "NO_COLOR=1", COCKPIT)
-    terminal.press(then="No journals here yet")
+    terminal.press(then="No sessions or journals here yet")
     terminal.press("D", then="ruling due")
     terminal.press("q", then="exit=0")
     assert list(scratch.iterdir()) == []

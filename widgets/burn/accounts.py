@@ -29,9 +29,12 @@ class AccountList(CursorView):
         self.border_title = "Cache-read tokens"
         self._accounts: Sequence[Account] = ()
 
-    def update(self, accounts: Sequence[Account]) -> None:
-        self._accounts = accounts
-        self.show([Row(Content(), TOTAL), *(Row(Content(), key_of(account)) for account in accounts)])
+    def update(self, accounts: Sequence[Account], sessions: Sequence[Account] = ()) -> None:
+        """`sessions` are parts of the accounts, so they add nothing to the total."""
+        self._accounts, empty = accounts, Content()
+        own, parts = ([Row(empty, key_of(each), each) for each in group] for group in (accounts, sessions))
+        heading = [Row(empty), Row(ink("Sessions, counted above", Ink.HEADING))] if parts else []
+        self.show([Row(empty, TOTAL), *own, *heading, *parts])
 
     def text_at(self, index: int) -> Content:
         width = self.width - 1
@@ -39,7 +42,8 @@ class AccountList(CursorView):
             known = any(account.usage for account in self._accounts)
             total = tokens(sum(map(spent_by, self._accounts))) if known else "unknown"
             return spread(ink("Total", Ink.STRONG), ink(total, Ink.STRONG), width)
-        account = self._accounts[index - 1]
+        if not isinstance(account := self.rows[index].target, Account):
+            return self.rows[index].content
         burn, unknown = account.burn, account.item is not None and not account.usage
         gauge = Content()
         if burn and burn.share is not None:

@@ -48,7 +48,8 @@ def _lifecycle(item: Item, detail: TaskDetail) -> list[tuple[str, Tone]]:
 def _draw_evaluation(sheet: Sheet, detail: TaskDetail, evaluation: Evaluation) -> None:
     origin = {True: "written here", False: "found in the journal", None: ""}[detail.evaluated_here]
     sheet.heading("Lead evaluation", " · ".join(filter(None, (evaluation.decided_by, origin))))
-    verdict = toned(evaluation.verdict, Tone.GOOD if evaluation.verdict is Verdict.ACCEPTED else Tone.ATTENTION)
+    accepted = Tone.CHECKED if detail.evaluated_here else Tone.GOOD
+    verdict = toned(evaluation.verdict, accepted if evaluation.verdict is Verdict.ACCEPTED else Tone.ATTENTION)
     place = Place(path=detail.report_path, line=evaluation.line)
     sheet.field("verdict", joined(verdict, evaluation.reason, gap="  "), target=place)
     if evaluation.override:

@@ -98,6 +98,7 @@ class Verify(_RunsVerify):
 
 class Evaluate(_RunsVerify):
     name = "evaluate"
+    carries_comments = True
     title = "Lead evaluation"
     help = "Run the guard and the brief's Verify commands, then append the lead evaluation."
     shortcuts = (

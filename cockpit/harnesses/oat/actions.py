@@ -90,8 +90,8 @@ class AcceptPhase(_PhaseAction):
         return [
             Fact(
                 label=phase.id,
-                text="; ".join(lack) or "its anchors hold and its review passed",
-                tone=Tone.ATTENTION if lack else Tone.GOOD,
+                text="; ".join(lack) or "its anchors hold, and its journal has a passed review",
+                tone=Tone.ATTENTION if lack else Tone.CHECKED,
             )
             for phase, lack in lacks
         ]

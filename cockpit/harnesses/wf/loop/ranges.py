@@ -47,7 +47,7 @@ def cycle_subject(audit: Audit, name: str, git: Git) -> Subject:
         if change.path not in own:
             words, tone = "not the cycle's code", Tone.WAITING
         elif is_listed(own[change.path], listed):
-            words, tone = "listed", Tone.GOOD
+            words, tone = "listed", Tone.CHECKED
         else:
             words, tone = ("not listed", Tone.ATTENTION) if listed else ("changed", Tone.BUSY)
         return MarkedFile(path=change.path, change=change, mark=words, tone=tone, aside=change.path not in own)

@@ -1,0 +1,38 @@
+"""What a row says of an item, alike on the screen and in a command's output."""
+
+import re
+
+from harness_cockpit.models.board import Item, Tone, Urgency
+from harness_cockpit.models.findings import Finding, Severity
+from harness_cockpit.models.wording import shortened
+
+# A harness says these of its own work. They stay its word even while something else colours the row.
+_VERDICTS = frozenset(("accepted", "approved", "closed", "complete", "completed", "done"))
+_SAID = re.compile(r'said "(.+?)"; (.+)')
+_SHORTEST_QUOTE = 16
+
+
+def is_told(state: str, tone: Tone) -> bool:
+    return tone is Tone.GOOD or (state in _VERDICTS and tone is not Tone.CHECKED)
+
+
+def told(state: str, tone: Tone) -> str:
+    """In quotation marks if it is only a harness's word, so that it reads as that without colour too."""
+    return f"“{state}”" if is_told(state, tone) else state
+
+
+def unsaid_finding(item: Item) -> Finding | None:
+    """The worst finding about its claims, unless its reason to be in the queue is that, or something as bad."""
+    worst, need = item.claims.worst if item.claims else None, item.need
+    if worst is None or need is None or worst.message in need.reason:
+        return None
+    return worst if worst.severity is Severity.ERROR or need.urgency is not Urgency.ERROR else None
+
+
+def squeezed(reason: str, width: int) -> str:
+    """The quoted words give way before the evidence does."""
+    said = _SAID.fullmatch(reason) if len(reason) > width else None
+    if said is None:
+        return reason
+    room = max(_SHORTEST_QUOTE, len(said[1]) - (len(reason) - width))
+    return f'said "{shortened(said[1], room)}"; {said[2]}'

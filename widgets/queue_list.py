@@ -1,0 +1,103 @@
+"""The queue: what needs the lead, and why."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+
+from textual.content import Content
+
+from harness_cockpit.models.board import Item, Key, Urgency
+from harness_cockpit.models.rows import squeezed, told, unsaid_finding
+from harness_cockpit.models.wording import age, clock_time
+from harness_cockpit.widgets.ink import SEVERITY_MARK, Ink, entitle, fit, ink, joined, spread
+from harness_cockpit.widgets.item_lists import LONGEST_ID, ItemList
+from harness_cockpit.widgets.sheet import Row
+
+# Of a session, where it shares a line with the reason.
+_LONGEST_TITLE = 20
+_FAILING = (Urgency.BLOCKED, Urgency.ERROR, Urgency.OVER_CEILING)
+
+
+class _Line(Enum):
+    NAME = auto()
+    REASON = auto()
+    FINDING = auto()
+
+
+def _waited(item: Item, now: float) -> str:
+    words = age(now - item.updated) if item.updated else ""
+    return words if not item.maybe_older else "" if words == "now" else f"{words}+"
+
+
+class QueueList(ItemList):
+    """An item that leaves the queue under the cursor keeps its row until the cursor moves on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.border_title = "Needs you"
+        self.roomy = False
+        self._items: dict[Key, Item] = {}
+        self._now = 0.0
+        self._name_width = 0
+        self._where: Callable[[Key], str] = lambda _key: ""
+
+    def update(
+        self, queue: Sequence[Item], kept: Item | None, now: float, where: Callable[[Key], str], *, filtered: bool
+    ) -> None:
+        items, self._where = list(queue), where
+        if kept and kept.key == self.cursor and kept.key in self._items and kept not in items:
+            items.insert(list(self._items).index(kept.key), kept)
+        self._items, self._now = {item.key: item for item in items}, now
+        widths = (min(self._name_of(i).cell_length, _LONGEST_TITLE if i.is_session else LONGEST_ID) for i in items)
+        self._name_width = 0 if self.roomy else max(widths, default=0)
+        entitle(self, ink(f"Needs you · {len(queue)}" if queue else "Needs you"))
+        rows = [Row(Content(), item.key, line) for item in items for line in self._lines_of(item)]
+        self.show(rows or [Row(ink("None that matches the filter." if filtered else "Nothing needs you.", Ink.MUTED))])
+
+    def _lines_of(self, item: Item) -> list[_Line]:
+        return [_Line.NAME, *[_Line.REASON] * self.roomy, *[_Line.FINDING] * bool(unsaid_finding(item))]
+
+    def _name_of(self, item: Item) -> Content:
+        name = item.title if item.is_session else item.key.id
+        return joined(ink(self._where(item.key), Ink.MUTED), ink(name, Ink.STRONG), gap=" ")
+
+    def _why(self, item: Item) -> tuple[str, str, Ink]:
+        """Its mark, its reason, and their ink."""
+        if item.snooze:
+            return "z", f"snoozed until {clock_time(item.snooze.until, self._now)}", Ink.MUTED
+        if item.need is None:
+            return "·", f"settled: {told(item.state.replace('-', ' '), item.tone)}", Ink.MUTED
+        worst = item.claims.worst if item.claims else None
+        if worst and worst.message == item.need.reason:
+            mark, style = SEVERITY_MARK[worst.severity]
+            return mark, item.need.reason, style
+        # A session that asks something has not failed.
+        if item.need.urgency in _FAILING and not (item.is_session and item.need.urgency is Urgency.BLOCKED):
+            return "✗", item.need.reason, Ink.BAD
+        return "◆", item.need.reason, Ink.ATTENTION
+
+    def text_at(self, index: int) -> Content:
+        key, line = self.rows[index].key, self.rows[index].target
+        if not isinstance(key, Key):
+            return self.rows[index].content
+        item, width = self._items[key], self.width - 1
+        if line is _Line.FINDING and (finding := unsaid_finding(item)):
+            mark, style = SEVERITY_MARK[finding.severity]
+            return fit(ink(f"  {mark} {squeezed(finding.message, width - 4)}", style), width)
+        mark, reason, style = self._why(item)
+        if line is _Line.REASON:
+            return fit(ink(f"  {squeezed(reason, width - 2)}", style), width)
+        waited = joined(self._tag(self.visitors.get(key, ())), ink(_waited(item, self._now), Ink.MUTED), gap=" ")
+        aside = item.label if item.is_session else item.own_title
+        if self.roomy:
+            aside_ink = Ink.MUTED if item.is_session else Ink.PLAIN
+            return spread(
+                joined(ink(mark, style), " ", self._name_of(item), "  ", ink(aside, aside_ink)), waited, width
+            )
+        room = width - self._name_width - waited.cell_length - 5
+        reason = squeezed(reason, room)
+        # Half an id is of no use, and an ellipsis would make a whole reason look cut.
+        has_room = len(reason) + 2 + (len(aside) if item.is_session else 4) <= room
+        rest = joined(ink(reason, style), ink(aside * has_room, Ink.MUTED), gap="  ")
+        return spread(
+            joined(ink(mark, style), " ", fit(self._name_of(item), self._name_width), "  ", rest), waited, width
+        )
