@@ -55,12 +55,12 @@ def _collect_from_now_on() -> None:
     gc.enable()
 
 
-def _show(desk: Desk, theme: str) -> int:
+def _show(desk: Desk, theme: str, opens_on: str = "") -> int:
     gc.disable()  # what is made for the first frame stays, so looking for garbage in it only costs time
     from harness_cockpit.cockpit.app import CockpitApp
     from harness_cockpit.cockpit.screens.board import START_DEMO
 
-    app = CockpitApp(desk, theme, _collect_from_now_on)
+    app = CockpitApp(desk, theme, _collect_from_now_on, opens_on)
     if app.run(mouse=desk.settings.mouse) == START_DEMO:
         return _play_demo(app.theme, read_only=False)
     return app.return_code or 0
@@ -79,7 +79,8 @@ def _play_demo(theme: str, *, read_only: bool) -> int:
         with player.playing():
             locations = replace(player.stage.locations, config=own.config)
             desk = Desk.open([player.stage.root], harnesses(), locations, read_only=read_only, settings=settings)
-            return _show(desk, theme)
+            desk.read_board()  # or the first frame would be without the sessions, and open on another row
+            return _show(desk, theme, player.opens_on)
 
 
 @click.command("open")

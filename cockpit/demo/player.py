@@ -15,8 +15,8 @@ _TICK_SECONDS = 0.25
 
 
 class Player:
-    def __init__(self, stage: Stage, agents: Sequence[Agent]) -> None:
-        self.stage = stage
+    def __init__(self, stage: Stage, agents: Sequence[Agent], opens_on: str = "") -> None:
+        self.stage, self.opens_on = stage, opens_on
         # What each agent waits for: a time, or a condition.
         self._waits: dict[Agent, float | Callable[[], bool]] = dict.fromkeys(agents, 0.0)
 
@@ -67,4 +67,4 @@ def build_demo(root: Path, harnesses: Sequence[Harness], clock: Callable[[], flo
         scene.lay_history(stage)
     agents = [agent for scene in scenes for agent in scene.set_up(stage)]
     stage.minutes_ago = 0
-    return Player(stage, agents)
+    return Player(stage, agents, next((scene.opens_on for scene in scenes if scene.opens_on), ""))

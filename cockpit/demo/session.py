@@ -2,11 +2,18 @@
 
 import json
 import re
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from harness_cockpit.cockpit.demo.stage import Stage
 
 _MODELS = {"strong": "claude-opus-4-5", "standard": "claude-sonnet-4-5", "fast": "claude-haiku-4-5"}
+
+
+def stamp(stage: Stage, number: int) -> str:
+    """Lines that are written at one instant must still have an order."""
+    moment = datetime.fromtimestamp(stage.now + number / 100_000, UTC)
+    return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
 class Transcript:
@@ -15,16 +22,14 @@ class Transcript:
         self._session, self._path, self._agent = session, path, agent
 
     def _line(self, kind: str, message: dict[str, object], **more: object) -> None:
-        # Lines that are written at one instant must still have an order.
         stage, number = self._session.stage, next(self._session.numbers)
         line = {
             "type": kind,
             "uuid": f"line-{number}",
-            "timestamp": datetime.fromtimestamp(stage.now + number / 100_000, UTC)
-            .isoformat(timespec="microseconds")
-            .replace("+00:00", "Z"),
+            "timestamp": stamp(stage, number),
             "sessionId": self._session.id,
-            "cwd": str(stage.root),
+            "cwd": str(self._session.folder),
+            "gitBranch": self._session.branch,
             "isSidechain": self._agent is not None,
             **({"agentId": self._agent} if self._agent else {}),
             "message": {"role": kind, **message},
@@ -53,7 +58,7 @@ class Transcript:
     def uses(
         self,
         tool: str,
-        given: dict[str, str],
+        given: Mapping[str, object],
         result: str | None = "ok",
         *,
         failed: bool = False,
@@ -69,13 +74,29 @@ class Transcript:
             )
         return call
 
+    def reads(self, path: str) -> None:
+        file = self._session.folder / path
+        self.uses("Read", {"file_path": str(file)}, self._session.stage.read(str(file)))
+
+    def writes(self, path: str, text: str) -> None:
+        stage, file = self._session.stage, str(self._session.folder / path)
+        stage.write(file, text)
+        self.uses("Write", {"file_path": file, "content": stage.read(file)}, f"File created successfully at: {path}")
+
+    def edits(self, path: str, old: str, new: str) -> None:
+        file = str(self._session.folder / path)
+        self._session.stage.replace(file, old, new)
+        given = {"file_path": file, "old_string": old, "new_string": new}
+        self.uses("Edit", given, f"The file {path} has been updated.")
+
 
 class Session:
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, stage: Stage, session_id: str = "", worktree: str = "", branch: str = "main") -> None:
         self.stage, self.numbers = stage, stage.numbers
-        self.id = f"00000000-0000-4000-8000-{next(self.numbers):012x}"
+        self.id = session_id or f"{next(self.numbers):08x}-0000-4000-8000-000000000000"
+        self.folder, self.branch = stage.root / worktree, branch
         projects = stage.locations.claude[0].relative_to(stage.root) / "projects"
-        self._folder = f"{projects}/{re.sub('[^A-Za-z0-9]', '-', str(stage.root))[:200]}/{self.id}"
+        self._folder = f"{projects}/{re.sub('[^A-Za-z0-9]', '-', str(self.folder))[:200]}/{self.id}"
         self.lead = Transcript(self, f"{self._folder}.jsonl", None, "strong")
 
     def dispatch(self, name: str, prompt: str, tier: str = "standard") -> Transcript:

@@ -93,3 +93,5 @@ class Scene:
     lay_history: Callable[[Stage], None]
     # Writes the work in flight and returns the agents that carry it on. They share one working tree.
     set_up: Callable[[Stage], Sequence[Agent]]
+    # The id of the row to select first, wherever the queue has it. The first scene that names one has its way.
+    opens_on: str = ""

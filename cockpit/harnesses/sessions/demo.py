@@ -1,3 +1,0 @@
-from harness_cockpit.cockpit.demo.stage import Scene
-
-SCENE = Scene(lambda stage: None, lambda stage: ())
