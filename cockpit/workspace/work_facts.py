@@ -17,6 +17,7 @@ from harness_cockpit.models.claims.code.change import ChangedFile, CodeFinding
 from harness_cockpit.models.claims.code.paths import is_code, is_test
 from harness_cockpit.models.claims.ownership import is_edit_of
 from harness_cockpit.models.claims.work import CommitFacts, GitFacts, GitQuestion
+from harness_cockpit.models.findings import CANNOT_CHECK
 from harness_cockpit.models.scopes import is_under
 
 _MOST_COMMITS, _MOST_COMPARED, _FEW_TEST_FILES = 500, 400, 50
@@ -158,6 +159,8 @@ class CheckoutFacts:
                 c for c in self._changes(span) if c.path not in paths and (is_test(c.path) or c.path not in foreign)
             ]
             found = code_findings(texts, self._texts(span, [*compared[_MOST_COMPARED:], *rest][:_MOST_COMPARED]))
+        unread = {c.path for c in compared[:_MOST_COMPARED] if is_code(c.path)} - {text.path for text in texts}
+        found += (CodeFinding(CANNOT_CHECK, f"{p} was not compared: it is not plain text", p) for p in sorted(unread))
         if len(own) > _MOST_COMPARED:
             message = f"only {_MOST_COMPARED} of its {len(own):,} changed files were compared"
             found.append(CodeFinding("not-compared", message, compared[_MOST_COMPARED].path))
