@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError
 
 from harness_cockpit.models.burn import DEFAULT_NEAR_CEILING, DEFAULT_QUIET_MINUTES
 from harness_cockpit.models.document import Document
@@ -10,6 +10,8 @@ from harness_cockpit.models.toml_file import nearest, read_toml, toml_error
 from harness_cockpit.models.value import Value
 
 Minutes = Annotated[int, Field(ge=1, le=1_000_000)]
+# `Ctrl+G` is `ctrl+g`, but `G` is not `g`.
+KeyName = Annotated[str, AfterValidator(lambda key: key.lower() if key[1:] else key)]
 
 
 class _Table(Value):
@@ -47,7 +49,7 @@ class Settings(_Table):
     # What `cockpit` opens when it is given no path.
     repositories: list[str] = []  # noqa: RUF012
     # By action name.
-    keys: dict[str, str | list[str]] = {}  # noqa: RUF012
+    keys: dict[str, KeyName | list[KeyName]] = {}  # noqa: RUF012
     thresholds: Thresholds = DEFAULT_THRESHOLDS
     alerts: Alerts = Field(default_factory=Alerts.model_construct)
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.toml_file import nearest, read_toml, toml_error
 from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import spelled
 
 COLOURS = {
     "base": ("background", "surface", "panel", "foreground", "primary"),
@@ -43,7 +44,7 @@ def read_theme(document: Document, built_in: Mapping[str, Colours]) -> Colours:
     for entry in given:
         if entry not in _ENTRIES:
             raise toml_error(document, [entry], f"a theme has no such entry; {nearest(entry, _ENTRIES)}")
-    parent = built_in.get(name := str(given.get("extends")))
+    parent = built_in.get(name := spelled(str(given.get("extends")), built_in))
     if parent is None and "extends" in given:
         raise toml_error(document, ["extends"], f"{name:.60} is no built-in theme; {nearest(name, built_in)}")
     dark = given.get("dark", parent.dark if parent else True)

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -31,6 +31,12 @@ def shortened(text: str, longest: int) -> str:
     """On one line, with an ellipsis where it is cut."""
     line = one_line(text[: 8 * longest])
     return line if len(line) <= longest else f"{line[: longest - 1].rstrip()}…"
+
+
+def spelled(word: str, known: Collection[str]) -> str:
+    """The one known word that it is, whatever its letter case. Any other comes back as it was, to be refused."""
+    alike = [each for each in known if each.casefold() == word.casefold()]
+    return alike[0] if len(alike) == 1 else word
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

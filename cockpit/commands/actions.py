@@ -30,6 +30,7 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import YES, FieldKind, FormField
 from harness_cockpit.models.preview import unified_diff
 from harness_cockpit.models.runs import Run
+from harness_cockpit.models.wording import spelled
 
 
 def _options(field: FormField, *, required: bool) -> list[click.Option]:
@@ -51,7 +52,7 @@ def _value(field: FormField, given: Mapping[str, Any]) -> str:
     value = given[field.name.replace("-", "_")]
     if value is None and field.required:  # click cannot insist on what only one harness needs
         raise BadInput(f"--{field.name} is required" + f": one of {', '.join(field.choices)}" * bool(field.choices))
-    return YES if value is True else value or ""
+    return YES if value is True else spelled(value or "", field.choices)
 
 
 def run_after_asking(commands: Sequence[str], folder: Path, *, yes: bool, time_limit: float) -> tuple[Run, ...]:

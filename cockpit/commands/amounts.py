@@ -28,7 +28,9 @@ def table_options(default: str) -> Callable[[Callable[..., Any]], Callable[..., 
             click.option("--csv", "as_csv", is_flag=True, help="Print the rows as CSV."),
             json_option,
             click.option("--since", metavar="WHEN", help="Only calls since 1h, 2d, or a date."),
-            click.option("--by", type=click.Choice(GROUPINGS), default=default, show_default=True),
+            click.option(
+                "--by", type=click.Choice(GROUPINGS, case_sensitive=False), default=default, show_default=True
+            ),
         ):
             command = option(command)
         return command

@@ -17,7 +17,7 @@ from harness_cockpit.models.history.handover import handover
 from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
 from harness_cockpit.models.log import LogEntry
 from harness_cockpit.models.moments import moment_of
-from harness_cockpit.models.wording import clock_time, instant
+from harness_cockpit.models.wording import clock_time, instant, spelled
 
 LAST_LOOK = "last-look"
 
@@ -48,7 +48,7 @@ def _print_timeline(summary: Summary, board: Board, now: float) -> None:
 @json_option
 def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_json: bool) -> None:
     """What happened and what the lead did, oldest first."""
-    desk = open_all(paths)
+    desk, since = open_all(paths), since and spelled(since, [LAST_LOOK])
     start = None if since == LAST_LOOK else moment_of(since, desk.clock())
     board = desk.read_board()
     chroniclers, now = record_once(desk, board), desk.clock()

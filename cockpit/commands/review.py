@@ -37,7 +37,7 @@ def _file(opened: OpenDiff, path: str) -> FileDiff:
 def diff_command(name: str, stretch: str | None, since_last_look: bool, reviewed: tuple[str, ...]) -> None:
     """Print an item's diff, with each path marked."""
     desk, item = _named(name)
-    stretch = stretch or stretch_in_hand(desk, item)
+    stretch = stretch.lower() if stretch else stretch_in_hand(desk, item)
     opened = open_diff(desk, item, stretch)
     if reviewed:
         diffs, notebook = [_file(opened, path) for path in reviewed], notebook_of(desk, item, stretch)
@@ -63,7 +63,13 @@ def diff_command(name: str, stretch: str | None, since_last_look: bool, reviewed
 @click.argument("name", metavar="ITEM")
 @click.argument("place", metavar="PATH:LINE")
 @click.option("--text", default="", help="What is wrong there.")
-@click.option("--severity", type=click.Choice(SEVERITIES), default="P2", show_default=True)
+@click.option(
+    "--severity",
+    type=click.Choice(SEVERITIES, case_sensitive=False),
+    metavar=f"[{'|'.join(SEVERITIES)}]",
+    default="P2",
+    show_default=True,
+)
 @click.option("--cite", metavar="ID", help="A ruling of the brief that the line breaks.")
 def comment_command(name: str, place: str, text: str, severity: str, cite: str | None) -> None:
     """Comment on a line of an item's diff. A task's next evaluation carries the comment."""

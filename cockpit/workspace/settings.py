@@ -8,7 +8,8 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.settings import Settings, read_settings
 from harness_cockpit.models.theme import Colours, read_theme
-from harness_cockpit.themes import built_in
+from harness_cockpit.models.wording import spelled
+from harness_cockpit.themes import NAMES, built_in
 
 
 def settings_path(locations: Locations) -> Path:
@@ -24,7 +25,10 @@ def settings_document(locations: Locations) -> Document:
 def load_settings(locations: Locations) -> Settings:
     """Raises `Unreadable`."""
     document = settings_document(locations)
-    return read_settings(document) if document.text else Settings.model_construct()
+    settings = read_settings(document) if document.text else Settings.model_construct()
+    if settings.theme in NAMES:
+        return settings
+    return settings.model_copy(update={"theme": spelled(settings.theme, load_themes(locations))})
 
 
 def load_themes(locations: Locations) -> dict[str, Colours]:

@@ -10,6 +10,7 @@ from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.patterns import BadPattern
 from harness_cockpit.models.toml_file import nearest
 from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import spelled
 from harness_cockpit.models.yaml_data import BadYaml, Data, Route, Yaml, read_yaml
 
 
@@ -161,7 +162,7 @@ class _Schema:
         table = self._table(data, route, "a grader")
         if table is None or not (name := self._text(table, "type", route, "a grader")):
             return
-        if name not in _GRADER_KEYS:
+        if (name := spelled(name, _GRADER_KEYS)) not in _GRADER_KEYS:
             self._refuse("unknown-grader", f"no grader is called {name}; {nearest(name, list(Kind))}", (*route, "type"))
             return
         kind = Kind(name)

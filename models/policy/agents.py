@@ -84,7 +84,7 @@ def _faults(table: Any, route: tuple[str, ...]) -> Iterator[tuple[str, tuple[str
             yield from (fault for name, own in value.items() for fault in _faults(own, (*route, key, name)))
         elif key in (*_RESERVED, "agents") or not re.fullmatch(r"[A-Za-z][\w-]*", key, re.ASCII):
             yield f"{shown(key)} cannot be set this way", (*route, key)
-        elif key == "format" and (route[0] != "antigravity" or value not in ("json", "md")):
+        elif key == "format" and (route[0] != "antigravity" or str(value).lower() not in ("json", "md")):
             yield "only antigravity has a format, and it is json or md", (*route, key)
         elif not all(isinstance(each, str | int) for each in (value if isinstance(value, list) else [value])):
             yield f"{key} must be a text, a whole number, a boolean or a list of those", (*route, key)

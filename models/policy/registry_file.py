@@ -81,7 +81,8 @@ class _Reading:
         read = {index: self._module(entry, index, roles) for index, entry in enumerate(top["modules"])}
         if all(read.values()):
             self._relate([module for module in read.values() if module])
-        if top.get("profile") not in (None, REGULATED):
+        regulated = _label(str(top.get("profile"))) == REGULATED
+        if top.get("profile") is not None and not regulated:
             self._fault(f"profile can only be {REGULATED}; the others follow from the risk", "profile")
         return Registry(
             modules=tuple(module for module in read.values() if module),
@@ -89,7 +90,7 @@ class _Reading:
             unsafe_patterns=self._unsafe_patterns(top.get("unsafe_patterns")),
             risk=self._risk(),
             agents=defaults.AGENTS | self._agents(),
-            regulated=top.get("profile") == REGULATED,
+            regulated=regulated,
             overrides=tuple(key for key in _OVERRIDES if top.get(key) is not None),
         )
 
@@ -124,7 +125,7 @@ class _Reading:
             line=self._located.line(*at),
             packages=self._prefixes(entry.get("packages"), *at, "packages"),
             depends_on=self._texts(entry.get("depends_on"), *at, "depends_on"),
-            profiles=self._texts(entry.get("profiles"), *at, "profiles"),
+            profiles=tuple(map(_label, self._texts(entry.get("profiles"), *at, "profiles"))),
             exempt=self._prefixes(exempt, *at, "exempt") if switched is None else switched,
         )
 

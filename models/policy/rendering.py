@@ -92,7 +92,7 @@ def _json(value: Mapping[str, Any]) -> str:
 
 def _variant(platform: str, agent: Agent, settings: dict[str, Any], prompt: str) -> tuple[str, str]:
     mark = _mark(agent.path, agent.description, prompt, settings)
-    as_markdown = settings.pop("format", "") == "md"
+    as_markdown = settings.pop("format", "").lower() == "md"
     if platform == "claude" and isinstance(settings.get("tools"), list):
         settings["tools"] = ", ".join(map(str, settings["tools"]))
     head = {"name": agent.name, "description": agent.description, **settings}

@@ -175,7 +175,9 @@ def risk(base: str | None, as_json: bool) -> None:
 
 
 @policy.command()
-@click.argument("platform", type=click.Choice(("claude", "codex", "antigravity")), metavar="PLATFORM")
+@click.argument(
+    "platform", type=click.Choice(("claude", "codex", "antigravity"), case_sensitive=False), metavar="PLATFORM"
+)
 @click.option("--dry-run", is_flag=True, help="Answer, and record no evidence.")
 def hook(platform: str, dry_run: bool) -> int:
     """Answer a hook of claude, codex or antigravity, from its JSON on standard input."""
