@@ -36,7 +36,7 @@ class Company(NamedTuple):
     """Everyone else. Someone with whom two repositories are shared is here twice."""
 
     people: tuple[Person, ...] = ()
-    # Differs whenever a comment was kept or a decision written, by a screen or a command.
+    # Differs whenever a comment was kept, a decision written or an event recorded, by a screen or a command.
     news: str = ""
 
     @property

@@ -26,12 +26,15 @@ def serve_command(paths: tuple[Path, ...], port: int, host: str, allow_actions: 
     """Share the cockpit with a browser, by a secret link."""
     import asyncio
 
+    from harness_cockpit.cockpit.core.history.observer import Observer
+    from harness_cockpit.cockpit.core.live import LiveBoard
     from harness_cockpit.cockpit.serving.gate import Gate
     from harness_cockpit.cockpit.serving.listening import listen
     from harness_cockpit.cockpit.serving.server import Server
 
     # Only what is named is shared: the settings' list of repositories is for the lead's own screen.
-    roots = [checkouts.first.workspace.root for checkouts in open_desk(repositories_at(paths)).opened]
+    desk = open_desk(repositories_at(paths))
+    roots = [checkouts.first.workspace.root for checkouts in desk.opened]
     at = listen(host, port)
     gate = Gate(frozenset({at.name}))
     server = Server(roots, gate, allow_actions=allow_actions, most_viewers=viewers, tell=_tell)
@@ -48,5 +51,14 @@ def serve_command(paths: tuple[Path, ...], port: int, host: str, allow_actions: 
                 "gets the link and all that it shows. Forwarding a port with ssh is safer."
             )
 
-    asyncio.run(server.run(at.listener, ready))
+    # Viewers come and go, and cannot read every journal, so the timeline is recorded here.
+    observer = Observer(desk, lambda _news: None, looking=False, alerting=False)
+    live = LiveBoard(desk, observer.offer)
+    live.start()
+    observer.start()
+    try:
+        asyncio.run(server.run(at.listener, ready))
+    finally:
+        live.stop()
+        observer.stop()
     return 0

@@ -24,7 +24,8 @@ class Gate:
         # A browser names the origin of every WebSocket. Following a link names none.
         if origin is not None and origin.lower() != f"http://{host.lower()}":
             return "the request came from another site"
-        given = path.removeprefix("/").partition("/")[0]
+        # What follows the secret is often the full stop or bracket of the message that the link came in.
+        given = path.removeprefix("/")[: len(self.secret)]
         if not hmac.compare_digest(given.encode("utf-8", "replace"), self.secret.encode()):
             return "the link's secret is missing or wrong; `cockpit serve` makes a new one each time it starts"
         return ""

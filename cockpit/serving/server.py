@@ -14,12 +14,14 @@ from aiohttp.typedefs import Handler
 
 from harness_cockpit.cockpit.serving import site
 from harness_cockpit.cockpit.serving.gate import Gate
-from harness_cockpit.cockpit.serving.names import viewer_name
 from harness_cockpit.cockpit.serving.session import SECONDS_TO_LEAVE, Session, screen_size
+from harness_cockpit.cockpit.serving.visits import Visit, Visits
 from harness_cockpit.models.wording import clean, counted, listed, one_line
 
 _HEARTBEAT_SECONDS = 30
 _LONGEST_MESSAGE = 2**20
+_NO_SUCH_PAGE = "There is no such page. The link ends at the slash after its secret: take off what follows.\n"
+_REPLACED = WSCloseCode.OK, "This visit goes on in another tab."
 
 
 class _Trouble(logging.Handler):
@@ -44,7 +46,7 @@ class Server:
         self.title = clean(one_line(listed([root.name for root in roots])))
         self.mode = "comments and actions" if allow_actions else "read-only, with comments"
         self._seats, self._closing = asyncio.Semaphore(most_viewers), asyncio.Event()
-        self._present: set[str] = set()
+        self._visits = Visits()
         # The writing end stays open, and in this process alone, until it ends.
         self._lifeline, _ = os.pipe()
 
@@ -80,11 +82,16 @@ class Server:
         application.router.add_get("/{secret}/", self._page)
         application.router.add_get("/{secret}/static/{file}", self._static)
         application.router.add_get("/{secret}/ws", self._socket)
+        application.router.add_get("/{secret}/{stray:[^/]*/?}", self._to_page)
+        application.router.add_get("/{secret}/{rest:.*}", self._no_page)
         return application
 
     async def _to_page(self, request: web.Request) -> web.Response:
-        """A link that is passed on often loses its last slash."""
+        """A link that is passed on often loses its last slash, or gains a character."""
         raise web.HTTPFound(request.rel_url.with_path(f"/{self._gate.secret}/").with_query(request.query))
+
+    async def _no_page(self, _request: web.Request) -> web.Response:
+        raise web.HTTPNotFound(text=_NO_SUCH_PAGE)
 
     async def _page(self, request: web.Request) -> web.Response:
         address = f"ws://{request.host}/{self._gate.secret}/ws"
@@ -93,45 +100,49 @@ class Server:
 
     async def _static(self, request: web.Request) -> web.Response:
         if request.match_info["file"] not in site.STATIC:
-            raise web.HTTPNotFound
+            raise web.HTTPNotFound(text=_NO_SUCH_PAGE)
         file, kind = site.STATIC[request.match_info["file"]]
         return web.Response(body=file.read_bytes(), content_type=kind)
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         line = web.WebSocketResponse(heartbeat=_HEARTBEAT_SECONDS, max_msg_size=_LONGEST_MESSAGE, timeout=1)
         await line.prepare(request)
-        try:
-            # Someone who reloads the page is back before their last process has left.
-            await asyncio.wait_for(self._seats.acquire(), SECONDS_TO_LEAVE + 1)
-        except TimeoutError:
-            self._tell("Someone was turned away: every seat is taken. --viewers sets how many there are.")
-            code, why = WSCloseCode.TRY_AGAIN_LATER, f"The cockpit is full: it takes {self._capacity} at a time."
-        else:
-            try:
-                code, why = await self._seat(request, line)
-            finally:
-                self._seats.release()
+        async with self._visits.arrival(request.query.get("tab", "")) as visit:
+            code, why = await self._admit(request, line, visit)
         with suppress(TimeoutError):
             await asyncio.wait_for(line.close(code=code, message=why.encode()), 1)
         return line
+
+    async def _admit(self, request: web.Request, line: web.WebSocketResponse, visit: Visit) -> tuple[WSCloseCode, str]:
+        """Gives the words that the page shows at the end."""
+        try:
+            # The process of someone who has just left may still hold a seat.
+            await asyncio.wait_for(self._seats.acquire(), SECONDS_TO_LEAVE + 1)
+        except TimeoutError:
+            self._tell("Someone was turned away: every seat is taken. --viewers sets how many there are.")
+            return WSCloseCode.TRY_AGAIN_LATER, f"The cockpit is full: it takes {self._capacity} at a time."
+        try:
+            return _REPLACED if visit.replaced.is_set() else await self._seat(request, line, visit)
+        finally:
+            self._seats.release()
 
     @property
     def _capacity(self) -> str:
         return counted(self._most_viewers, "viewer")
 
-    async def _seat(self, request: web.Request, line: web.WebSocketResponse) -> tuple[WSCloseCode, str]:
-        """Gives the words that the page shows at the end."""
-        name = viewer_name(request.query.get("name", ""), self._present)
+    async def _seat(self, request: web.Request, line: web.WebSocketResponse, visit: Visit) -> tuple[WSCloseCode, str]:
+        self._visits.name(visit, request.query.get("name", ""))
         size = screen_size(request.query.get("width"), request.query.get("height"))
-        self._present.add(name)
-        self._tell(f"{name} joined ({len(self._present)} of {self._most_viewers}).")
+        self._tell(f"{visit.name} joined ({len(self._visits.present)} of {self._most_viewers}).")
         try:
-            ended_well = await Session(line, name, self._arguments, self._lifeline).attend(size, self._closing)
+            session = Session(line, visit.name, self._arguments, self._lifeline)
+            ended_well = await session.attend(size, self._closing, visit.replaced)
         finally:
-            self._present.remove(name)
-            self._tell(f"{name} left.")
+            self._tell(f"{visit.name} left.")
         if self._closing.is_set():
-            return WSCloseCode.GOING_AWAY, "The lead has stopped sharing this cockpit."
+            return WSCloseCode.GOING_AWAY, "The lead has stopped sharing this cockpit. Ask them for a new link."
+        if visit.replaced.is_set():
+            return _REPLACED
         if ended_well:
             return WSCloseCode.OK, "You have left the cockpit."
         return WSCloseCode.INTERNAL_ERROR, "The cockpit stopped. The lead's terminal says why."

@@ -44,11 +44,19 @@ class Session(AppService):
         with suppress(ConnectionError):
             await self._socket.send_bytes(output)
 
+    async def on_meta(self, data: bytes) -> None:
+        if json.loads(data)["type"] == "beat":
+            with suppress(ConnectionError):
+                await self._socket.send_json(["beat"])
+        else:
+            await super().on_meta(data)
+
     async def _ignore(self, _message: str = "") -> None:
         """The cockpit opens no address and offers no download, and a session ends when its process does."""
 
     async def _open_app_process(self, width: int = 80, height: int = 24) -> Process:
         environment = self._build_environment(width, height) | {"COCKPIT_NAME": self._name, "LINES": str(height)}
+        environment["TEXTUAL_DRIVER"] = f"{__package__}.driver:AnsweringDriver"
         environment.pop("NO_COLOR", None)  # it speaks of the lead's terminal
         # Without -P, Python would import from the current folder, where agents write.
         command = [sys.executable, "-P", "-m", f"{__package__}.viewer", f"--lifeline={self._lifeline}"]
@@ -65,11 +73,11 @@ class Session(AppService):
         self._stdin = self._process.stdin
         return self._process
 
-    async def attend(self, size: tuple[int, int], closing: asyncio.Event) -> bool:
-        """Until the viewer leaves, the cockpit ends or the server closes. Says whether the cockpit ended well."""
+    async def attend(self, size: tuple[int, int], *endings: asyncio.Event) -> bool:
+        """Until the viewer leaves, the cockpit ends or an ending is set. Says whether the cockpit ended well."""
         await self.start(*size)
         assert self._process is not None and self._task is not None
-        waits = [asyncio.create_task(self._listen()), asyncio.create_task(closing.wait())]
+        waits = [asyncio.create_task(self._listen()), *(asyncio.create_task(each.wait()) for each in endings)]
         try:
             await asyncio.wait([self._task, *waits], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -92,6 +100,8 @@ class Session(AppService):
                 await self.send_bytes(keys.encode("utf-8", "replace"))
             case ["resize", {"width": width, "height": height}]:
                 await self.set_terminal_size(*screen_size(width, height))
+            case ["beat"]:
+                await self.send_meta({"type": "beat"})
             case ["focus"]:
                 await self.focus()
             case ["blur"]:

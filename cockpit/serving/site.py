@@ -10,6 +10,7 @@ _OURS, _THEIRS = files(__package__) / "page", files("textual_serve") / "static"
 STATIC = {
     "page.css": (_OURS / "page.css", "text/css"),
     "page.js": (_OURS / "page.js", "text/javascript"),
+    "clipboard.js": (_OURS / "clipboard.js", "text/javascript"),
     "textual.js": (_THEIRS / "js" / "textual.js", "text/javascript"),
     "xterm.css": (_THEIRS / "css" / "xterm.css", "text/css"),
     "mono.ttf": (_THEIRS / "fonts" / "RobotoMono-VariableFont_wght.ttf", "font/ttf"),

@@ -13,11 +13,19 @@ import click
 from harness_cockpit.cockpit.app import CockpitApp
 from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
 from harness_cockpit.cockpit.commands.output import complain
+from harness_cockpit.cockpit.screens.base import tell
+from harness_cockpit.cockpit.serving.browser_keys import browser_keys
 from harness_cockpit.cockpit.serving.fence import may_show
 from harness_cockpit.cockpit.workspace.files import confine_reading
 from harness_cockpit.models.errors import BadInput
 
 _SECONDS_TO_LEAVE = 3
+
+
+class _ViewerApp(CockpitApp):
+    def action_help_quit(self) -> None:
+        """Textual's answer to a ctrl+c that nothing took."""
+        tell(self, self.keys.fill("To copy, drag across the text first. {quit} leaves."))
 
 
 def _end_with_server(lifeline: int) -> None:
@@ -35,12 +43,14 @@ def _end_with_server(lifeline: int) -> None:
 def view(paths: tuple[Path, ...], lifeline: int, allow_actions: bool) -> None:
     threading.Thread(target=_end_with_server, args=(lifeline,), daemon=True).start()
     try:
-        desk = replace(open_desk(paths), remote=True, read_only=not allow_actions)
+        desk = open_desk(paths)
     except BadInput as problem:
         complain(str(problem))
         raise SystemExit(2) from None
+    settings = desk.settings.model_copy(update={"keys": browser_keys(desk.settings.keys)})
+    desk = replace(desk, remote=True, read_only=not allow_actions, settings=settings)
     confine_reading(partial(may_show, desk.readers[0].workspace.kept.parent))
-    app = CockpitApp(desk)
+    app = _ViewerApp(desk)
     app.run()
     raise SystemExit(app.return_code)
 

@@ -26,8 +26,10 @@ class Served:
         return self._log.read_text()
 
     def children(self):
-        rows = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True).splitlines()
-        return [child for child, parent in map(str.split, rows) if parent == str(self.process.pid)]
+        """The viewers' cockpits. The server also runs git."""
+        rows = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], text=True, errors="replace")
+        viewers = (row.split() for row in rows.splitlines() if "serving.viewer" in row)
+        return [child for child, parent, *_ in viewers if parent == str(self.process.pid)]
 
     def stop(self):
         self.process.terminate()
@@ -55,8 +57,8 @@ class Tab:
         page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
 
     @classmethod
-    async def open(cls, browser, link):
-        tab = cls(await browser.new_page(viewport={"width": 1280, "height": 760}))
+    async def open(cls, browser, link, **options):
+        tab = cls(await browser.new_page(viewport={"width": 1280, "height": 760}, **options))
         tab.response = await tab.page.goto(link)
         return tab
 
@@ -64,7 +66,7 @@ class Tab:
         self.requested.append(socket.url)
         self._screen.reset()
         stream = pyte.ByteStream(self._screen)
-        socket.on("framereceived", lambda frame: stream.feed(frame))
+        socket.on("framereceived", lambda frame: isinstance(frame, bytes) and stream.feed(frame))
         socket.on("framesent", self._sent)
 
     def _sent(self, frame):
@@ -85,6 +87,14 @@ class Tab:
     async def press(self, *keys):
         for key in keys:
             await self.page.keyboard.press(key)
+
+    async def point_of(self, text):
+        """Where its first cell begins on the page, and the width of a cell."""
+        await self.sees(text)
+        y, line = next((y, line) for y, line in enumerate(self._screen.display) if text in line)
+        box = await self.page.locator(".xterm-screen").bounding_box()
+        width, height = box["width"] / self._screen.columns, box["height"] / self._screen.lines
+        return box["x"] + (line.index(text) + 0.2) * width, box["y"] + (y + 0.5) * height, width
 
     async def is_told(self, words):
         await self.page.get_by_text(words).wait_for(timeout=60_000)

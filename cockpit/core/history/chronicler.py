@@ -9,6 +9,7 @@ from harness_cockpit.cockpit.core.history.portraits import portrait_of
 from harness_cockpit.cockpit.core.history.replay import Version, untouched_since, versions_since
 from harness_cockpit.cockpit.workspace.annals import Annals, Entering
 from harness_cockpit.cockpit.workspace.git import GitError
+from harness_cockpit.cockpit.workspace.seats import announce
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Board, Item, Key
 from harness_cockpit.models.history.events import Basis, Event, changes, time_in_gap
@@ -42,6 +43,8 @@ class Chronicler:
         self._recorded = board
         if events or self._watched is None or now - self._watched >= HEARTBEAT_SECONDS:
             self.note_watched(now)
+        if events:
+            announce(self.store.path.parent)
         return events
 
     def _compare(self, board: Board, now: float, *, paused: bool) -> list[Event]:

@@ -38,10 +38,13 @@ class News(NamedTuple):
 
 
 class Observer:
-    """`looking` says that a person sees the board, and so has no need to be told of this time later."""
+    """`looking` says that a person sees the board, and so has no need to be told of this time later.
 
-    def __init__(self, desk: Desk, deliver: Callable[[News], object], *, looking: bool) -> None:
-        self._desk, self._deliver, self._looking = desk, deliver, looking
+    Without `alerting` it claims no event, and so leaves each to a cockpit that runs the alert command.
+    """
+
+    def __init__(self, desk: Desk, deliver: Callable[[News], object], *, looking: bool, alerting: bool = True) -> None:
+        self._desk, self._deliver, self._looking, self._alerting = desk, deliver, looking, alerting
         self._chroniclers = [Chronicler(checkouts, desk.owner) for checkouts in desk.opened]
         self._told: dict[Chronicler, int] = {}
         # Calls that another process recorded before this board showed them: git is asked only now and then.
@@ -56,6 +59,10 @@ class Observer:
 
     def offer(self, board: Board) -> None:
         self._board = board
+        self._woken.set()
+
+    def wake(self) -> None:
+        """Another cockpit may have recorded something."""
         self._woken.set()
 
     def stop(self) -> None:
@@ -83,7 +90,7 @@ class Observer:
     def _observe(self, board: Board) -> None:
         now, first = self._desk.clock(), not self._told
         told = self._told or {chronicler: chronicler.annals.last_id() for chronicler in self._chroniclers}
-        # A viewer runs no alert command, and leaves the recording to the lead's cockpit.
+        # A viewer runs no alert command, and leaves the recording to the server.
         recording = () if self._desk.remote else self._chroniclers
         for chronicler in recording:
             chronicler.record(board, now)
@@ -94,7 +101,8 @@ class Observer:
         early = {each: [e for e in self._early.get(each, ()) if e.key not in overtaken] for each in fresh}
         untold = {each: early[each] + fresh[each] for each in fresh}
         # Not just those recorded here: `status` and `log` record too, and run no alert command.
-        own = [event for chronicler in recording for event in chronicler.annals.claim(news.calls(untold[chronicler]))]
+        claiming = recording if self._alerting else ()
+        own = [event for chronicler in claiming for event in chronicler.annals.claim(news.calls(untold[chronicler]))]
         waiting = {item.key for item in board.queue}
         for chronicler in () if first else untold:
             self._early[chronicler] = [e for e in untold[chronicler] if e.kind.needs_you and e.key not in waiting]
