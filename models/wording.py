@@ -5,8 +5,11 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import Any
 
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+# With the two resets that grep and tput send beside a colour.
+COLOUR_CODE = re.compile(r"\x1b(?:\[[0-9;:]*[mK]|\(B)")
 # Controls, the marks that reorder text, and the halves of surrogate pairs.
 _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -16,6 +19,20 @@ def clean(text: str) -> str:
     if text.isprintable():
         return text
     return _UNSAFE.sub("\ufffd", text.expandtabs(4))
+
+
+def clean_json(value: Any) -> Any:
+    """With every text in it clean and on one line. JSON's escapes are no help: `jq -r` turns them back."""
+    if isinstance(value, dict):
+        return {name: clean_json(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [clean_json(each) for each in value]
+    return clean(value).replace("\n", "\ufffd") if isinstance(value, str) else value
+
+
+def uncoloured(journal: str) -> str:
+    """What was pasted from a terminal, as it looked there. Other sequences could hide text, so they stay to be seen."""
+    return COLOUR_CODE.sub("", journal) if "\x1b" in journal else journal
 
 
 def without_colour(output: str) -> str:

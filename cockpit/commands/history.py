@@ -17,7 +17,7 @@ from harness_cockpit.models.history.handover import handover
 from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
 from harness_cockpit.models.log import LogEntry
 from harness_cockpit.models.moments import moment_of
-from harness_cockpit.models.wording import clock_time, instant, spelled
+from harness_cockpit.models.wording import clean_json, clock_time, instant, spelled
 
 LAST_LOOK = "last-look"
 
@@ -57,7 +57,7 @@ def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_j
     start = min((event.order[0] for event in events), default=now) if start is None else start
     summary = Summary.of([event for event in events if event.order[0] >= start], board, max(0.0, start))
     if as_json:
-        entries = [_public(entry) for entry in actions_of(desk) if entry.at >= start]
+        entries = [clean_json(_public(entry)) for entry in actions_of(desk) if entry.at >= start]
         told = [each.public() for each in timeline(summary.events) if isinstance(each, Event)]
         print_json({"schema": SCHEMA, "entries": entries, "events": told, "cache_read": summary.burned})
     elif markdown:

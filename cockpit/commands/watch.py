@@ -16,7 +16,7 @@ from harness_cockpit.cockpit.core.live import LiveBoard
 from harness_cockpit.models.history.events import Event
 from harness_cockpit.models.history.summary import time_words
 from harness_cockpit.models.log import Outcome
-from harness_cockpit.models.wording import instant
+from harness_cockpit.models.wording import clean_json, instant
 
 
 def to_print(desk: Desk, news: News, printed: set[int]) -> list[Event]:
@@ -50,7 +50,7 @@ def watch_command(paths: tuple[Path, ...], as_json: bool) -> None:
                     "at": instant(now),
                     "queue": [item.key._asdict() for item in board.queue],
                 }
-                say(json.dumps(watching) if as_json else f"Watching: {board.headline}")
+                say(json.dumps(clean_json(watching)) if as_json else f"Watching: {board.headline}")
     finally:
         live.stop()
         observer.stop()

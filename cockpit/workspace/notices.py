@@ -11,7 +11,7 @@ from pathlib import Path
 from harness_cockpit.models.wording import clean, one_line
 
 COMMAND_SECONDS = 30
-_APPLESCRIPT = ("on run words", "display notification (item 2 of words) with title (item 1 of words)", "end run")
+APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
 
 
 def _run(arguments: Sequence[str], given: bytes = b"") -> str | None:
@@ -46,11 +46,11 @@ def notify_desktop(title: str, text: str) -> bool:
     if os.environ.get("SSH_CONNECTION"):
         return False
     if sys.platform == "darwin" and shutil.which("osascript"):
-        return _run(["osascript", *(part for line in _APPLESCRIPT for part in ("-e", line)), f" {title}", text]) is None
-    markup_free = text.replace("&", "&amp;").replace("<", "&lt;")
+        return _run(["osascript", *(part for line in APPLESCRIPT for part in ("-e", line)), f" {title}", text]) is None
+    # In the body notify-send reads markup, and turns `\033` into the character.
+    literal = text.replace("&", "&amp;").replace("<", "&lt;").replace("\\", "\\\\")
     return (
-        bool(shutil.which("notify-send"))
-        and _run(["notify-send", "--app-name=cockpit", "--", title, markup_free]) is None
+        bool(shutil.which("notify-send")) and _run(["notify-send", "--app-name=cockpit", "--", title, literal]) is None
     )
 
 

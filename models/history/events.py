@@ -9,7 +9,7 @@ from harness_cockpit.models.burn import Burn
 from harness_cockpit.models.history.sighting import Sighting
 from harness_cockpit.models.log import LogEntry, Outcome
 from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import instant
+from harness_cockpit.models.wording import clean_json, instant
 
 
 class Kind(StrEnum):
@@ -88,7 +88,7 @@ class Event(Value):
         return text if said and self.kind is not Kind.ACTION else f"{self.kind.words}: {text}"
 
     def public(self) -> dict[str, object]:
-        return {
+        told: dict[str, object] = {
             "event": self.kind,
             **self.key._asdict(),
             "title": self.title,
@@ -98,6 +98,7 @@ class Event(Value):
             "time_from": self.basis,
             "gap": {"from": instant(self.gap_from), "to": instant(self.noticed)} if self.gap_from else None,
         }
+        return {name: clean_json(value) for name, value in told.items()}
 
 
 _ASKS = {
