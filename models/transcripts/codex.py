@@ -83,8 +83,10 @@ class _Parser:
             return
         at = seconds_of(line.timestamp)
         if line.type == "session_meta":
-            if rollout.introduced or not (thread := thread_of(raw)):
-                return  # a second one is the parent's
+            thread = thread_of(raw)
+            if rollout.introduced or not thread:
+                rollout.thread = rollout.thread.followed_by(thread)
+                return
             rollout.thread, rollout.introduced, rollout.started = thread, True, at
         elif line.type == "turn_context" and payload.model and isinstance(payload.model, str):
             rollout.model = payload.model
@@ -107,7 +109,7 @@ class _Parser:
         if thread.own_from is not None and isinstance(line.ordinal, int):
             return line.ordinal < thread.own_from
         is_record = line.type == "token_usage_record"
-        return bool(is_record and thread.forked_from and payload.thread_id not in (None, thread.id))
+        return bool(is_record and thread.elder and payload.thread_id not in (None, thread.id))
 
     def _read_count(self, info: Info, at: float | None, *, inherited: bool) -> None:
         rollout, before = self._rollout, self._rollout.total

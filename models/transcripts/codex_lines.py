@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
+from msgspec.structs import replace
 
 from harness_cockpit.models.transcripts.lines import NULL, Count, decode
 from harness_cockpit.models.transcripts.records import Tokens
@@ -60,6 +61,15 @@ class Thread(Struct, frozen=True, array_like=True):
     own_from: int | None = None
     name: str | None = None
     role: str = ""
+
+    @property
+    def elder(self) -> str | None:
+        """The thread whose history it may replay. A subagent can do that without calling itself a fork."""
+        return self.forked_from or self.parent
+
+    def followed_by(self, other: "Thread | None") -> "Thread":
+        """A second `session_meta` that is its parent's shows a subagent to be a fork."""
+        return replace(self, forked_from=self.elder) if other and other.id == self.parent else self
 
 
 class _Kind(Struct, gc=False):

@@ -1,4 +1,4 @@
-"""Takes out of a Codex fork the calls that it only replays. Older rollouts give a call no id to go by."""
+"""Takes out of a Codex fork or subagent the calls that it only replays. Older rollouts give a call no id."""
 
 from array import array
 from collections import defaultdict
@@ -21,7 +21,7 @@ class Forks:
     def own(self, thread: Thread | None, batch: Batch) -> Batch:
         if thread is None:
             return batch
-        self._parents[thread.id] = parent = thread.forked_from
+        self._parents[thread.id] = parent = thread.elder
         self._marks[thread.id].extend(map(hash, batch.marks))
         if not parent or not batch.calls:
             return batch

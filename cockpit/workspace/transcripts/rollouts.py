@@ -22,7 +22,7 @@ class Rollouts:
         found = [each for name in (SESSIONS, ARCHIVE) for each in rollouts_in(str(self._home / name))]
         self._heads = {each.path: (each.stamp, self._head(each)) for each in found}
         threads = [self._heads[each.path][1] or Thread(each.session) for each in found]
-        parents = {thread.id: thread.forked_from or thread.parent for thread in threads}
+        parents = {thread.id: thread.elder for thread in threads}
         placed = []
         for transcript, thread in zip(found, threads, strict=True):
             line = [thread.id]
@@ -36,7 +36,9 @@ class Rollouts:
             return known[1]
         try:
             with open_transcript(transcript.path) as file:
-                return next(filter(None, map(thread_of, islice(file, _HEAD_LINES))), None)
+                threads = filter(None, map(thread_of, islice(file, _HEAD_LINES)))
+                thread = next(threads, None)
+                return thread.followed_by(next(threads, None)) if thread and thread.parent else thread
         except OSError:
             return None
 

@@ -157,7 +157,7 @@ class TranscriptTail:
 
     def _book(self, stop: threading.Event) -> None:
         files = [(each, self._followed[each.path]) for each in self._transcripts if each.path in self._followed]
-        forked = {each.thread.forked_from for each, followed in files if each.thread and followed.booked}
+        forked = {each.thread.elder for each, followed in files if each.thread and followed.booked}
         if any(each.thread and each.thread.id in forked and own.batches and not own.booked for each, own in files):
             self._start_again()  # a parent has turned up after its fork
         for transcript, followed in files:
