@@ -162,6 +162,10 @@ def judge(
     return Judged(findings, {} if findings else values)
 
 
+def source_hash(source: Document) -> str:
+    return hashlib.sha256(source.raw).hexdigest()
+
+
 def record_text(values: Mapping[str, Any], source: Document, revision: Revision) -> str:
-    provenance = {"source_hash": hashlib.sha256(source.raw).hexdigest(), "changed_paths": revision.paths[:_MOST_PATHS]}
+    provenance = {"source_hash": source_hash(source), "changed_paths": revision.paths[:_MOST_PATHS]}
     return json.dumps({**values, **provenance}, indent=2) + "\n"

@@ -1,11 +1,14 @@
 """Each platform's hook, on input in its documented form."""
 
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from harness_cockpit.models.policy.hooks.patches import patch_writes
 from support.policy import JPA, REGISTRY, adopt, fenced, piped, registry_text, verdict
 
 FILE = "src/core/A.java"
@@ -126,7 +129,6 @@ def test_a_verdict_is_checked_however_it_is_fenced_and_with_no_sender_named(repo
 def test_what_no_reply_could_mend_sends_an_agent_back_only_once(repo):
     adopt(repo)
     event = {"hook_event_name": "SubagentStop", "agent_type": "implementer", "last_assistant_message": "Done."}
-    assert hook(repo, "claude", {**event, "stop_hook_active": True})["decision"] == "block"
     repo.write(REGISTRY, "{")
     assert hook(repo, "claude", event)["decision"] == "block"
     assert "No evidence" in hook(repo, "claude", {**event, "stop_hook_active": True})["systemMessage"]
@@ -145,3 +147,59 @@ def test_a_hook_loads_no_other_harness_no_git_and_no_screen(repo):
     loaded = subprocess.run(command, input=event, capture_output=True, text=True, check=True).stdout.split()
     assert "harness_cockpit.models.policy.gate" in loaded
     assert not {"git", "textual", "ruamel.yaml", "harness_cockpit.cockpit.harnesses.oat.adapter"} & set(loaded)
+
+
+@pytest.mark.parametrize("tool", ["Monitor", "PowerShell"])
+def test_every_tool_that_runs_a_command_is_gated_and_in_the_matcher(repo, tool):
+    adopt(repo)
+    assert "human-only" in denial(repo, tool, command="git commit -am x")
+    assert ":adapter:in:web" in denial(repo, tool, command="./gradlew :web:test")
+    assert denial(repo, tool, command="git log -1") is None
+    assert denial(repo, "Monitor", description="It runs no command.") is None
+    manual = (Path(__file__).parents[2] / "docs/policy.md").read_text(encoding="utf-8")
+    assert {tool, "SubagentHandback"} < set(re.findall(r'"matcher": "(Bash.*?)"', manual)[0].split("|"))
+
+
+def patch_of(hunks, path=FILE):
+    return f"*** Begin Patch\n*** Update File: {path}\n{hunks}\n*** End Patch"
+
+
+@pytest.mark.parametrize(
+    ("text", "hunks"),
+    [
+        ("// it\u2019s \u201ca\u201d \u2014 b\u00a0c\n", '@@\n // it\'s "a" - b c\n+{}'),
+        ("// a - b\n", "@@\n-// a \u2013 b\n+{}"),
+        ("// a \u2212 b\nint a;\n", "@@ // a - b\n-int a;\n+{}"),
+        ("\ufeffint a;\n", "@@\n \ufeffint a;\n+{}"),
+        ("int a;\n", "@@\n-int a;\n-\n+{}"),
+        ("int a;\n", "@@\n+int b;\n@@\n-int a;\n+{}\n*** End of File"),
+        ("", "@@\n \n+{}"),
+    ],
+)
+def test_a_patch_that_codex_would_apply_is_judged_by_its_result(repo, text, hunks):
+    adopt(repo)
+    repo.write(FILE, text)
+    assert denial(repo, "apply_patch", "codex", command=patch_of(hunks.format("int c;"))) is None
+    assert JPA in denial(repo, "apply_patch", "codex", command=patch_of(hunks.format(f"import {JPA};")))
+    assert "does not fit" in denial(repo, "apply_patch", "codex", command=patch_of("@@\n-// a + b\n+int c;"))
+
+
+def test_a_blank_line_of_context_tells_two_places_apart():
+    [write] = patch_writes(patch_of("@@\n-a\n+b\n "))
+    assert write.produce("a\nc\na\n\n") == "a\nc\nb\n\n"
+
+
+@pytest.mark.parametrize("shape", ["cd src && apply_patch <<'EOF'\n{}\nEOF", "cd src && applypatch '{}'"])
+def test_a_patch_in_a_shell_command_starts_from_that_commands_folder(repo, shape):
+    adopt(repo)
+    repo.write(FILE, "int a;\n")
+    script = shape.format(patch_of("@@\n-int a;\n+{}", "core/A.java"))
+    assert denial(repo, "Bash", "codex", command=script.format("int c;")) is None
+    assert JPA in denial(repo, "Bash", "codex", command=script.format(f"import {JPA};"))
+
+
+def test_an_edit_finds_typographic_quotes_by_plain_ones(repo):
+    adopt(repo)
+    repo.write(FILE, "// it\u2019s\n")
+    assert denial(repo, "Edit", file_path=FILE, old_string="// it's", new_string="") is None
+    assert JPA in denial(repo, "Edit", file_path=FILE, old_string="// it's", new_string=f"import {JPA};")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness_cockpit.cockpit.harnesses.policy import HARNESS, REGISTRY
 from harness_cockpit.cockpit.harnesses.policy.project import Project, policy_root
+from harness_cockpit.cockpit.workspace.disk import open_regular
 from harness_cockpit.cockpit.workspace.files import read_document
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import BadInput, Refused
@@ -23,6 +24,8 @@ from harness_cockpit.models.policy.sources import language_of
 
 _PLATFORMS = {"claude": claude, "codex": claude, "antigravity": antigravity}
 _MOST_OBJECTIONS = 20
+_GIVE_IT_AGAIN = "The verdict is not valid. Correct it, and give it again in one fenced ca-verdict block."
+_TAIL_BYTES = 2**20
 
 
 def answer_hook(platform: str, given: bytes, *, dry_run: bool = False) -> Answer:
@@ -33,8 +36,11 @@ def answer_hook(platform: str, given: bytes, *, dry_run: bool = False) -> Answer
     except Exception as fault:  # to the platforms a crash means "go on"
         known = isinstance(fault, BadData | BadInput | Refused | UnicodeError)
         objections = [f"the policy cannot check this: {fault}" if known else f"the cockpit failed to check: {fault!r}"]
-        if call and call.again:  # no reply of the agent's could mend this, and it would never be let go
-            return Answer({"systemMessage": f"No evidence was recorded: {objections[0]}"})
+        if call and call.report and not (call.stopping or call.report.gives_verdict):
+            objections = []  # an agent must be able to report that the policy is broken
+    if objections and call and call.again:  # Codex would send it back for ever
+        causes = "; ".join(each for each in objections[:_MOST_OBJECTIONS] if each != _GIVE_IT_AGAIN)
+        return Answer({"systemMessage": f"No evidence was recorded: {causes}"})
     answer: Answer = _PLATFORMS[platform].answer(call, "\n".join(objections[:_MOST_OBJECTIONS]))
     return answer
 
@@ -55,7 +61,7 @@ def _objections(call: Call, dry_run: bool) -> Iterator[str]:
         yield f"{verb} is refused: the commit policy is human-only. Leave the change for a person to stage and commit."
     if project.registry.uses_gradle:
         yield from command_faults(project.registry, call.script)
-    if call.report and call.report.is_due(project.registry.agents):
+    if call.report:
         yield from _against_report(project, call.report, dry_run)
 
 
@@ -87,13 +93,34 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
         written[target] = text
 
 
-def _against_report(project: Project, report: Report, dry_run: bool) -> Iterator[str]:
-    from harness_cockpit.cockpit.commands.opening import open_desk
-    from harness_cockpit.cockpit.harnesses.policy.verdicts import ACTION, Accepted, validate
+def _handed_back(report: Report) -> str | None:
+    """What the sender gave its caller before these words, unless they hold a verdict themselves."""
+    if not report.transcript or report.gives_verdict:
+        return None
+    from harness_cockpit.models.policy.hooks.handback import handed_back
 
-    result = validate(project, Document.of(report.text, "message"), report.sender)
+    try:
+        with open_regular(os.path.expanduser(report.transcript)) as file:  # noqa: PTH111 - never raises
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            return handed_back(file.read(_TAIL_BYTES))
+    except OSError:
+        return None
+
+
+def _against_report(project: Project, report: Report, dry_run: bool) -> Iterator[str]:
+    if earlier := _handed_back(report):
+        report = report._replace(text=earlier)
+    if not report.is_due(project.registry.agents):
+        return
+    from harness_cockpit.cockpit.commands.opening import open_desk
+    from harness_cockpit.cockpit.harnesses.policy.verdicts import ACTION, Accepted, is_recorded, validate
+
+    message = Document.of(report.text, "message")
+    if earlier and is_recorded(project, message, report.sender):
+        return  # other agents may have moved the revision since
+    result = validate(project, message, report.sender)
     if not isinstance(result, Accepted):
-        yield "The verdict is not valid. Correct it, and give it again in one fenced ca-verdict block."
+        yield _GIVE_IT_AGAIN
         yield from map(str, result)
     elif not dry_run:
         open_desk([project.root]).carry_out(result.key, ACTION, result.plan)

@@ -9,6 +9,13 @@ from harness_cockpit.models.policy.data import BadData
 from harness_cockpit.models.policy.verdict_input import FENCE
 
 _OPENS_VERDICT = re.compile(rf"(?:```|~~~)[ \t]*+{FENCE}", re.IGNORECASE)
+_TYPOGRAPHIC = {
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
+    "'": "\u2018\u2019\u201a\u201b",
+    '"': "\u201c\u201d\u201e\u201f",
+    " ": "\xa0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000",
+}
+_TO_PLAIN = {ord(each): plain for plain, fancy in _TYPOGRAPHIC.items() for each in fancy}
 
 
 class Write(NamedTuple):
@@ -25,10 +32,16 @@ class Report(NamedTuple):
     text: str
     # Empty where the platform does not say.
     sender: str
+    # The sender's transcript, where a message that it handed back earlier may be found.
+    transcript: str = ""
+
+    @property
+    def gives_verdict(self) -> bool:
+        return bool(_OPENS_VERDICT.search(self.text))
 
     def is_due(self, agents: Collection[str]) -> bool:
         """A registered agent owes a verdict. Where no sender is named, a message that gives one is checked."""
-        return self.sender in agents if self.sender else bool(_OPENS_VERDICT.search(self.text))
+        return self.sender in agents if self.sender else self.gives_verdict
 
 
 @dataclass(frozen=True)
@@ -58,10 +71,17 @@ def required(values: object, key: str, kind: type = str) -> Any:
     return value
 
 
+def plainly_typed(text: str) -> str:
+    """With plain quotes, dashes and spaces, and of the same length."""
+    return text.translate(_TO_PLAIN)
+
+
 def replaced(text: str, old: str, new: str, *, everywhere: bool, first_line: int = 1) -> str:
     old, new = old.replace("\r\n", "\n"), new.replace("\r\n", "\n")
     if not old and not text.strip():
         return new
+    if old not in text and (found := plainly_typed(text).find(plainly_typed(old))) >= 0:
+        old = text[found : found + len(old)]
     start = sum(len(line) + 1 for line in text.split("\n")[: max(0, first_line - 1)])
     start = start if old in text[start:] else 0
     if not old or old not in text:

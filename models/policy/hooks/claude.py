@@ -4,24 +4,28 @@ from functools import partial
 from typing import Any
 
 from harness_cockpit.models.policy.hooks.calls import Answer, Call, Report, Write, replaced, required
-from harness_cockpit.models.policy.hooks.patches import patch_writes
-from harness_cockpit.models.transcripts.patches import BEGIN
+from harness_cockpit.models.policy.hooks.patches import patch_writes, writes_in_script
+
+HANDBACK = "SubagentHandback"
 
 
 def read_call(event: Any) -> Call:
     name, folder = required(event, "hook_event_name"), str(event.get("cwd") or "")
+    # A plugin's agent is `plugin:name`.
+    sender = str(event.get("agent_type") or "").rpartition(":")[2]
     if name == "SubagentStop":
-        # A plugin's agent is `plugin:name`.
-        sender = str(event.get("agent_type") or "").rpartition(":")[2]
-        report = Report(str(event.get("last_assistant_message") or ""), sender)
+        text, transcript = (str(event.get(key) or "") for key in ("last_assistant_message", "agent_transcript_path"))
+        report = Report(text, sender, transcript)
         return Call(folder, report=report, stopping=True, again=event.get("stop_hook_active") is True)
     if name != "PreToolUse":
         return Call(folder)
     tool, given = required(event, "tool_name"), event.get("tool_input")
-    if tool == "Bash":
+    if tool == HANDBACK:
+        return Call(folder, report=Report(required(given, "message"), sender))
+    # A monitor need not run a command.
+    if tool in ("Bash", "PowerShell") or (tool == "Monitor" and required(event, "tool_input", dict).get("command")):
         script = required(given, "command")
-        patches = f"\n{BEGIN}\n" in script and "apply_patch" in script.partition(BEGIN)[0]
-        return Call(folder, script=script, writes=patch_writes(script) if patches else ())
+        return Call(folder, script=script, writes=writes_in_script(script))
     if tool == "apply_patch":
         return Call(folder, writes=patch_writes(required(given, "command")))
     if tool == "Write":

@@ -1,11 +1,16 @@
 """What a patch in Codex's `apply_patch` format would write."""
 
+import posixpath
 from collections.abc import Sequence
 from functools import partial
 
 from harness_cockpit.models.policy.data import BadData
-from harness_cockpit.models.policy.hooks.calls import Write
-from harness_cockpit.models.transcripts.patches import patch_parts
+from harness_cockpit.models.policy.hooks.calls import Write, plainly_typed
+from harness_cockpit.models.transcripts.patches import BEGIN, patch_parts
+from harness_cockpit.models.transcripts.shell import steps_of, without_documents
+
+_AT_END = "*** End of File"
+_PROGRAMS = ("apply_patch", "applypatch")
 
 
 def patch_writes(patch: str) -> list[Write]:
@@ -18,6 +23,19 @@ def patch_writes(patch: str) -> list[Write]:
     ]
 
 
+def writes_in_script(script: str) -> list[Write]:
+    """Those of a patch that a shell command gives to `apply_patch`, as its argument or as a document."""
+    if BEGIN not in script:
+        return []
+    for step in steps_of(without_documents(script), "."):
+        if step.program in _PROGRAMS:
+            patch = next((word for word in step.words if BEGIN in word), script)
+            there = partial(posixpath.join, step.folder or "")
+            return [Write(there(path), produce, there(source)) for path, produce, source in patch_writes(patch)]
+    # It may be inside a substitution or another shell's document.
+    return patch_writes(script) if f"\n{BEGIN}\n" in script and _PROGRAMS[0] in script.partition(BEGIN)[0] else []
+
+
 def _added(lines: Sequence[str], _text: str) -> str:
     return "".join(f"{line[1:]}\n" for line in lines if line.startswith("+"))
 
@@ -27,28 +45,45 @@ def _updated(patch: Sequence[str], text: str) -> str:
     for line in patch:
         if line.startswith("@@"):
             hunks.append((line[2:].strip(), []))
-        else:
-            hunks[-1][1].append(line or " ")
-    lines, start = text.removesuffix("\n").split("\n"), 0
+        elif line or _AT_END not in hunks[-1][1][-1:]:
+            hunks[-1][1].append(_AT_END if line.rstrip() == _AT_END else line or " ")
+    lines = text.removesuffix("\n").split("\n") if text else []
+    # Every hunk is sought in the file as it was. One with nothing to seek goes to the end.
+    result: list[str] = []
+    appended: list[str] = []
+    start = copied = 0
     for anchor, hunk in hunks:
-        start = _find(lines, [anchor], start) + 1 if anchor else start
-        old, new = ([line[1:] for line in hunk if line[0] in signs] for signs in (" -", " +"))
-        if old[-1:] == new[-1:] == [""]:
-            del old[-1], new[-1]
-        if not old:
-            lines += new
+        start = _place(lines, [f" {anchor}"], start)[0] + 1 if anchor else start
+        if not _side(hunk, " -"):
+            appended += _side(hunk, "+")
             continue
-        at_end = any(line.startswith("*** End of File") for line in hunk)
-        start = _find(lines, old, max(start, len(lines) - len(old)) if at_end else start)
-        lines[start : start + len(old)] = new
-        start += len(new)
-    return "\n".join(lines) + "\n"
+        start, fitting = _place(lines, hunk, start)
+        result += lines[copied:start]
+        for line in fitting:
+            # Context stays as the file has it.
+            result += [line[1:]] if line[0] == "+" else [lines[start]] if line[0] == " " else []
+            start += line[0] in " -"
+        copied = start
+    return "".join(f"{line}\n" for line in (*result, *lines[copied:], *appended))
 
 
-def _find(lines: Sequence[str], wanted: Sequence[str], start: int) -> int:
-    """As written if it can be found so, else without regard to the spaces around each line."""
-    for tidy in (str, str.rstrip, str.strip):
-        text, sought = ("\n" + "".join(f"{tidy(line)}\n" for line in each) for each in (lines[start:], wanted))
-        if (found := text.find(sought)) >= 0:
-            return start + text.count("\n", 0, found)
+def _side(hunk: Sequence[str], signs: str) -> list[str]:
+    return [line[1:] for line in hunk if line[0] in signs]
+
+
+def _place(lines: Sequence[str], hunk: Sequence[str], start: int) -> tuple[int, Sequence[str]]:
+    """Where a hunk begins, and the hunk as it fits there. An empty last line may only stand for the file's end."""
+    last = max(index for index, line in enumerate(hunk) if line[0] in " -")
+    for tried in [hunk] if hunk[last][1:] else [hunk, [*hunk[:last], *hunk[last + 1 :]]]:
+        wanted = _side(tried, " -")
+        first = max(start, len(lines) - len(wanted)) if _AT_END in hunk else start
+        for tidy in (str, str.rstrip, str.strip, _plain):
+            text, sought = ("\n" + "".join(f"{tidy(line)}\n" for line in each) for each in (lines[first:], wanted))
+            if (found := text.find(sought)) >= 0:
+                return first + text.count("\n", 0, found), tried
     raise BadData("the patch does not fit the file, so the result cannot be checked")
+
+
+def _plain(line: str) -> str:
+    """The file is read without its BOM, and Codex reads it with one."""
+    return plainly_typed(line.removeprefix("\ufeff")).strip()
