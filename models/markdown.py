@@ -8,9 +8,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from harness_cockpit.models.wording import clean
+from harness_cockpit.models.wording import clean, uncoloured
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _FENCE = re.compile(r"([ \t]*)(`{3,}|~{3,})(.*)")
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _BULLET = re.compile(r"(?:[-*+•]|[0-9]{1,9}[.)])[ \t]+")
@@ -70,14 +69,14 @@ class Row(NamedTuple):
 
 
 class Markdown:
-    """One pass over a text with LF line ends.
+    """One pass over a text with LF line ends. Colour codes are left out of its lines, which keep their numbers.
 
     `frontmatter` keeps a leading `---` block out of the prose, where its comments would read as headings.
     `loose` reads as a person would: a fence may be indented, as under a list item, and a comment is no prose.
     """
 
     def __init__(self, text: str, *, frontmatter: bool = False, loose: bool = False) -> None:
-        self.lines = text.removesuffix("\n").split("\n") if text else []
+        self.lines = uncoloured(text.removesuffix("\n")).split("\n") if text else []
         self.frontmatter_end = self._frontmatter_end() if frontmatter else 0
         self.prose: list[Line] = []
         self.headings: list[Heading] = []
@@ -95,8 +94,7 @@ class Markdown:
         # A comment that never closes hides nothing.
         last_comment_end = max([n for n, text in enumerate(self.lines, 1) if "-->" in text], default=0) if loose else 0
         for number, text in enumerate(self.lines[self.frontmatter_end :], self.frontmatter_end + 1):
-            if not text.isprintable():  # pasted from a web page or a terminal
-                text = _COLOUR.sub("", text).replace("\xa0", " ")
+            text = text.replace("\xa0", " ")  # pasted from a web page
             line, opening = Line(number, text), text.lstrip()[:1]
             marker = _FENCE.match(text) if opening in "`~" else None
             if fence:

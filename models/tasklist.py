@@ -1,4 +1,4 @@
-"""OpenSpec's `tasks.md`, counted as OpenSpec counts it."""
+"""OpenSpec's `tasks.md`, counted as OpenSpec counts it, and also where colour codes would hide a box."""
 
 import re
 from functools import cached_property
@@ -7,12 +7,14 @@ from typing import NamedTuple
 from harness_cockpit.models.board import Progress
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.value import Value
+from harness_cockpit.models.wording import COLOUR_CODE, uncoloured
 
 # Boxes in fences and comments count too: OpenSpec will not let a stray fence hide real work.
 _BOX = re.compile(
     r"[\s\ufeff]*+(?:[-*+]|[0-9]{1,9}[.)])\s*+"
     r"\[(?P<inside>\s*+(?P<mark>[^\s\]\U00010000-\U0010ffff])?\s*+)\](?P<text>.*)"
 )
+_INSIDE = re.compile(r"(?<=\[)(?<!\x1b\[)[^\]]*")
 _ID = re.compile(r"[*_`]*(?:[Tt]ask )?([0-9]+[A-Za-z]*(?:\.[0-9]+[A-Za-z]*)*)[.:)]?[*_`]*[.:]?(?:\s+|$)")
 
 
@@ -22,6 +24,8 @@ class Box(NamedTuple):
     # Text, never a number: 1.10 is not 1.1.
     id: str | None
     text: str
+    # A change can have several task files.
+    path: str = ""
 
 
 class TaskList(Value):
@@ -44,17 +48,18 @@ class TaskList(Value):
 
 def read_task_list(document: Document) -> TaskList:
     boxes = []
-    for number, line in enumerate(document.text.split("\n"), 1):
+    for number, line in enumerate(uncoloured(document.text).split("\n"), 1):
         box = _BOX.match(line)
         is_link = box and box["text"].startswith(("(", "[")) and not box["inside"].isspace()
         if box and not is_link:
             text = box["text"].strip()
             named = _ID.match(text)
             task, text = (named[1], text[named.end() :]) if named else (None, text)
-            boxes.append(Box(line=number, done=box["mark"] in ("x", "X"), id=task, text=text))
+            boxes.append(Box(line=number, done=box["mark"] in ("x", "X"), id=task, text=text, path=document.path))
     return TaskList(boxes=tuple(boxes))
 
 
 def ticked(line: str) -> str:
-    box = _BOX.match(line)
-    return line if box is None else f"{line[: box.start('inside')]}x{line[box.end('inside') :]}"
+    """Its colour codes stay."""
+    box = _BOX.match(uncoloured(line)) and _INSIDE.search(line)
+    return f"{line[: box.start()]}x{''.join(COLOUR_CODE.findall(box[0]))}{line[box.end() :]}" if box else line

@@ -14,6 +14,7 @@ from harness_cockpit.models.pennyfarthing.assessments import Assessment, Stateme
 from harness_cockpit.models.pennyfarthing.history import Handover, Visit, handovers_in, moment_in, name_in, visits_in
 from harness_cockpit.models.pennyfarthing.review_findings import Delivery, delivery_in
 from harness_cockpit.models.pennyfarthing.workflows import APPROVED, DEFAULT, whole_number
+from harness_cockpit.models.wording import uncoloured
 
 _SIGN = re.compile(r"story|workflow|phase|assessment|session", re.IGNORECASE)
 _TITLE = re.compile(r"^# +(.{1,300})", re.MULTILINE)
@@ -66,7 +67,7 @@ def title_of(document: Document) -> str:
     if not _SIGN.search(document.saved):
         cause = "it names no story, workflow or phase" if document.saved.strip() else "the file is empty"
         raise Unreadable(document.path, f"not a session: {cause}")
-    opening = document.saved[:2000].replace("\r\n", "\n").replace("\r", "\n")
+    opening = uncoloured(document.saved[:2000]).replace("\r\n", "\n").replace("\r", "\n")
     found = _TITLE.findall(opening, opening.find("\n---") + 1 if re.match(r"---[ \t]*\n", opening) else 0)
     titles = [plain(each) for each in found[:2]]
     named = (title[prefix.end() :] for title in titles if (prefix := _TITLE_PREFIX.match(title)))

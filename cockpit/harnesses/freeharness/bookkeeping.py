@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
 from harness_cockpit.cockpit.harnesses.freeharness.actions import TaskAction, review_file
+from harness_cockpit.cockpit.harnesses.freeharness.task_files import read_schemas, task_paths
+from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.document import appending
+from harness_cockpit.models.document import Document, appending
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Finding, Place, Severity
@@ -15,12 +17,13 @@ from harness_cockpit.models.freeharness.detail import ChangeDetail, TaskDetail
 from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, lost_decisions
 from harness_cockpit.models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS, STALE
+from harness_cockpit.models.freeharness.journals import CHANGES
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.standing import State, standing_of
 from harness_cockpit.models.review_lines import CAP, round_line
 from harness_cockpit.models.rounds import review_facts
 from harness_cockpit.models.tasklist import Box, read_task_list, ticked
-from harness_cockpit.models.wording import listed
+from harness_cockpit.models.wording import listed, uncoloured
 
 
 class RecordRound(TaskAction):
@@ -70,6 +73,11 @@ def _doubts(item: Item) -> list[Finding]:
     return [each for each in item.findings if each.severity is not Severity.INFO or each.code == CHANGED_IN_REVIEW]
 
 
+def _task_files(request: Request, change: str) -> list[Document]:
+    files = Files(request.workspace.root)
+    return [request.workspace.require(path) for path in task_paths(files, f"{CHANGES}/{change}", read_schemas(files))]
+
+
 class Close(TaskAction):
     name = "close"
     title = "Close the task"
@@ -99,15 +107,18 @@ class Close(TaskAction):
         if refusal := self.refusal(item):
             raise refusal
         detail = TaskDetail.of(item)
-        document = request.workspace.require(detail.task_list_path)
-        tasks, lines, changes = read_task_list(document), document.text.split("\n"), {}
+        documents = {each.path: each for each in _task_files(request, item.key.id.partition("/")[0])}
+        lists = [read_task_list(document) for document in documents.values()]
+        changes: dict[str, dict[tuple[int, int], str]] = {}
         for member in detail.members:
-            if len(boxes := tasks.boxes_of(member)) != 1:
-                raise Refused("no-box", f"{document.path} has {len(boxes) or 'no'} boxes for task {member}")
-            changes[boxes[0].line, 1] = ticked(lines[boxes[0].line - 1]) + "\n"
+            if len(boxes := [box for each in lists for box in each.boxes_of(member)]) != 1:
+                where = f"{listed(list(documents))} {'have' if lists[1:] else 'has'}"
+                raise Refused("no-box", f"{where} {len(boxes) or 'no'} boxes for task {member}")
+            line = documents[boxes[0].path].saved_lines[boxes[0].line - 1].rstrip("\r\n")
+            changes.setdefault(boxes[0].path, {})[boxes[0].line, 1] = f"{ticked(line)}\n"
         return Plan(
             summary=f"{item.key.id}: closed",
-            edits=(document.spliced(changes),),
+            edits=tuple(documents[path].spliced(lines) for path, lines in changes.items()),
             notes=tuple(finding.message for finding in _doubts(item)),
         )
 
@@ -160,12 +171,13 @@ class DraftBrief(Action):
 
     def defaults(self, request: Request) -> Mapping[str, str]:
         boxes, place = _unbriefed(request.item), request.place
-        pointed_at = (box for box in boxes if place == Place(path=request.item.path, line=box.line))
+        pointed_at = (box for box in boxes if place == Place(path=box.path, line=box.line))
         return {"task": next(pointed_at, boxes[0]).id or ""}
 
     def plan(self, request: Request) -> Plan:
         change, task = request.item.key.id, request.value("task")
-        document = request.workspace.require(request.item.path)
+        documents = _task_files(request, change)
+        document = next((each for each in documents if read_task_list(each).boxes_of(task)), documents[0])
         path = f"{SDD}/{change}/{task}{BRIEF_SUFFIX}"
         if not (boxes := read_task_list(document).boxes_of(task)):
             raise BadInput(f"{document.path} has no task {task}")
@@ -173,6 +185,6 @@ class DraftBrief(Action):
             raise Refused("already-briefed", f"task {task} is done or has a brief")
         if (base := request.workspace.git().commit_id("HEAD")) is None:
             raise Refused("no-base", "the repository has no commit to be the Base")
-        text = drafted_brief(change, boxes[0], document.text, base)
+        text = drafted_brief(change, boxes[0], uncoloured(document.text), base)
         scope = Place(path=path, line=text.split("\n").index(SCOPE_PLACEHOLDER) + 1)
         return Plan(summary=f"drafted {path}", edits=(Edit.creating(path, text),), then_edit=scope)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from harness_cockpit.cockpit.harnesses.freeharness.task_files import Schemas, read_schemas, task_list_of
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
 from harness_cockpit.models.document import Source
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, REPORT_SUFFIX, SDD, Brief, read_brief
 from harness_cockpit.models.freeharness.journals import ARCHIVE, CHANGES, Change, Journals, Task, boxes_for
 from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.tasklist import TaskList, read_task_list
+from harness_cockpit.models.tasklist import TaskList
 from harness_cockpit.models.wording import natural_order
 
 
@@ -28,9 +29,11 @@ def read_journals(files: Files) -> Journals:
     homes |= {name: f"{ARCHIVE}/{name}" for name in archived} | {name: f"{CHANGES}/{name}" for name in active}
     briefs_at = {homes.get(name, f"{CHANGES}/{name}"): name for name in briefed}
 
+    schemas = read_schemas(files)
+
     def change(name: str, parent: str) -> Change:
         folder = f"{parent}/{name}"
-        about = (name, folder, briefs_at.get(folder), name in homes)
+        about = (name, folder, briefs_at.get(folder), name in homes, schemas)
         read: Callable[[Change | None], Change] = partial(_change, files, *about)
         return files.part(about, read)
 
@@ -39,9 +42,11 @@ def read_journals(files: Files) -> Journals:
     return Journals(tuple(each for each in changes if each.planned or each.tasks))
 
 
-def _change(files: Files, name: str, folder: str, briefed: str | None, planned: bool, last: Change | None) -> Change:
+def _change(
+    files: Files, name: str, folder: str, briefed: str | None, planned: bool, schemas: Schemas, last: Change | None
+) -> Change:
     """What has not changed is kept, with all that was worked out from it."""
-    task_list, archived = files.load(f"{folder}/tasks.md", read_task_list), folder.startswith(f"{ARCHIVE}/")
+    task_list, archived = task_list_of(files, folder, schemas), folder.startswith(f"{ARCHIVE}/")
     earlier, boxes = (
         {task.stem: task for task in last.tasks} if last else {},
         task_list.value.boxes if task_list.value else (),
@@ -87,4 +92,5 @@ def _tasks(
         last = earlier[stem].report if stem in earlier else None
         rewriting = report.value and report.value.unfinished and last and not last.unfinished
         boxes = boxes_for((brief.value and brief.value.tasks) or (stem,), task_list.value)
-        yield Task(change, stem, brief, report, last if rewriting else None, boxes, task_list.path, archived)
+        listed_in = boxes[0].path if boxes else task_list.path
+        yield Task(change, stem, brief, report, last if rewriting else None, boxes, listed_in, archived)

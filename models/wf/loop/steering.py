@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.markdown import Markdown, as_bullet, fields, plain
-from harness_cockpit.models.wording import one_line
+from harness_cockpit.models.wording import one_line, uncoloured
 
 _AFTER = re.compile(r"after cycle ([0-9]{1,9})", re.IGNORECASE)
 _ANSWER, _RESUME = "Checkpoint answer", "Resume requested"
@@ -45,7 +45,7 @@ def parse_directions(document: Document) -> Directions:
 
 
 def parse_stop(document: Document) -> Stop:
-    return Stop(_after(document.text))
+    return Stop(_after(uncoloured(document.text)))
 
 
 def _signed(what: str, cycle: int, who: str, now: float) -> str:
