@@ -11,6 +11,7 @@ from harness_cockpit.models.review_lines import read_finding, severity_group
 from harness_cockpit.models.rounds import ReviewFinding
 from harness_cockpit.models.superpowers.labels import read_label
 from harness_cockpit.models.tasklist import read_task_list
+from harness_cockpit.models.wording import uncoloured
 
 _LONGEST_REPORT = 2**16
 STOPPED = ("BLOCKED", "NEEDS_CONTEXT")
@@ -91,7 +92,7 @@ def read_report(document: Document) -> Report:
             if status := next(filter(None, (re.match(pattern, text) for pattern in patterns)), None):
                 found = Report(status[1].upper().replace(" ", "_"), line.number)
             under_status = text.lower().rstrip(":") == "status"
-    return found._replace(text=document.text if len(document.text) < _LONGEST_REPORT else "")
+    return found._replace(text=uncoloured(document.text) if len(document.text) < _LONGEST_REPORT else "")
 
 
 def read_review(document: Document) -> SavedReview:

@@ -13,6 +13,7 @@ from harness_cockpit.models.pennyfarthing.history import name_in
 from harness_cockpit.models.pennyfarthing.journals import Journals, SessionFiles, Shelf
 from harness_cockpit.models.pennyfarthing.story import SessionFile, story_id
 from harness_cockpit.models.pennyfarthing.workflows import Workflows, whole_number
+from harness_cockpit.models.wording import uncoloured
 
 T = TypeVar("T")
 
@@ -29,7 +30,7 @@ def _unparsed(document: Document) -> Document:
 
 
 def _agent_name(document: Document) -> str | None:
-    return name_in(document.text)
+    return name_in(uncoloured(document.text))
 
 
 def _version(document: Document) -> str | None:

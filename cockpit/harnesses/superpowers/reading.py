@@ -13,6 +13,7 @@ from harness_cockpit.models.superpowers.ledger import read_ledger
 from harness_cockpit.models.superpowers.papers import PlanText, read_plan, read_report, read_review
 from harness_cockpit.models.superpowers.run import Run
 from harness_cockpit.models.superpowers.task import Papers
+from harness_cockpit.models.wording import uncoloured
 
 LEDGER, PLAN_PATH = "progress.md", "plan-path"
 _PLAN_FOLDERS = ("docs/superpowers/plans", "docs/plans")
@@ -20,7 +21,7 @@ _PAPER = re.compile(r"task-(?P<task>(?:[a-z]+-?)?[0-9][0-9a-z.]*)-(?P<what>[\w.-
 
 
 def _first_line(document: Document) -> str:
-    return document.text.strip().partition("\n")[0].strip()
+    return uncoloured(document.text).strip().partition("\n")[0].strip()
 
 
 def _papers(files: Files, folder: str, names: list[str]) -> Iterator[tuple[str, Papers]]:
