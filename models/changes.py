@@ -22,10 +22,12 @@ class Change(Value):
     removed: int | None = 0
     # Of the content in the working tree, so a commit does not alter it.
     digest: str = ""
+    # One side is past the limit on a file's size, and was not read.
+    too_large: bool = False
 
     @property
     def stat(self) -> str:
-        return "binary" if self.added is None else f"+{self.added} -{self.removed}"
+        return "too large" if self.too_large else "binary" if self.added is None else f"+{self.added} -{self.removed}"
 
 
 def full_id(sha: str, sorted_ids: Sequence[str]) -> str | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from harness_cockpit.cockpit.core.desk import Desk, all_actions
 from harness_cockpit.cockpit.core.drafts import wait_for_saves
 from harness_cockpit.cockpit.core.notebook import Look, Notebook
-from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, diff_files, working_side
+from harness_cockpit.cockpit.workspace.diffs import Side, base_sides, committed_sides, diff_files, working_side
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.claims.subject import with_notes
@@ -91,7 +91,7 @@ def open_diff(desk: Desk, item: Item, stretch: str | None = None) -> OpenDiff:
     paths = list({*(file.path for file in subject.files if file.change), *looks})
     on_disk = ((path, working_side(workspace.root, path)) for path in paths)
     working = committed_sides(git, subject.head, paths) if subject.head else dict(on_disk)
-    committed = committed_sides(git, subject.base, paths)
+    committed = base_sides(git, subject.base, paths)
     for harness, journals in desk.reader_of(item.key).in_use():
         subject = harness.adapter.annotated(journals, subject, lambda path: working.get(path, Side()).text)
     moved = [comment.following(working.get(comment.path, Side()).text) for comment in comments]

@@ -7,10 +7,10 @@ change, and a text that the cockpit remembered compares just like one from a com
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.files import read_bytes
+from harness_cockpit.cockpit.workspace.files import TOO_LARGE, read_bytes, within_limits
 from harness_cockpit.cockpit.workspace.git import Git, GitError, compare_folders
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.diff.patch import FileDiff, Hunk, read_patch
@@ -35,14 +35,16 @@ def _decoded(path: str, raw: bytes | None) -> Side:
         return Side(remark=f"binary, {len(raw or b''):,} bytes")
     if document is None:
         return Side()
+    # A lone CR ends no line for git, so it ends none here: counts and line numbers must be git's.
+    text = document.saved.replace("\r\n", "\n")
     oddities = {
         document.encoding: document.encoding != "utf-8",
         "a BOM": bool(document.bom),
         "CRLF": "\r\n" in document.saved,
-        "lone CRs, shown as line ends": "\r" in document.saved.replace("\r\n", ""),
-        "no final newline": bool(document.text) and not document.text.endswith("\n"),
+        "lone CRs": "\r" in text,
+        "no final newline": bool(text) and not text.endswith("\n"),
     }
-    return Side(document.text, form=", ".join(name for name, present in oddities.items() if present))
+    return Side(text, form=", ".join(name for name, present in oddities.items() if present))
 
 
 def working_side(root: Path, path: str) -> Side:
@@ -57,8 +59,28 @@ def working_side(root: Path, path: str) -> Side:
         return Side(remark=problem.cause if isinstance(problem, Unreadable) else str(problem))
 
 
+def _committed_side(path: str, raw: bytes | None) -> Side:
+    try:
+        return Side(remark=TOO_LARGE) if raw is None else _decoded(path, within_limits(path, raw))
+    except Unreadable as problem:
+        return Side(remark=problem.cause)
+
+
 def committed_sides(git: Git, commit: str, paths: Sequence[str]) -> dict[str, Side]:
-    return {path: _decoded(path, raw) for path, raw in git.contents(commit, paths).items()}
+    return {path: _committed_side(path, raw) for path, raw in git.blobs(commit, paths).items()}
+
+
+def base_sides(git: Git, commit: str, paths: Sequence[str]) -> dict[str, Side]:
+    """What changes are counted from: a commit, and for a file in a submodule, that submodule's HEAD."""
+    sides = committed_sides(git, commit, paths)
+    missing = {git.from_top(path): path for path in paths if path not in sides}
+    folders = {str(folder) for path in missing for folder in PurePosixPath(path).parents[:-1]}
+    checkouts = [folder for folder in folders if os.path.lexists(git.top / folder / ".git")]
+    for folder in git.submodules_among(checkouts):
+        if (inner := git.submodule(folder)) and (head := inner.commit_id("HEAD")):
+            inside = [path.removeprefix(f"{folder}/") for path in missing if path.startswith(f"{folder}/")]
+            sides |= {missing[f"{folder}/{path}"]: side for path, side in base_sides(inner, head, inside).items()}
+    return sides
 
 
 def _compare(pairs: Sequence[tuple[Side, Side]]) -> Iterator[tuple[int, int, list[Hunk]]]:

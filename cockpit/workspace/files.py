@@ -18,6 +18,7 @@ from harness_cockpit.models.wording import natural_order
 T = TypeVar("T")
 
 MOST_BYTES, LONGEST_LINE, MOST_LINES = 32 * 2**20, 2 * 2**20, 1_000_000
+TOO_LARGE = f"larger than the limit of {MOST_BYTES >> 20} MB"
 _confinements: list[Callable[[Path, str], bool]] = []
 
 
@@ -30,7 +31,7 @@ def confine_reading(allowed: Callable[[Path, str], bool]) -> None:
     _confinements.append(allowed)
 
 
-def _within_limits(path: str, raw: bytes) -> bytes:
+def within_limits(path: str, raw: bytes) -> bytes:
     """A binary file has no lines to count: it is refused as binary by whoever wants its text."""
     if len(raw) <= MOST_LINES or b"\0\0\0\0" in raw:
         return raw
@@ -53,14 +54,19 @@ def read_bytes(root: Path, path: str) -> bytes | None:
             raise Unreadable(path, "outside what is shared with a browser")
         with open_regular(str(root / path)) as file:
             if os.fstat(file.fileno()).st_size > MOST_BYTES:
-                raise Unreadable(path, f"larger than the limit of {MOST_BYTES >> 20} MB")
-            return _within_limits(path, file.read())
+                raise Unreadable(path, TOO_LARGE)
+            return within_limits(path, file.read())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as problem:
         raise Unreadable(path, cause_of(problem)) from None
     except ValueError:
         raise Unreadable(path, "not a valid file name") from None
+
+
+def blob_id(raw: bytes) -> str:
+    """As a SHA-1 repository names these bytes."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(raw), raw), usedforsecurity=False).hexdigest()
 
 
 def read_document(root: Path, path: str) -> Document | None:
@@ -235,8 +241,7 @@ class Files:
             self._allowance -= 1
             if raw is None:
                 return raw, Source(path)
-            blob = hashlib.sha1(b"blob %d\0%b" % (len(raw), raw), usedforsecurity=False).hexdigest()
-            return raw, Source(path, parse(Document.decode(path, raw)), blob=blob)
+            return raw, Source(path, parse(Document.decode(path, raw)), blob=blob_id(raw))
         except Unreadable as problem:
             return None, Source(path, problem=error("unreadable", problem.cause, path))
         except Exception as fault:  # a fault in a parser costs one row, not the board

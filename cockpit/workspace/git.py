@@ -6,15 +6,19 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
+from harness_cockpit.cockpit.workspace.files import MOST_BYTES
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.wording import one_line
 
 TIME_LIMIT = 60
+# The first whose `rev-parse` knows `--end-of-options`.
+OLDEST_GIT = (2, 30)
+_SETTINGS_IN_VARIABLES, _GLOBAL_FILE_IN_A_VARIABLE = (2, 31), (2, 32)
 _ARGUMENTS_PER_CALL = 500
 
 _READ_ENVIRONMENT = {
@@ -26,7 +30,9 @@ _READ_ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "none",
 }
 _READ_SETTINGS = {
-    "core.fsmonitor": "false",
+    # Not "false": before 2.36 that is the name of a program to run.
+    "core.fsmonitor": "",
+    "core.bigFileThreshold": str(MOST_BYTES),
     "core.hooksPath": os.devnull,
     # Without this `git diff` locks the index, and breaks an agent's `git add`.
     "diff.autoRefreshIndex": "false",
@@ -48,7 +54,8 @@ _UNDER_WAY = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-# For every diff. A submodule's working tree has a configuration of its own, so it is not entered.
+SUBMODULE_MODE = "160000"
+# For every diff. A submodule's working tree has a configuration of its own, so only a `Git` of its own enters it.
 DIFF_OPTIONS = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
 
 
@@ -57,33 +64,65 @@ class GitError(BadInput):
 
 
 @cache
-def _try_out(program: str) -> None:
-    """Importing GitPython runs `git version` with no time limit, and raises if that fails."""
+def _version_of(program: str) -> tuple[int, ...]:
+    """Also tries it out: importing GitPython runs `git version` with no time limit, and raises if that fails."""
     try:
-        subprocess.run(
+        answer = subprocess.run(
             [program, "version"], stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=TIME_LIMIT
         )
     except subprocess.TimeoutExpired:
         raise GitError(f"git version gave no answer in {TIME_LIMIT} s") from None
     except (subprocess.CalledProcessError, OSError):
         raise GitError(f"{program} does not work: `git version` fails") from None
+    if (found := re.search(rb"git version (\d+(?:\.\d+)+)", answer.stdout)) is None:
+        raise GitError(f"{program} does not work: `git version` names no version")
+    return tuple(map(int, found[1].split(b".")))
+
+
+def dotted(version: Sequence[int]) -> str:
+    return ".".join(map(str, version))
+
+
+def git_version() -> tuple[int, ...]:
+    """Raises `GitError` unless there is a git that works and is new enough."""
+    if (program := shutil.which("git")) is None:
+        raise GitError("git is not installed")
+    if (version := _version_of(program)) < OLDEST_GIT:
+        raise GitError(f"git {dotted(version)} is too old (the cockpit needs {dotted(OLDEST_GIT)} or newer)")
+    return version
+
+
+def _passing(settings: Mapping[str, str], version: tuple[int, ...]) -> tuple[list[str], dict[str, str]]:
+    """The options and variables that put settings in force. Every git obeys `-c`, but it ends a name at any `=`."""
+    options = [word for key, value in settings.items() if "=" not in key for word in ("-c", f"{key}={value}")]
+    if not (awkward := [key for key in settings if "=" in key]):
+        return options, {}
+    if version < _SETTINGS_IN_VARIABLES:
+        raise GitError(f"it takes git {dotted(_SETTINGS_IN_VARIABLES)} to switch off the repository's {awkward[0]}")
+    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(first + len(awkward))}
+    for index, key in enumerate(awkward, first):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": settings[key]}
+    return options, variables
 
 
 def _execute(
-    folder: Path, arguments: Sequence[str], environment: Mapping[str, str], given: BinaryIO | None = None
+    folder: Path,
+    arguments: Sequence[str],
+    settings: Mapping[str, str],
+    environment: Mapping[str, str] = _READ_ENVIRONMENT,
+    given: BinaryIO | None = None,
 ) -> tuple[int, bytes, str]:
-    if (program := shutil.which("git")) is None:
-        raise GitError("git is not installed")
+    options, variables = _passing(settings, git_version())
     if not folder.is_dir():
         raise GitError(f"{folder} is gone")
-    _try_out(program)
     import git  # slow to import
 
     try:
         status, output, complaint = git.Git(folder).execute(
-            ["git", *arguments],
+            ["git", *options, *arguments],
             istream=given,
-            env=dict(environment),
+            env={**environment, **variables},
             stdout_as_string=False,
             strip_newline_in_stdout=False,
             with_extended_output=True,
@@ -108,22 +147,14 @@ def in_batches(arguments: Iterable[str]) -> Iterator[list[str]]:
     return (ordered[start : start + _ARGUMENTS_PER_CALL] for start in range(0, len(ordered), _ARGUMENTS_PER_CALL))
 
 
-def _as_variables(settings: Mapping[str, str]) -> dict[str, str]:
-    first = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
-    for index, (key, value) in enumerate(settings.items(), first):
-        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-    return variables
-
-
 class Git:
     """One look at the repository around a root. Open a new one for each look: its configuration may change."""
 
     def __init__(self, root: Path) -> None:
         """Raises `GitError` when there is no git or no repository."""
-        self._environment = dict(_READ_ENVIRONMENT)
+        self._settings = _READ_SETTINGS
         arguments = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"]
-        status, output, complaint = _execute(root, arguments, self._environment)
+        status, output, complaint = _execute(root, arguments, self._settings)
         if status:
             raise GitError("not a git repository" if "not a git repository" in complaint else f"git: {complaint}")
         top, own_folder, common_folder, self._prefix = os.fsdecode(output).split("\n")[:4]
@@ -133,7 +164,6 @@ class Git:
         self._users = {key: value for scope, key, value in self._configuration if scope not in _OWN_SCOPES}
         self._own = {key: value for scope, key, value in self._configuration if scope in _OWN_SCOPES}
         self._settings = _READ_SETTINGS | self._filters_switched_off()
-        self._environment |= _as_variables(self._settings)
 
     def _read_configuration(self) -> list[tuple[str, str, str]]:
         parts = split_nul(self.read("config", "--list", "--show-scope", "-z"))
@@ -147,35 +177,46 @@ class Git:
 
     def read(self, *arguments: str) -> bytes:
         """The output of a command that changes nothing, run at the top of the working tree."""
-        status, output, complaint = _execute(self.top, arguments, self._environment)
+        status, output, complaint = _execute(self.top, arguments, self._settings)
         if status:
             raise GitError(f"git {arguments[0]}: {complaint or f'exit {status}'}")
         return output
 
     def _answer(self, *arguments: str) -> str | None:
-        status, output, _ = _execute(self.top, arguments, self._environment)
+        status, output, _ = _execute(self.top, arguments, self._settings)
         return None if status else os.fsdecode(output).strip()
 
-    def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
-        """The bytes of those paths, relative to the root, that are files in a commit."""
-        paths = [path for path in paths if "\n" not in path]
+    def _cat_file(self, option: str, names: Iterable[str]) -> bytes:
         try:
-            with tempfile.TemporaryFile() as names:
-                names.writelines(os.fsencode(f"{commit}:{self.from_top(path)}\n") for path in paths)
-                names.seek(0)
-                status, output, complaint = _execute(self.top, ["cat-file", "--batch"], self._environment, names)
+            with tempfile.TemporaryFile() as given:
+                given.writelines(os.fsencode(f"{name}\n") for name in names)
+                given.seek(0)
+                status, output, complaint = _execute(self.top, ["cat-file", option], self._settings, given=given)
         except OSError as problem:
             raise GitError(f"git needs a scratch file: {problem.strerror}") from None
         if status:
             raise GitError(f"git cat-file: {complaint}")
-        found, start = {}, 0
-        for path in paths:
-            end = output.index(b"\n", start)
-            header = re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)", output[start:end])
-            start = end + 1 + (int(header[2]) + 1 if header else 0)
-            if header and header[1] == b"blob":
-                found[path] = output[end + 1 : start - 1]
+        return output
+
+    def blobs(self, commit: str, paths: Sequence[str]) -> dict[str, bytes | None]:
+        """The bytes of those paths, relative to the root, that are files in a commit. None for one past the limit."""
+        paths = [path for path in paths if "\n" not in path]
+        listing = self._cat_file("--batch-check", (f"{commit}:{self.from_top(path)}" for path in paths))
+        headers = (re.fullmatch(rb"([0-9a-f]+) blob (\d+)", line) for line in listing.split(b"\n"))
+        files = {path: header for path, header in zip(paths, headers, strict=False) if header}
+        small = {path: header for path, header in files.items() if int(header[2]) <= MOST_BYTES}
+        output = self._cat_file("--batch", (header[1].decode() for header in small.values())) if small else b""
+        found: dict[str, bytes | None] = dict.fromkeys(files)
+        end = -1
+        for path, header in small.items():
+            start = output.index(b"\n", end + 1) + 1
+            end = start + int(header[2])
+            found[path] = output[start:end]
         return found
+
+    def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
+        """The same, without those past the limit."""
+        return {path: raw for path, raw in self.blobs(commit, paths).items() if raw is not None}
 
     def from_root(self, path: str) -> str:
         """A path as git prints it, made relative to the root, which may lie below the top."""
@@ -190,6 +231,28 @@ class Git:
             return None
         found = self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
         return found if found and re.fullmatch(r"[0-9a-f]{40,64}", found) else None
+
+    def empty_tree(self) -> str:
+        return self.read("hash-object", "-t", "tree", os.devnull).decode().strip()
+
+    def submodules_among(self, paths: Collection[str]) -> set[str]:
+        """The paths are relative to the top."""
+        listings = (self.read("ls-files", "-z", "--stage", "--", *batch) for batch in in_batches(paths))
+        entries = (entry for listing in listings for entry in split_nul(listing))
+        return {entry.partition("\t")[2] for entry in entries if entry.startswith(SUBMODULE_MODE)}.intersection(paths)
+
+    def submodule(self, path: str) -> "Git | None":
+        """The repository checked out at a path, relative to the top, with its own configuration made safe."""
+        folder = self.top / path
+        if Path(os.path.realpath(folder)) != folder or not os.path.lexists(folder / ".git"):
+            return None
+        try:
+            inner = Git(folder)
+        except GitError as problem:
+            raise GitError(f"submodule {path}: {problem}") from None
+        if inner.top != folder:
+            raise GitError(f"submodule {path}: git looks for its files in {inner.top}")
+        return inner
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         return self._answer("merge-base", "--is-ancestor", "--end-of-options", older, newer) is not None
@@ -222,7 +285,7 @@ class Git:
         return {self._own_folder, *([(self._common_folder / reference).parent] if reference else [])}
 
     def committing(self, paths: Sequence[str]) -> dict[str, str]:
-        """The environment for a commit, with the user's own hooks and signer. Raises if it is better made by hand."""
+        """The settings for a commit, with the user's own hooks and signer. Raises if it is better made by hand."""
         if doing := next((name for file, name in _UNDER_WAY.items() if (self._own_folder / file).exists()), None):
             raise GitError(f"a {doing} is under way")
         # To go on without these would commit unsigned what should be signed, or in the clear what should be encrypted.
@@ -240,24 +303,32 @@ class Git:
             if os.access(in_force / hook, os.X_OK):
                 raise GitError(f"it would run the repository's own {hook} hook")
         users_hooks = {"core.hooksPath": str(hooks)} if hooks.is_absolute() else {}
-        return _READ_ENVIRONMENT | _as_variables(self._settings | users_hooks)
+        return self._settings | users_hooks
 
 
 def compare_folders(parent: Path, old: str, new: str) -> bytes:
     """The patch between two folders of text files that lie in no repository, with renames found."""
     options = ("--no-index", "--text", "--find-renames", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/")
-    settings = ("-c", "diff.suppressBlankEmpty=false", "-c", "core.autocrlf=false")
-    arguments = [*settings, "diff", *options, *DIFF_OPTIONS, old, new]
+    settings = {"diff.suppressBlankEmpty": "false", "core.autocrlf": "false"}
+    arguments = ["diff", *options, *DIFF_OPTIONS, old, new]
     environment = {**_READ_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": str(parent.resolve().parent)}
-    status, output, complaint = _execute(parent, arguments, environment)
+    status, output, complaint = _execute(parent, arguments, settings, environment)
     if status not in (0, 1):
         raise GitError(f"git diff: {complaint}")
     return output
 
 
-def run_git(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> str:
-    """A command that writes, with all that is configured, unless `environment` says otherwise."""
-    status, output, complaint = _execute(folder, arguments, {"GIT_LITERAL_PATHSPECS": "1", **(environment or {})})
+def run_git(
+    folder: Path,
+    *arguments: str,
+    settings: Mapping[str, str] | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> str:
+    """A command that writes, with all that is configured, unless `settings` or `environment` say otherwise."""
+    environment = {"GIT_LITERAL_PATHSPECS": "1", **(environment or {})}
+    if environment.get("GIT_CONFIG_GLOBAL") == os.devnull and git_version() < _GLOBAL_FILE_IN_A_VARIABLE:
+        environment |= {"HOME": os.devnull, "XDG_CONFIG_HOME": os.devnull}
+    status, output, complaint = _execute(folder, arguments, settings or {}, environment)
     if status:
         raise GitError(f"git {arguments[0]}: {complaint or one_line(os.fsdecode(output)) or f'exit {status}'}")
     return os.fsdecode(output).strip()
@@ -266,7 +337,7 @@ def run_git(folder: Path, *arguments: str, environment: Mapping[str, str] | None
 def commit_only(paths: Sequence[Path], message: str) -> str:
     """Commits these files, in the checkout that holds them, and leaves all else that is staged as it is."""
     folder, names = paths[-1].parent, [str(path) for path in paths]
-    environment = Git(folder).committing(names)
-    run_git(folder, "add", "--", *names, environment=environment)
-    run_git(folder, "commit", "--quiet", "--only", "--message", message, "--", *names, environment=environment)
-    return run_git(folder, "rev-parse", "--short", "HEAD")
+    run = partial(run_git, folder, settings=Git(folder).committing(names), environment=_READ_ENVIRONMENT)
+    run("add", "--", *names)
+    run("commit", "--quiet", "--only", "--message", message, "--", *names)
+    return run("rev-parse", "--short", "HEAD")

@@ -1,65 +1,26 @@
 """The net difference between a commit and the working tree."""
 
-import hashlib
 import os
 import stat
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
-from itertools import islice
-from pathlib import Path
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, in_batches, split_nul
+from harness_cockpit.cockpit.workspace.content import ABSENT, content_of, files_under, is_too_large
+from harness_cockpit.cockpit.workspace.files import MOST_BYTES
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, SUBMODULE_MODE, Git, in_batches, split_nul
 from harness_cockpit.models.changes import Change, ChangeKind
+from harness_cockpit.models.scopes import is_under
 
-ABSENT = "absent"
-_MOST_NESTED_FOLDERS = 500
-
-
-class Content(NamedTuple):
-    digest: str
-    # None for a binary file.
-    lines: int | None = 0
+_Counts = tuple[int | None, int | None]
 
 
-def content_of(path: Path) -> Content:
-    """What is at a path now. Links are not followed, and only regular files are opened."""
-    try:
-        status = path.lstat()
-        if stat.S_ISLNK(status.st_mode):
-            return Content(hashlib.sha256(b"link" + os.fsencode(path.readlink())).hexdigest()[:16], 1)
-        if stat.S_ISDIR(status.st_mode):
-            return _folder_content(path)
-        if not stat.S_ISREG(status.st_mode):
-            return Content("not a file", None)
-        stamp = Stamp.of(status)
-        read = _file_content if stamp.settled else _file_content.__wrapped__
-        return read(path, stamp, bool(status.st_mode & stat.S_IXUSR))
-    except (FileNotFoundError, NotADirectoryError):
-        return Content(ABSENT)
-    except OSError:
-        return Content("unreadable", None)
+class _Entry(NamedTuple):
+    """What a commit has at a path."""
 
-
-def _folder_content(folder: Path) -> Content:
-    """Git takes a repository inside this one for a single entry. An edit in it must still count as a change."""
-    hashed = hashlib.sha256()
-    for parent, folders, names in islice(os.walk(folder), _MOST_NESTED_FOLDERS):
-        folders[:] = sorted(name for name in folders if name != ".git")
-        for path in (Path(parent, name) for name in sorted(names)):
-            hashed.update(os.fsencode(path.relative_to(folder)) + content_of(path).digest.encode())
-    return Content(hashed.hexdigest()[:16], None)
-
-
-@lru_cache(maxsize=20_000)
-def _file_content(path: Path, _stamp: Stamp, executable: bool) -> Content:
-    hashed, lines, binary, last = hashlib.sha256(b"x" if executable else b"-"), 0, False, b"\n"
-    with path.open("rb") as file:
-        while chunk := file.read(2**20):
-            hashed.update(chunk)
-            lines, binary, last = lines + chunk.count(b"\n"), binary or b"\0" in chunk, chunk[-1:]
-    return Content(hashed.hexdigest()[:16], None if binary else lines + (last != b"\n"))
+    mode: str
+    id: str
+    size: int
 
 
 def changes_between(git: Git, base: str, head: str) -> Iterator[Change]:
@@ -79,38 +40,75 @@ class WorkingTree:
         self._changes: dict[str, tuple[Change, ...]] = {}
 
     @cached_property
+    def _index(self) -> tuple[dict[str, str], set[str]]:
+        listing, submodules = {}, set()
+        for entry in split_nul(self._git.read("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")):
+            path = entry[2:].rstrip("/") if entry[0] == "?" else entry.partition("\t")[2]
+            listing[path] = entry[0]
+            if entry[0] != "?" and entry.startswith(SUBMODULE_MODE, 2):
+                submodules.add(path)
+        return listing, submodules
+
+    @property
     def _listing(self) -> dict[str, str]:
         """Every file that git does not ignore, with its tag: `H` tracked, `?` untracked, others marked as unchanged."""
-        entries = split_nul(self._git.read("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"))
-        return {entry[2:].rstrip("/"): entry[0] for entry in entries}
+        return self._index[0]
+
+    @cached_property
+    def _submodules(self) -> dict[str, "WorkingTree"]:
+        """Those that are checked out, by their path from the root."""
+        found = ((path, self._git.submodule(path)) for path in sorted(self._index[1]))
+        return {self._git.from_root(path): WorkingTree(git) for path, git in found if git}
+
+    @cached_property
+    def _in_submodules(self) -> list[Change]:
+        """What is not committed in them. A commit there moves the submodule, and git lists that itself."""
+        found = [
+            change.model_copy(update={"path": f"{folder}/{change.path}"})
+            for folder, tree in self._submodules.items()
+            for change in tree.changes_since(tree._git.commit_id("HEAD") or tree._git.empty_tree())
+        ]
+        # No git looks into the folder of one that is not checked out, as in every new worktree.
+        for path in self._index[1]:
+            folder = self._git.top / path
+            if self._git.from_root(path) not in self._submodules and os.path.realpath(folder) == str(folder):
+                strays = (self._change(f"{path}/{file}", None, None) for file in files_under(folder))
+                found += filter(None, strays)
+        return found
 
     @cached_property
     def files(self) -> list[str]:
         """Every file that git does not ignore, and those that it tracks and that are gone."""
-        return [self._git.from_root(path) for path in self._listing]
+        inner = (f"{folder}/{path}" for folder, tree in self._submodules.items() for path in tree.files)
+        return [*map(self._git.from_root, self._listing), *inner]
 
     def folders(self) -> set[str]:
         """The folders that git does not ignore. An empty one counts: an agent makes it first, and fills it later."""
         untracked = self._git.read("ls-files", "-z", "--others", "--exclude-standard", "--directory")
-        found = {path.rpartition("/")[0] for path in (*self._listing, *split_nul(untracked))}
+        found = {path.rpartition("/")[0] for path in (*self._listing, *split_nul(untracked))} | self._index[1]
         for folder in list(found):
             while (folder := folder.rpartition("/")[0]) not in found:
                 found.add(folder)
-        return {self._git.from_root(folder or ".") for folder in found}
+        inner = (f"{top}/{folder}" for top, tree in self._submodules.items() for folder in tree.folders() - {"."})
+        return {*(self._git.from_root(folder or ".") for folder in found), *inner}
 
     def hidden_ignore_files(self) -> list[str]:
         """`.gitignore` files that are themselves ignored, beside files that are not. A tool's cache has none such."""
         paths = {f"{path.rpartition('/')[0]}/.gitignore".lstrip("/") for path in self._listing} - self._listing.keys()
-        return sorted(self._git.from_root(path) for path in paths if os.path.lexists(f"{self._git.top}/{path}"))
+        own = (self._git.from_root(path) for path in paths if os.path.lexists(f"{self._git.top}/{path}"))
+        inner = (f"{folder}/{path}" for folder, tree in self._submodules.items() for path in tree.hidden_ignore_files())
+        return sorted((*own, *inner))
 
     def changes_since(self, commit: str) -> tuple[Change, ...]:
         """Untracked files count, a rename is a deletion and an addition, and a file only touched is unchanged."""
         if commit not in self._changes:
-            self._changes[commit] = tuple(sorted(self._find_changes(commit), key=lambda change: change.path))
+            found = {change.path: change for change in (*self._in_submodules, *self._find_changes(commit))}
+            self._changes[commit] = tuple(found[path] for path in sorted(found))
         return self._changes[commit]
 
     def _find_changes(self, commit: str) -> Iterator[Change]:
-        counts = self._line_counts(commit)
+        # This opens no file, so it also lists those that were only touched.
+        touched = self._differing(commit)
         untracked = {path for path, tag in self._listing.items() if tag == "?"}
         # Git does not look at a file marked assume-unchanged or skip-worktree; a sparse checkout lacks the latter.
         hidden = {
@@ -118,52 +116,73 @@ class WorkingTree:
             for path, tag in self._listing.items()
             if tag == "h" or (tag in "Ss" and os.path.lexists(self._git.top / path))
         }
-        paths = counts.keys() | untracked | hidden
-        in_commit = self._entries(commit, paths)
+        in_commit = self._entries(commit, touched | untracked | hidden)
+        large = {path for path in touched if is_too_large(self._git.top / path)}
+        large |= {path for path in touched & in_commit.keys() if in_commit[path].size > MOST_BYTES}
+        counts = self._line_counts(commit, touched, large)
         # Git also reports a binary file that was only touched, and one that merely left the index.
         doubtful = untracked | hidden | {path for path, (added, _) in counts.items() if added is None}
         same = self._same_as({path: in_commit[path] for path in doubtful & in_commit.keys()})
-        for path in paths - same:
-            content = content_of(self._git.top / path)
-            if content.digest == ABSENT and path not in in_commit:
-                continue
-            gone = content.digest == ABSENT
-            kind = ChangeKind.DELETED if gone else ChangeKind.MODIFIED if path in in_commit else ChangeKind.ADDED
-            whole_file = (content.lines, None if content.lines is None else 0)
-            added, removed = whole_file if path in untracked else counts.get(path, whole_file)
-            yield Change(path=self._git.from_root(path), kind=kind, added=added, removed=removed, digest=content.digest)
+        for path in (counts.keys() | untracked | hidden) - same:
+            if change := self._change(path, in_commit.get(path), None if path in untracked else counts.get(path)):
+                yield change
 
-    def _line_counts(self, *revisions: str) -> dict[str, tuple[int | None, int | None]]:
-        # `--name-only` would also list text files that were only touched.
-        output = self._git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, *revisions, "--")
-        rows = (entry.split("\t", 2) for entry in split_nul(output))
-        return {path: (None, None) if added == "-" else (int(added), int(removed)) for added, removed, path in rows}
+    def _change(self, path: str, before: _Entry | None, counts: _Counts | None) -> Change | None:
+        """With no counts, all its lines are new."""
+        content = content_of(self._git.top / path)
+        gone = content.digest == ABSENT
+        if gone and before is None:
+            return None
+        added, removed = counts or (content.lines, None if content.lines is None else 0)
+        return Change(
+            path=self._git.from_root(path),
+            kind=ChangeKind.DELETED if gone else ChangeKind.MODIFIED if before else ChangeKind.ADDED,
+            added=added,
+            removed=removed,
+            digest=content.digest,
+            too_large=content.too_large or (before is not None and before.size > MOST_BYTES),
+        )
 
-    def _entries(self, commit: str, paths: Iterable[str]) -> dict[str, tuple[str, str]]:
-        """The mode and object id that each path has in a commit."""
+    def _differing(self, revisions: str) -> set[str]:
+        return set(
+            split_nul(self._git.read("diff", "--name-only", "-z", "--no-renames", *DIFF_OPTIONS, revisions, "--"))
+        )
+
+    def _line_counts(self, commit: str, paths: Collection[str], large: Collection[str]) -> dict[str, _Counts]:
+        """Without text files that were only touched. Git reads all that it counts, so it is kept off the large ones."""
+        # To name a file that a folder has replaced is to name all in that folder.
+        counts: dict[str, _Counts] = {p: (None, None) for p in paths if any(is_under(each, [p]) for each in large)}
+        for batch in in_batches(path for path in paths if path not in counts) if large else [[]]:
+            output = self._git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, commit, "--", *batch)
+            for added, removed, path in (entry.split("\t", 2) for entry in split_nul(output)):
+                counts[path] = (None, None) if added == "-" else (int(added), int(removed))
+        return counts
+
+    def _entries(self, commit: str, paths: Iterable[str]) -> dict[str, _Entry]:
         entries = {}
         for batch in in_batches(paths):
-            for entry in split_nul(self._git.read("ls-tree", "-z", commit, "--", *batch)):
+            for entry in split_nul(self._git.read("ls-tree", "-z", "--long", commit, "--", *batch)):
                 facts, _, path = entry.partition("\t")
-                mode, kind, object_id = facts.split()
+                mode, kind, object_id, size = facts.split()
                 if kind != "tree":
-                    entries[path] = (mode, object_id)
+                    entries[path] = _Entry(mode, object_id, int(size) if size.isdigit() else 0)
         return entries
 
-    def _same_as(self, entries: dict[str, tuple[str, str]]) -> set[str]:
-        def has_mode(path: str) -> bool:
+    def _same_as(self, entries: dict[str, _Entry]) -> set[str]:
+        def may_be_same(path: str) -> bool:
             file = self._git.top / path
-            executable = entries[path][0] == "100755"
-            return file.is_file() and not file.is_symlink() and bool(file.stat().st_mode & stat.S_IXUSR) == executable
+            if not file.is_file() or file.is_symlink() or is_too_large(file):
+                return False
+            return bool(file.stat().st_mode & stat.S_IXUSR) == (entries[path].mode == "100755")
 
         same: set[str] = set()
-        for batch in in_batches(filter(has_mode, entries)):
+        for batch in in_batches(filter(may_be_same, entries)):
             ids = self._git.read("hash-object", "--", *batch).decode().split()
-            same.update(path for path, object_id in zip(batch, ids, strict=True) if object_id == entries[path][1])
+            same.update(path for path, object_id in zip(batch, ids, strict=True) if object_id == entries[path].id)
         return same
 
     def landed_between(self, older: str, newer: str) -> frozenset[str]:
         """The paths that `newer` has changed since it parted from `older`."""
         if older == newer:
             return frozenset()
-        return frozenset(map(self._git.from_root, self._line_counts(f"{older}...{newer}")))
+        return frozenset(map(self._git.from_root, self._differing(f"{older}...{newer}")))

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.workspace.commits import remembered, resolve_commits
-from harness_cockpit.cockpit.workspace.diffs import Side, committed_sides, working_side
+from harness_cockpit.cockpit.workspace.diffs import Side, base_sides, committed_sides, working_side
+from harness_cockpit.cockpit.workspace.files import TOO_LARGE
 from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
 from harness_cockpit.cockpit.workspace.tree import WorkingTree, changes_between
 from harness_cockpit.cockpit.workspace.worktrees import fork_point, main_head
@@ -58,6 +59,11 @@ def _began(git: Git, head: str) -> float:
 
 def _between(git: Git, base: str, head: str) -> tuple[Change, ...]:
     return tuple(changes_between(git, base, head))
+
+
+def _as_run(side: Side) -> str | None:
+    """To Python and JavaScript a lone CR ends a line, so what follows one in a comment is code."""
+    return side.text and side.text.replace("\r", "\n")
 
 
 class CheckoutFacts:
@@ -139,12 +145,12 @@ class CheckoutFacts:
 
     def _texts(self, span: _Span, changes: Sequence[Change]) -> list[ChangedFile]:
         paths = [change.path for change in changes if is_code(change.path) and change.added is not None]
-        old = committed_sides(self.git, span.base, paths) if paths else {}
+        old = base_sides(self.git, span.base, paths) if paths else {}
         new = committed_sides(self.git, span.head, paths) if span.head and paths else {}
         sides = (
             (p, old.get(p, Side()), new.get(p, Side()) if span.head else working_side(self._root, p)) for p in paths
         )
-        return [ChangedFile(path, a.text, b.text) for path, a, b in sides if not (a.remark or b.remark)]
+        return [ChangedFile(path, _as_run(a), _as_run(b)) for path, a, b in sides if not (a.remark or b.remark)]
 
     def _code_findings(self, span: _Span, own: Sequence[Change], foreign: Sequence[str]) -> list[CodeFinding]:
         from harness_cockpit.models.claims.code.findings import code_findings  # its parsers are slow to import
@@ -160,7 +166,10 @@ class CheckoutFacts:
             ]
             found = code_findings(texts, self._texts(span, [*compared[_MOST_COMPARED:], *rest][:_MOST_COMPARED]))
         unread = {c.path for c in compared[:_MOST_COMPARED] if is_code(c.path)} - {text.path for text in texts}
-        found += (CodeFinding(CANNOT_CHECK, f"{p} was not compared: it is not plain text", p) for p in sorted(unread))
+        large = {change.path for change in own if change.too_large}
+        for path in sorted(unread):
+            cause = TOO_LARGE if path in large else "not plain text"
+            found.append(CodeFinding(CANNOT_CHECK, f"{path} was not compared: it is {cause}", path))
         if len(own) > _MOST_COMPARED:
             message = f"only {_MOST_COMPARED} of its {len(own):,} changed files were compared"
             found.append(CodeFinding("not-compared", message, compared[_MOST_COMPARED].path))
@@ -200,6 +209,7 @@ class CheckoutFacts:
         ids = {name: full for name, full in resolve_commits(self.git, _hexadecimal(question.ids)).items() if full}
         commits = {name: self._commit_facts(full) for name, full in ids.items()}
         present = [change.path for change in own if change.kind is not ChangeKind.DELETED]
+        dirty = frozenset(change.path for change in own if change.path in self.dirty)
         return GitFacts(
             question,
             branch=self._branch,
@@ -210,8 +220,8 @@ class CheckoutFacts:
             commits=commits | ({"HEAD": self._commit_facts(self.head)} if question.asks_pushed else {}),
             shallow=self.git.is_shallow(),
             files=frozenset(filter(self._exists, question.files)),
-            dirty=frozenset(self.dirty.keys() & {change.path for change in own}),
-            others_dirty=bool(self.dirty.keys() - {change.path for change in own}),
+            dirty=dirty,
+            others_dirty=len(dirty) < len(self.dirty),
             shared=frozenset(() if span.head else set(present) & set(question.foreign)),
             test_files=self._test_files,
         )

@@ -10,6 +10,7 @@ from harness_cockpit.cockpit.workspace.files import Files, read_document, requir
 from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.store import Store
+from harness_cockpit.cockpit.workspace.worktrees import stand_in_for_bare
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.wording import digest, one_line
@@ -54,6 +55,8 @@ def find_root(path: Path, markers: Iterable[str]) -> Path:
         own_markers = () if folder == Path.home() != start else markers
         if any(os.path.lexists(folder / marker) for marker in own_markers):
             return folder
+        if folder != Path.home() and (worktree := stand_in_for_bare(folder)):
+            return worktree
         # A harness may keep a checkout of its own among its journals; that is not the root.
         among_journals = any(marker.split("/")[0] in folder.parts[:-1] for marker in markers if marker[0] == ".")
         if os.path.lexists(folder / ".git") and not among_journals:

@@ -1,15 +1,19 @@
 """A repository's other checkouts. They are read from git's own files, so that one that comes or goes is noticed."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.commits import blobs_in
-from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.commits import blobs_in, remembered
+from harness_cockpit.cockpit.workspace.disk import open_regular
+from harness_cockpit.cockpit.workspace.files import Files, blob_id
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.models.document import Document
 
 TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+_SHA1_DIGITS = 40
+_BARE = re.compile(r"^[ \t]*bare[ \t]*(?:=[ \t]*(?:true|yes|on|1)[ \t]*)?(?:[#;].*)?$", re.IGNORECASE | re.MULTILINE)
 
 
 def _path_in(document: Document) -> str:
@@ -28,8 +32,21 @@ def _common_folder(files: Files, top: Path) -> Path | None:
     return own and (_followed(files, own / "commondir") or own)
 
 
+def _opening(path: Path) -> str:
+    """Not through `Files`, which keeps git's configuration from a browser. None of this text is ever shown."""
+    try:
+        with open_regular(str(path)) as file:
+            return file.read(2**16).decode(errors="replace")
+    except OSError:
+        return ""
+
+
+def _is_bare(common: Path) -> bool:
+    return any(_BARE.search(_opening(common / name)) for name in ("config", "config.worktree"))
+
+
 def _tops(files: Files, common: Path) -> Iterator[Path]:
-    if common.name == ".git":
+    if common.name == ".git" and not _is_bare(common):
         yield common.parent
     for name in files.folders(str(common / "worktrees")):
         own = common / "worktrees" / name
@@ -40,6 +57,17 @@ def _tops(files: Files, common: Path) -> Iterator[Path]:
 
 def checkout_top(root: Path) -> Path | None:
     return next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), None)
+
+
+def stand_in_for_bare(folder: Path) -> Path | None:
+    """If the folder is a bare repository, or has one for its `.git`: a worktree, on its default branch if one is."""
+    files = Files(folder)
+    with files.reading():
+        own = _followed(files, folder / ".git") or (folder / ".git" if files.exists(".git") else folder)
+        head = _opening(own / "HEAD")
+        tops = list(_tops(files, own)) if head and _is_bare(own) else []
+        on_default = (top for top in tops if _opening((_followed(files, top / ".git") or top) / "HEAD") == head)
+        return next(on_default, tops[0] if tops else None)
 
 
 def repository_of(root: Path) -> str:
@@ -85,4 +113,11 @@ def inherited_blobs(git: Git, other: Git, folders: Sequence[str]) -> dict[str, s
     """The id that each file under some folders had where this checkout parted from the other."""
     theirs, ours = other.commit_id("HEAD"), git.commit_id("HEAD")
     base = git.merge_base(ours, theirs) if ours and theirs else None
+    if base and len(base) > _SHA1_DIGITS:
+        return remembered(_as_sha1, git, base, *folders)
     return blobs_in(git, base, folders) if base else {}
+
+
+def _as_sha1(git: Git, commit: str, *folders: str) -> dict[str, str]:
+    """`Files` names what it reads by SHA-1, whichever hash the repository uses."""
+    return {path: blob_id(raw) for path, raw in git.contents(commit, list(blobs_in(git, commit, folders))).items()}

@@ -56,7 +56,7 @@ def read_reviews(rows: Sequence[Row], path: str) -> tuple[tuple[Review, ...], li
             status=given.get("status", PENDING).lower(),
             date=given.get("date"),
             artifact=given.get("artifact"),
-            head=head if re.fullmatch("[0-9a-f]{40}", head) else None,
+            head=head if re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", head) else None,
             invocation=given.get("invocation", "").lower() or None,
         )
         reviews.append(review)

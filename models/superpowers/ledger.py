@@ -88,7 +88,7 @@ _KINDS = (
     (Kind.PENDING, r"pending\b|not started\b|todo\b"),
 )
 _OPENING = re.compile(r"(?i)^\W*(?:blocked|needs[_ ]context|parked|deferred|minors?)\b(?: ?\([^()]*\))?[\s:—–-]*")
-_SHA = r"[0-9a-f]{7,40}"
+_SHA = r"[0-9a-f]{7,64}"
 _RANGE = re.compile(rf"\b({_SHA})(\^|~1?)?\.{{2,3}}({_SHA})\b")
 _ONE_COMMIT = re.compile(rf"(?i:\bcommit(?:ted)?):? ({_SHA})\b(?! ?[,+] ?{_SHA}\b)")
 _GLUED = re.compile(r"(?<=[.;)]) ?(?=Task [^:]{1,24}: (?:complete \(|fix round \d|BLOCKED|parked —))")

@@ -12,6 +12,7 @@ from pathlib import Path
 from harness_cockpit.cockpit.commands.doctor.check import Check, Health
 from harness_cockpit.cockpit.workspace.clipboard import ask_tmux
 from harness_cockpit.cockpit.workspace.editor import users_editor
+from harness_cockpit.cockpit.workspace.git import OLDEST_GIT, GitError, dotted, git_version
 from harness_cockpit.cockpit.workspace.store import MIGRATIONS
 from harness_cockpit.models.settings import Alerts
 from harness_cockpit.models.wording import counted
@@ -30,6 +31,17 @@ def _program(topic: str, command: str, without: str, fix: str) -> Check:
     return Check(topic, f"{command} is not found, so {without}", Health.MISSING, fix)
 
 
+def _git() -> Check:
+    found = _program("git", "git", "no claim can be checked", "install git")
+    if found.health is not Health.OK:
+        return found
+    try:
+        return Check("git", f"{found.text}, version {dotted(git_version())}")
+    except GitError as problem:
+        fix = f"put git {dotted(OLDEST_GIT)} or newer first on the PATH"
+        return Check("git", f"{problem}, so no claim can be checked", Health.PROBLEM, fix)
+
+
 def _notifying(alerts: Alerts) -> Check:
     program = shutil.which("osascript" if sys.platform == "darwin" else "notify-send")
     if alerts.command and isinstance(alerts.command, list):
@@ -45,7 +57,7 @@ def _notifying(alerts: Alerts) -> Check:
 
 
 def tool_checks(alerts: Alerts) -> Iterator[Check]:
-    yield _program("git", "git", "no claim can be checked", "install git")
+    yield _git()
     yield _program("editor", users_editor(), "no file can be opened", "set $EDITOR")
     yield _notifying(alerts)
     for option, flags, good, loss in _TMUX_OPTIONS if os.environ.get("TMUX") else ():

@@ -13,7 +13,7 @@ from harness_cockpit.models.board import Board
 from harness_cockpit.models.wording import counted, listed
 
 _FIXES = {
-    "git": "open a git repository that has a commit",
+    "git": "with a git that works, open a repository that has a commit",
     "folders": "make the folder readable",
 }
 
