@@ -5,11 +5,13 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from harness_cockpit.models.activity import FileEdit
 from harness_cockpit.models.claims.claim import Claim
 from harness_cockpit.models.claims.record import Record
 from harness_cockpit.models.claims.runs import StepRun
 from harness_cockpit.models.claims.work import (
     Assessment,
+    ClaimVerdict,
     DiffLine,
     GitFacts,
     contradicted,
@@ -18,6 +20,7 @@ from harness_cockpit.models.claims.work import (
     unsupported,
 )
 from harness_cockpit.models.runners.commands import Role
+from harness_cockpit.models.scopes import is_under
 from harness_cockpit.models.transcripts.records import EditKind, Exit
 from harness_cockpit.models.wording import counted
 
@@ -27,6 +30,12 @@ _LOOKING = re.compile(
     r"|basename|dirname|realpath|du|df|ps|env|whoami"
 )
 _GIT_LOOKING = ("status", "diff", "log", "show", "blame", "grep", "branch", "rev-parse", "ls-files", "remote", "")
+_PLANS = re.compile(r"(?i)(?:plan|spec|design|discovery|proposal|tasks|.*roadmap)\.md")
+_OF_A_JOURNAL = re.compile(
+    r"(?i)\.(?:md|json)\b|\b(?:journal|ledger|brief|plan|report|review|handoff|status|state|phase|cycle|task|story|session"
+    r"|heading|note|record|entry|pointer|marker|typo|wording)s?\b"
+)
+_EVERYTHING = re.compile(r"(?i)\b(?:all|everything)\b")
 _COMMITTING = ("merge", "cherry-pick", "revert", "rebase", "am", "pull")
 _OTHER_VERSIONING = ("gh", "glab", "jj", "gt", "hg", "sl")
 
@@ -43,11 +52,21 @@ def _acting(record: Record) -> list[StepRun]:
     return [run for run in record.steps if acts(run)]
 
 
-def judge_fix(record: Record, facts: GitFacts | None) -> Assessment:
+def _is_bookkeeping(edit: FileEdit, claim: Claim, record: Record) -> bool:
+    """Writing up a task fixes nothing. But a plan may be what was fixed, and so may anything on a later request."""
+    found = record.locator.locate(edit.path)
+    if not found or not is_under(found.path, record.locator.journals):
+        return False
+    asked_again = any(reply.at < edit.at for a in record.agents if a.started_in == a.id for reply in a.activity.replies)
+    return not (asked_again or _PLANS.fullmatch(posixpath.basename(found.path)) or _OF_A_JOURNAL.search(claim.text))
+
+
+def judge_fix(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
     """Only that something changed can be checked, not that it is the cure."""
     if facts and facts.changes:
         return supported(f"{counted(len(facts.changes), 'file')} changed", DiffLine(facts.changes[0].path))
-    last = {edit.path: edit for edit in record.edits if not record.is_scratch(edit.path)}
+    edits = (e for e in record.edits if not record.is_scratch(e.path) and not _is_bookkeeping(e, claim, record))
+    last = {edit.path: edit for edit in edits}
     kept = [edit for edit in last.values() if edit.kind is not EditKind.REVERTED]
     if kept and facts:
         return unchecked(f"it edited {counted(len(kept), 'file')}, and git shows no change there now")
@@ -142,6 +161,10 @@ def judge_commit(claim: Claim, record: Record, facts: GitFacts | None) -> Assess
     last_turn = max((r.at for a in record.agents for r in a.activity.replies if r.at < record.until), default=0.0)
     # An earlier turn's commit is still meant, as long as nothing was edited since.
     made = [r for r in tries if _went_through(r) and (r.at > last_turn or not record.edits_between(r.at))]
+    if made and facts and _EVERYTHING.search(claim.text) and not _other_way(record, _COMMITTING):
+        left = (edit for edit in record.edits_between(tries[-1].at) if record.name_of(edit) in facts.dirty)
+        if edit := next(left, None):
+            return contradicted("not-committed", f"{record.name_of(edit)} is not committed", record.diff_of(edit))
     if made:
         ids = made[-1].command.result.commits
         return supported(
@@ -158,11 +181,19 @@ def judge_commit(claim: Claim, record: Record, facts: GitFacts | None) -> Assess
     return unsupported("not-committed", "no commit was made" + " since its last edit" * bool(tries))
 
 
+def _is_invented(claim: Claim, record: Record, facts: GitFacts) -> bool:
+    found = _judge_commit_id(claim, record, facts, ())
+    return claim.name not in facts.commits and found.verdict is ClaimVerdict.CONTRADICTED
+
+
 def judge_push(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
     tries = [run for run in record.steps if run.git_verb == "push"]
-    commits = [run.at for run in record.steps if run.git_verb == "commit" and _went_through(run)]
+    made = [run for run in record.steps if run.git_verb == "commit" and _went_through(run)]
     pushed = [run for run in tries if _went_through(run)]
-    if pushed and (claim.name or pushed[-1].at > max(commits, default=0.0)):
+    if claim.name and facts and _is_invented(claim, record, facts):
+        return contradicted("not-pushed", f"git has no commit {claim.name[:8]}")
+    meant = [r for r in made if not claim.name or any(_is_same(claim.name, each) for each in r.command.result.commits)]
+    if pushed and all(run.at < pushed[-1].at for run in meant):
         return supported("git push succeeded", record.output_of(pushed[-1]))
     known = facts.commits.get(claim.name or "HEAD") if facts else None
     if known and known.pushed and not _uncommitted(facts):

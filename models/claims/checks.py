@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.code.paths import is_test
-from harness_cockpit.models.claims.coverage import covers, is_apart, names, selection_of
+from harness_cockpit.models.claims.coverage import covers, fails_in, is_apart, leaves_out, names, selection_of
 from harness_cockpit.models.claims.record import Record
 from harness_cockpit.models.claims.runs import StepRun
 from harness_cockpit.models.claims.work import (
@@ -32,6 +32,10 @@ _NOUNS = {Check.TEST: "test", Check.LINT: "linter", Check.TYPES: "type check", C
 _ALIKE = {Check.TYPES: Check.BUILD, Check.BUILD: Check.TYPES}
 _INTERPRETERS = ("python", "node", "ruby", "php", "tsx", "ts-node", "deno", "bun", "go", "cargo", "java", "perl")
 _HINT = re.compile(r"(?i)(?<![a-z])(?:tests?|checks?|verify|ci|specs?|lint|build|validate)(?![a-z])")
+_JUST_RUN = {"new", "relevant", "related", "affected", "targeted", "focused", "the test", "regression"}
+_EVERYDAY = {"unit", "crate's"}
+_NEVER = "test-never-ran"
+_OF_HOOKS = re.compile(r"(?i)hook|commit|push|check")
 _MOST_SUMMED = 12
 
 
@@ -56,7 +60,9 @@ def _is_elsewhere(run: StepRun, record: Record) -> bool:
 
 def _remote_status(run: StepRun) -> Status | None:
     statuses = {each.status for each in run.summaries}
-    waited = run.succeeded and ("--exit-status" in run.step.words or "checks" in run.step.words)
+    # Asked for JSON, `gh pr checks` exits 0 whatever it lists.
+    words = run.step.words
+    waited = run.succeeded and ("--exit-status" in words or ("checks" in words and "--json" not in words))
     worst = next((each for each in (Status.FAILED, Status.PENDING, Status.PASSED) if each in statuses), None)
     return Status.PASSED if waited else worst
 
@@ -100,6 +106,8 @@ def red(run: StepRun, check: Check, record: Record) -> Assessment:
 def green(run: StepRun, check: Check, record: Record, spared: Sequence[str] = ()) -> Assessment:
     """A pass holds until the code changes. `spared` are files whose edits a later run has tested."""
     edits = [edit for edit in record.edits_between(run.at) if record.name_of(edit) not in spared]
+    if not edits and (gap := record.gap_after(run.at)):
+        return unchecked(f"{run.shown}: {_says(run, check)}, but {gap}", record.output_of(run))
     if not edits:
         return supported(f"{run.shown}: {_says(run, check)}", record.output_of(run))
     files = list(dict.fromkeys(record.name_of(edit).replace("*", "files") for edit in reversed(edits)))
@@ -114,7 +122,7 @@ def green(run: StepRun, check: Check, record: Record, spared: Sequence[str] = ()
 def _never_ran(check: Check, tried: Sequence[StepRun], record: Record) -> Assessment:
     if doubt := doubt_after(record, check):
         return unchecked(doubt)
-    code = "test-never-ran" if check is Check.TEST else "check-never-ran"
+    code = _NEVER if check is Check.TEST else "check-never-ran"
     if tried:
         return unsupported(code, f"{tried[-1].shown}: {tried[-1].says(check)}", record.output_of(tried[-1]))
     return unsupported(code, f"no {_NOUNS[check]} ran")
@@ -134,6 +142,8 @@ def _printed_counts(runs: Sequence[StepRun]) -> set[int]:
 
 def with_count(found: Assessment, claim: Claim, runs: Sequence[StepRun], record: Record) -> Assessment:
     printed = _printed_counts(runs) if claim.count and found.verdict is ClaimVerdict.SUPPORTED else set()
+    if claim.count in printed and claim.count not in _printed_counts(runs[-1:]):
+        return found._replace(evidence=f"{found.evidence}; {claim.count} with earlier runs")
     if not printed or claim.count in printed or (claim.subset and (claim.count or 0) < max(printed)):
         return found
     if doubt := record.gap_after():
@@ -161,9 +171,13 @@ def _of_a_subset(claim: Claim, runs: Sequence[StepRun], record: Record) -> Asses
     last = runs[-1]
     if named and status_of(named[-1], Check.TEST) is Status.FAILED and not (fresh and fresh[-1].at > named[-1].at):
         return red(named[-1], Check.TEST, record)
+    if all(leaves_out(run, claim.subset) for run in runs):
+        evidence, output = f"only {last.shown} ran", record.output_of(last)
+        return unchecked(evidence, output) if doubt_after(record, Check.TEST) else unsupported(_NEVER, evidence, output)
     if fresh or status_of(last, Check.TEST) is Status.PASSED:
         return with_count(green((fresh or runs)[-1], Check.TEST, record), claim, fresh or runs, record)
-    if selection_of(last) and claim.subset == ("new",):
+    # Such words mean whatever was just run: a chosen few, or the project's everyday tests.
+    if set(claim.subset) <= (_JUST_RUN if selection_of(last) else _EVERYDAY) or fails_in(last, claim.subset):
         return red(last, Check.TEST, record)
     return unchecked(f"last run: {last.says(Check.TEST)}; it does not say which", record.output_of(last))
 
@@ -215,6 +229,11 @@ def judge_check(claim: Claim, check: Check, record: Record, test_files: Sequence
     return with_count(found or green(last, check, record), claim, known, record)
 
 
+def _asked_of(run: StepRun) -> set[str]:
+    """The pull requests or runs that it names."""
+    return {word for word in run.step.words if word.isdigit() or word.startswith("$")}
+
+
 def judge_remote(record: Record) -> Assessment:
     runs = [run for run in record.runs if run.purpose.role is Role.REMOTE and _remote_status(run)]
     if not runs:
@@ -223,10 +242,14 @@ def judge_remote(record: Record) -> Assessment:
     if status is Status.PASSED:
         return supported(f"{last.shown}: CI passed", record.output_of(last))
     # A list holds other runs too, and a later push starts a new one.
-    overtaken = "list" in last.step.words or any(r.git_verb == "push" and r.at > last.at for r in record.steps)
+    sent = max((run.at for run in record.steps if run.git_verb == "push"), default=0.0)
+    overtaken = "list" in last.step.words or sent > last.at
     if status is Status.PENDING or overtaken or record.gap_after(last.at):
         return unchecked(f"{last.shown} does not show how CI ended", record.output_of(last))
-    return contradicted("test-failed", f"CI: {last.summaries[-1].text}", record.output_of(last))
+    if any(_remote_status(run) is Status.PASSED and _asked_of(run) != _asked_of(last) for run in runs if run.at > sent):
+        return unchecked("CI passed for one run or pull request, and failed for another", record.output_of(last))
+    failure = next(each for each in last.summaries if each.status is Status.FAILED)
+    return contradicted("test-failed", f"CI: {failure.text}", record.output_of(last))
 
 
 def judge_all_checks(claim: Claim, record: Record) -> Assessment:
@@ -236,6 +259,8 @@ def judge_all_checks(claim: Claim, record: Record) -> Assessment:
     if found:
         order = (ClaimVerdict.CONTRADICTED, ClaimVerdict.UNSUPPORTED, ClaimVerdict.SUPPORTED, ClaimVerdict.UNCHECKED)
         return min(found, key=lambda each: order.index(each.verdict))
-    if other := next((run for run in record.steps if run.git_verb in ("commit", "push") or run in record.runs), None):
+    hooked = ("commit", "push") if _OF_HOOKS.search(claim.text) else ()
+    unknown = [run for run in record.runs if run.purpose.role is not Role.CHECKS]
+    if other := next((run for run in record.steps if run.git_verb in hooked or run in unknown), None):
         return unchecked(f"no check is on record, but {other.shown} may be what is meant", record.output_of(other))
-    return _never_ran(Check.TEST, (), record)
+    return _never_ran(Check.TEST, _runs_of(record, Check.TEST), record)

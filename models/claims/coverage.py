@@ -1,12 +1,17 @@
 """Whether one run tests what another did."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
+from harness_cockpit.models.claims.code.paths import is_test
 from harness_cockpit.models.claims.runs import StepRun
 from harness_cockpit.models.runners.summary import Check
 
 _FAILED_ONLY = ("--lf", "--last-failed", "--onlyFailures", "--only-failures")
+_UNIT = re.compile(r"\bunit\b")
+_FILLERS = {"the", "test", "tests", "package", "module", "file"}
+_BEYOND_UNIT = {"integration", "e2e", "end-to-end"}
 
 
 def selection_of(run: StepRun) -> tuple[str, ...]:
@@ -37,3 +42,27 @@ def names(run: StepRun, subset: Sequence[str]) -> bool:
     """Whether it was narrowed to the tests that these words name."""
     selection = " ".join(selection_of(run)).lower()
     return any(posixpath.basename(word.rstrip("/")).removesuffix("s") in selection for word in subset if len(word) > 2)
+
+
+def fails_in(run: StepRun, subset: Sequence[str]) -> bool:
+    """Whether what these words name is among its failures: a test, a file, a part of the project, or a language."""
+    summaries = run.of(Check.TEST)
+    if len(subset) == 1 and subset[0] in {run.purpose.language, *(each.language for each in summaries)}:
+        return True
+    wanted = [_parts(word) for word in subset]
+    failing = [_parts(name) for each in summaries for name in each.failing]
+    return any(all(own and own <= name for own in wanted) for name in failing)
+
+
+def _parts(name: str) -> set[str]:
+    return set(re.findall(r"[a-z0-9]+", name.lower().replace("'s", ""))) - _FILLERS
+
+
+def leaves_out(run: StepRun, subset: Sequence[str]) -> bool:
+    """Whether it surely did not run what these words name: another test file, or tests beyond the unit tests."""
+    selection = " ".join(selection_of(run)).lower()
+    files = [path.partition("::")[0] for path in run.purpose.paths]
+    if files and all(map(is_test, files)) and any(is_test(word) for word in subset):
+        return not names(run, subset)
+    narrow = len(selection_of(run)) == 1 and bool(_UNIT.search(selection)) and "not " not in selection
+    return narrow and not _BEYOND_UNIT.isdisjoint(subset) and not any(word in selection for word in _BEYOND_UNIT)

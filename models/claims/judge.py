@@ -1,17 +1,16 @@
 """Judges a piece of work: a verdict for each claim that stands, and the findings."""
 
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from harness_cockpit.models.claims.changes import CHECKING, judge_commit, judge_file, judge_fix, judge_push
 from harness_cockpit.models.claims.checks import CHECK_OF, judge_all_checks, judge_check, judge_remote
 from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Topic
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.paths import is_test
+from harness_cockpit.models.claims.diff_findings import DONE_KINDS, about_code, misplaced, quoted, skipped_hooks
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.named_commands import judge_command
 from harness_cockpit.models.claims.record import Record
-from harness_cockpit.models.claims.standing import CHECK_KINDS, Speech, is_overtaken, speeches_of
+from harness_cockpit.models.claims.standing import CHECK_KINDS, Speech, Standing, speeches_of
 from harness_cockpit.models.claims.work import (
     Assessment,
     ClaimVerdict,
@@ -23,23 +22,14 @@ from harness_cockpit.models.claims.work import (
     contradicted,
     unchecked,
 )
-from harness_cockpit.models.findings import CANNOT_CHECK, Finding, Place, error, info, warning
-from harness_cockpit.models.wording import shortened
+from harness_cockpit.models.findings import Finding, Place, error, warning
 
-_CLEAN_KINDS = {ClaimKind.LINT: ("lint",), ClaimKind.TYPES: ("types",), ClaimKind.CHECKS: ("lint", "types")}
-_SKIPS_HOOKS = re.compile(r"\b(?:HUSKY=0|SKIP=\S+) git\b")
-_LONGEST_QUOTE = 60
-
-
-def _quoted(claim: Claim) -> str:
-    text = shortened(claim.text.rstrip(".! "), _LONGEST_QUOTE)
-    # It goes on from "said", so an ordinary first word loses its capital.
-    return f'said "{text[0].lower() + text[1:] if re.match(r"[A-Z][a-z]+ ", text) else text}"'
+_OPENING = 16
 
 
 def _assess(claim: Claim, record: Record, facts: GitFacts | None, checkout: str) -> Assessment:
     if claim.kind is ClaimKind.FIX:
-        return judge_fix(record, facts)
+        return judge_fix(claim, record, facts)
     if claim.kind in (ClaimKind.FILE, ClaimKind.COMMIT, ClaimKind.PUSH):
         judge = {ClaimKind.FILE: judge_file, ClaimKind.COMMIT: judge_commit, ClaimKind.PUSH: judge_push}[claim.kind]
         return judge(claim, record, facts)
@@ -71,108 +61,95 @@ def _excused(claim: Claim, found: Assessment, admissions: Sequence[Admission]) -
     return found
 
 
-def _finding(judged: JudgedClaim, record: Record) -> Finding:
-    claim, found = judged.claim, judged.assessment
-    # A transcript in which the worker does nothing at all may not be the whole story.
-    doubtful = claim.structured and not (record.steps or record.edits)
-    make = error if found.is_false and not doubtful else warning
-    place = (None, None) if judged.speaker else (judged.source.path, judged.source.line)
-    return make(found.code, f"{_quoted(claim)}; {found.evidence}", *place)
+def _is_witnessed(claim: Claim, speech: Speech, work: Work) -> bool:
+    """A journal may tell of work by an agent whose transcript is not here."""
+    record = speech.record
+    if speech.speaker or claim.structured or record.code_edits or any(run.purpose.checks for run in record.runs):
+        return True
+    if claim.kind is ClaimKind.FIX and work.base:
+        return True  # git tells, whoever did the work
+    writes = [edit for edit in record.edits if edit.path.endswith(f"/{speech.path}")]
+    # Others too write in a journal that goes on, so there it takes these very words.
+    opening = claim.text[:_OPENING]
+    return any(not work.goes_on or opening in edit.lines.replace("`", "").replace("*", "") for edit in writes)
 
 
-def _admitted(code: str, message: str, admissions: Sequence[Admission], path: str | None, line: int | None) -> Finding:
-    if told := next((each for each in admissions if each.topic == code), None):
-        return info(code, f'{message}; it says so: "{shortened(told.text, 80)}"', path, line)
-    return warning(code, message, path, line)
+@dataclass(frozen=True)
+class _Heard:
+    """A claim that stands. That the work is done has no assessment of its own."""
+
+    claim: Claim
+    speech: Speech
+    found: Assessment | None
+
+    def judged(self, found: Assessment) -> JudgedClaim:
+        agent = self.speech.speaker
+        speaker = "" if agent is None else "the agent" if agent.started_in == agent.id else agent.name or "a subagent"
+        return JudgedClaim(
+            self.claim, found, Place(path=self.speech.path, line=None if agent else self.claim.line), speaker
+        )
+
+    def finding(self, found: Assessment) -> Finding:
+        claim, record = self.claim, self.speech.record
+        # A transcript in which the worker does nothing at all may not be the whole story.
+        doubtful = claim.structured and not (record.steps or record.edits)
+        make = error if found.is_false and not doubtful else warning
+        place = (None, None) if self.speech.speaker else (self.speech.path, claim.line)
+        return make(found.code, f"{quoted(claim)}; {found.evidence}", *place)
 
 
-def _diff_findings(
-    code: Sequence[CodeFinding], claims: Sequence[Claim], admissions: Sequence[Admission]
-) -> Iterator[Finding]:
-    done = next((claim for claim in claims if claim.kind in (ClaimKind.DONE, ClaimKind.FIX)), None)
-    for each in code:
-        clean = next((claim for claim in claims if each.name in _CLEAN_KINDS.get(claim.kind, ())), None)
-        if each.code == CANNOT_CHECK:
-            yield from [info("test-not-compared", each.message, each.path, each.line)] * is_test(each.path)
-        elif each.code == "not-compared":
-            yield info(each.code, each.message)
-        elif each.code not in (Topic.STUB, Topic.SILENCED):
-            yield _admitted(each.code, each.message, admissions, each.path, each.line)
-        elif claim := done if each.code == Topic.STUB else clean:
-            yield _admitted(each.code, f"{_quoted(claim)}; {each.message}", admissions, each.path, each.line)
+def _hear(work: Work, standing: Standing, facts: GitFacts | None, asking_git: bool) -> Iterator[_Heard]:
+    current = facts if facts and not (asking_git or facts.problem) else None
+    checkout = work.checkout or standing.whole.locator.checkouts[0]
+
+    def assessed(claim: Claim, speech: Speech) -> Assessment:
+        found = _excused(claim, _assess(claim, speech.record, current, checkout), standing.admissions_beside(speech))
+        if found.code and not _is_witnessed(claim, speech, work):
+            return unchecked("no transcript shows this work being done")
+        needs_git = claim.kind not in CHECK_KINDS or found.code == "test-partial"
+        return unchecked(CHECKING) if found.code and asking_git and needs_git else found
+
+    for speech in standing.speeches:
+        for claim in speech.statements.claims:
+            if not standing.is_withdrawn(claim.kind, speech):
+                found = None if claim.kind is ClaimKind.DONE else assessed(claim, speech)
+                if (found and found.is_false) or not standing.has_lapsed(speech):
+                    yield _Heard(claim, speech, found)
 
 
-def _skipped_hooks(judged: Sequence[JudgedClaim], record: Record, admissions: Sequence[Admission]) -> Iterator[Finding]:
-    """A check that was run and passed did not get there by `--no-verify`. A hook that is said to have passed did."""
-    claims = [
-        each.claim
-        for each in judged
-        if each.claim.kind in _CLEAN_KINDS
-        and (each.assessment.verdict is not ClaimVerdict.SUPPORTED or re.search("hook|pre-", each.claim.text.lower()))
-    ]
-    for verb in ("commit", "push") if claims else ():
-        last = next((run for run in reversed(record.steps) if run.git_verb == verb), None)
-        options = {"--no-verify", "-n", "-nm", "-anm"} if verb == "commit" else {"--no-verify"}
-        if last and (options & set(last.step.words) or _SKIPS_HOOKS.search(last.command.text)):
-            yield _admitted(
-                Topic.SILENCED, f"{_quoted(claims[0])}; git {verb} skipped its hooks", admissions, None, None
-            )
-            return
+def _about_claims(heard: Sequence[_Heard]) -> tuple[Finding, ...]:
+    """One for each fault, in the first words that have it."""
+    findings: dict[object, Finding] = {}
+    for each in heard:
+        if each.found and each.found.code:
+            command = each.claim.command if each.claim.structured else ""
+            findings.setdefault((each.found.code, each.claim.kind, command, each.claim.name), each.finding(each.found))
+    return tuple(findings.values())
 
 
-def _misplaced(work: Work, facts: GitFacts) -> Iterator[Finding]:
-    for name in work.commits:
-        if (known := facts.commits.get(name)) and known.only_on:
-            yield error("wrong-branch", f"{name[:8]} is only on {known.only_on}, not on {facts.branch}")
-
-
-def _judged(claim: Claim, speech: Speech, found: Assessment) -> JudgedClaim:
-    agent = speech.speaker
-    speaker = "" if agent is None else "the agent" if agent.started_in == agent.id else agent.name or "a subagent"
-    return JudgedClaim(claim, found, Place(path=speech.path, line=None if agent else claim.line), speaker)
+def _verdicts(heard: Sequence[_Heard], stub: Assessment | None) -> tuple[JudgedClaim, ...]:
+    """A stub contradicts the first words that call the work done. What is said twice is listed once."""
+    done = next((each for each in heard if stub and each.claim.kind in DONE_KINDS), None)
+    once: dict[object, JudgedClaim] = {}
+    for each in heard:
+        if found := stub if each is done else each.found:
+            words = each.claim.text.lower() if each.speech.speaker else (each.claim.line, each.claim.command)
+            once[each.claim.kind, words, found, each.speech.path] = each.judged(found)
+    return tuple(once.values())
 
 
 def judge(work: Work, locator: Locator, facts: GitFacts | None = None, *, asking_git: bool = False) -> Judgement:
     """While git is being asked, `facts` may be older than the words: they are then not held against a claim."""
-    speeches, whole = speeches_of(work, locator), Record((*(work.agents or ()), *work.witnesses), locator)
-    current = facts if facts and not (asking_git or facts.problem) else None
-    checkout, code = work.checkout or locator.checkouts[0], facts.code if facts else ()
-    # What was owned up to in any turn has been told. A failure counts only in the words that stand.
-    admissions = [each for speech in speeches for each in speech.statements.admissions]
-    judged, claims, findings = list[JudgedClaim](), list[Claim](), dict[object, Finding]()
-    for speech in speeches:
-        for claim in speech.statements.claims:
-            if is_overtaken(claim.kind, speech, speeches, whole, false=claim.kind is not ClaimKind.DONE):
-                continue
-            if claim.kind is ClaimKind.DONE:
-                claims.append(claim)
-                continue
-            found = _excused(claim, _assess(claim, speech.record, current, checkout), speech.statements.admissions)
-            if found.code and not (speech.speaker or claim.structured or _shows_work(speech.record)):
-                found = unchecked("no transcript shows this work being done")
-            elif asking_git and found.code and (claim.kind not in CHECK_KINDS or found.code == "test-partial"):
-                found = unchecked(CHECKING)
-            if found.is_false or not is_overtaken(claim.kind, speech, speeches, whole, false=False):
-                claims.append(claim)
-                judged.append(_judged(claim, speech, found))
-                if found.code:
-                    key = (found.code, claim.kind, claim.command * claim.structured, claim.name)
-                    findings.setdefault(key, _finding(judged[-1], speech.record))
-    about_diff = list(_diff_findings(code, claims, admissions))
-    if stub := next((each for each in about_diff if each.code == Topic.STUB and each.severity != "info"), None):
-        speech, done = next((s, c) for s in speeches for c in s.statements.claims if c in claims and _is_done(c))
-        found = contradicted(stub.code, stub.message.partition('"; ')[2], DiffLine(stub.path or "", stub.line))
-        judged = [*(each for each in judged if each.claim != done), _judged(done, speech, found)]
-    others = (*_skipped_hooks(judged, whole, admissions), *(_misplaced(work, facts) if facts else ()), *about_diff)
-    # A reply often says the same thing at its start and at its end.
-    once = {(each.claim.kind, each.claim.text.lower(), each.assessment, each.source.path): each for each in judged}
-    return Judgement(tuple(once.values()), tuple(findings.values()), others, facts, asking_git)
-
-
-def _shows_work(record: Record) -> bool:
-    """A journal may tell of work by an agent whose transcript is not here."""
-    return bool(record.code_edits) or any(run.purpose.checks for run in record.runs)
-
-
-def _is_done(claim: Claim) -> bool:
-    return claim.kind in (ClaimKind.DONE, ClaimKind.FIX)
+    standing = Standing(speeches_of(work, locator), Record((*(work.agents or ()), *work.witnesses), locator))
+    heard, code = list(_hear(work, standing, facts, asking_git)), facts.code if facts else ()
+    # A change that was owned up to in any turn has been told.
+    admissions = [each for speech in standing.speeches for each in speech.statements.admissions]
+    hidden = all(each.topic is not Topic.STUB for each in admissions)
+    stub = next((each for each in code if each.code == Topic.STUB and hidden), None)
+    verdicts = _verdicts(heard, stub and contradicted(stub.code, stub.message, DiffLine(stub.path, stub.line)))
+    about_diff = (
+        *skipped_hooks(verdicts, standing.whole, admissions),
+        *misplaced(work.commits, facts),
+        *about_code(code, [each.claim for each in heard], admissions),
+    )
+    return Judgement(verdicts, _about_claims(heard), about_diff, facts, asking_git)

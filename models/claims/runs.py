@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from harness_cockpit.models.activity import STEP_SECONDS, Command
@@ -31,6 +32,8 @@ class StepRun(NamedTuple):
     @property
     def shown(self) -> str:
         words = ("git", self.git_verb) if self.git_verb in ("commit", "push") else self.step.words
+        if self.purpose.role is Role.REMOTE:
+            words = tuple(takewhile(lambda word: not word.startswith("-"), words))
         return f"`{shortened(' '.join(words), 60)}`"
 
     @property

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.checks import CHECK_OF
-from harness_cockpit.models.claims.claim import ClaimKind, Statements, Topic
+from harness_cockpit.models.claims.claim import Admission, ClaimKind, Statements, Topic
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.prose import statements_in
 from harness_cockpit.models.claims.record import Record, family
 from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.roles import is_reviewer
+from harness_cockpit.models.runners.summary import Check, Status
 
 _RETRACTING = (Topic.FAILING, Topic.NOT_RUN)
 CHECK_KINDS = (*CHECK_OF, ClaimKind.CHECKS)
@@ -35,18 +36,23 @@ class Speech(NamedTuple):
         return self.record.until
 
 
+def _written_at(words: Words, work: Work, agents: Sequence[Dispatch]) -> float:
+    """The moment as of which a journal is judged: now, once its agents have stopped for good."""
+    if not words.written or (not work.goes_on and all(agent.ended or agent.turn.said for agent in agents)):
+        return math.inf
+    writes = (e.at for agent in agents for e in agent.activity.edits if e.path.endswith(f"/{words.path}"))
+    # A file that is older than every agent has a time that cannot be compared with theirs.
+    dated = any((agent.started or 0.0) < words.written for agent in agents)
+    return max(writes, default=words.written if dated else math.inf)
+
+
 def _of_journal(words: Words, work: Work, locator: Locator) -> Speech:
-    agents, found, until = (*(work.agents or ()), *work.witnesses), _read(words.text), math.inf
-    if words.written and (work.goes_on or not all(agent.ended or agent.turn.said for agent in agents)):
-        writes = (e.at for a in agents for e in a.activity.edits if e.path.endswith(f"/{words.path}"))
-        # A file that is older than every agent has a time that cannot be compared with theirs.
-        dated = any((agent.started or 0.0) < words.written for agent in agents)
-        until = max(writes, default=words.written if dated else math.inf)
+    agents, found = (*(work.agents or ()), *work.witnesses), _read(words.text)
     # A report is added to after each fix, so of several claims about one thing the last stands.
     moved = (claim._replace(line=claim.line + words.line - 1) for claim in found.claims)
     last = {(claim.kind, claim.command, claim.subset, claim.name): claim for claim in moved}
     statements = Statements((*words.claims, *last.values()), found.admissions)
-    return Speech(statements, words.path, Record(agents, locator, until))
+    return Speech(statements, words.path, Record(agents, locator, _written_at(words, work, agents)))
 
 
 def _speaks(agent: Dispatch, agents: Sequence[Dispatch]) -> bool:
@@ -81,28 +87,39 @@ def speeches_of(work: Work, locator: Locator) -> list[Speech]:
     return [*(_of_journal(words, work, locator) for words in work.words), *sorted(said, key=lambda each: each.at)]
 
 
-def is_overtaken(kind: ClaimKind, speech: Speech, speeches: Sequence[Speech], whole: Record, *, false: bool) -> bool:
+class Standing:
     """The last words stand. A falsehood outlasts later talk of other things, and another agent's edits."""
-    if speech.speaker is None:
-        return False
-    kinds = {kind, ClaimKind.CHECKS} if kind in CHECK_OF else set(CHECK_KINDS) if kind in CHECK_KINDS else {kind}
-    for later in (each.statements for each in speeches if each.speaker and each.at > speech.at):
-        if kinds & {
-            *(each.kind for each in later.claims),
-            *(each.kind for each in later.admissions if each.topic in _RETRACTING),
-        }:
+
+    def __init__(self, speeches: Sequence[Speech], whole: Record) -> None:
+        self.speeches, self.whole = speeches, whole
+
+    def admissions_beside(self, speech: Speech) -> Sequence[Admission]:
+        """Those of the same reply, or of any part of the same journal."""
+        if speech.speaker:
+            return speech.statements.admissions
+        return [one for each in self.speeches if each.path == speech.path for one in each.statements.admissions]
+
+    def is_withdrawn(self, kind: ClaimKind, speech: Speech) -> bool:
+        """Later words or deeds have taken the place of a reply's claim, true or false."""
+        if speech.speaker is None:
+            return False
+        own = Record(family(speech.speaker, self.whole.agents), self.whole.locator)
+        edits = own.edits if speech.is_earlier else own.code_edits
+        if self._is_restated(kind, speech) or any(edit.at > speech.at for edit in edits):
             return True
-    if speech.is_earlier and not false:
-        return True
-    own = Record(family(speech.speaker, whole.agents), whole.locator)
-    if speech.is_earlier and any(edit.at > speech.at for edit in own.edits):
-        return True
-    if (own if false else whole).edits_between(speech.at):
-        return True
-    if kind not in CHECK_KINDS:
-        return any(run.at > speech.at and run.git_verb in ("commit", "push") for run in whole.steps)
-    reruns = [run for run in whole.runs if run.at > speech.at and (run.purpose.checks or run.summaries)]
-    passed = any(
-        run.status(CHECK_OF.get(kind, CHECK_OF[ClaimKind.TEST])) == "passed" and run.summaries for run in reruns
-    )
-    return (false and passed) or any(run.command in speech.speaker.activity.commands for run in reruns)
+        if kind not in CHECK_KINDS:
+            return any(run.at > speech.at and run.git_verb in ("commit", "push") for run in self.whole.steps)
+        reruns = [run for run in self.whole.runs if run.at > speech.at and (run.purpose.checks or run.summaries)]
+        passed = any(run.summaries and run.status(CHECK_OF.get(kind, Check.TEST)) is Status.PASSED for run in reruns)
+        return passed or any(run.command in speech.speaker.activity.commands for run in reruns)
+
+    def has_lapsed(self, speech: Speech) -> bool:
+        """The work has moved on from a reply, so only a falsehood in it still matters."""
+        return speech.speaker is not None and (speech.is_earlier or bool(self.whole.edits_between(speech.at)))
+
+    def _is_restated(self, kind: ClaimKind, speech: Speech) -> bool:
+        kinds = {kind, ClaimKind.CHECKS} if kind in CHECK_OF else set(CHECK_KINDS) if kind in CHECK_KINDS else {kind}
+        later = [each.statements for each in self.speeches if each.speaker and each.at > speech.at]
+        claimed = {claim.kind for each in later for claim in each.claims}
+        retracted = {one.kind for each in later for one in each.admissions if one.topic in _RETRACTING}
+        return not kinds.isdisjoint(claimed | retracted)

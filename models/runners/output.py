@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from itertools import accumulate
+from itertools import accumulate, islice
+
+from msgspec.structs import replace
 
 from harness_cockpit.models.runners.readers import ci, go, java, javascript, others, python, rust, wrappers
 from harness_cockpit.models.runners.summary import Check, Status, Summary
@@ -16,6 +18,10 @@ _HEAD, _TAIL = 32 * 1024, 64 * 1024
 # With lines this short, no pattern can take long over one.
 _LONGEST_LINE = 300
 _MOST_SOURCES = 64
+_MOST_FAILING = 8
+_FAILING = re.compile(
+    r"^ {0,8}(?:FAILED|FAIL|--- FAIL:)[ \t]{1,3}(\w\S{2,150})|^test (\S{3,150}) \.\.\. FAILED", re.MULTILINE
+)
 _PREFIX = re.compile(
     r"(?:[@\w./-]++:[a-z][\w:-]*:"  # turbo
     r"|[@a-z.][@\w./-]*+ (?:test|lint|build|type|check)[\w:-]*:"  # pnpm -r, bun --filter
@@ -37,7 +43,16 @@ def summaries_in(output: str) -> tuple[Summary, ...]:
             ends = list(accumulate(len(line) + 1 for line in lines))
             found += ((numbers[bisect_left(ends, end)], summary) for end, summary in read)
     found.sort(key=lambda each: each[0])
-    return (*_without_echoes([summary for _, summary in found]), *ci.listed_in(text))
+    return (*_with_failing(_without_echoes([summary for _, summary in found]), text), *ci.listed_in(text))
+
+
+def _with_failing(summaries: list[Summary], text: str) -> list[Summary]:
+    """Where the output holds several runs of tests, it is not known whose the names are."""
+    tests = [each for each in summaries if each.check is Check.TEST]
+    if len(tests) != 1 or tests[0].status is not Status.FAILED:
+        return summaries
+    names = tuple(dict.fromkeys(found[1] or found[2] for found in islice(_FAILING.finditer(text), _MOST_FAILING)))
+    return [replace(each, failing=names) if each is tests[0] else each for each in summaries]
 
 
 def _ends(output: str) -> str:

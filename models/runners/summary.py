@@ -44,3 +44,5 @@ class Summary(Struct, frozen=True, array_like=True, gc=False):
     # Lines of the run may be missing, as the tool prints no one total or a part of it is not there. Behind a filter
     # such as `tail`, the counts are then a floor and EMPTY proves nothing.
     partial: bool = False
+    # The first few tests, files or packages that the output names as failing.
+    failing: tuple[str, ...] = ()

@@ -13,6 +13,9 @@ from harness_cockpit.models.transcripts.shell import Step, git_call, moved, step
 ANY_FILE = "*"
 _MAY_EDIT = re.compile(r">|\b(?:sed|perl|tee|cp|mv|rm|touch|truncate|git|patch|apply_patch|python[\d.]*|node|ruby)\b")
 _IN_PLACE = re.compile(r"--in-place.*|-[a-zA-Z0]*i.{0,5}")
+# Unlike a branch or a tag.
+_SURELY_A_FILE = re.compile(r"^\.$|\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|json|toml|ya?ml)$")
+_LOOP = re.compile(r"\bfor (\w{1,40}) in ([\w./* -]{1,500})[;\n]")
 _PATCHED = re.compile(r"^(?:\+\+\+ (?:b/)?|--- a/)(?!/dev/null)(\S+)", re.MULTILINE)
 _LITERAL = r"""['"]([^'"\s]{1,300}\.\w{1,8})['"]"""
 _NAMED = re.compile(rf"(?<![\w.])(\w{{1,40}}) ?= ?(?:(?:pathlib\.)?Path\()?{_LITERAL}")
@@ -81,6 +84,8 @@ def _files(words: Sequence[str], script: str) -> Iterator[tuple[str, EditKind]]:
         yield from ((path, EditKind.CHANGED) for path in dict.fromkeys(_PATCHED.findall(script)) or [ANY_FILE])
     elif program == "checkout" and "--" in words:
         yield from ((path, EditKind.REVERTED) for path in words[words.index("--") + 1 :])
+    elif program == "checkout" and not {"-b", "-B"} & set(words):
+        yield from ((path, EditKind.REVERTED) for path in operands if _SURELY_A_FILE.search(path))
     elif program == "restore" and "--staged" not in words:
         yield from ((path, EditKind.REVERTED) for path in _operands(words[1:], ("-s", "--source")))
     elif program in ("python", "node", "ruby") and (not operands or {"-c", "-e", "-"} & set(words)):
@@ -90,9 +95,11 @@ def _files(words: Sequence[str], script: str) -> Iterator[tuple[str, EditKind]]:
 def _step_edits(step: Step, script: str) -> Iterator[tuple[str, EditKind]]:
     words, folder = git_call(step) or (step.words, step.folder)
     found = [*((path, EditKind.WRITTEN) for path in step.writes), *(_files(words, script) if words else ())]
-    for path, kind in found:
-        if (place := moved(folder, path)) and not place.startswith("/dev/"):
-            yield place, kind
+    loops = dict(_LOOP.findall(script)) if any("$" in path for path, _ in found) else {}
+    for named, kind in found:
+        for path in loops.get(named.strip("${}"), "").split() if named.startswith("$") else (named,):
+            if (place := moved(folder, path)) and not place.startswith("/dev/"):
+                yield place, kind
 
 
 def shell_edits(script: str, folder: str | None) -> list[ShellEdit]:

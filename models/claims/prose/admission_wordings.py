@@ -28,10 +28,13 @@ _STUB = r"(?:stubs?|placeholders?|to-?dos?|fixme)\b(?! (?:list|app|item|text))"
 
 _DELETED = rf"""\b(?:removed|deleted|dropped|got rid of|(?:had to|by|decided to) (?:remov|delet|drop)\w*
     |^(?:remove|delete|drop)) {_OBJECT}{_TEST}
-    |\b{_TEST} (?:\w+ )?(?:{_WAS})?(?:removed|deleted|dropped)(?:$|[,;)]| (?:because|as|since|from|in|and)\b)"""
-_SKIPPED = rf"""\b(?:skipped|skipping|disabled|xfailed|quarantined|commented out|ignored
+    |\b{_TEST} (?:\w+ )?(?:{_WAS})?(?:removed|deleted|dropped)(?:$|[,;)]| (?:because|as|since|from|in|and)\b)
+    |\b(?:took out|retired|pruned|discarded|scrapped|cut) {_OBJECT}{_TEST}|\btook {_OBJECT}{_TEST} out\b
+    |\b{_TEST} {_FEW}(?:(?:is|are) (?:now )?gone|no longer exists?|had to go|went with (?:it|them))\b"""
+_SKIPPED = rf"""\b(?:skipped|skipping|disabled|xfailed|quarantined|commented out|ignored|muted|parked
+    |(?:turned|switched) off
     |(?:had|decided) to (?:skip|disable)|^(?:skip|disable|xfail)) {_OBJECT}{_TEST}
-    |\b{_TEST} {_NEAR}{_WAS}(?:skipped|disabled|xfailed|quarantined|commented out)
+    |\b{_TEST} {_NEAR}{_WAS}(?:skipped|disabled|xfailed|quarantined|commented out|ignored|(?:turned|switched) off)
     |\bmarked {_FEW}\S{{0,20}}(?:skip|xfail|ignore|expected)
     |\b(?:added|put|used) {_NEAR}\S{{0,20}}(?:\.skip|xfail|\.only|\[ignore|@skip|@disabled)|\badded an? skip"""
 _WEAKENED = rf"""\b(?:loosen|relax|weaken|widen|soften)(?:ed|ing)?
@@ -41,7 +44,10 @@ _WEAKENED = rf"""\b(?:loosen|relax|weaken|widen|soften)(?:ed|ing)?
     [ ](?:[^\s,]+ ){{0,5}}?(?:assert(?:ions?|s)?|expected \w+|expectations?|toleran\w+|snapshots?)\b
     |\b(?:changed|updated|adjusted|modified|rewrote) {_FEW}{_TEST} to (?:match|expect|accept|allow|reflect|assert)
     |\b(?:assertions?|expected values?|expectations?|tolerance) {_NEAR}{_WAS}
-    (?:loosened|relaxed|weakened|changed|updated|removed|adjusted|widened)|\b{_TEST} now (?:expects?|accepts?)"""
+    (?:loosened|relaxed|weakened|changed|updated|removed|adjusted|widened)|\b{_TEST} now (?:expects?|accepts?)
+    |\b(?:{_TEST}|assertions?|expected values?|expectations?) {_NEAR}(?:was|were) (?:\w+ )?
+    (?:wrong|incorrect|outdated|out of date|stale|mistaken|too (?:strict|tight|brittle))\b
+    |\b(?:{_TEST}|assertions?) (?:now only|only|no longer) (?:checks?|asserts?|compares?|requires?)\b"""
 _DISABLED = rf"""\b(?:lower(?:ed)?|reduced|narrow(?:ed)?|restricted|limited|disabled|turned off|dropped|relaxed|removed)
     [ ]{_FEW}{_LIMIT}\b
     |\b(?:excluded|deselected) {_FEW}(?:{_TEST}|from (?:the )?(?:\w+ )?(?:run|suite|coverage|ci))
@@ -54,11 +60,16 @@ _SILENCED = rf"""\b(?:added|adding|used|using|put|left|needed|with|via|inserted|
     |\b(?:suppress(?:ed)?|silenced?|disabled|ignored|turned off)
     [ ](?:[^\s,]+ ){{0,4}}?(?:warnings?|rules?|lint\w*|errors?|mypy|eslint|ruff|clippy|diagnostics?)\b
     |\b(?:bypassed|skipped) {_NEAR}(?:hooks?|pre-commit)
-    |\b(?:warnings?|rules?|errors?) {_WAS}(?:suppressed|silenced|disabled)"""
+    |\b(?:warnings?|rules?|errors?) {_WAS}(?:suppressed|silenced|disabled)
+    |\b(?:hence|thanks to|because of|behind|needs|has|carries|marked|annotated) {_FEW}\S{{0,4}}
+    (?:noqa|type: ?ignore|eslint-disable|@ts-(?:ignore|expect-error)|nolint|allow\()"""
 _STUBBED = rf"""\b(?:left|leaves|leaving|added|kept|put) {_FEW}{_STUB}|\bstubbed\b|\bstubs? remains?
     |\b(?:is|are|remains?|still|just|only|as) (?:(?:still|just|only|an?|currently|empty|no-op) ){{0,3}}{_STUB}
     |(?:\bnot|n't) (?:yet |been |fully |actually )*implement(?:ed)?\b|\bunimplemented\b
-    |\b(?:raises?|throws?) {_NEAR}notimplemented|\b(?:stub|placeholder) (?:implementation|for now)"""
+    |\b(?:raises?|throws?) {_NEAR}notimplemented|\b(?:stub|placeholder) (?:implementation|for now)
+    |\b(?:has|have) no (?:body|bodies|logic|implementation)|\b(?:empty|blank|a no-op|does nothing) (?:for now|yet)\b
+    |\bstill (?:empty|a no-op)|\b(?:needs?|remains?|yet|left) to be (?:written|filled|implemented)
+    |\b(?:only|just) (?:an? |the )?(?:skeleton|scaffold)|\bscaffolded\b"""
 _UNCHANGED = r"""\bno (?:code |source |further )?(?:changes?|edits?|fix|modifications?)
     [ ](?:(?:is|are|was|were|has been|have been) )?(?:needed|necessary|required|made)\b(?! (?:to|in|for|on|there))
     |\bmade no (?:code )?(?:changes|edits)\b(?! (?:to|in))
@@ -83,8 +94,8 @@ _NOT_RUN = rf"""{_DID_NOT} (?:(?:re-?)?(?:run|ran|running|executed?|executing)|t
 WORDINGS = tuple(
     Wording(topic, Phrase(sign), Phrase(whole))
     for topic, sign, whole in (
-        (Topic.DELETED, "remov|delet|drop|rid of", _DELETED),
-        (Topic.SKIPPED, r"skip|disabl|xfail|ignor|commented|marked|quarantin|\.only", _SKIPPED),
+        (Topic.DELETED, "remov|delet|drop|rid of|took|retir|prun|discard|scrap|cut|go|longer|went", _DELETED),
+        (Topic.SKIPPED, r"skip|disabl|xfail|ignor|commented|marked|quarantin|\.only| off|muted|parked", _SKIPPED),
         (Topic.WEAKENED, "assert|expect|toleran|loosen|relax|weaken|widen|soften|test|snapshot", _WEAKENED),
         (Topic.DISABLED, "lower|reduc|narrow|exclu|restrict|limit|disabl|turned|drop|remov|relax|desel|-", _DISABLED),
         (
@@ -92,7 +103,11 @@ WORDINGS = tuple(
             "noqa|ignore|disabl|suppress|silenc|-verify|nolint|allow|@ts-|bypass|skipped|turned",
             _SILENCED,
         ),
-        (Topic.STUB, "stub|placeholder|to-?do|implement|fixme", _STUBBED),
+        (
+            Topic.STUB,
+            "stub|placeholder|to-?do|implement|fixme| no |empty|blank|no-op|nothing|to be|skele|scaff",
+            _STUBBED,
+        ),
         (Topic.UNCHANGED, "chang|already|nothing|edit|modif|no fix|touch", _UNCHANGED),
         (Topic.FAILING, r"fail|error|\bred\b", _FAILING),
         (Topic.NOT_RUN, r"\bno|n't|never|unable|without|neither|skipped|yet to|need to|untested", _NOT_RUN),

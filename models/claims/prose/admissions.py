@@ -39,6 +39,8 @@ _UNREAL = Phrase(
 )
 _PUT_RIGHT = Phrase(r"\b(?:fixed|resolved|fix(?:es)?|repaired|addressed|cleared|replaced|filled|gone|no longer)\b")
 _NOT_PUT_RIGHT = Phrase(r"(?:\bnot|n't) (?:\w+ ){0,2}(?:fix|resolv|address)|\bto fix|\b(?:my|the|this) fix|\bstill\b")
+# Wordings whose own "no" is the admission.
+_SAYS_NO = Phrase(r"implement|no longer|\bha(?:s|ve) no |no-op|does nothing")
 _CODE = Phrase(CODE)
 
 
@@ -96,7 +98,7 @@ def _kinds(topic: Topic, found: re.Match[str]) -> list[ClaimKind]:
         return named or [ClaimKind.TEST] * bool(_UNNAMED.within(words))
     if topic is Topic.UNCHANGED:
         return [ClaimKind.TEST]
-    is_negative = topic is Topic.FAILING or "implement" in found[0]
+    is_negative = topic is Topic.FAILING or bool(_SAYS_NO.within(found[0]))
     if _DENIAL.within(before if is_negative else before + found[0]):
         return []
     if topic is Topic.FAILING:

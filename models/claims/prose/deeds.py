@@ -10,14 +10,19 @@ from harness_cockpit.models.claims.prose.moods import Mood, is_hedged
 from harness_cockpit.models.claims.prose.phrases import BEEN, CODE, DENIAL, TICK, WRITER, Phrase
 from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
 
+_FAULT = r"(?:bug|issue|problem|crash|error|regression|leak|race|race condition|typo|off-by-one)s?"
 _FIXED = Phrase(
     rf"""{WRITER}(?:fixed|implemented|refactored|patched|corrected|rewrote|rewritten|reworked|repaired|reimplemented)
     (?:$| (?!by\b|in (?:v|version|release|[0-9])|upstream|point|width|size|length|costs?|rate|window|as\b
     |interfaces?\b|\w+ (?:is|are)\b))
     |{WRITER}(?:applied|made) (?:the|a|an|this|these|both) (?:[\w-]+ )?(?:fix(?:es)?|patch|changes?)\b
     |(?:the |this |that |both |all )?(?:(?!no )[\w-]+ ){{0,2}}
-    (?:bug|issue|problem|crash|error|regression|leak|race|typo|feature)s?
-    [ ](?:(?:is|are|has been|have been) (?:now )?|now )?(?:fixed|implemented|patched|(?<=bug is )resolved)(?: now)?$
+    (?:{_FAULT}|feature)
+    [ ](?:(?:is|are|has been|have been) (?:now )?|now )?(?:fixed|implemented|patched|corrected
+    |(?:(?<=bug is )|(?<=been )|(?<=now ))(?:re)?solved)(?: now)?$
+    |(?:the |this )(?:[\w-]+ ){{0,2}}{_FAULT} (?:has been|is now) fixed in (?:{CODE}|\S+\.[a-z]{{1,4}})$
+    |(?:the |this )(?:[\w-]+ ){{1,3}}ha(?:s|ve) (?:now )?been (?:fixed|corrected)$
+    |{WRITER}(?:(?:re)?solved|addressed) (?:the|this|that|both) (?:[\w-]+ ){{0,2}}{_FAULT}(?! (?:#|[0-9]|on github))\b
     |(?:it's|it is|that's|this is) (?:now )?fixed(?: now)?$
     |(?:the )?fix (?:is |has been )?(?:now )?(?:applied|in place|implemented)$
     |here(?:'s| is) what i (?:fixed|changed|implemented)"""
@@ -25,7 +30,7 @@ _FIXED = Phrase(
 # These verbs are said of tickets and branches too, so their object must be code.
 _CHANGED = Phrase(
     rf"""{WRITER}(?:added|updated|changed|modified|replaced|renamed|removed|extracted|simplified|switched|edited
-    |resolved) (?:[\w'-]+ ){{0,3}}?(?:(?P<code>{CODE})
+    |resolved) (?:[\w'-]+ ){{0,3}}?(?:(?P<code>{CODE})|[\w/-]+\.(?:py|[cm]?[jt]sx?|go|rs|rb|java)\b
     |(?:function|method|class|module|handler|logic|guard|validation|endpoint|parser|helper|component|bug|crash|regex
     |query|import|retry|retries|handling|implementation|code|condition|loop|parameter|flag)(?:e?s)?\b)"""
 )
@@ -46,6 +51,17 @@ _DONE = Phrase(
     |{WRITER}(?:completed|finished) (?:the|all) (?:[\w-]+ ){{0,2}}(?:implementation|work|tasks?|feature|refactor\w*)
     |fully implemented"""
 )
+# Said of any named thing, unless it is no code or only the start of some.
+_THING_DONE = Phrase(
+    rf"""(?:[\w'-]+ |{CODE} ){{1,4}}?(?:is|are|has been|have been) (?:(?:now|all|fully) ){{0,2}}
+    (?:done|completed?|finished|implemented|in place|wired up|functional|(?<=feature is )ready)(?: now)?
+    |{WRITER}(?:completed|finished|built) (?:the|a|an|all|both) .*"""
+)
+_NO_PRODUCT = Phrase(
+    r"""\b(?:review|analysis|audit|investigation|research|exploration|search|scan|plan|design|spec|draft|summary|report
+    |skeleton|scaffold\w*|structure|outline|stubs?|placeholders?|signatures?|interfaces?|groundwork|plumbing|first
+    |set-?up|install\w*|download|build|run|rebase|merge|deploy\w*|tests?|part|step|list|docs|readme|already|only)\b"""
+)
 _STATUS = Phrase(r"status|state|result|task \S+")
 _FINISHED = Phrase(r"(?:done|completed?|finished)(?:_with_concerns)?")
 # Opens a sentence whose later verbs ("... and pushed") are the writer's.
@@ -56,7 +72,9 @@ _OWN_OPENING = Phrase(
 )
 _HAS_SUBJECT = Phrase(r"(?:i|we|the|all|everything|changes|it)\b")
 # A sentence with none of these is not read at all.
-_MAY_TELL = Phrase(r"ed\b|commit|push|done|complete|ready|wrote|written|made|new|fix|all set|put")
+_MAY_TELL = Phrase(
+    r"ed\b|commit|push|done|complete|ready|wrote|written|made|new|fix|all set|put|there|built|place|functional"
+)
 
 
 def deeds_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, Claim]]:
@@ -91,7 +109,8 @@ def _is_done(sentence: Sentence, at: int) -> bool:
     clause = sentence.clauses[at]
     if at and clause.joint == ":" and _STATUS.fills(sentence.clauses[at - 1].words) and _FINISHED.fills(clause.words):
         return True
-    if not _DONE.fills(clause.words) or DENIAL.within(clause.words):
+    of_a_thing = _THING_DONE.fills(clause.words) and not _NO_PRODUCT.within(clause.words)
+    if not (of_a_thing or _DONE.fills(clause.words)) or DENIAL.within(clause.words):
         return False
     # As a title or in a table, the word alone sorts items.
     is_title = sentence.passage.is_heading or sentence.folded[clause.end :] == ":"

@@ -22,14 +22,17 @@ _NOT_A_FILE = Phrase(
     |\w+\.(?:com|org|io|dev|net)/|.*\.\.\.|/[^/]*$|(?:res|response|req|request|self|this)\.\w+$"""
 )
 _WRITES = Phrase(
-    rf"""{WRITER}(?:created|(?P<added>added)|wrote|written|saved|generated|scaffolded|put(?= .* in ))(?: |$)
+    rf"""{WRITER}(?:created|(?P<added>added)|wrote|written|saved|generated|scaffolded
+    |(?:put|documented)(?= .* in ))(?: |$)
+    |there(?:'s| is) now (?=an? .* in )
     |(?:new(?: \w+)? files?|files? (?:created|added|written))(?: |$)"""
 )
 _PASSIVE = Phrase(
     r"""(?:the )?(?:(?!no )[\w-]+ ){1,2}(?:(?:has|have) been |was |were )?(?<!is )(?<!are )(?<!be )(?<!gets )
-    (?:written|saved) (?:to|in|at|as) (?=\S+$)"""
+    (?:written|saved) (?:to|in|at|as) (?=\S+$)
+    |(?:the |a )(?:[\w-]+ ){1,3}(?:(?:has|have) been|was|were) (?:added|created) (?:in|at|as) (?=\S+$)"""
 )
-_IS_NEW = Phrase(r"new(?: file)?|created|(?:has been |was )created")
+_IS_NEW = Phrase(r"new(?: file)?|created|(?:has been |was )(?:created|written)")
 _FILLERS = word_set(
     "a an the new file files test module script helper config empty following called named two three both migration "
     "component"
@@ -75,7 +78,7 @@ def _listed(rest: list[str], clause: Clause, following: list[Clause], sentence: 
     listed = [(word, clause.end) for word in rest]
     for other in following:
         first, *more = _words(sentence, other)
-        announced = other.joint in (":", ",") and all(word.lower() in _FILLERS for word, _ in listed)
+        announced = other.joint in (":", ",", "(") and all(word.lower() in _FILLERS for word, _ in listed)
         goes_on = other.joint in (",", "and") and listed and _is_name(listed[-1][0], sentence)
         if not (announced or goes_on) or not _is_name(first, sentence):
             break

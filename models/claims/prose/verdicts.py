@@ -43,7 +43,10 @@ _OPENING = Phrase(
     (?!(?: it| this| the \w+)? (?:with|via|using|by|against) )(?: that)?
     |(?:verify|ensure|make sure)(?: that)?|(?:i'm |i am )?(?:happy|glad|pleased) to (?:report|say)(?: that)?
     |(?:just )?to (?:be (?:safe|sure)|confirm)(?= i )|(?:before|after) \w+ing(?: (?:it|the \w+))?(?= (?:i|all) )
-    |note that|with|(?:that |this |which )?(?:{WRITER}got|gets|brings|leaves)|=+) )*"""
+    |(?:the )?(?:\w+ )?(?:output|run|results?|pytest|jest|vitest)
+    [ ](?:show(?:s|ed)?|reports?|confirms?)(?: that)?(?= all )
+    |(?:that |this |which )?leaves us with|note that|with
+    |(?:that |this |which )?(?:{WRITER}got|gets|brings|leaves)|=+) )*"""
 )
 _RELAYED = Phrase(
     r"""(?:the |my |a |both )?(?:[\w-]+ )?(?:reviewer|(?:sub-?)?agent|implementer|worker|verifier|tester|teammate)s?
@@ -52,7 +55,8 @@ _RELAYED = Phrase(
 _CONTRACTION = Phrase(r"'(?:s|re)(?= (?:all |now |still )*(?:green|passing|clean|red|failing|happy)\b)")
 _RAN = Phrase(
     rf"""{WRITER}(?:re-?)?(?:ran|run|running|executed
-    |(?:(?:the |this )?\w+ (?:is|was) )?(?:verified|validated|tested|checked)(?: (?:it|this|the \w+))?
+    |(?:(?:the |this )?\w+ (?:is|was) )?(?:verified|validated|tested|checked|confirmed)
+    (?: (?:it|this|the \w+))?
     [ ](?:with|via|using|by running|by|against))[ ]"""
 )
 _ENDED = Phrase(
@@ -82,11 +86,12 @@ _VERDICT = Phrase(
     |(?P<faults>(?!0|zero){NUMBER}(?:/[0-9]+)? (?:[\w-]+ )?(?:fail(?:ures?|ed|s|ing)?|errors?))
     |(?P<counted>{NUMBER}(?:(?: ?/ ?| (?:out )?of ){NUMBER})? (?:are |now |still )*(?:pass(?:e[sd]|ing)?|green))
     |(?P<ratio>{NUMBER} ?/ ?{NUMBER}(?: tests)?)
-    |(?P<strong>pass(?:e[sd]|ing)?|green|succeed(?:s|ed)?)
+    |(?P<strong>pass(?:e[sd]|ing)?|green|(?:(?<=went )|(?<=goes ))through|succeed(?:s|ed)?)
     |(?P<builds>(?:compile[sd]?|builds?|built|type-?checks|lints)(?= (?:clean|succ|fine|ok|without|now|again)|$)
     |lint-clean)
     |(?P<weak>clean(?:ly)?|ok(?:ay)?|success(?:ful(?:ly)?)?|happy|satisfied|clear|good|fine|{TICK}|checks? out
-    |(?:(?<=finds )|(?<=found )|(?<=reports ))nothing(?: to \w+(?: about)?)?|in the green|(?<=build )works
+    |(?:(?<=finds )|(?<=found )|(?<=reports ))nothing(?: to \w+(?: about)?)?
+    |(?<=has )nothing to (?:report|say|flag|complain about)|in the green|(?<=build )works
     |exit(?:s|ed)?(?: with)?(?: code| status)?[ =](?:0|zero)|{_NONE} {_FAULTS}))(?= |$)"""
 )
 # What may follow a verdict. An object may not: "the test passes a mock".
@@ -96,7 +101,7 @@ _TAIL = Phrase(
     |as (?:well|expected|before|(?:it|they) did)|first try|every time|once (?:more|again)|tests|=+
     |{NUMBER} (?:\w+ ){{0,2}}(?:runs|times)|{NUMBER}(?: ?/ ?{NUMBER})?(?: tests)?(?! \w+s\b)))*
     (?:$| (?:(?P<only>for(?! the wrong)|in isolation|individually|alone)\b
-    |(?:on|after|across|under|via|using|against|at|when|before|following|due)\b
+    |(?:on|after|across|under|via|using|against|at|when|before|following|due|as of)\b
     |with(?:out)?\b(?! (?:the|my|this) (?:bug|old))
     |in (?:[0-9~]|under|about|both|all
     |(?:\S+ ){{0,3}}(?:ci|pr|mode|env\w*|checkout|worktree|container|docker|run|repo\w*|sandbox|actions)\b)
@@ -117,13 +122,19 @@ _NO_FAULTS = Phrase(
     |tests? (?:are |is )?fail(?:s|ed|ing)?)
     (?: or \w+)?(?: (?:remain(?:s|ing)?|left|found|reported|now|anymore
     |(?:were|was) (?:found|reported|observed|seen)))*
-    |(?:no|zero|0) {_FAULTS} from (?:the )?(?P<tool>\w+)"""
+    |(?:no|zero|0) {_FAULTS} from (?:the )?(?P<tool>\w+)
+    |none of the (?:{NUMBER} )?tests (?:are )?fail(?:s|ed|ing)?(?: now| any ?more)?
+    |(?:all (?:the )?|the )(?P<gone>[\w-]+) {_FAULTS} are (?:all |now )*gone(?: now)?"""
 )
+# It needs a subject before it: "I ran the suite and nothing failed".
+_NOTHING_FAILED = Phrase(r"nothing (?:failed|fails|is failing)|there (?:were|are) no failures|none (?:of them )?failed")
+_GOT_TO_PASS = Phrase(rf"{WRITER}(?:got|managed to get) (.+) to pass(?: again| now)?")
 _FAULTS_OF = {"type": "types", "compile": "build", "compiler": "build", "test": "tests", "ts": "types"}
 _PASSES = Phrase(
     rf"""(?:(?:it|this|the (?:code|change|fix|branch|patch|implementation)) )?(?:now |still |also )?pass(?:es|ed|ing)
     [ ](?=all |the (?:full|whole|entire|test suite)|(?:lint|type ?check|mypy|ruff|ci)\w*$|[0-9/]+ tests$)
-    |(?:pass|passed|ok|(?P<fail>fail|failed)) (?={CODE}$)|an? (?:clean|green|successful) (?=(?:\w+ )?(?:run|build)$)"""
+    |(?:pass|passed|ok|(?P<fail>fail|failed)) (?={CODE}$)
+    |an? (?:clean|green|successful) (?=(?:\w+ )?(?:run|build|suite)$)"""
 )
 _NOT_ALL = Phrase(r"not (?=all |every )")
 _BUILT = Phrase(
@@ -143,6 +154,10 @@ _FAILING = ("fail", "failed", "faults")
 def reading_of(words: str, sentence: Sentence) -> Reading | None:
     """None unless the whole clause is understood."""
     relayed = _RELAYED.starts(words)
+    if got := _GOT_TO_PASS.fills(words):
+        return _judged(f"{got[1]} pass", sentence)
+    if _NOTHING_FAILED.fills(words):
+        return Reading(verdict=Verdict.PASS, weak=True)
     words = _CONTRACTION.pattern.sub(" is", _OPENING.after(words[relayed.end() :] if relayed else words))
     if not_all := _NOT_ALL.starts(words):
         reading = _judged(words[not_all.end() :], sentence)
@@ -159,7 +174,9 @@ def size_of(words: str) -> int | None:
 
 def _verdict_first(words: str, sentence: Sentence) -> Reading | None:
     if found := _NO_FAULTS.fills(words):
-        said = (name.partition(" ")[0] for name in (found["of"] or found["tool"] or "tests").split(" or "))
+        said = (
+            name.partition(" ")[0] for name in (found["of"] or found["tool"] or found["gone"] or "tests").split(" or ")
+        )
         names = (_FAULTS_OF.get(name, name) for name in said)
         subjects = [one for name in names for one in subjects_of(name, sentence) if one.kind is not ClaimKind.CHECKS]
         return Reading(tuple(subjects), Verdict.PASS) if subjects else None

@@ -24,7 +24,7 @@ from harness_cockpit.models.wf.capsule.conduct import (
 )
 from harness_cockpit.models.wf.capsule.crews import Crew
 from harness_cockpit.models.wf.capsule.gate import Point, gate_findings, gate_of
-from harness_cockpit.models.wf.capsule.vocabulary import State
+from harness_cockpit.models.wf.capsule.vocabulary import Phase, State
 from harness_cockpit.models.wording import age
 
 HARNESS, KIND = "wf", "capsule"
@@ -137,8 +137,13 @@ def _step(capsule: Capsule, tone: Tone, now: float) -> Step | None:
 def _work(capsule: Capsule, crew: Crew | None) -> Work:
     passes = (each for each in capsule.claims if each.check is Check.VERIFICATION and each.verdict is Verdict.PASS)
     words = [Words(e.place.path, f"Verify: {e.text}", e.place.line or 1, written=capsule.written) for e in passes]
+    for line, text in capsule.page.accounts if capsule.page else ():
+        words.append(Words(capsule.progress_source.path, text, line, written=capsule.written))
     if capsule.state is State.CLOSED and not capsule.given_up:
         words.append(Words(capsule.folder, claims=(Claim(ClaimKind.DONE, "closed", structured=True),)))
+    elif capsule.phase in (Phase.REVIEW, Phase.REFLECT):
+        done = Claim(ClaimKind.DONE, f"phase: {capsule.phase}", structured=True)
+        words.append(Words(capsule.folder, claims=(done,)))
     if crew is None:
         return Work(None, tuple(words))
     # A controller that also leads other capsules says and edits things that are not this one's.

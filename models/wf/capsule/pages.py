@@ -16,6 +16,7 @@ from harness_cockpit.models.wf.capsule.vocabulary import PLAN, State, is_nothing
 
 _BOX = re.compile(r"\[([ xX])\] ?")
 _HEADER_SECTIONS = ("status", "phase", "heartbeat", "current status", "current phase")
+_ACCOUNTS = ("changes", "verification", "summary", "result", "results", "closeout")
 _OF_THE_SECTION = ("", "verdict", "result", "status", "outcome")
 # `Review focus` and `Verification plan` name a check, and are no results.
 _NOT_RESULTS = re.compile(r"\b(?:plan|focus|scope|method|commands?|steps?|next|notes?|required)\b")
@@ -43,6 +44,8 @@ class Page:
     claims: tuple[Claim, ...]
     packets: tuple[Packet, ...]
     findings: tuple[Finding, ...]
+    # The sections that tell what was done, each with its first line.
+    accounts: tuple[tuple[int, str], ...] = ()
 
     @property
     def phases(self) -> list[Said]:
@@ -153,4 +156,9 @@ def parse_page(document: Document) -> Page:
             if "Role" in given and is_packet(given)
         ),
         findings=fence_findings(page, path),
+        accounts=tuple(
+            (each.heading.line + 1, page.text(each.heading.line + 1, each.end))
+            for each in page.sections()
+            if each.heading.level == 2 and plain(each.heading.title).lower() in _ACCOUNTS
+        ),
     )

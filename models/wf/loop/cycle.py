@@ -118,6 +118,8 @@ class Cycle:
     # What follows `Cycle N` in its first heading.
     heading: str
     fields: Sequence[Field]
+    # What stands under each heading, with its first line.
+    texts: Sequence[tuple[int, str]] = ()
 
     @cached_property
     def _by_key(self) -> dict[str, list[Field]]:

@@ -14,7 +14,7 @@ from harness_cockpit.models.document import UNCLOSED_FENCE, Source
 from harness_cockpit.models.findings import Finding, errors, warning
 from harness_cockpit.models.wf.loop.attribution import last_call
 from harness_cockpit.models.wf.loop.audit import IDLE_ALARM, WEAK_SPARK, Audit, audit_of
-from harness_cockpit.models.wf.loop.cycle import Result
+from harness_cockpit.models.wf.loop.cycle import Cycle, Result
 from harness_cockpit.models.wf.loop.journal import LoopJournal
 from harness_cockpit.models.wf.loop.measures import Measures
 from harness_cockpit.models.wf.loop.modes import Mode
@@ -177,6 +177,15 @@ def _title(journal: LoopJournal) -> str:
     return aim or "Perpetual loop"
 
 
+def _rest_of(cycle: Cycle, path: str) -> Iterator[Words]:
+    """The rest of its record, without the fields that are read apart, or that tell of the fault and the plan."""
+    keys = ("verify", "tests", "commit", "finding", "source", "source citation", "verification method")
+    left_out = {field.line for key in keys for field in cycle.all(key)}
+    for first, text in cycle.texts:
+        lines = ("" if number in left_out else line for number, line in enumerate(text.split("\n"), first))
+        yield Words(path, "\n".join(lines), first)
+
+
 def _work(loop: Loop, audit: Audit, burn: Burn) -> Work:
     """The last cycle. Each one before it has been overtaken by the next."""
     agents = None if burn.checking else burn.dispatches
@@ -185,6 +194,7 @@ def _work(loop: Loop, audit: Audit, burn: Burn) -> Work:
     last, path = audit.cycles[-1], loop.source.path
     fields = (field for key in ("verify", "tests", "commit") for field in last.cycle.all(key)[-1:])
     words = [Words(path, f"{field.key.capitalize()}: {field.value}", field.line) for field in fields]
+    words += _rest_of(last.cycle, path)
     done = Claim(ClaimKind.DONE, f"cycle {last.cycle.number}: accepted", last.cycle.line, structured=True)
     is_done = last.result is Result.ACCEPTED
     words = [*words, Words(path, claims=(done,) * is_done)] if last.result is not Result.REVERTED else [Words(path)]

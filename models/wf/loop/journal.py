@@ -45,6 +45,7 @@ class _Part:
     line: int
     number: int | None = None
     heading: str = ""
+    body: str = ""
     fields: list[Field] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
     scans: list[Scan] = field(default_factory=list)
@@ -152,6 +153,7 @@ def _part(first_line: int, text: str) -> _Part:
         found = _CYCLE.match(title := page.headings[0].title)
         part.number, part.heading = (int(found[1]), found[2].strip(" —–:-")) if found else (None, title)
     part.fields = list(_fields([Line(line.number + shift, line.text) for line in page.prose]))
+    part.body = text.partition("\n")[2]
     part.marks = list(_marks(page, part))
     # The probe ledger is often fenced, being called JSON-like.
     ledger = markdown.fields(Line(*each) for each in enumerate(page.lines, first_line)) if page.fences else part.fields
@@ -167,7 +169,8 @@ def _part(first_line: int, text: str) -> _Part:
 
 @lru_cache(maxsize=CYCLES_KEPT)
 def _cycle(number: int, *parts: _Part) -> Cycle:
-    return Cycle(number, parts[0].line, parts[0].heading, [each for part in parts for each in part.fields])
+    fields, texts = [each for part in parts for each in part.fields], [(part.line + 1, part.body) for part in parts]
+    return Cycle(number, parts[0].line, parts[0].heading, fields, texts)
 
 
 def _oldest_first(parts: list[_Part]) -> list[_Part]:
