@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from harness_cockpit.models.document import Document, fence_findings
 from harness_cockpit.models.findings import Finding, warning
 from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.wording import COLOUR_CODE
 
 _SAVED_WITH = {"crlf": "CRLF line ends", "bom": "a byte order mark", "utf-16": "UTF-16"}
 
@@ -26,8 +27,24 @@ def _encoding_findings(document: Document) -> Iterator[Finding]:
         yield warning("utf-16", "saved as UTF-16: OAT reads UTF-8 only", path, 1)
 
 
+def _colour_findings(document: Document, markdown: Markdown) -> Iterator[Finding]:
+    """Pasted output may well be coloured. Only a heading or a marker matters."""
+    if COLOUR_CODE.search(document.text):
+        written = document.text.split("\n")
+        for number, text in markdown.prose:
+            if text.startswith(("#", "**")) and COLOUR_CODE.search(written[number - 1]):
+                yield warning(
+                    "colour-codes", "a terminal's colour codes: OAT may miss this line", document.path, number
+                )
+                return
+
+
 def saving_findings(document: Document, markdown: Markdown) -> tuple[Finding, ...]:
-    return (*_encoding_findings(document), *fence_findings(markdown, document.path))
+    return (
+        *_encoding_findings(document),
+        *_colour_findings(document, markdown),
+        *fence_findings(markdown, document.path),
+    )
 
 
 def saving_advice(document: Document) -> str | None:

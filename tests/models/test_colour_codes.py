@@ -7,7 +7,9 @@ from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.oat.saving import saving_findings
 from harness_cockpit.models.tasklist import read_task_list, ticked
+from harness_cockpit.models.wf.loop.journal import parse_journal
 from support.freeharness import AT_THE_CAP, RULING, TASKS, hand_off
 
 PASTED = [
@@ -30,6 +32,18 @@ def test_colour_makes_no_box_and_other_sequences_stay_to_be_seen():
     assert Markdown("\x1b[1ma\x1b]0;b\x07\x1b[2J").lines == ["a\x1b]0;b\x07\x1b[2J"]
 
 
+@pytest.mark.parametrize("form", ["\x1b[1m{}\x1b[0m", "{}"])
+def test_a_loops_cycle(form):
+    journal = parse_journal(Document.of(f"## Cycle 1\n\n{form.format('## Cycle 2')}\n"))
+    assert [(cycle.number, cycle.line) for cycle in journal.cycles] == [(1, 1), (2, 3)]
+
+
+@pytest.mark.parametrize(("line", "found"), [("## Phase 1: a", [2]), ("**Status:** completed", [2]), ("2 passed", [])])
+def test_what_oat_itself_may_miss_is_pointed_out(line, found):
+    document = Document.of(f"# Plan\n\x1b[32m{line}\x1b[0m\n")
+    assert [each.line for each in saving_findings(document, Markdown(document.text))] == found
+
+
 def test_closing_changes_one_byte_and_a_diff_still_shows_codes(repo):
     hand_off(repo, then=AT_THE_CAP + RULING)
     repo.write("src/a.py", "RED = '\x1b[31m'\n")
@@ -45,12 +59,14 @@ def test_the_demo_reads_the_same_with_every_line_of_every_journal_coloured(tmp_p
     stage = build_demo(tmp_path.resolve() / "demo", harnesses()).stage
     paths = [path for folder in JOURNALS for path in (stage.root / folder).rglob("*.md")]
 
+    def findings_of(item):
+        return [(each.code, each.line) for each in item.findings if each.code != "colour-codes"]
+
     def read():
         reader = Desk.open([stage.root], harnesses(), stage.locations).readers[0]
         reader.read_journals()
         return {
-            item.key: (item.title, item.state, item.progress, [(each.code, each.line) for each in item.findings])
-            for item in reader.items(stage.now)
+            item.key: (item.title, item.state, item.progress, findings_of(item)) for item in reader.items(stage.now)
         }
 
     plain = read()

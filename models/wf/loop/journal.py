@@ -16,6 +16,7 @@ from harness_cockpit.models.wf.loop.cycle import Cycle, key_of
 from harness_cockpit.models.wf.loop.modes import Mode, mode_in_heading, mode_in_line, mode_named
 from harness_cockpit.models.wf.loop.scans import Scan, scans_in
 from harness_cockpit.models.wf.loop.words import bare
+from harness_cockpit.models.wording import uncoloured
 
 CYCLES_KEPT = 50_000
 _CYCLE = re.compile(
@@ -184,7 +185,7 @@ def _oldest_first(parts: list[_Part]) -> list[_Part]:
 
 
 def parse_journal(document: Document) -> LoopJournal:
-    parts = [_part(*cut) for cut in _cut(document.text)]
+    parts = [_part(*cut) for cut in _cut(uncoloured(document.text))]
     by_number: dict[int, list[_Part]] = {}
     header: list[Field] = []
     closing: list[Field] = []
