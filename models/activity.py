@@ -49,6 +49,8 @@ class FileEdit(NamedTuple):
     kind: EditKind = EditKind.CHANGED
     # The lines that it took out or put in; empty when they are not known.
     lines: str = ""
+    # Of a journal: the `verdict_lines` that it put in.
+    verdicts: tuple[str, ...] = ()
 
 
 class Reply(NamedTuple):
@@ -86,6 +88,10 @@ class Activity:
     def edits(self) -> tuple[FileEdit, ...]:
         """The last edit of each file."""
         return tuple(sorted({edit.path: edit for edit in self.all_edits}.values(), key=lambda edit: edit.at))
+
+    @cached_property
+    def deciding_edits(self) -> tuple[FileEdit, ...]:
+        return tuple(edit for edit in self.all_edits if edit.verdicts)
 
     @property
     def whole(self) -> bool:

@@ -40,3 +40,10 @@ class LogEntry(Value):
     @property
     def signature(self) -> str:
         return signature(self.who, self.present)
+
+
+def by_item(log: Sequence[LogEntry]) -> dict[Key, list[LogEntry]]:
+    found: dict[Key, list[LogEntry]] = {}
+    for entry in log:
+        found.setdefault(entry.key, []).append(entry)
+    return found

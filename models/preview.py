@@ -1,7 +1,7 @@
 """Planned edits as a unified diff."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.edits import Edit
@@ -18,7 +18,7 @@ def _lines(path: str, raw: bytes | None) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
     """How many lines the two have in common at the start, and then at the end."""
     most = min(len(old), len(new))
     head = next((index for index in range(most) if old[index] != new[index]), most)

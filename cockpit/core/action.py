@@ -14,6 +14,7 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.log import LogEntry, signature
+from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.wording import listed
 
@@ -122,6 +123,10 @@ class Action:
     def plan(self, request: Request) -> Plan:
         """Reads the files as they are now and plans the edits; writes nothing. Raises `Refused`."""
         raise NotImplementedError
+
+    def misses(self, lost: Lost, item: Item) -> bool:
+        """Whether it is an error that what it wrote is gone from a file. It is for a decision, and not for a draft."""
+        return False
 
     def start_folder(self, argument: str) -> Path:
         """Where the command line looks for the root."""

@@ -1,15 +1,15 @@
 """The seam between the cockpit and a harness."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item
+from harness_cockpit.models.board import Item, Key
 from harness_cockpit.models.burn import Ledger
 from harness_cockpit.models.diff.subject import Stretch, Subject
 from harness_cockpit.models.errors import Refused
@@ -54,6 +54,10 @@ class Moment:
     # None while the transcripts are still being read.
     ledger: Ledger | None
     thresholds: Thresholds
+    # The user's setting: a verdict that is only in a journal does not count.
+    only_own_decisions: bool = False
+    # By item, as of the last evidence.
+    log: Mapping[Key, Sequence[LogEntry]] = field(default_factory=dict)
 
 
 class Adapter(ABC, Generic[Journals, Evidence]):

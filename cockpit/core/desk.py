@@ -15,6 +15,7 @@ from harness_cockpit.cockpit.core.adapter import Adapter
 from harness_cockpit.cockpit.core.assembler import assemble
 from harness_cockpit.cockpit.core.checkouts import Checkouts
 from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.core.overwritten import Restore
 from harness_cockpit.cockpit.core.presence import Presence
 from harness_cockpit.cockpit.core.reader import Reader
 from harness_cockpit.cockpit.core.recovery import FinishInterrupted, RollBackInterrupted
@@ -41,9 +42,10 @@ READ_ONLY = "the cockpit is read-only"
 REMOTE = "nothing can be run or edited from a browser"
 
 
-def all_actions(harnesses: Iterable[Harness]) -> list[Action]:
+def all_actions(harnesses: Sequence[Harness]) -> list[Action]:
     return [
         *(action for harness in harnesses for action in harness.adapter.actions()),
+        Restore(harnesses),
         FinishInterrupted(),
         RollBackInterrupted(),
     ]
@@ -80,7 +82,7 @@ class Desk:
         opened: list[Checkouts] = []
         for root in roots:
             if all(root != reader.workspace.root for each in opened for reader in each.linked):
-                opened.append(Checkouts(Reader(Workspace(root, locations), harnesses, settings.thresholds)))
+                opened.append(Checkouts(Reader(Workspace(root, locations), harnesses, settings)))
                 opened[-1].read_worktrees()
         return cls(opened, harnesses, settings, read_only, clock)
 

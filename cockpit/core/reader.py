@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, TypeVar
 
 from harness_cockpit.cockpit.core.adapter import Inquiry, Moment
 from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.core.overwritten import Overwritten
 from harness_cockpit.cockpit.core.recovery import interrupted_entries, interruption_finding
 from harness_cockpit.cockpit.core.snoozes import snoozes_in
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import GitError
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item, Snooze
+from harness_cockpit.models.board import Item, Key, Snooze
 from harness_cockpit.models.burn import Ledger
-from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.settings import Thresholds
+from harness_cockpit.models.log import LogEntry, by_item
+from harness_cockpit.models.settings import Settings
 from harness_cockpit.models.triage import snoozed, triaged
 
 if TYPE_CHECKING:
@@ -31,10 +32,10 @@ _FAULT = "the cockpit failed to"
 class Reader:
     """Each `read_` method may run on its own thread, and replaces its results whole."""
 
-    def __init__(self, workspace: Workspace, harnesses: Sequence[Harness], thresholds: Thresholds) -> None:
+    def __init__(self, workspace: Workspace, harnesses: Sequence[Harness], settings: Settings) -> None:
         self.workspace = workspace
         self.harnesses = harnesses
-        self.thresholds = thresholds
+        self.settings, self.thresholds = settings, settings.thresholds
         self.branch: str | None = None
         self.interrupted: Sequence[LogEntry] = ()
         self.journal_folders: frozenset[Path] = frozenset()
@@ -42,6 +43,8 @@ class Reader:
         self._files = Files(workspace.root, workspace.kept)
         self._journals: dict[Harness, object] = {}
         self._evidence: dict[Harness, object] = {}
+        self._decided: Mapping[Key, Sequence[LogEntry]] = {}
+        self._overwritten = Overwritten(workspace, harnesses)
         self._snoozes: Mapping[tuple[str, ...], Snooze] = {}
         # The journals that the evidence was gathered for.
         self._checked: object = None
@@ -51,7 +54,7 @@ class Reader:
 
     def beside(self, root: Path) -> "Reader":
         """A reader of another root, for the same user."""
-        return Reader(Workspace(root, self.workspace.locations), self.harnesses, self.thresholds)
+        return Reader(Workspace(root, self.workspace.locations), self.harnesses, self.settings)
 
     @property
     def limits_by_topic(self) -> dict[str, str]:
@@ -136,6 +139,7 @@ class Reader:
         try:
             log = self.workspace.store.log()
             self.interrupted = interrupted_entries(self.workspace, log)
+            self._decided = by_item(log)
             self._snoozes = snoozes_in(self.workspace.store)
             self._limits["store"] = None
         except StoreError as problem:
@@ -154,9 +158,16 @@ class Reader:
         """As the harnesses give them: not yet judged or ranked."""
         found: list[Item] = []
         for harness, journals in self.in_use():
-            moment = Moment(str(self.workspace.root), now, ledger, self.thresholds)
+            moment = Moment(
+                str(self.workspace.root), now, ledger, self.thresholds, self.settings.only_own_decisions, self._decided
+            )
             own = self.guarded(f"show {harness.label}", self._items_of, harness, journals, moment) or []
             found, ledger = found + own, unclaimed(ledger, own)
+        if decided := self._decided:
+            noted = self._overwritten.noted_on
+            found = [
+                item if item.finished or item.key not in decided else noted(item, decided[item.key]) for item in found
+            ]
         if interrupted := {entry.key: entry for entry in self.interrupted}:
             found = [_with_interruption(item, interrupted.get(item.key)) for item in found]
         return found

@@ -14,6 +14,7 @@ from harness_cockpit.models.board import Item
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused, Unreadable
 from harness_cockpit.models.findings import Finding, error
+from harness_cockpit.models.half_written import Stage, reached
 from harness_cockpit.models.log import LogEntry, Outcome
 
 INTERRUPTED, UNDO = "interrupted", "undo"
@@ -34,19 +35,10 @@ def _found(workspace: Workspace, edit: Edit) -> bytes | None:
         return edit.before
 
 
-def _is_written(edit: Edit, found: bytes | None) -> bool:
-    """Agents go on writing after a kill, and what they add must not pass for ours."""
-    if edit.addition and edit.before is not None and found and found.startswith(edit.before):
-        return edit.addition in found[len(edit.before) :]
-    return found != edit.before
-
-
-def _is_torn(edit: Edit, found: bytes | None) -> bool:
-    """Whether the file ends in the middle of an append: this one, or the one that it takes back."""
-    if found is None or edit.before is None or edit.after is None:
-        return False
-    short, long = sorted((edit.before, edit.after), key=len)
-    return len(short) < len(found) < len(long) and found.startswith(short) and long.startswith(found)
+def _stage(workspace: Workspace, edit: Edit) -> Stage:
+    """A file that was changed beyond knowing counts as written: if the decision is gone, that is found later."""
+    found = reached(edit, _found(workspace, edit))
+    return found.stage if found else Stage.WRITTEN
 
 
 def _staged(workspace: Workspace, edit: Edit) -> str:
@@ -56,13 +48,11 @@ def _staged(workspace: Workspace, edit: Edit) -> str:
 
 
 def _outcome(workspace: Workspace, edits: Sequence[Edit]) -> Outcome:
-    found = [(edit, _found(workspace, edit)) for edit in edits]
-    written = [_is_written(*each) for each in found]
-    torn = any(edit.addition and _is_torn(edit, raw) for edit, raw in found)
+    stages = {_stage(workspace, edit) for edit in edits}
     staged = any(os.path.lexists(workspace.root / _staged(workspace, edit)) for edit in edits)
-    if torn or staged or (any(written) and not all(written)):
+    if staged or len(stages) > 1 or Stage.HALF_WRITTEN in stages:
         return Outcome.INTERRUPTED
-    return Outcome.DONE if all(written) else Outcome.FAILED
+    return Outcome.FAILED if Stage.NOT_BEGUN in stages else Outcome.DONE
 
 
 def outcomes_in(workspace: Workspace, log: Sequence[LogEntry]) -> dict[int, Outcome]:
@@ -107,8 +97,9 @@ class _Recovery(Action):
         if not entries:
             raise Refused("not-interrupted", f"no action on {request.item.key.id} was interrupted")
         plan = workspace.store.plan_of(entries[-1])
-        wanted = plan.edits if outcome is Outcome.DONE else [edit.reversed() for edit in reversed(plan.edits)]
-        edits = [remaining for edit in wanted for remaining in _remaining(workspace, edit)]
+        finishing = outcome is Outcome.DONE
+        wanted = [(e, e.after) for e in plan.edits] if finishing else [(e, e.before) for e in reversed(plan.edits)]
+        edits = [remaining for edit, content in wanted for remaining in _remaining(workspace, edit, content)]
         update = {"summary": f"{summary}: {plan.summary}", "edits": tuple(edits), "settles": (entries[-1].id, outcome)}
         return plan.model_copy(update=update)
 
@@ -133,15 +124,15 @@ class RollBackInterrupted(_Recovery):
         return self._recover(request, "rolled back", Outcome.UNDONE)
 
 
-def _remaining(workspace: Workspace, edit: Edit) -> list[Edit]:
+def _remaining(workspace: Workspace, edit: Edit, wanted: bytes | None) -> list[Edit]:
     """What is left to do for one file: removing a half-made copy of it, and the edit unless it is there."""
     staged = _staged(workspace, edit)
     leftover = read_bytes(workspace.root, staged)
     edits = [] if leftover is None else [Edit(path=staged, before=leftover, after=None)]
     found = read_bytes(workspace.root, edit.path)
-    if _is_torn(edit, found):
-        return [*edits, Edit(path=edit.path, before=found, after=edit.after)]
-    if found not in (edit.before, edit.after):
+    state = reached(edit, found)
+    if state is None or (state.rest and wanted is None):
         by_hand = "put it right by hand" + f", and delete {staged}" * bool(edits)
         raise Refused("file-changed", f"{edit.path} was changed after the interruption; {by_hand}")
-    return edits if found == edit.after else [*edits, edit]
+    whole = None if wanted is None else wanted + state.rest
+    return edits if found == whole else [*edits, Edit(path=edit.path, before=found, after=whole)]

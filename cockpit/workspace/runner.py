@@ -2,9 +2,9 @@
 
 import codecs
 import os
+import secrets
 import selectors
 import shutil
-import signal
 import subprocess
 import threading
 import time
@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from harness_cockpit.cockpit.workspace.processes import RUN_MARK, end_processes
 from harness_cockpit.models.runs import Ending, Run, observed_counts
 from harness_cockpit.models.wording import clean, without_colour
 
@@ -20,7 +21,6 @@ DEFAULT_TIME_LIMIT = 600
 # Summaries come last, so a flood of output need not be kept.
 _KEPT_LINES = 50_000
 _LONGEST_LINE = 10_000
-_GRACE_SECONDS = 1.0
 
 
 class _Lines:
@@ -51,8 +51,8 @@ def run_command(
     cancel: threading.Event | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> Run:
-    """The command gets its own process group and no terminal, and nothing in that group outlives it."""
-    started = time.monotonic()
+    """The command gets no terminal, and nothing that it starts outlives it."""
+    started, mark = time.monotonic(), secrets.token_hex(8)
     if cancel and cancel.is_set():
         return Run(command=command, ending=Ending.CANCELLED)
     # Agents like to write `pytest | tail`, which would otherwise always exit 0.
@@ -61,6 +61,7 @@ def run_command(
         process = subprocess.Popen(
             [*shell, "-c", command],
             cwd=folder,
+            env={**os.environ, RUN_MARK: mark},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -71,9 +72,9 @@ def run_command(
     lines = _Lines(on_output)
     with process:
         try:
-            ending = _follow(process, lines, cancel or threading.Event(), started + time_limit)
+            ending = _follow(process, mark, lines, cancel or threading.Event(), started + time_limit)
         finally:
-            _end_group(process)
+            end_processes(process.pid, mark)
     lines.feed(b"", last=True)
     return Run(
         command=command,
@@ -85,17 +86,19 @@ def run_command(
     )
 
 
-def _follow(process: subprocess.Popen[bytes], lines: _Lines, cancel: threading.Event, deadline: float) -> Ending:
+def _follow(
+    process: subprocess.Popen[bytes], mark: str, lines: _Lines, cancel: threading.Event, deadline: float
+) -> Ending:
     assert process.stdout is not None
+    exited = False
     with selectors.DefaultSelector() as selector:
         selector.register(process.stdout, selectors.EVENT_READ)
         while not cancel.is_set():
             if time.monotonic() > deadline:
                 return Ending.TIMED_OUT
             # A background child can hold the pipe open, so the end is the shell's exit and not the pipe's.
-            exited = process.poll() is not None
-            if exited:
-                _end_group(process)
+            if not exited and (exited := process.poll() is not None):
+                end_processes(process.pid, mark)
             ready = selector.select(0 if exited else 0.05)
             if ready and (chunk := os.read(process.stdout.fileno(), 2**16)):
                 lines.feed(chunk)
@@ -105,11 +108,3 @@ def _follow(process: subprocess.Popen[bytes], lines: _Lines, cancel: threading.E
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.05)
     return Ending.CANCELLED
-
-
-def _end_group(process: subprocess.Popen[bytes]) -> None:
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, signal.SIGTERM)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_GRACE_SECONDS)
-        os.killpg(process.pid, signal.SIGKILL)

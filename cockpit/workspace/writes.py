@@ -1,12 +1,12 @@
 """The one way in which a repository's files are written: onto the bytes that were planned on, all or none.
 
 Other cockpits are kept out by a lock on the journal's folder. Agents honour no lock, so the bytes are also
-compared before each write and read back after it.
+compared before each write and read back after it. A file that exists is changed in place: a rename would lose what
+an agent writes through a descriptor that it already holds.
 """
 
 import fcntl
 import os
-import stat
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -15,6 +15,7 @@ from pathlib import Path
 from harness_cockpit.cockpit.workspace.files import cause_of, read_bytes
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused, Unreadable
+from harness_cockpit.models.half_written import first_difference
 
 _LOCK_SECONDS = 10
 
@@ -100,6 +101,8 @@ def write(root: Path, plan: Plan) -> None:
             _write_one(root, destination(root, plan, edit), edit)
             written.append(edit)
             _read_back(root, edit)
+        except HalfWritten:
+            raise
         except (OSError, Refused, Unreadable) as problem:
             _roll_back(root, plan, written, problem)
             if isinstance(problem, OSError):
@@ -128,32 +131,61 @@ def _roll_back(root: Path, plan: Plan, written: Sequence[Edit], cause: Exception
 def _write_one(root: Path, path: Path, edit: Edit) -> None:
     if edit.before is not None and not os.access(path, os.W_OK):
         raise PermissionError(0, "the file is read-only")
-    if edit.addition is not None:
-        _expect(root, edit)
-        _append(path, edit.addition)
-    elif edit.after is None:
+    if edit.after is None:
         _expect(root, edit)
         path.unlink()
         with suppress(OSError):
             path.parent.rmdir()  # only if the file was all that it held
-    else:
+    elif edit.before is None:
         with _staged(path, edit.after) as staged:
             _expect(root, edit)
             staged.replace(path)
+    else:
+        with path.open("r+b", buffering=0) as file:
+            _expect(root, edit)
+            if edit.addition is not None:
+                _append(path, edit.addition)
+            else:
+                _rewrite(path, file.fileno(), edit.before, edit.after)
+            os.fsync(file.fileno())
 
 
-def _append(path: Path, addition: bytes) -> None:
-    """In place: a rename would lose what an agent writes through a descriptor that it already holds."""
+def _append(path: Path, addition: bytes) -> int:
+    """Returns where it begins: an agent may have got there first."""
     with path.open("ab", buffering=0) as file:
         size, done = file.tell(), 0
         try:
             while done < len(addition):
                 done += file.write(addition[done:])
-            os.fsync(file.fileno())
         except OSError:
             if os.fstat(file.fileno()).st_size == size + done:
                 file.truncate(size)
             raise
+        return file.tell() - done
+
+
+def _rewrite(path: Path, descriptor: int, before: bytes, after: bytes) -> None:
+    """The file grows first, so a full disk stops it before a byte is overwritten. What is appended meanwhile stays."""
+    start, end = first_difference(before, after), len(before)
+    position, read_to, growth = start, end, after[end:]
+    if growth:
+        after += os.pread(descriptor, _append(path, growth) - end, end)
+    try:
+        while position < len(after):
+            position += os.pwrite(descriptor, after[position:], position)
+        if len(after) < end:
+            while theirs := os.pread(descriptor, 2**16, read_to):
+                position, read_to = position + os.pwrite(descriptor, theirs, position), read_to + len(theirs)
+            os.ftruncate(descriptor, position)
+    except OSError as problem:
+        with suppress(OSError):
+            os.pwrite(descriptor, before[start:position], start)
+            if os.fstat(descriptor).st_size == end + len(growth):
+                os.ftruncate(descriptor, end)
+        if os.pread(descriptor, end + len(growth), 0) != before:
+            message = f"{path.name} is half written ({cause_of(problem)}); finish it or roll it back"
+            raise HalfWritten("write-failed", message) from None
+        raise
 
 
 def staging_path(path: Path) -> Path:
@@ -168,10 +200,6 @@ def _staged(path: Path, content: bytes) -> Iterator[Path]:
     staged.unlink(missing_ok=True)
     try:
         with staged.open("xb") as file:
-            with suppress(FileNotFoundError, PermissionError):
-                status = path.stat()
-                os.fchmod(file.fileno(), stat.S_IMODE(status.st_mode))
-                os.fchown(file.fileno(), status.st_uid, status.st_gid)
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

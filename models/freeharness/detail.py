@@ -2,6 +2,7 @@
 
 from harness_cockpit.models.board import Detail, Key
 from harness_cockpit.models.findings import Finding, errors
+from harness_cockpit.models.freeharness.authorship import Authorship
 from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.evaluation import Evaluation
 from harness_cockpit.models.freeharness.evidence import Checked, LastRun
@@ -23,8 +24,7 @@ class TaskDetail(Detail):
     # None while git is still being asked, and for a task that is no longer checked.
     checked: Checked | None
     in_flight: bool
-    # Whether the log shows that the cockpit wrote the evaluation; None until the log is read.
-    evaluated_here: bool | None
+    authorship: Authorship
     members: tuple[str, ...]
     task_list_path: str
     # What the worker's transcript says of each entry of `tests_run`; None while the transcripts are being read.
@@ -32,6 +32,10 @@ class TaskDetail(Detail):
     # What stands in the way of dispatching it; None once it has been dispatched.
     waits_for: tuple[str, ...] | None
     dispatch_name: str
+
+    @property
+    def evaluated_here(self) -> bool | None:
+        return self.authorship.evaluated_here
 
     @property
     def guard_problem(self) -> str:

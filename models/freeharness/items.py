@@ -10,9 +10,10 @@ from harness_cockpit.models.burn import RATE_MINUTES, Burn, Dispatch, Ledger
 from harness_cockpit.models.claims.work import Work
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.freeharness.attribution import attribute
+from harness_cockpit.models.freeharness.authorship import Authorship, Known, authorship_of, file_key, writings_by_file
 from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker, workers
 from harness_cockpit.models.freeharness.detail import BoxRow, BriefRow, ChangeDetail, TaskDetail
-from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence
+from harness_cockpit.models.freeharness.evidence import Checked, Evidence
 from harness_cockpit.models.freeharness.handoff import doubts
 from harness_cockpit.models.freeharness.journals import Change, Journals, Task
 from harness_cockpit.models.freeharness.readiness import waits_for
@@ -20,11 +21,13 @@ from harness_cockpit.models.freeharness.report import UNFINISHED
 from harness_cockpit.models.freeharness.spending import silence, silence_after_return, task_burn
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.witness import testimony, words_of
+from harness_cockpit.models.overwritten import OVERWRITTEN
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.wording import age, one_line
 
 HARNESS, TASK, CHANGE = "freeharness", "task", "change"
 STALE, CHANGED_IN_REVIEW = "evaluation-stale", "changed-in-review"
+NOT_BY_YOU = "accepted in the journal, not by you"
 # A half-written handoff that stays so for this many seconds is broken, not being written.
 WRITING_SECONDS = 120
 
@@ -134,6 +137,18 @@ def judged_task(item: Item) -> Item:
     return item.model_copy(update={"detail": detail, "findings": findings})
 
 
+def _not_by_you(detail: TaskDetail) -> str:
+    """Why a verdict that someone else wrote does not take the task off the queue."""
+    authorship, evaluation = detail.authorship, detail.standing.evaluation
+    if authorship.reversed:
+        return f"you returned it; {NOT_BY_YOU}"
+    if detail.state is State.HANDED_OFF or not (authorship.copied or authorship.uncounted):
+        return ""
+    if evaluation is None or detail.evaluated_here:
+        return "ruled in the journal, not by you"
+    return NOT_BY_YOU if detail.standing.accepted else "returned in the journal, not by you"
+
+
 def _need(detail: TaskDetail, burn: Burn, written: float | None, now: float) -> Need | None:
     review, handoff = detail.standing.review, detail.handoff
     if detail.state is State.NEEDS_RULING and (last := review.last_round):
@@ -143,11 +158,14 @@ def _need(detail: TaskDetail, burn: Burn, written: float | None, now: float) -> 
         return Need(urgency=Urgency.BLOCKED, reason=f"{detail.state}: {one_line(why) or 'no reason given'}")
     if detail.stale:
         return Need(urgency=Urgency.EVALUATION, reason="changed since you judged it")
+    if reason := _not_by_you(detail):
+        return Need(urgency=Urgency.EVALUATION, reason=reason)
     settled = detail.state in (State.APPROVED, State.RULED)
     if detail.state is State.HANDED_OFF or (settled and not detail.standing.accepted):
         return Need(urgency=Urgency.EVALUATION, reason="waiting for an evaluation")
     if settled:
-        return Need(urgency=Urgency.CLOSING, reason=f"{detail.state}: ready to close")
+        whose = f"; {NOT_BY_YOU}" * (detail.evaluated_here is False)
+        return Need(urgency=Urgency.CLOSING, reason=f"{detail.state}: ready to close{whose}")
     if detail.state in (State.BRIEFED, State.UNREADABLE) and not detail.handoff and ended_worker(burn.dispatches):
         return Need(urgency=Urgency.QUIET, reason="its worker ended with no valid handoff: recover it")
     if detail.own_return:
@@ -164,11 +182,12 @@ def _task_item(
     journals: Journals,
     evidence: Evidence | None,
     burn: Burn,
+    authorship: Authorship,
     waits: tuple[str, ...] | None,
     now: float,
 ) -> Item:
     checked = evidence.checked.get(task.id) if evidence and task.in_flight else None
-    evaluation, last = task.standing.evaluation, task.standing.review.last_round
+    last = task.standing.review.last_round
     tests, checkout = task.handoff.tests_run if task.handoff else (), (checked and checked.checkout) or parent.root
     detail = TaskDetail(
         state=task.state,
@@ -180,14 +199,15 @@ def _task_item(
         standing=task.standing,
         checked=checked if checked and checked.claim == task.claim else None,
         in_flight=task.in_flight,
-        evaluated_here=evaluation.text_digest in evidence.records if evidence and evaluation else None,
+        authorship=authorship,
         members=task.members,
         task_list_path=task.task_list_path,
         testimony=None if burn.checking else tuple(testimony(test, _witnesses(task, burn), checkout) for test in tests),
         waits_for=waits,
         dispatch_name=task.dispatch_name,
     )
-    findings = [*(detail.checked.findings if detail.checked else ()), *_journal_findings(task, now)]
+    findings = [*authorship.self_approved, *(detail.checked.findings if detail.checked else ())]
+    findings += _journal_findings(task, now)
     findings += (*journals.clashes.get(task.id, ()), *_closing_findings(task), *_staleness(detail))
     findings += _transcript_findings(task, checked, burn)
     return Item(
@@ -204,7 +224,8 @@ def _task_item(
         burn=burn,
         findings=tuple(_answered(finding, detail) for finding in findings),
         journals=(*task.report_file.journal("Journal"), *task.brief_file.journal("Brief")),
-        finished=not task.in_flight,
+        # A worker can tick its own box too.
+        finished=task.archived or not (task.in_flight or authorship.disputed),
         archived=task.archived,
         updated=task.report_file.modified or task.brief_file.modified,
         work=_work(task, checked, burn) if task.in_flight else None,
@@ -263,8 +284,10 @@ class _Drawing:
     """One board's items. Finished work far outnumbers the rest, so its items are made once and kept."""
 
     def __init__(
-        self, journals: Journals, evidence: Evidence | None, ledger: Ledger | None, root: str, now: float
+        self, journals: Journals, evidence: Evidence | None, ledger: Ledger | None, root: str, now: float, known: Known
     ) -> None:
+        self._known = known
+        self._writings = writings_by_file((*ledger.dispatches, *ledger.sessions)) if ledger else {}
         self._journals, self._evidence, self._ledger, self._root, self._now = journals, evidence, ledger, root, now
         self._dispatches = attribute(ledger.dispatches, journals.changes) if ledger else {}
         self._by_change: dict[str, list[Dispatch]] = defaultdict(list)
@@ -283,33 +306,39 @@ class _Drawing:
         if change.in_flight:
             return self._items(change)
         dispatches = self._by_change.get(change.tasks[0].change, ()) if change.tasks else ()
-        records = self._evidence and self._evidence.records
-        return change.drawn.of((self._inputs(dispatches), records), partial(self._items, change))
+        inputs = (self._inputs(dispatches), self._known, sum(map(len, self._writings.values())))
+        return change.drawn.of(inputs, partial(self._items, change))
 
     def _items(self, change: Change) -> list[Item]:
         waits = {task.id: waits_for(task, change, self._journals, self._started) for task in change.tasks}
         parent = _change_item(change, self._journals, waits, self._root)
         items = [parent]
         for task in change.tasks:
-            make = partial(self._item, task, parent.key, waits[task.id])
-            evaluation = task.standing.evaluation
-            ours = self._evidence and evaluation and evaluation.text_digest in self._evidence.records
-            inputs = (
-                self._inputs(self._dispatches.get(task.id, ())),
-                ours,
-                self._journals.clashes.get(task.id),
-                parent.key,
-            )
+            dispatches, authorship = self._dispatches.get(task.id, ()), self._authorship(task)
+            make = partial(self._item, task, parent.key, authorship, waits[task.id])
+            inputs = (self._inputs(dispatches), authorship, self._journals.clashes.get(task.id), parent.key)
             items.append(make() if task.in_flight else task.drawn.of(inputs, make))
+        if parent.finished and not all(item.finished for item in items):
+            items[0] = parent.model_copy(update={"finished": False})
         return items
 
-    def _item(self, task: Task, parent: Key, waits: tuple[str, ...] | None) -> Item:
+    def _authorship(self, task: Task) -> Authorship:
+        """Work that was closed long ago is not opened again."""
+        writings = self._writings.get(file_key(task.report_file.path), ())
+        found = authorship_of(
+            task, self._known, workers(self._dispatches.get(task.id, ())) if writings else (), writings
+        )
+        if task.in_flight or not found.disputed or (task.report_file.modified or 0.0) >= self._known.recent_from:
+            return found
+        return Authorship(evaluated_here=found.evaluated_here)
+
+    def _item(self, task: Task, parent: Key, authorship: Authorship, waits: tuple[str, ...] | None) -> Item:
         checking = Burn(ceiling=task.brief.ceiling, checking=True) if self._ledger is None else None
         burn = checking or task_burn(task, self._dispatches.get(task.id, ()), self._now)
-        return _task_item(task, parent, self._journals, self._evidence, burn, waits, self._now)
+        return _task_item(task, parent, self._journals, self._evidence, burn, authorship, waits, self._now)
 
 
 def board_items(
-    journals: Journals, evidence: Evidence | None, ledger: Ledger | None, root: str, now: float
+    journals: Journals, evidence: Evidence | None, ledger: Ledger | None, root: str, now: float, known: Known
 ) -> Iterator[Item]:
-    return chain.from_iterable(map(_Drawing(journals, evidence, ledger, root, now).items, journals.changes))
+    return chain.from_iterable(map(_Drawing(journals, evidence, ledger, root, now, known).items, journals.changes))

@@ -22,6 +22,7 @@ from harness_cockpit.models.review_lines import (
     severity_group,
 )
 from harness_cockpit.models.rounds import ReviewFinding, Round, Ruling
+from harness_cockpit.models.transcripts.verdict_lines import verdict_lines
 from harness_cockpit.models.value import Value
 
 UNFINISHED = "handoff-unfinished"
@@ -56,6 +57,8 @@ class Report(Value):
     records_ask: bool = False
     # What the worker wrote around its handoff, line for line, until a review or a fix has followed.
     prose: str = ""
+    # By line number, from its first event on. A transcript that holds them shows who wrote them.
+    verdict_lines: dict[int, tuple[str, ...]] = {}  # noqa: RUF012
 
     @property
     def unfinished(self) -> bool:
@@ -207,7 +210,10 @@ def read_report(document: Document) -> Report:
     end = min([_MOST_PROSE_LINES, *(event.line for event in reader.events)]) * (len(reader.events) < 2)
     own = dict(page.prose_between(1, end))
     prose = "\n".join(own.get(number, "") for number in range(1, max(own, default=0) + 1)).rstrip()
-    return report.model_copy(update={"records_ask": records_ask(document.text), "prose": prose})
+    after = page.prose_between(min((event.line for event in reader.events), default=page.end), page.end)
+    deciding = {line.number: found for line in after if (found := verdict_lines(line.text))}
+    more = {"records_ask": records_ask(document.text), "prose": prose, "verdict_lines": deciding}
+    return report.model_copy(update=more)
 
 
 def _report(path: str, handoff: Handoff | Finding, events: list[Event], findings: list[Finding]) -> Report:

@@ -129,7 +129,8 @@ def _note_call(recorder: Recorder, tool_use: str, name: str, given: dict[str, An
     elif path and name in _EDITING_TOOLS:
         parts = given["edits"] if isinstance(given.get("edits"), list) else [given]
         pairs = [(_text(p["old_string"]), _text(p.get("new_string"))) for p in parts if "old_string" in table_of(p)]
-        recorder.edit(tool_use, path, EditKind.WRITTEN if name == "Write" else EditKind.CHANGED, pairs)
+        kind = EditKind.WRITTEN if name == "Write" else EditKind.CHANGED
+        recorder.edit(tool_use, path, kind, pairs, _text(given.get("content")))
         remember(context.awaited, tool_use, DeedKind.EDIT)
     elif name in SPAWNING_TOOLS:
         recorder.add(tool_use, DeedKind.SPAWN)

@@ -2,9 +2,12 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from harness_cockpit.models.runners.output import summaries_in
 from harness_cockpit.models.transcripts.records import (
@@ -19,6 +22,7 @@ from harness_cockpit.models.transcripts.records import (
 )
 from harness_cockpit.models.transcripts.shell import documents_in, git_call, steps_of, without_documents
 from harness_cockpit.models.transcripts.shell_edits import shell_edits
+from harness_cockpit.models.transcripts.verdict_lines import verdict_lines
 from harness_cockpit.models.wording import one_line
 
 T = TypeVar("T")
@@ -97,6 +101,13 @@ def _changed_lines(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
         yield from (line for line in before | after if line and (line in before) != (line in after))
 
 
+def _verdicts(path: str, pairs: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+    if not path.endswith(".md") or "/sdd/" not in path:
+        return ()
+    new = (Counter(verdict_lines(after)) - Counter(verdict_lines(before)) for before, after in pairs)
+    return tuple(line for lines in new for line in lines.elements())
+
+
 class Recorder:
     """Adds one line's deeds to a batch."""
 
@@ -119,11 +130,12 @@ class Recorder:
             tool_use, DeedKind.COMMAND, commands, _commit_message(script, commands) if "commit" in commands else ""
         )
         for number, (step, path, kind) in enumerate(shell_edits(script[: 64 * LONGEST_COMMAND], self._origin.cwd)):
-            self._deeds.append(
-                Deed(f"{tool_use}#{number}", self._call, DeedKind.EDIT, path, self._origin, "", kind, step)
-            )
+            key, verdicts = f"{tool_use}#{number}", _verdicts(path, [("", script)])
+            self._deeds.append(Deed(key, self._call, DeedKind.EDIT, path, self._origin, "", kind, step, verdicts))
 
-    def edit(self, key: str, path: str, kind: EditKind, pairs: Iterable[tuple[str, str]] = ()) -> None:
+    def edit(
+        self, key: str, path: str, kind: EditKind, pairs: Iterable[tuple[str, str]] = (), content: str = ""
+    ) -> None:
         """`pairs` are what was replaced, and with what. `key` is the tool call, then `#` and a number if need be."""
         pairs = list(pairs)
         if kind is EditKind.CHANGED and pairs and all(old != new and _code(old) == _code(new) for old, new in pairs):
@@ -131,6 +143,8 @@ class Recorder:
         lines = "\n".join(_changed_lines(pairs))
         place = posixpath.normpath(posixpath.join(self._origin.cwd or "", path[:LONGEST_COMMAND]))
         self.add(key, DeedKind.EDIT, place, lines if len(lines) <= _LONGEST_CHANGE else "", kind)
+        if verdicts := _verdicts(place, [*pairs, ("", content)]):
+            self._deeds[-1] = replace(self._deeds[-1], verdicts=verdicts)
 
     def said(self, key: str, text: str) -> None:
         """A reply opens or closes with its verdict, so a very long one loses its middle."""

@@ -95,7 +95,7 @@ class Diary:
             elif deed.kind is DeedKind.SPAWN and result.exit is not Exit.DENIED:
                 spawns.append(at)
             elif deed.kind is DeedKind.EDIT and result.exit is not Exit.DENIED:
-                edits.append(FileEdit(deed.text, at, deed.edit or EditKind.CHANGED, deed.detail))
+                edits.append(FileEdit(deed.text, at, deed.edit or EditKind.CHANGED, deed.detail, deed.verdicts))
         gaps += [Gap(f"only its last {MOST_COMMANDS:,} commands are kept")] * (len(commands) > MOST_COMMANDS)
         turn = self.turn(agent)
         return Activity(

@@ -9,7 +9,7 @@ from msgspec import Struct
 from harness_cockpit.models.runners.summary import Summary
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 8
+PARSER_VERSION = 9
 UNREADABLE_LINE = "a line of the transcript cannot be read"
 
 
@@ -122,6 +122,8 @@ class Deed(Struct, frozen=True, array_like=True, gc=False):
     edit: EditKind | None = None
     # For an edit through the shell: which step of the command made it.
     step: int | None = None
+    # For an edit of a journal: the lines that it put in which decide something.
+    verdicts: tuple[str, ...] = ()
 
 
 class Exit(StrEnum):

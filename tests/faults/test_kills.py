@@ -20,18 +20,22 @@ from support.screen import cockpit
 TASK, NOTES = "checkout/1.1", f"{SDD}/notes"
 APPEND = Edit(path=f"{NOTES}/a", before=b"old\n", after=b"old\nand a decision\n")
 REPLACE = Edit(path=f"{NOTES}/b", before=b"old\n", after=b"new\n")
+GROW = Edit(path=f"{NOTES}/b", before=b"old\n", after=b"new, and longer\n")
+SHRINK = Edit(path=f"{NOTES}/b", before=b"old\n", after=b"n\n")
 CREATE = Edit(path=f"{NOTES}/sub/c", before=None, after=b"new\n")
 DELETE = Edit(path=f"{NOTES}/d", before=b"old\n", after=None)
 LINKED = Edit(path=f"{NOTES}/link", before=b"old\n", after=b"new\n")
 KINDS = {
     "append": [APPEND],
     "replace": [REPLACE],
+    "grow": [GROW],
+    "shrink": [SHRINK],
     "create": [CREATE],
     "delete": [DELETE],
     "through a link": [LINKED],
     "several": [CREATE, APPEND, DELETE, REPLACE],
 }
-_CHANGING = {"open", "write", "flush", "fsync", "mkdir", "replace", "unlink", "rmdir", "execute"}
+_CHANGING = {"open", "write", "pwrite", "ftruncate", "flush", "fsync", "mkdir", "replace", "unlink", "rmdir", "execute"}
 
 
 class Bench:
@@ -130,6 +134,44 @@ def test_half_an_append_does_not_pass_for_the_whole(bench, command, content):
     assert (bench.repo.files()[APPEND.path], bench.errors()) == (content, [])
 
 
+@pytest.mark.parametrize(("edit", "call"), [(GROW, "write"), (SHRINK, "pwrite")])
+@pytest.mark.parametrize("command", ["finish", "roll-back"])
+def test_what_an_agent_appends_to_a_half_written_file_is_kept(bench, edit, call, command):
+    with (bench.repo.root / edit.path).open("ab", buffering=0) as agent:
+        assert killed(lambda: bench.write(edit), lambda name: name == call)
+        agent.write(b"before the repair\n")
+        assert bench.errors() == ["interrupted"]
+        assert bench.repo.cockpit(command, TASK).code == 0
+        agent.write(b"after it\n")
+    content = edit.after if command == "finish" else edit.before
+    assert (bench.repo.files()[edit.path], bench.errors()) == (content + b"before the repair\nafter it\n", [])
+
+
+@pytest.mark.parametrize("edit", [APPEND, REPLACE, GROW, SHRINK, LINKED])
+@pytest.mark.parametrize("undone", [False, True])
+def test_an_agent_that_holds_the_file_open_loses_nothing(bench, edit, undone):
+    lines = [f"line {number}\n".encode() for number in range(20)]
+    with (bench.repo.root / edit.path).open("ab", buffering=0) as agent:
+        bench.write(edit)
+        if undone:
+            bench.undo()
+        agent.writelines(lines)
+    assert (bench.repo.root / edit.path).read_bytes() == (edit.before if undone else edit.after) + b"".join(lines)
+
+
+@pytest.mark.parametrize(("edit", "call"), [(GROW, "tell"), (GROW, "write"), (SHRINK, "pwrite"), (REPLACE, "pwrite")])
+def test_a_line_that_is_appended_in_the_middle_of_a_write_is_kept(bench, edit, call):
+    lines = [b"the agent's\n"]
+
+    def append_once(name):
+        if name == call and lines:
+            with (bench.repo.root / edit.path).open("ab") as agent:
+                agent.write(lines.pop())
+
+    assert not killed(lambda: bench.write(edit), append_once)
+    assert bench.repo.files()[edit.path] == edit.after + b"the agent's\n"
+
+
 def test_what_an_agent_adds_after_a_kill_does_not_pass_for_the_decision(bench):
     assert killed(lambda: bench.write(APPEND), lambda name: name == "tell")
     bench.repo.append(APPEND.path, "the agent goes on\n")
@@ -145,7 +187,7 @@ def test_undo_straight_after_a_kill_takes_back_that_action_and_not_the_one_befor
 
 def test_an_undo_that_was_killed_after_its_write_still_counts(bench):
     bench.write(REPLACE)
-    assert killed(bench.undo, lambda name: name == "replace")
+    assert killed(bench.undo, lambda name: name == "pwrite")
     assert (bench.errors(), bench.outcomes()) == ([], ["undone", "done"])
 
 

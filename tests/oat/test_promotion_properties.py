@@ -68,14 +68,15 @@ def test_nothing_is_lost_and_undo_restores_every_byte(repo, phases, sections, re
     assert (repo.cockpit("undo").code, repo.files()) == (0, before)
 
 
-STOPPED_AT_A_RENAME = """
+STOPPED_AT_A_FILE = """
 import errno, itertools, os, sys
 from harness_cockpit.cockpit.commands.main import run
 
-renames = itertools.count()
+files = itertools.count()
 
 def stop(event, given):
-    if event == "os.rename" and given[0].endswith(".cockpit-new") and next(renames) == int(sys.argv[1]):
+    new = event == "os.rename" and given[0].endswith(".cockpit-new")
+    if (new or (event == "open" and given[1] == "r+")) and next(files) == int(sys.argv[1]):
         os.kill(os.getpid(), 9) if sys.argv[2] == "kill" else None
         raise OSError(errno.ENOSPC, "No space left on device")
 
@@ -91,11 +92,15 @@ def test_a_failure_or_a_kill_at_any_write_leaves_all_or_none(repo, write):
 
     def stopped(how):
         return subprocess.run(
-            [sys.executable, "-c", STOPPED_AT_A_RENAME, str(write), how, *PROMOTE], capture_output=True
+            [sys.executable, "-c", STOPPED_AT_A_FILE, str(write), how, *PROMOTE], capture_output=True
         ).returncode
 
     assert (stopped("fail"), repo.files()) == (1, before)
-    assert (stopped("kill"), "interrupted" in codes(repo.item("search"), "error")) == (-9, True)
+    assert stopped("kill") == -9
+    if repo.files() == before:
+        assert (write, "interrupted" in codes(repo.item("search"), "error")) == (0, False)
+        return
+    assert "interrupted" in codes(repo.item("search"), "error")
     assert (repo.cockpit("roll-back", "search").code, repo.files()) == (0, before)
     assert (stopped("kill"), repo.cockpit("finish", "search").code) == (-9, 0)
     assert (repo.item("search")["detail"]["mode"], repo.cockpit("undo").code, repo.files()) == ("quick", 0, before)

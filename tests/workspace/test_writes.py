@@ -122,13 +122,17 @@ def test_of_many_processes_each_is_written_or_refused(repo):
     assert [repo.read(report_path()).count(f"decision {n}.") for n in range(6)] == [1 - code for code in exits]
 
 
-KILLED_BEFORE_THE_SECOND_RENAME = """
+KILLED_BEFORE_THE_SECOND_FILE = """
 import os, sys
 from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
 
-sys.addaudithook(lambda event, given: event == "os.rename" and given[1].endswith("/b") and os.kill(os.getpid(), 9))
+def stop(event, given):
+    if event == "open" and str(given[0]).endswith("/b") and given[1] == "r+":
+        os.kill(os.getpid(), 9)
+
+sys.addaudithook(stop)
 edits = [Edit(path=f"{sys.argv[1]}/{name}", before=b"old", after=b"new") for name in "ab"]
 key = Key(os.getcwd(), "freeharness", "task", "checkout/1.1")
 open_desk().carry_out(key, "promote", Plan(summary="s", edits=edits))
@@ -141,7 +145,7 @@ def test_a_kill_between_two_files_is_a_finding_that_can_be_finished_or_rolled_ba
     for name in "ab":
         repo.write(f"{SDD}/{name}", b"old")
     expected = repo.files() | {f"{SDD}/{name}": content for name in "ab"}
-    assert subprocess.run([sys.executable, "-c", KILLED_BEFORE_THE_SECOND_RENAME, SDD]).returncode == -9
+    assert subprocess.run([sys.executable, "-c", KILLED_BEFORE_THE_SECOND_FILE, SDD]).returncode == -9
     assert codes(repo.item("checkout/1.1"), "error") == ["interrupted"]
     assert repo.cockpit(command, "checkout/1.1").code == 0
     assert (repo.files(), codes(repo.item("checkout/1.1"), "error")) == (expected, [])

@@ -25,6 +25,7 @@ from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.ruling import ruling_text
 from harness_cockpit.models.freeharness.standing import State, standing_of
 from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.rounds import review_facts, ruling_fields
 from harness_cockpit.models.wording import listed, stamp
 
@@ -45,7 +46,7 @@ class TaskAction(Action):
 
     def refusal(self, item: Item) -> Refused | None:
         detail = TaskDetail.of(item)
-        if not detail.in_flight:
+        if item.finished:
             return finished_refusal(item)
         if not detail.has_report:
             return Refused("no-handoff", f"{item.key.id} has no readable handoff yet: {detail.report_path}")
@@ -54,6 +55,9 @@ class TaskAction(Action):
         if detail.report_path.lower().endswith(".json"):
             return Refused("not-markdown", f"{detail.report_path} is JSON; nothing can be appended to it")
         return None
+
+    def misses(self, lost: Lost, item: Item) -> bool:
+        return lost.taken_back and not TaskDetail.of(item).being_written
 
 
 def review_file(request: Request) -> Document:

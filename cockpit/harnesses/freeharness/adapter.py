@@ -10,9 +10,10 @@ from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.diff.subject import Subject
+from harness_cockpit.models.freeharness.authorship import Known
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evidence import Evidence
-from harness_cockpit.models.freeharness.items import TASK, board_items, judged_task
+from harness_cockpit.models.freeharness.items import HARNESS, TASK, board_items, judged_task
 from harness_cockpit.models.freeharness.journals import Journals
 
 if TYPE_CHECKING:
@@ -36,7 +37,16 @@ class Freeharness(Adapter[Journals, Evidence]):
         return evidence.folders
 
     def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
-        return board_items(journals, evidence, moment.ledger, moment.root, moment.now)
+        # To the hour, since finished items are kept while it stays the same.
+        recent_from = (moment.now // 3600 - 24 * moment.thresholds.recent_days) * 3600
+        log = {key.id: entries for key, entries in moment.log.items() if key[1:3] == (HARNESS, TASK)}
+        known = Known(
+            log if evidence else None,
+            evidence.records if evidence else frozenset(),
+            moment.only_own_decisions,
+            recent_from,
+        )
+        return board_items(journals, evidence, moment.ledger, moment.root, moment.now, known)
 
     def judged(self, item: Item) -> Item:
         return judged_task(item)
@@ -58,10 +68,10 @@ class Freeharness(Adapter[Journals, Evidence]):
 
     def actions(self) -> Sequence[Action]:
         from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate, Rule, Verify
-        from harness_cockpit.cockpit.harnesses.freeharness.bookkeeping import Close, DraftBrief, RecordRound, Restore
+        from harness_cockpit.cockpit.harnesses.freeharness.bookkeeping import Close, DraftBrief, RecordRound
         from harness_cockpit.cockpit.harnesses.freeharness.recover import Recover
 
-        return (Verify(), Evaluate(), RecordRound(), Rule(), Close(), Restore(), Recover(), DraftBrief())
+        return (Verify(), Evaluate(), RecordRound(), Rule(), Close(), Recover(), DraftBrief())
 
     def commands(self) -> "Sequence[click.Command]":
         from harness_cockpit.cockpit.harnesses.freeharness.commands import briefs_command, handoff_command, name_command

@@ -12,14 +12,15 @@ from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Finding, Place, Severity
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
+from harness_cockpit.models.freeharness.authorship import SELF_APPROVED
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
 from harness_cockpit.models.freeharness.detail import ChangeDetail, TaskDetail
 from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
-from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, lost_decisions
 from harness_cockpit.models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS, STALE
 from harness_cockpit.models.freeharness.journals import CHANGES
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.standing import State, standing_of
+from harness_cockpit.models.overwritten import OVERWRITTEN
 from harness_cockpit.models.review_lines import CAP, round_line
 from harness_cockpit.models.rounds import review_facts
 from harness_cockpit.models.tasklist import Box, read_task_list, ticked
@@ -92,6 +93,10 @@ class Close(TaskAction):
             return Refused("not-settled", f"{item.key.id} is {detail.state}; only an approved or ruled task closes")
         if not detail.standing.may_be_ticked:
             return Refused("not-accepted", f"no lead evaluation accepts {item.key.id} as it stands")
+        if forged := detail.authorship.self_approved:
+            return Refused(SELF_APPROVED, f"{item.key.id}: {forged[0].message}; decide on it yourself first")
+        if detail.authorship.uncounted:
+            return Refused("not-accepted", f"{item.key.id} was not decided in the cockpit, as only_own_decisions asks")
         if any(finding.code == OVERWRITTEN for finding in item.findings):
             return Refused(OVERWRITTEN, f"a decision on {item.key.id} was overwritten; put it back, or decide again")
         if detail.stale:
@@ -121,30 +126,6 @@ class Close(TaskAction):
             edits=tuple(documents[path].spliced(lines) for path, lines in changes.items()),
             notes=tuple(finding.message for finding in _doubts(item)),
         )
-
-
-class Restore(TaskAction):
-    name = "restore"
-    title = "Put back what was overwritten"
-    help = "Append again the decisions that were overwritten in a review file."
-    shortcuts = (Shortcut("restore", "U", "put back", "Put back a decision that was overwritten"),)
-
-    def refusal(self, item: Item) -> Refused | None:
-        lost = any(finding.code == OVERWRITTEN for finding in item.findings)
-        return super().refusal(item) or (None if lost else Refused("nothing-lost", "no decision was overwritten"))
-
-    def facts(self, request: Request) -> Sequence[Fact]:
-        return [
-            Fact(label="lost", text=f.message, tone=Tone.BAD) for f in request.item.findings if f.code == OVERWRITTEN
-        ]
-
-    def plan(self, request: Request) -> Plan:
-        document = review_file(request)
-        lost = lost_decisions([e for e in request.workspace.store.log() if e.key == request.item.key], document.text)
-        if not lost:
-            raise Refused("nothing-lost", "no decision was overwritten")
-        text = "\n".join(f"{(entry.record or '').rstrip()}\n" for entry in lost)
-        return Plan(summary=f"put back {listed([entry.summary for entry in lost])}", edits=(appending(document, text),))
 
 
 def _unbriefed(item: Item) -> list[Box]:

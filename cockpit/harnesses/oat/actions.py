@@ -28,6 +28,7 @@ from harness_cockpit.models.oat.plan import parse_plan
 from harness_cockpit.models.oat.progress import Phase, Standing, phases_of
 from harness_cockpit.models.oat.saving import saving_advice
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
+from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.wording import clean, counted, one_line
 
 _PHASE = FormField(name="phase", label="Phase", help="Its id, such as p02.")
@@ -82,6 +83,11 @@ class AcceptPhase(_PhaseAction):
 
     def is_due(self, item: Item) -> bool:
         return any(phase.standing is Standing.ACTIVE for phase in project_of(item).phases)
+
+    def misses(self, lost: Lost, item: Item) -> bool:
+        """An older copy may give the phase any status, and a newer one another word for completed."""
+        accepted = lost.written.entry.summary.rpartition(" ")[2]
+        return any(phase.id == accepted and not phase.standing.settled for phase in project_of(item).phases)
 
     def facts(self, request: Request) -> Sequence[Fact]:
         detail, pointed_at = ProjectDetail.of(request.item), _pointed_at(request)

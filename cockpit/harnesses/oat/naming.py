@@ -15,6 +15,7 @@ from harness_cockpit.models.oat.evidence import Evidence
 from harness_cockpit.models.oat.items import HARNESS, KIND, item_of
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.scopes import STATE, Home
+from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.wording import listed
 
 
@@ -31,6 +32,9 @@ def _named_folder(argument: str) -> Path | None:
 class ProjectAction(Action):
     argument = "PROJECT"
     acts_on = (HARNESS, KIND)
+
+    def misses(self, lost: Lost, item: Item) -> bool:
+        return lost.taken_back
 
     def start_folder(self, argument: str) -> Path:
         """A project that is kept outside its repository cannot lead back to it."""

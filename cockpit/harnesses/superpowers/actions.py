@@ -10,6 +10,7 @@ from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.rounds import review_facts, ruling_fields
 from harness_cockpit.models.superpowers.items import HARNESS, TASK, TaskDetail
 from harness_cockpit.models.superpowers.rulings import PARKED, ruling_line
@@ -52,6 +53,9 @@ class Rule(Action):
 
     def is_due(self, item: Item) -> bool:
         return TaskDetail.of(item).task.state in _DUE
+
+    def misses(self, lost: Lost, item: Item) -> bool:
+        return True
 
     def facts(self, request: Request) -> Sequence[Fact]:
         task = TaskDetail.of(request.item).task

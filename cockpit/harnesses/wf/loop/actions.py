@@ -11,10 +11,11 @@ from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
 from harness_cockpit.models.markdown import Markdown
+from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.wf.loop.audit import CHECKPOINT_DUE, IDLE_ALARM, WEAK_SPARK
 from harness_cockpit.models.wf.loop.cycle import Result
 from harness_cockpit.models.wf.loop.items import HARNESS, KIND, Loop, LoopDetail, State
-from harness_cockpit.models.wf.loop.steering import answer_text, resume_text, stop_text
+from harness_cockpit.models.wf.loop.steering import answer_text, parse_directions, resume_text, stop_text
 
 _ONLY_A_REQUEST = "This is a request: the loop stops only if it looks for STOP. To be sure, interrupt its session."
 _RECAP = 3
@@ -37,6 +38,15 @@ class _LoopAction(Action):
         """Of two loops, the one that it can act on is meant."""
         open_to_it = [] if argument else [item for item in items if not self.refusal(item)]
         return item_named(argument, open_to_it or items, workspace, KIND)
+
+    def misses(self, lost: Lost, item: Item) -> bool:
+        """The plan is the loop's to rewrite once it has gone on. A STOP file speaks for itself."""
+        loop, written = LoopDetail.of(item).loop, lost.written
+        said = parse_directions(written.after)
+        return written.after.path == loop.plan.path and loop.journal.last_number in (
+            said.answered_after,
+            said.resumed_after,
+        )
 
     def _loop_now(self, request: Request) -> Loop:
         """The loop may have gone on while the form was open."""

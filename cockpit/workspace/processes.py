@@ -1,0 +1,42 @@
+"""Ends all that a command started, even what has left its process group or outlived its parent."""
+
+import os
+import signal
+import time
+from contextlib import suppress
+
+import psutil
+
+# Each run sets it to a value of its own, which every process under it inherits.
+RUN_MARK = "COCKPIT_RUN"
+_GRACE_SECONDS, _MOST_SECONDS = 1.0, 5.0
+
+
+def _started_by(leader: int, mark: str) -> set[psutil.Process]:
+    found = set()
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):
+            ours = os.getsid(process.pid) == leader or process.environ().get(RUN_MARK) == mark
+            if ours and process not in found:
+                found |= {process, *process.children(recursive=True)}
+    return found
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def end_processes(leader: int, mark: str) -> None:
+    """`leader` began a session of its own. It looks again after each signal, since a process may fork as it ends."""
+    began, asked = time.monotonic(), set[psutil.Process]()
+    while alive := set(filter(_is_alive, asked | _started_by(leader, mark))):
+        waited = time.monotonic() - began
+        if waited > _MOST_SECONDS:  # another user's, or stuck in the kernel
+            return
+        for process in alive if waited > _GRACE_SECONDS else alive - asked:
+            with suppress(psutil.Error):
+                process.send_signal(signal.SIGKILL if waited > _GRACE_SECONDS else signal.SIGTERM)
+        asked |= alive
+        time.sleep(0.02)

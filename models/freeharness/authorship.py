@@ -1,0 +1,150 @@
+"""Who wrote the verdicts that a task stands on: you, its own worker, or someone whom nothing names."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from harness_cockpit.models.activity import FileEdit
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.findings import Finding, error
+from harness_cockpit.models.freeharness.conduct import title_of
+from harness_cockpit.models.freeharness.evaluation import Evaluation, record_digest
+from harness_cockpit.models.freeharness.journals import Task
+from harness_cockpit.models.freeharness.report import Fix, Report, read_report
+from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.rounds import Round, Ruling
+from harness_cockpit.models.transcripts.records import EditKind
+from harness_cockpit.models.transcripts.verdict_lines import HANDOFF, verdict_lines
+from harness_cockpit.models.value import Value
+
+SELF_APPROVED = "self-approved"
+Writing = tuple[Dispatch, FileEdit]
+
+
+class Authorship(Value):
+    # Whether the log shows that the cockpit wrote the evaluation that stands; None until the log is read.
+    evaluated_here: bool | None = None
+    # The verdicts that its own worker wrote.
+    self_approved: tuple[Finding, ...] = ()
+    # You returned it, and an evaluation that you did not write accepts it.
+    reversed: bool = False
+    # The evaluation is in the cockpit's form, and repeats one that was written for another task or an earlier turn.
+    copied: bool = False
+    # By your setting only the cockpit's decisions count, and one that it stands on is not among them.
+    uncounted: bool = False
+
+    @property
+    def disputed(self) -> bool:
+        return bool(self.self_approved) or self.reversed or self.copied or self.uncounted
+
+
+class Known(NamedTuple):
+    """What the cockpit knows beyond the journals."""
+
+    # By task. None until the log is read.
+    log: Mapping[str, Sequence[LogEntry]] | None
+    # Digests of every decision in the log.
+    records: frozenset[str]
+    only_own: bool
+    # Since when a closed task counts as recent.
+    recent_from: float
+
+
+def writings_by_file(agents: Iterable[Dispatch]) -> dict[str, list[Writing]]:
+    """The edits that hold a verdict or a handoff, oldest first, by the last two parts of their path."""
+    found = defaultdict(list)
+    for agent in agents:
+        for edit in agent.activity.deciding_edits:
+            found[file_key(edit.path)].append((agent, edit))
+    return {key: sorted(own, key=lambda each: each[1].at) for key, own in found.items()}
+
+
+def file_key(path: str) -> str:
+    return "/".join(path.split("/")[-2:])
+
+
+def _is_worker(agent: Dispatch, task: Task, workers: Sequence[Dispatch], writings: Sequence[Writing]) -> bool:
+    """A lead agent may hand the evaluation to a subagent, or mend a line of code itself. Neither made the work."""
+    claimed = tuple(f"/{path}" for path in task.handoff.files_changed) if task.handoff else ()
+    coded = any(edit.path.endswith(claimed) for edit in agent.activity.edits)
+    handed_off = next((each.id for each, edit in writings if HANDOFF in edit.verdicts), None) == agent.id
+    if agent.started_in != agent.id:
+        return (coded or handed_off) and any(each.id == agent.id for each in workers)
+    leads = agent.activity.spawns or any(edit.path.endswith(".brief.md") for edit in agent.activity.edits)
+    return not leads and (handed_off or (coded and task.brief.path in agent.prompt))
+
+
+def _signs(report: Report, event: Evaluation | Round | Ruling) -> set[str]:
+    """The lines by which an event is known in a transcript."""
+    if not isinstance(event, Evaluation):
+        return set(report.verdict_lines.get(event.line, ()))
+    end = min((each.line for each in report.events if each.line > event.line), default=None)
+    own = (lines for at, lines in report.verdict_lines.items() if at >= event.line and (end is None or at < end))
+    words = ("accept",) if event.verdict is Verdict.ACCEPTED else ("return", "reject", "not accept")
+    return {line for lines in own for line in lines if any(word in line for word in words)}
+
+
+def _writer(report: Report, event: Evaluation | Round | Ruling, writings: Sequence[Writing]) -> Dispatch | None:
+    """Whoever writes a whole file again also writes what others had put in it, so that shows less."""
+    signs, found = _signs(report, event), list[Writing]()
+    fixed_since = any(isinstance(each, Fix) and each.line > event.line for each in report.events)
+    for agent, edit in writings:
+        whole = edit.kind is not EditKind.CHANGED and HANDOFF in edit.verdicts
+        if not signs.isdisjoint(edit.verdicts) and not (whole and (found or fixed_since)):
+            found.append((agent, edit))
+    if not found:
+        return None
+    # If the file says it more often than the transcripts do, someone else said it too, and perhaps last.
+    said = signs.intersection(found[-1][1].verdicts)
+    in_file = (line for lines in report.verdict_lines.values() for line in lines if line in said)
+    shown = Counter(line for _, edit in found for line in edit.verdicts)
+    return found[-1][0] if any(shown[line] >= count for line, count in Counter(in_file).items()) else None
+
+
+def _foreign(task: Task, own: Sequence[LogEntry], evaluated_here: bool) -> Iterator[Evaluation | Round | Ruling]:
+    """The verdicts that it stands on, and that the cockpit did not write."""
+    standing, report = task.standing, task.report
+    if standing.evaluation and not evaluated_here:
+        yield standing.evaluation
+    review, records = standing.review, [entry.record or "" for entry in own]
+    ours = {line for record in records for line in verdict_lines(record)}
+    if (last := review.last_round) and last.open == 0 and report and ours.isdisjoint(_signs(report, last)):
+        yield last
+    if (ruling := review.ruling) and not any(_says(record, ruling) for record in records):
+        yield ruling
+
+
+def _says(record: str, ruling: Ruling) -> bool:
+    written = read_report(Document.decode("", record.encode(errors="replace"))).events
+    return ruling.model_copy(update={"line": 1}) in written
+
+
+def authorship_of(task: Task, known: Known, workers: Sequence[Dispatch], writings: Sequence[Writing]) -> Authorship:
+    report, evaluation = task.report, task.standing.evaluation
+    if known.log is None or report is None or not report.events:
+        return Authorship()
+    logged = known.log.get(task.id, ())
+    own = [entry for entry in logged if entry.record and entry.outcome is not Outcome.UNDONE]
+    digest = evaluation.text_digest if evaluation else ""
+    times = sum(isinstance(each, Evaluation) and each.text_digest == digest for each in report.events)
+    here = bool(digest) and times <= sum(record_digest(entry.record or "") == digest for entry in own)
+    foreign, findings = list(_foreign(task, own, here)), []
+    for event in foreign if writings else ():
+        if (writer := _writer(report, event, writings)) and _is_worker(writer, task, workers, writings):
+            what = {Evaluation: "lead evaluation", Round: "clean round", Ruling: "ruling"}[type(event)]
+            who = f"session {writer.id[:8]}" if writer.started_in == writer.id else title_of(writer)
+            findings.append(
+                error(SELF_APPROVED, f"its worker, {who}, wrote the {what} itself", report.path, event.line)
+            )
+    if not task.in_flight and any(entry.action == "close" and entry.outcome is Outcome.DONE for entry in logged):
+        return Authorship(evaluated_here=here)
+    verdicts = [entry.summary for entry in own if entry.action == "evaluate" and entry.outcome is Outcome.DONE]
+    return Authorship(
+        evaluated_here=here if evaluation else None,
+        self_approved=tuple(findings),
+        reversed=task.standing.accepted and not here and bool(verdicts) and verdicts[-1].endswith(Verdict.RETURNED),
+        copied=bool(digest) and not here and (digest in known.records or times > 1),
+        uncounted=known.only_own and any(not isinstance(event, Round) for event in foreign),
+    )

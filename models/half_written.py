@@ -1,0 +1,48 @@
+"""How far an edit had come when its writer stopped.
+
+A file is changed in place: it first grows to its new length, is then overwritten from the front, and is cut last.
+"""
+
+from enum import Enum, auto
+from os.path import commonprefix
+from typing import NamedTuple
+
+from harness_cockpit.models.edits import Edit
+
+
+class Stage(Enum):
+    NOT_BEGUN = auto()
+    HALF_WRITTEN = auto()
+    WRITTEN = auto()
+
+
+class Reached(NamedTuple):
+    stage: Stage
+    # What an agent has appended since.
+    rest: bytes = b""
+
+
+def first_difference(old: bytes, new: bytes) -> int:
+    return len(commonprefix([old, new]))  # noqa: RUF071
+
+
+def reached(edit: Edit, found: bytes | None) -> Reached | None:
+    """None if the file was changed in some other way than by appending to it."""
+    before, after = edit.before, edit.after
+    if found in (before, after):
+        return Reached(Stage.WRITTEN if found == after else Stage.NOT_BEGUN)
+    if found is None or after is None:
+        return None
+    if before is None:
+        return Reached(Stage.WRITTEN, found[len(after) :]) if found.startswith(after) else None
+    growth, beyond, done = after[len(before) :], found[len(before) :], first_difference(found, after)
+    uncut = len(after) < len(before) and found.startswith(before[len(after) :], len(after))
+    if done == len(after) and not uncut:
+        return Reached(Stage.WRITTEN, found[done:])
+    if len(found) < len(before) or not found.startswith(before[done:], min(done, len(before))):
+        return None
+    if growth.startswith(beyond):
+        return Reached(Stage.HALF_WRITTEN)
+    if found.startswith(before) and not (growth and beyond.startswith(growth)):
+        return None if edit.addition and edit.addition in beyond else Reached(Stage.NOT_BEGUN, beyond)
+    return Reached(Stage.HALF_WRITTEN, beyond.removeprefix(growth))
