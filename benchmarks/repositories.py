@@ -17,45 +17,45 @@ def report_path(number: int, change: str = LIVE) -> str:
     return f".freeharness/sdd/{change}/1.{number}.review.md"
 
 
-def _write(root: Path, path: str, text: str) -> None:
+def write(root: Path, path: str, text: str) -> None:
     (root / path).parent.mkdir(parents=True, exist_ok=True)
     (root / path).write_text(text)
 
 
-def _git(root: Path, *arguments: str) -> str:
+def git(root: Path, *arguments: str) -> str:
     identity = ("-c", "user.name=lead", "-c", "user.email=lead@example.invalid", "-c", "gc.auto=0")
     return subprocess.run(["git", *identity, *arguments], cwd=root, check=True, capture_output=True, text=True).stdout
 
 
-def _change(root: Path, change: str, tasks: int, base: str) -> None:
+def write_change(root: Path, change: str, tasks: int, base: str) -> None:
     done = change != LIVE
     boxes = (f"- [{'x' if done else ' '}] 1.{n} Build part {n}\n" for n in range(1, tasks + 1))
-    _write(root, f"openspec/changes/{change}/tasks.md", "".join(boxes))
+    write(root, f"openspec/changes/{change}/tasks.md", "".join(boxes))
     for n in range(1, tasks + 1):
         code, report = f"src/{change}/part{n}.py", report_path(n, change)
         head = f"Change: {change}\nTask: 1.{n}\nSpec: {change}\nTier: fast\nBase: {base}\nReport: {report}\n"
         body = (
             f"## Why and rulings\nIt is needed.\n\n## Write scope\n- {code}\n\n## Depends\nnone\n\n## Verify\n`true`\n"
         )
-        _write(root, report.replace(".review.", ".brief."), f"# Brief 1.{n}: Build part {n}\n\n{head}\n{body}")
+        write(root, report.replace(".review.", ".brief."), f"# Brief 1.{n}: Build part {n}\n\n{head}\n{body}")
         handoff = {"task": f"1.{n}", "status": "completed", "files_changed": [code], "evidence": ["it works"]}
         handoff |= {"tests_run": [{"command": "true", "result": "pass", "summary": "3 passed"}], "concerns": []}
         handoff |= {"partial_output": None, "blocked_reason": None}
         ending = _FINISHED if done else _AT_THE_CAP if n == 1 else ""
-        _write(root, report, f"```json\n{json.dumps(handoff, indent=2)}\n```\n\n## Report\n\n{_REPORT}{ending}")
-        _write(root, code, f"part = {n}\n")
+        write(root, report, f"```json\n{json.dumps(handoff, indent=2)}\n```\n\n## Report\n\n{_REPORT}{ending}")
+        write(root, code, f"part = {n}\n")
 
 
 def generate(root: Path, tasks: int, ignored_files: int = 0) -> Path:
-    _write(root, ".gitignore", "node_modules/\n")
-    _git(root, "init", "-q", "-b", "main")
-    _git(root, "commit", "-q", "--allow-empty", "-m", "Start")
-    base = _git(root, "rev-parse", "HEAD").strip()
+    write(root, ".gitignore", "node_modules/\n")
+    git(root, "init", "-q", "-b", "main")
+    git(root, "commit", "-q", "--allow-empty", "-m", "Start")
+    base = git(root, "rev-parse", "HEAD").strip()
     for first in range(IN_FLIGHT, tasks, PER_CHANGE):
-        _change(root, f"earlier-{first}", min(PER_CHANGE, tasks - first), base)
-    _git(root, "add", "-A")
-    _git(root, "commit", "-q", "-m", "Finish the earlier work")
-    _change(root, LIVE, IN_FLIGHT, _git(root, "rev-parse", "HEAD").strip())
+        write_change(root, f"earlier-{first}", min(PER_CHANGE, tasks - first), base)
+    git(root, "add", "-A")
+    git(root, "commit", "-q", "-m", "Finish the earlier work")
+    write_change(root, LIVE, IN_FLIGHT, git(root, "rev-parse", "HEAD").strip())
     for number in range(ignored_files):
-        _write(root, f"node_modules/package{number // 20}/file{number}.js", "")
+        write(root, f"node_modules/package{number // 20}/file{number}.js", "")
     return root

@@ -6,7 +6,8 @@ agent's text could take exponential time.
 
 import re
 import unicodedata
-from collections import deque
+from bisect import bisect_left
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -137,6 +138,37 @@ def shared_path(scope: Iterable[str], other: Sequence[str]) -> str | None:
             if may_meet and (path := _shared(first, second)):
                 return path
     return None
+
+
+class ScopeIndex:
+    """Finds among many scopes without trying each, by what their patterns have before any wildcard.
+
+    Answers are places in the list of scopes, in order.
+    """
+
+    def __init__(self, scopes: Sequence[Sequence[str]]) -> None:
+        self._scopes, self._by_start = scopes, defaultdict[str, list[int]](list)
+        for place, scope in enumerate(scopes):
+            for start in _starts(tuple(scope)):
+                self._by_start[start].append(place)
+        self._sorted, self._lengths = sorted(self._by_start), set(map(len, self._by_start))
+
+    def _leading_to(self, text: str) -> set[int]:
+        return {place for length in self._lengths for place in self._by_start.get(text[:length], ())}
+
+    def allowing(self, path: str) -> list[int]:
+        return sorted(place for place in self._leading_to(composed(path)) if allows(self._scopes[place], path))
+
+    def near(self, scope: Sequence[str]) -> list[int]:
+        """Those that may share a path with it. No other can."""
+        found = set()
+        for start in _starts(tuple(scope)):
+            found |= self._leading_to(start)
+            index = bisect_left(self._sorted, start)
+            while index < len(self._sorted) and self._sorted[index].startswith(start):
+                found.update(self._by_start[self._sorted[index]])
+                index += 1
+        return sorted(found)
 
 
 def additions(old: Sequence[str], new: Iterable[str]) -> list[str]:

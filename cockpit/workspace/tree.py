@@ -38,6 +38,7 @@ class WorkingTree:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._changes: dict[str, tuple[Change, ...]] = {}
+        self._landed: dict[str, frozenset[str]] = {}
 
     @cached_property
     def _index(self) -> tuple[dict[str, str], set[str]]:
@@ -185,4 +186,6 @@ class WorkingTree:
         """The paths that `newer` has changed since it parted from `older`."""
         if older == newer:
             return frozenset()
-        return frozenset(map(self._git.from_root, self._differing(f"{older}...{newer}")))
+        if (span := f"{older}...{newer}") not in self._landed:
+            self._landed[span] = frozenset(map(self._git.from_root, self._differing(span)))
+        return self._landed[span]

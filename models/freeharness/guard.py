@@ -1,6 +1,7 @@
 """The handoff guard: the files that a worker claims, against those that changed."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -8,8 +9,8 @@ from harness_cockpit.models.changes import Change
 from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, info, warning
 from harness_cockpit.models.freeharness.scope import is_journal
 from harness_cockpit.models.scopes import allows, as_spelled_in, is_under
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import digest
+from harness_cockpit.models.value import Unvalidated, Value
+from harness_cockpit.models.wording import counted, digest
 
 
 class Outcome(StrEnum):
@@ -107,6 +108,37 @@ class Excuse(Value):
         return info("excused", f"not charged, {self.reason}: {path}", path)
 
 
+def _of_peer(change: Change, peer: str, *, in_scope: bool) -> Excuse:
+    return Excuse(change=change, whose=f"peer {peer}", reason=f"{'in the scope' if in_scope else 'the work'} of {peer}")
+
+
+class PeerFile(NamedTuple):
+    """A change that a task answers for, because its scope allows it or, failing that, it claims it."""
+
+    change: Change
+    # That task's OpenSpec change, and its name there.
+    home: str
+    stem: str
+    in_scope: bool
+
+    def excuse(self, home: str) -> Excuse:
+        return _of_peer(
+            self.change, self.stem if home == self.home else f"{self.home}/{self.stem}", in_scope=self.in_scope
+        )
+
+
+@dataclass(frozen=True)
+class PeerFiles:
+    """Hundreds of tasks share one, so it compares by its digest alone."""
+
+    digest: str = ""
+    by_path: Mapping[str, PeerFile] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def of(cls, by_path: Mapping[str, PeerFile]) -> "PeerFiles":
+        return cls(digest(repr(by_path)), by_path) if by_path else cls()
+
+
 class Guarded(Value):
     """What the guard found for one task on the board."""
 
@@ -116,6 +148,21 @@ class Guarded(Value):
     failures: tuple[Failure, ...]
     # The charged changes that it claims or may make: what an evaluation judges.
     own: tuple[Change, ...]
+    # Where there are many, those of them that are neither charged nor in `excused` are excused as well.
+    peer_files: Unvalidated[PeerFiles] = PeerFiles()
+    # The task's OpenSpec change, within which a peer goes by its stem.
+    home: str = ""
+
+    @property
+    def _examined(self) -> set[str]:
+        return {change.path for change in (*self.charged, *(excuse.change for excuse in self.excused))}
+
+    @property
+    def all_excused(self) -> list[Excuse]:
+        """As long as the list of all changes, so it is for one task at a time."""
+        examined = self._examined
+        rest = (file.excuse(self.home) for path, file in self.peer_files.by_path.items() if path not in examined)
+        return sorted((*self.excused, *rest), key=lambda excuse: excuse.change.path)
 
     @property
     def fingerprint(self) -> str:
@@ -132,7 +179,13 @@ class Guarded(Value):
 
     @property
     def findings(self) -> list[Finding]:
-        return [*(failure.finding for failure in self.failures), *(excuse.finding for excuse in self.excused)]
+        found = [*(failure.finding for failure in self.failures), *(excuse.finding for excuse in self.excused)]
+        files = self.peer_files.by_path
+        if rest := len(files) - sum(path in files for path in self._examined):
+            found.append(
+                info("excused", f"not charged with {counted(rest, 'file')} of other tasks; the diff lists them")
+            )
+        return found
 
 
 def fingerprint(digests: Mapping[str, str]) -> str:
@@ -186,8 +239,7 @@ def guard_on_board(
             # A task that is still waiting its turn cannot have made a change in this task's own scope.
             may_have = sibling.concurrent or sibling.reported or not own
             if (in_scope := may_have and allows(sibling.scope, change.path)) or change.path in sibling.unlanded:
-                reason = f"{'in the scope' if in_scope else 'the work'} of {sibling.id}"
-                return Excuse(change=change, whose=f"peer {sibling.id}", reason=reason)
+                return _of_peer(change, sibling.id, in_scope=in_scope)
         if is_under(change.path, journal_roots):
             return Excuse(change=change, whose="journal", reason="a plan or a journal")
         if dirt.get(change.path) == change.digest:

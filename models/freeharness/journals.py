@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, combinations, permutations
+from itertools import chain, permutations
 from typing import NamedTuple
 
 from harness_cockpit.models.document import Source
@@ -13,7 +13,7 @@ from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.handoff import Handoff
 from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.report import Report
-from harness_cockpit.models.freeharness.scope import shared_path
+from harness_cockpit.models.freeharness.scope import Neighbours, shared_path
 from harness_cockpit.models.freeharness.standing import Standing, State, standing_of
 from harness_cockpit.models.memo import Memo
 from harness_cockpit.models.tasklist import Box, TaskList
@@ -165,15 +165,23 @@ class Journals:
         return one.in_flight and other.in_flight and not ordered
 
     @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(task.brief.scope for task in self.in_flight)
+
+    def neighbours(self, task: Task) -> list[Task]:
+        """The other tasks in flight whose scopes may overlap this one's."""
+        near = (self.in_flight[place] for place in self._neighbours.of(task.brief.scope))
+        return [other for other in near if other is not task]
+
+    @cached_property
     def clashes(self) -> dict[str, list[Finding]]:
         """What is wrong between briefs, by task id."""
         found = defaultdict(list)
         for task_id, finding in chain.from_iterable(change.duplicates for change in self.changes):
             found[task_id].append(finding)
-        scopes = [(task, task.brief.scope) for task in self.in_flight]
-        for (one, scope), (other, other_scope) in combinations(scopes, 2):
-            if shared_path(scope, other_scope) and self.concurrent(one, other):
-                for task, peer in ((one, other), (other, one)):
+        for task in self.in_flight:
+            for peer in self.neighbours(task):
+                if shared_path(task.brief.scope, peer.brief.scope) and self.concurrent(task, peer):
                     found[task.id] += overlap(task.brief, peer.brief, peer.id)
         return dict(found)
 

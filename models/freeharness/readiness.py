@@ -18,9 +18,9 @@ def waits_for(task: Task, change: Change, journals: Journals, dispatched: Collec
         boxes = change.task_list.value.boxes_of(member) if change.task_list.value else []
         done = all(not other.in_flight for other in briefed) if briefed else bool(boxes) and all(b.done for b in boxes)
         reasons += [] if done else [f"depends on {member}"]
-    for other in journals.in_flight:
+    for other in journals.neighbours(task):
         # One that depends on this task will wait for it, unless it is already running.
         in_the_way = other.report_file.exists or other.id in dispatched or journals.concurrent(task, other)
-        if other is not task and in_the_way and (path := shared_path(task.brief.scope, other.brief.scope)):
+        if in_the_way and (path := shared_path(task.brief.scope, other.brief.scope)):
             reasons.append(f"shares {path} with {other.name_beside(task)}")
     return tuple(reasons)

@@ -20,5 +20,15 @@ def shared_path(scope: Iterable[str], other: Sequence[str]) -> str | None:
     return scopes.shared_path(_code(scope), _code(other))
 
 
+class Neighbours:
+    """Among many scopes, the places of those that may share a path with one."""
+
+    def __init__(self, all_scopes: Iterable[Sequence[str]]) -> None:
+        self._index = scopes.ScopeIndex([_code(scope) for scope in all_scopes])
+
+    def of(self, scope: Iterable[str]) -> list[int]:
+        return self._index.near(_code(scope))
+
+
 def additions(old: Sequence[str], new: Iterable[str]) -> list[str]:
     return scopes.additions(old, _code(new))

@@ -42,7 +42,7 @@ def subject_of(detail: TaskDetail) -> Subject:
             tone=Tone.ATTENTION if each.doubtful else Tone.WAITING,
             aside=not each.doubtful,
         )
-        for each in sorted(guarded.excused, key=lambda each: not each.doubtful)
+        for each in sorted(guarded.all_excused, key=lambda each: not each.doubtful)
     )
     citations = (
         Citation(

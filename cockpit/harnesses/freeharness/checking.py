@@ -1,8 +1,9 @@
 """Holds each task in flight against git, and against what the cockpit saw earlier."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from harness_cockpit.cockpit.core.adapter import Inquiry
 from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
@@ -12,6 +13,7 @@ from harness_cockpit.cockpit.workspace.commits import remembered
 from harness_cockpit.cockpit.workspace.diffs import committed_sides
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import Git, GitError
+from harness_cockpit.models.activity import FileEdit
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.ownership import Editors
 from harness_cockpit.models.errors import Unreadable
@@ -20,12 +22,13 @@ from harness_cockpit.models.freeharness.attribution import attribute
 from harness_cockpit.models.freeharness.conduct import title_of, workers
 from harness_cockpit.models.freeharness.evaluation import record_digest
 from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence, lost_decisions
-from harness_cockpit.models.freeharness.guard import Authors, Sibling, guard_on_board
+from harness_cockpit.models.freeharness.guard import Authors, Guarded, Sibling, guard_on_board
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal
+from harness_cockpit.models.freeharness.tally import CodeChanges, Crew, Tally
 from harness_cockpit.models.freeharness.verdict import Verdict
-from harness_cockpit.models.log import Outcome
+from harness_cockpit.models.log import LogEntry, Outcome
 from harness_cockpit.models.scopes import may_hold
 from harness_cockpit.models.transcripts.records import EditKind
 from harness_cockpit.models.wording import listed
@@ -42,9 +45,13 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         checked, folders = _check_all(journals, inquiry, Checkout(inquiry.workspace.root, inquiry.git), sights)
     except GitError as problem:
         checked, folders = {task.id: _unchecked(task, str(problem)) for task in tasks}, frozenset()
+    logs = defaultdict(list)
+    for entry in inquiry.log:
+        logs[entry.key[1:]].append(entry)
     for task in tasks:
+        log = logs[HARNESS, TASK, task.id]
         growth = sights[task.brief.path].growth(task.brief) if task.brief.path in sights else ()
-        findings = (*_overwritten(task, inquiry), *_reversed(task, inquiry), *checked[task.id].findings, *growth)
+        findings = (*_overwritten(task, log, inquiry), *_reversed(task, log), *checked[task.id].findings, *growth)
         known = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
         checked[task.id] = checked[task.id].model_copy(update=known)
     records = (entry.record for entry in inquiry.log if entry.record and entry.outcome is not Outcome.UNDONE)
@@ -57,8 +64,9 @@ def _check_all(
     dispatches = attribute(inquiry.ledger.dispatches, journals.changes) if inquiry.ledger else {}
     agents = {task.id: workers(dispatches.get(task.id, ())) for task in journals.in_flight}
     placing, placed = Placing(home, inquiry.locator), {home: list[Task]()}
+    sessions = _working_sessions(inquiry)
     for task in journals.in_flight:
-        agents[task.id] += _sessions_on(task, inquiry) if not agents[task.id] else ()
+        agents[task.id] += _sessions_on(task, sessions) if not agents[task.id] else ()
         placed.setdefault(placing.checkout_of(task, agents[task.id]), []).append(task)
     checked, folders = dict[str, Checked](), set[str]()
     for checkout, tasks in placed.items():
@@ -73,20 +81,22 @@ def _check_all(
     return checked, frozenset(folders)
 
 
-def _sessions_on(task: Task, inquiry: Inquiry) -> list[Dispatch]:
-    """A worker may be a main session. It is then the one that was given the brief, or wrote the handoff."""
-    sessions, report = inquiry.ledger.sessions if inquiry.ledger else (), f"/{task.report_file.path}"
+def _working_sessions(inquiry: Inquiry) -> list[tuple[Dispatch, str]]:
+    """The main sessions that lead nobody, each with the files that it wrote, one to a line."""
     return [
-        each
-        for each in sessions
-        if not each.activity.spawns
-        and (task.brief.path in each.prompt or any(edit.path.endswith(report) for edit in each.activity.edits))
-        and not any(".brief.md" in edit.path for edit in each.activity.edits)
+        (each, "".join({f"{edit.path}\n" for edit in each.activity.edits}))
+        for each in (inquiry.ledger.sessions if inquiry.ledger else ())
+        if not each.activity.spawns and not any(".brief.md" in edit.path for edit in each.activity.edits)
     ]
 
 
-def _overwritten(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
-    log = [entry for entry in inquiry.log if entry.key[1:] == (HARNESS, TASK, task.id)]
+def _sessions_on(task: Task, sessions: Sequence[tuple[Dispatch, str]]) -> list[Dispatch]:
+    """A worker may be a main session. It is then the one that was given the brief, or wrote the handoff."""
+    brief, report = task.brief.path, f"/{task.report_file.path}\n"
+    return [each for each, written in sessions if brief in each.prompt or report in written]
+
+
+def _overwritten(task: Task, log: Sequence[LogEntry], inquiry: Inquiry) -> Iterator[Finding]:
     report = task.report_file.value
     if log and report and not report.unfinished:
         with suppress(Unreadable):
@@ -97,10 +107,10 @@ def _overwritten(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
                 yield error(OVERWRITTEN, f"your decision was overwritten: {names}", report.path)
 
 
-def _reversed(task: Task, inquiry: Inquiry) -> Iterator[Finding]:
+def _reversed(task: Task, log: Sequence[LogEntry]) -> Iterator[Finding]:
     """A lead agent may accept what the lead returned, but so may the worker."""
-    found, key = task.standing.evaluation, (HARNESS, TASK, task.id)
-    own = [e for e in inquiry.log if e.key[1:] == key and e.action == "evaluate" and e.outcome is Outcome.DONE]
+    found = task.standing.evaluation
+    own = [e for e in log if e.action == "evaluate" and e.outcome is Outcome.DONE]
     if found and task.standing.accepted and own and own[-1].summary.endswith(Verdict.RETURNED):
         message = "you returned it, and an evaluation that you did not write accepts it"
         yield warning("verdict-reversed", message, task.report_file.path, found.line)
@@ -143,7 +153,12 @@ class _Checker:
         self._git, self._tree, self._commit = checkout.git, checkout.tree, checkout.commit
         self._journal_roots, self._inquiry = inquiry.journal_roots, inquiry
         self._unreadable = {t.id: _unreadable_part(t, seen=t.brief.path in seen_before) for t in tasks}
-        self._involved_by_base: dict[str, list[Task]] = {}
+        # Any path may be theirs. A task names the first that is not itself, so two are enough.
+        self._unreadable_tasks = [task for task in tasks if self._unreadable[task.id]][:2]
+        self._crew = Crew(tasks, journals.tasks)
+        self._tallies: dict[CodeChanges, Tally] = {}
+        self._edits: dict[str, list[tuple[Dispatch, FileEdit]]] = {}
+        self._edited_by = defaultdict[str, set[str]](set)
         self._hidden_ignores = self._tree.hidden_ignore_files() if tasks else []
         self._at_work = {task.id for task in tasks if task.report_file.exists or agents.get(task.id)}
         self._dirt: Mapping[str, Mapping[str, str]] = {}
@@ -157,18 +172,44 @@ class _Checker:
         ledger, locator = self._inquiry.ledger, self._inquiry.locator
         return Editors((*ledger.sessions, *ledger.dispatches), locator) if ledger and ledger.found and locator else None
 
-    def _authors(self, task: Task, base: str, unclaimed: Collection[str]) -> Authors:
-        own, others, ids = set(), {}, {agent.id for agent in self._agents.get(task.id, ())}
-        for path in unclaimed if self._editors else ():
-            edits = self._editors.of(str(self._checkout.root), path) if self._editors else []
-            edits = [(agent, edit) for agent, edit in edits if "*" not in edit.path]
-            if any(agent.id in ids and edit.kind is not EditKind.REVERTED for agent, edit in edits):
-                own.add(path)
+    def _note_edits(self, paths: Iterable[str], editors: Editors) -> None:
+        for path in paths:
+            if path not in self._edits:
+                edits = editors.of(str(self._checkout.root), path)
+                self._edits[path] = [(agent, edit) for agent, edit in edits if "*" not in edit.path]
+                for agent, edit in self._edits[path]:
+                    if edit.kind is not EditKind.REVERTED:
+                        self._edited_by[agent.id].add(path)
+
+    def _tally(self, base: str, changes: CodeChanges) -> Tally:
+        if changes not in self._tallies:
+            self._tallies[changes] = Tally(changes, self._crew, partial(self._is_work_of, base))
+            if self._editors:
+                self._note_edits(changes.by_path, self._editors)
+        return self._tallies[changes]
+
+    def _is_work_of(self, base: str, task: Task, path: str) -> bool:
+        return bool(self._not_yet_in(base, task, {path}))
+
+    def _authors(self, task: Task, base: str, unclaimed: set[str], edited: set[str]) -> Authors:
+        others = {}
+        for path in unclaimed - edited:
+            edits = self._edits.get(path)
             # An edit from long before the Base is in the Base.
-            elif edits and edits[-1][1].at >= remembered(_committed_at, self._git, base) - _CLOCK_SLACK:
+            if edits and edits[-1][1].at >= remembered(_committed_at, self._git, base) - _CLOCK_SLACK:
                 agent = edits[-1][0]
                 others[path] = f"session {agent.id[:8]}" if agent.started_in == agent.id else title_of(agent)
-        return Authors(own, others, shared=bool(self._at_work - {task.id}))
+        return Authors(unclaimed & edited, others, shared=len(self._at_work) > (task.id in self._at_work))
+
+    def _guard(self, task: Task, base: str, every_change: CodeChanges, claimed: set[str]) -> Guarded:
+        tally = self._tally(base, every_change)
+        edited = {path for agent in self._agents.get(task.id, ()) for path in self._edited_by[agent.id]}
+        changes = tally.concerning(task, claimed | edited)
+        unclaimed = {change.path for change in changes} - claimed
+        siblings, dirt = list(self._siblings(task, base, claimed, unclaimed)), self._dirt.get(task.brief.path, {})
+        authors = self._authors(task, base, unclaimed, edited)
+        guarded = guard_on_board(claimed, changes, task.brief.scope, siblings, dirt, self._journal_roots, authors)
+        return guarded.model_copy(update={"peer_files": tally.peer_files, "home": task.change})
 
     def check(self, task: Task) -> Checked:
         brief = task.brief
@@ -186,10 +227,7 @@ class _Checker:
             )
         claimed = set(task.handoff.files_changed) if task.handoff else set()
         base, changes = self._checkout.own_changes(base, claimed)
-        unclaimed = {change.path for change in changes if not is_journal(change.path)} - claimed
-        siblings, dirt = list(self._siblings(task, base, unclaimed)), self._dirt.get(brief.path, {})
-        authors = self._authors(task, base, unclaimed)
-        guarded = guard_on_board(claimed, changes, brief.scope, siblings, dirt, self._journal_roots, authors)
+        guarded = self._guard(task, base, changes, claimed)
         findings: list[Finding] = []
         if task.handoff:
             findings += guarded.findings
@@ -203,21 +241,8 @@ class _Checker:
         checkout = str(self._checkout.root)
         return Checked(claim=task.claim, base=base, checkout=checkout, guarded=guarded, findings=tuple(findings))
 
-    def _involved(self, base: str) -> list[Task]:
-        """The tasks in flight, and the finished ones that claim a file which differs from this Base."""
-        if base not in self._involved_by_base:
-            changed = {change.path for change in self._tree.changes_since(base)}
-            here = {task.id for task in self._tasks}
-            self._involved_by_base[base] = [
-                task
-                for task in self._journals.tasks
-                if task.id in here
-                or (not task.in_flight and task.handoff and not changed.isdisjoint(task.handoff.files_changed))
-            ]
-        return self._involved_by_base[base]
-
-    def _siblings(self, task: Task, base: str, unclaimed: set[str]) -> Iterator[Sibling]:
-        for other in self._involved(base):
+    def _siblings(self, task: Task, base: str, claimed: set[str], unclaimed: set[str]) -> Iterator[Sibling]:
+        for other in self._crew.around(claimed | unclaimed, self._unreadable_tasks):
             its_work = unclaimed.intersection(other.handoff.files_changed) if other.handoff else set()
             if other is not task and (other.in_flight or its_work):
                 unlanded = self._not_yet_in(base, other, its_work)
@@ -249,11 +274,15 @@ class _Checker:
             return False
         return remembered(_is_in, self._git, base, path)
 
+    def _may_be_written_in(self, folder: str) -> bool:
+        near = self._crew.scopes.near(["" if folder == "." else f"{folder}/"])
+        return any(may_hold(pattern, folder) for place in near for pattern in self._tasks[place].brief.scope)
+
     def folders(self) -> frozenset[str]:
         patterns = {pattern for task in self._tasks for pattern in task.brief.scope}
         if not patterns:
             return frozenset()
         # The folder that a pattern names may be empty or missing, and git lists neither.
         named = {pattern.partition("*")[0].rpartition("/")[0] for pattern in patterns if ".." not in pattern}
-        existing = {folder for folder in self._tree.folders() if any(may_hold(pattern, folder) for pattern in patterns)}
+        existing = set(filter(self._may_be_written_in, self._tree.folders()))
         return frozenset(folder for folder in named | existing if not folder.startswith("/"))

@@ -9,11 +9,10 @@ from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.cockpit.workspace.worktrees import fork_point
 from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.changes import Change
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.freeharness.journals import Task
 from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.scopes import allows
+from harness_cockpit.models.freeharness.tally import CodeChanges
 
 
 class Checkout:
@@ -25,7 +24,8 @@ class Checkout:
             raise GitError("the repository has no commits")
         self.root, self.git, self.head, self.tree = root, git, head, WorkingTree(git)
         self._commits: dict[str, tuple[str | None, bool]] = {}
-        self._forked: dict[str, bool] = {}
+        self._changes: dict[str, CodeChanges] = {}
+        self._on_branch: dict[str, tuple[str, CodeChanges]] = {}
 
     def commit(self, revision: str | None) -> tuple[str | None, bool]:
         """The commit that a Base names, and whether HEAD descends from it."""
@@ -40,29 +40,40 @@ class Checkout:
     def _fork(self) -> str | None:
         return fork_point(self.git)
 
-    def own_changes(self, base: str, claimed: Collection[str]) -> tuple[str, Sequence[Change]]:
+    def _since(self, commit: str) -> CodeChanges:
+        if commit not in self._changes:
+            self._changes[commit] = CodeChanges(self.tree.changes_since(commit))
+        return self._changes[commit]
+
+    def own_changes(self, base: str, claimed: Collection[str]) -> tuple[str, CodeChanges]:
         """The commit to count from, and the changes since. What a rebase or a merge brought in is the trunk's."""
-        fork, changes = self._fork, self.tree.changes_since(base)
+        fork, changes = self._fork, self._since(base)
         if fork is None or fork == base:
             return base, changes
-        if base not in self._forked:
-            self._forked[base] = self.git.is_ancestor(base, fork)
-        on_branch = self.tree.changes_since(fork)
-        paths = {change.path for change in on_branch}
-        if any(change.path in claimed and change.path not in paths for change in changes):
+        if any(path in changes.by_path and path not in self._since(fork).by_path for path in claimed):
             return base, changes  # its own work has reached the trunk
-        if self._forked[base]:
+        if base not in self._on_branch:
+            self._on_branch[base] = self._without_trunk(base, fork)
+        return self._on_branch[base]
+
+    def _without_trunk(self, base: str, fork: str) -> tuple[str, CodeChanges]:
+        changes, on_branch = self._since(base), self._since(fork)
+        if self.git.is_ancestor(base, fork):
             return fork, on_branch
-        return base, changes if self.commit(base)[1] else [change for change in changes if change.path in paths]
+        if self.commit(base)[1]:
+            return base, changes
+        return base, CodeChanges(change for path, change in changes.by_path.items() if path in on_branch.by_path)
 
     def share_of(self, task: Task) -> int:
         """How many of the task's files are changed here. With no handoff, a branch must be all in its scope."""
         base, claimed = self.commit(task.brief.base)[0], task.handoff.files_changed if task.handoff else ()
-        paths = [c.path for c in self.own_changes(base, ())[1] if not is_journal(c.path)] if base else []
+        if base is None:
+            return 0
+        changes = self.own_changes(base, ())[1]
         if claimed:
-            return len(set(paths) & set(claimed))
-        in_scope = sum(allows(task.brief.scope, path) for path in paths)
-        return in_scope if in_scope == len(paths) or not self.git.is_linked else 0
+            return len(changes.by_path.keys() & set(claimed))
+        in_scope = changes.count_in(task.brief.scope)
+        return in_scope if in_scope == len(changes.by_path) or not self.git.is_linked else 0
 
 
 class Placing:
