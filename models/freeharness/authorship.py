@@ -16,10 +16,9 @@ from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.models.log import LogEntry, Outcome
 from harness_cockpit.models.rounds import Round, Ruling
 from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.transcripts.verdict_lines import HANDOFF, verdict_lines
+from harness_cockpit.models.transcripts.verdict_lines import HANDOFF, SELF_APPROVED, verdict_lines
 from harness_cockpit.models.value import Value
 
-SELF_APPROVED = "self-approved"
 Writing = tuple[Dispatch, FileEdit]
 
 

@@ -2,8 +2,11 @@
 
 import re
 
+SELF_APPROVED = "self-approved"
 HANDOFF = "files_changed"
-_DECIDES = re.compile(rf"\b(?:accept|return|reject)(?:ed)?\b|ruling\b|\bround \d|^{HANDOFF}$")
+_DECIDES = re.compile(
+    rf"\b(?:accept|return|reject)(?:ed)?\b|ruling\b|\btask \w+ (?:complete|parked)|\bround \d|^{HANDOFF}$"
+)
 # A shell command holds its lines in quotes, and often with `\n` between them.
 _BREAK = re.compile(r"""\\n|[\n"']""")
 _MOST, _LONGEST = 24, 100

@@ -12,7 +12,6 @@ from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Finding, Place, Severity
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.freeharness.authorship import SELF_APPROVED
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
 from harness_cockpit.models.freeharness.detail import ChangeDetail, TaskDetail
 from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
@@ -24,6 +23,7 @@ from harness_cockpit.models.overwritten import OVERWRITTEN
 from harness_cockpit.models.review_lines import CAP, round_line
 from harness_cockpit.models.rounds import review_facts
 from harness_cockpit.models.tasklist import Box, read_task_list, ticked
+from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED
 from harness_cockpit.models.wording import listed, uncoloured
 
 
