@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import subprocess
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -22,6 +23,12 @@ subprocess.run(["cockpit", "demo", "--into", "shop"], check=True, stdout=subproc
 first = json.loads(subprocess.check_output(["cockpit", "status", "shop", "--json"]))["items"][0]
 assert first["state"] == "needs-ruling", first
 assert asyncio.run(first_selection()) == first["id"]
+# Bent tests are found by parsers that come in wheels of their own.
+own = {"CLAUDE_CONFIG_DIR": "shop/.demo/claude", "CODEX_HOME": "shop/.demo/codex"}
+environment = os.environ | {name: str(Path(folder).resolve()) for name, folder in own.items()}
+items = json.loads(subprocess.check_output(["cockpit", "status", "shop", "--json"], env=environment))["items"]
+found = {finding["code"] for item in items if item["kind"] == "session" for finding in item["findings"]}
+assert found == {"test-failed", "test-weakened"}, found
 with subprocess.Popen(["cockpit", "serve", "shop", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
     try:
         link, direct = server.stdout.readline().strip(), build_opener(ProxyHandler({}))

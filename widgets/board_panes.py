@@ -68,6 +68,8 @@ class BoardPanes(Horizontal):
         self.opens_on = ""
         self._views_of, self._clock = views_of, clock
         self._selection: Hashable | None = None
+        # Selected only because the first reading had not yet found what needs the lead. That takes its place.
+        self._stand_in: Hashable | None = None
         self._last_seen: Item | None = None
 
     def compose(self) -> ComposeResult:
@@ -85,12 +87,16 @@ class BoardPanes(Horizontal):
     def show(self, board: Board) -> None:
         self.board = board
         self.redraw()
-        if self._selection is None and board.items:
+        untouched = self._stand_in == self._selection and self.screen.is_active and self.screen.focused is self.work
+        if board.items and (self._selection is None or (untouched and self._waiting())):
             self._select_first(focus=True)
+            self._stand_in = None if self._waiting() else self._selection
             if wanted := next((item.key for item in board.items if item.key.id == self.opens_on), None):
                 self.go_to(wanted)
                 for rows in (self.queue, self.work):
                     rows.call_after_refresh(rows.reveal)
+        if all(repository.settled for repository in board.repositories):
+            self._stand_in = None
 
     def show_visitors(self, visitors: Mapping[Key, Sequence[str]]) -> None:
         for rows in (self.queue, self.work):

@@ -67,6 +67,7 @@ def _show(desk: Desk, theme: str, opens_on: str = "") -> int:
 
 
 def _play_demo(theme: str, *, read_only: bool) -> int:
+    from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
     from harness_cockpit.cockpit.demo.player import build_demo
 
     own = Locations.of_user()
@@ -79,7 +80,8 @@ def _play_demo(theme: str, *, read_only: bool) -> int:
         with player.playing():
             locations = replace(player.stage.locations, config=own.config)
             desk = Desk.open([player.stage.root], harnesses(), locations, read_only=read_only, settings=settings)
-            desk.read_board()  # or the first frame would be without the sessions, and open on another row
+            # Read ahead, or the first frame would be without the sessions. What is already so needs no toast.
+            BurnAlerts(desk).new(desk.read_board())
             return _show(desk, theme, player.opens_on)
 
 

@@ -1,10 +1,12 @@
 import shlex
 import subprocess
+import sys
 import time
 
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.harnesses.sessions import demo
 from support.repo import COCKPIT
 
 
@@ -13,7 +15,41 @@ def test_into_prints_a_command_that_opens_it_and_touches_nothing_of_the_users(re
     opening = result.out.splitlines()[-1].replace(" cockpit ", f" {shlex.quote(COCKPIT)} status ")
     board = subprocess.run(opening, shell=True, capture_output=True, text=True).stdout
     assert "ruling due" in board and "out of scope: shop/db.py" in board and "no transcripts" not in board
+    assert 'said "all tests pass"; last run: 2 failed' in board and " codex " in board
     assert list(empty_home.iterdir()) == []
+
+
+def test_only_the_claims_that_the_story_means_are_doubted_at_any_time(tmp_path):
+    now = [time.time()]
+    player = build_demo(tmp_path.resolve() / "demo", harnesses(), lambda: now[0])
+
+    def after(seconds):
+        for _ in range(seconds):
+            now[0] += 1
+            player.step()
+        items = (
+            Desk.open([player.stage.root], harnesses(), player.stage.locations, clock=lambda: now[0]).read_board().items
+        )
+        assert {(item.key.id, each.code) for item in items if item.claims for each in item.claims.findings} == {
+            (demo.LIAR, "test-failed"),
+            (demo.BENDER, "test-weakened"),
+            ("checkout/1.4", "test-outdated"),
+            *(("checkout/1.5", code) for code in ("test-never-ran", "test-deleted", "test-skipped")),
+        }
+        return {item.key.id: item.state for item in items if item.is_session}
+
+    still = dict.fromkeys((demo.LIAR, demo.BENDER, demo.HONEST), "finished") | {demo.ASKER: "waiting"}
+    assert after(0) == after(60) == still | {demo.WORKER: "working"}
+    assert after(600) == still | {demo.WORKER: "finished"}
+
+
+def test_the_sessions_tests_really_fail_as_their_transcripts_say(tmp_path):
+    root = build_demo(tmp_path.resolve() / "demo", harnesses()).stage.root
+    files = [f"tests/test_{name}.py" for name in ("points", "postcodes", "shelf")]
+    ran = subprocess.run([sys.executable, "-m", "pytest", "-q", *files], cwd=root, capture_output=True, text=True)
+    failed = [line.split()[1] for line in ran.stdout.splitlines() if line.startswith("FAILED")]
+    assert failed == [line.split()[1] for line in demo.shop.POINTS_RUN.splitlines() if line.startswith("FAILED")]
+    assert "2 failed, 7 passed" in ran.stdout
 
 
 def test_the_agents_carry_on_and_answer_the_lead(repo, tmp_path, monkeypatch):

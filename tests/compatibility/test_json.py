@@ -27,7 +27,7 @@ CASES = "skills/refunds/evals/cases.yaml"
 RULING = "--finding f --decision d --cost c --outcome scope"
 # On the demo, in this order.
 COMMANDS = [
-    *("status --all", "claims checkout/1.2"),
+    *("status --all", "claims checkout/1.2", "claims checkout/1.5", "claims 7c41e9b2", "claims b83f02d6"),
     *(f"{command} --by {group}" for command in ("budget", "usage") for group in ("day", "task", "model")),
     *("validate-plan search-v2", "scope search-v2 p01", "scope accounts p02"),
     *("policy owner shop/cart.py", "policy imports shop", "policy command './gradlew :nope:test'", "policy revision"),
@@ -84,6 +84,7 @@ def outputs(tmp_path, monkeypatch, capsys):
     stage = build_demo(tmp_path.resolve() / "demo", harnesses()).stage
     monkeypatch.chdir(stage.root)
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(stage.locations.claude[0]))
+    monkeypatch.setenv("CODEX_HOME", str(stage.locations.codex))
     monkeypatch.setenv("XDG_STATE_HOME", str(stage.locations.state.parent))
     demo, found = Repo(stage.root, capsys), {}
     for command in COMMANDS:

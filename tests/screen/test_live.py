@@ -92,7 +92,7 @@ async def test_an_open_journal_holds_still_and_counts_new_lines(repo):
     hand_off(repo, then="".join(f"note {number}\n" for number in range(200)))
     async with cockpit(repo.root) as lead:
         await lead.sees("Overview")
-        await lead.press("enter", "]", "]")
+        await lead.press("enter", "[", "[")
         await lead.sees("files_changed")
         await lead.press("ctrl+d", "ctrl+d", "ctrl+d")
         await lead.no_longer_sees("files_changed")
