@@ -19,13 +19,15 @@ from harness_cockpit.cockpit.workspace.settings import load_themes
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.settings import Settings
 from harness_cockpit.models.toml_file import nearest
+from harness_cockpit.models.wording import spelled
 
 
 def _known_theme(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str:
     themes = load_themes(Locations.of_user())
+    name = spelled(name or "", themes)
     if name and name not in themes:
         raise BadInput(f"there is no theme {name}; {nearest(name, themes)}")
-    return name or ""
+    return name
 
 
 def _theme_names(_ctx: click.Context, _param: click.Parameter, start: str) -> list[str]:
