@@ -152,7 +152,8 @@ class Git:
 
     def __init__(self, root: Path) -> None:
         """Raises `GitError` when there is no git or no repository."""
-        self._settings = _READ_SETTINGS
+        # None until the configuration is read, where they would pass for the user's. Reading it runs nothing.
+        self._settings: dict[str, str] = {}
         arguments = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"]
         status, output, complaint = _execute(root, arguments, self._settings)
         if status:
