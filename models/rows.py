@@ -7,13 +7,13 @@ from harness_cockpit.models.findings import Finding, Severity
 from harness_cockpit.models.wording import shortened
 
 # A harness says these of its own work. They stay its word even while something else colours the row.
-_VERDICTS = frozenset(("accepted", "approved", "closed", "complete", "completed", "done"))
+VERDICTS = frozenset(("accepted", "approved", "closed", "complete", "completed", "done"))
 _SAID = re.compile(r'said "(.+?)"; (.+)')
 _SHORTEST_QUOTE = 16
 
 
 def is_told(state: str, tone: Tone) -> bool:
-    return tone is Tone.GOOD or (state in _VERDICTS and tone is not Tone.CHECKED)
+    return tone is Tone.GOOD or (state in VERDICTS and tone is not Tone.CHECKED)
 
 
 def told(state: str, tone: Tone) -> str:

@@ -13,6 +13,7 @@ from textual.content import Content
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Finding, Place, Severity
 from harness_cockpit.models.forms import Fact
+from harness_cockpit.models.rows import VERDICTS
 from harness_cockpit.widgets.ink import (
     SEVERITY_MARK,
     TONE_INK,
@@ -148,9 +149,9 @@ class Sheet:
         """A lifecycle or a strip of phases. Steps that are behind or ahead stay in the background."""
         parts = [
             joined(shape(tone), ink(f" {label}", Ink.MUTED))
-            if TONE_INK[tone] is Ink.MUTED or (tone is Tone.GOOD and index < len(steps) - 1)
+            if TONE_INK[tone] is Ink.MUTED or (tone is Tone.GOOD and label.partition(" ")[0] not in VERDICTS)
             else toned(label, tone).stylize("bold")
-            for index, (label, tone) in enumerate(steps)
+            for label, tone in steps
         ]
         roomy = sum(part.cell_length + 4 for part in parts) - 4 <= self.width
         link, line = ink(" ── " if roomy else "  ", Ink.FAINT), Content()

@@ -118,7 +118,7 @@ async def test_controls_in_a_journal_never_reach_the_screen(repo):
     hand_off(repo, then="\x1b[2J\u202e end", title="a\x1b]0;x\x07")
     async with cockpit(repo.root) as lead:
         await lead.sees("Overview")
-        await lead.click("Journal")
+        await lead.press("[", "[")
         await lead.sees("\ufffd[2J\ufffd end")
         assert not set(lead.text) & set("\x1b\x07\u202e")
 

@@ -7,29 +7,36 @@ from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
 from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.harnesses.sessions.demo import BENDER, WORKER
 from support.screen import Lead
 
 NOW = 1_790_000_000.0
 WIDE, SMALL = (140, 40), (80, 24)
 # The size, the theme, the keys, and a text that is there once they have acted. `>id` goes to an item.
 SCENES = {
-    "board-dark": (WIDE, "dark", "", "not converging"),
+    "board-dark": (WIDE, "dark", "", "contradicted"),
+    "ruling-due": (WIDE, "dark", "g", "not converging"),
+    "claims-light": (WIDE, "light", ">checkout/1.5 ] ] enter", "test-deleted"),
+    "session-at-work": (WIDE, "dark", f">{WORKER}", "Its task list"),
+    "small-claims": (SMALL, "light", "enter", "contradicted"),
+    "small-output": (SMALL, "dark", "enter enter", "2 failed, 2 passed in"),
+    "small-bent-test": (SMALL, "dark", f">{BENDER} enter enter", "== 8"),
     "false-claims-light": (WIDE, "light", ">checkout/1.5", "1 wrong"),
     "small-dark": (SMALL, "dark", "", "ruling due"),
     "small-task-light": (SMALL, "light", ">checkout/1.3 enter", "1 wrong"),
-    "rounds": (WIDE, "dark", "]", "round 1/5"),
-    "journal": (WIDE, "light", "] ]", "files_changed"),
-    "change": (WIDE, "dark", "tab g", "boxes ticked"),
+    "rounds": (WIDE, "dark", "g ]", "round 1/5"),
+    "journal": (WIDE, "light", "g [ [", "files_changed"),
+    "change": (WIDE, "dark", ">checkout", "boxes ticked"),
     "project": (WIDE, "dark", ">search-v2", "git has the commit"),
     "goal": (WIDE, "dark", ">accounts", "accounts-p04"),
     "small-ladder": (SMALL, "light", ">accounts enter ] ] ]", "Finalization"),
     "range": (WIDE, "dark", ">accounts d g enter", "p01-t01"),
-    "small-ruling": (SMALL, "dark", "C", "Cost if wrong"),
+    "small-ruling": (SMALL, "dark", "g C", "Cost if wrong"),
     "small-promotion": (SMALL, "light", ">search-v2 P", "needs tasks"),
     "diff-dark": (WIDE, "dark", ">checkout/1.5 d", "FREE_FROM"),
     "diff-side-by-side-light": ((220, 40), "light", ">checkout/1.5 d", "FREE_FROM"),
     "small-diff": (SMALL, "dark", ">checkout/1.5 d", "FREE_FROM"),
-    "burn-dark": (WIDE, "dark", "$", "By round"),
+    "burn-dark": (WIDE, "dark", "g $", "By round"),
     "small-burn-light": (SMALL, "light", "$ g enter", "cache-read tokens"),
     "loop": (WIDE, "dark", ">auto", "All cycles"),
     "small-loop-guards": (SMALL, "light", ">auto enter ] ]", "Exhaustion gate"),
@@ -46,7 +53,8 @@ SCENES = {
 @pytest.mark.parametrize("name", SCENES)
 def test_scene(snap_compare, tmp_path, name):
     size, theme, keys, text = SCENES[name]
-    stage = build_demo(tmp_path.resolve() / "shop", harnesses(), lambda: NOW).stage
+    player = build_demo(tmp_path.resolve() / "shop", harnesses(), lambda: NOW)
+    stage = player.stage
     desk = Desk.open([stage.root], harnesses(), stage.locations, clock=lambda: NOW)
     # A toast would come and go with the time.
     BurnAlerts(desk).new(desk.read_board())
@@ -59,4 +67,4 @@ def test_scene(snap_compare, tmp_path, name):
         await lead.sees(text)
         await pilot.pause()
 
-    assert snap_compare(CockpitApp(desk, theme), terminal_size=size, run_before=act)
+    assert snap_compare(CockpitApp(desk, theme, opens_on=player.opens_on), terminal_size=size, run_before=act)
