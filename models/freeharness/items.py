@@ -233,10 +233,10 @@ def _task_item(
 
 
 def _change_item(change: Change, journals: Journals, waits: Mapping[str, tuple[str, ...] | None], root: str) -> Item:
-    task_list, by_line = change.task_list, {box.line: task for task in change.tasks for box in task.boxes}
+    task_list, by_box = change.task_list, {box: task for task in change.tasks for box in task.boxes}
     rows = tuple(
         BoxRow(box=box, task=Key(root, HARNESS, TASK, task.id), state=task.state, waits_for=waits[task.id])
-        if (task := by_line.get(box.line))
+        if (task := by_box.get(box))
         else BoxRow(box=box)
         for box in (task_list.value.boxes if task_list.value else ())
     )
