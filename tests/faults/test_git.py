@@ -21,7 +21,9 @@ def test_without_git_every_harness_is_on_the_board_and_nothing_passes(demo, tmp_
     whole = demo.status()
     monkeypatch.setenv("PATH", str(tmp_path / "nothing"))
     board = demo.status()
-    assert {item["id"] for item in board["items"]} >= {item["id"] for item in whole["items"] if item["needs_you"]}
+    # The row for changes that nobody explains is git's own.
+    waiting = {item["id"] for item in whole["items"] if item["needs_you"] and item["harness"] != "git"}
+    assert {item["id"] for item in board["items"]} >= waiting
     assert board["roots"][0]["cannot_check"][0] == "git is not installed: claims cannot be checked"
     assert errors_on(board) < errors_on(whole)
     assert "passed" not in {item["detail"].get("guard") for item in board["items"]}

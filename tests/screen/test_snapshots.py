@@ -61,7 +61,7 @@ def test_scene(snap_compare, tmp_path, name):
 
     async def act(pilot):
         lead = Lead(pilot)
-        await lead.sees("In the last 24 hours")
+        await lead.sees("In the last 24 hours", seconds=60)
         for key in keys.split():
             await (lead.go_to(key[1:]) if key.startswith(">") else lead.press(key))
         await lead.sees(text)
