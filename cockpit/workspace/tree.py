@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.workspace.content import ABSENT, content_of, files_under, is_too_large
@@ -38,6 +38,8 @@ class WorkingTree:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._changes: dict[str, tuple[Change, ...]] = {}
+        # Tasks with different Bases share most of their changes.
+        self._change = cache(self._describe)
         self._landed: dict[str, frozenset[str]] = {}
 
     @cached_property
@@ -117,7 +119,8 @@ class WorkingTree:
             for path, tag in self._listing.items()
             if tag == "h" or (tag in "Ss" and os.path.lexists(self._git.top / path))
         }
-        in_commit = self._entries(commit, touched | untracked | hidden)
+        # An untracked file that the commit has is among the touched: to git it is deleted.
+        in_commit = self._entries(commit, touched | hidden)
         large = {path for path in touched if is_too_large(self._git.top / path)}
         large |= {path for path in touched & in_commit.keys() if in_commit[path].size > MOST_BYTES}
         counts = self._line_counts(commit, touched, large)
@@ -128,7 +131,7 @@ class WorkingTree:
             if change := self._change(path, in_commit.get(path), None if path in untracked else counts.get(path)):
                 yield change
 
-    def _change(self, path: str, before: _Entry | None, counts: _Counts | None) -> Change | None:
+    def _describe(self, path: str, before: _Entry | None, counts: _Counts | None) -> Change | None:
         """With no counts, all its lines are new."""
         content = content_of(self._git.top / path)
         gone = content.digest == ABSENT

@@ -136,7 +136,9 @@ class PeerFiles:
 
     @classmethod
     def of(cls, by_path: Mapping[str, PeerFile]) -> "PeerFiles":
-        return cls(digest(repr(by_path)), by_path) if by_path else cls()
+        # Its own repr is slow, and there is one for each Base.
+        facts = [(f.change.path, f.change.digest, f.change.stat, f.change.kind.value, *f[1:]) for f in by_path.values()]
+        return cls(digest(repr(facts)), by_path) if by_path else cls()
 
 
 class Guarded(Value):

@@ -41,6 +41,7 @@ class Crew:
     def __init__(self, here: Sequence[Task], every: Sequence[Task]) -> None:
         self._here, self._every = here, every
         self.scopes = ScopeIndex([task.brief.scope for task in here])
+        self._holders: dict[str, list[Task]] = {}
 
     @cached_property
     def _claimants(self) -> dict[str, list[Task]]:
@@ -56,7 +57,9 @@ class Crew:
 
     def holders(self, path: str) -> list[Task]:
         """Those whose scope allows it."""
-        return [self._here[index] for index in self.scopes.allowing(path)]
+        if path not in self._holders:
+            self._holders[path] = [self._here[place] for place in self.scopes.allowing(path)]
+        return self._holders[path]
 
     def claimants(self, path: str) -> Sequence[Task]:
         return self._claimants.get(path, ())
