@@ -3,8 +3,8 @@
 A file is changed in place: it first grows to its new length, is then overwritten from the front, and is cut last.
 """
 
+from bisect import bisect_left
 from enum import Enum, auto
-from os.path import commonprefix
 from typing import NamedTuple
 
 from harness_cockpit.models.edits import Edit
@@ -23,7 +23,7 @@ class Reached(NamedTuple):
 
 
 def first_difference(old: bytes, new: bytes) -> int:
-    return len(commonprefix([old, new]))  # noqa: RUF071
+    return bisect_left(range(min(len(old), len(new))), True, key=lambda at: old[: at + 1] != new[: at + 1])
 
 
 def reached(edit: Edit, found: bytes | None) -> Reached | None:

@@ -49,7 +49,7 @@ def draw_change(item: Item, sheet: Sheet) -> None:
         )
         for row in detail.rows
     ]
-    targets = [row.task or Place(path=detail.task_list_path, line=row.box.line) for row in detail.rows]
+    targets = [row.task or Place(path=row.box.path or detail.task_list_path, line=row.box.line) for row in detail.rows]
     sheet.table((), rows, targets=targets)
 
 
