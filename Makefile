@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: benchmark demo test lint install snapshots constraints
+.PHONY: benchmark benchmark-claims demo test lint install snapshots constraints
 
 demo: $(INSTALLED)
 	@$(BIN)/cockpit demo
@@ -11,6 +11,11 @@ benchmark: $(INSTALLED)
 	$(PYTHON) -m venv .peers/toolong && .peers/toolong/bin/pip install --quiet toolong
 	test -d .peers/lazygit || micromamba create -q -y -p "$(CURDIR)/.peers/lazygit" -c conda-forge lazygit
 	$(BIN)/python benchmarks/whole.py --toolong .peers/toolong/bin/tl --lazygit .peers/lazygit/bin/lazygit
+
+benchmark-claims: $(INSTALLED)
+	$(PYTHON) -m venv .peers/proof-of-done && .peers/proof-of-done/bin/pip install --quiet proof-of-done==0.1.1
+	$(PYTHON) -m venv .peers/checkwash && .peers/checkwash/bin/pip install --quiet checkwash==0.9.0
+	$(BIN)/python benchmarks/claims/rates.py --peers .peers $(if $(CORPUS),--corpus "$(CORPUS)")
 
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q cockpit models themes widgets

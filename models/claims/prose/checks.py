@@ -19,6 +19,7 @@ _MAY_JUDGE = Phrase(
 # Labels and fillers that stand between a subject and its verdict.
 _BETWEEN = Phrase(
     r"""(?:final |actual )?(?:results?|outcome|status|output|summary|evidence)|run|ran|command|cmd|actual|now|again|then
+    |changes?
     |re-?ran|re-?run|fixed|after(?: (?:the )?fix)?|total|done|good news|great|perfect
     |no regressions|(?:in )?[0-9.]+ ?m?s
     |[0-9]+ (?:test )?(?:files?|suites?|packages?|skipped|warnings?|new|existing|ignored|deselected|xfailed|pending)"""
