@@ -63,10 +63,8 @@ class Written:
 
     @cached_property
     def _hunks(self) -> list[_Hunk]:
-        old, new = (
-            list(zip(side, file.text.split("\n"), strict=True))
-            for side, file in zip(self._sides, (self.before, self.after), strict=True)
-        )
+        old = list(zip(self._sides[0], self.before.text.split("\n"), strict=True))
+        new = list(zip(self._sides[1], self.after.text.split("\n"), strict=True))
         head, tail = shared_ends(old, new)
         steps = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail]).get_opcodes()
         return [
@@ -87,11 +85,11 @@ class Written:
             return not self.is_taken_back_in(now)
         if any(hunk.old for hunk in self._hunks):
             return 2 * sum(line in present for line in added) >= len(added)
-        anywhere, earlier = one_line(" ".join(line.words for line in _lines(now.text))), {line.words for line in old}
-        added = [line for line in added if line.words not in earlier] or added
-        return 2 * sum(
-            line in present or (line.words not in earlier and line.words in anywhere) for line in added
-        ) >= len(added)
+        # Words that the file did not have before are known under any heading, and however they are wrapped.
+        earlier, anywhere = {line.words for line in old}, " ".join(line.words for line in present)
+        unique = [line.words in anywhere for line in added if line.words not in earlier]
+        found = unique or [line in present for line in added]
+        return 2 * sum(found) >= len(found)
 
     def is_taken_back_in(self, now: Document) -> bool:
         """Whether the lines that it replaced are there again. If they have a third form, work has moved on."""

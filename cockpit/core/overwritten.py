@@ -122,7 +122,7 @@ class Overwritten:
         if not (lost and (missed := _missed(lost, item, self._harnesses))):
             return item
         finding = error(OVERWRITTEN, f"your decision was overwritten: {listed(_names(missed))}", missed[0].after.path)
-        return item.model_copy(update={"findings": (finding, *(f for f in item.findings if f.code != OVERWRITTEN))})
+        return item.model_copy(update={"findings": (finding, *item.findings)})
 
 
 class Restore(Action):

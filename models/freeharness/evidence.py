@@ -1,19 +1,15 @@
 """What git and the cockpit's own memory say of each task in flight."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from harness_cockpit.models.findings import Finding, warning
 from harness_cockpit.models.freeharness.brief import Brief
 from harness_cockpit.models.freeharness.guard import Guarded
 from harness_cockpit.models.freeharness.scope import additions
-from harness_cockpit.models.log import LogEntry, Outcome
-from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import listed, one_line
-
-OVERWRITTEN = "decision-overwritten"
+from harness_cockpit.models.wording import listed
 
 
 class LastRun(Value):
@@ -75,23 +71,3 @@ class FirstSight(Value):
         if self.base and brief.base and not (brief.base.startswith(self.base) or self.base.startswith(brief.base)):
             message = f"Base moved after dispatch, from {self.base[:12]}: changes before it are not checked"
             yield warning("base-moved", message, brief.path, brief.base_line)
-
-
-def _stands(record: str, page: Markdown) -> bool:
-    """Whether a decision is there and counts: inside a fence or a comment it would not."""
-    first, reach = record.partition("\n")[0], 2 * record.count("\n") + 2
-    starts = (line.number for line in page.prose if line.text.strip() == first)
-    return any(f"{one_line(page.text(start, start + reach))} ".startswith(f"{one_line(record)} ") for start in starts)
-
-
-def lost_decisions(log: Sequence[LogEntry], review_text: str) -> list[LogEntry]:
-    """A task's logged decisions that are not in its file. A later one that is still there supersedes them."""
-    page, lost = Markdown(review_text, loose=True), list[LogEntry]()
-    being_undone = {entry.settles for entry in log if entry.outcome is Outcome.STARTED}
-    for entry in log:
-        if entry.record and entry.outcome is Outcome.DONE and entry.id not in being_undone:
-            if not _stands(entry.record, page):
-                lost.append(entry)
-            else:
-                lost = [each for each in lost if each.action != entry.action]
-    return lost

@@ -82,9 +82,13 @@ def _closing_findings(task: Task) -> Iterator[Finding]:
         yield warning("unevaluated", "no lead evaluation accepts it, so it cannot be closed", task.report_file.path)
 
 
-def _staleness(detail: TaskDetail) -> Iterator[Finding]:
+def _verdict_findings(detail: TaskDetail) -> Iterator[Finding]:
     evaluation = detail.standing.evaluation
     where = (detail.report_path, evaluation.line if evaluation else None)
+    if detail.authorship.reversed:
+        yield warning(
+            "verdict-reversed", "you returned it, and an evaluation that you did not write accepts it", *where
+        )
     if detail.stale:
         yield warning(STALE, "its files changed after you judged them", *where)
     elif detail.content_changed:
@@ -208,7 +212,7 @@ def _task_item(
     )
     findings = [*authorship.self_approved, *(detail.checked.findings if detail.checked else ())]
     findings += _journal_findings(task, now)
-    findings += (*journals.clashes.get(task.id, ()), *_closing_findings(task), *_staleness(detail))
+    findings += (*journals.clashes.get(task.id, ()), *_closing_findings(task), *_verdict_findings(detail))
     findings += _transcript_findings(task, checked, burn)
     return Item(
         key=Key(parent.root, HARNESS, TASK, task.id),

@@ -36,7 +36,7 @@ def cautions(item: Item) -> list[str]:
 def changes_meanwhile(before: TaskDetail, after: TaskDetail) -> tuple[list[str], list[str]]:
     """What has changed since the lead began, and the new files that have merely appeared, as a test run leaves them."""
     old, new = ({c.path: c for c in d.guarded.charged} if d.guarded else {} for d in (before, after))
-    excused = {excuse.change.path for excuse in after.guarded.excused} if after.guarded else set()
+    excused = {excuse.change.path for excuse in after.guarded.all_excused} if after.guarded else set()
     appeared = [path for path, change in new.items() if path not in old and change.kind is ChangeKind.ADDED]
     digests = ({path: change.digest for path, change in changes.items()} for changes in (old, new))
     differing = {path for path, _ in next(digests).items() ^ next(digests).items()}

@@ -25,8 +25,8 @@ def edits(agent, repo, text):
     agent.use("Edit", file_path=str(repo.root / report_path()), old_string="}\n```\n", new_string=f"}}\n```\n{text}")
 
 
-def decide(repo, verdict, task="1.1"):
-    assert repo.cockpit("evaluate", task, f"--{verdict}", "--reason", "r", "--yes").code == 0
+def decide(repo, verdict, reason="r"):
+    assert repo.cockpit("evaluate", "1.1", f"--{verdict}", "--reason", reason, "--yes").code == 0
 
 
 def errors(repo):
@@ -143,5 +143,5 @@ def test_a_pasted_copy_of_your_return_does_not_take_work_off_the_queue(repo):
     ours = repo.read(report_path()).removeprefix(handoff())
     repo.append(report_path(), f"\n## Fix round 1\n\nDone.\n{ours}")
     assert repo.item(TASK)["needs_you"] == "returned in the journal, not by you"
-    decide(repo, "return")
+    decide(repo, "return", "still wrong")
     assert repo.item(TASK)["needs_you"] is None

@@ -101,14 +101,14 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     if detail.standing.evaluation:
         _draw_evaluation(sheet, detail, detail.standing.evaluation)
     _draw_brief(sheet, detail)
-    excused = [finding for finding in item.findings if finding.code == "excused"]
+    excused = [finding for finding in item.findings if finding.code == "excused" and finding.path]
     if len(excused) <= _MOST_EXCUSED:
         sheet.notes(item.findings)
     else:
         others = info(
             "excused", f"not charged with {len(excused)} files of other tasks and journals; the diff lists them"
         )
-        sheet.notes([*(finding for finding in item.findings if finding.code != "excused"), others])
+        sheet.notes([*(finding for finding in item.findings if finding not in excused), others])
 
 
 def draw_task_rounds(item: Item, sheet: Sheet) -> None:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property, partial
 
 from harness_cockpit.cockpit.core.adapter import Inquiry
@@ -16,22 +15,18 @@ from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.models.activity import FileEdit
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.ownership import Editors
-from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, warning
 from harness_cockpit.models.freeharness.attribution import attribute
 from harness_cockpit.models.freeharness.conduct import title_of, workers
 from harness_cockpit.models.freeharness.evaluation import record_digest
-from harness_cockpit.models.freeharness.evidence import OVERWRITTEN, Checked, Evidence, lost_decisions
+from harness_cockpit.models.freeharness.evidence import Checked, Evidence
 from harness_cockpit.models.freeharness.guard import Authors, Guarded, Sibling, guard_on_board
-from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal
 from harness_cockpit.models.freeharness.tally import CodeChanges, Crew, Tally
-from harness_cockpit.models.freeharness.verdict import Verdict
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.log import Outcome
 from harness_cockpit.models.scopes import may_hold
 from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.wording import listed
 
 _CLOCK_SLACK = 3600
 
@@ -45,13 +40,9 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         checked, folders = _check_all(journals, inquiry, Checkout(inquiry.workspace.root, inquiry.git), sights)
     except GitError as problem:
         checked, folders = {task.id: _unchecked(task, str(problem)) for task in tasks}, frozenset()
-    logs = defaultdict(list)
-    for entry in inquiry.log:
-        logs[entry.key[1:]].append(entry)
     for task in tasks:
-        log = logs[HARNESS, TASK, task.id]
         growth = sights[task.brief.path].growth(task.brief) if task.brief.path in sights else ()
-        findings = (*_overwritten(task, log, inquiry), *_reversed(task, log), *checked[task.id].findings, *growth)
+        findings = (*checked[task.id].findings, *growth)
         known = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
         checked[task.id] = checked[task.id].model_copy(update=known)
     records = (entry.record for entry in inquiry.log if entry.record and entry.outcome is not Outcome.UNDONE)
@@ -94,26 +85,6 @@ def _sessions_on(task: Task, sessions: Sequence[tuple[Dispatch, str]]) -> list[D
     """A worker may be a main session. It is then the one that was given the brief, or wrote the handoff."""
     brief, report = task.brief.path, f"/{task.report_file.path}\n"
     return [each for each, written in sessions if brief in each.prompt or report in written]
-
-
-def _overwritten(task: Task, log: Sequence[LogEntry], inquiry: Inquiry) -> Iterator[Finding]:
-    report = task.report_file.value
-    if log and report and not report.unfinished:
-        with suppress(Unreadable):
-            if lost := lost_decisions(log, inquiry.workspace.require(report.path).text):
-                names = listed(
-                    [entry.summary.rpartition(": ")[2] if entry.action != "round" else "a round" for entry in lost]
-                )
-                yield error(OVERWRITTEN, f"your decision was overwritten: {names}", report.path)
-
-
-def _reversed(task: Task, log: Sequence[LogEntry]) -> Iterator[Finding]:
-    """A lead agent may accept what the lead returned, but so may the worker."""
-    found = task.standing.evaluation
-    own = [e for e in log if e.action == "evaluate" and e.outcome is Outcome.DONE]
-    if found and task.standing.accepted and own and own[-1].summary.endswith(Verdict.RETURNED):
-        message = "you returned it, and an evaluation that you did not write accepts it"
-        yield warning("verdict-reversed", message, task.report_file.path, found.line)
 
 
 def _unchecked(task: Task, problem: str) -> Checked:
