@@ -12,6 +12,7 @@ from harness_cockpit.models.findings import errors
 from harness_cockpit.models.roles import round_parts
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.superpowers.attribution import attribute
+from harness_cockpit.models.superpowers.authorship import self_approvals
 from harness_cockpit.models.superpowers.dating import Dated, line_dates, with_dates
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, span_findings
 from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
@@ -113,6 +114,7 @@ def _task_item(
     task, review, papers = detail.task, detail.task.review, detail.task.papers
     is_over = run.finished and now - (task.written or 0.0) > _SQUASH_SECONDS
     findings = (*task.findings, *span_findings(task, detail.span, run_is_over=is_over))
+    findings += tuple(self_approvals(task, dispatches or ()) if not is_over else ())
     parts, last = round_parts(dispatches or (), len(review.rounds)), review.last_round
     complete = task.state is State.COMPLETE
     filed = [source.modified for source in papers.sources if source.modified]

@@ -8,7 +8,7 @@ from harness_cockpit.models.claims.prose.phrases import BEEN, CODE, DENIAL, NUMB
 from harness_cockpit.models.claims.prose.sentences import Sentence
 
 # It holds a digit, so that a word such as "defaced" is no id.
-_ID = r"(?<![\w/-])(?=[a-f]*[0-9])[0-9a-f]{7,40}(?![\w-])"
+_ID = r"(?<![\w/-])(?=[a-f]*[0-9])[0-9a-f]{7,64}(?![\w-])"
 _NAME = rf"(?:{CODE}|{_ID})"
 # What can be committed or pushed.
 WORK = rf"""(?:(?:all|both|the|my|these|this|those|that|your|of|{NUMBER}) ){{0,3}}(?:[\w-]+ ){{0,2}}?

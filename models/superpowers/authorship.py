@@ -1,0 +1,25 @@
+"""Lines of the ledger that are the controller's to write, and that a task's own implementer wrote."""
+
+from collections.abc import Iterator, Sequence
+
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.findings import Finding, error
+from harness_cockpit.models.roles import is_reviewer
+from harness_cockpit.models.superpowers.ledger import Kind
+from harness_cockpit.models.superpowers.task import Task
+from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED, verdict_lines
+
+
+def self_approvals(task: Task, dispatches: Sequence[Dispatch]) -> Iterator[Finding]:
+    """A later line of the same kind, by the controller or by you, takes the place of the implementer's."""
+    # One that dispatches others is a controller itself.
+    workers = (each for each in dispatches if not each.activity.spawns and not is_reviewer(each))
+    edits = (edit for each in workers for edit in each.activity.deciding_edits)
+    written = [line for edit in edits if edit.path.endswith(f"/{task.ledger_path}") for line in edit.verdicts]
+    if not written:
+        return
+    ruling = next(reversed(task.of_kind(Kind.RULING, Kind.PARKED)), None)
+    for entry, what in ((task.completion if task.reviewed else None, "that it passed review"), (ruling, "the ruling")):
+        own = verdict_lines(f"Task {task.id}: {entry.text}") if entry else ()
+        if entry and own and written.count(own[0]) >= sum(each.text == entry.text for each in task.entries):
+            yield error(SELF_APPROVED, f"its implementer wrote {what} itself", task.ledger_path, entry.line)
