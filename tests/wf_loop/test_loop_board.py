@@ -12,7 +12,8 @@ from harness_cockpit.cockpit.harnesses.wf.loop.adapter import ADAPTER
 from harness_cockpit.widgets.sheet import Sheet
 from support.repo import codes
 from support.screen import cockpit
-from support.transcripts import Transcript
+from support.sessions import Codex
+from support.transcripts import Rollout, Transcript
 from support.wf_loop import ACTIVE, CHECKPOINT, FOLDER, JOURNAL, PLAN, STOP, cycle, cycles
 
 
@@ -76,6 +77,17 @@ def test_burn_is_that_of_the_sessions_that_write_the_journal(repo):
     assert "ended its turn" not in str(drawn(repo)["Overview"])
     delegator.say("Shall I go on?")
     assert "ended its turn" in str(drawn(repo)["Overview"])
+
+
+def test_a_codex_subagents_own_subagent_is_the_loops_too(repo):
+    write(repo, ACTIVE + cycle(1))
+    controller = Codex(repo.root)
+    controller.run(f"echo done >> {JOURNAL}")
+    worker = controller.file.subagent("worker")
+    worker.call(20, 10, 1)
+    worker.subagent("helper").call(300, 200, 1)
+    Rollout(repo.root).call(5000, 4000, 1)
+    assert repo.item("auto")["detail"]["burn"]["cache_read"] == 210
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from harness_cockpit.models.burn import Burn, Dispatch, Ledger, Part, burn_of
+from harness_cockpit.models.burn import Burn, Dispatch, Ledger, Part, burn_of, lineages
 
 _CONTROLLER = "controller"
 
@@ -29,8 +29,10 @@ def loop_burn(ledger: Ledger | None, root: str, journal: str, now: float, taken:
     if ledger is None:
         return Burn(ceiling=None, checking=True)
     everyone = (*ledger.sessions, *ledger.dispatches)
-    sessions = {each.session or each.id for each in everyone if _writes(each, root, journal)}
-    own = [each for each in everyone if (each.session or each.id) in sessions and each.id not in taken]
+    # In Codex a subagent's own subagent names that one as its session.
+    tops = {line[-1].id: line[0].session or line[0].id for line in lineages(everyone)}
+    sessions = {tops[each.id] for each in everyone if _writes(each, root, journal)}
+    own = [each for each in everyone if tops[each.id] in sessions and each.id not in taken]
     leads = {session.id for session in ledger.sessions}
     parts = {each.id: Part(label=_CONTROLLER if each.id in leads else each.agent_type or "subagent") for each in own}
     return burn_of(own, None, now, parts=parts)
