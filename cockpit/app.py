@@ -118,7 +118,7 @@ class CockpitApp(App[str]):
         if self.is_running and not self._live.shown.is_set():
             self._once_shown()
             self._live.shown.set()
-            self._pairing.start(self._live.watcher)
+            self._pairing.start(self._live.watcher, self._observer.wake)
             self._observer.start()
 
     async def on_event(self, event: events.Event) -> None:

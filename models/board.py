@@ -200,6 +200,11 @@ class Board(Value):
     # Why changes may show late; None while the watcher is well.
     watch_trouble: str | None = None
 
+    @property
+    def checking(self) -> bool:
+        """Whether git or the transcripts may still change the queue."""
+        return not all(repository.settled for repository in self.repositories)
+
     @cached_property
     def unfinished(self) -> list[Item]:
         return [item for item in self.items if not item.finished]

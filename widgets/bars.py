@@ -38,6 +38,8 @@ class TopBar(Bar):
         self._board: Board | None = None
         self._read_only, self._frozen, self._of = read_only, "", 0
         self.company = ""
+        # Whether any board has been checked to the end. Until then a count of none means nothing.
+        self._checked = False
 
     def show_company(self, names: Sequence[str], followed: str) -> None:
         company = f"following {followed}" if followed else f"with {listed(names, 2)}" * bool(names)
@@ -47,21 +49,9 @@ class TopBar(Bar):
 
     def update(self, board: Board, frozen: str = "", of: int = 0) -> None:
         """`of` is the number of roots that are open, when the board shows only some."""
-        before, self._board, self._frozen, self._of = self._limits(), board, frozen, of
-        self.refresh(layout=bool(before) != bool(self._limits()))
-
-    def _limits(self) -> list[str]:
-        if self._board is None:
-            return []
-        trouble = [f"changes show late: {self._board.watch_trouble}"] if self._board.watch_trouble else []
-        repositories, names = self._board.repositories, defaultdict(list)
-        for repository in repositories:
-            for limit in repository.limits:
-                names[limit].append(repository.name)
-        return trouble + [f"{listed(own)}: " * (len(own) < len(repositories)) + limit for limit, own in names.items()]
-
-    def get_content_height(self, *_: object) -> int:
-        return 1 + bool(self._limits())
+        self._board, self._frozen, self._of = board, frozen, of
+        self._checked = self._checked or not board.checking
+        self.refresh()
 
     def _burn(self, board: Board, *, long: bool) -> Content:
         known = [repository.spending for repository in board.repositories if repository.spending]
@@ -97,6 +87,7 @@ class TopBar(Bar):
         if board is None:
             return [joined(name, ink("reading…", Ink.MUTED), gap="  ")]
         waiting, _, working = board.headline.partition(" · ")
+        waiting = waiting if board.queue or self._checked else "checking…"
         counts = joined(
             ink(waiting, f"bold {Ink.ATTENTION}" if board.queue else Ink.MUTED), ink(f" · {working}", Ink.MUTED)
         )
@@ -109,9 +100,30 @@ class TopBar(Bar):
         burn = Content() if company and spare < 90 else self._burn(board, long=spare >= 100)
         right = joined(company, burn, mode, health, gap="   ")
         room = width - name.cell_length - counts.cell_length - right.cell_length - 6
-        line = spread(joined(name, " ", self._where(board, room), "   ", counts), right, width)
-        limits = self._limits()
-        return [line, fit(ink("? " + " · ".join(limits), Ink.MUTED), width)] if limits else [line]
+        return [spread(joined(name, " ", self._where(board, room), "   ", counts), right, width)]
+
+
+class LimitsBar(Bar):
+    """What cannot be checked. That is known late, so it lies under the lists: above them, it would move every row."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._limits: list[str] = []
+        self.display = False
+
+    def update(self, board: Board) -> None:
+        limits = [f"changes show late: {board.watch_trouble}"] if board.watch_trouble else []
+        repositories, names = board.repositories, defaultdict(list)
+        for repository in repositories:
+            for limit in repository.limits:
+                names[limit].append(repository.name)
+        limits += [f"{listed(own)}: " * (len(own) < len(repositories)) + limit for limit, own in names.items()]
+        if limits != self._limits:
+            self._limits, self.display = limits, bool(limits)
+            self.refresh()
+
+    def lines(self) -> list[Content]:
+        return [fit(ink("? " + " · ".join(self._limits), Ink.MUTED), self.size.width)]
 
 
 def _index_at(x: int, parts: Sequence[Content], gap: int) -> int | None:

@@ -8,6 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.message import Message
+from textual.timer import Timer
 
 from harness_cockpit.models.board import Board, Item, Key, Tone
 from harness_cockpit.models.findings import Place
@@ -18,9 +19,11 @@ from harness_cockpit.widgets.item_lists import Fold, WorkList
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.queue_list import QueueList
 from harness_cockpit.widgets.sheet import Page, Sheet, Text, View
+from harness_cockpit.widgets.stillness import Aim, Stillness
 
 # From this many rows on, each item of the queue gets two.
 _ROOMY_HEIGHT = 30
+_SECONDS_BETWEEN_TRIES = 1.0
 
 
 def _draw_fold(items: Sequence[Item], sheet: Sheet) -> None:
@@ -35,6 +38,10 @@ def _draw_fold(items: Sequence[Item], sheet: Sheet) -> None:
 
 def _draw_gone(item: Item, sheet: Sheet) -> None:
     sheet.line(ink(f"{item.path} is no longer there. It shows again if it comes back.", Ink.MUTED))
+
+
+def _gone(item: Item) -> Item:
+    return item.model_copy(update={"state": "gone", "tone": Tone.WAITING, "need": None})
 
 
 class _Lists(Vertical):
@@ -61,7 +68,11 @@ class BoardPanes(Horizontal):
         self.queue, self.work, self.detail = QueueList(), WorkList(), DetailPane()
         # The list that was last in use, and so the one that `back` returns to.
         self.list: QueueList | WorkList = self.queue
-        self.queue.when_moved = self.work.when_moved = self.select
+        self.queue.when_moved = self.work.when_moved = self._moved_to
+        self.queue.when_pointed = partial(self._pointed, Aim.POINTER_ON_QUEUE)
+        self.work.when_pointed = partial(self._pointed, Aim.POINTER_ON_WORK)
+        self._stillness = Stillness(clock)
+        self._next_try: Timer | None = None
         self.board = Board.model_construct()
         self.filter = ""
         # The id of an item to select first, in place of the most urgent.
@@ -86,16 +97,18 @@ class BoardPanes(Horizontal):
 
     def show(self, board: Board) -> None:
         self.board = board
+        if board.repositories and not board.checking:
+            self._stillness.checked()
         self.redraw()
         untouched = self._stand_in == self._selection and self.screen.is_active and self.screen.focused is self.work
         if board.items and (self._selection is None or (untouched and self._waiting())):
-            self._select_first(focus=True)
+            self._select_first(focus=not self.filter)  # the lead may be typing it
             self._stand_in = None if self._waiting() else self._selection
             if wanted := next((item.key for item in board.items if item.key.id == self.opens_on), None):
                 self.go_to(wanted)
                 for rows in (self.queue, self.work):
                     rows.call_after_refresh(rows.reveal)
-        if all(repository.settled for repository in board.repositories):
+        if not board.checking:
             self._stand_in = None
 
     def show_visitors(self, visitors: Mapping[Key, Sequence[str]]) -> None:
@@ -106,6 +119,7 @@ class BoardPanes(Horizontal):
 
     def set_filter(self, text: str) -> None:
         self.filter = text
+        self._stillness.take(None)
         self.work.border_title = ink(f"Work · /{text}" if text else "Work")
         if text and not (self.selected and matches(self.selected, text)):
             self._selection = self._last_seen = self.queue.cursor = self.work.cursor = None
@@ -115,6 +129,7 @@ class BoardPanes(Horizontal):
 
     def leave_what_is_gone(self) -> None:
         """After the lead has narrowed the board."""
+        self._aim_at(None)
         if self.selected is None:
             self._selection = self._last_seen = self.queue.cursor = self.work.cursor = None
             self.redraw()
@@ -137,20 +152,80 @@ class BoardPanes(Horizontal):
             return
         kept, items = self.selected, narrowed(self.board.items, self.filter)
         if kept is None and self._last_seen and self._last_seen.key == self._selection:
-            kept = self._last_seen.model_copy(update={"state": "gone", "tone": Tone.WAITING, "need": None})
+            kept = _gone(self._last_seen)
         if kept and all(item.key != kept.key for item in items):
             items.append(kept)
         self._last_seen = kept
         self.queue.roomy = self.work.roomy = self.app.size.height >= _ROOMY_HEIGHT
-        self.work.update(items, self.board.where, filtered=bool(self.filter))
+        self.work.update(items, self.board.where, filtered=bool(self.filter), still=self._pointer_on_work)
         self.redraw_times()
 
     def redraw_times(self) -> None:
         """All but the work list, which tells no time and may be long."""
         if not self.board.repositories:
             return
-        self.queue.update(self._waiting(), self._last_seen, self._clock(), self.board.where, filtered=bool(self.filter))
+        queue = self.queue
+        # A queue that grew or shrank would move the work list.
+        if self._pointer_on_work != queue.styles.inline.has_rule("height"):
+            queue.styles.height = queue.outer_size.height if self._pointer_on_work else None
+        queue.update(
+            self._waiting(),
+            self._last_seen,
+            self._clock(),
+            self.board.where,
+            filtered=bool(self.filter),
+            checking=self.board.checking,
+            still=self._still_in_queue(),
+        )
+        if self._is_held and not self._next_try:
+            self._next_try = self.set_timer(_SECONDS_BETWEEN_TRIES, self._try_to_let_go)
         self._draw_detail()
+
+    @property
+    def _pointer_on_work(self) -> bool:
+        return self._stillness.aim is Aim.POINTER_ON_WORK
+
+    @property
+    def _is_held(self) -> bool:
+        return self.queue.held or self.work.held or self.queue.styles.inline.has_rule("height")
+
+    def _still_in_queue(self) -> list[Item]:
+        """Under the pointer every row; else those down to the selection, while it is in use or a check is on."""
+        listed, aim = self.queue.listed, self._stillness.aim
+        if aim is not Aim.POINTER_ON_QUEUE:
+            keys = [item.key for item in listed] if aim is Aim.CURSOR_IN_QUEUE or self.board.checking else []
+            listed = listed[: keys.index(self._selection) + 1] if self._selection in keys else []
+        roots = {repository.root for repository in self.board.repositories}
+        current = (self.board.find(item.key) or _gone(item) for item in listed if item.key.root in roots)
+        return [item for item in current if matches(item, self.filter)]
+
+    def _try_to_let_go(self) -> None:
+        if self._stillness.aim:
+            self._next_try = self.set_timer(_SECONDS_BETWEEN_TRIES, self._try_to_let_go)
+            return
+        if self._is_held:
+            self.redraw()
+        # What is held now waits for a check, whose board redraws it.
+        self._next_try = None
+
+    def _aim_at(self, aim: Aim | None) -> None:
+        before = self._stillness.aim
+        self._stillness.take(aim)
+        if aim is not before and self._is_held:
+            self.redraw()
+
+    def _pointed(self, aim: Aim, here: bool) -> None:
+        if here or self._stillness.aim is aim:
+            self._aim_at(aim if here else None)
+
+    def _moved_to(self, key: Hashable | None) -> None:
+        """By a key or a click. A pointer that lies on the same list goes on holding it."""
+        in_queue = self.screen.focused is self.queue
+        if self._stillness.aim is not (Aim.POINTER_ON_QUEUE if in_queue else Aim.POINTER_ON_WORK):
+            self._stillness.take(Aim.CURSOR_IN_QUEUE if in_queue else None)
+        self.select(key)
+        if self._is_held:
+            self.redraw()
 
     def _draw_detail(self) -> None:
         if item := self.selected:
@@ -181,7 +256,7 @@ class BoardPanes(Horizontal):
             self.list.focus()
 
     def go_to_next_need(self) -> bool:
-        waiting = [item.key for item in self._waiting()]
+        waiting = [item.key for item in self.queue.listed if item.need and not item.finished]
         if waiting:
             after = waiting.index(self._selection) + 1 if self._selection in waiting else 0
             self.go_to(waiting[after % len(waiting)])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
+from textual import events
 from textual.content import Content
 
 from harness_cockpit.models.board import Item, Key, Step, Tone
@@ -18,6 +19,7 @@ LONGEST_ID = 26
 _BAR = 8
 _FEW = 6
 _NARROW, _WIDE = 48, 64
+HELD = "held still for you"
 
 
 class ItemList(CursorView):
@@ -25,6 +27,16 @@ class ItemList(CursorView):
         super().__init__(classes="pane")
         # The other people, by the item that each has selected.
         self.visitors: Mapping[Key, Sequence[str]] = {}
+        # Called with whether the pointer is on this list, whenever it moves there or leaves.
+        self.when_pointed: Callable[[bool], None] = lambda _here: None
+        # Whether its rows are not as the board has them, so as not to move under the lead's hand.
+        self.held = False
+
+    def on_mouse_move(self, _event: events.MouseMove) -> None:
+        self.when_pointed(True)
+
+    def on_leave(self, _event: events.Leave) -> None:
+        self.when_pointed(False)
 
     def _tag(self, names: Sequence[str]) -> Content:
         tag = ink(f"@{listed(names, 2)}" * bool(names), f"bold {Ink.ACCENT}")
@@ -52,15 +64,24 @@ class WorkList(ItemList):
         self._id_widths: dict[Key | None, int] = defaultdict(int)
         self._where: Callable[[Key], str] = lambda _key: ""
 
-    def update(self, items: Sequence[Item], where: Callable[[Key], str], *, filtered: bool) -> None:
+    def update(self, items: Sequence[Item], where: Callable[[Key], str], *, filtered: bool, still: bool) -> None:
+        """With `still`, rows are brought up to date where they are, and may only be added at the end."""
+        shown = {row.key: self._items[row.key] for row in self.rows if isinstance(row.key, Key)} if still else {}
         self._items, self._filtered, self._where = {item.key: item for item in items}, filtered, where
         children = defaultdict(list)
         # A worktree's sessions too come before any harness's work.
         for item in sorted(items, key=lambda item: not item.is_session):
             children[item.parent if item.parent in self._items else None].append(item)
         self._children = dict(children)
-        entitle(self, subtitle=ink("% is burn against the ceiling" * any(i.burn and i.burn.ceiling for i in items)))
-        self._lay_out()
+        keys = [row.key for row in self._rows_under(None)] if shown else []
+        self.held = bool(shown) and keys[: len(self.rows)] != [row.key for row in self.rows]
+        legend = "% is burn against the ceiling" * any(i.burn and i.burn.ceiling for i in items)
+        entitle(self, subtitle=ink(HELD if self.held else legend))
+        if self.held:
+            self._items = shown | self._items
+            self.show(self.rows)
+        else:
+            self._lay_out()
 
     @property
     def _spaced(self) -> bool:

@@ -9,9 +9,10 @@ from harness_cockpit.models.board import Item, Key, Urgency
 from harness_cockpit.models.rows import squeezed, told, unsaid_finding
 from harness_cockpit.models.wording import age, clock_time
 from harness_cockpit.widgets.ink import SEVERITY_MARK, Ink, entitle, fit, ink, joined, spread
-from harness_cockpit.widgets.item_lists import LONGEST_ID, ItemList
+from harness_cockpit.widgets.item_lists import HELD, LONGEST_ID, ItemList
 from harness_cockpit.widgets.sheet import Row
 
+NOTHING, NOTHING_YET = "Nothing needs you.", "Nothing so far: still checking."
 # Of a session, where it shares a line with the reason.
 _LONGEST_TITLE = 20
 _FAILING = (Urgency.BLOCKED, Urgency.ERROR, Urgency.OVER_CEILING)
@@ -41,20 +42,45 @@ class QueueList(ItemList):
         self._where: Callable[[Key], str] = lambda _key: ""
 
     def update(
-        self, queue: Sequence[Item], kept: Item | None, now: float, where: Callable[[Key], str], *, filtered: bool
+        self,
+        queue: Sequence[Item],
+        kept: Item | None,
+        now: float,
+        where: Callable[[Key], str],
+        *,
+        filtered: bool,
+        checking: bool,
+        still: Sequence[Item],
     ) -> None:
-        items, self._where = list(queue), where
-        if kept and kept.key == self.cursor and kept.key in self._items and kept not in items:
-            items.insert(list(self._items).index(kept.key), kept)
+        """`still` are the first rows, which keep their places and their heights."""
+        due, self._where = list(queue), where
+        if kept and kept.key == self.cursor and kept.key in self._items and kept not in due:
+            due.insert(list(self._items).index(kept.key), kept)
+        placed = {item.key for item in still}
+        items = [*still, *(item for item in due if item.key not in placed)]
+        had_finding = {row.key for row in self.rows if row.target is _Line.FINDING}
+        # The last of them may grow, since that moves none of the others.
+        findings = {item.key: item.key in had_finding for item in still[:-1]}
+        self.held = [item.key for item in items] != [item.key for item in due] or any(
+            findings[item.key] != bool(unsaid_finding(item)) for item in still[:-1]
+        )
         self._items, self._now = {item.key: item for item in items}, now
         widths = (min(self._name_of(i).cell_length, _LONGEST_TITLE if i.is_session else LONGEST_ID) for i in items)
         self._name_width = 0 if self.roomy else max(widths, default=0)
-        entitle(self, ink(f"Needs you · {len(queue)}" if queue else "Needs you"))
-        rows = [Row(Content(), item.key, line) for item in items for line in self._lines_of(item)]
-        self.show(rows or [Row(ink("None that matches the filter." if filtered else "Nothing needs you.", Ink.MUTED))])
+        title = "Needs you" + f" · {len(queue)}" * bool(queue) + " · checking…" * checking
+        entitle(self, ink(title), ink(HELD * (self.held and not checking)))
+        rows = [Row(Content(), i.key, line) for i in items for line in self._lines_of(i, findings.get(i.key))]
+        nothing = "None that matches the filter." if filtered else NOTHING_YET if checking else NOTHING
+        self.show(rows or [Row(ink(nothing, Ink.MUTED))])
 
-    def _lines_of(self, item: Item) -> list[_Line]:
-        return [_Line.NAME, *[_Line.REASON] * self.roomy, *[_Line.FINDING] * bool(unsaid_finding(item))]
+    @property
+    def listed(self) -> list[Item]:
+        """As they were last drawn, from the top."""
+        return list(self._items.values())
+
+    def _lines_of(self, item: Item, finding: bool | None) -> list[_Line]:
+        finding = bool(unsaid_finding(item)) if finding is None else finding
+        return [_Line.NAME, *[_Line.REASON] * self.roomy, *[_Line.FINDING] * finding]
 
     def _name_of(self, item: Item) -> Content:
         name = item.title if item.is_session else item.key.id
@@ -80,7 +106,9 @@ class QueueList(ItemList):
         if not isinstance(key, Key):
             return self.rows[index].content
         item, width = self._items[key], self.width - 1
-        if line is _Line.FINDING and (finding := unsaid_finding(item)):
+        if line is _Line.FINDING:
+            if not (finding := unsaid_finding(item)):
+                return Content()
             mark, style = SEVERITY_MARK[finding.severity]
             return fit(ink(f"  {mark} {squeezed(finding.message, width - 4)}", style), width)
         mark, reason, style = self._why(item)

@@ -8,7 +8,7 @@ from harness_cockpit.models.board import Board, Tone
 from harness_cockpit.models.history.events import Basis, Event, Kind
 from harness_cockpit.models.history.sighting import Portrait
 from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
-from harness_cockpit.models.wording import clock_time, tokens
+from harness_cockpit.models.wording import clock_time, counted, tokens
 from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, remarked, shape, spread, toned, unchecked
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.review_sheets import burned
@@ -87,13 +87,15 @@ def _told(name: Content, text: str, aside: str, width: int) -> Content:
     return joined(spread(name, right, width), " ", text) if name.cell_length <= room else remarked(whole, aside)
 
 
-def draw_summary(summary: Summary, board: Board, sheet: Sheet) -> None:
+def draw_summary(summary: Summary, board: Board, listed: int, sheet: Sheet) -> None:
+    """`listed` is the number of events in the list beside it, which reaches further back."""
     sheet.field("since", clock_time(summary.since, sheet.now))
     sheet.field("burned", unchecked("no transcripts") if summary.burned is None else burned(summary.burned))
     for gap in [each for each in timeline(summary.events) if isinstance(each, Gap)][-3:]:
         sheet.field("gap", ink(gap.words(sheet.now), Ink.MUTED))
     if not summary.by_kind:
-        sheet.field("events", ink("Nothing happened.", Ink.MUTED))
+        earlier = f"None since then. The list has {counted(listed, 'earlier one')}." if listed else "Nothing happened."
+        sheet.field("events", ink(counted(len(summary.events), "decision") if summary.events else earlier, Ink.MUTED))
     waiting = {item.key for item in board.queue}
     for kind, events in summary.by_kind.items():
         sheet.heading(kind.words.capitalize(), str(len(events)))

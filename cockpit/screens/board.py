@@ -22,13 +22,14 @@ from harness_cockpit.cockpit.screens.paired import FollowAsked
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Board, Item, Key
 from harness_cockpit.models.history.summary import Summary
-from harness_cockpit.widgets.bars import KeyBar, TopBar
+from harness_cockpit.widgets.bars import KeyBar, LimitsBar, TopBar
 from harness_cockpit.widgets.board_panes import BoardPanes
 from harness_cockpit.widgets.board_prompt import BoardPrompt
 from harness_cockpit.widgets.claims import CLAIMS_VIEW
 from harness_cockpit.widgets.detail_pane import DetailPane
 from harness_cockpit.widgets.empty_board import EmptyBoard
 from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.queue_list import NOTHING, NOTHING_YET
 from harness_cockpit.widgets.sheet import View
 
 START_DEMO = "demo"
@@ -46,7 +47,7 @@ class BoardScreen(Movable[None]):
         self.decisions = Decisions(desk, reread)
         self.panes = BoardPanes(self._views_of, desk.clock)
         self.panes.detail.sheet.key_of = lambda name: self.decisions.key_of(name, self.panes.selected)
-        self._top, self._key_bar = TopBar(read_only=desk.read_only), KeyBar()
+        self._top, self._limits, self._key_bar = TopBar(read_only=desk.read_only), LimitsBar(), KeyBar()
         self._prompt = BoardPrompt(self.panes, self._key_bar)
         self._lens, self._banner = Lens(), Static(classes="banner")
         self._summary: Summary | None = None
@@ -60,7 +61,7 @@ class BoardScreen(Movable[None]):
         yield from (self._top, self.panes)
         looks_for = [each for harness in self._desk.harnesses for each in harness.looks_for]
         yield EmptyBoard(looks_for, self.decisions.key_of("demo"))
-        yield from (self._banner, self._key_bar, self._prompt)
+        yield from (self._limits, self._banner, self._key_bar, self._prompt)
 
     def on_mount(self) -> None:
         self.set_interval(_AGE_SECONDS, self.panes.redraw_times)
@@ -81,6 +82,7 @@ class BoardScreen(Movable[None]):
         lens, board = self._lens, self._lens.shown
         self.set_class(not board.items, "-empty")
         self._top.update(board, lens.frozen_words, len(lens.live.repositories) if lens.root else 0)
+        self._limits.update(board)
         if board is not self.panes.board:
             self.panes.show(board)
 
@@ -180,7 +182,7 @@ class BoardScreen(Movable[None]):
 
     def action_next_need(self) -> None:
         if not self.panes.go_to_next_need():
-            tell(self.app, "Nothing needs you.")
+            tell(self.app, NOTHING_YET if self.panes.board.checking else NOTHING)
 
     def action_fold(self) -> None:
         self.panes.work.set_open(None)

@@ -15,7 +15,7 @@ from harness_cockpit.cockpit.screens.transcript import TranscriptScreen
 from harness_cockpit.models.accounts import Account, accounts_of
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.burn import Burn
-from harness_cockpit.widgets.bars import TopBar
+from harness_cockpit.widgets.bars import LimitsBar, TopBar
 from harness_cockpit.widgets.burn.account import Transcribed, draw_account, draw_total
 from harness_cockpit.widgets.burn.accounts import TOTAL, AccountList, key_of
 from harness_cockpit.widgets.ink import ink, joined
@@ -38,13 +38,13 @@ class BurnScreen(ListScreen[None]):
         self._board, self._asked_for = board, selected and selected.key
         self._accounts: list[Account] = []
         self._sessions: list[Account] = []
-        self._top = TopBar(read_only=desk.read_only)
+        self._top, self._limits = TopBar(read_only=desk.read_only), LimitsBar()
         self._list, self._sheet = AccountList(), SheetView(classes="pane")
         self._sheet.key_of = lambda name: self.keys[name].shown_keys[0]
         self._list.cursor = selected.key if selected and selected.burn else TOTAL
 
     def compose(self) -> ComposeResult:
-        yield from (self._top, Horizontal(self._list, self._sheet, classes="panes"), self.key_bar)
+        yield from (self._top, Horizontal(self._list, self._sheet, classes="panes"), self._limits, self.key_bar)
 
     def on_mount(self) -> None:
         self.show_hints(self.keys["open"].hint(), self.keys["next_pane"].hint())
@@ -59,6 +59,7 @@ class BurnScreen(ListScreen[None]):
     def follow(self, board: Board) -> None:
         self._board, self._accounts = board, accounts_of(board)
         self._top.update(board)
+        self._limits.update(board)
         shown = (item for item in board.items if item.is_session and (not item.finished or item.key == self._asked_for))
         self._sessions = [_account_of(item, item.burn) for item in shown if item.burn]
         self._list.update(self._accounts, self._sessions)

@@ -26,6 +26,10 @@ from harness_cockpit.widgets.bars import Hint
 NO_SELECTION = "select an item first"
 
 
+def why_read_only(desk: Desk) -> str:
+    return READ_ONLY + "; ask the lead to share it with `cockpit serve --allow-actions`" * desk.remote
+
+
 def folder_of(item: Item, path: str) -> Path:
     """Its journals lie in its root, and its code may lie in another checkout."""
     is_journal = path == item.path or any(journal.path == path for journal in item.journals)
@@ -50,7 +54,11 @@ class Decisions:
 
     def refusal(self, name: str, item: Item | None) -> str:
         """Why it cannot act on the item; empty if it can."""
-        return str(self.desk.refusal(self._by_name[name][0], item) or "") if item else NO_SELECTION
+        action = self._by_name[name][0]
+        if item and self.desk.remote and self.desk.read_only:
+            # No flag lets a viewer run anything, so there is nothing to ask for.
+            return why_read_only(self.desk) if action.writes else REMOTE
+        return str(self.desk.refusal(action, item) or "") if item else NO_SELECTION
 
     def no_diff(self, item: Item | None) -> str:
         """Why there is no diff to show; empty if there is one."""
@@ -120,7 +128,7 @@ class Decisions:
 
     def edit(self, app: App[Any], item: Item | None, place: Place | None) -> None:
         if self.desk.read_only or self.desk.remote or item is None or place is None:
-            why = READ_ONLY if self.desk.read_only else REMOTE if self.desk.remote else NO_SELECTION
+            why = REMOTE if self.desk.remote else READ_ONLY if self.desk.read_only else NO_SELECTION
             tell(app, f"No editor: {why}.", trouble=True)
         else:
             in_terminal(app, partial(edit_file, Path(folder_of(item, place.path), place.path), place.line))
@@ -133,7 +141,7 @@ class Decisions:
             if item is None:
                 raise Refused("no-selection", NO_SELECTION)
             if self.desk.remote and self.desk.read_only:
-                raise Refused("read-only", READ_ONLY)
+                raise Refused("read-only", why_read_only(self.desk))
             snooze(self.desk.reader_of(item.key).workspace.store, item, until, now)
         except (Refused, BadInput) as problem:
             tell(app, f"No snooze: {problem}.", trouble=True)

@@ -10,10 +10,11 @@ from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.desk import READ_ONLY, Desk
+from harness_cockpit.cockpit.core.desk import Desk
 from harness_cockpit.cockpit.core.recovery import UNDO
 from harness_cockpit.cockpit.core.undo import last_action, plan_undo
 from harness_cockpit.cockpit.screens.base import Dialog, tell
+from harness_cockpit.cockpit.screens.decisions import why_read_only
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.preview import PreviewScreen
 from harness_cockpit.cockpit.workspace.workspace import Workspace
@@ -31,15 +32,17 @@ _HEIGHT_WHEN_EMPTY = 7
 
 
 async def undo(app: App[Any], desk: Desk, workspace: Workspace) -> None:
-    """Call it from a worker."""
+    """Takes back this person's own last decision. Call it from a worker."""
     try:
         if desk.read_only:
-            raise Refused("read-only", READ_ONLY)
-        entry = await to_thread(last_action, workspace)
+            raise Refused("read-only", why_read_only(desk))
+        entry = await to_thread(lambda: last_action(workspace, desk.who(workspace)))
         replan, write = partial(plan_undo, workspace, entry), partial(desk.carry_out, entry.key, UNDO)
         preview = PreviewScreen(f"Undo · {entry.summary}", workspace.root, await to_thread(replan), replan, write)
     except (Refused, BadInput) as problem:
-        tell(app, f"No undo: {problem}.", trouble=True)
+        of_another = isinstance(problem, Refused) and problem.code in ("not-yours", "decided-meanwhile")
+        way_out = " `cockpit undo` takes back anyone's last." * (of_another and not desk.remote)
+        tell(app, f"No undo: {problem}.{way_out}", trouble=True)
         return
     app.clear_notifications()
     if written := await app.push_screen_wait(preview):
@@ -85,7 +88,7 @@ class LogScreen(Dialog[str]):
             self._entries.display, self.frame.styles.height = False, _HEIGHT_WHEN_EMPTY
             self._diff.show(clean(nothing).split("\n"))
             return
-        hints = "tab goes to the diff · {undo} takes back the last · {close} closes"
+        hints = "tab goes to the diff · {undo} takes back your last · {close} closes"
         self.frame.border_subtitle = ink(self.keys.fill(hints))
         width = max(len(entry.action) for entry in log)
         self._entries.show([_row(entry, width) for entry in reversed(log)])

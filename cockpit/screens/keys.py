@@ -63,7 +63,7 @@ _TABLE = (
     Command("freeze", ("f",), "freeze", "Freeze the view, or let it go on", Group.BOARD),
     Command("follow", ("p",), "follow", "Follow the other person, or stop following", Group.BOARD),
     Command("snooze", ("z",), "snooze", "Take the item out of the queue for a while, or put it back", Group.BOARD),
-    Command("undo", ("u",), "undo", "Take back the last action", Group.BOARD),
+    Command("undo", ("u",), "undo", "Take back your own last decision", Group.BOARD),
     Command("log", ("@",), "log", "Show the action log", Group.BOARD),
     Command("copy", ("y",), "copy", "Copy the dispatch name, next command or id; in the diff, path:line", Group.BOARD),
     Command("next_need", (".",), "next", "Go to the next item that needs you", Group.BOARD),
@@ -90,12 +90,14 @@ _TABLE = (
     Command("right", ("l", "right"), "right", "Scroll right", Group.DIFF),
     Command("left", ("h", "left"), "left", "Scroll left", Group.DIFF),
     Command("submit", ("ctrl+s",), "submit", "Go on: run, preview, then write", Group.FORM),
-    Command("skip", ("ctrl+n",), "skip", "Go on without running Verify", Group.FORM),
-    Command("add_offered", ("ctrl+t",), "add", "Add the changed modules' tests to Verify", Group.FORM),
+    Command("skip", ("ctrl+g", "ctrl+n"), "skip", "Go on without running Verify", Group.FORM),
+    Command("add_offered", ("ctrl+r", "ctrl+t"), "add", "Add the changed modules' tests to Verify", Group.FORM),
     Command("compose", ("ctrl+o",), "editor", "Write the field in $EDITOR", Group.FORM),
     Command("close", ("escape",), "close", "Close, and keep the draft", Group.FORM),
 )
 COMMANDS = {command.name: command for command in _TABLE}
+# Browsers keep these commands' other keys. Settings may have given these a meaning already, and then come first.
+_YIELDING = {"skip": "ctrl+g", "add_offered": "ctrl+r"}
 # The board's commands that act in the diff too.
 BORROWED_BY_DIFF = (
     "back",
@@ -154,6 +156,9 @@ class Keymap:
             name: tuple(_MEANT.get(key, key) for key in ([keys] if isinstance(keys, str) else keys))
             for name, keys in chosen.items()
         }
+        for name, key in _YIELDING.items():
+            if name not in self.chosen and any(key in keys for keys in self.chosen.values()):
+                self.chosen[name] = tuple(each for each in COMMANDS[name].keys if each != key)
         for name in self.chosen.keys() & _names(Group.MOVE):
             # The arrows and their like always move: in the palette, letters are text.
             self.chosen[name] = tuple(dict.fromkeys([*self.chosen[name], COMMANDS[name].keys[-1]]))

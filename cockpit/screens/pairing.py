@@ -2,6 +2,7 @@
 
 from asyncio import to_thread
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, cast
 
@@ -31,8 +32,11 @@ class Pairing:
         # Where following last put this cockpit. To be anywhere else is to have moved.
         self._led_to: tuple[Key | None, DiffScreen | None] = (None, None)
         self._told_until = desk.clock()
+        self._on_news: Callable[[], None] = lambda: None
 
-    def start(self, watcher: Watcher) -> None:
+    def start(self, watcher: Watcher, on_news: Callable[[], None]) -> None:
+        """`on_news` is called when another process has put something in the store."""
+        self._on_news = on_news
         self._desk.join(watcher, lambda company: self._app.call_later(self._meet, company))
         self._app.screen_change_signal.subscribe(self._app, lambda _screen: self.catch_up())
 
@@ -59,6 +63,7 @@ class Pairing:
         for screen in self._screens:
             screen.meet(company, news=news)
         if news:
+            self._on_news()
             self._app.run_worker(self._tell_decisions(), group="decisions")
         self.catch_up()
 

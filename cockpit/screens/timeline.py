@@ -4,6 +4,7 @@ from asyncio import to_thread
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events, work
@@ -21,6 +22,7 @@ from harness_cockpit.cockpit.screens.full_screen import ListScreen
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.pages import page_of
 from harness_cockpit.cockpit.workspace.annals import Annals
+from harness_cockpit.cockpit.workspace.files import may_read
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Detail, Item, Journal, Key, Tone
 from harness_cockpit.models.history.events import Event, Kind
@@ -32,6 +34,7 @@ from harness_cockpit.widgets.sheet import View
 from harness_cockpit.widgets.timeline import EventList, draw_summary, draw_then
 
 _NOT_KEPT = "This version is no longer kept."
+_NOT_SHARED = "This journal lies outside what is shared with a browser."
 
 
 class TimelineScreen(ListScreen[Key]):
@@ -45,6 +48,7 @@ class TimelineScreen(ListScreen[Key]):
         self._decisions, self._board, self._summary, self._root = decisions, board, summary, root
         self._annals = Annals(self.desk.readers[0].workspace.store)
         self._list, self._detail, self._top = EventList(), DetailPane(), Static(classes="top")
+        self._events: Sequence[Event] = ()
 
     def compose(self) -> ComposeResult:
         yield from (self._top, Horizontal(self._list, self._detail, classes="panes"), self.key_bar)
@@ -73,10 +77,8 @@ class TimelineScreen(ListScreen[Key]):
         except StoreError as problem:
             every = []
             tell(self.app, f"No timeline: {problem}", trouble=True)
-        now = self.desk.clock()
-        self._list.update(
-            self._summary.title(now) if self._summary else "Reading…", self._shown(every), self._board, now
-        )
+        now, self._events = self.desk.clock(), self._shown(every)
+        self._list.update(self._summary.title(now) if self._summary else "Reading…", self._events, self._board, now)
         self._draw()
 
     @property
@@ -96,8 +98,9 @@ class TimelineScreen(ListScreen[Key]):
         )
         if event is None:
             if summary := self._summary:
-                summary = summary._replace(events=self._shown(summary.events))
-                self._detail.show_note(summary.title(now), partial(draw_summary, summary, self._board), now)
+                summary = summary.brought_up_to(self._events, self._board)
+                draw = partial(draw_summary, summary, self._board, len(self._events))
+                self._detail.show_note(summary.title(now), draw, now)
             return
         portrait = None
         with suppress(StoreError):
@@ -120,8 +123,10 @@ class TimelineScreen(ListScreen[Key]):
 
     def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
         text = None
+        if not may_read(Path(message.key.root), message.journal.path):
+            text = _NOT_SHARED  # whoever recorded it could read more than a viewer may
         with suppress(StoreError):
-            text = self._annals.page(message.journal.version)
+            text = text or self._annals.page(message.journal.version)
         self._detail.show_journal(message.key, message.journal, *page_of(text or _NOT_KEPT, message.journal.path))
 
     def on_cursor_view_moved(self, event: CursorView.Moved) -> None:

@@ -31,6 +31,10 @@ def confine_reading(allowed: Callable[[Path, str], bool]) -> None:
     _confinements.append(allowed)
 
 
+def may_read(root: Path, path: str) -> bool:
+    return all(allowed(root, path) for allowed in _confinements)
+
+
 def within_limits(path: str, raw: bytes) -> bytes:
     """A binary file has no lines to count: it is refused as binary by whoever wants its text."""
     if len(raw) <= MOST_LINES or b"\0\0\0\0" in raw:
@@ -50,7 +54,7 @@ def within_limits(path: str, raw: bytes) -> bytes:
 def read_bytes(root: Path, path: str) -> bytes | None:
     """None when there is no such file."""
     try:
-        if not all(allowed(root, path) for allowed in _confinements):
+        if not may_read(root, path):
             raise Unreadable(path, "outside what is shared with a browser")
         with open_regular(str(root / path)) as file:
             if os.fstat(file.fileno()).st_size > MOST_BYTES:

@@ -67,6 +67,12 @@ class Summary(NamedTuple):
         burned = rest + sum(own.values()) if spendings else None
         return cls(since, first_look, events, burned, {key: amount for key, amount in own.items() if amount})
 
+    def brought_up_to(self, every: Iterable[Event], board: Board) -> "Summary":
+        """With what has been recorded, or done, since it was made."""
+        told = {event.id for event in self.events}
+        events = [e for e in every if e.noticed > self.since or (e.id in told and e.kind is not Kind.ACTION)]
+        return self.of(events, board, self.since, first_look=self.first_look)
+
     @property
     def by_kind(self) -> dict[Kind, list[Event]]:
         """The last event of each item under each heading. An item with no such event has merely moved."""

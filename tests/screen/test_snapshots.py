@@ -65,6 +65,7 @@ def test_scene(snap_compare, tmp_path, name):
         for key in keys.split():
             await (lead.go_to(key[1:]) if key.startswith(">") else lead.press(key))
         await lead.sees(text)
+        await lead.until(lambda: not pilot.app.board_screen.panes.board.checking)
         await pilot.pause()
 
     assert snap_compare(CockpitApp(desk, theme, opens_on=player.opens_on), terminal_size=size, run_before=act)
