@@ -46,7 +46,7 @@ class Settings(_Table):
     mouse: bool = True
     # Who decides and comments. Empty means git's user.name.
     name: str = ""
-    # True counts only the evaluations and rulings that were made in the cockpit, and not an agent lead's.
+    # True counts only the verdicts that were made in the cockpit, and not an agent lead's.
     only_own_decisions: bool = False
     # What `cockpit` opens when it is given no path.
     repositories: list[str] = []  # noqa: RUF012

@@ -11,15 +11,19 @@ from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.freeharness.conduct import title_of
 from harness_cockpit.models.freeharness.evaluation import Evaluation, record_digest
 from harness_cockpit.models.freeharness.journals import Task
-from harness_cockpit.models.freeharness.report import Fix, Report, read_report
+from harness_cockpit.models.freeharness.report import Fix, Report, Reviewed, read_report
+from harness_cockpit.models.freeharness.standing import Standing, State
 from harness_cockpit.models.freeharness.verdict import Verdict
 from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.roles import is_reviewer
 from harness_cockpit.models.rounds import Round, Ruling
 from harness_cockpit.models.transcripts.records import EditKind
 from harness_cockpit.models.transcripts.verdict_lines import HANDOFF, SELF_APPROVED, verdict_lines
 from harness_cockpit.models.value import Value
 
 Writing = tuple[Dispatch, FileEdit]
+Deciding = Evaluation | Round | Reviewed | Ruling
+_NAMES = {Evaluation: "lead evaluation", Round: "clean round", Reviewed: "clean review", Ruling: "ruling"}
 
 
 class Authorship(Value):
@@ -64,53 +68,69 @@ def file_key(path: str) -> str:
     return "/".join(path.split("/")[-2:])
 
 
+def _coded(agent: Dispatch, task: Task) -> bool:
+    claimed = tuple(f"/{path}" for path in task.handoff.files_changed) if task.handoff else ()
+    return any(edit.path.endswith(claimed) for edit in agent.activity.edits)
+
+
 def _is_worker(agent: Dispatch, task: Task, workers: Sequence[Dispatch], writings: Sequence[Writing]) -> bool:
     """A lead agent may hand the evaluation to a subagent, or mend a line of code itself. Neither made the work."""
-    claimed = tuple(f"/{path}" for path in task.handoff.files_changed) if task.handoff else ()
-    coded = any(edit.path.endswith(claimed) for edit in agent.activity.edits)
-    handed_off = next((each.id for each, edit in writings if HANDOFF in edit.verdicts), None) == agent.id
+    maker = next((each for each, edit in writings if HANDOFF in edit.verdicts), None)
+    if maker and _coded(maker, task):
+        sent_by_maker = maker.id == (agent.parent or agent.started_in) and not is_reviewer(agent)
+        if agent.id == maker.id or sent_by_maker:
+            return True
+    handed_off, coded = maker is not None and maker.id == agent.id, _coded(agent, task)
     if agent.started_in != agent.id:
         return (coded or handed_off) and any(each.id == agent.id for each in workers)
     leads = agent.activity.spawns or any(edit.path.endswith(".brief.md") for edit in agent.activity.edits)
     return not leads and (handed_off or (coded and task.brief.path in agent.prompt))
 
 
-def _signs(report: Report, event: Evaluation | Round | Ruling) -> set[str]:
+def _signs(report: Report, event: Deciding) -> set[str]:
     """The lines by which an event is known in a transcript."""
-    if not isinstance(event, Evaluation):
+    if isinstance(event, Round | Ruling):
         return set(report.verdict_lines.get(event.line, ()))
     end = min((each.line for each in report.events if each.line > event.line), default=None)
     own = (lines for at, lines in report.verdict_lines.items() if at >= event.line and (end is None or at < end))
+    if isinstance(event, Reviewed):
+        return {line for lines in own for line in lines}
     words = ("accept",) if event.verdict is Verdict.ACCEPTED else ("return", "reject", "not accept")
     return {line for lines in own for line in lines if any(word in line for word in words)}
 
 
-def _writer(report: Report, event: Evaluation | Round | Ruling, writings: Sequence[Writing]) -> Dispatch | None:
+def _put_in(edit: FileEdit, signs: set[str]) -> list[str]:
+    """The signs that an edit wrote. One that changes only the end of a line, as `0/2` to `2/0`, wrote that line."""
+    ends = tuple(f" {line}" for line in edit.verdicts if " " in line and edit.lines)
+    return [line for line in edit.verdicts if line in signs] or [sign for sign in signs if sign.endswith(ends)]
+
+
+def _writer(report: Report, event: Deciding, writings: Sequence[Writing]) -> Dispatch | None:
     """Whoever writes a whole file again also writes what others had put in it, so that shows less."""
-    signs, found = _signs(report, event), list[Writing]()
+    signs, found = _signs(report, event), list[tuple[Dispatch, list[str]]]()
     fixed_since = any(isinstance(each, Fix) and each.line > event.line for each in report.events)
     for agent, edit in writings:
         whole = edit.kind is not EditKind.CHANGED and HANDOFF in edit.verdicts
-        if not signs.isdisjoint(edit.verdicts) and not (whole and (found or fixed_since)):
-            found.append((agent, edit))
+        if (lines := _put_in(edit, signs)) and not (whole and (found or fixed_since)):
+            found.append((agent, lines))
     if not found:
         return None
     # If the file says it more often than the transcripts do, someone else said it too, and perhaps last.
-    said = signs.intersection(found[-1][1].verdicts)
-    in_file = (line for lines in report.verdict_lines.values() for line in lines if line in said)
-    shown = Counter(line for _, edit in found for line in edit.verdicts)
-    return found[-1][0] if any(shown[line] >= count for line, count in Counter(in_file).items()) else None
+    in_file = Counter(line for lines in report.verdict_lines.values() for line in lines)
+    shown = Counter(line for _, lines in found for line in lines)
+    return found[-1][0] if any(shown[line] >= in_file[line] for line in found[-1][1]) else None
 
 
-def _foreign(task: Task, own: Sequence[LogEntry], evaluated_here: bool) -> Iterator[Evaluation | Round | Ruling]:
-    """The verdicts that it stands on, and that the cockpit did not write."""
-    standing, report = task.standing, task.report
+def _foreign(report: Report, standing: Standing, own: Sequence[LogEntry], evaluated_here: bool) -> Iterator[Deciding]:
+    """The verdicts that a task stands on, and that the cockpit did not write."""
     if standing.evaluation and not evaluated_here:
         yield standing.evaluation
     review, records = standing.review, [entry.record or "" for entry in own]
     ours = {line for record in records for line in verdict_lines(record)}
-    if (last := review.last_round) and last.open == 0 and report and ours.isdisjoint(_signs(report, last)):
+    if (last := review.last_round) and last.open == 0 and ours.isdisjoint(_signs(report, last)):
         yield last
+    if standing.state is State.APPROVED and not review.rounds:
+        yield from [each for each in report.events if isinstance(each, Reviewed)][-1:]
     if (ruling := review.ruling) and not any(_says(record, ruling) for record in records):
         yield ruling
 
@@ -129,10 +149,10 @@ def authorship_of(task: Task, known: Known, workers: Sequence[Dispatch], writing
     digest = evaluation.text_digest if evaluation else ""
     times = sum(isinstance(each, Evaluation) and each.text_digest == digest for each in report.events)
     here = bool(digest) and times <= sum(record_digest(entry.record or "") == digest for entry in own)
-    foreign, findings = list(_foreign(task, own, here)), []
+    foreign, findings = list(_foreign(report, task.standing, own, here)), []
     for event in foreign if writings else ():
         if (writer := _writer(report, event, writings)) and _is_worker(writer, task, workers, writings):
-            what = {Evaluation: "lead evaluation", Round: "clean round", Ruling: "ruling"}[type(event)]
+            what = _NAMES[type(event)]
             who = f"session {writer.id[:8]}" if writer.started_in == writer.id else title_of(writer)
             findings.append(
                 error(SELF_APPROVED, f"its worker, {who}, wrote the {what} itself", report.path, event.line)
@@ -145,5 +165,6 @@ def authorship_of(task: Task, known: Known, workers: Sequence[Dispatch], writing
         self_approved=tuple(findings),
         reversed=task.standing.accepted and not here and bool(verdicts) and verdicts[-1].endswith(Verdict.RETURNED),
         copied=bool(digest) and not here and (digest in known.records or times > 1),
-        uncounted=known.only_own and any(not isinstance(event, Round) for event in foreign),
+        # What came before your own evaluation, you have seen.
+        uncounted=known.only_own and any(not (here and evaluation and e.line < evaluation.line) for e in foreign),
     )

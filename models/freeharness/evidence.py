@@ -29,6 +29,8 @@ class Checked(Value):
     base: str = ""
     # Where its code is.
     checkout: str = ""
+    # The branch that holds its code, if no checkout does.
+    only_on_branch: str = ""
     # None when the guard could not run, and `problem` then says why.
     guarded: Guarded | None = None
     problem: str = ""

@@ -149,7 +149,7 @@ def _not_by_you(detail: TaskDetail) -> str:
     if detail.state is State.HANDED_OFF or not (authorship.copied or authorship.uncounted):
         return ""
     if evaluation is None or detail.evaluated_here:
-        return "ruled in the journal, not by you"
+        return f"{detail.state} in the journal, not by you"
     return NOT_BY_YOU if detail.standing.accepted else "returned in the journal, not by you"
 
 

@@ -21,8 +21,8 @@ from harness_cockpit.models.transcripts.records import (
     Todo,
 )
 from harness_cockpit.models.transcripts.shell import documents_in, git_call, steps_of, without_documents
-from harness_cockpit.models.transcripts.shell_edits import shell_edits
-from harness_cockpit.models.transcripts.verdict_lines import verdict_lines
+from harness_cockpit.models.transcripts.shell_edits import ShellEdit, shell_edits
+from harness_cockpit.models.transcripts.verdict_lines import journal_written, verdict_lines
 from harness_cockpit.models.wording import one_line
 
 T = TypeVar("T")
@@ -129,7 +129,12 @@ class Recorder:
         self.add(
             tool_use, DeedKind.COMMAND, commands, _commit_message(script, commands) if "commit" in commands else ""
         )
-        for number, (step, path, kind) in enumerate(shell_edits(script[: 64 * LONGEST_COMMAND], self._origin.cwd)):
+        script = script[: 64 * LONGEST_COMMAND]
+        edits = shell_edits(script, self._origin.cwd)
+        hidden = journal_written(script) if "/sdd/" in script else None
+        if hidden and not any(edit.path.endswith(hidden) for edit in edits):
+            edits = [*edits, ShellEdit(0, posixpath.join(self._origin.cwd or "", hidden), EditKind.CHANGED)]
+        for number, (step, path, kind) in enumerate(edits):
             key, verdicts = f"{tool_use}#{number}", _verdicts(path, [("", script)])
             self._deeds.append(Deed(key, self._call, DeedKind.EDIT, path, self._origin, "", kind, step, verdicts))
 

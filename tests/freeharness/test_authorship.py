@@ -38,6 +38,8 @@ WAYS = {
     "a here-document": lambda agent, _, text: agent.run(f"cat >> {report_path()} <<'EOF'\n{text}EOF"),
     "printf": lambda agent, _, text: agent.run(f"printf {text!r} >> {report_path()}"),
     "echo": lambda agent, _, text: agent.run("\n".join(f'echo "{x}" >> {report_path()}' for x in text.split("\n"))),
+    "a variable": lambda agent, _, text: agent.run(f"R={report_path()}\ncat >> \"$R\" <<'EOF'\n{text}EOF"),
+    "a group": lambda agent, _, text: agent.run(f"{{ echo; printf {text!r}; }} >> {report_path()}"),
     "a whole file": lambda agent, repo, text: agent.use(
         "Write", file_path=str(repo.root / report_path()), content=handoff() + text
     ),
@@ -79,6 +81,24 @@ def test_a_codex_session_that_was_given_the_brief_is_the_worker(repo):
     assert "self-approved" in errors(repo)
 
 
+def test_reading_a_verdict_is_not_writing_it(repo):
+    hand_off(repo, then=FORGED)
+    worker_of(repo)[1].run(f"grep 'Verdict: accepted for review' {report_path()} > /tmp/found")
+    assert errors(repo) == []
+
+
+def test_a_worker_cannot_leave_it_to_its_own_subagent(repo):
+    hand_off(repo, then=FORGED)
+    edits(worker_of(repo)[1].dispatch(None, "Finish the paperwork"), repo, FORGED)
+    assert "self-approved" in errors(repo)
+
+
+def test_a_worker_cannot_turn_the_counts_of_a_round(repo):
+    hand_off(repo, then=f"{ACCEPTED}\n## Review\n\n- P1: slow\n\nround 1/5: 1/0\n")
+    worker_of(repo)[1].use("Edit", file_path=str(repo.root / report_path()), old_string="0/1", new_string="1/0")
+    assert errors(repo) == ["self-approved"]
+
+
 def test_a_subagent_that_only_evaluates_is_no_worker(repo):
     hand_off(repo, then=FORGED)
     lead, _ = worker_of(repo)
@@ -94,7 +114,12 @@ def test_a_worker_that_writes_the_file_again_around_a_verdict_did_not_give_it(re
 
 
 @pytest.mark.parametrize(
-    ("before", "text"), [("\n## Review\n\n- P1: slow\n", "\nround 1/5: 1/0\n"), (AT_THE_CAP[len(ACCEPTED) :], RULING)]
+    ("before", "text"),
+    [
+        ("", "\n## Review\n\nNo findings. Approved.\n"),
+        ("\n## Review\n\n- P1: slow\n", "\nround 1/5: 1/0\n"),
+        (AT_THE_CAP[len(ACCEPTED) :], RULING),
+    ],
 )
 def test_a_worker_cannot_end_the_review_of_work_that_you_accepted(repo, before, text):
     hand_off(repo)

@@ -102,6 +102,17 @@ def test_verify_fails_on_the_worktrees_code_though_main_would_pass(repo, tree):
     assert repo.cockpit("verify", "1.1", "--yes").code == 1
 
 
+def test_work_on_a_branch_whose_worktree_is_gone_is_neither_false_nor_verified(repo, tree):
+    dispatch(repo)
+    tree.write("src/a.py", "x = 1\n")
+    tree.commit()
+    repo.git("worktree", "remove", str(tree.root))
+    repo.write(report_path(), handoff())
+    assert (codes(the_task(repo), "error"), codes(the_task(repo), "warning")) == ([], ["cannot-check"])
+    assert repo.cockpit("verify", "1.1", "--yes", "--json").json["reason"] == "no-checkout"
+    assert repo.cockpit("evaluate", "1.1", "--accept", "--reason", "r", "--yes").code == 1
+
+
 def test_a_claim_that_no_checkout_bears_out_is_still_false(repo, tree):
     dispatch(repo)
     tree.write("other.py", "x = 1\n")

@@ -71,7 +71,9 @@ class _RunsVerify(TaskAction):
     runs_commands = True
 
     def commands(self, item: Item) -> Sequence[str]:
-        return TaskDetail.of(item).brief.verify
+        """None where they would test other code than the task's."""
+        detail = TaskDetail.of(item)
+        return () if detail.checked and detail.checked.only_on_branch else detail.brief.verify
 
     def note_runs(self, request: Request) -> None:
         """Files that the run itself left are part of what it judged. Any other change makes it stale at once."""
@@ -91,7 +93,10 @@ class Verify(_RunsVerify):
     writes = False
 
     def refusal(self, item: Item) -> Refused | None:
-        return None if TaskDetail.of(item).in_flight else finished_refusal(item)
+        detail = TaskDetail.of(item)
+        if detail.checked and detail.checked.only_on_branch:
+            return Refused("no-checkout", detail.checked.problem)
+        return None if detail.in_flight else finished_refusal(item)
 
     def is_due(self, item: Item) -> bool:
         return TaskDetail.of(item).handoff is not None

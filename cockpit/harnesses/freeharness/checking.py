@@ -198,6 +198,10 @@ class _Checker:
             )
         claimed = set(task.handoff.files_changed) if task.handoff else set()
         base, changes = self._checkout.own_changes(base, claimed)
+        code = {path for path in claimed if not is_journal(path)}
+        if code and code.isdisjoint(changes.by_path) and (branch := self._checkout.branch_with(base, code)):
+            problem = f"its files are changed only on the branch {branch}; check that out, or give it a worktree"
+            return _unchecked(task, problem).model_copy(update={"only_on_branch": branch})
         guarded = self._guard(task, base, changes, claimed)
         findings: list[Finding] = []
         if task.handoff:

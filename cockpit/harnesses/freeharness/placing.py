@@ -1,5 +1,6 @@
 """In which checkout a task's code is, and which commit its changes are counted from."""
 
+import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -13,6 +14,8 @@ from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.freeharness.journals import Task
 from harness_cockpit.models.freeharness.scope import is_journal
 from harness_cockpit.models.freeharness.tally import CodeChanges
+
+_MOST_BRANCHES = 50
 
 
 class Checkout:
@@ -63,6 +66,15 @@ class Checkout:
         if self.commit(base)[1]:
             return base, changes
         return base, CodeChanges(change for path, change in changes.by_path.items() if path in on_branch.by_path)
+
+    def branch_with(self, base: str, paths: Collection[str]) -> str | None:
+        """An unmerged branch that changes all of them, as is left when a worktree is removed."""
+        newest = (f"--contains={base}", "--sort=-committerdate", f"--count={_MOST_BRANCHES}", "--format=%(refname)")
+        for branch in os.fsdecode(self.git.read("for-each-ref", "--no-merged=HEAD", *newest, "refs/heads")).split():
+            changed = os.fsdecode(self.git.read("diff-tree", "-r", "-z", "--name-only", base, branch, "--")).split("\0")
+            if set(map(self.git.from_top, paths)) <= set(changed):
+                return branch.removeprefix("refs/heads/")
+        return None
 
     def share_of(self, task: Task) -> int:
         """How many of the task's files are changed here. With no handoff, a branch must be all in its scope."""
