@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,8 @@ from harness_cockpit.models.scopes import is_under
 _MOST_COMMITS, _MOST_COMPARED, _FEW_TEST_FILES = 500, 400, 50
 # A worktree is often made, and given a first commit, just before its agent starts.
 _SET_UP_SECONDS = 600
+# Git keeps whole seconds, and a call may be logged just after it starts.
+_SLACK_SECONDS = 2
 
 
 class _Commit(NamedTuple):
@@ -31,6 +33,7 @@ class _Commit(NamedTuple):
     parent: str
     at: float
     paths: frozenset[str]
+    subject: str
 
 
 class _Span(NamedTuple):
@@ -43,14 +46,21 @@ class _Span(NamedTuple):
 
 def _log(git: Git, *revisions: str) -> list[_Commit]:
     """Newest first. A merge and a first commit have no change of their own."""
-    options = ("-z", "--name-only", "--no-renames", "--min-parents=1", "--max-parents=1", "--format=%x01%H %P %ct")
+    options = ("-z", "--name-only", "--no-renames", "--min-parents=1", "--max-parents=1", "--format=%x01%H %P %ct %s")
     found: list[tuple[list[str], list[str]]] = []
     for entry in split_nul(git.read("log", *options, f"-{_MOST_COMMITS}", *DIFF_OPTIONS, *revisions, "--")):
         if entry.startswith("\x01"):
-            found.append((entry[1:].split(), []))
+            found.append((entry[1:].split(" ", 3), []))
         else:
             found[-1][1].append(git.from_root(entry.removeprefix("\n")))
-    return [_Commit(own, parent, float(at), frozenset(paths)) for (own, parent, at), paths in found]
+    return [_Commit(own, parent, float(at), frozenset(paths), text) for (own, parent, at, text), paths in found]
+
+
+def _made_quietly(question: GitQuestion, history: Sequence[_Commit]) -> Iterator[str]:
+    """With no id to go by, a commit is known by its time and its subject."""
+    for quiet in question.quiet:
+        named = (each for each in reversed(history) if each.subject == quiet.subject)
+        yield from (each.id for each in named if quiet.at - _SLACK_SECONDS <= each.at <= quiet.until)
 
 
 def _began(git: Git, head: str) -> float:
@@ -101,7 +111,8 @@ class CheckoutFacts:
     def _by_transcript(self, question: GitQuestion) -> _Span:
         """From before the first commit that holds its work, to the last, or to the working tree if some is not in."""
         made = list(filter(None, resolve_commits(self.git, _hexadecimal(question.made)).values()))
-        history = remembered(_log, self.git, self.head) if made or question.edited else []
+        history = remembered(_log, self.git, self.head) if question.has_committed or question.edited else []
+        made += _made_quietly(question, history)
         own = [each for each in history if each.id in made]
         if made and not own:  # a rebase or another branch has taken them out of HEAD's history
             history = own = _log(self.git, "--no-walk", *made)

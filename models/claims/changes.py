@@ -115,6 +115,12 @@ def _went_through(run: StepRun) -> bool | None:
     return run.succeeded or (False if result.git_failure or run.succeeded is False else None)
 
 
+def quiet_commits(record: Record) -> list[StepRun]:
+    """Those that may have gone through, and printed no id."""
+    tries = (run for run in record.steps if run.git_verb == "commit" and not run.command.result.commits)
+    return [run for run in tries if _went_through(run) is not False]
+
+
 def _other_way(record: Record, verbs: Sequence[str]) -> str:
     for run in reversed(record.steps):
         hinted = run.purpose.role in (Role.WRAPPER, Role.UNKNOWN) and run.step.program not in ("python", "node")

@@ -1,17 +1,29 @@
 """What git must be asked before a piece of work can be judged."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from harness_cockpit.models.board import Key
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.claims.changes import quiet_commits
 from harness_cockpit.models.claims.claim import ClaimKind
 from harness_cockpit.models.claims.items import REPOSITORY
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.ownership import Editors, edited_files, own_since
+from harness_cockpit.models.claims.record import Record
 from harness_cockpit.models.claims.standing import speeches_of
-from harness_cockpit.models.claims.work import GitQuestion, Work
+from harness_cockpit.models.claims.work import GitQuestion, QuietCommit, Work
 
 _MOST_NAMED = 100
+
+
+def _quiet(agents: Sequence[Dispatch], locator: Locator) -> Iterator[QuietCommit]:
+    for agent in agents:
+        if any("commit" in command.text for command in agent.activity.commands):
+            for run in quiet_commits(Record([agent], locator)):
+                until = next((reply.at for reply in agent.activity.replies if reply.at > run.at), math.inf)
+                yield QuietCommit(run.at, until, run.command.message.strip().partition("\n")[0])
 
 
 def question_of(work: Work, locator: Locator) -> GitQuestion:
@@ -29,6 +41,7 @@ def question_of(work: Work, locator: Locator) -> GitQuestion:
     return question._replace(
         edited=edited_files(agents, work.checkout, locator, since),
         made=tuple(dict.fromkeys((*work.commits, *(each for command in commands for each in command.result.commits)))),
+        quiet=tuple(each for each in _quiet(agents, locator) if each.at > since),
         started=min((agent.started for agent in agents if agent.started), default=None),
     )
 
@@ -37,7 +50,7 @@ def with_neighbours(
     questions: Mapping[Key, GitQuestion], works: Mapping[Key, Work], editors: Editors, main: str
 ) -> dict[Key, GitQuestion]:
     """Each question, knowing who else works in its checkout."""
-    at_work = Counter(each.checkout for each in questions.values() if each.edited or each.made or each.changes)
+    at_work = Counter(each.checkout for each in questions.values() if each.edited or each.has_committed or each.changes)
     charged = defaultdict[str, set[str]](set)
     for each in questions.values():
         charged[each.checkout].update(change.path for change in each.changes or ())
@@ -48,7 +61,7 @@ def with_neighbours(
             acted = any(agent.activity.commands or agent.activity.all_edits for agent in agents)
             found[key] = each._replace(
                 foreign=tuple(sorted({*editors.paths(where, {agent.id for agent in agents}), *charged[where]})),
-                owns_branch=where != main and acted and at_work[where] == bool(each.edited or each.made),
+                owns_branch=where != main and acted and at_work[where] == bool(each.edited or each.has_committed),
                 takes_the_rest=key.kind == REPOSITORY,
             )
     owned = {each.checkout for each in found.values() if each.owns_branch}

@@ -65,6 +65,15 @@ class EditedFile(NamedTuple):
     last: float
 
 
+class QuietCommit(NamedTuple):
+    """A `git commit` that printed no id."""
+
+    at: float
+    # When its turn ended.
+    until: float
+    subject: str
+
+
 class GitQuestion(NamedTuple):
     """What git must be asked about one piece of work."""
 
@@ -86,6 +95,11 @@ class GitQuestion(NamedTuple):
     # The commits and files that its claims name.
     ids: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
+    quiet: tuple[QuietCommit, ...] = ()
+
+    @property
+    def has_committed(self) -> bool:
+        return bool(self.made or self.quiet)
 
 
 class CommitFacts(NamedTuple):

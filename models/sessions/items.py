@@ -136,7 +136,7 @@ def with_changes(item: Item, work: Work, judgement: Judgement, *, reviewed: bool
         return judged.model_copy(update={"tone": Tone.BAD})
     if facts is None or facts.problem == GONE or item.state not in (State.FINISHED, State.INTERRUPTED):
         return judged
-    if reviewed or (facts.head and not facts.question.made):
+    if reviewed or (facts.head and not facts.question.has_committed):
         return judged.model_copy(update={"finished": True})
     if not (files := len(facts.question.edited if facts.problem else facts.changes)):
         return judged
