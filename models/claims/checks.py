@@ -90,6 +90,9 @@ def doubt_after(record: Record, check: Check, moment: float = -1.0) -> str:
         hinted = any(_HINT.search(word) for word in words[:4] if len(word) < 200)
         if role is Role.WRAPPER or (hinted and not throwaway) or (moment < 0 and not scripted):
             return f"{run.shown} may have run it, and its output does not say"
+    for run in reversed(record.astray) if moment < 0 else ():
+        if check in run.purpose.checks or run.of(check) or run.purpose.role is Role.WRAPPER:
+            return f"{run.shown} ran in another checkout than the one that it edited"
     return record.gap_after(moment)
 
 

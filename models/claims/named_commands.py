@@ -81,6 +81,8 @@ def _judge_step(claim: Claim, named: Step, record: Record) -> Assessment:
         return judge_check(claim._replace(subset=narrowed, of_all=not narrowed), check, record)
     if reason := "no run of just that command is on record" * (in_doubt or not claim.structured) or record.gap_after():
         return unchecked(reason)
+    if any(_likeness(named, run.step, record) in (Likeness.SAME, Likeness.CLOSE) for run in record.astray):
+        return unchecked("it ran in another checkout than the one that was edited")
     return unsupported("test-never-ran", "it never ran")
 
 

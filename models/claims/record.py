@@ -1,6 +1,7 @@
 """What some agents did up to a moment: the evidence that a transcript gives."""
 
 import math
+import posixpath
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -12,8 +13,10 @@ from harness_cockpit.models.claims.runs import StepRun, runs_in
 from harness_cockpit.models.claims.work import CommandOutput, DiffLine
 from harness_cockpit.models.runners.commands import Role
 from harness_cockpit.models.transcripts.records import EditKind
+from harness_cockpit.models.transcripts.shell import git_call
 
 _SCRATCH = re.compile(r"(?:/private)?(?:/tmp|/var/tmp|/var/folders)(?:/|$)")
+_BRINGING = ("merge", "cherry-pick", "pull", "rebase", "am")
 
 
 def family(agent: Dispatch, agents: Sequence[Dispatch]) -> list[Dispatch]:
@@ -35,7 +38,40 @@ class Record:
 
     @cached_property
     def runs(self) -> list[StepRun]:
-        """The steps that may have checked the work: not those run while it was stashed, to see a test fail."""
+        """The steps that may have checked the work."""
+        return [run for run in self._unstashed if not self._is_astray(run)]
+
+    @cached_property
+    def astray(self) -> list[StepRun]:
+        """Those that would have, but ran in a checkout that does not hold the work."""
+        return [run for run in self._unstashed if self._is_astray(run)]
+
+    def _checkout_at(self, path: str | None) -> str | None:
+        found = self.locator.locate(posixpath.normpath(path or ""))
+        return found.checkout if found else None
+
+    @cached_property
+    def _holders(self) -> dict[str | None, float]:
+        """Each checkout that has the work, and since when: it was edited there, or git brought it there."""
+        found = {self._checkout_at(edit.path): -math.inf for edit in self.code_edits}
+        for run in self.steps if found else ():
+            if run.git_verb in _BRINGING and run.at > self.code_edits[0].at and (call := git_call(run.step)):
+                found.setdefault(self._checkout_at(call[1]), run.at)
+        return found
+
+    def _is_astray(self, run: StepRun) -> bool:
+        folder = run.step.folder or ""
+        if not self._holders or run.purpose.role is Role.REMOTE or not (own := self._checkout_at(folder)):
+            return False
+        if self._holders.get(own, math.inf) < run.at:
+            return False
+        # It may be pointed at the work: `make -C ../retry test`.
+        named = (self._checkout_at(posixpath.join(folder, word.rpartition("=")[2])) for word in run.step.words[1:])
+        return not any(each and self._holders.get(each, math.inf) < run.at for each in named)
+
+    @cached_property
+    def _unstashed(self) -> list[StepRun]:
+        """Not those run while the work was stashed, to see a test fail."""
         found, stashed = list[StepRun](), None
         for run in self.steps:
             if run.git_verb == "stash" and {"pop", "apply"} & set(run.step.words):
