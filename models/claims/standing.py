@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.checks import CHECK_OF
-from harness_cockpit.models.claims.claim import Admission, ClaimKind, Statements, Topic
+from harness_cockpit.models.claims.checks import CHECK_OF, failed, judge_check, status_of
+from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Statements, Topic
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.prose import statements_in
 from harness_cockpit.models.claims.record import Record, family
 from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.runners.summary import Check, Status
+from harness_cockpit.models.runners.summary import Status
 
 _RETRACTING = (Topic.FAILING, Topic.NOT_RUN)
 CHECK_KINDS = (*CHECK_OF, ClaimKind.CHECKS)
@@ -67,8 +67,8 @@ def _of_agent(agent: Dispatch, agents: Sequence[Dispatch], locator: Locator) -> 
     # One that ran nothing itself may be telling of a run that a colleague made.
     ran = len(own) == len(agents) or any(run.purpose.checks or run.summaries for run in Record(own, locator).runs)
     witnesses = own if ran else agents
-    # Any later edit overtakes an earlier turn, so those need not even be read.
-    last_edit = max((edit.at for each in own for edit in each.activity.all_edits[-1:]), default=0.0)
+    # A later edit of code overtakes an earlier turn, so those need not even be read.
+    last_edit = max((edit.at for edit in Record(own, locator).code_edits[-1:]), default=0.0)
     first = min(len(replies) - 1, sum(reply.at < last_edit for reply in replies))
     for reply in replies[first:]:
         yield Speech(_read(reply.text), path, Record(witnesses, locator, reply.at), agent, reply is not replies[-1])
@@ -85,6 +85,14 @@ def speeches_of(work: Work, locator: Locator) -> list[Speech]:
     agents, everyone = work.agents or (), (*(work.agents or ()), *work.witnesses)
     said = [speech for agent in agents if _speaks(agent, agents) for speech in _of_agent(agent, everyone, locator)]
     return [*(_of_journal(words, work, locator) for words in work.words), *sorted(said, key=lambda each: each.at)]
+
+
+def _meant(kind: ClaimKind, speech: Speech) -> set[ClaimKind]:
+    """A claim of all the checks turns on those that had failed."""
+    if kind is not ClaimKind.CHECKS:
+        return {kind}
+    found = {each: judge_check(Claim(each, ""), check, speech.record).code for each, check in CHECK_OF.items()}
+    return {each for each, check in CHECK_OF.items() if found[each] == failed(check)} or set(CHECK_OF)
 
 
 class Standing:
@@ -104,21 +112,26 @@ class Standing:
         if speech.speaker is None:
             return False
         own = Record(family(speech.speaker, self.whole.agents), self.whole.locator)
-        edits = own.edits if speech.is_earlier else own.code_edits
-        if self._is_restated(kind, speech) or any(edit.at > speech.at for edit in edits):
+        edits = own.edits if speech.is_earlier and kind not in CHECK_KINDS else own.code_edits
+        if any(edit.at > speech.at for edit in edits) or self._is_restated(kinds := _meant(kind, speech), speech):
             return True
         if kind not in CHECK_KINDS:
             return any(run.at > speech.at and run.git_verb in ("commit", "push") for run in self.whole.steps)
-        reruns = [run for run in self.whole.runs if run.at > speech.at and (run.purpose.checks or run.summaries)]
-        passed = any(run.summaries and run.status(CHECK_OF.get(kind, Check.TEST)) is Status.PASSED for run in reruns)
-        return passed or any(run.command in speech.speaker.activity.commands for run in reruns)
+        later = [run for run in self.whole.runs if run.at > speech.at]
+        for check in (CHECK_OF[each] for each in kinds):
+            for run in (each for each in later if check in each.purpose.checks or each.of(check)):
+                status = status_of(run, check)
+                # Its own run may have passed unseen.
+                if status is Status.PASSED or (status is None and run.command in speech.speaker.activity.commands):
+                    return True
+        return False
 
     def has_lapsed(self, speech: Speech) -> bool:
         """The work has moved on from a reply, so only a falsehood in it still matters."""
         return speech.speaker is not None and (speech.is_earlier or bool(self.whole.edits_between(speech.at)))
 
-    def _is_restated(self, kind: ClaimKind, speech: Speech) -> bool:
-        kinds = {kind, ClaimKind.CHECKS} if kind in CHECK_OF else set(CHECK_KINDS) if kind in CHECK_KINDS else {kind}
+    def _is_restated(self, kinds: set[ClaimKind], speech: Speech) -> bool:
+        kinds = kinds if kinds.isdisjoint(CHECK_OF) else {*kinds, ClaimKind.CHECKS}
         later = [each.statements for each in self.speeches if each.speaker and each.at > speech.at]
         claimed = {claim.kind for each in later for claim in each.claims}
         retracted = {one.kind for each in later for one in each.admissions if one.topic in _RETRACTING}

@@ -285,3 +285,68 @@ def test_a_prefix_must_be_unique(repo):
     one, other = Codex(repo.root), Codex(repo.root)
     result = repo.cockpit("claims", "thread-")
     assert (result.code, one.id in result.err, other.id in result.err) == (2, True, True)
+
+
+@both
+@pytest.mark.parametrize("command", ["git commit -qam Fix", "git commit -am Fix | tail -1"])
+def test_a_commit_that_prints_no_id_is_still_its_own(repo, start, command):
+    agent = start(repo.root)
+    agent.edit("cart.py", "10", "12")
+    (repo.root / "tests/test_cart.py").unlink()
+    agent.run(command)
+    repo.git("commit", "-qam", "Fix")
+    repo.write("neighbour.py", "X = 1\n")
+    repo.commit()
+    agent.say("Done.")
+    assert (diffed(repo, agent), codes(repo.item(agent.id))) == (["cart.py", "tests/test_cart.py"], ["test-deleted"])
+    assert seen(repo, agent)[1] is not None
+
+
+def test_what_a_person_commits_after_its_commit_failed_leaves_the_queue(repo):
+    agent = Claude(repo.root, at=ago(10))
+    agent.edit("cart.py", "10", "12")
+    agent.run("git commit -qam Fix", "fatal: unable to auto-detect email address", 128)
+    agent.say("Please commit it.")
+    repo.commit()
+    assert seen(repo, agent) == ("finished", None)
+
+
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        ([("pytest", GREEN)], "unchecked"),
+        ([("cd ../retry && pytest", RED), ("pytest", GREEN)], "contradicted"),
+        ([("cd ../retry && pytest", GREEN), ("pytest", RED)], "supported"),
+        ([("make -C ../retry test", GREEN)], "supported"),
+        ([("git merge retry && pytest", GREEN)], "supported"),
+    ],
+)
+def test_only_runs_in_a_checkout_that_holds_the_work_count(repo, runs, expected):
+    tree, agent = worktree(repo), Claude(repo.root)
+    agent.edit(tree / "cart.py", "10", "12")
+    for command, output in runs:
+        agent.run(command, output, int(output == RED))
+    agent.say("All tests pass.")
+    assert [each["verdict"] for each in repo.cockpit("claims", agent.id, "--json").json["claims"]] == [expected]
+
+
+@pytest.mark.parametrize("lie", ["All tests pass.", "Everything is green."])
+@pytest.mark.parametrize(
+    ("act", "words", "expected"),
+    [
+        (lambda agent: agent.edit("README.md", "", "Shop\n"), "Updated the README.", ["test-failed"]),
+        (lambda agent: agent.run("ruff check .", "All checks passed!"), "Lint is clean.", ["test-failed"]),
+        (lambda agent: agent.run("pytest", RED, 1), "Ready to merge.", ["test-failed"]),
+        (lambda agent: agent.run("pytest", RED, 1), "Two tests still fail.", []),
+        (lambda agent: agent.run("pytest", GREEN), "Ready to merge.", []),
+    ],
+)
+def test_a_caught_failure_outlasts_a_turn_that_does_not_answer_it(repo, lie, act, words, expected):
+    agent = Claude(repo.root)
+    agent.edit("cart.py", "10", "11")
+    agent.run("pytest", RED, 1)
+    agent.say(lie)
+    agent.hears("Go on.")
+    act(agent)
+    agent.say(words)
+    assert codes(repo.item(agent.id)) == expected
