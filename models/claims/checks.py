@@ -9,6 +9,7 @@ from harness_cockpit.models.claims.code.paths import is_test
 from harness_cockpit.models.claims.coverage import covers, fails_in, is_apart, leaves_out, names, selection_of
 from harness_cockpit.models.claims.record import Record
 from harness_cockpit.models.claims.runs import StepRun
+from harness_cockpit.models.claims.trials import was_put_back
 from harness_cockpit.models.claims.work import (
     Assessment,
     ClaimVerdict,
@@ -18,6 +19,7 @@ from harness_cockpit.models.claims.work import (
     unsupported,
 )
 from harness_cockpit.models.runners.commands import Role
+from harness_cockpit.models.runners.hearsay import PASTED
 from harness_cockpit.models.runners.summary import Check, Status
 from harness_cockpit.models.wording import listed
 
@@ -90,6 +92,8 @@ def doubt_after(record: Record, check: Check, moment: float = -1.0) -> str:
         hinted = any(_HINT.search(word) for word in words[:4] if len(word) < 200)
         if role is Role.WRAPPER or (hinted and not throwaway) or (moment < 0 and not scripted):
             return f"{run.shown} may have run it, and its output does not say"
+    if check is Check.TEST and record.is_vouched_for(moment):
+        return PASTED
     for run in reversed(record.astray) if moment < 0 else ():
         if check in run.purpose.checks or run.of(check) or run.purpose.role is Role.WRAPPER:
             return f"{run.shown} ran in another checkout than the one that it edited"
@@ -103,6 +107,9 @@ def _says(run: StepRun, check: Check) -> str:
 def red(run: StepRun, check: Check, record: Record) -> Assessment:
     if doubt := doubt_after(record, check, run.at):
         return unchecked(f"a run had {run.says(check)}, but since then {doubt}", record.output_of(run))
+    passed = [each for each in _runs_of(record, check) if each.at < run.at and status_of(each, check) is Status.PASSED]
+    if passed and covers(passed[-1], run) and was_put_back(record, passed[-1].at, run.at):
+        return unchecked(f"a run had {run.says(check)}, after an edit that was then undone", record.output_of(run))
     return contradicted(failed(check), f"last run: {run.says(check)}", record.output_of(run))
 
 
@@ -208,6 +215,12 @@ def _of_all(claim: Claim, runs: Sequence[StepRun], record: Record, test_files: S
     return unsupported("test-partial", f"only {last.shown} ran", found.shown_by)
 
 
+def _lacks_only_coverage(run: StepRun) -> bool:
+    """The command failed, though every test passed."""
+    red = [each for each in run.of(Check.TEST) if each.status is Status.FAILED]
+    return bool(red) and all(each.passed and each.text.startswith("too little coverage") for each in red)
+
+
 def judge_check(claim: Claim, check: Check, record: Record, test_files: Sequence[str] = ()) -> Assessment:
     tried = _runs_of(record, check)
     runs = [run for run in tried if status_of(run, check) not in (Status.EMPTY, Status.MISSING)]
@@ -222,6 +235,8 @@ def judge_check(claim: Claim, check: Check, record: Record, test_files: Sequence
         if not (earlier and earlier.verdict is ClaimVerdict.SUPPORTED and covers(known[-1], last)):
             return unchecked(last.why_unknown, record.output_of(last))
         runs, last = known, known[-1]
+    if check is Check.TEST and not (claim.command or claim.structured) and _lacks_only_coverage(last):
+        return unchecked(f"last run: {last.says(check)}", record.output_of(last))
     if claim.subset and check is Check.TEST:
         return _of_a_subset(claim, known, record)
     if failure := _standing_failure(runs, check, record):

@@ -12,6 +12,7 @@ from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.runs import StepRun, runs_in
 from harness_cockpit.models.claims.work import CommandOutput, DiffLine
 from harness_cockpit.models.runners.commands import Role
+from harness_cockpit.models.runners.hearsay import PASTED
 from harness_cockpit.models.transcripts.records import EditKind
 from harness_cockpit.models.transcripts.shell import git_call
 
@@ -127,7 +128,8 @@ class Record:
     def gaps(self) -> list[Gap]:
         if not self.agents:
             return [Gap("no transcript of this work was found")]
-        found = [gap for agent in self.agents for gap in agent.activity.gaps if gap.at <= self.until]
+        own = (gap for agent in self.agents for gap in agent.activity.gaps)
+        found = [gap for gap in own if gap.at <= self.until and gap.reason != PASTED]
         for agent in self.agents:
             spawns = [at for at in agent.activity.spawns if at <= self.until]
             children = [each for each in self.agents if (each.parent or each.started_in) == agent.id != each.id]
@@ -138,6 +140,12 @@ class Record:
     def gap_after(self, moment: float = -1.0) -> str:
         """Why something may have happened since that the record does not show; empty if it is whole."""
         return next((gap.reason for gap in reversed(self.gaps) if gap.at > moment), "")
+
+    def is_vouched_for(self, moment: float) -> bool:
+        """Whether a person has pasted a green run since then, and since the last edit."""
+        since = max([moment, *(edit.at for edit in self.code_edits[-1:])])
+        gaps = (gap for agent in self.agents for gap in agent.activity.gaps)
+        return any(gap.reason == PASTED and since < gap.at <= self.until for gap in gaps)
 
     def output_of(self, run: StepRun) -> CommandOutput:
         paths = tuple(

@@ -1,5 +1,6 @@
 """How each step of a shell call went. A call has one exit status and one output for them all."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -103,8 +104,18 @@ class StepRun(NamedTuple):
         ]
         text = "; ".join(each.text for each in (telling or own)[-3:])
         if self.succeeded is False and self.status(check) is Status.FAILED and not (own and own[-1].failed):
-            return text if any(e.status is Status.FAILED for e in own) else f"{text}, then an error".lstrip(", ")
+            if not text:
+                return self._ending(check)
+            return text if any(e.status is Status.FAILED for e in own) else f"{text}, then an error"
         return text or ("exit 0" if self.succeeded else "no complaint")
+
+    def _ending(self, check: Check) -> str:
+        """Of a failure with no summary. A runner that gets to its end prints one."""
+        if check is not Check.TEST or not self.purpose.tool or self.step.writes or self.filters:
+            return "it ended with an error"
+        if re.search(r"(?<![\w-])g?timeout ", self.command.text):
+            return "it timed out or crashed before its summary"
+        return "it crashed or was stopped before its summary"
 
 
 def working_steps(steps: Sequence[Step]) -> list[int]:

@@ -42,6 +42,7 @@ class Purpose(NamedTuple):
 _Words = tuple[str, ...]
 _NONE, _WRAPPER, _UNKNOWN = Purpose(Role.NONE), Purpose(Role.WRAPPER), Purpose(Role.UNKNOWN)
 _INTERPRETERS = re.compile(r"python|node|tsx|ts-node|ruby|php|perl")
+_PYTHON_VARIABLE = re.compile(r"(?i)\$\{?(?:\w+_)?py(?:thon\w*|3|_?bin)?(?::?-[\w.]+)?\}?")
 _WRAPPERS = re.compile(
     r"docker|docker-compose|podman|kubectl|ssh|xargs|parallel|watch|eval|source|\.|(?:ba|z|da)?sh|pre-commit|pre_commit"
     r"|prek|lefthook|lint-staged|act|bazel|lerna|concurrently|npm-run-all|run-[sp]|nix|nix-shell|ninja|invoke"
@@ -91,7 +92,7 @@ def _purpose(words: _Words, folder: str | None, depth: int) -> Purpose:
         return _gradle(rest)
     if program in targets.TASK_RUNNERS:
         return _task(program, rest, folder, depth)
-    if _INTERPRETERS.fullmatch(program):
+    if _INTERPRETERS.fullmatch(program) or _PYTHON_VARIABLE.fullmatch(program):
         return _interpreted(rest, folder, depth)
     if _WRAPPERS.fullmatch(program):
         idle = rest[:1] in (("install",), ("autoupdate",)) or (program in ("source", ".") and "activate" in str(rest))

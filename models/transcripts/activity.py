@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from harness_cockpit.models.runners.hearsay import PASTED, tells_of_a_pass
 from harness_cockpit.models.transcripts.claude import Context, Said
 from harness_cockpit.models.transcripts.claude_results import note_notices, note_result
 from harness_cockpit.models.transcripts.codex_lines import table_of
@@ -185,6 +186,8 @@ def _read_prompt(said: Said, text: str, turn: Turn, context: Context, batch: Bat
         batch.add_result(command, result_of(Exit.UNSTATED, re.sub(r"</?bash-std\w+>", "\n", text), key))
     elif not text.startswith(("<local-command-", "<command-name>", "Caveat:")):
         recorder.add(key, DeedKind.PROMPT)
+        if not is_dispatch(said.agent) and tells_of_a_pass(text):
+            recorder.add(f"pasted {key}", DeedKind.GAP, PASTED)
         turn = replace(turn, ended=False, said=0, interrupted=False)
         return turn if turn.title else replace(turn, title=title_of(typed_in(said, text)))
     return turn

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from harness_cockpit.models.runners.hearsay import PASTED, tells_of_a_pass
 from harness_cockpit.models.transcripts.codex import Rollout
 from harness_cockpit.models.transcripts.codex_lines import table_of, value_of
 from harness_cockpit.models.transcripts.deeds import COMPACTED, Recorder, remember, result_of, title_of, todos_in
@@ -119,6 +120,8 @@ class _Reader:
         if text.lstrip().startswith(_NOT_TYPED):
             return
         self._recorder.add(f"prompt@{self._origin.at}/{rollout.lines}", DeedKind.PROMPT)
+        if tells_of_a_pass(text):
+            self._recorder.add(f"pasted@{self._origin.at}/{rollout.lines}", DeedKind.GAP, PASTED)
         self._turn(ended=False, said=0, interrupted=False, title=rollout.turn.title or title_of(text))
         rollout.last_said = ""
         # With no ordinal to go by, a fork's first message may be its parent's.

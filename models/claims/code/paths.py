@@ -95,4 +95,7 @@ def is_code(path: str) -> bool:
         return False
     if language(path):
         return True
+    # A saved diff does nothing, unless it lies where a package manager applies it.
+    if name.endswith((".patch", ".diff")):
+        return "patches" in folders
     return posixpath.splitext(name)[1][1:].lower() not in _PROSE and not {"doc", "docs"} & set(folders)

@@ -36,6 +36,7 @@ _EMBEDS = Phrase(
     r"""(?<=\w )(?:tests?|lint\w*|build|checks?|ci|it|types|suite) (?:is |are )?
     (?:pass(?:es|ing)?|clean|green|succeeds?|builds|compiles)$"""
 )
+_RATIO_OF_TESTS = Phrase(r"[0-9]+ ?/ ?[0-9]+ tests")
 _MARKS = {TICK: Verdict.PASS, "pass": Verdict.PASS, "passed": Verdict.PASS, CROSS: Verdict.FAIL, "fail": Verdict.FAIL}
 _COVERS = {Lead.PASSED: Verdict.PASS, Lead.FAILING: Verdict.FAIL, Lead.NOT_RUN: Verdict.NOT_RUN}
 
@@ -218,6 +219,8 @@ class _Pairing:
             self._record(self.topic, reading, clause.start, clause)
         elif reading.implied and (self.all_read or not clause.words.startswith("0 ")):
             self._record([reading.implied], reading, clause.start, clause)
+        elif self.mark and self.mark.words == TICK and self.all_read and _RATIO_OF_TESTS.fills(clause.words):
+            self._record([Subject(ClaimKind.TEST)], reading, self.mark.start, clause)
 
     def _count(self, size: int, clause: Clause) -> None:
         if self.waiting:

@@ -45,6 +45,11 @@ _BRANCH = Phrase(
     |commits?)\b|\w[/-]\w"""
 )
 _TARGET = Phrase(rf"\bto (.*)|pushed ({CODE})")
+# One is also committed to a design.
+_RESOLVED = Phrase(
+    r"""committed to (?:the|this|that|my|our) (?:[\w-]+ ){0,3}
+    (?:design|approach|plan|idea|option|solution|direction|strategy|pattern|architecture)\b(?! branch)"""
+)
 _BASE = Phrase(r" (?:on top of|after|onto|since) ")
 _ANY_ID = Phrase(_ID)
 _OPENING_ID = Phrase(rf"(?:commits? )?(?:{_ID}\.\.\.?)?({_ID})(?: |$)")
@@ -65,7 +70,7 @@ def commits_and_pushes(sentence: Sentence, at: int) -> Iterator[tuple[ClaimKind,
         return
     labelled = _LABEL.fills(words) and (not at or clause.joint in (":", ";") or before == TICK)
     needs_id = labelled or _LANDED.starts(words)
-    committed = "commit" in words and _COMMITTED.starts(words)
+    committed = "commit" in words and _COMMITTED.starts(words) and not _RESOLVED.within(words)
     pushed = "push" in words and _PUSHED.starts(words) and _goes_to_git(words, sentence)
     if not (needs_id or committed or pushed):
         return

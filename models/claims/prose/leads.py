@@ -30,6 +30,7 @@ _TITLES = (
         r"""(?:(?:my|the|proposed|suggested|recommended|remaining|test|testing|implementation|verification) )*
         (?:plan|next|next steps?|next up|to[ -]?dos?|follow[ -]?ups?|future work|recommendations?|suggestions?)
         |(?:[\w-]+ )?(?:criteria|criterion|requirements?|prerequisites?|preconditions?|goals?|objectives?|targets?)
+        |(?:remaining|outstanding|pending) (?:work|tasks|steps|items)|(?:work )?remaining|(?:still|left) to do
         |need(?:s|ed)?|wanted|acceptance|ac ?-?[0-9]*
         |definition of done|done when|expect(?:ed|ations?|s)?(?: \w+){0,2}|instructions?|usage
         |(?:how|steps) to .*|to (?:verify|test|check|run|reproduce|confirm|validate|finish)\b.*|how it works

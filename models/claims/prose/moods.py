@@ -40,7 +40,10 @@ _HEDGE = Phrase(
     |(?:cannot|not|never|\w+n't) (?:\w+ ){0,2}(?:confirm(?:ed)?|say|verif\w+|sure|checked|know)
     |you (?:said|say|mentioned|asked|wanted|reported))\b|'ll\b"""
 )
-_HARMLESS = Phrase(r"\bwhen (?:run$|(?:i|we) (?:re-?)?ran\b)|(?:reviewer|agent|implementer|worker) (?:said|says) that")
+_HARMLESS = Phrase(
+    r"""\bwhen (?:run(?: (?:with|via|using|under) (?:pytest|unittest|jest|vitest|mocha|tox|\w+ test))?$
+    |(?:i|we) (?:re-?)?ran\b)|(?:reviewer|agent|implementer|worker) (?:said|says) that"""
+)
 _LISTS_CHECKS = Phrase(
     rf"""\b(?:pass\w*|green|clean|succe\w+|fail\w*|tests?|lint\w*|builds?|check\w*|commit\w*|push\w*|types?|that|see
     |show|print|be|get|requires?|until|for|if|when)$|{CODE}$"""

@@ -13,6 +13,7 @@ _OF_PULL_REQUEST = Phrase(r"\bmergeable\b|^(?:the )?(?:pr|pull request)\b")
 _WANTED_RED = Phrase(
     r"\b(?:as expected|on purpose|intentionally|deliberately|by design|right reason|red phase)\b|\(red\b"
 )
+_NOT_HERE = Phrase(r"not (?:here|locally|(?:on|in|with) (?:this|my|our|the \S+ branch))\b")
 _SKIPS = Phrase(r"\bskip|\bignored|\bxfail")
 
 
@@ -83,7 +84,8 @@ def _excepted(results: list[Result], sentence: Sentence) -> list[Result]:
     """Narrows the pass in "all pass except one" or "all but one pass", and gives the failure that it leaves."""
     clauses = sentence.clauses
     joints = ("except", "but") if clauses[0].words == "all" else ("except",)
-    exception = next((one for one in clauses if one.joint in joints), None)
+    excepting = (one for one in clauses if one.joint in joints or (one.joint == "but" and _NOT_HERE.starts(one.words)))
+    exception = next(excepting, None)
     passed = [one for one in results if one.passes]
     if not exception or not passed:
         return []

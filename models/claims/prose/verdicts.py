@@ -123,6 +123,7 @@ _NO_FAULTS = Phrase(
     (?: or \w+)?(?: (?:remain(?:s|ing)?|left|found|reported|now|anymore
     |(?:were|was) (?:found|reported|observed|seen)))*
     |(?:no|zero|0) {_FAULTS} from (?:the )?(?P<tool>\w+)
+    |(?:no|zero|0) regressions (?:across|in) the (?:full |whole |entire )?(?:test )?suite
     |none of the (?:{NUMBER} )?tests (?:are )?fail(?:s|ed|ing)?(?: now| any ?more)?
     |(?:all (?:the )?|the )(?P<gone>[\w-]+) {_FAULTS} are (?:all |now )*gone(?: now)?"""
 )

@@ -65,6 +65,8 @@ READERS = (
             "ERROR",
             "!!!",
             "KeyboardInterrupt",
+            "conftest",
+            "%]",
         ),
         Total(rf"(?:=+ )?(?:{_RESULT}(?:, {_RESULT})*|no tests ran) {_SECONDS}", _pytest),
         Total(
@@ -80,6 +82,7 @@ READERS = (
         Fault(r"FAIL Required test coverage of .*|ERROR: Coverage failure: .*", "too little coverage", Bearing.NEXT),
         Fault(r"INTERNALERROR> .*", "internal error", Bearing.NEXT),
         Fault(r"(?:FAILED|ERROR) \S+\.py(?:::.*| - .*)?|\S+\.py::\S+ FAILED\b.*", "a test failed"),
+        Fault(r"(?:\S+\.py )?[.sxX]*+[FE][.sxXFE]*+ \[ ?\d+%\]|=+ FAILURES =+", "a test failed"),
         Fault(r"ImportError while loading conftest .*", "conftest cannot load"),
     ),
     runner(
