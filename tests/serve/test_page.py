@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from support.freeharness import hand_off
-from support.serving import Tab
+from support.serving import Tab, until
 
 
 @pytest.fixture
@@ -90,3 +90,11 @@ async def test_after_a_stop_the_page_stays_and_says_what_to_ask_for(tab, serve):
     await tab.page.get_by_role("button", name="Set").click()
     await tab.is_told("This link no longer works. Ask the lead for the new one.")
     assert tab.page.url.startswith(tab.served.link)
+
+
+async def test_reconnecting_replaces_a_stuck_cockpit_under_the_same_name(tab):
+    os.kill(int(tab.served.children()[0]), signal.SIGSTOP)
+    await tab.page.get_by_role("button", name="Reconnect").click(timeout=60_000)
+    await tab.no_longer_sees("d diff")
+    await until(lambda: tab.served.said.count("Ana (browser) joined") == 2)
+    await start_a_comment(tab)
