@@ -56,7 +56,9 @@ def commits_subject(git: Git, commits: Commits, files: Sequence[str], caution: s
     """The Files block is advice, so a file outside it is pointed out and is no fault."""
 
     def mark(change: Change) -> MarkedFile:
-        words, tone = ("planned", Tone.CHECKED) if in_files_block(change.path, files) else ("not planned", Tone.ATTENTION)
+        words, tone = (
+            ("planned", Tone.CHECKED) if in_files_block(change.path, files) else ("not planned", Tone.ATTENTION)
+        )
         return MarkedFile(path=change.path, change=change, mark=words * bool(files), tone=tone if files else Tone.BUSY)
 
     return range_subject(git, *_ends(git, commits), mark=mark).model_copy(update={"caution": caution})
