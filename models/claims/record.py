@@ -13,6 +13,7 @@ from harness_cockpit.models.claims.runs import StepRun, runs_in
 from harness_cockpit.models.claims.work import CommandOutput, DiffLine
 from harness_cockpit.models.runners.commands import Role
 from harness_cockpit.models.runners.hearsay import PASTED
+from harness_cockpit.models.runners.output import EXIT_LINE
 from harness_cockpit.models.transcripts.records import EditKind
 from harness_cockpit.models.transcripts.shell import git_call
 
@@ -89,8 +90,9 @@ class Record:
         for later in self.steps if logs and not run.summaries else ():
             if later.at > run.at and logs & set(later.step.writes):
                 break
-            if later.at > run.at and logs & set(later.step.words) and later.command.result.summaries:
-                return run._replace(summaries=later.command.result.summaries, command=later.command)
+            told = tuple(each for each in later.command.result.summaries if each.tool != EXIT_LINE)
+            if later.at > run.at and logs & set(later.step.words) and told:
+                return run._replace(summaries=told, command=later.command)
         return run
 
     def is_scratch(self, path: str | None) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.activity import STEP_SECONDS, Command
 from harness_cockpit.models.runners.commands import Purpose, Role, purpose_of
-from harness_cockpit.models.runners.output import summaries_in
+from harness_cockpit.models.runners.output import EXIT_LINE, summaries_in
 from harness_cockpit.models.runners.summary import Check, Status, Summary
 from harness_cockpit.models.transcripts.records import Exit
 from harness_cockpit.models.transcripts.shell import Step, git_call, steps_of
@@ -144,7 +144,7 @@ def _share(
     printing = [index for index, purpose in purposes.items() if _may_print(steps[index], purpose)]
     groups, shares = defaultdict[object, list[Summary]](list), defaultdict[int, list[Summary]](list)
     for summary in summaries:
-        if summary not in echoed:
+        if summary not in echoed and summary.tool != EXIT_LINE:
             groups[summary.check, summary.tool].append(summary)
     for own in groups.values():
         check, tool = own[0].check, own[0].tool
@@ -163,6 +163,18 @@ def _share(
     return shares
 
 
+def _echoed_status(command: Command, steps: Sequence[Step], index: int) -> bool | None:
+    """What `; echo "exit=$?"` told of the step before it."""
+    told = next((each for each in command.result.summaries if each.tool == EXIT_LINE), None)
+    if not told or index + 1 == len(steps) or steps[index].then != ";" or command.text.count("$?") != 1:
+        return None
+    alone = not index or steps[index - 1].then == ";"
+    if steps[index + 1].words[0] != "echo" or " ".join(steps[index + 1].words[1:]) != re.sub(r"\d+$", "$?", told.text):
+        return None
+    # A failure may be that of an earlier step of its chain.
+    return True if told.totals == (0,) else False if alone else None
+
+
 def _succeeded(command: Command, steps: Sequence[Step], index: int, shares: dict[int, list[Summary]]) -> bool | None:
     ending, working = command.result.exit, working_steps(steps)
     chained = {"&&", "|"} if "pipefail" in command.text else {"&&"}
@@ -173,6 +185,8 @@ def _succeeded(command: Command, steps: Sequence[Step], index: int, shares: dict
 
     if index and steps[index - 1].then == "||":
         return None
+    if (echoed := _echoed_status(command, steps, index)) is not None:
+        return echoed
     if any(later > index and shares.get(later) and vouches(later) for later in working):
         return True
     if ending is Exit.ZERO and vouches(len(steps) - 1):

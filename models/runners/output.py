@@ -22,6 +22,9 @@ _MOST_FAILING = 8
 _FAILING = re.compile(
     r"^ {0,8}(?:FAILED|FAIL|--- FAIL:)[ \t]{1,3}(\w\S{2,150})|^test (\S{3,150}) \.\.\. FAILED", re.MULTILINE
 )
+# The tool of a summary that is only a line such as `echo "exit=$?"` prints.
+EXIT_LINE = "exit line"
+_EXIT = re.compile(r"(?im)^(?:\w{1,12}[ _])?(?:exit|rc|status)(?:[ _]?(?:code|status))?[=: ]{1,3}(\d{1,3})$")
 _PREFIX = re.compile(
     r"(?:[@\w./-]++:[a-z][\w:-]*:"  # turbo
     r"|[@a-z.][@\w./-]*+ (?:test|lint|build|type|check)[\w:-]*:"  # pnpm -r, bun --filter
@@ -43,7 +46,17 @@ def summaries_in(output: str) -> tuple[Summary, ...]:
             ends = list(accumulate(len(line) + 1 for line in lines))
             found += ((numbers[bisect_left(ends, end)], summary) for end, summary in read)
     found.sort(key=lambda each: each[0])
-    return (*_with_failing(_without_echoes([summary for _, summary in found]), text), *ci.listed_in(text))
+    told = (*_with_failing(_without_echoes([summary for _, summary in found]), text), *ci.listed_in(text))
+    return told or _exit_line(text)
+
+
+def _exit_line(text: str) -> tuple[Summary, ...]:
+    """Output that was sent elsewhere leaves little more than this."""
+    found = list(_EXIT.finditer(text)) if len(text) < _LONGEST_LINE else []
+    if len(found) != 1:
+        return ()
+    # Only the command can tell whether the number is a status, so here it neither passes nor fails.
+    return (Summary(None, EXIT_LINE, Status.EMPTY, found[0][0], totals=(int(found[0][1]),)),)
 
 
 def _with_failing(summaries: list[Summary], text: str) -> list[Summary]:

@@ -150,3 +150,7 @@ def test_half_a_line_is_not_read():
 def test_damaged_output_gives_summaries_that_can_be_stored(output):
     (found,) = summaries_in(output)
     assert msgspec.msgpack.decode(msgspec.msgpack.encode(found), type=Summary) == found
+
+
+def test_a_line_that_may_be_an_exit_status_fails_nothing_by_itself():
+    assert [(each.check, each.status.value) for each in summaries_in("status: 200\n")] == [(None, "empty")]
