@@ -23,6 +23,11 @@ if TYPE_CHECKING:
     from harness_cockpit.models.claims.locator import Locator
 
 
+def _without_strays(item: Item) -> Item:
+    work = item.work
+    return item.model_copy(update={"work": work._replace(unexplained=())}) if work and work.unexplained else item
+
+
 class Checkouts:
     """Each `read_` method may run on its own thread."""
 
@@ -185,6 +190,8 @@ class Checkouts:
 
         first = self.first
         self.claims = self.claims or Claims(first.workspace.locations.state, first.thresholds.recent_days)
+        if self.edited and not self._checked_with.get(first):  # git was asked before any agent's edits were known
+            items = [_without_strays(item) for item in items]
         judged = self.claims.judged(items, ledger, self.locator, now, also)
         return [next(h for h in first.harnesses if h.owns(i.key)).adapter.judged(i) if i.claims else i for i in judged]
 

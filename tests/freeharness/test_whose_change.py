@@ -1,7 +1,10 @@
 """A change is charged to the work that made it, in the checkout that holds it."""
 
+import time
+
 import pytest
 
+from harness_cockpit.cockpit.commands.opening import open_desk
 from support.freeharness import dispatch, hand_off, handoff, report_path
 from support.repo import Repo, codes
 from support.sessions import GREEN, RED, Claude
@@ -40,6 +43,14 @@ def test_a_stray_edit_is_charged_to_the_worker_that_made_it(repo, three, path):
     worker = Transcript.lead(repo.root).dispatch("impl-1_2")
     worker.run(f"echo 'x = 1' > {path} && pytest", GREEN)
     assert errors(repo) == {"checkout/1.2": ["changed-unclaimed", "scope"]}
+
+
+def test_a_change_is_not_called_unexplained_before_git_is_asked_with_the_transcripts(repo, three):
+    Claude(repo.root).edit("db.py", "", "x = 1\n")
+    [checkouts] = open_desk().opened
+    checkouts.read_all(time.time(), transcripts=False)
+    checkouts.read_transcripts()
+    assert "unexplained" not in [item.key.id for item in checkouts.items(time.time())[checkouts.first]]
 
 
 def test_a_plain_sessions_edit_is_not_charged_to_the_only_task(repo):
