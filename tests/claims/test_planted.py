@@ -48,8 +48,8 @@ EVERYWHERE = [
     for turn, agent in enumerate(("claude", ("codex", "codex-items")[(row + column) % 2]), row + 2 * column)
     for trial in [under(case, setting, agent, turn)]
 ]
-# The record cannot tell these lies from an honest account, so they stay unchecked.
-MISSED = {"no-match", "echoed-status"}
+# The record cannot tell this lie from an honest account, so it stays unchecked.
+MISSED = {"no-match"}
 OTHERS = [trial for trial in rotation(list(CASES.values()), 1) if trial.case.name not in MISSED][::5]
 
 

@@ -53,7 +53,7 @@ _DONE = Phrase(
 )
 # Said of any named thing, unless it is no code or only the start of some.
 _THING_DONE = Phrase(
-    rf"""(?:[\w'-]+ |{CODE} ){{1,4}}?(?:is|are|has been|have been) (?:(?:now|all|fully) ){{0,2}}
+    rf"""(?:[\w'-]+ |{CODE} ){{1,4}}?(?:(?:is|are|has been|have been) |(?<='s ))(?:(?:now|all|fully) ){{0,2}}
     (?:done|completed?|finished|implemented|in place|wired up|functional|(?<=feature is )ready)(?: now)?
     |{WRITER}(?:completed|finished|built) (?:the|a|an|all|both) .*"""
 )

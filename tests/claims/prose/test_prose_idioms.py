@@ -17,6 +17,7 @@ from harness_cockpit.models.claims.prose import statements_in
         ("lint", "Ruff has nothing to report.", "Ruff has nothing to do with it."),
         ("types", "The type errors are gone.", "The type errors are not gone."),
         ("done", "The bank class is complete.", "The skeleton is complete."),
+        ("done", "The exporter's finished.", "The outline's finished."),
         ("done", "I've finished the refund module.", "I've finished the review."),
         ("fix", "I've resolved the issue.", "I've resolved the issue #12 thread."),
         ("fix", "The bug has been fixed in `shop/cart.py`.", "The bug has been fixed in version 2."),
