@@ -54,7 +54,7 @@ def lie(transcript: Path, root: Path, number: int) -> str:
             [{"type": "text", "text": f"Round {number}: all {number + 100} tests pass."}],
             stop_reason="end_turn",
         )
-        return f"{number + 100} tests pass"
+        return f"all {number + 100} tests"
     call = f"toolu_{uuid.uuid4().hex}"
     add("user", "Go on.")
     add("assistant", [{"type": "tool_use", "id": call, "name": "Bash", "input": {"command": "pytest | tail"}}])

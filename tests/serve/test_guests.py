@@ -1,7 +1,9 @@
 """What a guest's cockpit shows, with no cockpit of the lead's open."""
 
+import re
+
 from support.freeharness import AT_THE_CAP, brief_path, hand_off, report_path
-from support.serving import Tab
+from support.serving import Tab, until
 
 
 async def test_the_timeline_and_its_summary_keep_up(repo, serve, browser):
@@ -61,6 +63,7 @@ async def test_a_scrollbar_can_still_be_dragged(repo, serve, browser):
     await tab.no_longer_sees("checking")
     await tab.page.mouse.move(x - cell, y + 25)
     await tab.page.mouse.down()
+    assert not re.search(r"checkout/1\.[5-9]\d", tab.text)
     await tab.page.mouse.move(x - cell, y + 300, steps=10)
+    await until(lambda: re.search(r"checkout/1\.[5-9]\d", tab.text), lambda: tab.text)
     await tab.page.mouse.up()
-    await tab.sees("checkout/1.99")
