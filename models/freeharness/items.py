@@ -168,8 +168,8 @@ def _need(detail: TaskDetail, burn: Burn, written: float | None, now: float) -> 
     if detail.state is State.HANDED_OFF or (settled and not detail.standing.accepted):
         return Need(urgency=Urgency.EVALUATION, reason="waiting for an evaluation")
     if settled:
-        whose = f"; {NOT_BY_YOU}" * (detail.evaluated_here is False)
-        return Need(urgency=Urgency.CLOSING, reason=f"{detail.state}: ready to close{whose}")
+        whose = f"{NOT_BY_YOU}; " * (detail.evaluated_here is False)
+        return Need(urgency=Urgency.CLOSING, reason=f"{whose}{detail.state}: ready to close")
     if detail.state in (State.BRIEFED, State.UNREADABLE) and not detail.handoff and ended_worker(burn.dispatches):
         return Need(urgency=Urgency.QUIET, reason="its worker ended with no valid handoff: recover it")
     if detail.own_return:

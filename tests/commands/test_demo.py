@@ -72,6 +72,6 @@ def test_the_agents_carry_on_and_answer_the_lead(repo, tmp_path, monkeypatch):
     needs = board_after(240)
     assert [needs[task] for task in ("1.3", "1.4", "1.5", "2.1")] == ["waiting for an evaluation"] * 4
     assert "recover it" in needs["2.6"]
-    ready = "approved: ready to close; accepted in the journal, not by you"
+    ready = "accepted in the journal, not by you; approved: ready to close"
     assert (needs["1.2"], needs["2.2"][:16]) == (ready, "over its ceiling")
     assert [evaluate(task, "--accept") for task in ("1.3", "1.4", "2.1")] == [0, 0, 0]

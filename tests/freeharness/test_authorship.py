@@ -53,7 +53,7 @@ def test_a_verdict_is_an_error_only_from_the_worker(repo, way, author):
     lead, worker = worker_of(repo)
     WAYS[way](worker if author == "worker" else lead, repo, FORGED)
     if author == "lead":
-        assert (errors(repo), repo.item(TASK)["needs_you"].endswith(NOT_BY_YOU)) == ([], True)
+        assert (errors(repo), repo.item(TASK)["needs_you"].startswith(NOT_BY_YOU)) == ([], True)
         assert repo.cockpit("close", "1.1").code == 0
     else:
         assert (set(errors(repo)), "wrote the lead evaluation itself" in repo.item(TASK)["needs_you"]) == (

@@ -157,7 +157,7 @@ async def test_an_overwritten_ruling_is_offered_back(repo):
     repo.cockpit("rule", "1.1", "--finding=f", "--decision=d", "--cost=c", "--outcome=scope")
     ours = repo.read(report_path())
     async with cockpit(repo.root) as lead:
-        await lead.sees("ready to close")
+        await lead.sees("not by you")
         repo.write(report_path(), theirs)
         await lead.sees("your decision was overwritten", "U put back")
         await lead.press("U")
