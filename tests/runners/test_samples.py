@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness_cockpit.models.runners.output import summaries_in
+from harness_cockpit.models.runners.output import EXIT_LINE, summaries_in
 from harness_cockpit.models.runners.summary import Status
 from harness_cockpit.models.runs import Run, observed_counts
 
@@ -36,7 +36,9 @@ def tail(output, number):
 
 def statuses_behind_tail(name, shortest=1):
     numbers = range(shortest, SAMPLES[name].count("\n") + 1)
-    return [{each.status for each in summaries_in(tail(SAMPLES[name], number))} for number in numbers]
+    tails = (summaries_in(tail(SAMPLES[name], number)) for number in numbers)
+    # An exit line says nothing unless the command echoed it.
+    return [{each.status for each in found if each.tool != EXIT_LINE} for found in tails]
 
 
 @pytest.mark.parametrize("name", SAMPLES)
