@@ -40,6 +40,14 @@ class QueueList(ItemList):
         self._now = 0.0
         self._name_width = 0
         self._where: Callable[[Key], str] = lambda _key: ""
+        self._last_height = 0
+
+    def on_resize(self) -> None:
+        """It is as high as its rows, so the first board scrolls it while it is still low. New room goes to the top."""
+        grown, self._last_height = self.height - self._last_height, self.height
+        if grown > 0 and self.top:
+            self.scroll_to_row(max(0, self.top - grown))
+            self.reveal()
 
     def update(
         self,

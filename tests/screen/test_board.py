@@ -158,3 +158,15 @@ async def test_a_branch_that_does_not_fit_the_top_bar_is_left_out_whole(three):
         assert "shop   2 need you" in lead.lines[0]
         await lead.pilot.resize_terminal(140, 24)
         await lead.sees("shop on feature/longlong")
+
+
+async def test_a_queue_that_gets_more_room_shows_its_most_urgent_rows_again(repo):
+    for number in range(1, 21):
+        hand_off(repo, f"1.{number}", [f"{number}.py"], scope=[f"{number}.py"])
+    async with cockpit(repo.root, size=(140, 20)) as lead:
+        queue = lead.pilot.app.board_screen.panes.queue
+        await lead.sees("20 need you")
+        await lead.press(*"jjjjjj")
+        await lead.until(lambda: queue.top > 0)
+        await lead.pilot.resize_terminal(140, 60)
+        await lead.until(lambda: queue.top == 0)
