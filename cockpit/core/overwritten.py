@@ -59,13 +59,8 @@ def _is_on_another_branch(workspace: Workspace, written: Written) -> bool:
     """Then a checkout took it out of sight, and nothing is lost."""
     path = written.after.path
     with suppress(GitError, Unreadable):
-        git, newest = workspace.git(), ("--sort=-committerdate", f"--count={_MOST_BRANCHES}")
-        tips = (
-            git.read("for-each-ref", "--no-merged=HEAD", *newest, "--format=%(objectname)", "refs/heads")
-            .decode()
-            .split()
-        )
-        copies = (git.contents(tip, [path]).get(path) for tip in tips)
+        git = workspace.git()
+        copies = (git.contents(branch, [path]).get(path) for branch in git.unmerged_branches(_MOST_BRANCHES))
         return any(raw and written.stands_in(Document.decode(path, raw)) for raw in copies)
     return False
 

@@ -223,6 +223,12 @@ class Git:
         """A path as git prints it, made relative to the root, which may lie below the top."""
         return posixpath.relpath(f"/{path}", f"/{self._prefix}") if self._prefix else path
 
+    def unmerged_branches(self, most: int, containing: str | None = None) -> list[str]:
+        """The full names of the newest branches that HEAD does not hold."""
+        options = ["--no-merged=HEAD", "--sort=-committerdate", f"--count={most}", "--format=%(refname)"]
+        options += [f"--contains={containing}"] if containing else []
+        return os.fsdecode(self.read("for-each-ref", *options, "refs/heads")).split("\n")[:-1]
+
     def from_top(self, path: str) -> str:
         return posixpath.normpath(self._prefix + path)
 

@@ -69,8 +69,7 @@ class Checkout:
 
     def branch_with(self, base: str, paths: Collection[str]) -> str | None:
         """An unmerged branch that changes all of them, as is left when a worktree is removed."""
-        newest = (f"--contains={base}", "--sort=-committerdate", f"--count={_MOST_BRANCHES}", "--format=%(refname)")
-        for branch in os.fsdecode(self.git.read("for-each-ref", "--no-merged=HEAD", *newest, "refs/heads")).split():
+        for branch in self.git.unmerged_branches(_MOST_BRANCHES, containing=base):
             changed = os.fsdecode(self.git.read("diff-tree", "-r", "-z", "--name-only", base, branch, "--")).split("\0")
             if set(map(self.git.from_top, paths)) <= set(changed):
                 return branch.removeprefix("refs/heads/")
