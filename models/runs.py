@@ -2,11 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from enum import StrEnum
 
-from harness_cockpit.models.runners.output import summaries_in
-from harness_cockpit.models.runners.summary import Check, Status
 from harness_cockpit.models.value import Value
 
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
@@ -69,25 +66,3 @@ def stated_counts(summary: str) -> Counts | None:
         if word in _COUNT_NAMES:
             found[_COUNT_NAMES[word]] += int(number)
     return Counts(**found) if found else None
-
-
-# A project's own script may count its tests. The lead chose the command, so such a line is believed.
-_BARE_COUNTS = re.compile(r"\d{1,9} (?:passed|failed)(?:, \d{1,9} (?:passed|failed|skipped|errors?))*")
-
-
-def observed_counts(output: Sequence[str]) -> Counts | None:
-    """What the test runners in some output report, or None when none of them counts and nothing failed."""
-    summaries = summaries_in("\n".join(output))
-    runs = [each for each in summaries if each.check is Check.TEST and each.status is not Status.MISSING]
-    counts = Counts(
-        passed=sum(each.passed or 0 for each in runs),
-        failed=sum(each.failed or 0 for each in runs),
-        skipped=sum(each.skipped or 0 for each in runs),
-    )
-    if any(each.status is Status.FAILED for each in summaries):
-        # A file that cannot load or a failed lint is no failed test, but `Counts` has no other way to fail.
-        return counts.model_copy(update={"failed": counts.failed or 1})
-    if not runs:
-        return stated_counts(" ".join(line for line in output if _BARE_COUNTS.fullmatch(line.strip())))
-    uncounted_pass = not counts.passed and any(each.status is Status.PASSED for each in runs)
-    return None if uncounted_pass else counts

@@ -11,7 +11,9 @@ from harness_cockpit.cockpit.core.reader import Reader
 
 # A check that nothing asked for takes at most this share of a core, so it comes less often where it costs much.
 _IDLE_SHARE, _LONGEST_CHECK = 0.002, 300.0
-_LONGEST_REST = 2.0
+# A job that is woken without end takes at most this share of the time. It may run this many seconds ahead of that,
+# so that an agent's test run and its last words, a moment apart, are both read at once.
+_BUSY_SHARE, _HEAD_START, _LONGEST_REST = 0.2, 3.0, 2.0
 
 
 def cpu_seconds() -> float:
@@ -49,7 +51,7 @@ class Job:
 
     def _run(self) -> None:
         # The lesser of the last two, so that one dear run, such as the first, does not put the next off for long.
-        costs = deque([0.0], maxlen=2)
+        costs, rested_at = deque([0.0], maxlen=2), 0.0
         while True:
             pause = affordable_pause(min(costs), self._check)
             self._woken.wait(min(pause, 60 - time.time() % 60) if self._each_minute else pause)
@@ -59,4 +61,6 @@ class Job:
             started, cpu = time.monotonic(), cpu_seconds()
             self._job()
             costs.append(cpu_seconds() - cpu)
-            self._stop.wait(self._rest and min(_LONGEST_REST, max(self._rest, 4 * (time.monotonic() - started))))
+            now = time.monotonic()
+            rested_at = min(max(rested_at, started) + (now - started) / _BUSY_SHARE, now + _HEAD_START + _LONGEST_REST)
+            self._stop.wait(self._rest and max(self._rest, rested_at - _HEAD_START - now))

@@ -17,7 +17,7 @@ from harness_cockpit.models.board import Board
 # The fewest seconds between readings when no event comes. They catch what a watch cannot see, such as a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
-JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.1
+JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.02
 _FIRST_FRAME_SECONDS = 1.0
 # So many writes in so short a time are drawn in batches, so that keys still get their turn.
 _STREAM_WRITES, _STREAM_SECONDS, _BATCH_SECONDS = 3, 1.0, 0.25

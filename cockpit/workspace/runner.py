@@ -14,7 +14,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from harness_cockpit.cockpit.workspace.processes import RUN_MARK, end_processes
-from harness_cockpit.models.runs import Ending, Run, observed_counts
+from harness_cockpit.models.runners.counts import observed_counts
+from harness_cockpit.models.runs import Ending, Run
 from harness_cockpit.models.wording import clean, without_colour
 
 DEFAULT_TIME_LIMIT = 600

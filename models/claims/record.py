@@ -41,11 +41,14 @@ class Record:
     @cached_property
     def runs(self) -> list[StepRun]:
         """The steps that may have checked the work."""
-        return [run for run in self._unstashed if not self._is_astray(run)]
+        return [run for run in self._unstashed if not self._is_astray(run)] if self.astray else self._unstashed
 
     @cached_property
     def astray(self) -> list[StepRun]:
         """Those that would have, but ran in a checkout that does not hold the work."""
+        places = {self._checkout_at(folder) for folder in {run.step.folder for run in self._unstashed}} - {None}
+        if all(self._holders.get(place) == -math.inf for place in places):
+            return []
         return [run for run in self._unstashed if self._is_astray(run)]
 
     def _checkout_at(self, path: str | None) -> str | None:

@@ -28,7 +28,8 @@ class StepRun(NamedTuple):
     # By the exit status alone; None where that does not tell.
     succeeded: bool | None
     # The programs that its output was piped through.
-    filters: tuple[Step, ...] = ()
+    filters: tuple[Step, ...]
+    git_verb: str
 
     @property
     def shown(self) -> str:
@@ -36,11 +37,6 @@ class StepRun(NamedTuple):
         if self.purpose.role is Role.REMOTE:
             words = tuple(takewhile(lambda word: not word.startswith("-"), words))
         return f"`{shortened(' '.join(words), 60)}`"
-
-    @property
-    def git_verb(self) -> str:
-        words = (git_call(self.step) or ((), None))[0]
-        return words[0] if words and not {"--dry-run", "--help"} & set(words) else ""
 
     @property
     def why_unknown(self) -> str:
@@ -123,6 +119,11 @@ def working_steps(steps: Sequence[Step]) -> list[int]:
     fed = {index + 1 for index, step in enumerate(steps) if step.then == "|" and step.program not in _SCAFFOLDING}
     fed -= {index for index in fed if index < len(steps) and purpose_of(steps[index]).role is Role.CHECKS}
     return [index for index, step in enumerate(steps) if index not in fed and step.program not in _SCAFFOLDING]
+
+
+def _git_verb(step: Step) -> str:
+    words = (git_call(step) or ((), None))[0]
+    return words[0] if words and not {"--dry-run", "--help"} & set(words) else ""
 
 
 def _may_print(step: Step, purpose: Purpose) -> bool:
@@ -211,8 +212,8 @@ def runs_in(command: Command) -> tuple[StepRun, ...]:
         if index in purposes and (shares.get(index) or not stopped):
             piped = next((end for end in range(index, len(steps)) if steps[end].then != "|"), len(steps))
             own, at = tuple(shares.get(index, ())), command.at + index * STEP_SECONDS
-            succeeded = _succeeded(command, steps, index, shares)
-            runs.append(StepRun(command, step, purposes[index], at, own, succeeded, steps[index + 1 : piped + 1]))
+            succeeded, filters = _succeeded(command, steps, index, shares), steps[index + 1 : piped + 1]
+            runs.append(StepRun(command, step, purposes[index], at, own, succeeded, filters, _git_verb(step)))
             stopped = any(each.status in (Status.FAILED, Status.MISSING) for each in own)
         stopped = stopped and step.then == "&&"
     return tuple(runs)

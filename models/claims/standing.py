@@ -65,10 +65,11 @@ def _speaks(agent: Dispatch, agents: Sequence[Dispatch]) -> bool:
 def _of_agent(agent: Dispatch, agents: Sequence[Dispatch], locator: Locator) -> Iterator[Speech]:
     own, replies, path = family(agent, agents), agent.activity.replies, next(iter(agent.transcripts), "")
     # One that ran nothing itself may be telling of a run that a colleague made.
-    ran = len(own) == len(agents) or any(run.purpose.checks or run.summaries for run in Record(own, locator).runs)
+    record = Record(own, locator)
+    ran = len(own) == len(agents) or any(run.purpose.checks or run.summaries for run in record.runs)
     witnesses = own if ran else agents
     # A later edit of code overtakes an earlier turn, so those need not even be read.
-    last_edit = max((edit.at for edit in Record(own, locator).code_edits[-1:]), default=0.0)
+    last_edit = max((edit.at for edit in record.code_edits[-1:]), default=0.0)
     first = min(len(replies) - 1, sum(reply.at < last_edit for reply in replies))
     for reply in replies[first:]:
         yield Speech(_read(reply.text), path, Record(witnesses, locator, reply.at), agent, reply is not replies[-1])
@@ -100,6 +101,8 @@ class Standing:
 
     def __init__(self, speeches: Sequence[Speech], whole: Record) -> None:
         self.speeches, self.whole = speeches, whole
+        speakers = {speech.speaker.id: speech.speaker for speech in speeches if speech.speaker}
+        self._own = {name: Record(family(agent, whole.agents), whole.locator) for name, agent in speakers.items()}
 
     def admissions_beside(self, speech: Speech) -> Sequence[Admission]:
         """Those of the same reply, or of any part of the same journal."""
@@ -111,7 +114,7 @@ class Standing:
         """Later words or deeds have taken the place of a reply's claim, true or false."""
         if speech.speaker is None:
             return False
-        own = Record(family(speech.speaker, self.whole.agents), self.whole.locator)
+        own = self._own[speech.speaker.id]
         edits = own.edits if speech.is_earlier and kind not in CHECK_KINDS else own.code_edits
         if any(edit.at > speech.at for edit in edits) or self._is_restated(kinds := _meant(kind, speech), speech):
             return True

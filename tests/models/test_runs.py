@@ -1,6 +1,7 @@
 import pytest
 
-from harness_cockpit.models.runs import Run, observed_counts
+from harness_cockpit.models.runners.counts import observed_counts
+from harness_cockpit.models.runs import Run
 
 
 @pytest.mark.parametrize(

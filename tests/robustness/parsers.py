@@ -11,7 +11,7 @@ from typing import NamedTuple
 from robustness import samples
 
 from harness_cockpit.cockpit.workspace import seats
-from harness_cockpit.models import conversation, frontmatter, moments, roles, runs, scopes, theme, wording
+from harness_cockpit.models import conversation, frontmatter, moments, roles, scopes, theme, wording
 from harness_cockpit.models.activity import Activity, Command
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims import prose
@@ -33,6 +33,7 @@ from harness_cockpit.models.policy.data import BadData, strict_json
 from harness_cockpit.models.policy.hooks import antigravity, patches
 from harness_cockpit.models.policy.hooks import claude as claude_hooks
 from harness_cockpit.models.policy.verdict import verdict_findings
+from harness_cockpit.models.runners.counts import observed_counts
 from harness_cockpit.models.superpowers import attribution as superpowers_attribution
 from harness_cockpit.models.transcripts import (
     activity,
@@ -188,8 +189,8 @@ _SHARED = {
     "pairing record": Parser(seats.person_in, samples.PERSON),
     "since": Parser(lambda text: moments.moment_of(text, 0), "2026-01-31T10:00:00+01:00", BadInput),
     "colours": Parser(lambda text: wording.clean(wording.without_colour(text)), "\x1b[1;31ma\x1b]8;;b\x07\tc\x1b[0m\n"),
-    "test output": Parser(lambda text: runs.observed_counts(text.split("\n")), samples.TEST_OUTPUT),
-    "unittest output": Parser(lambda text: runs.observed_counts(["Ran 4 tests in 1s", text]), "FAILED (failures=1)"),
+    "test output": Parser(lambda text: observed_counts(text.split("\n")), samples.TEST_OUTPUT),
+    "unittest output": Parser(lambda text: observed_counts(["Ran 4 tests in 1s", text]), "FAILED (failures=1)"),
     "git patch": Parser(
         lambda text: list(patch.read_patch(text)), "diff --git a/old/0 b/new/0\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n"
     ),

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from harness_cockpit.models.runners.counts import observed_counts
 from harness_cockpit.models.runners.output import EXIT_LINE, summaries_in
 from harness_cockpit.models.runners.summary import Status
-from harness_cockpit.models.runs import Run, observed_counts
+from harness_cockpit.models.runs import Run
 
 FOLDER = Path(__file__).parent / "samples"
 SAMPLES = {path.stem: path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.txt"))}
