@@ -8,6 +8,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,8 @@ from repositories import LIVE, git, report_path, write, write_change
 from harness_cockpit.cockpit.commands.main import run
 
 FEW, MANY, MOST_TIMES, ROUNDS = 40, 400, 12, 3
-SHAPES = ("new files", "edited files", "half not yet dispatched", "on a branch, beside a worktree")
+OWN_BASES = ("own Bases", "own Bases, work committed")
+SHAPES = ("new files", "edited files", "half not yet dispatched", "on a branch, beside a worktree", *OWN_BASES)
 
 
 def generate(root: Path, tasks: int, shape: str) -> Path:
@@ -36,6 +38,11 @@ def generate(root: Path, tasks: int, shape: str) -> Path:
     for number in range(2, tasks + 1, 2) if shape == "half not yet dispatched" else ():
         (root / report_path(number)).unlink()
         (root / f"src/{LIVE}/part{number}.py").unlink()
+    for number in range(1, tasks + 1) if shape in OWN_BASES else ():
+        brief, head = root / report_path(number).replace(".review.", ".brief."), git(root, "rev-parse", "HEAD")
+        brief.write_text(re.sub(r"Base: .*\n", f"Base: {head}", brief.read_text()))
+        git(root, "add", f"src/{LIVE}/part{number}.py" if shape.endswith("committed") else str(brief))
+        git(root, "commit", "-q", "-m", f"Task {number}")
     return root
 
 

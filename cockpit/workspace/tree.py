@@ -2,8 +2,8 @@
 
 import os
 import stat
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.workspace.content import ABSENT, content_of, files_under, is_too_large
@@ -13,6 +13,7 @@ from harness_cockpit.models.changes import Change, ChangeKind
 from harness_cockpit.models.scopes import is_under
 
 _Counts = tuple[int | None, int | None]
+_RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", *DIFF_OPTIONS)
 
 
 class _Entry(NamedTuple):
@@ -25,7 +26,7 @@ class _Entry(NamedTuple):
 
 def changes_between(git: Git, base: str, head: str) -> Iterator[Change]:
     """Between two commits. A change's digest is its blob's id."""
-    parts = split_nul(git.read("diff", "--raw", "-z", "--no-renames", "--no-abbrev", *DIFF_OPTIONS, base, head, "--"))
+    parts = split_nul(git.read("diff", *_RAW, base, head, "--"))
     kinds = {"A": ChangeKind.ADDED, "D": ChangeKind.DELETED}
     for facts, path in zip(parts[::2], parts[1::2], strict=True):
         *_, blob, status = facts.split()
@@ -38,8 +39,9 @@ class WorkingTree:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._changes: dict[str, tuple[Change, ...]] = {}
-        # Tasks with different Bases share most of their changes.
-        self._change = cache(self._describe)
+        # By path and by what `diff --raw` says of its sides: tasks with different Bases share most of their changes.
+        self._examined: dict[tuple[str, str], Change | None] = {}
+        self._large: set[tuple[str, str]] = set()
         self._landed: dict[str, frozenset[str]] = {}
 
     @cached_property
@@ -75,7 +77,7 @@ class WorkingTree:
         for path in self._index[1]:
             folder = self._git.top / path
             if self._git.from_root(path) not in self._submodules and os.path.realpath(folder) == str(folder):
-                strays = (self._change(f"{path}/{file}", None, None) for file in files_under(folder))
+                strays = (self._describe(f"{path}/{file}", None, None) for file in files_under(folder))
                 found += filter(None, strays)
         return found
 
@@ -109,27 +111,41 @@ class WorkingTree:
             self._changes[commit] = tuple(found[path] for path in sorted(found))
         return self._changes[commit]
 
-    def _find_changes(self, commit: str) -> Iterator[Change]:
+    @cached_property
+    def _untracked(self) -> set[str]:
+        return {path for path, tag in self._listing.items() if tag == "?"}
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        """Git does not look at a file marked assume-unchanged or skip-worktree; a sparse checkout lacks the latter."""
+        marked = ((path, tag) for path, tag in self._listing.items() if tag in "hSs")
+        return {path for path, tag in marked if tag == "h" or os.path.lexists(self._git.top / path)}
+
+    def _find_changes(self, commit: str) -> Iterable[Change]:
         # This opens no file, so it also lists those that were only touched.
-        touched = self._differing(commit)
-        untracked = {path for path, tag in self._listing.items() if tag == "?"}
-        # Git does not look at a file marked assume-unchanged or skip-worktree; a sparse checkout lacks the latter.
-        hidden = {
-            path
-            for path, tag in self._listing.items()
-            if tag == "h" or (tag in "Ss" and os.path.lexists(self._git.top / path))
-        }
+        parts = split_nul(self._git.read("diff", *_RAW, commit, "--"))
+        sides = dict.fromkeys(self._untracked | self._hidden, "") | dict(zip(parts[1::2], parts[::2], strict=True))
+        if new := {path: side for path, side in sides.items() if (path, side) not in self._examined}:
+            self._examine(commit, new, sides)
+        return filter(None, map(self._examined.get, sides.items()))
+
+    def _examine(self, commit: str, new: Mapping[str, str], sides: Mapping[str, str]) -> None:
+        touched = {path for path, side in new.items() if side}
+        untracked, hidden = self._untracked.intersection(new), self._hidden.intersection(new)
         # An untracked file that the commit has is among the touched: to git it is deleted.
-        in_commit = self._entries(commit, touched | hidden)
-        large = {path for path in touched if is_too_large(self._git.top / path)}
-        large |= {path for path in touched & in_commit.keys() if in_commit[path].size > MOST_BYTES}
-        counts = self._line_counts(commit, touched, large)
+        in_commit = self._entries(commit, {path for path in touched if not new[path].endswith("A")} | hidden)
+        for path in touched:
+            if is_too_large(self._git.top / path) or (path in in_commit and in_commit[path].size > MOST_BYTES):
+                self._large.add((path, new[path]))
+        large = {path for path, side in self._large if sides.get(path) == side}
+        counts = self._line_counts(commit, touched, large, every=len(new) == len(sides))
         # Git also reports a binary file that was only touched, and one that merely left the index.
         doubtful = untracked | hidden | {path for path, (added, _) in counts.items() if added is None}
         same = self._same_as({path: in_commit[path] for path in doubtful & in_commit.keys()})
-        for path in (counts.keys() | untracked | hidden) - same:
-            if change := self._change(path, in_commit.get(path), None if path in untracked else counts.get(path)):
-                yield change
+        changed = (counts.keys() | untracked | hidden) - same
+        for path, side in new.items():
+            lines = None if path in untracked else counts.get(path)
+            self._examined[path, side] = self._describe(path, in_commit.get(path), lines) if path in changed else None
 
     def _describe(self, path: str, before: _Entry | None, counts: _Counts | None) -> Change | None:
         """With no counts, all its lines are new."""
@@ -152,11 +168,13 @@ class WorkingTree:
             split_nul(self._git.read("diff", "--name-only", "-z", "--no-renames", *DIFF_OPTIONS, revisions, "--"))
         )
 
-    def _line_counts(self, commit: str, paths: Collection[str], large: Collection[str]) -> dict[str, _Counts]:
+    def _line_counts(
+        self, commit: str, paths: Collection[str], large: Collection[str], *, every: bool
+    ) -> dict[str, _Counts]:
         """Without text files that were only touched. Git reads all that it counts, so it is kept off the large ones."""
         # To name a file that a folder has replaced is to name all in that folder.
         counts: dict[str, _Counts] = {p: (None, None) for p in paths if any(is_under(each, [p]) for each in large)}
-        for batch in in_batches(path for path in paths if path not in counts) if large else [[]]:
+        for batch in [[]] if every and not large else in_batches(path for path in paths if path not in counts):
             output = self._git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, commit, "--", *batch)
             for added, removed, path in (entry.split("\t", 2) for entry in split_nul(output)):
                 counts[path] = (None, None) if added == "-" else (int(added), int(removed))

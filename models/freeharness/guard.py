@@ -120,6 +120,13 @@ class PeerFile(NamedTuple):
     home: str
     stem: str
     in_scope: bool
+    # All of the above as text. The tallies of many Bases share a file, so it is made once.
+    facts: str
+
+    @classmethod
+    def of(cls, change: Change, home: str, stem: str, *, in_scope: bool) -> "PeerFile":
+        facts = (change.path, change.digest, change.stat, change.kind.value, home, stem, in_scope)
+        return cls(change, home, stem, in_scope, repr(facts))
 
     def excuse(self, home: str) -> Excuse:
         return _of_peer(
@@ -136,9 +143,7 @@ class PeerFiles:
 
     @classmethod
     def of(cls, by_path: Mapping[str, PeerFile]) -> "PeerFiles":
-        # Its own repr is slow, and there is one for each Base.
-        facts = [(f.change.path, f.change.digest, f.change.stat, f.change.kind.value, *f[1:]) for f in by_path.values()]
-        return cls(digest(repr(facts)), by_path) if by_path else cls()
+        return cls(digest("".join([file.facts for file in by_path.values()])), by_path) if by_path else cls()
 
 
 class Guarded(Value):

@@ -42,6 +42,9 @@ class Crew:
         self._here, self._every = here, every
         self.scopes = ScopeIndex([task.brief.scope for task in here])
         self._holders: dict[str, list[Task]] = {}
+        self._held_files: dict[str, PeerFile] = {}
+        # By task: the paths in its scope, of those that were asked about.
+        self.held = defaultdict[str, list[str]](list)
 
     @cached_property
     def _claimants(self) -> dict[str, list[Task]]:
@@ -59,7 +62,18 @@ class Crew:
         """Those whose scope allows it."""
         if path not in self._holders:
             self._holders[path] = [self._here[place] for place in self.scopes.allowing(path)]
+            for task in self._holders[path]:
+                self.held[task.id].append(path)
         return self._holders[path]
+
+    def held_file(self, path: str, change: Change) -> PeerFile | None:
+        """As the file of the first task whose scope allows it. Most changes are the same from every Base."""
+        if (file := self._held_files.get(path)) and file.change is change:
+            return file
+        if not (holders := self.holders(path)):
+            return None
+        file = self._held_files[path] = PeerFile.of(change, holders[0].change, holders[0].stem, in_scope=True)
+        return file
 
     def claimants(self, path: str) -> Sequence[Task]:
         return self._claimants.get(path, ())
@@ -73,18 +87,17 @@ class Crew:
 class Tally:
     def __init__(self, changes: CodeChanges, crew: Crew, is_work_of: Callable[[Task, str], bool]) -> None:
         """`is_work_of` says whether a claimant's work on a path is newer than the commit."""
-        self._changes, self._in_scope, files = changes, defaultdict[str, list[str]](list), {}
+        self._changes, self._crew, files = changes, crew, {}
         for path, change in changes.by_path.items():
-            holders = crew.holders(path)
-            for task in holders:
-                self._in_scope[task.id].append(path)
-            owner = holders[0] if holders else next((t for t in crew.claimants(path) if is_work_of(t, path)), None)
-            if owner:
-                files[path] = PeerFile(change, owner.change, owner.stem, in_scope=bool(holders))
+            if file := crew.held_file(path, change):
+                files[path] = file
+            elif owner := next((task for task in crew.claimants(path) if is_work_of(task, path)), None):
+                files[path] = PeerFile.of(change, owner.change, owner.stem, in_scope=False)
         self.peer_files = PeerFiles.of(files if len(files) > MOST_LISTED else {})
         self._open = changes.by_path.keys() - self.peer_files.by_path.keys()
 
     def concerning(self, task: Task, named: Collection[str]) -> list[Change]:
         """All but the peers' files that are neither in its scope nor `named` by its handoff or its transcripts."""
-        paths = {*self._open, *self._in_scope.get(task.id, ()), *self._changes.among(named)}
+        in_scope = filter(self._changes.by_path.__contains__, self._crew.held.get(task.id, ()))
+        paths = {*self._open, *in_scope, *self._changes.among(named)}
         return [self._changes.by_path[path] for path in sorted(paths)]

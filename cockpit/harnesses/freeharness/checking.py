@@ -56,6 +56,7 @@ def _check_all(
     agents = {task.id: workers(dispatches.get(task.id, ())) for task in journals.in_flight}
     placing, placed = Placing(home, inquiry.locator), {home: list[Task]()}
     sessions = _working_sessions(inquiry)
+    home.look_up(task.brief.base for task in journals.in_flight)
     for task in journals.in_flight:
         agents[task.id] += _sessions_on(task, sessions) if not agents[task.id] else ()
         placed.setdefault(placing.checkout_of(task, agents[task.id]), []).append(task)

@@ -1,12 +1,14 @@
 """In which checkout a task's code is, and which commit its changes are counted from."""
 
 import os
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.git import Git, GitError
+from harness_cockpit.cockpit.workspace.commits import resolve_commits
+from harness_cockpit.cockpit.workspace.git import Git, GitError, in_batches
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.cockpit.workspace.worktrees import fork_point
 from harness_cockpit.models.burn import Dispatch
@@ -29,6 +31,14 @@ class Checkout:
         self._commits: dict[str, tuple[str | None, bool]] = {}
         self._changes: dict[str, CodeChanges] = {}
         self._on_branch: dict[str, tuple[str, CodeChanges]] = {}
+
+    def look_up(self, revisions: Iterable[str | None]) -> None:
+        """Settles in two calls those that are ids of HEAD's ancestors. `commit` takes two for each of the rest."""
+        for batch in in_batches({each for each in revisions if each and re.fullmatch("[0-9a-f]{7,64}", each)}):
+            with suppress(GitError):
+                found = {sha: commit for sha, commit in resolve_commits(self.git, batch).items() if commit}
+                astray = set(self.git.read("rev-list", *found.values(), f"^{self.head}", "--").decode().split())
+                self._commits |= {sha: (commit, True) for sha, commit in found.items() if commit not in astray}
 
     def commit(self, revision: str | None) -> tuple[str | None, bool]:
         """The commit that a Base names, and whether HEAD descends from it."""
