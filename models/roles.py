@@ -13,17 +13,26 @@ _ROLE = re.compile(
 
 
 @lru_cache(maxsize=4096)
-def _reviews(*descriptions: str) -> bool:
-    """The first word that names a role decides: `fix-review-findings` is a worker."""
+def _reviews(*descriptions: str) -> bool | None:
+    """The first word that names a role decides: `fix-review-findings` is a worker. None if no word does."""
     role = next(filter(None, (_ROLE.search(text.lower()) for text in descriptions)), None)
-    return role is not None and role["reviewer"] is not None
+    return None if role is None else role["reviewer"] is not None
 
 
-def is_reviewer(dispatch: Dispatch) -> bool:
+def _descriptions(dispatch: Dispatch) -> tuple[str, ...]:
     # Further on, any worker's prompt speaks of its review package.
     opening = re.split(r"[.:]\s|\n", dispatch.prompt[:120])[0]
     opening = re.sub(r"(?i)\S*/\S*|review (?:package|file)", "", opening)
-    return _reviews(dispatch.name or "", dispatch.agent_type, dispatch.description, opening)
+    return dispatch.name or "", dispatch.agent_type, dispatch.description, opening
+
+
+def is_reviewer(dispatch: Dispatch) -> bool:
+    return _reviews(*_descriptions(dispatch)) is True
+
+
+def is_implementer(dispatch: Dispatch) -> bool:
+    """It was sent as one. A dispatch that names no role is neither this nor a reviewer."""
+    return _reviews(*_descriptions(dispatch)) is False
 
 
 def round_parts(dispatches: Sequence[Dispatch], rounds: int) -> dict[str, Part]:

@@ -21,6 +21,8 @@ class ProjectDetail(Detail):
     awaiting: tuple[Review, ...]
     # Empty unless it is a brief or a goal.
     ladder: tuple[Rung, ...] = ()
+    # The phases with a passed review that their own implementer wrote.
+    self_approved: frozenset[str] = frozenset()
 
     def proof(self, digits: str) -> Proof:
         proof = self.evidence.proof(digits, finished=self.project.finished)
@@ -46,6 +48,8 @@ class ProjectDetail(Detail):
         review = review_of(phase, self.project)
         if not is_reviewed(phase, self.project):
             found.append(f"its review is {review.status}" if review else "it has no review")
+        if phase.id in self.self_approved:
+            found.append("its implementer wrote the passed review itself")
         return found
 
     def _public_anchor(self, sha: Sha | None) -> dict[str, object] | None:

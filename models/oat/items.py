@@ -1,11 +1,12 @@
 """Projects and git's evidence, as rows of the board."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Step, Tone, Urgency
-from harness_cockpit.models.burn import Burn
+from harness_cockpit.models.burn import Burn, Dispatch
 from harness_cockpit.models.findings import Finding, error, info, warning
+from harness_cockpit.models.oat.authorship import self_approvals
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.drift import MISREAD
 from harness_cockpit.models.oat.evidence import Evidence, Proof
@@ -127,12 +128,26 @@ def _step(project: Project) -> Step | None:
     )
 
 
-def item_of(project: Project, key: Key, evidence: Evidence, burn: Burn | None = None) -> Item:
+def item_of(
+    project: Project,
+    key: Key,
+    evidence: Evidence,
+    burn: Burn | None = None,
+    agents: Sequence[Dispatch] = (),
+    yours: Collection[str] = (),
+) -> Item:
+    """`agents` are all that the transcripts show, and `yours` the phases that were accepted in the cockpit."""
+    approvals = self_approvals(project, burn, agents) if burn and not project.finished else ()
+    forged = [(phases, finding) for phases, finding in approvals if not all(phase in yours for phase in phases)]
     ladder = ladder_of(project, evidence.committed.get(project.home.folder)) if project.mode.counts_phases else ()
     detail = ProjectDetail(
-        project=project, evidence=evidence, awaiting=awaiting(project.reviews, evidence.diverged), ladder=tuple(ladder)
+        project=project,
+        evidence=evidence,
+        awaiting=awaiting(project.reviews, evidence.diverged),
+        ladder=tuple(ladder),
+        self_approved=frozenset(phase for phases, _ in forged for phase in phases),
     )
-    findings = list(project.findings)
+    findings = [*project.findings, *(finding for _, finding in forged)]
     if project.mode.counts_phases:
         findings += (*_anchor_findings(detail), *evidence.history.get(project.home.folder, ()))
         findings += () if project.finished else unreviewed_findings(project)

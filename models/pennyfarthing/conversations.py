@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.pennyfarthing.signals import Kind, Signal, beyond_protocol, command_in, signals_in
+from harness_cockpit.models.pennyfarthing.workflows import REVIEWER
 from harness_cockpit.models.transcripts.records import Remark, Speaker
+from harness_cockpit.models.transcripts.remarks import MOST_OF_EACH_SPEAKER
 
 _SESSION_FILE = re.compile(r"\.session/([\w.-]{1,100})-session\.md")
 _START = re.compile(r"""(?:agent-session\.sh["']? start|\bpf agent start) ["']?([a-z][a-z-]{0,39})""")
@@ -51,6 +53,19 @@ class Conversation:
 
     def activation(self, agents: Collection[str]) -> Activation | None:
         return next((each for each in self._activations if each.agent in agents), None)
+
+    def agent_at(self, at: float, agents: Collection[str]) -> str | None:
+        """None where another may have taken over: in remarks that are no longer kept, or when asked in plain words."""
+        started = next((each for each in self._activations if each.at <= at and each.agent in agents), None)
+        if started is None:
+            return None
+        for speaker in (Speaker.PERSON, Speaker.SKILL):
+            said = [each for each in self.session.remarks if each.speaker is speaker]
+            if len(said) >= MOST_OF_EACH_SPEAKER and said[0].at > started.at:
+                return None
+            if any(started.at < each.at <= at and "review" in each.text.lower() for each in said):
+                return started.agent if started.agent == REVIEWER else None
+        return started.agent
 
     def prefix(self, agents: Collection[str]) -> str | None:
         """How an agent's command was last spelled here."""

@@ -10,6 +10,7 @@ from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import Finding, errors, warning
 from harness_cockpit.models.pennyfarthing.assessments import Verdict
+from harness_cockpit.models.pennyfarthing.authorship import self_approvals
 from harness_cockpit.models.pennyfarthing.conversations import Conversation
 from harness_cockpit.models.pennyfarthing.details import StoryDetail, TalkDetail
 from harness_cockpit.models.pennyfarthing.journals import HARNESS, Journals, Shelf
@@ -120,17 +121,20 @@ def _live_item(story: Story, key: Key, placed: Sequence[Placed], cast: Cast, led
     command = wait.command if wait else cast.command(story.owner, talk) if story.owner else ""
     (state, tone), steps, burn = _state(story, wait), story.session.steps, _burn(placed, ledger, now)
     heard = _heard(talk, cast, wait) | {"story": story, "next_command": command, "checking": ledger is None}
+    forged = tuple(
+        self_approvals(story, [each.talk for each in placed], ledger.dispatches, cast.agents) if ledger else ()
+    )
     return _row(
         story,
         key,
         state=state,
-        tone=tone,
+        tone=Tone.BAD if forged else tone,
         detail=StoryDetail.model_validate(heard),
         need=wait and wait.need,
         progress=_progress(story),
         burn=burn,
         work=_work(story, burn, in_rework=state == "rework"),
-        findings=(*_conduct(wait), *story.findings),
+        findings=(*forged, *_conduct(wait), *story.findings),
         finished=story.done,
         updated=wait.since if wait else story.source.modified,
         badge=f"step {steps.current}" if steps and steps.current and not steps.done else story.phase or "",

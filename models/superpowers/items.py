@@ -1,6 +1,6 @@
 """Runs and their tasks as items of the board."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import InstanceOf
 
@@ -9,10 +9,11 @@ from harness_cockpit.models.burn import Dispatch, Ledger, burn_of
 from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import errors
+from harness_cockpit.models.log import LogEntry
 from harness_cockpit.models.roles import round_parts
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.superpowers.attribution import attribute
-from harness_cockpit.models.superpowers.authorship import self_approvals
+from harness_cockpit.models.superpowers.authorship import rests_on_foreign_ruling, self_approvals
 from harness_cockpit.models.superpowers.dating import Dated, line_dates, with_dates
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, span_findings
 from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
@@ -109,7 +110,13 @@ def _work(detail: TaskDetail, dispatches: Sequence[Dispatch] | None, written: fl
 
 
 def _task_item(
-    run: Run, parent: Key, detail: TaskDetail, dated: Dated | None, dispatches: Sequence[Dispatch] | None, now: float
+    run: Run,
+    parent: Key,
+    detail: TaskDetail,
+    dated: Dated | None,
+    dispatches: Sequence[Dispatch] | None,
+    now: float,
+    only: Mapping[Key, Sequence[LogEntry]] | None,
 ) -> Item:
     task, review, papers = detail.task, detail.task.review, detail.task.papers
     is_over = run.finished and now - (task.written or 0.0) > _SQUASH_SECONDS
@@ -119,14 +126,17 @@ def _task_item(
     complete = task.state is State.COMPLETE
     filed = [source.modified for source in papers.sources if source.modified]
     updated = max([*filed, dated.at] if dated else filed, default=None)
+    key, need = parent._replace(kind=TASK, id=f"{run.id}/{task.id}"), _need(task)
+    if only is not None and not (need or is_over) and rests_on_foreign_ruling(task, only.get(key, ())):
+        need = Need(urgency=Urgency.RULING, reason="ruled in the ledger, not by you")
     return Item(
-        key=parent._replace(kind=TASK, id=f"{run.id}/{task.id}"),
+        key=key,
         title=task.title or f"Task {task.id}",
         path=task.place.path,
         state=task.state,
         tone=Tone.BAD if errors(findings) else TONES[task.state],
         detail=detail,
-        need=_need(task),
+        need=need,
         burn=burn_of(dispatches, None, now, parts=parts, open_by_round=review.open_by_round) if dispatches else None,
         findings=findings,
         journals=(
@@ -136,7 +146,7 @@ def _task_item(
             *(papers.reviews[-1].journal("Review") if papers.reviews else ()),
         ),
         parent=parent,
-        finished=complete and not errors(findings),
+        finished=complete and not need and not errors(findings),
         idle=task.state is State.PENDING,
         updated=updated,
         maybe_older=dated is not None and not dated.exact and dated.at > max(filed, default=0.0),
@@ -155,8 +165,14 @@ def _details(run: Run, evidence: Evidence | None) -> Iterator[TaskDetail]:
 
 
 def board_items(
-    runs: Sequence[Run], evidence: Evidence | None, ledger: Ledger | None, root: str, now: float
+    runs: Sequence[Run],
+    evidence: Evidence | None,
+    ledger: Ledger | None,
+    root: str,
+    now: float,
+    only: Mapping[Key, Sequence[LogEntry]] | None = None,
 ) -> Iterator[Item]:
+    """`only` is the log, when only the cockpit's own decisions count."""
     dispatched = attribute(ledger.dispatches if ledger else (), runs)
     for undated in runs:
         dates = line_dates(undated, evidence.dates.get(undated.folder, {}) if evidence else {})
@@ -170,10 +186,12 @@ def board_items(
                 dates.get(each.task.id),
                 dispatched.get((run.id, each.task.id), () if ledger else None),
                 now,
+                only,
             )
             for each in _details(run, evidence)
         )
         finished = run.finished and not any(errors(each) for each in (run.findings, *(task.findings for task in tasks)))
+        finished = finished and not any(task.need for task in tasks)
         counted_tasks, unreadable = run.counted_tasks, run.ledger.problem is not None
         yield Item(
             key=key,

@@ -22,13 +22,20 @@ from harness_cockpit.models.transcripts.records import (
 )
 from harness_cockpit.models.transcripts.shell import documents_in, git_call, steps_of, without_documents
 from harness_cockpit.models.transcripts.shell_edits import ShellEdit, shell_edits
-from harness_cockpit.models.transcripts.verdict_lines import journal_written, verdict_lines
+from harness_cockpit.models.transcripts.verdict_lines import (
+    WHOLE,
+    is_gated,
+    journal_written,
+    passing_lines,
+    verdict_lines,
+)
 from harness_cockpit.models.wording import one_line
 
 T = TypeVar("T")
 
 LONGEST_COMMAND = 4096
 COMPACTED = "its earlier history was compacted"
+_MOST_PASSES = 60
 _LONGEST_REPLY, _LONGEST_CHANGE, _LONGEST_TITLE = 32_768, 600, 200
 _MOST_REMEMBERED, _MOST_TODOS, _MOST_IDS = 128, 100, 8
 _GIT_CHARACTERS = 2**13
@@ -101,9 +108,20 @@ def _changed_lines(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
         yield from (line for line in before | after if line and (line in before) != (line in after))
 
 
-def _verdicts(path: str, pairs: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+def _passes_added(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """In order, since a line may be known by the one before it."""
+    for before, after in pairs:
+        old = Counter(passing_lines(before))
+        for line in passing_lines(after):
+            old[line] -= 1
+            if old[line] < 0:
+                yield line
+
+
+def _verdicts(path: str, pairs: Iterable[tuple[str, str]], *, whole: bool) -> tuple[str, ...]:
     if not path.endswith(".md") or "/sdd/" not in path:
-        return ()
+        added = tuple(_passes_added(pairs))[-_MOST_PASSES:] if is_gated(path) else ()
+        return (WHOLE, *added) if added and whole else added
     new = (Counter(verdict_lines(after)) - Counter(verdict_lines(before)) for before, after in pairs)
     return tuple(line for lines in new for line in lines.elements())
 
@@ -135,7 +153,8 @@ class Recorder:
         if hidden and not any(edit.path.endswith(hidden) for edit in edits):
             edits = [*edits, ShellEdit(0, posixpath.join(self._origin.cwd or "", hidden), EditKind.CHANGED)]
         for number, (step, path, kind) in enumerate(edits):
-            key, verdicts = f"{tool_use}#{number}", _verdicts(path, [("", script)])
+            whole = kind is EditKind.WRITTEN and ">>" not in script and "tee -a" not in script
+            key, verdicts = f"{tool_use}#{number}", _verdicts(path, [("", script)], whole=whole)
             self._deeds.append(Deed(key, self._call, DeedKind.EDIT, path, self._origin, "", kind, step, verdicts))
 
     def edit(
@@ -148,7 +167,7 @@ class Recorder:
         lines = "\n".join(_changed_lines(pairs))
         place = posixpath.normpath(posixpath.join(self._origin.cwd or "", path[:LONGEST_COMMAND]))
         self.add(key, DeedKind.EDIT, place, lines if len(lines) <= _LONGEST_CHANGE else "", kind)
-        if verdicts := _verdicts(place, [*pairs, ("", content)]):
+        if verdicts := _verdicts(place, [*pairs, ("", content)], whole=kind in (EditKind.WRITTEN, EditKind.CREATED)):
             self._deeds[-1] = replace(self._deeds[-1], verdicts=verdicts)
 
     def said(self, key: str, text: str) -> None:

@@ -4,6 +4,8 @@ import re
 
 SELF_APPROVED = "self-approved"
 HANDOFF = "files_changed"
+# Among the `passing_lines` of a call that wrote the whole file.
+WHOLE = "*"
 _DECIDES = re.compile(
     r"\b(?:(?:accept|return|reject)(?:ed)?|approved?|lgtm|no (?:\w+ ){0,2}(?:findings|issues)|looks good)\b|ruling\b"
     rf"|\btask \w+ (?:complete|parked)|\bround \d|^\d+ \d+$|^{HANDOFF}$"
@@ -12,12 +14,29 @@ _DECIDES = re.compile(
 _BREAK = re.compile(r"""\\n|[\n"']""")
 _JOURNAL = re.compile(r"\.\w{1,20}/sdd/[\w./-]{1,200}\.md")
 _TARGET = re.compile(r"""(?:>|\btee -a) ?["']?([^\s"'>]{1,400})""")
+# Pennyfarthing's sessions, WF-KERNEL's capsules, and OAT's plans and reviews, whose root can be anywhere.
+_GATED = re.compile(r"(?:\.session/[^/]+-session\.md|Harness/tasks/.+\.(?:md|json)|/plan\.md|/reviews/[^/]+\.md)$")
+_PASSES = re.compile(r"\b(?:pass(?:ed)?|approved?|lgtm)\b|review|reflect|verif")
+_JSON_COLON = re.compile(r'\\?": ?\\?"')
 _MOST, _LONGEST = 24, 100
 
 
+def words_in(line: str) -> str:
+    return " ".join(re.findall(r"\w+", line[: 4 * _LONGEST].lower()))[:_LONGEST]
+
+
 def verdict_lines(text: str) -> tuple[str, ...]:
-    pieces = (" ".join(re.findall(r"\w+", piece[: 4 * _LONGEST].lower()))[:_LONGEST] for piece in _BREAK.split(text))
-    return tuple(piece for piece in pieces if _DECIDES.search(piece))[-_MOST:]
+    return tuple(filter(_DECIDES.search, map(words_in, _BREAK.split(text))))[-_MOST:]
+
+
+def is_gated(path: str) -> bool:
+    """Whether it may be a journal whose verdicts are known by their `passing_lines`."""
+    return _GATED.search(path) is not None
+
+
+def passing_lines(text: str) -> list[str]:
+    """Those that pass something, and those that name the check which a later line may pass."""
+    return list(filter(_PASSES.search, map(words_in, _BREAK.split(_JSON_COLON.sub(": ", text)))))
 
 
 def journal_written(script: str) -> str | None:

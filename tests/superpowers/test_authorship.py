@@ -1,6 +1,6 @@
 import pytest
 
-from support.repo import codes
+from support.repo import codes, write_settings
 from support.transcripts import Transcript
 
 RUN = ".superpowers/sdd/login"
@@ -28,3 +28,16 @@ def test_only_the_controller_says_that_a_task_passed_review(repo, author, line, 
     (implementer if author == "implementer" else controller).run(f'echo "{line}" >> {LEDGER}')
     task = repo.item("login/1")
     assert (codes(task, "error"), bool(task["needs_you"])) == (found, bool(found))
+
+
+@pytest.mark.parametrize("due", ["Task 1: fix round 5/5 (0 addressed, 1 open)", "Task 1: BLOCKED — no key"])
+@pytest.mark.parametrize("after", ["", "Task 1: complete\n"])
+def test_a_setting_makes_only_your_own_ruling_count(repo, due, after):
+    repo.write("plan.md", "# Login\n\n### Task 1: Lock\n")
+    repo.write(LEDGER, f"# SDD ledger — plan: plan.md\n{due}\n{RULED}\n{after}")
+    assert not repo.item("login/1", "--all")["needs_you"]
+    write_settings("only_own_decisions = true\n")
+    assert "not by you" in str(repo.item("login/1")["needs_you"])
+    ruling = ("--finding", "it leaks", "--decision", "let it be", "--cost", "a restart")
+    assert repo.cockpit("rule", "login/1", *ruling).code == 0
+    assert not repo.item("login/1", "--all")["needs_you"]

@@ -10,6 +10,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
+from harness_cockpit.models.log import LogEntry, Outcome
 from harness_cockpit.models.oat.anchors import Repair, repairs, started_after
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.drift import MISREAD
@@ -80,6 +81,10 @@ class AcceptPhase(_PhaseAction):
         _PHASE,
         FormField(name="override", label="Override", help="Why you accept it, if anything is missing.", required=False),
     )
+
+    @classmethod
+    def phases_in(cls, log: Sequence[LogEntry]) -> set[str]:
+        return {e.summary.rpartition(" ")[2] for e in log if e.action == cls.name and e.outcome is Outcome.DONE}
 
     def is_due(self, item: Item) -> bool:
         return any(phase.standing is Standing.ACTIVE for phase in project_of(item).phases)

@@ -40,8 +40,11 @@ class OatAdapter(Adapter[Journals, Evidence]):
         yield from (unreadable_item(moment.root, HARNESS, "configuration", problem) for problem in journals.problems)
         projects = journals.projects
         burns = project_burns(moment.ledger.dispatches if moment.ledger else (), projects, moment.now)
+        agents = (*moment.ledger.sessions, *moment.ledger.dispatches) if moment.ledger else ()
         for project, item_id, burn in zip(projects, item_ids(projects), burns, strict=True):
-            yield item_of(project, Key(moment.root, HARNESS, KIND, item_id), evidence or Evidence(), burn)
+            key = Key(moment.root, HARNESS, KIND, item_id)
+            yours = AcceptPhase.phases_in(moment.log.get(key, ()))
+            yield item_of(project, key, evidence or Evidence(), burn, agents, yours)
 
     def views(self, item: Item) -> "Sequence[View]":
         from harness_cockpit.widgets.oat import views_of

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.commits import commits_between, remembered
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, GitError, split_nul
+from harness_cockpit.cockpit.workspace.commits import commits_between, log_of, remembered
+from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding
@@ -29,9 +29,8 @@ def _anchors_at(git: Git, commit: str, path: str) -> Anchored:
 
 def _versions(git: Git, head: str, path: str) -> list[Anchored]:
     """The journal at each commit that touched an anchor, oldest first."""
-    options = ("-z", "--first-parent", "--no-patch", "--format=%H", f"-n{_MOST_VERSIONS}", "-G(Base|Head)")
-    commits = split_nul(git.read("log", *options, *DIFF_OPTIONS, head, "--", git.from_top(path)))
-    return [remembered(_anchors_at, git, commit, path) for commit in reversed(commits)]
+    commits = log_of(git, "--first-parent", f"-n{_MOST_VERSIONS}", "-G(Base|Head)", head, under=[path])
+    return [remembered(_anchors_at, git, commit.id, path) for commit in reversed(commits)]
 
 
 def _keeper(project: Project, git: Git, root: Path) -> tuple[Git, str]:

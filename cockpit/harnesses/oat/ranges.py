@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.harnesses.oat import HOME
-from harness_cockpit.cockpit.workspace.commits import range_subject, resolve_commits
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
+from harness_cockpit.cockpit.workspace.commits import log_of, range_subject, resolve_commits
+from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.worktrees import TRUNKS
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import Change
@@ -63,13 +63,11 @@ def review_range(project: Project, scope: str, git: Git) -> ReviewRange:
 
 
 def _tasks_by_path(git: Git, found: ReviewRange) -> dict[str, list[str]]:
-    options = ("-z", "--reverse", "--name-only", "--no-renames", "--format=%x01%s", *DIFF_OPTIONS)
-    tasks, task = defaultdict(list), None
-    for entry in split_nul(git.read("log", *options, f"{found.base}..{found.head}", "--")):
-        if entry.startswith("\x01"):
-            task = task_of_commit(entry)
-        elif task:
-            tasks[git.from_root(entry.removeprefix("\n"))].append(task)
+    tasks = defaultdict(list)
+    for commit in log_of(git, "--reverse", f"{found.base}..{found.head}", with_paths=True):
+        if task := task_of_commit(commit.subject):
+            for path in commit.paths:
+                tasks[path].append(task)
     return tasks
 
 

@@ -35,7 +35,8 @@ class Superpowers(Adapter[Runs, Evidence]):
         return replace(gather_evidence(journals, inquiry), dates=remembered_dates(journals, inquiry.workspace.store))
 
     def items(self, journals: Runs, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
-        return board_items(journals, evidence, moment.ledger, moment.root, moment.now)
+        only = moment.log if moment.only_own_decisions and evidence else None  # the log is read with the evidence
+        return board_items(journals, evidence, moment.ledger, moment.root, moment.now, only)
 
     def views(self, item: Item) -> "Sequence[View]":
         from harness_cockpit.widgets.superpowers import PLAN_VIEWS, TASK_VIEWS

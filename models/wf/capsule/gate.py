@@ -123,6 +123,12 @@ def gate_of(capsule: Capsule) -> tuple[Point, ...]:
     return tuple(points)
 
 
+def is_met_by(capsule: Capsule, point: Point, claims: Sequence[Claim]) -> bool:
+    """Whether a point of the gate would hold on these claims alone."""
+    demands = (demand for demand in _DEMANDS[capsule.tier] if demand.check is point.check)
+    return all(_point(demand, claims).outcome is Outcome.RECORDED for demand in demands)
+
+
 def gate_findings(capsule: Capsule, gate: Sequence[Point]) -> Iterator[Finding]:
     """Work that was given up was never accepted, and needs no gate."""
     said = capsule.said("status") or capsule.phase_line

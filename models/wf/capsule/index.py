@@ -8,7 +8,7 @@ from typing import NamedTuple
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, Place
 from harness_cockpit.models.markdown import Markdown, named_cells, plain
-from harness_cockpit.models.wf.capsule.located_json import first_of, read_json
+from harness_cockpit.models.wf.capsule.located_json import first_of, read_object
 from harness_cockpit.models.wf.capsule.state_file import Said
 from harness_cockpit.models.wf.capsule.vocabulary import State, is_nothing, phase_of, quoted, state_of
 
@@ -66,7 +66,7 @@ def parse_task_index(document: Document) -> Index:
 
 
 def parse_derived_index(document: Document) -> Index:
-    json, listings = read_json(document), {}
+    json, listings = read_object(document), {}
     tasks = json.data.get("tasks")
     for number, task in enumerate(tasks if isinstance(tasks, list) else ()):
         if isinstance(task, dict):

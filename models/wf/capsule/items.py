@@ -13,6 +13,7 @@ from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import Finding, Severity
 from harness_cockpit.models.wf.capsule.agreement import disagreements
+from harness_cockpit.models.wf.capsule.authorship import self_approvals
 from harness_cockpit.models.wf.capsule.capsule import Capsule
 from harness_cockpit.models.wf.capsule.claims import Check, Verdict
 from harness_cockpit.models.wf.capsule.conduct import (
@@ -156,6 +157,7 @@ def item_of(audit: Audit, root: str, between: Sequence[Finding], crew: Crew | No
     capsule, findings = audit.capsule, [*audit.findings, *between]
     if crew:
         findings += controller_findings(capsule, crew)
+        findings += () if capsule.archived else self_approvals(capsule, audit.gate, crew)
         findings += packet_findings([packet_sent(each) for each in crew.dispatches]) if capsule.under_kernel else ()
         findings += () if any(f.code == "write-overlap" for f in between) else live_overlaps(capsule, crew, now)
     # Finished work folds away and never queues, so a task that was closed against its rules is not finished.

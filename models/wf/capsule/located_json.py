@@ -1,15 +1,14 @@
 """A JSON object, with the line of each key and list entry near its top."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, Place, error
-from harness_cockpit.models.json_lines import json_lines
+from harness_cockpit.models.json_data import read_json
 from harness_cockpit.models.wf.capsule.vocabulary import quoted
-from harness_cockpit.models.yaml_data import Route
+from harness_cockpit.models.yaml_data import BadYaml, Route
 
 _DEEPEST = 3
 
@@ -25,20 +24,15 @@ class LocatedJson:
         return Place(path=self.path, line=self.lines.get(route))
 
 
-def read_json(document: Document) -> LocatedJson:
+def read_object(document: Document) -> LocatedJson:
     """Numbers stay as they were written, so that none is too large to read."""
     try:
-        data = json.loads(document.text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
-    except json.JSONDecodeError as problem:
-        cause, line = (
-            f"{document.path.rpartition('/')[2]} is not valid JSON: {problem.msg.removesuffix(' at')}",
-            problem.lineno,
-        )
-    except RecursionError:
-        cause, line = "it nests too deeply", 1
+        found = read_json(document.text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
+    except BadYaml as problem:
+        cause, line = f"{document.path.rpartition('/')[2]}: {problem}", problem.line
     else:
-        if isinstance(data, dict):
-            return LocatedJson(document.path, data, json_lines(document.text, _DEEPEST))
+        if isinstance(found.data, dict):
+            return LocatedJson(document.path, found.data, found.lines)
         cause, line = "it is not a JSON object", 1
     return LocatedJson(document.path, problem=error("unreadable", cause, document.path, line))
 

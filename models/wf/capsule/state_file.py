@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, Place, warning
 from harness_cockpit.models.wf.capsule.claims import Claim, Verdict, check_named, claims_in, verdict_of
-from harness_cockpit.models.wf.capsule.located_json import LocatedJson, first_of, read_json, words_of
+from harness_cockpit.models.wf.capsule.located_json import LocatedJson, first_of, read_object, words_of
 from harness_cockpit.models.wf.capsule.packets import Packet, bare, is_packet, packet_fields, write_set
 from harness_cockpit.models.wf.capsule.vocabulary import first_known, instant_of, is_nothing, quoted, state_of, tier_of
 from harness_cockpit.models.yaml_data import Route
@@ -162,7 +162,7 @@ def _doubts(json: LocatedJson) -> Iterator[Finding]:
 
 
 def parse_state(document: Document) -> StateFile:
-    json = read_json(document)
+    json = read_object(document)
     nested = json.data.get("queues")
     holder, above = (nested, ("queues",)) if isinstance(nested, dict) else (json.data, ())
     queues = {name: _listed(json, holder[name], (*above, name)) for name in QUEUES if name in holder}

@@ -1,0 +1,53 @@
+"""An approval that the developer wrote in the reviewer's place. One session may play both, in turn."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from harness_cockpit.models.activity import FileEdit
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.findings import Finding, error
+from harness_cockpit.models.pennyfarthing.assessments import Verdict
+from harness_cockpit.models.pennyfarthing.conversations import Conversation
+from harness_cockpit.models.pennyfarthing.story import Story
+from harness_cockpit.models.pennyfarthing.verdict import reviewing
+from harness_cockpit.models.roles import is_reviewer
+from harness_cockpit.models.self_approval import is_self_approved, writings_to
+from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED
+
+_APPROVAL = re.compile(r"\bverdict (?:round \d+ )?approved?\b")
+
+
+def self_approvals(
+    story: Story, talks: Sequence[Conversation], dispatches: Sequence[Dispatch], cast: Collection[str]
+) -> Iterator[Finding]:
+    workflow, session = story.workflow, story.session
+    developer, reviewer = workflow.owner("implement") or "dev", workflow.review.owner
+    if story.judgement.verdict is not Verdict.APPROVED or developer == reviewer:
+        return
+    approvals = [each for each in session.assessments for said in each.statements if said.verdict is Verdict.APPROVED]
+    # A transcript does not show under which heading a line went.
+    if any(each not in reviewing(session, workflow) for each in approvals):
+        return
+    by_id = {talk.session.id: talk for talk in talks}
+    helpers = [each for each in dispatches if each.started_in in by_id or each.session in by_id]
+
+    def role(agent: Dispatch, edit: FileEdit) -> str | None:
+        if agent.id in by_id:
+            return by_id[agent.id].agent_at(edit.at, cast)
+        return next((name for name in (agent.agent_type, agent.name) if name in cast), None)
+
+    def by_developer(agent: Dispatch, edit: FileEdit) -> bool:
+        sent = (each for each in helpers if (each.parent or each.started_in) == agent.id and is_reviewer(each))
+        return role(agent, edit) == developer and not any((each.started or 0.0) <= edit.at for each in sent)
+
+    writings = writings_to(story.path, [*(talk.session for talk in talks), *helpers])
+    # The reviewer who comes to the file later, and leaves the approval in it, has made it its own.
+    seen = max((edit.at for agent, edit in writings if role(agent, edit) == reviewer), default=0.0)
+    if is_self_approved(
+        writings,
+        lambda lines: any(map(_APPROVAL.search, lines)),
+        len(approvals),
+        lambda agent, edit: edit.at > seen and by_developer(agent, edit),
+    ):
+        message = f"{developer} wrote the {reviewer}'s approval itself"
+        yield error(SELF_APPROVED, message, story.path, story.judgement.statements[-1].line)
