@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from enum import StrEnum
+from typing import NamedTuple
 
 from harness_cockpit.models.value import Value
 
@@ -28,6 +29,16 @@ class Change(Value):
     @property
     def stat(self) -> str:
         return "too large" if self.too_large else "binary" if self.added is None else f"+{self.added} -{self.removed}"
+
+
+class Commit(NamedTuple):
+    id: str
+    # The first one; empty for a commit that has none.
+    parent: str
+    at: float
+    subject: str
+    # The files that it changed, if they were asked for.
+    paths: tuple[str, ...] = ()
 
 
 def full_id(sha: str, sorted_ids: Sequence[str]) -> str | None:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from charset_normalizer import from_bytes
+
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Tone
 from harness_cockpit.models.edits import Edit
 from harness_cockpit.models.errors import Refused, Unreadable
@@ -16,11 +18,10 @@ from harness_cockpit.models.markdown import Markdown
 T = TypeVar("T")
 UNCLOSED_FENCE = "unclosed-fence"
 
-_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+# A write puts back the mark, and the byte order, that the file had.
+_BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_WELL_FORMED_NON_ASCII = re.compile(r"[^\x00-\x7f\udc80-\udcff]")
-_PLAIN, _CONTROL = re.compile(r"[\t\n\r -~]"), re.compile(r"[\x00-\x08\x0e-\x1a]")
-_SNIFFED = 1024
+_BINARY = re.compile(r"[\x00-\x06]")
 
 
 def _error_handler(encoding: str) -> str:
@@ -28,20 +29,13 @@ def _error_handler(encoding: str) -> str:
     return "surrogatepass" if encoding.startswith("utf-16") else "surrogateescape"
 
 
-def _encoding_without_bom(raw: bytes) -> str:
-    # In UTF-16 every other byte of ASCII is NUL, and a journal is mostly ASCII.
-    if b"\0" in (opening := raw[:_SNIFFED]) and len(raw) % 2 == 0:
-        for encoding in ("utf-16-le", "utf-16-be"):
-            text = opening.decode(encoding, "replace")
-            if 2 * len(_PLAIN.findall(text)) > len(text) and not _CONTROL.search(text):
-                return encoding
-    try:
-        raw.decode()
-    except UnicodeDecodeError as problem:
-        torn = problem.reason == "unexpected end of data"
-        if not torn and not _WELL_FORMED_NON_ASCII.search(raw.decode(errors="surrogateescape")):
-            return "cp1252"
-    return "utf-8"
+def _encoding_of(raw: bytes) -> str:
+    """The library is made for prose. It takes ticks, tables and colour codes for noise, and would then drop UTF-8."""
+    candidates = ["utf_8", "cp1252", *(["utf_16_le", "utf_16_be"] if b"\0" in raw else [])]
+    matches = from_bytes(raw, cp_isolation=candidates, threshold=1.5, preemptive_behaviour=False)
+    return min(
+        (codecs.lookup(each.encoding).name for each in matches), key=lambda name: name != "utf-8", default="utf-8"
+    )
 
 
 @dataclass(frozen=True)
@@ -55,15 +49,13 @@ class Document:
 
     @classmethod
     def decode(cls, path: str, raw: bytes) -> "Document":
-        bom, encoding = next((pair for pair in _BOMS if raw.startswith(pair[0])), None) or (
-            b"",
-            _encoding_without_bom(raw),
-        )
+        bom = next(filter(raw.startswith, _BOMS), b"")
+        encoding = _BOMS.get(bom) or _encoding_of(raw)
         try:
             saved = raw[len(bom) :].decode(encoding, _error_handler(encoding))
         except UnicodeDecodeError as problem:
             raise Unreadable(path, f"not valid {encoding}: {problem.reason}") from None
-        if "\0" in saved:
+        if b"\0" in raw and _BINARY.search(saved):
             raise Unreadable(path, "not a text file: it holds NUL bytes")
         return cls(path, raw, bom, encoding, saved)
 

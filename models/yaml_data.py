@@ -33,7 +33,10 @@ def text_of(data: Data) -> str | None:
 
 @dataclass(frozen=True)
 class Yaml:
-    data: Data = None
+    """YAML or JSON, with the line of each value."""
+
+    # `Data` from YAML. JSON also has numbers and booleans.
+    data: Any = None
     lines: Mapping[Route, int] = field(default_factory=dict)
 
     def line(self, *route: str | int) -> int:

@@ -18,10 +18,10 @@ from harness_cockpit.models.board import Board
 from harness_cockpit.models.wording import counted, listed, tokens
 from harness_cockpit.widgets.gauges import sparkline
 from harness_cockpit.widgets.ink import Ink, fit, ink, joined, spread
-from harness_cockpit.widgets.strips import Penned
+from harness_cockpit.widgets.line_widget import LineWidget
 
 
-class Bar(Penned):
+class Bar(LineWidget):
     """A line or two that fit its width."""
 
     def lines(self) -> list[Content]:
@@ -29,7 +29,7 @@ class Bar(Penned):
 
     def render_line(self, y: int) -> Strip:
         lines = self.lines()
-        return self.pen.strip(lines[y] if y < len(lines) else Content())
+        return self.strip_of(lines[y] if y < len(lines) else Content())
 
 
 class TopBar(Bar):

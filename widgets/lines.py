@@ -11,15 +11,15 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.line_widget import LineWidget
 from harness_cockpit.widgets.sheet import Row, Sheet
-from harness_cockpit.widgets.strips import Penned
 
 SELECTED, SELECTED_BLURRED = "on $selected", "on $selected-blurred"
 _EDGE, _NO_EDGE = ink("▌", Ink.ACCENT), Content(" ")
 _BLANK = (Content(), "")
 
 
-class LineView(ScrollView, Penned, can_focus=True):
+class LineView(ScrollView, LineWidget, can_focus=True):
     ALLOW_SELECT = False
 
     def __init__(self, *, classes: str = "") -> None:
@@ -87,7 +87,7 @@ class LineView(ScrollView, Penned, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         drawn = self._on_screen[y] = self._to_draw(self.top + y)
-        return self.pen.strip(*drawn)
+        return self.strip_of(*drawn)
 
     def move(self, rows: int) -> None:
         self.scroll_to_row(self.top + rows)
@@ -188,7 +188,7 @@ class CursorView(LineView):
 
     def content_at(self, index: int) -> Content:
         edged = self._is_current(index) and self._is_active
-        if (place := (index, self.pen.width, edged)) not in self._texts:
+        if (place := (index, self.width, edged)) not in self._texts:
             self._texts[place] = joined(_EDGE if edged else _NO_EDGE, self.text_at(index))
         return self._texts[place]
 

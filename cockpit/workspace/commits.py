@@ -1,11 +1,12 @@
 """Asking git about the commits that journals name."""
 
 from collections.abc import Callable, Collection, Sequence
+from string import hexdigits
 from typing import Any, TypeVar
 
-from harness_cockpit.cockpit.workspace.git import Git, in_batches, split_nul
+from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, in_batches, split_nul
 from harness_cockpit.cockpit.workspace.tree import changes_between
-from harness_cockpit.models.changes import Change, full_id
+from harness_cockpit.models.changes import Change, Commit, full_id
 from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Subject
 
 T = TypeVar("T")
@@ -26,18 +27,33 @@ def remembered(ask: Callable[..., T], git: Git, *about: str) -> T:
 
 
 def resolve_commits(git: Git, shas: Collection[str]) -> dict[str, str | None]:
-    """Each SHA's full id, or None. They are hex digits alone, so none can read as an option."""
+    """Each SHA's full id, or None. An agent wrote them, so only hex digits are passed on: those cannot be an option."""
     found = []
-    for batch in in_batches(shas):
+    for batch in in_batches({sha for sha in shas if sha and not sha.strip(hexdigits)}):
         found += git.read("rev-list", "--no-walk", "--ignore-missing", *batch, "--").decode().split()
     found = sorted(set(found))
-    return {sha: full_id(sha, found) for sha in sorted(shas)}
+    return {sha: full_id(sha, found) if sha else None for sha in sorted(shas)}
+
+
+def log_of(git: Git, *arguments: str, under: Sequence[str] = (), with_paths: bool = False) -> list[Commit]:
+    """The commits that `git log` lists for these arguments. Paths are relative to the root."""
+    shown = ("--name-only", "--no-renames") if with_paths else ("--no-patch",)
+    options = ("-z", "--format=%x01%H%x01%P%x01%ct%x01%s", *shown, *DIFF_OPTIONS)
+    found: list[tuple[list[str], list[str]]] = []
+    for entry in split_nul(git.read("log", *options, *arguments, "--", *map(git.from_top, under))):
+        if entry.startswith("\x01"):
+            found.append((entry[1:].split("\x01", 3), []))
+        else:
+            found[-1][1].append(git.from_root(entry.removeprefix("\n")))
+    return [
+        Commit(own, parents.partition(" ")[0], float(at or 0), subject, tuple(paths))
+        for (own, parents, at, subject), paths in found
+    ]
 
 
 def commits_between(git: Git, base: str, head: str) -> list[tuple[str, str]]:
     """(commit, subject), oldest first."""
-    entries = split_nul(git.read("log", "-z", "--reverse", "--format=%H %s", f"{base}..{head}", "--"))
-    return [(commit, subject) for commit, _, subject in (entry.partition(" ") for entry in entries)]
+    return [(commit.id, commit.subject) for commit in log_of(git, "--reverse", f"{base}..{head}")]
 
 
 def range_subject(

@@ -2,13 +2,35 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace import folder_events
 from harness_cockpit.cockpit.workspace.files import cause_of
 
 _RETRY_SECONDS = 5
+# A batch ends after so much quiet, so that a file is seldom read between a writer's truncating and its writing.
+_QUIET_MS, _LONGEST_BATCH_MS = 12, 50
+
+
+def _batches(folders: Iterable[Path], until: threading.Event) -> Iterator[set[Path]]:
+    """The paths that changed. A batch may be empty, and the first shows that the watch has started."""
+    import watchfiles  # not needed for the first frame
+
+    changes = watchfiles.watch(
+        *folders,
+        watch_filter=None,
+        recursive=False,
+        debounce=_LONGEST_BATCH_MS,
+        step=_QUIET_MS,
+        rust_timeout=100,
+        yield_on_timeout=True,
+        stop_event=until,
+        # Told to ignore a denied folder, it would also keep quiet when the system has no watches left.
+        ignore_permission_denied=False,
+        raise_interrupt=False,
+    )
+    for batch in changes:
+        yield {Path(path) for _, path in batch}
 
 
 def _watchable(folder: Path) -> tuple[Path, int]:
@@ -34,7 +56,7 @@ class Watcher:
         # Where something has happened since a follower last asked. One that is absent cannot be told.
         self._stirred: dict[Callable[[], None], set[Path]] = {}
         self._lock = threading.Lock()
-        self._restart = folder_events.Interruption()
+        self._restart = threading.Event()
         self._stopped = False
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
@@ -98,7 +120,7 @@ class Watcher:
         present = {_watchable(folder)[0] for folder in folders}
         readable = [folder for folder in present if os.access(folder, os.R_OK)]
         holding = folders.union(*(folder.parents for folder in folders))
-        for count, paths in enumerate(folder_events.batches(readable or [Path("/")], self._restart)):
+        for count, paths in enumerate(_batches(readable or [Path("/")], self._restart)):
             if count == 0:
                 if any(_watchable(folder)[0] not in present for folder in folders - present):
                     return  # it came back before the watch above it stood

@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.commits import remembered, resolve_commits
+from harness_cockpit.cockpit.workspace.commits import log_of, remembered, resolve_commits
 from harness_cockpit.cockpit.workspace.diffs import Side, base_sides, committed_sides, working_side
 from harness_cockpit.cockpit.workspace.files import TOO_LARGE
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
+from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.tree import WorkingTree, changes_between
 from harness_cockpit.cockpit.workspace.worktrees import fork_point, main_head
-from harness_cockpit.models.changes import Change, ChangeKind
+from harness_cockpit.models.changes import Change, ChangeKind, Commit
 from harness_cockpit.models.claims.code.change import ChangedFile, CodeFinding
 from harness_cockpit.models.claims.code.paths import is_code, is_test
 from harness_cockpit.models.claims.ownership import is_edit_of
@@ -28,14 +28,6 @@ _SET_UP_SECONDS = 600
 _SLACK_SECONDS = 2
 
 
-class _Commit(NamedTuple):
-    id: str
-    parent: str
-    at: float
-    paths: frozenset[str]
-    subject: str
-
-
 class _Span(NamedTuple):
     base: str
     # Empty for the working tree.
@@ -44,19 +36,12 @@ class _Span(NamedTuple):
     paths: frozenset[str] | None
 
 
-def _log(git: Git, *revisions: str) -> list[_Commit]:
+def _log(git: Git, *revisions: str) -> list[Commit]:
     """Newest first. A merge and a first commit have no change of their own."""
-    options = ("-z", "--name-only", "--no-renames", "--min-parents=1", "--max-parents=1", "--format=%x01%H %P %ct %s")
-    found: list[tuple[list[str], list[str]]] = []
-    for entry in split_nul(git.read("log", *options, f"-{_MOST_COMMITS}", *DIFF_OPTIONS, *revisions, "--")):
-        if entry.startswith("\x01"):
-            found.append((entry[1:].split(" ", 3), []))
-        else:
-            found[-1][1].append(git.from_root(entry.removeprefix("\n")))
-    return [_Commit(own, parent, float(at), frozenset(paths), text) for (own, parent, at, text), paths in found]
+    return log_of(git, "--min-parents=1", "--max-parents=1", f"-{_MOST_COMMITS}", *revisions, with_paths=True)
 
 
-def _made_quietly(question: GitQuestion, history: Sequence[_Commit]) -> Iterator[str]:
+def _made_quietly(question: GitQuestion, history: Sequence[Commit]) -> Iterator[str]:
     """With no id to go by, a commit is known by its time and its subject."""
     for quiet in question.quiet:
         named = (each for each in reversed(history) if each.subject == quiet.subject)
@@ -110,7 +95,7 @@ class CheckoutFacts:
 
     def _by_transcript(self, question: GitQuestion) -> _Span:
         """From before the first commit that holds its work, to the last, or to the working tree if some is not in."""
-        made = list(filter(None, resolve_commits(self.git, _hexadecimal(question.made)).values()))
+        made = list(filter(None, resolve_commits(self.git, question.made).values()))
         history = remembered(_log, self.git, self.head) if question.has_committed or question.edited else []
         made += _made_quietly(question, history)
         own = [each for each in history if each.id in made]
@@ -217,7 +202,7 @@ class CheckoutFacts:
         else:
             span = self._span(question)
             own = [change for change in self._changes(span) if span.paths is None or change.path in span.paths]
-        ids = {name: full for name, full in resolve_commits(self.git, _hexadecimal(question.ids)).items() if full}
+        ids = {name: full for name, full in resolve_commits(self.git, question.ids).items() if full}
         commits = {name: self._commit_facts(full) for name, full in ids.items()}
         present = [change.path for change in own if change.kind is not ChangeKind.DELETED]
         dirty = frozenset(change.path for change in own if change.path in self.dirty)
@@ -236,8 +221,3 @@ class CheckoutFacts:
             shared=frozenset(() if span.head else set(present) & set(question.foreign)),
             test_files=self._test_files,
         )
-
-
-def _hexadecimal(names: Sequence[str]) -> set[str]:
-    """They come from an agent's words, and only hex digits can never read as an option."""
-    return {name for name in names if name and not name.strip("0123456789abcdef")}

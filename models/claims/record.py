@@ -60,8 +60,8 @@ class Record:
         """Each checkout that has the work, and since when: it was edited there, or git brought it there."""
         found = {self._checkout_at(edit.path): -math.inf for edit in self.code_edits}
         for run in self.steps if found else ():
-            if run.git_verb in _BRINGING and run.at > self.code_edits[0].at and (call := git_call(run.step)):
-                found.setdefault(self._checkout_at(call[1]), run.at)
+            if run.git_verb in _BRINGING and run.at > self.code_edits[0].at:
+                found.setdefault(self._checkout_at(git_call(run.step).folder), run.at)
         return found
 
     def _is_astray(self, run: StepRun) -> bool:

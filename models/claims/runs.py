@@ -122,13 +122,13 @@ def working_steps(steps: Sequence[Step]) -> list[int]:
 
 
 def _git_verb(step: Step) -> str:
-    words = (git_call(step) or ((), None))[0]
+    words = git_call(step).words
     return words[0] if words and not {"--dry-run", "--help"} & set(words) else ""
 
 
 def _may_print(step: Step, purpose: Purpose) -> bool:
     """Hooks run inside a commit or a push. `cat` and `echo` run nothing, whatever they print."""
-    words = (git_call(step) or ((), None))[0]
+    words = git_call(step).words
     return purpose.role is not Role.NONE or words[:1] in (("commit",), ("push",))
 
 

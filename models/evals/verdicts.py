@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, Place, error, warning
-from harness_cockpit.models.json_lines import json_lines
+from harness_cockpit.models.json_data import read_json
 from harness_cockpit.models.wording import one_line
 from harness_cockpit.models.yaml_data import BadYaml, Route, Yaml, read_yaml
 
@@ -157,12 +156,10 @@ def _voters(calls: list[tuple[Call, Any]], scores: object) -> Iterator[Verdict]:
 def parse_judge_json(document: Document) -> Judged:
     """A verdict, or a run that holds one under `judge` or several under `judges`."""
     try:
-        data = json.loads(document.text)
-    except json.JSONDecodeError as problem:
-        return Judged((), (error("unreadable", f"not JSON: {problem.msg}", document.path, problem.lineno),))
-    except (ValueError, RecursionError):
-        raise Unreadable(document.path, "it nests too deeply or holds a huge number") from None
-    file = _File(document.path, Yaml(lines=json_lines(document.text, 5)))
+        found = read_json(document.text)
+    except BadYaml as problem:
+        return Judged((), (error("unreadable", str(problem), document.path, problem.line),))
+    file, data = _File(document.path, found), found.data
     places: list[tuple[Route, str, object]] = [((), file.name, data), (("judge",), file.name, _at(data, "judge"))]
     if isinstance(judges := _at(data, "judges"), list):
         places = [(("judges", n), f"judge {n + 1}", each) for n, each in enumerate(judges)] or places

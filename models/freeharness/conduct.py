@@ -92,7 +92,7 @@ def _rounds(dispatches: Sequence[Dispatch]) -> list[list[Dispatch]]:
 
 def _forbidden_git(step: Step) -> tuple[str, str | None] | None:
     """The forbidden command that a step is, and the folder that it acts on."""
-    words, folder = git_call(step) or ((), None)
+    words, folder, _ = git_call(step)
     match words:
         case ["stash", "list" | "show" | "create", *_] | [_, "-h" | "--help"]:
             return None

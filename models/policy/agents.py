@@ -8,9 +8,10 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.frontmatter import read_frontmatter
 from harness_cockpit.models.markdown import Markdown, plain
-from harness_cockpit.models.policy.data import BadData, located_settings, shown
+from harness_cockpit.models.policy.data import located_settings, shown
 from harness_cockpit.models.policy.registry import ID_RULE, is_id
 from harness_cockpit.models.value import Value
+from harness_cockpit.models.yaml_data import BadYaml
 
 AGENTS = ".harness/agents"
 PLATFORMS_FILE = ".harness/project/platforms.yaml"
@@ -59,17 +60,17 @@ def read_platforms(document: Document) -> Platforms:
     path = document.path
     try:
         located = located_settings(document.text)
-        if not isinstance(located.value, dict | None):
-            raise BadData("it must map platforms to their settings")
-        tables = {name: table or {} for name, table in (located.value or {}).items() if name in PLATFORMS}
+        if not isinstance(located.data, dict | None):
+            raise BadYaml("it must map platforms to their settings")
+        tables = {name: table or {} for name, table in (located.data or {}).items() if name in PLATFORMS}
         for name, table in tables.items():
             for cause, route in _faults(table, (name,)):
-                raise BadData(cause, located.line(*route))
-    except BadData as problem:
+                raise BadYaml(cause, located.line(*route))
+    except BadYaml as problem:
         return Platforms(findings=(error("bad-platforms", str(problem), path, problem.line),))
     unknown = (
         warning("unknown-key", f"{shown(key)} is none of {', '.join(PLATFORMS)}", path, located.line(key))
-        for key in located.value or ()
+        for key in located.data or ()
         if key not in (*PLATFORMS, "version")
     )
     return Platforms(tables=tables, findings=tuple(unknown))

@@ -1,29 +1,12 @@
 """Strict JSON, or YAML, with the line of each value."""
 
 import json
-from dataclasses import dataclass
 from typing import Any
 
-from harness_cockpit.models.json_lines import json_lines
-from harness_cockpit.models.yaml_data import MOST_CHARACTERS, BadYaml, Route, Yaml, read_yaml
+from harness_cockpit.models.json_data import read_json
+from harness_cockpit.models.yaml_data import MOST_CHARACTERS, BadYaml, Yaml, read_yaml
 
-_DEEPEST_LINE = 4
 MOST_DIGITS = 18
-
-
-class BadData(Exception):
-    def __init__(self, cause: str, line: int = 1) -> None:
-        super().__init__(cause)
-        self.line = line
-
-
-@dataclass(frozen=True)
-class Located:
-    value: Any
-    lines: dict[Route, int]
-
-    def line(self, *route: str | int) -> int:
-        return Yaml(lines=self.lines).line(*route)
 
 
 def shown(value: object) -> str:
@@ -32,11 +15,11 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 
-def strict_json(text: str) -> Any:
-    """Repeated keys, NaN and huge numbers fail: two readers could take them differently. Raises `BadData`."""
+def strict_json(text: str) -> Yaml:
+    """Repeated keys, NaN and huge numbers fail: two readers could take them differently. Raises `BadYaml`."""
 
-    def fail(cause: str, token: str) -> BadData:
-        return BadData(cause, text.count("\n", 0, max(0, text.rfind(token))) + 1)
+    def fail(cause: str, token: str) -> BadYaml:
+        return BadYaml(cause, text.count("\n", 0, max(0, text.rfind(token))) + 1)
 
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -60,15 +43,11 @@ def strict_json(text: str) -> Any:
         return number
 
     try:
-        return json.loads(
+        return read_json(
             text, object_pairs_hook=mapping, parse_constant=constant, parse_int=integer, parse_float=fraction
         )
     except _Repeated as repeated:
-        raise BadData(f"the key {shown(str(repeated))} is there twice", _line_of_repeat(text)) from None
-    except json.JSONDecodeError as problem:
-        raise BadData(f"not JSON: {problem.msg[0].lower()}{problem.msg[1:]}", problem.lineno) from None
-    except RecursionError:
-        raise BadData("it nests too deeply") from None
+        raise BadYaml(f"the key {shown(str(repeated))} is there twice", _line_of_repeat(text)) from None
 
 
 class _Repeated(Exception):
@@ -84,19 +63,18 @@ def _line_of_repeat(text: str) -> int:
     return 1
 
 
-def located_json(text: str) -> Located:
+def located_json(text: str) -> Yaml:
     if len(text) > MOST_CHARACTERS:
-        raise BadData(f"it is longer than {MOST_CHARACTERS:,} characters")
-    return Located(strict_json(text), json_lines(text, _DEEPEST_LINE))
+        raise BadYaml(f"it is longer than {MOST_CHARACTERS:,} characters")
+    return strict_json(text)
 
 
-def located_settings(text: str) -> Located:
+def located_settings(text: str) -> Yaml:
     """JSON is tried first: its reader is quicker to start, and keeps numbers and booleans."""
     try:
         return located_json(text)
-    except BadData as as_json:
+    except BadYaml as as_json:
         try:
-            yaml = read_yaml(text)
+            return read_yaml(text)
         except BadYaml as as_yaml:
-            raise (as_json if text.lstrip().startswith("{") else BadData(str(as_yaml), as_yaml.line)) from None
-        return Located(yaml.data, dict(yaml.lines))
+            raise (as_json if text.lstrip().startswith("{") else as_yaml) from None

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from harness_cockpit.models.changes import Change
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.policy.data import BadData, Located, located_json, shown
+from harness_cockpit.models.policy.data import located_json, shown
 from harness_cockpit.models.policy.defaults import REQUIRED_UPSTREAM
 from harness_cockpit.models.policy.registry import Registry
 from harness_cockpit.models.policy.verdict import READY, verdict_findings
 from harness_cockpit.models.policy.verdict_input import SAVED_AS, find_verdict
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import digest
+from harness_cockpit.models.yaml_data import BadYaml, Yaml
 
 EVIDENCE = ".harness/evidence"
 # What the record keeps of a larger change. It only serves to tell when a commit has taken the work in.
@@ -74,22 +75,22 @@ class Record(Value):
         return frozenset(map(str, paths)) if isinstance(paths, list) else frozenset()
 
 
-def parse_record(document: Document) -> Located | Finding:
+def parse_record(document: Document) -> Yaml | Finding:
     try:
         return located_json(document.text)
-    except BadData as problem:
+    except BadYaml as problem:
         return error("bad-verdict", str(problem), document.path, problem.line)
 
 
-def record_of(registry: Registry, task: str, agent: str, parsed: Located | Finding) -> Record:
+def record_of(registry: Registry, task: str, agent: str, parsed: Yaml | Finding) -> Record:
     """Anyone can write in the folder, so a record is validated again whenever it is read."""
     if isinstance(parsed, Finding):
         return Record(task=task, agent=agent, findings=(parsed,))
     path = record_path(task, agent)
     findings = verdict_findings(registry, parsed, path)
-    if not findings and (own := record_path(parsed.value["task_id"], parsed.value["agent"])) != path:
+    if not findings and (own := record_path(parsed.data["task_id"], parsed.data["agent"])) != path:
         findings = [error("bad-verdict", f"by its task_id and agent it belongs in {own}", path, parsed.line("agent"))]
-    return Record(task=task, agent=agent, values={} if findings else parsed.value, findings=tuple(findings))
+    return Record(task=task, agent=agent, values={} if findings else parsed.data, findings=tuple(findings))
 
 
 class Link(Value):
@@ -143,11 +144,11 @@ def judge(
     path = source.path
     try:
         located = find_verdict(source.text)
-    except BadData as problem:
+    except BadYaml as problem:
         return Judged([error("bad-verdict", str(problem), path, problem.line)], {})
     if findings := verdict_findings(registry, located, path):
         return Judged(findings, {})
-    values = located.value
+    values = located.data
     if sender and values["agent"] != sender:
         findings.append(
             error("bad-field", f"{sender} may not speak for {values['agent']}", path, located.line("agent"))

@@ -10,9 +10,10 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, error, errors, warning
 from harness_cockpit.models.patterns import BadPattern, compiled
 from harness_cockpit.models.policy import defaults
-from harness_cockpit.models.policy.data import BadData, Located, located_settings, shown
+from harness_cockpit.models.policy.data import located_settings, shown
 from harness_cockpit.models.policy.registry import ID_RULE, REGULATED, Module, Registry, is_id
 from harness_cockpit.models.scopes import escapes, normalised
+from harness_cockpit.models.yaml_data import BadYaml, Yaml
 
 _OVERRIDES = ("roles", "unsafe_patterns", "risk", "agents")
 _REQUIRED = ("id", "path", "role")
@@ -24,7 +25,7 @@ _DOTTED = re.compile(r"[\w$]++(?:\.[\w$]++)*+")
 def read_registry(document: Document) -> Registry:
     try:
         located = located_settings(document.text)
-    except BadData as problem:
+    except BadYaml as problem:
         return Registry(findings=(error("bad-registry", str(problem), document.path, problem.line),))
     reading = _Reading(located, document.path)
     registry, findings = reading.registry(), tuple(sorted(reading.findings, key=lambda each: each.line or 0))
@@ -36,7 +37,7 @@ def _label(text: str) -> str:
 
 
 class _Reading:
-    def __init__(self, located: Located, path: str) -> None:
+    def __init__(self, located: Yaml, path: str) -> None:
         self._located, self._path = located, path
         self.findings: list[Finding] = []
 
@@ -65,13 +66,13 @@ class _Reading:
         return names
 
     def _table(self, key: str) -> dict[str, Any]:
-        value = self._located.value.get(key)
+        value = self._located.data.get(key)
         if value is not None and not isinstance(value, dict):
             self._fault(f"{key} must map names to lists", key)
         return value if isinstance(value, dict) else {}
 
     def registry(self) -> Registry:
-        top = self._located.value
+        top = self._located.data
         if not isinstance(top, dict) or not isinstance(top.get("modules"), list) or not top["modules"]:
             self._fault("it must have a list of modules, with at least one", "modules")
             return Registry()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.transcripts.shell import Step, steps_of, without_documents
+from harness_cockpit.models.transcripts.shell import Step, git_call, steps_of, without_documents
 
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh")
 _WRAPPERS = ("xargs", "find", "watch", "flock", "setsid", "parallel", "doas", "ionice")
@@ -15,7 +15,6 @@ _MOST_DEPTH = 8
 
 _STAGING = ("add", "stage", "rm", "mv", "update-index")
 _COMMITTING = ("commit", "commit-tree", "merge", "cherry-pick", "revert", "rebase", "am")
-_GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
 
 
 def every_step(script: str, depth: int = 0) -> Iterator[Step]:
@@ -55,14 +54,11 @@ def _is_dry_run(arguments: Sequence[str]) -> bool:
 
 
 def _git_verb(step: Step) -> str | None:
-    words, index, aliases = step.words, 1, {}
-    while index < len(words) and words[index].startswith("-"):
-        if words[index] == "-c" and (alias := _ALIAS.match("".join(words[index + 1 : index + 2]))):
-            aliases[alias[1]] = alias[2]
-        index += 2 if words[index] in _GIT_OPTIONS_WITH_VALUE else 1
-    if index >= len(words) or words[index + 1 :] in (("-h",), ("--help",)) or _is_dry_run(words[index + 1 :]):
+    words, _, settings = git_call(step)
+    aliases = {alias[1]: alias[2] for each in settings if (alias := _ALIAS.match(each))}
+    if not words or words[1:] in (("-h",), ("--help",)) or _is_dry_run(words[1:]):
         return None
-    verb = aliases.get(words[index], words[index])
+    verb = aliases.get(words[0], words[0])
     stages = verb in _STAGING or (verb == "apply" and not {"--cached", "--index", "--3way", "-3"}.isdisjoint(words))
     # A verb that a variable hides could be any.
     return verb if stages or verb in _COMMITTING or verb[:1] in ("$", "`") else None
@@ -70,5 +66,5 @@ def _git_verb(step: Step) -> str | None:
 
 def human_only(script: str) -> str | None:
     """The first command in a script that stages or commits, such as `git add`."""
-    verbs = (_git_verb(step) for step in every_step(script) if step.program == "git")
+    verbs = (_git_verb(step) for step in every_step(script))
     return next((f"git {verb}" for verb in verbs if verb), None)

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.policy.data import Located, shown
+from harness_cockpit.models.policy.data import shown
 from harness_cockpit.models.policy.registry import ID_RULE, Registry, is_id
+from harness_cockpit.models.yaml_data import Yaml
 
 READY, NOT_READY, BLOCKED = VERDICTS = ("ready", "not-ready", "blocked")
 COMMON = ("agent", "verdict", "task_id", "revision")
@@ -51,9 +52,9 @@ SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-def verdict_findings(registry: Registry, located: Located, path: str) -> list[Finding]:
+def verdict_findings(registry: Registry, located: Yaml, path: str) -> list[Finding]:
     """All that can be told from the verdict alone. With none, each field that has a shape is of that shape."""
-    values = located.value
+    values = located.data
     if not isinstance(values, dict):
         return [error("bad-verdict", "a verdict must be an object", path, located.line())]
     faults = [*_common_faults(registry, values), *_shape_faults(values)]

@@ -89,7 +89,7 @@ def todos_in(entries: object, text_key: str) -> tuple[Todo, ...]:
 
 
 def _commit_message(script: str, commands: str) -> str:
-    calls = (call[0] for step in steps_of(commands, None) if (call := git_call(step)))
+    calls = (git_call(step).words for step in steps_of(commands, None))
     words = next((words for words in calls if words[:1] == ("commit",)), None)
     if words is None:
         return ""

@@ -55,6 +55,8 @@ _LAUNCHERS: dict[tuple[str, ...], tuple[str, ...]] = {
     ("uvx",): _UV_OPTIONS,
 }
 
+_GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
+
 
 class Step(NamedTuple):
     """One program with its arguments, without what launched it or where its output went."""
@@ -96,19 +98,27 @@ def documents_in(script: str) -> str:
     return "\n".join(_split_documents(script)[1])
 
 
-def git_call(step: Step) -> tuple[tuple[str, ...], str | None] | None:
-    """A git command's words from its verb on, and the folder that it acts on. None for any other step."""
-    if step.program != "git":
-        return None
-    words, folder = list(step.words[1:]), step.folder
+class GitCall(NamedTuple):
+    # From its verb on.
+    words: tuple[str, ...]
+    # The folder that it acts on.
+    folder: str | None
+    # What each `-c` sets.
+    settings: tuple[str, ...] = ()
+
+
+def git_call(step: Step) -> GitCall:
+    """With no words for a step that is not git."""
+    words, folder, settings = list(step.words[1:] if step.program == "git" else ()), step.folder, []
     while words and words[0].startswith("-"):
         option = words.pop(0)
         if option.startswith(("--git-dir", "--work-tree")):
             folder = None
-        if option in ("-C", "-c", "--git-dir", "--work-tree") and words:
+        if option in _GIT_OPTIONS_WITH_VALUE and words:
             value = words.pop(0)
             folder = moved(folder, value) if option == "-C" else folder
-    return tuple(words), folder
+            settings += [value] * (option == "-c")
+    return GitCall(tuple(words), folder, tuple(settings))
 
 
 def moved(folder: str | None, target: str) -> str | None:

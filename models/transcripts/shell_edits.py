@@ -93,7 +93,7 @@ def _files(words: Sequence[str], script: str) -> Iterator[tuple[str, EditKind]]:
 
 
 def _step_edits(step: Step, script: str) -> Iterator[tuple[str, EditKind]]:
-    words, folder = git_call(step) or (step.words, step.folder)
+    words, folder = git_call(step)[:2] if step.program == "git" else (step.words, step.folder)
     found = [*((path, EditKind.WRITTEN) for path in step.writes), *(_files(words, script) if words else ())]
     loops = dict(_LOOP.findall(script)) if any("$" in path for path, _ in found) else {}
     for named, kind in found:

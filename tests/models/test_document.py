@@ -42,8 +42,20 @@ def test_any_bytes_are_refused_or_survive_an_append(raw):
         assert document.appended("x\n").after.startswith(raw)
 
 
-def test_a_character_torn_in_half_does_not_change_the_encoding():
-    assert Document.decode("a.md", "é".encode()[:1]).encoding == "utf-8"
+@pytest.mark.parametrize("said", ["é", "“quoted” é"])
+def test_a_character_torn_in_half_leaves_the_rest_readable_and_every_byte_in_place(said):
+    for padding in ("", " "):
+        raw = f"# Report{padding}\n{said}".encode()[:-1]
+        document = Document.decode("a.md", raw)
+        assert document.text.startswith("# Report")
+        assert document.appended("x\n").after == raw + b"\n\nx\n"
+
+
+@pytest.mark.parametrize(
+    "text", ["  ✔ a\n", "✓ ✗ ─┼─ ▌\n", "\x1b[1;32m✓ tax\x1b[0m\n", "# a\n\x07\x08\x01", "charset=cp1252 é\n", "完成\n"]
+)
+def test_valid_utf_8_is_never_taken_for_another_encoding(text):
+    assert Document.of(text).text == text
 
 
 def test_text_that_the_encoding_cannot_hold_is_refused():

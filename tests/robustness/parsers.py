@@ -29,7 +29,7 @@ from harness_cockpit.models.oat.promotion import discovery
 from harness_cockpit.models.patterns import BadPattern
 from harness_cockpit.models.pennyfarthing import conversations, signals, workflows
 from harness_cockpit.models.policy import gate, gradle, prompt_checks, rendering, shell_rules, sources, verdict_input
-from harness_cockpit.models.policy.data import BadData, strict_json
+from harness_cockpit.models.policy.data import strict_json
 from harness_cockpit.models.policy.hooks import antigravity, patches
 from harness_cockpit.models.policy.hooks import claude as claude_hooks
 from harness_cockpit.models.policy.verdict import verdict_findings
@@ -114,7 +114,7 @@ _THREAD = codex_lines.thread_of(samples.CODEX.partition("\n")[0].encode())
 
 
 def _hook(platform, text):
-    call = platform.read_call(strict_json(text))
+    call = platform.read_call(strict_json(text).data)
     written = [(write.path, write.produce and write.produce(samples.EDITED)) for write in call.writes]
     return call.folder, call.script, call.report, written
 
@@ -260,7 +260,7 @@ _POLICY = {
     "codex patch": Parser(
         lambda text: [write.produce and write.produce(samples.EDITED) for write in patches.patch_writes(text)],
         samples.PATCH,
-        BadData,
+        BadYaml,
     ),
     "java imports": Parser(lambda text: sources.imports_of(text, "java"), samples.JVM),
     "kotlin imports": Parser(lambda text: sources.imports_of(text, "kotlin"), samples.JVM),
@@ -284,12 +284,12 @@ _POLICY = {
         lambda text: list(rendering.drift({"a.md": "b"}, {"a.md": text})),
         '---\ngenerated_from: "a"\ngenerator_version: "cockpit-1"\ndo_not_edit: true\n---\nDo it.\n',
     ),
-    "policy verdict": Parser(_policy_verdict, samples.VERDICT, BadData),
+    "policy verdict": Parser(_policy_verdict, samples.VERDICT, BadYaml),
     "saved verdict": Parser(partial(verdict_input.is_saved_verdict, "a.md"), samples.VERDICT),
 }
 _HOOKS = {
     f"{name} hook": Parser(
-        partial(_hook, antigravity if "antigravity" in name else claude_hooks), json.dumps(event, indent=1), BadData
+        partial(_hook, antigravity if "antigravity" in name else claude_hooks), json.dumps(event, indent=1), BadYaml
     )
     for name, event in samples.HOOK_EVENTS.items()
 }

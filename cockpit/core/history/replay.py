@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from harness_cockpit.cockpit.core.history.portraits import portrait_of
 from harness_cockpit.cockpit.core.reader import Reader
-from harness_cockpit.cockpit.workspace.commits import blobs_in
-from harness_cockpit.cockpit.workspace.git import Git, split_nul
+from harness_cockpit.cockpit.workspace.commits import blobs_in, log_of
+from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.history.sighting import Portrait
 
@@ -28,9 +28,8 @@ class Version(NamedTuple):
 
 def _commits(git: Git, since: float, folders: Sequence[str]) -> list[tuple[str, float]]:
     """Oldest first."""
-    options = ("-z", "--first-parent", f"-n{MOST_COMMITS}", f"--max-age={int(since)}", "--no-patch", "--format=%H %ct")
-    entries = split_nul(git.read("log", *options, "HEAD", "--", *map(git.from_top, folders)))
-    return [(commit, float(at)) for commit, at in map(str.split, reversed(entries))]
+    commits = log_of(git, "--first-parent", f"-n{MOST_COMMITS}", f"--max-age={int(since)}", "HEAD", under=folders)
+    return [(commit.id, commit.at) for commit in reversed(commits)]
 
 
 def untouched_since(reader: Reader, since: float) -> set[str]:

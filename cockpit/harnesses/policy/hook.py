@@ -12,7 +12,7 @@ from harness_cockpit.cockpit.workspace.files import read_document
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import errors
-from harness_cockpit.models.policy.data import BadData, strict_json
+from harness_cockpit.models.policy.data import strict_json
 from harness_cockpit.models.policy.gate import violations
 from harness_cockpit.models.policy.gradle import command_faults
 from harness_cockpit.models.policy.hooks import antigravity, claude
@@ -21,6 +21,7 @@ from harness_cockpit.models.policy.registry import within
 from harness_cockpit.models.policy.registry_file import read_registry
 from harness_cockpit.models.policy.shell_rules import human_only
 from harness_cockpit.models.policy.sources import language_of
+from harness_cockpit.models.yaml_data import BadYaml
 
 _PLATFORMS = {"claude": claude, "codex": claude, "antigravity": antigravity}
 _MOST_OBJECTIONS = 20
@@ -31,10 +32,10 @@ _TAIL_BYTES = 2**20
 def answer_hook(platform: str, given: bytes, *, dry_run: bool = False) -> Answer:
     call = None
     try:
-        call = _PLATFORMS[platform].read_call(strict_json(given.decode("utf-8-sig")))
+        call = _PLATFORMS[platform].read_call(strict_json(given.decode("utf-8-sig")).data)
         objections = list(_objections(call, dry_run))
     except Exception as fault:  # to the platforms a crash means "go on"
-        known = isinstance(fault, BadData | BadInput | Refused | UnicodeError)
+        known = isinstance(fault, BadYaml | BadInput | Refused | UnicodeError)
         objections = [f"the policy cannot check this: {fault}" if known else f"the cockpit failed to check: {fault!r}"]
         if call and call.report and not (call.stopping or call.report.gives_verdict):
             objections = []  # an agent must be able to report that the policy is broken

@@ -11,10 +11,10 @@ from harness_cockpit.models.board import Key
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.policy.data import BadData
 from harness_cockpit.models.policy.evidence import judge, record_path, record_text, short, source_hash
 from harness_cockpit.models.policy.items import evidence_key
 from harness_cockpit.models.policy.verdict_input import find_verdict
+from harness_cockpit.models.yaml_data import BadYaml
 
 ACTION = "policy verdict"
 
@@ -29,8 +29,8 @@ class Accepted(NamedTuple):
 def is_recorded(project: Project, source: Document, sender: str) -> bool:
     """Whether this very text was accepted from that sender, at whatever revision there was then."""
     try:
-        values = find_verdict(source.text).value
-    except BadData:
+        values = find_verdict(source.text).data
+    except BadYaml:
         return False
     task, agent = str(values.get("task_id")), sender or str(values.get("agent"))
     record = read_record(Files(project.root), project.registry, task, agent)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.changes import full_id
+from harness_cockpit.models.changes import Commit, full_id
 from harness_cockpit.models.wf.loop.cycle import Claim
 
 CHECKING = "checking…"
@@ -17,13 +17,6 @@ _CYCLE_IN_SUBJECT = re.compile(r"\bcycle[ #-]{0,2}([0-9]{1,9})\b(?![.–-][0-9])
 _LOOP_IN_SUBJECT = re.compile(r"\bwf-auto\b|^(?:\w+\(|\[)?(?:auto|spark)(?:[):\]]| cycle)", re.IGNORECASE)
 # A journal's times may lack a zone, or be a date alone. A commit older than this is an earlier run's.
 _CLOCK_SLACK = 2 * 86400
-
-
-class Commit(NamedTuple):
-    id: str
-    parent: str
-    at: float
-    subject: str
 
 
 class Touched(NamedTuple):

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from harness_cockpit.cockpit.workspace.commits import log_of
 from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, split_nul
 from harness_cockpit.models.scopes import is_under
 from harness_cockpit.models.wf.loop.journal import LoopJournal, cycle_number
-from harness_cockpit.models.wf.loop.measures import NO_COMMIT, Commit, Contents, History, Measures, Touched, measures_of
+from harness_cockpit.models.wf.loop.measures import NO_COMMIT, Contents, History, Measures, Touched, measures_of
 
 MOST_COMMITS = 50_000
 _PER_CALL = 1000
@@ -17,9 +18,7 @@ _CHANGED_HEADING = re.compile(r"^([+-]) {0,3}#{1,6}[ \t]+(.*)", re.MULTILINE)
 
 def _history(git: Git, head: str) -> History:
     """A merge, the first commit and the edge of a shallow clone have no change of their own to measure."""
-    options = ("-z", "--reverse", "--min-parents=1", "--max-parents=1", f"-{MOST_COMMITS}", "--format=%H %P %ct %s")
-    entries = (entry.split(" ", 3) for entry in split_nul(git.read("log", *options, head, "--")))
-    return History([Commit(commit, parent, float(at or 0), subject) for commit, parent, at, subject in entries])
+    return History(log_of(git, "--reverse", "--min-parents=1", "--max-parents=1", f"-{MOST_COMMITS}", head))
 
 
 def _touched(git: Git, commits: Sequence[str]) -> Iterator[tuple[str, list[Touched]]]:

@@ -1,14 +1,16 @@
-"""The line of each key and list entry of a JSON text, which Python's parser does not keep."""
+"""The one JSON reader for files that findings point into: data, and the line of each key and list entry."""
 
+import json
 import re
 from typing import Any
 
-from harness_cockpit.models.yaml_data import Route
+from harness_cockpit.models.yaml_data import BadYaml, Route, Yaml
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{},\n]|[^][{},\s":]+', re.DOTALL)
+_DEEPEST_LINE = 5
 
 
-def json_lines(text: str, deepest: int) -> dict[Route, int]:
+def _lines(text: str) -> dict[Route, int]:
     """Of a text that is known to be JSON."""
     lines: dict[Route, int] = {}
     # For each open container, the key or index in hand; None while an object waits for its next key.
@@ -24,9 +26,22 @@ def json_lines(text: str, deepest: int) -> dict[Route, int]:
         else:
             if route and route[-1] is None:
                 route[-1] = token[1:-1]
-            if len(route) <= deepest:
+            if len(route) <= _DEEPEST_LINE:
                 lines.setdefault(tuple(route), line)
             if token in ("[", "{"):
                 route.append(0 if token == "[" else None)
             line += token.count("\n")
     return lines
+
+
+def read_json(text: str, **options: Any) -> Yaml:
+    """The options are those of `json.loads`. Raises `BadYaml`."""
+    try:
+        return Yaml(json.loads(text, **options), _lines(text))
+    except json.JSONDecodeError as problem:
+        cause = problem.msg.removesuffix(" at")
+        raise BadYaml(f"not JSON: {cause[0].lower()}{cause[1:]}", problem.lineno) from None
+    except RecursionError:
+        raise BadYaml("it nests too deeply") from None
+    except ValueError:
+        raise BadYaml("it holds a huge number") from None
