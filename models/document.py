@@ -21,7 +21,6 @@ UNCLOSED_FENCE = "unclosed-fence"
 # A write puts back the mark, and the byte order, that the file had.
 _BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_BINARY = re.compile(r"[\x00-\x06]")
 
 
 def _error_handler(encoding: str) -> str:
@@ -55,7 +54,7 @@ class Document:
             saved = raw[len(bom) :].decode(encoding, _error_handler(encoding))
         except UnicodeDecodeError as problem:
             raise Unreadable(path, f"not valid {encoding}: {problem.reason}") from None
-        if b"\0" in raw and _BINARY.search(saved):
+        if "\0" in saved:
             raise Unreadable(path, "not a text file: it holds NUL bytes")
         return cls(path, raw, bom, encoding, saved)
 

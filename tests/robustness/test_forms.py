@@ -68,7 +68,7 @@ def test_the_text_is_the_same_in_every_encoding(shop, name):
         assert Document.decode("a", ENCODINGS[name](text)).text == text
 
 
-@pytest.mark.parametrize("raw", [b"\0" * 8, b"a\0\1\0b\0c\0", b"text\0more", b"\x7fELF\2\1\1\0\0\0"])
+@pytest.mark.parametrize("raw", [b"\0" * 8, bytes(range(256)), b"text\0more", b"\x7fELF\2\1\1\0\0\0"])
 def test_binary_is_not_taken_for_utf_16(raw):
     with pytest.raises(Unreadable, match="not a text file"):
         Document.decode("a", raw)
