@@ -8,11 +8,11 @@ from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 
 
 async def first_selection():
-    app = CockpitApp(open_desk([Path("shop")]))
+    app = CockpitApp(open_backend([Path("shop")]))
     async with app.run_test() as pilot, asyncio.timeout(30):
         while app.board_screen.panes.selected is None:
             await pilot.pause()

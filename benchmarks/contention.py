@@ -6,9 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.history.observer import Observer
-from harness_cockpit.cockpit.core.live import LiveBoard
+from harness_cockpit.cockpit.core.live.board import LiveBoard
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.models.board import Board
@@ -30,14 +30,14 @@ def failures_of_agent(root: Path) -> list[str]:
 def main() -> int:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         stage = build_demo(Path(scratch).resolve() / "shop", harnesses()).stage
-        desk, boards = Desk.open([stage.root], harnesses(), stage.locations), list[Board]()
-        observer = Observer(desk, lambda _: None, looking=True)
+        backend, boards = Backend.open([stage.root], harnesses(), stage.locations), list[Board]()
+        observer = Observer(backend, lambda _: None, looking=True)
 
         def deliver(board: Board) -> None:
             boards.append(board)
             observer.offer(board)
 
-        live, started = LiveBoard(desk, deliver), time.monotonic()
+        live, started = LiveBoard(backend, deliver), time.monotonic()
         live.start()
         observer.start()
         try:

@@ -10,16 +10,16 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.message import Message
 
-from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.history.observer import News, Observer
-from harness_cockpit.cockpit.core.live import LiveBoard
+from harness_cockpit.cockpit.core.live.board import LiveBoard
+from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
 from harness_cockpit.cockpit.screens.attention import Attention
 from harness_cockpit.cockpit.screens.base import Movable, tell
 from harness_cockpit.cockpit.screens.board import BoardScreen
 from harness_cockpit.cockpit.screens.keyboard import Keyboard
 from harness_cockpit.cockpit.screens.keys import Keymap
-from harness_cockpit.cockpit.screens.paired import Stirred
+from harness_cockpit.cockpit.screens.paired import PositionChanged
 from harness_cockpit.cockpit.screens.pairing import Pairing
 from harness_cockpit.cockpit.workspace.clipboard import copy_sequence, copy_through_tmux
 from harness_cockpit.cockpit.workspace.settings import load_themes
@@ -50,27 +50,29 @@ class CockpitApp(App[str]):
         news: News
 
     def __init__(
-        self, desk: Desk, theme: str = "", once_shown: Callable[[], None] = lambda: None, opens_on: str = ""
+        self, backend: Backend, theme: str = "", once_shown: Callable[[], None] = lambda: None, opens_on: str = ""
     ) -> None:
         plain = bool(os.environ.get("NO_COLOR"))
         super().__init__(css_path=[STYLESHEET, *[NO_COLOUR_STYLESHEET] * plain])
         self.no_color = plain
         self._once_shown, self._opens_on = once_shown, opens_on
         self.animation_level = "none"
-        self.keys = Keymap(desk.settings.keys)
-        self._themes = load_themes(desk.readers[0].workspace.locations)
+        self.keys = Keymap(backend.settings.keys)
+        self._themes = load_themes(backend.readers[0].workspace.locations)
         for name, colours in self._themes.items():
             self.register_theme(textual_theme(name, colours))
         self._line_filters = [NoColour(self._themes[NAMES[0]])] * self.no_color
-        self.theme = NAMES[0] if self.no_color else theme or desk.settings.theme
+        self.theme = NAMES[0] if self.no_color else theme or backend.settings.theme
         self._styled_for = self.theme
         self.stylesheet.set_variables(self.get_css_variables())
         self._newest: Board | None = None
         self._has_board = threading.Event()
-        self._live = LiveBoard(desk, self._deliver)
-        self._desk, self._alerts = desk, BurnAlerts(desk)
-        self._observer = Observer(desk, lambda news: self.post_message(self.NewsCame(news)), looking=not desk.remote)
-        self._attention = Attention(self, _SILENT if desk.remote else desk.settings.alerts)
+        self._live = LiveBoard(backend, self._deliver)
+        self._backend, self._alerts = backend, BurnAlerts(backend)
+        self._observer = Observer(
+            backend, lambda news: self.post_message(self.NewsCame(news)), looking=not backend.remote
+        )
+        self._attention = Attention(self, _SILENT if backend.remote else backend.settings.alerts)
         self.keyboard = Keyboard(self, super().on_event)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
@@ -95,7 +97,7 @@ class CockpitApp(App[str]):
         self._clipboard = text
         if self._driver and not self.is_headless:
             self._driver.write(copy_sequence(text))
-            if not self._desk.remote:
+            if not self._backend.remote:
                 copy_through_tmux(text)
 
     def on_load(self) -> None:
@@ -105,9 +107,9 @@ class CockpitApp(App[str]):
         self._has_board.wait(_FIRST_BOARD_SECONDS)
 
     def get_default_screen(self) -> BoardScreen:
-        self.board_screen = BoardScreen(self._desk, self._live.refresh, self._newest)
+        self.board_screen = BoardScreen(self._backend, self._live.refresh, self._newest)
         self.board_screen.panes.opens_on = self._opens_on
-        self._pairing = Pairing(self, self._desk, self.board_screen)
+        self._pairing = Pairing(self, self._backend, self.board_screen)
         return self.board_screen
 
     def on_mount(self) -> None:
@@ -134,7 +136,7 @@ class CockpitApp(App[str]):
         self._pairing.stop()
 
     @on(BoardPanes.Changed)
-    @on(Stirred)
+    @on(PositionChanged)
     def _catch_up(self) -> None:
         self._pairing.catch_up()
 
@@ -149,7 +151,7 @@ class CockpitApp(App[str]):
 
     def on_cockpit_app_board_read(self, message: BoardRead) -> None:
         if message.alerts:
-            if self._desk.settings.alerts.bell:
+            if self._backend.settings.alerts.bell:
                 self.bell()
             self.notify(clean("\n".join(message.alerts[:_MOST_ALERTS])), severity="warning", timeout=8, markup=False)
         # A board that is already out of date is skipped, so a busy screen never falls behind.

@@ -12,7 +12,7 @@ from harness_cockpit.models.transcripts.records import EditKind, Exit, Result
 STEP_SECONDS = 1e-6
 
 
-class Outcome(StrEnum):
+class CommandOutcome(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     # Still running, or sent to the background.
@@ -33,13 +33,13 @@ class Command(NamedTuple):
     message: str = ""
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> CommandOutcome:
         if self.result.exit is Exit.UNKNOWN:
-            return Outcome.NO_RESULT
+            return CommandOutcome.NO_RESULT
         if self.result.exit is Exit.DENIED:
-            return Outcome.DENIED
+            return CommandOutcome.DENIED
         red = any(each.check is Check.TEST and each.status is not Status.PASSED for each in self.result.summaries)
-        return Outcome.PASSED if self.result.exit is Exit.ZERO and not red else Outcome.FAILED
+        return CommandOutcome.PASSED if self.result.exit is Exit.ZERO and not red else CommandOutcome.FAILED
 
 
 class FileEdit(NamedTuple):
@@ -62,7 +62,7 @@ class Reply(NamedTuple):
     id: str = ""
 
 
-class Gap(NamedTuple):
+class TranscriptGap(NamedTuple):
     """Something that the transcript does not show, and in which anything may have been run or edited."""
 
     reason: str
@@ -78,7 +78,7 @@ class Activity:
     all_edits: tuple[FileEdit, ...] = ()
     # Of the last few turns.
     replies: tuple[Reply, ...] = ()
-    gaps: tuple[Gap, ...] = ()
+    gaps: tuple[TranscriptGap, ...] = ()
     # When it started each subagent.
     spawns: tuple[float, ...] = ()
     # In characters; 0 until it has replied.

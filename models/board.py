@@ -74,7 +74,7 @@ class Journal(Value):
     version: str
 
 
-class Step(Value):
+class CurrentStep(Value):
     """The part of an item that is being worked on, where that part is no item itself: a phase, a cycle."""
 
     id: str
@@ -136,7 +136,7 @@ class Item(Value):
     badge: str = ""
     # One mark for each phase or cycle; a row shows them in place of a progress bar.
     strip: tuple[Tone, ...] = ()
-    step: Step | None = None
+    step: CurrentStep | None = None
     # What `y` copies, where that is more useful than the id.
     to_copy: str = ""
     # Shown in place of an id that is too long to read.

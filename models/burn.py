@@ -64,7 +64,7 @@ class Dispatch(Value):
         return now - (self.last_active or 0.0) >= self.quiet_after
 
 
-class Ledger(Value):
+class AgentLedger(Value):
     """What the transcripts of one repository hold."""
 
     # False when no transcript belongs to the repository: burn is then unknown, not zero.
@@ -77,7 +77,7 @@ class Ledger(Value):
     lead_usage: tuple[Slice, ...] = ()
     unreadable_lines: int = 0
 
-    def with_quiet_after(self, seconds: int) -> "Ledger":
+    def with_quiet_after(self, seconds: int) -> "AgentLedger":
         def changed(dispatches: Iterable[Dispatch]) -> tuple[Dispatch, ...]:
             update = {"quiet_after": seconds}
             return tuple(each if each.quiet_after == seconds else each.model_copy(update=update) for each in dispatches)
@@ -85,7 +85,7 @@ class Ledger(Value):
         return self.model_copy(update={"dispatches": changed(self.dispatches), "sessions": changed(self.sessions)})
 
 
-class Part(Value):
+class BurnPart(Value):
     """What a dispatch was for: "fix round 2", "p03-t01"."""
 
     label: str
@@ -101,7 +101,7 @@ class Burn(Value):
     checking: bool = False
     per_minute: float = 0.0
     # By dispatch id.
-    parts: dict[str, Part] = {}  # noqa: RUF012
+    parts: dict[str, BurnPart] = {}  # noqa: RUF012
     # Its "class" and "tier", where the harness has them.
     tags: dict[str, str] = {}  # noqa: RUF012
     open_by_round: tuple[tuple[int, int | None], ...] = ()
@@ -181,7 +181,7 @@ def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float, **a
     return Burn(ceiling=ceiling, dispatches=own, per_minute=sum(recent) / RATE_MINUTES if burning else 0.0, **about)
 
 
-def spending_of(ledger: Ledger, burns: Iterable[Burn], now: float) -> Spending:
+def spending_of(ledger: AgentLedger, burns: Iterable[Burn], now: float) -> Spending:
     attributed = {dispatch.id for burn in burns if burn.own_account for dispatch in burn.dispatches}
     series = [ledger.lead_by_minute, *(dispatch.by_minute for dispatch in ledger.dispatches)]
     lead_usage = ledger.lead_usage

@@ -20,7 +20,7 @@ class Voice(Enum):
     FAILURE = auto()
 
 
-class Said(NamedTuple):
+class Utterance(NamedTuple):
     voice: Voice
     text: str
 
@@ -31,12 +31,12 @@ def _text_of(content: Any) -> str:
     return _text_of(content.get("text", "")) if isinstance(content, dict) else str(content or "")
 
 
-def _call(name: Any, given: Any) -> Said:
+def _call(name: Any, given: Any) -> Utterance:
     if isinstance(given, str) and given.startswith("{"):
         given = _json(given) or given
     if isinstance(given, dict):
         given = next((given[key] for key in _TELLING_INPUTS if key in given), json.dumps(given, ensure_ascii=False))
-    return Said(Voice.TOOL, f"{name}  {' '.join(map(str, given)) if isinstance(given, list) else given}")
+    return Utterance(Voice.TOOL, f"{name}  {' '.join(map(str, given)) if isinstance(given, list) else given}")
 
 
 def _json(raw: bytes | str) -> dict[str, Any] | None:
@@ -47,7 +47,7 @@ def _json(raw: bytes | str) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
-def _spoken(line: dict[str, Any]) -> Iterator[Said]:
+def _spoken(line: dict[str, Any]) -> Iterator[Utterance]:
     message = line.get("payload") if line.get("type") == "response_item" else line.get("message")
     if not isinstance(message, dict) or message.get("role") in ("developer", "system"):
         return
@@ -56,12 +56,12 @@ def _spoken(line: dict[str, Any]) -> Iterator[Said]:
     for block in content if isinstance(content, list) else [{"type": "text", "text": content}]:
         kind = block.get("type") if isinstance(block, dict) else None
         if kind in ("text", "input_text", "output_text"):
-            yield Said(voice, _text_of(block))
+            yield Utterance(voice, _text_of(block))
         elif kind in ("tool_use", "function_call", "custom_tool_call"):
             yield _call(block.get("name"), block.get("input", block.get("arguments", "")))
         elif kind in ("tool_result", "function_call_output", "custom_tool_call_output"):
             output = _text_of(block.get("content", block.get("output")))
-            yield Said(Voice.FAILURE if block.get("is_error") else Voice.RESULT, output)
+            yield Utterance(Voice.FAILURE if block.get("is_error") else Voice.RESULT, output)
 
 
 def _results(line: dict[str, Any]) -> Iterator[tuple[object, str]]:
@@ -94,8 +94,8 @@ def output_in(raw_lines: Iterable[bytes], sources: Sequence[str]) -> list[str]:
 _LEADS = {Voice.PROMPT: "> ", Voice.AGENT: "", Voice.TOOL: "● ", Voice.RESULT: "  │ ", Voice.FAILURE: "  ✗ "}
 
 
-def conversation(raw_lines: Iterable[bytes], agent: str) -> Iterator[Said]:
-    """One `Said` for each line of the screen. Thinking is left out, and a tool's output is cut to its ends."""
+def conversation(raw_lines: Iterable[bytes], agent: str) -> Iterator[Utterance]:
+    """One `Utterance` for each line of the screen. Thinking is left out, and a tool's output is cut to its ends."""
     for line in filter(None, map(_json, raw_lines)):
         if line.get("agentId", agent) != agent:
             continue
@@ -107,4 +107,4 @@ def conversation(raw_lines: Iterable[bytes], agent: str) -> Iterator[Said]:
                 lines = [*lines[:half], f"… {len(lines) - 2 * half} more lines", *lines[-half:]]
             for index, each in enumerate(lines):
                 stamp = time if index == 0 and voice not in (Voice.RESULT, Voice.FAILURE) else ""
-                yield Said(voice, clean(f"{stamp:8} {_LEADS[voice]}{each.rstrip()[:_LONGEST_LINE]}"))
+                yield Utterance(voice, clean(f"{stamp:8} {_LEADS[voice]}{each.rstrip()[:_LONGEST_LINE]}"))

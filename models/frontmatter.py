@@ -9,7 +9,7 @@ from typing import TypeAlias
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.yaml_data import BadYaml, Data, read_yaml, text_of
+from harness_cockpit.models.yaml_data import BadData, Data, read_yaml, text_of
 
 Setting: TypeAlias = str | Sequence[str] | None
 
@@ -51,7 +51,7 @@ def _parse(source: str, end: int) -> Frontmatter:
     if yaml.data is None:
         return Frontmatter(end=end)
     if not isinstance(yaml.data, dict):
-        raise BadYaml("it is not a mapping", yaml.line())
+        raise BadData("it is not a mapping", yaml.line())
     return Frontmatter(yaml.data, {name: yaml.line(name) for name in yaml.data}, end)
 
 
@@ -71,11 +71,11 @@ def read_frontmatter(markdown: Markdown, path: str) -> Frontmatter:
         if markdown.frontmatter is not None:
             return _parse(markdown.frontmatter + "\n", markdown.frontmatter_end)
         if markdown.lines and markdown.lines[0].rstrip() == "---":
-            raise BadYaml("it is never closed by ---")
+            raise BadData("it is never closed by ---")
         if start := _late_start(markdown.lines):
             above = "title" if any(map(str.strip, markdown.lines[: start - 1])) else "blank lines"
-            raise BadYaml(f"it must start on line 1; take away the {above} above it", start)
-    except BadYaml as problem:
+            raise BadData(f"it must start on line 1; take away the {above} above it", start)
+    except BadData as problem:
         message = f"the frontmatter of {path.rpartition('/')[2]} is invalid: {problem}"
         return Frontmatter(problem=error("invalid-frontmatter", message, path, problem.line))
     return Frontmatter()
@@ -94,11 +94,11 @@ def _written(key: str, value: Setting, comment: str = "") -> str:
 
 
 def with_settings(document: Document, settings: Mapping[str, Setting], without: Sequence[str] = ()) -> Document:
-    """The document with some top-level keys set or removed, and no other line changed. Raises `BadYaml`."""
+    """The document with some top-level keys set or removed, and no other line changed. Raises `BadData`."""
     markdown = Markdown(document.text, frontmatter=True)
     old = read_frontmatter(markdown, document.path)
     if old.problem:
-        raise BadYaml(old.problem.message, old.problem.line or 1)
+        raise BadData(old.problem.message, old.problem.line or 1)
     added = "".join(_written(key, value) for key, value in settings.items() if key not in old.values)
     changes = {(old.end, 0): added} if old.end else {(1, 0): f"---\n{added}---\n\n"}
     for key in old.values.keys() & {*settings, *without}:
@@ -112,5 +112,5 @@ def with_settings(document: Document, settings: Mapping[str, Setting], without: 
     wanted = {key: value if value is None or isinstance(value, str) else list(value) for key, value in settings.items()}
     kept = {key: value for key, value in old.values.items() if key not in without}
     if read_frontmatter(Markdown(edited.text, frontmatter=True), document.path).values != {**kept, **wanted}:
-        raise BadYaml("its frontmatter cannot be edited line by line; give each key a line of its own")
+        raise BadData("its frontmatter cannot be edited line by line; give each key a line of its own")
     return edited

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from harness_cockpit.models.edits import Edit
 
 
-class Stage(Enum):
+class WriteStage(Enum):
     NOT_BEGUN = auto()
     HALF_WRITTEN = auto()
     WRITTEN = auto()
 
 
-class Reached(NamedTuple):
-    stage: Stage
+class WriteProgress(NamedTuple):
+    stage: WriteStage
     # What an agent has appended since.
     rest: bytes = b""
 
@@ -26,23 +26,23 @@ def first_difference(old: bytes, new: bytes) -> int:
     return bisect_left(range(min(len(old), len(new))), True, key=lambda at: old[: at + 1] != new[: at + 1])
 
 
-def reached(edit: Edit, found: bytes | None) -> Reached | None:
+def reached(edit: Edit, found: bytes | None) -> WriteProgress | None:
     """None if the file was changed in some other way than by appending to it."""
     before, after = edit.before, edit.after
     if found in (before, after):
-        return Reached(Stage.WRITTEN if found == after else Stage.NOT_BEGUN)
+        return WriteProgress(WriteStage.WRITTEN if found == after else WriteStage.NOT_BEGUN)
     if found is None or after is None:
         return None
     if before is None:
-        return Reached(Stage.WRITTEN, found[len(after) :]) if found.startswith(after) else None
+        return WriteProgress(WriteStage.WRITTEN, found[len(after) :]) if found.startswith(after) else None
     growth, beyond, done = after[len(before) :], found[len(before) :], first_difference(found, after)
     uncut = len(after) < len(before) and found.startswith(before[len(after) :], len(after))
     if done == len(after) and not uncut:
-        return Reached(Stage.WRITTEN, found[done:])
+        return WriteProgress(WriteStage.WRITTEN, found[done:])
     if len(found) < len(before) or not found.startswith(before[done:], min(done, len(before))):
         return None
     if growth.startswith(beyond):
-        return Reached(Stage.HALF_WRITTEN)
+        return WriteProgress(WriteStage.HALF_WRITTEN)
     if found.startswith(before) and not (growth and beyond.startswith(growth)):
-        return None if edit.addition and edit.addition in beyond else Reached(Stage.NOT_BEGUN, beyond)
-    return Reached(Stage.HALF_WRITTEN, beyond.removeprefix(growth))
+        return None if edit.addition and edit.addition in beyond else WriteProgress(WriteStage.NOT_BEGUN, beyond)
+    return WriteProgress(WriteStage.HALF_WRITTEN, beyond.removeprefix(growth))

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from harness_cockpit.models.yaml_data import BadYaml, Route, Yaml
+from harness_cockpit.models.yaml_data import BadData, LocatedData, Route
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{},\n]|[^][{},\s":]+', re.DOTALL)
 _DEEPEST_LINE = 5
@@ -34,14 +34,14 @@ def _lines(text: str) -> dict[Route, int]:
     return lines
 
 
-def read_json(text: str, **options: Any) -> Yaml:
-    """The options are those of `json.loads`. Raises `BadYaml`."""
+def read_json(text: str, **options: Any) -> LocatedData:
+    """The options are those of `json.loads`. Raises `BadData`."""
     try:
-        return Yaml(json.loads(text, **options), _lines(text))
+        return LocatedData(json.loads(text, **options), _lines(text))
     except json.JSONDecodeError as problem:
         cause = problem.msg.removesuffix(" at")
-        raise BadYaml(f"not JSON: {cause[0].lower()}{cause[1:]}", problem.lineno) from None
+        raise BadData(f"not JSON: {cause[0].lower()}{cause[1:]}", problem.lineno) from None
     except RecursionError:
-        raise BadYaml("it nests too deeply") from None
+        raise BadData("it nests too deeply") from None
     except ValueError:
-        raise BadYaml("it holds a huge number") from None
+        raise BadData("it holds a huge number") from None

@@ -8,7 +8,7 @@ from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import listed
 
 
-class Outcome(StrEnum):
+class ActionOutcome(StrEnum):
     # Written before the first file is touched, so a kill leaves a trace.
     STARTED = "started"
     # It failed part of the way, and could not put the files back.
@@ -30,7 +30,7 @@ class LogEntry(Value):
     action: str
     summary: str
     who: str
-    outcome: Outcome
+    outcome: ActionOutcome
     process: int
     record: str | None = None
     # The entry that this one took back or completed.

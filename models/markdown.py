@@ -63,7 +63,7 @@ class Field(NamedTuple):
     value: str
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: int
     cells: tuple[str, ...]
 
@@ -193,14 +193,14 @@ def fields(lines: Iterable[Line]) -> Iterator[Field]:
     return (found for line in lines if (found := field(line)))
 
 
-def table(lines: Iterable[Line]) -> list[Row]:
+def table(lines: Iterable[Line]) -> list[TableRow]:
     """The `|` rows among some lines, header first, without the rule beneath it."""
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for line in lines:
         text = line.text.strip()
         if text.startswith("|") and not (len(rows) == 1 and _TABLE_RULE.fullmatch(text)):
             cells = _CELL_EDGE.split(text[1:].removesuffix("|"))
-            rows.append(Row(line.number, tuple(cell.strip().replace("\\|", "|") for cell in cells)))
+            rows.append(TableRow(line.number, tuple(cell.strip().replace("\\|", "|") for cell in cells)))
     return rows
 
 

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from harness_cockpit.models.board import Board, Item, Key
 from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import Spot
+from harness_cockpit.models.diff.layout import DiffPosition
 from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.value import Value
 
 
 class Position(Value):
     item: Key | None = None
     # Where the cursor is, while the item's diff is open.
-    spot: Spot | None = None
-    stretch: str | None = None
+    spot: DiffPosition | None = None
+    commit_range: str | None = None
     # The comment that is being typed.
     writing: Comment | None = None
     # The cockpit that this one follows.
@@ -32,7 +32,7 @@ class Person(Value):
     home: str = ""
 
 
-class Company(NamedTuple):
+class OtherPeople(NamedTuple):
     """Everyone else. Someone with whom two repositories are shared is here twice."""
 
     people: tuple[Person, ...] = ()
@@ -63,8 +63,8 @@ class Company(NamedTuple):
         return followed == me == min(ring)
 
 
-def numbered(name: str, seat: int) -> str:
-    return name if seat == 1 else f"{name} #{seat}"
+def numbered(name: str, presence_file: int) -> str:
+    return name if presence_file == 1 else f"{name} #{presence_file}"
 
 
 def selection_of(person: Person, board: Board) -> Item | None:
@@ -82,5 +82,5 @@ class Overtaken(Refused):
 
 def decided_since(known: Collection[LogEntry], log: Iterable[LogEntry], *, begun: bool = False) -> LogEntry | None:
     """The first decision that is new. With `begun`, one that is still being written counts."""
-    outcomes: Sequence[Outcome] = (Outcome.DONE, Outcome.STARTED) if begun else (Outcome.DONE,)
+    outcomes: Sequence[ActionOutcome] = (ActionOutcome.DONE, ActionOutcome.STARTED) if begun else (ActionOutcome.DONE,)
     return next((e for e in log if e.outcome in outcomes and e.settles is None and e not in known), None)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from harness_cockpit.models.burn import Dispatch, Part, lineages
+from harness_cockpit.models.burn import BurnPart, Dispatch, lineages
 
 _ROLE = re.compile(
     r"(?<![a-z])(?:(?P<reviewer>(?:re)?review(?:er|ing)?(?!\.md)|rev|audit(?:or)?)"
@@ -35,19 +35,19 @@ def is_implementer(dispatch: Dispatch) -> bool:
     return _reviews(*_descriptions(dispatch)) is False
 
 
-def round_parts(dispatches: Sequence[Dispatch], rounds: int) -> dict[str, Part]:
+def round_parts(dispatches: Sequence[Dispatch], rounds: int) -> dict[str, BurnPart]:
     """A round is a fix and its re-review. Work after a lead's return, before any review, uses no round."""
     lines = list(lineages(dispatches))
     sent = sorted((line[0] for line in lines if len(line) == 1), key=lambda dispatch: dispatch.started or 0.0)
     # Where the lead reviews by itself, only the journal shows that there were rounds.
-    reviewed, number, parts = rounds > 0 and not any(map(is_reviewer, sent)), 0, dict[str, Part]()
+    reviewed, number, parts = rounds > 0 and not any(map(is_reviewer, sent)), 0, dict[str, BurnPart]()
     for dispatch in sent:
         if is_reviewer(dispatch):
-            reviewed, part = True, Part(label=f"re-review {number}" if number else "review", round=number)
+            reviewed, part = True, BurnPart(label=f"re-review {number}" if number else "review", round=number)
         elif parts and reviewed:
             number += 1
-            part = Part(label=f"fix round {number}", round=number)
+            part = BurnPart(label=f"fix round {number}", round=number)
         else:
-            part = Part(label="rework" if parts else "implementation")
+            part = BurnPart(label="rework" if parts else "implementation")
         parts[dispatch.id] = part
     return {line[-1].id: parts[line[0].id] for line in lines}

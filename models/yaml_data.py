@@ -19,7 +19,7 @@ MOST_VALUES, MOST_DEPTH = 50_000, 40
 _TOO_DEEP = re.compile(r"(?:[\[{][ \t]*+){200}")
 
 
-class BadYaml(Exception):
+class BadData(Exception):
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(cause)
         self.line = line
@@ -32,7 +32,7 @@ def text_of(data: Data) -> str | None:
 
 
 @dataclass(frozen=True)
-class Yaml:
+class LocatedData:
     """YAML or JSON, with the line of each value."""
 
     # `Data` from YAML. JSON also has numbers and booleans.
@@ -60,7 +60,7 @@ class _Walk:
         self._left -= 1 + len(node.value) // 100
         if self._left < 0 or len(route) > MOST_DEPTH:
             limits = f"the limits are {MOST_DEPTH} levels and {MOST_VALUES:,} values"
-            raise BadYaml(f"it nests too deeply or its aliases expand too far: {limits}", self.line(node.start_mark))
+            raise BadData(f"it nests too deeply or its aliases expand too far: {limits}", self.line(node.start_mark))
         self.lines.setdefault(route, self.line(node.start_mark))
         if node.id == "scalar":
             return None if str(node.tag).endswith(":null") else str(node.value)
@@ -70,25 +70,25 @@ class _Walk:
         for key, value in node.value:
             name = str(self.data(key, (*route, -1)))
             if name in mapping:
-                raise BadYaml(f"the key {name} is there twice", self.line(key.start_mark))
+                raise BadData(f"the key {name} is there twice", self.line(key.start_mark))
             self.lines[*route, name] = self.line(key.start_mark)
             mapping[name] = self.data(value, (*route, name))
         return mapping
 
 
-def read_yaml(source: str, first_line: int = 1) -> Yaml:
-    """Raises `BadYaml`."""
+def read_yaml(source: str, first_line: int = 1) -> LocatedData:
+    """Raises `BadData`."""
     from ruamel.yaml import YAML  # slow to import, and most harnesses do without it
     from ruamel.yaml.error import YAMLError
 
     if len(source) > MOST_CHARACTERS:
-        raise BadYaml(f"it is longer than {MOST_CHARACTERS:,} characters")
+        raise BadData(f"it is longer than {MOST_CHARACTERS:,} characters")
     walk, yaml = _Walk(source, first_line), YAML(typ="safe", pure=True)
     yaml.composer.warn_double_anchors = False
     # The scanner takes seconds over a line of opening brackets, before any depth can be counted.
     if brackets := _TOO_DEEP.search(source):
         line = first_line + source.count("\n", 0, brackets.start())
-        raise BadYaml(f"it nests too deeply: the limit is {MOST_DEPTH} levels", line)
+        raise BadData(f"it nests too deeply: the limit is {MOST_DEPTH} levels", line)
     try:
         root = yaml.compose(source)
     except YAMLError as problem:
@@ -100,9 +100,9 @@ def read_yaml(source: str, first_line: int = 1) -> Yaml:
         mark = opened or getattr(problem, "problem_mark", None)
         cause = getattr(problem, "problem", None) or str(problem).partition("\n")[0]
         cause += "; it holds a no-break space, which YAML does not take for a space" * ("\xa0" in source)
-        raise BadYaml(one_line(cause), walk.line(mark) if mark else 1) from None
+        raise BadData(one_line(cause), walk.line(mark) if mark else 1) from None
     except RecursionError:
-        raise BadYaml("it nests too deeply") from None
+        raise BadData("it nests too deeply") from None
     except (ValueError, OverflowError, AssertionError):  # the scanner's own, for an escape or a version out of range
-        raise BadYaml("it holds an escape or a directive that YAML does not allow") from None
-    return Yaml() if root is None else Yaml(walk.data(root), walk.lines)
+        raise BadData("it holds an escape or a directive that YAML does not allow") from None
+    return LocatedData() if root is None else LocatedData(walk.data(root), walk.lines)

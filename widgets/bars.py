@@ -37,14 +37,14 @@ class TopBar(Bar):
         super().__init__()
         self._board: Board | None = None
         self._read_only, self._frozen, self._of = read_only, "", 0
-        self.company = ""
+        self.other_people = ""
         # Whether any board has been checked to the end. Until then a count of none means nothing.
         self._checked = False
 
-    def show_company(self, names: Sequence[str], followed: str) -> None:
-        company = f"following {followed}" if followed else f"with {listed(names, 2)}" * bool(names)
-        if company != self.company:
-            self.company = company
+    def show_others(self, names: Sequence[str], followed: str) -> None:
+        other_people = f"following {followed}" if followed else f"with {listed(names, 2)}" * bool(names)
+        if other_people != self.other_people:
+            self.other_people = other_people
             self.refresh()
 
     def update(self, board: Board, frozen: str = "", of: int = 0) -> None:
@@ -94,11 +94,11 @@ class TopBar(Bar):
         health = ink("▲ polling", Ink.ATTENTION) if board.watch_trouble else ink("● live", Ink.GOOD)
         health = ink(f"■ {self._frozen}", f"bold {Ink.ATTENTION}") if self._frozen else health
         mode = ink("read-only" if self._read_only else "", Ink.ATTENTION)
-        company = ink(self.company, f"bold {Ink.ACCENT}")
-        company = fit(company, min(company.cell_length, width // 4))
-        spare = width - company.cell_length
-        burn = Content() if company and spare < 90 else self._burn(board, long=spare >= 100)
-        right = joined(company, burn, mode, health, gap="   ")
+        other_people = ink(self.other_people, f"bold {Ink.ACCENT}")
+        other_people = fit(other_people, min(other_people.cell_length, width // 4))
+        spare = width - other_people.cell_length
+        burn = Content() if other_people and spare < 90 else self._burn(board, long=spare >= 100)
+        right = joined(other_people, burn, mode, health, gap="   ")
         room = width - name.cell_length - counts.cell_length - right.cell_length - 6
         return [spread(joined(name, " ", self._where(board, room), "   ", counts), right, width)]
 

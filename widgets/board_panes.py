@@ -18,8 +18,8 @@ from harness_cockpit.widgets.ink import Ink, as_told, ink
 from harness_cockpit.widgets.item_lists import Fold, WorkList
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.queue_list import QueueList
+from harness_cockpit.widgets.row_hold import Aim, RowHold
 from harness_cockpit.widgets.sheet import Page, Sheet, Text, View
-from harness_cockpit.widgets.stillness import Aim, Stillness
 
 # From this many rows on, each item of the queue gets two.
 _ROOMY_HEIGHT = 30
@@ -71,7 +71,7 @@ class BoardPanes(Horizontal):
         self.queue.when_moved = self.work.when_moved = self._moved_to
         self.queue.when_pointed = partial(self._pointed, Aim.POINTER_ON_QUEUE)
         self.work.when_pointed = partial(self._pointed, Aim.POINTER_ON_WORK)
-        self._stillness = Stillness(clock)
+        self._row_hold = RowHold(clock)
         self._next_try: Timer | None = None
         self.board = Board.model_construct()
         self.filter = ""
@@ -98,7 +98,7 @@ class BoardPanes(Horizontal):
     def show(self, board: Board) -> None:
         self.board = board
         if board.repositories and not board.checking:
-            self._stillness.checked()
+            self._row_hold.checked()
         self.redraw()
         untouched = self._stand_in == self._selection and self.screen.is_active and self.screen.focused is self.work
         if board.items and (self._selection is None or (untouched and self._waiting())):
@@ -119,7 +119,7 @@ class BoardPanes(Horizontal):
 
     def set_filter(self, text: str) -> None:
         self.filter = text
-        self._stillness.take(None)
+        self._row_hold.take(None)
         self.work.border_title = ink(f"Work · /{text}" if text else "Work")
         if text and not (self.selected and matches(self.selected, text)):
             self._selection = self._last_seen = self.queue.cursor = self.work.cursor = None
@@ -183,7 +183,7 @@ class BoardPanes(Horizontal):
 
     @property
     def _pointer_on_work(self) -> bool:
-        return self._stillness.aim is Aim.POINTER_ON_WORK
+        return self._row_hold.aim is Aim.POINTER_ON_WORK
 
     @property
     def _is_held(self) -> bool:
@@ -191,7 +191,7 @@ class BoardPanes(Horizontal):
 
     def _still_in_queue(self) -> list[Item]:
         """Under the pointer every row; else those down to the selection, while it is in use or a check is on."""
-        listed, aim = self.queue.listed, self._stillness.aim
+        listed, aim = self.queue.listed, self._row_hold.aim
         if aim is not Aim.POINTER_ON_QUEUE:
             keys = [item.key for item in listed] if aim is Aim.CURSOR_IN_QUEUE or self.board.checking else []
             listed = listed[: keys.index(self._selection) + 1] if self._selection in keys else []
@@ -200,7 +200,7 @@ class BoardPanes(Horizontal):
         return [item for item in current if matches(item, self.filter)]
 
     def _try_to_let_go(self) -> None:
-        if self._stillness.aim:
+        if self._row_hold.aim:
             self._next_try = self.set_timer(_SECONDS_BETWEEN_TRIES, self._try_to_let_go)
             return
         if self._is_held:
@@ -209,20 +209,20 @@ class BoardPanes(Horizontal):
         self._next_try = None
 
     def _aim_at(self, aim: Aim | None) -> None:
-        before = self._stillness.aim
-        self._stillness.take(aim)
+        before = self._row_hold.aim
+        self._row_hold.take(aim)
         if aim is not before and self._is_held:
             self.redraw()
 
     def _pointed(self, aim: Aim, here: bool) -> None:
-        if here or self._stillness.aim is aim:
+        if here or self._row_hold.aim is aim:
             self._aim_at(aim if here else None)
 
     def _moved_to(self, key: Hashable | None) -> None:
         """By a key or a click. A pointer that lies on the same list goes on holding it."""
         in_queue = self.screen.focused is self.queue
-        if self._stillness.aim is not (Aim.POINTER_ON_QUEUE if in_queue else Aim.POINTER_ON_WORK):
-            self._stillness.take(Aim.CURSOR_IN_QUEUE if in_queue else None)
+        if self._row_hold.aim is not (Aim.POINTER_ON_QUEUE if in_queue else Aim.POINTER_ON_WORK):
+            self._row_hold.take(Aim.CURSOR_IN_QUEUE if in_queue else None)
         self.select(key)
         if self._is_held:
             self.redraw()

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Key, Step, Tone
+from harness_cockpit.models.board import CurrentStep, Item, Key, Tone
 from harness_cockpit.models.wording import listed
 from harness_cockpit.widgets.gauges import burn_share, marks, progress_bar
 from harness_cockpit.widgets.ink import Ink, dotted, entitle, fit, ink, joined, shape, spread, state_word
@@ -161,14 +161,14 @@ class WorkList(ItemList):
         if not isinstance(key, Key):
             return self.rows[index].content
         item, step = self._items[key], self.rows[index].target
-        if isinstance(step, Step):
+        if isinstance(step, CurrentStep):
             return self._child_row(step, key, Content(), "", Content(), width)
         tag = self._tag([name for at, names in self.visitors.items() if self._row_for(at) == key for name in names])
         if item.is_session:
             return self._session_row(item, tag, width)
         if not self._is_child(key):
             return self._parent_row(item, tag, width)
-        step = Step(id=self._short_id(item), title=item.title, state=item.state, tone=item.tone)
+        step = CurrentStep(id=self._short_id(item), title=item.title, state=item.state, tone=item.tone)
         return self._child_row(
             step,
             item.parent,
@@ -219,7 +219,7 @@ class WorkList(ItemList):
         return spread(joined(name, dotted(*words)), gauge, width)
 
     def _child_row(
-        self, step: Step, parent: Key | None, share: Content, badge: str, tag: Content, width: int
+        self, step: CurrentStep, parent: Key | None, share: Content, badge: str, tag: Content, width: int
     ) -> Content:
         wide = width >= _WIDE
         state = state_word(step.state.replace("-", " "), step.tone)

@@ -6,7 +6,7 @@ from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.claims.work import DiffLine
 from harness_cockpit.models.sessions.items import SessionDetail, State
 from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.burn.account import Transcribed
+from harness_cockpit.widgets.burn.account import TranscriptLink
 from harness_cockpit.widgets.claims import CLAIMS, draw_claims
 from harness_cockpit.widgets.ink import Ink, dotted, ink, joined, remarked, shape, toned
 from harness_cockpit.widgets.review_sheets import ago, draw_burn
@@ -52,7 +52,7 @@ def draw_session(item: Item, sheet: Sheet) -> None:
         for todo in turn.todos:
             tone = _TODO_TONES.get(todo.status, Tone.WAITING)
             sheet.line(ink(todo.text, Ink.STRONG if tone is Tone.BUSY else Ink.MUTED), lead=joined(shape(tone), " "))
-    whole = Transcribed(session.id, item.title, session.transcripts)
+    whole = TranscriptLink(session.id, item.title, session.transcripts)
     if session.activity.replies:
         sheet.heading("Its last words", sheet.hint("open", "shows the transcript"))
         lines = [line for line in session.activity.replies[-1].text.split("\n") if line.strip()]

@@ -8,7 +8,7 @@ from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.superpowers.evidence import in_files_block
 from harness_cockpit.models.superpowers.items import PlanDetail, TaskDetail
-from harness_cockpit.models.superpowers.ledger import Entry, Kind
+from harness_cockpit.models.superpowers.ledger import Entry, EntryKind
 from harness_cockpit.models.superpowers.task import State
 from harness_cockpit.models.wording import counted, tokens
 from harness_cockpit.widgets.claim_table import ClaimTable
@@ -50,7 +50,10 @@ def _draw_entries(sheet: Sheet, title: str, entries: Sequence[Entry], path: str,
             sheet.line(entry.gist, lead=lead, target=place)
             continue
         sheet.line(ruling.decision, lead=lead, target=place)
-        for name, text in (("why" if entry.kind is Kind.RULING else "on", ruling.finding), ("if wrong", ruling.cost)):
+        for name, text in (
+            ("why" if entry.kind is EntryKind.RULING else "on", ruling.finding),
+            ("if wrong", ruling.cost),
+        ):
             if text:
                 sheet.line(ink(f"{name}: {text}", Ink.MUTED), lead=" " * lead.cell_length)
     if len(entries) > _MOST_ENTRIES:
@@ -60,8 +63,8 @@ def _draw_entries(sheet: Sheet, title: str, entries: Sequence[Entry], path: str,
 def _set_aside(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     return {
         "Rulings": [entry for entry in entries if entry.ruling],
-        "Parked": [entry for entry in entries if entry.kind is Kind.PARKED],
-        "Deferred": [entry for entry in entries if entry.kind is Kind.DEFERRED],
+        "Parked": [entry for entry in entries if entry.kind is EntryKind.PARKED],
+        "Deferred": [entry for entry in entries if entry.kind is EntryKind.DEFERRED],
     }
 
 
@@ -177,7 +180,7 @@ def draw_task(item: Item, sheet: Sheet) -> None:
         sheet.heading("Burn")
         draw_burn(sheet, item.burn)
         draw_dispatches(sheet, item.burn)
-    _draw_entries(sheet, "Ledger notes", task.of_kind(Kind.NOTE), task.ledger_path, labelled=False)
+    _draw_entries(sheet, "Ledger notes", task.of_kind(EntryKind.NOTE), task.ledger_path, labelled=False)
     sheet.notes([finding for finding in item.findings if finding.code != "outside-files"])
 
 

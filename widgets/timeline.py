@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from textual.content import Content
 
 from harness_cockpit.models.board import Board, Tone
-from harness_cockpit.models.history.events import Basis, Event, Kind
-from harness_cockpit.models.history.sighting import Portrait
-from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
+from harness_cockpit.models.history.events import Event, EventKind, TimeSource
+from harness_cockpit.models.history.item_state import ItemSnapshot
+from harness_cockpit.models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
 from harness_cockpit.models.wording import clock_time, counted, tokens
 from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, remarked, shape, spread, toned, unchecked
 from harness_cockpit.widgets.lines import CursorView
@@ -18,21 +18,21 @@ SUMMARY = "summary"
 _MOST_LISTED = 50
 _NAME_WIDTH = 12
 _TONES = {
-    **dict.fromkeys((Kind.CAPPED, Kind.STALLED, Kind.WAITING), Tone.ATTENTION),
-    **dict.fromkeys((Kind.BLOCKED, Kind.FAILED, Kind.OVER_BUDGET), Tone.BAD),
-    Kind.FINISHED: Tone.GOOD,
-    Kind.ACTION: Tone.BUSY,
+    **dict.fromkeys((EventKind.CAPPED, EventKind.STALLED, EventKind.WAITING), Tone.ATTENTION),
+    **dict.fromkeys((EventKind.BLOCKED, EventKind.FAILED, EventKind.OVER_BUDGET), Tone.BAD),
+    EventKind.FINISHED: Tone.GOOD,
+    EventKind.ACTION: Tone.BUSY,
 }
 _HOW_DATED = {
-    Basis.SEEN: "seen as it happened",
-    Basis.FILE: "nobody saw it: this is its journal's last write",
-    Basis.COMMIT: "nobody saw it: this is when git recorded it",
-    Basis.TRANSCRIPT: "nobody saw it: this is from the transcripts",
-    Basis.UNKNOWN: "nobody saw it, and nothing dates it",
+    TimeSource.SEEN: "seen as it happened",
+    TimeSource.FILE: "nobody saw it: this is its journal's last write",
+    TimeSource.COMMIT: "nobody saw it: this is when git recorded it",
+    TimeSource.TRANSCRIPT: "nobody saw it: this is from the transcripts",
+    TimeSource.UNKNOWN: "nobody saw it, and nothing dates it",
 }
 
 
-def _tone(kind: Kind) -> Tone:
+def _tone(kind: EventKind) -> Tone:
     return _TONES.get(kind, Tone.WAITING)
 
 
@@ -42,7 +42,7 @@ def _words(event: Event) -> Content:
 
 
 def _key(event: Event) -> tuple[bool, int]:
-    return (event.kind is Kind.ACTION, event.id)
+    return (event.kind is EventKind.ACTION, event.id)
 
 
 def _time(event: Event, now: float) -> str:
@@ -68,7 +68,7 @@ class EventList(CursorView):
 
     def text_at(self, index: int) -> Content:
         each = self.rows[index].target
-        if isinstance(each, Gap):
+        if isinstance(each, UnwatchedGap):
             return fit(ink(f"┄ gap: {each.words(self._now)} ┄", Ink.MUTED), self.width - 1)
         if not isinstance(each, Event):
             return self.rows[index].content
@@ -87,11 +87,11 @@ def _told(name: Content, text: str, aside: str, width: int) -> Content:
     return joined(spread(name, right, width), " ", text) if name.cell_length <= room else remarked(whole, aside)
 
 
-def draw_summary(summary: Summary, board: Board, listed: int, sheet: Sheet) -> None:
+def draw_summary(summary: HistorySummary, board: Board, listed: int, sheet: Sheet) -> None:
     """`listed` is the number of events in the list beside it, which reaches further back."""
     sheet.field("since", clock_time(summary.since, sheet.now))
     sheet.field("burned", unchecked("no transcripts") if summary.burned is None else burned(summary.burned))
-    for gap in [each for each in timeline(summary.events) if isinstance(each, Gap)][-3:]:
+    for gap in [each for each in timeline(summary.events) if isinstance(each, UnwatchedGap)][-3:]:
         sheet.field("gap", ink(gap.words(sheet.now), Ink.MUTED))
     if not summary.by_kind:
         earlier = f"None since then. The list has {counted(listed, 'earlier one')}." if listed else "Nothing happened."
@@ -107,21 +107,21 @@ def draw_summary(summary: Summary, board: Board, listed: int, sheet: Sheet) -> N
             sheet.line(text, lead=joined(shape(_tone(kind)), " "), target=event)
 
 
-def draw_then(event: Event, portrait: Portrait | None, sheet: Sheet) -> None:
+def draw_then(event: Event, snapshot: ItemSnapshot | None, sheet: Sheet) -> None:
     sheet.field("event", _words(event))
     sheet.field("when", remarked(time_words(event, sheet.now), _HOW_DATED[event.basis]))
     if event.gap_from:
-        sheet.field("gap", ink(Gap(event.gap_from, event.noticed).words(sheet.now), Ink.MUTED))
-    if portrait is None:
+        sheet.field("gap", ink(UnwatchedGap(event.gap_from, event.noticed).words(sheet.now), Ink.MUTED))
+    if snapshot is None:
         return
-    seen, in_gap = portrait.sighting, event.basis not in (Basis.SEEN, Basis.COMMIT)
+    seen, in_gap = snapshot.item_state, event.basis not in (TimeSource.SEEN, TimeSource.COMMIT)
     sheet.heading("As it was", f"when it was next seen, at {clock_time(event.noticed, sheet.now)}" * in_gap)
     sheet.field("state", toned(seen.position, seen.tone))
     sheet.field("needed", ink(seen.need.reason, Ink.ATTENTION) if seen.need else ink("nobody", Ink.MUTED))
-    if portrait.cache_read is not None:
+    if snapshot.cache_read is not None:
         sheet.field(
-            "burn", tokens(portrait.cache_read) + (f" of {tokens(portrait.ceiling)}" if portrait.ceiling else "")
+            "burn", tokens(snapshot.cache_read) + (f" of {tokens(snapshot.ceiling)}" if snapshot.ceiling else "")
         )
-    if event.basis is Basis.COMMIT:
+    if event.basis is TimeSource.COMMIT:
         sheet.field("evidence", unchecked("cannot check: a commit holds only the journals"))
-    sheet.findings(portrait.findings)
+    sheet.findings(snapshot.findings)

@@ -10,7 +10,6 @@ from typing import Any
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import (
     dry_run_option,
     json_option,
@@ -20,8 +19,9 @@ from harness_cockpit.cockpit.commands.output import (
     say,
 )
 from harness_cockpit.cockpit.core.action import Action, Request
-from harness_cockpit.cockpit.core.desk import Desk, check_values
-from harness_cockpit.cockpit.core.review import offered_checks
+from harness_cockpit.cockpit.core.backend import Backend, check_values
+from harness_cockpit.cockpit.core.deciding.diffs import offered_checks
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_command
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item, Key
@@ -81,7 +81,7 @@ def _print_output(lines: list[str]) -> None:
         say(line, aside=True)
 
 
-def deliver(desk: Desk, key: Key, name: str, plan: Plan, *, dry_run: bool, as_json: bool) -> None:
+def deliver(backend: Backend, key: Key, name: str, plan: Plan, *, dry_run: bool, as_json: bool) -> None:
     """Prints a plan's diff, or carries it out."""
     for note in plan.notes:
         say(f"note: {note}", aside=True)
@@ -91,7 +91,7 @@ def deliver(desk: Desk, key: Key, name: str, plan: Plan, *, dry_run: bool, as_js
     elif dry_run:
         print_diff(unified_diff(plan.edits))
     else:
-        done = desk.carry_out(key, name, plan)
+        done = backend.carry_out(key, name, plan)
         print_json(result) if as_json else say(done)
 
 
@@ -105,27 +105,27 @@ def _perform(actions: Sequence[Action], target: str, given: Mapping[str, Any]) -
     first = actions[0]
     if len(actions) == 1:
         _values(first, given)  # bad usage is told before anything is read
-    desk = open_desk([first.start_folder(target)])
+    backend = open_backend([first.start_folder(target)])
 
     def resolve(name: str, items: Sequence[Item], workspace: Workspace) -> Item:
         return first.resolve(name, [item for item in items if any(each.concerns(item) for each in actions)], workspace)
 
-    item = desk.named(target, resolve, transcripts=True)
+    item = backend.named(target, resolve, transcripts=True)
     action = next(action for action in actions if action.concerns(item))
     values = _values(action, given)
-    request = replace(desk.begin(action, item), values=values)
+    request = replace(backend.begin(action, item), values=values)
     if action.runs_commands:
         commands, folder = action.commands(item), Path(item.checkout)
-        if (offered := offered_checks(desk, item, commands)) and not given["module_tests"]:
+        if (offered := offered_checks(backend, item, commands)) and not given["module_tests"]:
             say(f"note: --module-tests would also run {'; '.join(offered)}", aside=True)
         commands = [*commands, *offered * given["module_tests"]]
         runs = run_after_asking(commands, folder, yes=given["yes"], time_limit=given["time_limit"])
-        request = replace(request, runs=runs, now=desk.clock())
+        request = replace(request, runs=runs, now=backend.clock())
         action.note_runs(request)
     if not action.writes:
         return _report_runs(action, request, as_json=given["as_json"])
-    plan = desk.plan(action, request)
-    deliver(desk, item.key, action.name, plan, dry_run=given["dry_run"], as_json=given["as_json"])
+    plan = backend.plan(action, request)
+    deliver(backend, item.key, action.name, plan, dry_run=given["dry_run"], as_json=given["as_json"])
     return 0
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import SCHEMA, print_json, print_table, say
-from harness_cockpit.cockpit.core.assembler import assemble
+from harness_cockpit.cockpit.core.reading.boards import assemble
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.accounts import LEAD, UNATTRIBUTED, Account, accounts_of, grouped
 from harness_cockpit.models.amounts import Amount, total_of
-from harness_cockpit.models.moments import moment_of
+from harness_cockpit.models.since import moment_of
 from harness_cockpit.models.wording import counted
 
 _OTHERS = {"lead": LEAD, "unattributed": UNATTRIBUTED}
@@ -47,12 +47,12 @@ def _print_tasks(accounts: Sequence[Account], since: float | None, total: Amount
 @table_options(default="task")
 def budget_command(path: Path | None, by: str, since: str | None, as_json: bool, as_csv: bool) -> int:
     """Cache-read tokens per task against its ceiling. Exit 1 if one is over, whatever --since leaves out."""
-    desk = open_desk([path] if path else [])
-    start, checkouts = moment_of(since, desk.clock()), desk.opened[0]
-    checkouts.read_all(desk.clock(), transcripts=False)
+    backend = open_backend([path] if path else [])
+    start, checkouts = moment_of(since, backend.clock()), backend.opened[0]
+    checkouts.read_all(backend.clock(), transcripts=False)
     with showing_progress() as progress:
         checkouts.read_transcripts(progress=progress)
-    board = assemble(desk.opened, desk.clock())
+    board = assemble(backend.opened, backend.clock())
     accounts, spending = accounts_of(board), board.repositories[0].spending
     amounts = grouped(accounts, by, start)
     total = total_of(amounts.values()) if spending else None

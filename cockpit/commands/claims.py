@@ -12,7 +12,7 @@ from harness_cockpit.models.wording import shortened
 
 
 def _of_transcript(path: Path) -> Judgement:
-    from harness_cockpit.cockpit.workspace.transcripts.lone import agents_in
+    from harness_cockpit.cockpit.workspace.transcripts.single_file import agents_in
     from harness_cockpit.models.claims.judge import judge
     from harness_cockpit.models.claims.locator import Locator
     from harness_cockpit.models.claims.work import Work
@@ -23,14 +23,14 @@ def _of_transcript(path: Path) -> Judgement:
 
 
 def _of_item(name: str) -> Judgement:
-    from harness_cockpit.cockpit.commands.opening import open_desk
     from harness_cockpit.cockpit.core.action import item_named
+    from harness_cockpit.cockpit.opening import open_backend
 
-    desk = open_desk()
-    item = desk.named(name, item_named, transcripts=True)
+    backend = open_backend()
+    item = backend.named(name, item_named, transcripts=True)
     if item.work is None:
         raise BadInput(f"{item.key.id} has no claims to judge: it is {item.state}, and no agent's open work")
-    return item.claims or desk.current(item.key).claims or Judgement()
+    return item.claims or backend.current(item.key).claims or Judgement()
 
 
 @click.command("claims")

@@ -8,7 +8,7 @@ import click
 from click.shell_completion import CompletionItem, get_completion_class
 
 from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.desk import Desk, all_actions
+from harness_cockpit.cockpit.core.backend import Backend, all_actions
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.models.board import Item
@@ -29,14 +29,14 @@ class _ItemId(click.types.StringParamType):
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
         """From the journals alone: it asks nothing of git, the store or the transcripts."""
         try:
-            desk = Desk.open([Path.cwd()], harnesses(), Locations.of_user(), settings=Settings.model_construct())
+            backend = Backend.open([Path.cwd()], harnesses(), Locations.of_user(), settings=Settings.model_construct())
         except (BadInput, OSError):
             return []
         name = ctx.command_path.partition(" ")[2]
         actions = [action for action in all_actions(harnesses()) if action.name == name]
-        for reader in desk.readers:
+        for reader in backend.readers:
             reader.read_journals()
-        items = (item for reader in desk.readers for item in reader.items(time.time()))
+        items = (item for reader in backend.readers for item in reader.items(time.time()))
         ids = {item.key.id for item in items if not actions or any(_may_want(action, item) for action in actions)}
         offered = [each for each in sorted(ids) if each.startswith(incomplete) and _PLAIN_WORD.fullmatch(each)]
         return [CompletionItem(each) for each in offered] or [CompletionItem(incomplete, type="file")]

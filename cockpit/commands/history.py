@@ -5,18 +5,18 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.commands.actions import deliver, refusals_as_json
-from harness_cockpit.cockpit.commands.opening import open_all, open_desk, paths_argument
 from harness_cockpit.cockpit.commands.output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
-from harness_cockpit.cockpit.core.history.chronicler import record_once
+from harness_cockpit.cockpit.core.deciding.undo import last_action, last_to_act, plan_undo
+from harness_cockpit.cockpit.core.history.event_recorder import record_once
 from harness_cockpit.cockpit.core.history.reports import actions_of, all_events, since_last_look
-from harness_cockpit.cockpit.core.recovery import UNDO
-from harness_cockpit.cockpit.core.undo import last_action, last_to_act, plan_undo
+from harness_cockpit.cockpit.core.repairs.interrupted import UNDO
+from harness_cockpit.cockpit.opening import open_all, open_backend, paths_argument
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.history.events import Event
 from harness_cockpit.models.history.handover import handover
-from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
+from harness_cockpit.models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
 from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.moments import moment_of
+from harness_cockpit.models.since import moment_of
 from harness_cockpit.models.wording import clean_json, clock_time, instant, spelled
 
 LAST_LOOK = "last-look"
@@ -30,10 +30,10 @@ def _public(entry: LogEntry) -> dict[str, object]:
     }
 
 
-def _print_timeline(summary: Summary, board: Board, now: float) -> None:
+def _print_timeline(summary: HistorySummary, board: Board, now: float) -> None:
     rows = [
         ("", "(gap)", each.words(now))
-        if isinstance(each, Gap)
+        if isinstance(each, UnwatchedGap)
         else (time_words(each, now), board.name_of(each.key, each.title), each.words)
         for each in timeline(summary.events)
     ]
@@ -48,16 +48,16 @@ def _print_timeline(summary: Summary, board: Board, now: float) -> None:
 @json_option
 def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_json: bool) -> None:
     """What happened and what the lead did, oldest first."""
-    desk, since = open_all(paths), since and spelled(since, [LAST_LOOK])
-    start = None if since == LAST_LOOK else moment_of(since, desk.clock())
-    board = desk.read_board()
-    chroniclers, now = record_once(desk, board), desk.clock()
-    events = all_events(desk)
-    start = since_last_look(chroniclers, board, now).since if since == LAST_LOOK else start
+    backend, since = open_all(paths), since and spelled(since, [LAST_LOOK])
+    start = None if since == LAST_LOOK else moment_of(since, backend.clock())
+    board = backend.read_board()
+    recorders, now = record_once(backend, board), backend.clock()
+    events = all_events(backend)
+    start = since_last_look(recorders, board, now).since if since == LAST_LOOK else start
     start = min((event.order[0] for event in events), default=now) if start is None else start
-    summary = Summary.of([event for event in events if event.order[0] >= start], board, max(0.0, start))
+    summary = HistorySummary.of([event for event in events if event.order[0] >= start], board, max(0.0, start))
     if as_json:
-        entries = [clean_json(_public(entry)) for entry in actions_of(desk) if entry.at >= start]
+        entries = [clean_json(_public(entry)) for entry in actions_of(backend) if entry.at >= start]
         told = [each.public() for each in timeline(summary.events) if isinstance(each, Event)]
         print_json({"schema": SCHEMA, "entries": entries, "events": told, "cache_read": summary.burned})
     elif markdown:
@@ -74,8 +74,8 @@ def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_j
 @json_option
 def undo_command(dry_run: bool, as_json: bool) -> None:
     """Take back this repository's last action, or say why that cannot be done."""
-    desk = open_desk()
-    workspace = last_to_act(reader.workspace for reader in desk.readers)
+    backend = open_backend()
+    workspace = last_to_act(reader.workspace for reader in backend.readers)
     with refusals_as_json(as_json):
         entry = last_action(workspace)
-        deliver(desk, entry.key, UNDO, plan_undo(workspace, entry), dry_run=dry_run, as_json=as_json)
+        deliver(backend, entry.key, UNDO, plan_undo(workspace, entry), dry_run=dry_run, as_json=as_json)

@@ -40,7 +40,7 @@ SHARED = {
 @cache
 def _harness_commands() -> dict[str, click.Command]:
     from harness_cockpit.cockpit.commands.actions import commands_for
-    from harness_cockpit.cockpit.core.desk import all_actions
+    from harness_cockpit.cockpit.core.backend import all_actions
     from harness_cockpit.cockpit.harnesses import harnesses
 
     commands = commands_for(all_actions(harnesses()))

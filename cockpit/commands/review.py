@@ -4,20 +4,26 @@ import re
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import print_diff, say
 from harness_cockpit.cockpit.core.action import item_named
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.review import OpenDiff, carries_comments, notebook_of, open_diff, stretch_in_hand
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.deciding.diffs import (
+    OpenDiff,
+    carries_comments,
+    current_range,
+    open_diff,
+    review_notes_of,
+)
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.diff.comments import SEVERITIES, Comment
 from harness_cockpit.models.diff.patch import FileDiff
 from harness_cockpit.models.errors import BadInput
 
 
-def _named(name: str) -> tuple[Desk, Item]:
-    desk = open_desk()
-    return desk, desk.named(name, item_named, transcripts=True)
+def _named(name: str) -> tuple[Backend, Item]:
+    backend = open_backend()
+    return backend, backend.named(name, item_named, transcripts=True)
 
 
 def _file(opened: OpenDiff, path: str) -> FileDiff:
@@ -30,30 +36,35 @@ def _file(opened: OpenDiff, path: str) -> FileDiff:
 @click.command("diff")
 @click.argument("name", metavar="ITEM")
 @click.option(
-    "--range", "stretch", metavar="SCOPE", help="For a project: pNN, pNN-pMM or final. For a loop: a cycle's number."
+    "--range",
+    "commit_range",
+    metavar="SCOPE",
+    help="For a project: pNN, pNN-pMM or final. For a loop: a cycle's number.",
 )
 @click.option("--since-last-look", is_flag=True, help="Only what changed since you last looked.")
 @click.option("--reviewed", metavar="PATH", multiple=True, help="Mark a file as reviewed, and print nothing else.")
-def diff_command(name: str, stretch: str | None, since_last_look: bool, reviewed: tuple[str, ...]) -> None:
+def diff_command(name: str, commit_range: str | None, since_last_look: bool, reviewed: tuple[str, ...]) -> None:
     """Print an item's diff, with each path marked."""
-    desk, item = _named(name)
-    stretch = stretch.lower() if stretch else stretch_in_hand(desk, item)
-    opened = open_diff(desk, item, stretch)
+    backend, item = _named(name)
+    commit_range = commit_range.lower() if commit_range else current_range(backend, item)
+    opened = open_diff(backend, item, commit_range)
     if reviewed:
-        diffs, notebook = [_file(opened, path) for path in reviewed], notebook_of(desk, item, stretch)
-        notebook.mark({diff.path: diff.file.digest for diff in diffs})
-        notebook.looked_at(diffs)
+        diffs, review_notes = [_file(opened, path) for path in reviewed], review_notes_of(backend, item, commit_range)
+        review_notes.mark({diff.path: diff.file.digest for diff in diffs})
+        review_notes.looked_at(diffs)
         say(f"marked as reviewed: {', '.join(reviewed)}")
         return
     diffs = list(opened.since_last_look() if since_last_look else opened.diffs)
-    print_diff([f"! {opened.subject.caution}"] * bool(opened.subject.caution))
-    print_diff(f"! {fact.label} {fact.text}" for fact in opened.subject.facts)
-    print_diff(f"commit {each.id[:8]} {each.label or '(no task)'}  {each.subject}" for each in opened.subject.commits)
+    print_diff([f"! {opened.change_set.caution}"] * bool(opened.change_set.caution))
+    print_diff(f"! {fact.label} {fact.text}" for fact in opened.change_set.facts)
+    print_diff(
+        f"commit {each.id[:8]} {each.label or '(no task)'}  {each.subject}" for each in opened.change_set.commits
+    )
     for diff in diffs:
         heading, *lines = diff.unified()
         print_diff([heading + " reviewed" * (opened.reviewed.get(diff.path) == diff.file.digest)])
         print_diff(() if diff.file.aside else lines)
-    reader = desk.who(desk.reader_of(item.key).workspace)
+    reader = backend.who(backend.reader_of(item.key).workspace)
     print_diff(f"comment {comment.quoted_by(reader)}" for comment in opened.comments)
     if not diffs:
         say("Nothing has changed" + " since you last looked" * since_last_look + ".")
@@ -76,8 +87,8 @@ def comment_command(name: str, place: str, text: str, severity: str, cite: str |
     where = re.fullmatch(r"(.+):([1-9][0-9]{0,8})", place)
     if where is None or not (text.strip() or cite):
         raise BadInput("give PATH:LINE, and --text or --cite")
-    desk, item = _named(name)
-    opened = open_diff(desk, item)
+    backend, item = _named(name)
+    opened = open_diff(backend, item)
     diff, number = _file(opened, where[1]), int(where[2])
     removed = not diff.new_text and bool(diff.old_text)
     lines = (diff.new_text or diff.old_text or "").removesuffix("\n").split("\n")
@@ -90,13 +101,13 @@ def comment_command(name: str, place: str, text: str, severity: str, cite: str |
         severity=severity,
         text=text,
         quote=lines[number - 1],
-        at=desk.clock(),
-        author=desk.who(desk.reader_of(item.key).workspace),
+        at=backend.clock(),
+        author=backend.who(backend.reader_of(item.key).workspace),
     )
     if cite:
-        citations = {citation.id: citation for citation in opened.subject.citations}
+        citations = {citation.id: citation for citation in opened.change_set.citations}
         if cite not in citations:
             raise BadInput(f"{item.label} has no ruling {cite}; it has {', '.join(citations) or 'none'}")
         comment = comment.citing(citations[cite])
-    notebook_of(desk, item).keep(comment)
-    say(f"kept {'for the next evaluation' if carries_comments(desk, item) else 'with its diff'}: {comment}")
+    review_notes_of(backend, item).keep(comment)
+    say(f"kept {'for the next evaluation' if carries_comments(backend, item) else 'with its diff'}: {comment}")

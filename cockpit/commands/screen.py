@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import checked_settings, open_all, paths_argument
 from harness_cockpit.cockpit.commands.output import say
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.opening import checked_settings, open_all, paths_argument
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.settings import load_themes
 from harness_cockpit.models.errors import BadInput
@@ -57,19 +57,19 @@ def _collect_from_now_on() -> None:
     gc.enable()
 
 
-def _show(desk: Desk, theme: str, opens_on: str = "") -> int:
+def _show(backend: Backend, theme: str, opens_on: str = "") -> int:
     gc.disable()  # what is made for the first frame stays, so looking for garbage in it only costs time
     from harness_cockpit.cockpit.app import CockpitApp
     from harness_cockpit.cockpit.screens.board import START_DEMO
 
-    app = CockpitApp(desk, theme, _collect_from_now_on, opens_on)
-    if app.run(mouse=desk.settings.mouse) == START_DEMO:
+    app = CockpitApp(backend, theme, _collect_from_now_on, opens_on)
+    if app.run(mouse=backend.settings.mouse) == START_DEMO:
         return _play_demo(app.theme, read_only=False)
     return app.return_code or 0
 
 
 def _play_demo(theme: str, *, read_only: bool) -> int:
-    from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
+    from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
     from harness_cockpit.cockpit.demo.player import build_demo
 
     own = Locations.of_user()
@@ -81,10 +81,10 @@ def _play_demo(theme: str, *, read_only: bool) -> int:
         player = build_demo(Path(scratch).resolve() / "shop", harnesses())
         with player.playing():
             locations = replace(player.stage.locations, config=own.config)
-            desk = Desk.open([player.stage.root], harnesses(), locations, read_only=read_only, settings=settings)
+            backend = Backend.open([player.stage.root], harnesses(), locations, read_only=read_only, settings=settings)
             # Read ahead, or the first frame would be without the sessions. What is already so needs no toast.
-            BurnAlerts(desk).new(desk.read_board())
-            return _show(desk, theme, player.opens_on)
+            BurnAlerts(backend).new(backend.read_board())
+            return _show(backend, theme, player.opens_on)
 
 
 @click.command("open")
@@ -93,9 +93,9 @@ def _play_demo(theme: str, *, read_only: bool) -> int:
 @_theme_option
 def open_command(paths: tuple[Path, ...], read_only: bool, theme: str) -> int:
     """Open the screen. This is what `cockpit` does when no command is named."""
-    desk = open_all(paths, read_only=read_only)
+    backend = open_all(paths, read_only=read_only)
     _require_terminal("cockpit status")
-    return _show(desk, theme)
+    return _show(backend, theme)
 
 
 @click.command("demo")

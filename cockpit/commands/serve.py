@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument, repositories_at
 from harness_cockpit.cockpit.commands.output import say
+from harness_cockpit.cockpit.opening import open_backend, paths_argument, repositories_at
 from harness_cockpit.models.wording import counted
 
 
@@ -27,16 +27,16 @@ def serve_command(paths: tuple[Path, ...], port: int, host: str, allow_actions: 
     import asyncio
 
     from harness_cockpit.cockpit.core.history.observer import Observer
-    from harness_cockpit.cockpit.core.live import LiveBoard
-    from harness_cockpit.cockpit.serving.gate import Gate
+    from harness_cockpit.cockpit.core.live.board import LiveBoard
     from harness_cockpit.cockpit.serving.listening import listen
+    from harness_cockpit.cockpit.serving.request_guard import RequestGuard
     from harness_cockpit.cockpit.serving.server import Server
 
     # Only what is named is shared: the settings' list of repositories is for the lead's own screen.
-    desk = open_desk(repositories_at(paths))
-    roots = [checkouts.first.workspace.root for checkouts in desk.opened]
+    backend = open_backend(repositories_at(paths))
+    roots = [checkouts.first.workspace.root for checkouts in backend.opened]
     at = listen(host, port)
-    gate = Gate(frozenset({at.name}))
+    gate = RequestGuard(frozenset({at.name}))
     server = Server(roots, gate, allow_actions=allow_actions, most_viewers=viewers, tell=_tell)
 
     def ready() -> None:
@@ -52,8 +52,8 @@ def serve_command(paths: tuple[Path, ...], port: int, host: str, allow_actions: 
             )
 
     # Viewers come and go, and cannot read every journal, so the timeline is recorded here.
-    observer = Observer(desk, lambda _news: None, looking=False, alerting=False)
-    live = LiveBoard(desk, observer.offer)
+    observer = Observer(backend, lambda _news: None, looking=False, alerting=False)
+    live = LiveBoard(backend, observer.offer)
     live.start()
     observer.start()
     try:

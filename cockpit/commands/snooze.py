@@ -2,12 +2,12 @@
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import say
 from harness_cockpit.cockpit.core.action import item_named
-from harness_cockpit.cockpit.core.snoozes import snooze
+from harness_cockpit.cockpit.core.reading.snoozes import snooze
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.moments import seconds_in
+from harness_cockpit.models.since import seconds_in
 from harness_cockpit.models.wording import clock_time
 
 
@@ -17,12 +17,12 @@ from harness_cockpit.models.wording import clock_time
 @click.option("--off", is_flag=True, help="Put it back in the queue.")
 def snooze_command(name: str, span: str | None, off: bool) -> None:
     """Take an item out of the queue for a while. A new reason brings it back at once."""
-    desk = open_desk()
-    seconds = seconds_in(span) if span else desk.settings.thresholds.snooze_minutes * 60
+    backend = open_backend()
+    seconds = seconds_in(span) if span else backend.settings.thresholds.snooze_minutes * 60
     if not seconds or seconds > 366 * 86400:
         raise BadInput(f"--for takes 30m, 2h or 1d, up to a year, not {span!r}")
-    item, now = desk.named(name, item_named, transcripts=True), desk.clock()
-    snooze(desk.reader_of(item.key).workspace.store, item, None if off else now + seconds, now)
+    item, now = backend.named(name, item_named, transcripts=True), backend.clock()
+    snooze(backend.reader_of(item.key).workspace.store, item, None if off else now + seconds, now)
     say(
         f"{item.key.id} is back in the queue"
         if off

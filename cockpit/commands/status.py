@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import open_all, paths_argument
 from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, print_table, say
-from harness_cockpit.cockpit.core.history.chronicler import record_once
+from harness_cockpit.cockpit.core.history.event_recorder import record_once
+from harness_cockpit.cockpit.opening import open_all, paths_argument
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.errors import BadInput
@@ -80,10 +80,10 @@ def _print_board(board: Board) -> None:
 @click.option("--line", is_flag=True, help="Print one line, for a status bar.")
 def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check: bool, line: bool) -> int:
     """Print the board: what needs you, then the rest."""
-    desk = open_all(paths)
-    board = desk.read_board()
+    backend = open_all(paths)
+    board = backend.read_board()
     with suppress(StoreError):  # the board says that the store is out of order
-        record_once(desk, board)
+        record_once(backend, board)
     board = board.holding(item for item in board.items if archived or not item.archived)
     failing = [item for item in board.items if errors(item.findings)]
     if check and (faulty := next((each for each in board.repositories if each.faulty), None)):

@@ -9,7 +9,7 @@ from harness_cockpit.cockpit.commands.output import SCHEMA, print_json, say
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
 from harness_cockpit.models.amounts import Amount, total_of
-from harness_cockpit.models.moments import moment_of
+from harness_cockpit.models.since import moment_of
 from harness_cockpit.models.transcripts.totals import Totals
 from harness_cockpit.models.wording import counted
 
@@ -22,10 +22,10 @@ def _tokens(amount: Amount) -> dict[str, int]:
 
 def _by_journal(by: str, since: float | None, total: Amount) -> dict[str, Amount]:
     """Only this repository's briefs are known, so all other work is one row."""
-    from harness_cockpit.cockpit.commands.opening import open_desk
+    from harness_cockpit.cockpit.opening import open_backend
     from harness_cockpit.models.accounts import accounts_of, grouped
 
-    rows = grouped(accounts_of(open_desk().read_board(), remembered=False), by, since)
+    rows = grouped(accounts_of(open_backend().read_board(), remembered=False), by, since)
     rest = Amount._make(whole - part for whole, part in zip(total, total_of(rows.values()), strict=True))
     return rows | ({"(other repositories)": rest} if rest.calls > 0 else {})
 

@@ -6,22 +6,24 @@ from queue import SimpleQueue
 
 import click
 
-from harness_cockpit.cockpit.commands.opening import open_all, paths_argument
 from harness_cockpit.cockpit.commands.output import complain, say
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.history.courier import Courier
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.history.alert_runner import AlertRunner
 from harness_cockpit.cockpit.core.history.observer import News, Observer
 from harness_cockpit.cockpit.core.history.reports import actions_of
-from harness_cockpit.cockpit.core.live import LiveBoard
+from harness_cockpit.cockpit.core.live.board import LiveBoard
+from harness_cockpit.cockpit.opening import open_all, paths_argument
 from harness_cockpit.models.history.events import Event
 from harness_cockpit.models.history.summary import time_words
-from harness_cockpit.models.log import Outcome
+from harness_cockpit.models.log import ActionOutcome
 from harness_cockpit.models.wording import clean_json, instant
 
 
-def to_print(desk: Desk, news: News, printed: set[int]) -> list[Event]:
+def to_print(backend: Backend, news: News, printed: set[int]) -> list[Event]:
     """The news, and the actions that have ended and are not in `printed`, by their times. It adds those to it."""
-    acted = [entry for entry in actions_of(desk) if entry.id not in printed and entry.outcome is not Outcome.STARTED]
+    acted = [
+        entry for entry in actions_of(backend) if entry.id not in printed and entry.outcome is not ActionOutcome.STARTED
+    ]
     printed.update(entry.id for entry in acted)
     return sorted((*map(Event.of_action, acted), *news.events), key=lambda event: event.order)
 
@@ -31,17 +33,20 @@ def to_print(desk: Desk, news: News, printed: set[int]) -> list[Event]:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object on each line.")
 def watch_command(paths: tuple[Path, ...], as_json: bool) -> None:
     """Print each event as it happens, and run your alert command, until it is stopped."""
-    desk, arrivals = open_all(paths), SimpleQueue[News]()
-    printed = {entry.id for entry in actions_of(desk)}
-    observer, courier = Observer(desk, arrivals.put, looking=False), Courier(desk.settings.alerts.command, complain)
-    live = LiveBoard(desk, observer.offer)
+    backend, arrivals = open_all(paths), SimpleQueue[News]()
+    printed = {entry.id for entry in actions_of(backend)}
+    observer, alert_runner = (
+        Observer(backend, arrivals.put, looking=False),
+        AlertRunner(backend.settings.alerts.command, complain),
+    )
+    live = LiveBoard(backend, observer.offer)
     live.start()
     observer.start()
     try:
         while news := arrivals.get():
-            now, board = desk.clock(), news.board
-            courier.send(news.own)
-            for event in to_print(desk, news, printed):
+            now, board = backend.clock(), news.board
+            alert_runner.send(news.own)
+            for event in to_print(backend, news, printed):
                 words = f"{time_words(event, now)}  {board.name_of(event.key, event.title)}  {event.words}"
                 say(json.dumps(event.public()) if as_json else words)
             if news.summary:

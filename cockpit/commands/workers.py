@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
-from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
 from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, print_table, say
-from harness_cockpit.cockpit.core.track_record import workers_record
+from harness_cockpit.cockpit.core.deciding.track_record import workers_record
+from harness_cockpit.cockpit.opening import open_backend, paths_argument
 from harness_cockpit.models.track_record import MEASURES, NO_CASES
 
 
@@ -16,8 +16,8 @@ from harness_cockpit.models.track_record import MEASURES, NO_CASES
 @json_option
 def workers_command(paths: tuple[Path, ...], as_json: bool) -> None:
     """How often "completed" survived your checks, and rounds and burn per finished task, by tier and class."""
-    desk = open_desk(paths)
-    groups = workers_record(desk, desk.read_board())
+    backend = open_backend(paths)
+    groups = workers_record(backend, backend.read_board())
     if as_json:
         rows = [
             {"tier": g.tier, "class": g.task_class, **{k: f.public() for k, f in g.figures.items()}} for g in groups

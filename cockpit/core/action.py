@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness_cockpit.cockpit.core.notebook import Notebook
+from harness_cockpit.cockpit.workspace.review_notes import ReviewNotes
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.diff.comments import Comment
@@ -57,7 +57,7 @@ class Request:
 
     def comments(self) -> list[Comment]:
         """Everyone's comments on the item's diff, as the decision carries them."""
-        return [each.quoted_by(self.name) for each in Notebook(self.workspace.store, self.item.key).comments()]
+        return [each.quoted_by(self.name) for each in ReviewNotes(self.workspace.store, self.item.key).comments()]
 
     def value(self, name: str) -> str:
         return self.values.get(name, "").strip()

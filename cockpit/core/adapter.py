@@ -10,8 +10,8 @@ from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.burn import Ledger
-from harness_cockpit.models.diff.subject import Stretch, Subject
+from harness_cockpit.models.burn import AgentLedger
+from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.log import LogEntry
 from harness_cockpit.models.settings import Thresholds
@@ -29,7 +29,7 @@ Evidence = TypeVar("Evidence")
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class EvidenceContext:
     """What an adapter may ask while it gathers evidence."""
 
     workspace: Workspace
@@ -40,19 +40,19 @@ class Inquiry:
     # Every harness's markers: what changes under them is bookkeeping, not code.
     journal_roots: Sequence[str]
     # None while the transcripts are still being read. An adapter is asked again when an agent edits another file.
-    ledger: Ledger | None = None
+    ledger: AgentLedger | None = None
     # It knows the repository's checkouts, this one among them.
     locator: "Locator | None" = None
 
 
 @dataclass(frozen=True)
-class Moment:
+class ItemContext:
     """What an adapter is told when it turns journals into items."""
 
     root: str
     now: float
     # None while the transcripts are still being read.
-    ledger: Ledger | None
+    ledger: AgentLedger | None
     thresholds: Thresholds
     # The user's setting: a verdict that is only in a journal does not count.
     only_own_decisions: bool = False
@@ -72,7 +72,7 @@ class Adapter(ABC, Generic[Journals, Evidence]):
         """Reads the journals. Every folder that it asks `files` about is watched, even one that is not there yet."""
 
     @abstractmethod
-    def gather(self, journals: Journals, inquiry: Inquiry) -> Evidence:
+    def gather(self, journals: Journals, context: EvidenceContext) -> Evidence:
         """Holds the journals against git. Runs again when they, HEAD or the `code_folders` change."""
 
     def code_folders(self, evidence: Evidence) -> Iterable[str]:
@@ -80,7 +80,7 @@ class Adapter(ABC, Generic[Journals, Evidence]):
         return ()
 
     @abstractmethod
-    def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
+    def items(self, journals: Journals, evidence: Evidence | None, context: ItemContext) -> Iterable[Item]:
         """Pure and quick. The evidence may be missing, or older than the journals: show that as "checking".
 
         The core queues an item that has an error finding or is over its ceiling, and never a finished one.
@@ -95,21 +95,21 @@ class Adapter(ABC, Generic[Journals, Evidence]):
     def views(self, item: Item) -> "Sequence[View]":
         """The detail pane's tabs. The item's journals follow them."""
 
-    def diff(self, item: Item) -> Subject:
+    def diff(self, item: Item) -> ChangeSet:
         """Pure and quick: the files of the item's diff, marked. Raises `Refused`, with the reason, if it has none."""
         raise Refused("no-diff", f"a {item.key.kind} has no diff of its own")
 
-    def stretches(self, item: Item) -> Sequence[Stretch]:
+    def commit_ranges(self, item: Item) -> Sequence[CommitRange]:
         """Pure and quick: the runs of commits that have diffs. A lone one opens without a question."""
         return ()
 
-    def stretch_diff(self, item: Item, name: str, workspace: Workspace) -> Subject:
+    def range_diff(self, item: Item, name: str, workspace: Workspace) -> ChangeSet:
         """May ask git. Raises `Refused`."""
         raise Refused("no-diff", f"a {item.key.kind} has no ranges")
 
-    def annotated(self, journals: Journals, subject: Subject, text_of: Callable[[str], str | None]) -> Subject:
+    def annotated(self, journals: Journals, change_set: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
         """Any harness's diff, with what this one has to say of it. `text_of` gives a changed file's new text."""
-        return subject
+        return change_set
 
     def checks_for(self, journals: Journals, paths: Sequence[str]) -> Sequence[str]:
         """Commands that test these changed files. They are offered beside any harness's Verify."""

@@ -7,11 +7,17 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.seats import Seat, latest_news, seated, seats_folder, wait_until_free
+from harness_cockpit.cockpit.workspace.presence_files import (
+    PresenceFile,
+    latest_news,
+    people_present,
+    presence_folder,
+    wait_until_free,
+)
 from harness_cockpit.cockpit.workspace.watcher import Watcher
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.cockpit.workspace.worktrees import repository_of
-from harness_cockpit.models.pairing import Company, Person, Position
+from harness_cockpit.models.pairing import OtherPeople, Person, Position
 
 _PATIENCE_SECONDS = 2.0
 # The key that moved this cockpit is drawn first.
@@ -23,9 +29,9 @@ class Presence:
 
     def __init__(self) -> None:
         self.cockpit = os.urandom(8).hex()
-        self.company = Company()
+        self.other_people = OtherPeople()
         self._position: Position | None = None
-        self._seats: dict[str, Seat] = {}
+        self._presence_files: dict[str, PresenceFile] = {}
         self._repositories: dict[Path, str] = {}
         self._awaited: set[Path] = set()
         self._woken, self._joined = threading.Event(), threading.Event()
@@ -41,12 +47,12 @@ class Presence:
         """The name with its number, if this cockpit has a seat there."""
         if self._thread:
             self._joined.wait(_PATIENCE_SECONDS)
-        seat = self._seats.get(self._repository(workspace.root))
-        return seat.name if seat else None
+        presence_file = self._presence_files.get(self._repository(workspace.root))
+        return presence_file.name if presence_file else None
 
     def others_in(self, workspace: Workspace) -> list[Person]:
         """Read this instant."""
-        people = seated(workspace.locations.state, self._repository(workspace.root))
+        people = people_present(workspace.locations.state, self._repository(workspace.root))
         return [person for _, person in people if person.cockpit != self.cockpit]
 
     def join(
@@ -54,7 +60,7 @@ class Presence:
         workspaces: Iterable[Workspace],
         name_in: Callable[[Workspace], str],
         watcher: Watcher,
-        deliver: Callable[[Company], object],
+        deliver: Callable[[OtherPeople], object],
     ) -> None:
         """`deliver` is called from another thread, with each company that differs from the last."""
         arguments = (list(workspaces), name_in, watcher, deliver)
@@ -78,46 +84,46 @@ class Presence:
         workspaces: list[Workspace],
         name_in: Callable[[Workspace], str],
         watcher: Watcher,
-        deliver: Callable[[Company], object],
+        deliver: Callable[[OtherPeople], object],
     ) -> None:
         state = workspaces[0].locations.state
         homes = {self._repository(each.root): each for each in workspaces}
         for repository, workspace in homes.items():
             with suppress(OSError):  # the board already says that the state folder is out of order
-                self._seats[repository] = Seat(state, repository, self.cockpit, name_in(workspace))
+                self._presence_files[repository] = PresenceFile(state, repository, self.cockpit, name_in(workspace))
         self._joined.set()
-        if self._seats:
-            watcher.follow(self._woken.set, [seats_folder(state)])
+        if self._presence_files:
+            watcher.follow(self._woken.set, [presence_folder(state)])
         while not self._leaving:
             self._show()
-            if (company := self._look_around(state, homes)) != self.company:
-                self.company = company
-                deliver(company)
+            if (other_people := self._look_around(state, homes)) != self.other_people:
+                self.other_people = other_people
+                deliver(other_people)
             self._woken.wait()
             time.sleep(_FRAME_SECONDS)
             self._woken.clear()
-        for seat in self._seats.values():
-            seat.leave()
+        for presence_file in self._presence_files.values():
+            presence_file.leave()
 
     def _show(self) -> None:
         """An item is shown only to those who have its repository open."""
         position = self._position or Position()
         home = position.item and self._repository(Path(position.item.root))
-        for repository, seat in self._seats.items():
+        for repository, presence_file in self._presence_files.items():
             with suppress(OSError):
-                seat.show(position if repository == home else Position(following=position.following))
+                presence_file.show(position if repository == home else Position(following=position.following))
 
-    def _look_around(self, state: Path, homes: Mapping[str, Workspace]) -> Company:
+    def _look_around(self, state: Path, homes: Mapping[str, Workspace]) -> OtherPeople:
         others = {
             lock: person.model_copy(update={"home": str(home.root)})
             for repository, home in homes.items()
-            for lock, person in seated(state, repository)
+            for lock, person in people_present(state, repository)
             if person.cockpit != self.cockpit
         }
         for lock in others.keys() - self._awaited.copy():
             self._awaited.add(lock)
             threading.Thread(target=self._see_off, args=(lock,), name="partner", daemon=True).start()
-        return Company(tuple(others.values()), latest_news(state))
+        return OtherPeople(tuple(others.values()), latest_news(state))
 
     def _see_off(self, lock: Path) -> None:
         """A killed cockpit writes nothing, so only its lock tells that it has gone."""

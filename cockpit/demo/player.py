@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.demo.stage import HOME, Agent, Stage
+from harness_cockpit.cockpit.demo.stage import HOME, DemoAgent, Stage
 from harness_cockpit.cockpit.workspace.git import GitError
 from harness_cockpit.models.errors import BadInput, Unreadable
 
@@ -15,10 +15,10 @@ _TICK_SECONDS = 0.25
 
 
 class Player:
-    def __init__(self, stage: Stage, agents: Sequence[Agent], opens_on: str = "") -> None:
+    def __init__(self, stage: Stage, agents: Sequence[DemoAgent], opens_on: str = "") -> None:
         self.stage, self.opens_on = stage, opens_on
         # What each agent waits for: a time, or a condition.
-        self._waits: dict[Agent, float | Callable[[], bool]] = dict.fromkeys(agents, 0.0)
+        self._waits: dict[DemoAgent, float | Callable[[], bool]] = dict.fromkeys(agents, 0.0)
 
     def step(self) -> None:
         """Lets each agent whose wait is over go on to its next one."""

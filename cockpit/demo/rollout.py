@@ -7,7 +7,7 @@ from harness_cockpit.cockpit.demo.session import stamp
 from harness_cockpit.cockpit.demo.stage import Stage
 
 
-class Rollout:
+class DemoRollout:
     def __init__(self, stage: Stage, thread: str) -> None:
         self._stage, self._read, self._calls = stage, 0, 0
         began, sessions = datetime.fromtimestamp(stage.now, UTC), stage.locations.codex.relative_to(stage.root)

@@ -16,8 +16,8 @@ def stamp(stage: Stage, number: int) -> str:
     return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
-class Transcript:
-    def __init__(self, session: "Session", path: str, agent: str | None, tier: str) -> None:
+class DemoTranscript:
+    def __init__(self, session: "DemoSession", path: str, agent: str | None, tier: str) -> None:
         self._model = _MODELS[tier]
         self._session, self._path, self._agent = session, path, agent
 
@@ -90,22 +90,22 @@ class Transcript:
         self.uses("Edit", given, f"The file {path} has been updated.")
 
 
-class Session:
+class DemoSession:
     def __init__(self, stage: Stage, session_id: str = "", worktree: str = "", branch: str = "main") -> None:
         self.stage, self.numbers = stage, stage.numbers
         self.id = session_id or f"{next(self.numbers):08x}-0000-4000-8000-000000000000"
         self.folder, self.branch = stage.root / worktree, branch
         projects = stage.locations.claude[0].relative_to(stage.root) / "projects"
         self._folder = f"{projects}/{re.sub('[^A-Za-z0-9]', '-', str(self.folder))[:200]}/{self.id}"
-        self.lead = Transcript(self, f"{self._folder}.jsonl", None, "strong")
+        self.lead = DemoTranscript(self, f"{self._folder}.jsonl", None, "strong")
 
-    def dispatch(self, name: str, prompt: str, tier: str = "standard") -> Transcript:
+    def dispatch(self, name: str, prompt: str, tier: str = "standard") -> DemoTranscript:
         given = {"name": name, "description": name, "subagent_type": "general-purpose", "prompt": prompt}
         call, agent = self.lead.uses("Agent", given, None, cache_read=140_000), f"a{next(self.numbers):016x}"
         path = f"{self._folder}/subagents/agent-{agent}"
         self.stage.write(
             f"{path}.meta.json", json.dumps({"agentType": "general-purpose", "name": name, "toolUseId": call})
         )
-        transcript = Transcript(self, f"{path}.jsonl", agent, tier)
+        transcript = DemoTranscript(self, f"{path}.jsonl", agent, tier)
         transcript.hears(prompt)
         return transcript

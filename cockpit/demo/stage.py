@@ -14,10 +14,10 @@ from harness_cockpit.cockpit.workspace.git import run_git
 from harness_cockpit.cockpit.workspace.locations import Locations
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.demo.session import Session
+    from harness_cockpit.cockpit.demo.session import DemoSession
 
 # An agent yields how many seconds to wait, or a condition to wait for, such as the lead's decision.
-Agent = Generator[float | Callable[[], bool], None, None]
+DemoAgent = Generator[float | Callable[[], bool], None, None]
 
 HOME = ".demo"
 
@@ -33,11 +33,11 @@ class Stage:
         self.numbers = count(1)
 
     @cached_property
-    def session(self) -> "Session":
-        """The lead's session, which scenes dispatch from. One that needs its own makes a `Session`."""
-        from harness_cockpit.cockpit.demo.session import Session
+    def session(self) -> "DemoSession":
+        """The lead's session, which scenes dispatch from. One that needs its own makes a `DemoSession`."""
+        from harness_cockpit.cockpit.demo.session import DemoSession
 
-        return Session(self)
+        return DemoSession(self)
 
     @property
     def now(self) -> float:
@@ -92,6 +92,6 @@ class Scene:
     # Commits what happened earlier.
     lay_history: Callable[[Stage], None]
     # Writes the work in flight and returns the agents that carry it on. They share one working tree.
-    set_up: Callable[[Stage], Sequence[Agent]]
+    set_up: Callable[[Stage], Sequence[DemoAgent]]
     # The id of the row to select first, wherever the queue has it. The first scene that names one has its way.
     opens_on: str = ""

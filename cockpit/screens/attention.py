@@ -5,7 +5,7 @@ from typing import Any
 
 from textual.app import App
 
-from harness_cockpit.cockpit.core.history.courier import Courier
+from harness_cockpit.cockpit.core.history.alert_runner import AlertRunner
 from harness_cockpit.cockpit.core.history.observer import News
 from harness_cockpit.cockpit.workspace.notices import notification_sequence, notify_desktop
 from harness_cockpit.models.board import Board
@@ -19,7 +19,7 @@ _MOST_NOTIFICATIONS = 3
 class Attention:
     def __init__(self, app: App[Any], settings: Alerts) -> None:
         self._app, self._settings, self._title = app, settings, ""
-        self._courier = Courier(
+        self._alert_runner = AlertRunner(
             settings.command, lambda text: app.notify(clean(text), severity="warning", markup=False)
         )
 
@@ -39,7 +39,7 @@ class Attention:
             self._write(f"\x1b]2;\x07{_RESTORE_TITLE}")
 
     def tell(self, news: News) -> None:
-        self._courier.send(news.own)
+        self._alert_runner.send(news.own)
         calls = [*news.borne_out, *news.calls(news.events)]
         said = {news.board.name_of(event.key, event.title): event.text for event in reversed(calls)}
         if len(said) > _MOST_NOTIFICATIONS:

@@ -12,9 +12,9 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Button, Label, Static
 
-from harness_cockpit.cockpit.core.desk import REMOTE
+from harness_cockpit.cockpit.core.backend import REMOTE
 from harness_cockpit.cockpit.core.history.observer import News
-from harness_cockpit.cockpit.screens.keys import Group, Keymap, bindings
+from harness_cockpit.cockpit.screens.keys import KeyGroup, Keymap, bindings
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.wording import clean
@@ -56,7 +56,7 @@ def in_terminal(app: App[Any], work: Callable[[], Result]) -> Result | None:
 
 
 class Movable(Screen[Result]):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.MOVE)]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(KeyGroup.MOVE)]
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,7 +76,7 @@ class Movable(Screen[Result]):
 
     def movement_for(self, key: Key) -> str | None:
         """The action of a key that moves in the focused view."""
-        moves = (each for each in self.keys.commands.values() if each.group is Group.MOVE and each.has(key))
+        moves = (each for each in self.keys.commands.values() if each.group is KeyGroup.MOVE and each.has(key))
         return next((each.name for each in moves), None) if isinstance(self.focused, LineView) else None
 
     def follow(self, board: Board) -> None:

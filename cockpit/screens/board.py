@@ -10,18 +10,18 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
 
-from harness_cockpit.cockpit.core.desk import Desk, all_actions
+from harness_cockpit.cockpit.core.backend import Backend, all_actions
 from harness_cockpit.cockpit.core.history.observer import News
 from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
+from harness_cockpit.cockpit.screens.board_filter import BoardFilter
 from harness_cockpit.cockpit.screens.board_hints import board_hints
 from harness_cockpit.cockpit.screens.decisions import Decisions, folder_of
-from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, bindings
-from harness_cockpit.cockpit.screens.lens import Lens
+from harness_cockpit.cockpit.screens.keys import COMMANDS, KeyGroup, bindings
 from harness_cockpit.cockpit.screens.pages import read_page
 from harness_cockpit.cockpit.screens.paired import FollowAsked
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Board, Item, Key
-from harness_cockpit.models.history.summary import Summary
+from harness_cockpit.models.history.summary import HistorySummary
 from harness_cockpit.widgets.bars import KeyBar, LimitsBar, TopBar
 from harness_cockpit.widgets.board_panes import BoardPanes
 from harness_cockpit.widgets.board_prompt import BoardPrompt
@@ -37,29 +37,29 @@ _AGE_SECONDS = 20
 
 
 class BoardScreen(Movable[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.BOARD)]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(KeyGroup.BOARD)]
     AUTO_FOCUS = ""
     BLANK = True
 
-    def __init__(self, desk: Desk, reread: Callable[[], None], first: Board | None) -> None:
+    def __init__(self, backend: Backend, reread: Callable[[], None], first: Board | None) -> None:
         super().__init__()
-        self._desk, self._reread, self._first = desk, reread, first
-        self.decisions = Decisions(desk, reread)
-        self.panes = BoardPanes(self._views_of, desk.clock)
+        self._backend, self._reread, self._first = backend, reread, first
+        self.decisions = Decisions(backend, reread)
+        self.panes = BoardPanes(self._views_of, backend.clock)
         self.panes.detail.sheet.key_of = lambda name: self.decisions.key_of(name, self.panes.selected)
-        self._top, self._limits, self._key_bar = TopBar(read_only=desk.read_only), LimitsBar(), KeyBar()
+        self._top, self._limits, self._key_bar = TopBar(read_only=backend.read_only), LimitsBar(), KeyBar()
         self._prompt = BoardPrompt(self.panes, self._key_bar)
-        self._lens, self._banner = Lens(), Static(classes="banner")
-        self._summary: Summary | None = None
+        self._board_filter, self._banner = BoardFilter(), Static(classes="banner")
+        self._summary: HistorySummary | None = None
 
     def _views_of(self, item: Item) -> Sequence[View]:
-        own = self._desk.adapter_of(item.key).views(item)
+        own = self._backend.adapter_of(item.key).views(item)
         has_claims = item.work is not None and not item.work.is_empty
         return (*own, CLAIMS_VIEW) if has_claims and own[0].title != CLAIMS_VIEW.title else own
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self.panes)
-        looks_for = [each for harness in self._desk.harnesses for each in harness.looks_for]
+        looks_for = [each for harness in self._backend.harnesses for each in harness.looks_for]
         yield EmptyBoard(looks_for, self.decisions.key_of("demo"))
         yield from (self._limits, self._banner, self._key_bar, self._prompt)
 
@@ -75,13 +75,15 @@ class BoardScreen(Movable[None]):
         self.panes.redraw()
 
     def follow(self, board: Board) -> None:
-        self._lens.follow(board)
+        self._board_filter.follow(board)
         self._show()
 
     def _show(self) -> None:
-        lens, board = self._lens, self._lens.shown
+        board_filter, board = self._board_filter, self._board_filter.shown
         self.set_class(not board.items, "-empty")
-        self._top.update(board, lens.frozen_words, len(lens.live.repositories) if lens.root else 0)
+        self._top.update(
+            board, board_filter.frozen_words, len(board_filter.live.repositories) if board_filter.root else 0
+        )
         self._limits.update(board)
         if board is not self.panes.board:
             self.panes.show(board)
@@ -91,15 +93,17 @@ class BoardScreen(Movable[None]):
         if summary := news.summary:
             self._summary = summary
             self.set_class(bool(summary.by_kind), "-news")
-            key, title = ink(self.keys["timeline"].shown_keys[0], Ink.HEADING), summary.title(self._desk.clock())
+            key, title = ink(self.keys["timeline"].shown_keys[0], Ink.HEADING), summary.title(self._backend.clock())
             self._banner.update(joined(key, ink(f"{title}:", Ink.STRONG), summary.counts, gap=" "))
 
     def on_board_panes_changed(self) -> None:
         self.call_after_refresh(self._show_hints)
 
     def _show_hints(self) -> None:
-        narrow, in_company = self.has_class("-narrow"), bool(self._top.company)
-        hints = board_hints(self.keys, self.panes, self._lens, self.decisions, narrow=narrow, in_company=in_company)
+        narrow, with_others = self.has_class("-narrow"), bool(self._top.other_people)
+        hints = board_hints(
+            self.keys, self.panes, self._board_filter, self.decisions, narrow=narrow, with_others=with_others
+        )
         self._key_bar.update(hints, [self.keys["help"].hint(), self.keys["quit"].hint()])
 
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
@@ -107,17 +111,17 @@ class BoardScreen(Movable[None]):
 
     @property
     def live(self) -> Board:
-        return self._lens.live
+        return self._board_filter.live
 
     def go_to(self, key: Key) -> None:
         if not self.panes.board.find(key):
-            self._lens.root = self._lens.frozen = None
+            self._board_filter.root = self._board_filter.frozen = None
             self._show()
         self.panes.go_to(key)
 
-    def show_company(self, names: Sequence[str], followed: str, visitors: Mapping[Key, Sequence[str]]) -> None:
-        alone = not self._top.company
-        self._top.show_company(names, followed)
+    def show_others(self, names: Sequence[str], followed: str, visitors: Mapping[Key, Sequence[str]]) -> None:
+        alone = not self._top.other_people
+        self._top.show_others(names, followed)
         self.panes.show_visitors(visitors)
         if alone == bool(names):
             self.on_board_panes_changed()
@@ -213,30 +217,31 @@ class BoardScreen(Movable[None]):
     def _workspace(self) -> Workspace:
         """That of the selection."""
         item = self.panes.selected
-        return (self._desk.reader_of(item.key) if item else self._desk.readers[0]).workspace
+        return (self._backend.reader_of(item.key) if item else self._backend.readers[0]).workspace
 
     @work(group="undo", exclusive=True)
     async def action_undo(self) -> None:
         from harness_cockpit.cockpit.screens.history import undo
 
-        await undo(self.app, self._desk, self._workspace)
+        await undo(self.app, self._backend, self._workspace)
         self._reread()
 
     def action_burn(self) -> None:
         from harness_cockpit.cockpit.screens.burn import BurnScreen
 
-        self.app.push_screen(BurnScreen(self._desk, self.panes.board, self.panes.selected))
+        self.app.push_screen(BurnScreen(self._backend, self.panes.board, self.panes.selected))
 
     def action_timeline(self) -> None:
         from harness_cockpit.cockpit.screens.timeline import TimelineScreen
 
         self.remove_class("-news")
         self.app.push_screen(
-            TimelineScreen(self.decisions, self._lens.live, self._summary, self._lens.root), self._perform
+            TimelineScreen(self.decisions, self._board_filter.live, self._summary, self._board_filter.root),
+            self._perform,
         )
 
     def action_freeze(self) -> None:
-        self._lens.frozen = None if self._lens.frozen else self._lens.live
+        self._board_filter.frozen = None if self._board_filter.frozen else self._board_filter.live
         self._show()
 
     def action_repository(self) -> None:
@@ -244,11 +249,11 @@ class BoardScreen(Movable[None]):
 
         def narrow(root: Hashable | None) -> None:
             if isinstance(root, str):
-                self._lens.root = root or None
+                self._board_filter.root = root or None
                 self._show()
                 self.panes.leave_what_is_gone()
 
-        self.app.push_screen(Palette(repository_entries(self._lens.live), "Repositories"), narrow)
+        self.app.push_screen(Palette(repository_entries(self._board_filter.live), "Repositories"), narrow)
 
     def action_snooze(self) -> None:
         self.decisions.snooze(self.app, self.panes.selected)
@@ -256,7 +261,7 @@ class BoardScreen(Movable[None]):
     def action_workers(self) -> None:
         from harness_cockpit.cockpit.screens.workers import WorkersScreen
 
-        self.app.push_screen(WorkersScreen(self._desk, self.panes.board))
+        self.app.push_screen(WorkersScreen(self._backend, self.panes.board))
 
     def action_log(self) -> None:
         from harness_cockpit.cockpit.screens.history import LogScreen
@@ -270,9 +275,9 @@ class BoardScreen(Movable[None]):
         await self.app.run_action("next_theme")
 
     def action_demo(self) -> None:
-        if self._desk.remote:
+        if self._backend.remote:
             tell(self.app, "The demo cannot be started from a browser.", trouble=True)
-        elif self._lens.live.items:
+        elif self._board_filter.live.items:
             tell(self.app, "There is real work here. To see the demo, quit and run `cockpit demo`.")
         else:
             self.app.exit(START_DEMO)
@@ -280,13 +285,13 @@ class BoardScreen(Movable[None]):
     def action_palette(self) -> None:
         from harness_cockpit.cockpit.screens.palette import Palette, board_entries
 
-        entries = board_entries(self.keys, self.decisions, self._lens.live, self.panes.selected)
+        entries = board_entries(self.keys, self.decisions, self._board_filter.live, self.panes.selected)
         self.app.push_screen(Palette(entries), self._perform)
 
     def action_help(self) -> None:
         from harness_cockpit.cockpit.screens.help import HelpScreen
 
-        self.app.push_screen(HelpScreen(all_actions(self._desk.harnesses)))
+        self.app.push_screen(HelpScreen(all_actions(self._backend.harnesses)))
 
     def action_quit(self) -> None:
         self.app.exit()

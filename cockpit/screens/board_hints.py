@@ -1,29 +1,29 @@
 """Which keys the board's footer offers, the most useful first."""
 
+from harness_cockpit.cockpit.screens.board_filter import BoardFilter
 from harness_cockpit.cockpit.screens.decisions import Decisions
 from harness_cockpit.cockpit.screens.keys import Keymap
-from harness_cockpit.cockpit.screens.lens import Lens
 from harness_cockpit.widgets.bars import Hint
 from harness_cockpit.widgets.board_panes import BoardPanes
 
 
 def board_hints(
-    keys: Keymap, panes: BoardPanes, lens: Lens, decisions: Decisions, *, narrow: bool, in_company: bool
+    keys: Keymap, panes: BoardPanes, board_filter: BoardFilter, decisions: Decisions, *, narrow: bool, with_others: bool
 ) -> list[Hint]:
     item = panes.selected
     if not panes.board.items:
-        return [keys["repository" if lens.root else "demo"].hint()] * bool(panes.board.repositories)
-    may_snooze = item and (item.need or item.snooze) and not decisions.desk.remote
+        return [keys["repository" if board_filter.root else "demo"].hint()] * bool(panes.board.repositories)
+    may_snooze = item and (item.need or item.snooze) and not decisions.backend.remote
     offered = [
         (keys["diff"].hint(), not decisions.no_diff(item)),
         *((hint, True) for hint in decisions.hints(item)),
         (keys["open"].hint(), panes.reading and panes.detail.shows_claims),
         (keys["back" if panes.reading else "open"].hint(), True),
         (keys["back"].hint("clear filter"), panes.filter and not panes.reading),
-        (keys["follow"].hint(), in_company),
+        (keys["follow"].hint(), with_others),
         (keys["next_tab"].hint(), item and panes.detail.has_tabs and (panes.reading or not narrow)),
         (keys["burn"].hint(), item and item.burn and item.burn.dispatches),
-        (keys["repository"].hint(), len(lens.live.repositories) > 1),
+        (keys["repository"].hint(), len(board_filter.live.repositories) > 1),
         (keys["next_need"].hint(), panes.board.queue),
         (keys["filter"].hint("search" if panes.detail.text.has_focus else ""), True),
         (keys["palette"].hint(), True),

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.screens.full_screen import ListScreen
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.transcript import TranscriptScreen
@@ -16,7 +16,7 @@ from harness_cockpit.models.accounts import Account, accounts_of
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.burn import Burn
 from harness_cockpit.widgets.bars import LimitsBar, TopBar
-from harness_cockpit.widgets.burn.account import Transcribed, draw_account, draw_total
+from harness_cockpit.widgets.burn.account import TranscriptLink, draw_account, draw_total
 from harness_cockpit.widgets.burn.accounts import TOTAL, AccountList, key_of
 from harness_cockpit.widgets.ink import ink, joined
 from harness_cockpit.widgets.lines import CursorView, SheetView
@@ -33,12 +33,12 @@ class BurnScreen(ListScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("burn")]
     AUTO_FOCUS = "AccountList"
 
-    def __init__(self, desk: Desk, board: Board, selected: Item | None) -> None:
-        super().__init__(desk)
+    def __init__(self, backend: Backend, board: Board, selected: Item | None) -> None:
+        super().__init__(backend)
         self._board, self._asked_for = board, selected and selected.key
         self._accounts: list[Account] = []
         self._sessions: list[Account] = []
-        self._top, self._limits = TopBar(read_only=desk.read_only), LimitsBar()
+        self._top, self._limits = TopBar(read_only=backend.read_only), LimitsBar()
         self._list, self._sheet = AccountList(), SheetView(classes="pane")
         self._sheet.key_of = lambda name: self.keys[name].shown_keys[0]
         self._list.cursor = selected.key if selected and selected.burn else TOTAL
@@ -71,7 +71,7 @@ class BurnScreen(ListScreen[None]):
         title = "" if item is None else item.label if item.is_session else item.own_title
         self._sheet.border_title = joined(ink(account.name if account else "Total"), title, gap="  ")
         self._sheet.draw(
-            partial(draw_account, account) if account else partial(draw_total, self._accounts), self.desk.clock()
+            partial(draw_account, account) if account else partial(draw_total, self._accounts), self.backend.clock()
         )
 
     def on_cursor_view_moved(self, event: CursorView.Moved) -> None:
@@ -81,7 +81,7 @@ class BurnScreen(ListScreen[None]):
             self._draw()
 
     def on_cursor_view_chosen(self, event: CursorView.Chosen) -> None:
-        if isinstance(event.row.target, Transcribed):
+        if isinstance(event.row.target, TranscriptLink):
             self.app.push_screen(TranscriptScreen(event.row.target))
         else:
             self.action_next_pane()

@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static, TextArea
 
-from harness_cockpit.cockpit.core.drafts import Draft
+from harness_cockpit.cockpit.core.deciding.drafts import Draft
 from harness_cockpit.cockpit.screens.base import button
 from harness_cockpit.cockpit.screens.drafting import DraftingDialog
-from harness_cockpit.cockpit.screens.paired import Paired, Stirred
+from harness_cockpit.cockpit.screens.paired import Paired, PositionChanged
+from harness_cockpit.models.diff.change_set import Citation
 from harness_cockpit.models.diff.comments import SEVERITIES, Comment
-from harness_cockpit.models.diff.subject import Citation
 from harness_cockpit.models.forms import FieldKind, FormField
 from harness_cockpit.models.pairing import Position
 from harness_cockpit.models.wording import clean
@@ -83,8 +83,8 @@ class CommentForm(Paired, DraftingDialog[Comment]):
 
     @on(Choice.Changed)
     @on(TextArea.Changed)
-    def _stir(self) -> None:
-        self.post_message(Stirred())
+    def _wake(self) -> None:
+        self.post_message(PositionChanged())
 
     def placed(self, position: Position) -> Position:
         return position.model_copy(update={"writing": self._as_typed()})

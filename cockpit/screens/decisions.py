@@ -10,12 +10,12 @@ from textual.app import App
 from textual.events import Key
 
 from harness_cockpit.cockpit.core.action import Action, Shortcut
-from harness_cockpit.cockpit.core.desk import READ_ONLY, REMOTE, Desk, all_actions
+from harness_cockpit.cockpit.core.backend import READ_ONLY, REMOTE, Backend, all_actions
 from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.core.recovery import FinishInterrupted, RollBackInterrupted
-from harness_cockpit.cockpit.core.snoozes import snooze
+from harness_cockpit.cockpit.core.reading.snoozes import snooze
+from harness_cockpit.cockpit.core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
 from harness_cockpit.cockpit.screens.base import in_terminal, tell
-from harness_cockpit.cockpit.screens.keys import Command, Group, Keymap
+from harness_cockpit.cockpit.screens.keys import KeyCommand, KeyGroup, Keymap
 from harness_cockpit.cockpit.workspace.editor import edit_file
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.errors import BadInput, Refused
@@ -26,8 +26,8 @@ from harness_cockpit.widgets.bars import Hint
 NO_SELECTION = "select an item first"
 
 
-def why_read_only(desk: Desk) -> str:
-    return READ_ONLY + "; ask the lead to share it with `cockpit serve --allow-actions`" * desk.remote
+def why_read_only(backend: Backend) -> str:
+    return READ_ONLY + "; ask the lead to share it with `cockpit serve --allow-actions`" * backend.remote
 
 
 def folder_of(item: Item, path: str) -> Path:
@@ -37,17 +37,17 @@ def folder_of(item: Item, path: str) -> Path:
 
 
 class Decisions:
-    def __init__(self, desk: Desk, reread: Callable[[], None]) -> None:
-        self.desk, self.reread = desk, reread
-        self._keys = Keymap(desk.settings.keys)
+    def __init__(self, backend: Backend, reread: Callable[[], None]) -> None:
+        self.backend, self.reread = backend, reread
+        self._keys = Keymap(backend.settings.keys)
         self._by_name: dict[str, tuple[Action, Shortcut]] = {}
-        self._commands: dict[Harness | None, list[Command]] = {}
+        self._commands: dict[Harness | None, list[KeyCommand]] = {}
 
-    def commands(self, item: Item | None = None) -> list[Command]:
+    def commands(self, item: Item | None = None) -> list[KeyCommand]:
         """Those of the item's harness. With no item those of all, which have to be imported first."""
-        harness = self.desk.harness_of(item.key) if item else None
+        harness = self.backend.harness_of(item.key) if item else None
         if harness not in self._commands:
-            actions = all_actions([harness] if harness else self.desk.harnesses)
+            actions = all_actions([harness] if harness else self.backend.harnesses)
             self._by_name |= {each.name: (action, each) for action in actions for each in action.shortcuts}
             self._commands[harness] = self._keys.decisions(actions)
         return self._commands[harness]
@@ -55,15 +55,15 @@ class Decisions:
     def refusal(self, name: str, item: Item | None) -> str:
         """Why it cannot act on the item; empty if it can."""
         action = self._by_name[name][0]
-        if item and self.desk.remote and self.desk.read_only:
+        if item and self.backend.remote and self.backend.read_only:
             # No flag lets a viewer run anything, so there is nothing to ask for.
-            return why_read_only(self.desk) if action.writes else REMOTE
-        return str(self.desk.refusal(action, item) or "") if item else NO_SELECTION
+            return why_read_only(self.backend) if action.writes else REMOTE
+        return str(self.backend.refusal(action, item) or "") if item else NO_SELECTION
 
     def no_diff(self, item: Item | None) -> str:
         """Why there is no diff to show; empty if there is one."""
         try:
-            found = item and (self.desk.adapter_of(item.key).stretches(item) or self.desk.diff_of(item))
+            found = item and (self.backend.adapter_of(item.key).commit_ranges(item) or self.backend.diff_of(item))
             return "" if found else NO_SELECTION
         except Refused as refusal:
             return str(refusal)
@@ -90,7 +90,7 @@ class Decisions:
         """Two harnesses may give one key to their own actions: the item says which is meant."""
         # Asking the harnesses imports them, so the keys that cannot be theirs are ruled out first.
         chosen = any(key.key in keys or key.character in keys for keys in self._keys.chosen.values())
-        shared = any(each.has(key) and each.group is not Group.FORM for each in self._keys.commands.values())
+        shared = any(each.has(key) and each.group is not KeyGroup.FORM for each in self._keys.commands.values())
         if shared or not (chosen or (key.character or "").isalpha()):
             return None
         names = [command.name for command in self.commands(item) if command.has(key)]
@@ -108,14 +108,14 @@ class Decisions:
     ) -> None:
         """`then` is called if something was written."""
         from harness_cockpit.cockpit.screens.form import ActionForm  # its text editor is slow to import
-        from harness_cockpit.cockpit.screens.preview import Written
+        from harness_cockpit.cockpit.screens.preview import WrittenPlan
 
         action, shortcut = self._by_name[name]
         if item is None or self.refusal(name, item):
             tell(app, f"No {shortcut.label}: {self.refusal(name, item)}.", trouble=True)
             return
 
-        def finished(written: Written | None) -> None:
+        def finished(written: WrittenPlan | None) -> None:
             self.reread()
             if written:
                 tell(app, f"Written. {written.summary}")
@@ -124,25 +124,25 @@ class Decisions:
                     self.edit(app, item, written.plan.then_edit)
 
         app.clear_notifications()
-        app.push_screen(ActionForm(self.desk, action, shortcut, item.key, place), finished)
+        app.push_screen(ActionForm(self.backend, action, shortcut, item.key, place), finished)
 
     def edit(self, app: App[Any], item: Item | None, place: Place | None) -> None:
-        if self.desk.read_only or self.desk.remote or item is None or place is None:
-            why = REMOTE if self.desk.remote else READ_ONLY if self.desk.read_only else NO_SELECTION
+        if self.backend.read_only or self.backend.remote or item is None or place is None:
+            why = REMOTE if self.backend.remote else READ_ONLY if self.backend.read_only else NO_SELECTION
             tell(app, f"No editor: {why}.", trouble=True)
         else:
             in_terminal(app, partial(edit_file, Path(folder_of(item, place.path), place.path), place.line))
             self.reread()
 
     def snooze(self, app: App[Any], item: Item | None) -> None:
-        now = self.desk.clock()
-        until = None if item and item.snooze else now + 60 * self.desk.settings.thresholds.snooze_minutes
+        now = self.backend.clock()
+        until = None if item and item.snooze else now + 60 * self.backend.settings.thresholds.snooze_minutes
         try:
             if item is None:
                 raise Refused("no-selection", NO_SELECTION)
-            if self.desk.remote and self.desk.read_only:
-                raise Refused("read-only", why_read_only(self.desk))
-            snooze(self.desk.reader_of(item.key).workspace.store, item, until, now)
+            if self.backend.remote and self.backend.read_only:
+                raise Refused("read-only", why_read_only(self.backend))
+            snooze(self.backend.reader_of(item.key).workspace.store, item, until, now)
         except (Refused, BadInput) as problem:
             tell(app, f"No snooze: {problem}.", trouble=True)
             return

@@ -8,23 +8,23 @@ from typing import ClassVar
 from textual import events, work
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.drafts import Draft, in_turn
-from harness_cockpit.cockpit.core.review import OpenDiff, carries_comments, notebook_of, open_diff
+from harness_cockpit.cockpit.core.deciding.diffs import OpenDiff, carries_comments, open_diff, review_notes_of
+from harness_cockpit.cockpit.core.deciding.drafts import Draft, in_turn
 from harness_cockpit.cockpit.screens.base import tell
 from harness_cockpit.cockpit.screens.comment import CommentForm, comment_at
 from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.diff_company import DiffCompany
 from harness_cockpit.cockpit.screens.diff_panes import DiffPanes
-from harness_cockpit.cockpit.screens.keys import BORROWED_BY_DIFF, COMMANDS, Group, bindings
+from harness_cockpit.cockpit.screens.diff_people import DiffPeople
+from harness_cockpit.cockpit.screens.keys import BORROWED_BY_DIFF, COMMANDS, KeyGroup, bindings
 from harness_cockpit.cockpit.screens.paired import FollowAsked, Paired
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import Kind
+from harness_cockpit.models.diff.layout import RowKind
 from harness_cockpit.models.diff.patch import FileDiff
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Place
-from harness_cockpit.models.pairing import Company, Position
+from harness_cockpit.models.pairing import OtherPeople, Position
 from harness_cockpit.models.wording import listed, shortened
 from harness_cockpit.widgets.diff.files import facts_line, summary_line
 from harness_cockpit.widgets.diff.syntax import lexer_for
@@ -33,22 +33,22 @@ _NO_COMMENTS_ON_A_RANGE = "Comments go into a task's evaluation, and a range has
 
 
 class DiffScreen(Paired, DiffPanes):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings(Group.DIFF, *BORROWED_BY_DIFF)]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(KeyGroup.DIFF, *BORROWED_BY_DIFF)]
     is_diff = True
 
     def __init__(
-        self, decisions: Decisions, item: Item, start_at: Place | None = None, stretch: str | None = None
+        self, decisions: Decisions, item: Item, start_at: Place | None = None, commit_range: str | None = None
     ) -> None:
-        super().__init__(decisions.desk)
-        self._decisions, self._item, self._start_at, self._stretch = decisions, item, start_at, stretch
-        self._notebook = notebook_of(self.desk, item, stretch)
+        super().__init__(decisions.backend)
+        self._decisions, self._item, self._start_at, self._commit_range = decisions, item, start_at, commit_range
+        self._review_notes = review_notes_of(self.backend, item, commit_range)
         self._opened: OpenDiff | None = None
         self._since: Sequence[FileDiff] | None = None
         self._comments: list[Comment] = []
         self._reviewed: set[str] = set()
         self._outdated: list[str] = []
-        self.company = DiffCompany(self._view, (item.key, stretch), self.desk.presence.company)
-        self._view.reader = self.desk.who(self.desk.reader_of(item.key).workspace)
+        self.other_people = DiffPeople(self._view, (item.key, commit_range), self.backend.presence.other_people)
+        self._view.reader = self.backend.who(self.backend.reader_of(item.key).workspace)
 
     def on_mount(self) -> None:
         self._draw_bars("reading…")
@@ -61,13 +61,13 @@ class DiffScreen(Paired, DiffPanes):
         """Nobody waits for it: the board already says so if the store is out of order."""
         diffs = {diff.path: diff for diff in (*(self._since or ()), *(self._opened.diffs if self._opened else ()))}
         seen = [diff for path, diff in diffs.items() if path in self._view.seen]
-        in_turn(lambda: self._notebook.looked_at(seen))
+        in_turn(lambda: self._review_notes.looked_at(seen))
 
     def _read(self) -> tuple[Item, OpenDiff]:
         self._remember_look()
         # The first reading trusts the live board, to open at once; `follow` says so if that was behind.
-        item = self.desk.current(self._item.key) if self._opened else self._item
-        opened = open_diff(self.desk, item, self._stretch)
+        item = self.backend.current(self._item.key) if self._opened else self._item
+        opened = open_diff(self.backend, item, self._commit_range)
         for diff in opened.diffs:
             lexer_for(diff.path)
         return item, opened
@@ -85,9 +85,9 @@ class DiffScreen(Paired, DiffPanes):
         self._opened, self._since, self._comments, self._outdated = opened, since, list(opened.comments), []
         self._reviewed = {diff.path for diff in opened.diffs if opened.reviewed.get(diff.path) == diff.file.digest}
         self._view.seen.clear()
-        self._commits.update(opened.subject.commits)
-        self._facts.update(facts_line(opened.subject.facts))
-        self._facts.display = bool(opened.subject.facts)
+        self._commits.update(opened.change_set.commits)
+        self._facts.update(facts_line(opened.change_set.facts))
+        self._facts.display = bool(opened.change_set.facts)
         self._show()
         self._decisions.reread()
         if self._start_at:
@@ -95,7 +95,7 @@ class DiffScreen(Paired, DiffPanes):
             if self._start_at.line:
                 self._view.go_to_line(self._start_at.line)
             self._start_at = None
-        self.company.lead_again()
+        self.other_people.lead_again()
         self._read_comments()
 
     def _show(self) -> None:
@@ -105,26 +105,28 @@ class DiffScreen(Paired, DiffPanes):
         self._show_comments()
 
     def placed(self, position: Position) -> Position:
-        return position.model_copy(update={"item": self._item.key, "stretch": self._stretch, "spot": self._view.spot})
+        return position.model_copy(
+            update={"item": self._item.key, "commit_range": self._commit_range, "spot": self._view.spot}
+        )
 
     def show_followed(self, name: str) -> None:
-        if name != self.company.followed:
-            self.company.followed = name
+        if name != self.other_people.followed:
+            self.other_people.followed = name
             self._draw_bars()
 
-    def meet(self, company: Company, *, news: bool) -> None:
-        self.company.everyone = company
+    def meet(self, other_people: OtherPeople, *, news: bool) -> None:
+        self.other_people.everyone = other_people
         self._read_comments() if news else self._show_comments()
 
     @work(group="comments", exclusive=True)
     async def _read_comments(self) -> None:
         with suppress(StoreError):
-            self._comments = await wrap_future(in_turn(self._notebook.comments))
+            self._comments = await wrap_future(in_turn(self._review_notes.comments))
         self._show_comments()
 
     def _show_comments(self) -> None:
         if opened := self._opened:
-            self.company.show_comments(self._comments, opened.placed)
+            self.other_people.show_comments(self._comments, opened.placed)
             self._draw_bars()
 
     def action_follow(self) -> None:
@@ -138,25 +140,25 @@ class DiffScreen(Paired, DiffPanes):
     def _notice(self, item: Item) -> None:
         if self._opened:
             with suppress(Refused):  # git is still being asked
-                self._outdated = self._opened.subject.differences(self.desk.diff_of(item))
+                self._outdated = self._opened.change_set.differences(self.backend.diff_of(item))
             self._item = item
             self._draw_bars()
 
     def _draw_bars(self, notice: str = "") -> None:
-        span = self._opened.subject.span if self._opened else ""
-        notice = notice or (self._opened.subject.caution if self._opened else "")
+        span = self._opened.change_set.span if self._opened else ""
+        notice = notice or (self._opened.change_set.caution if self._opened else "")
         if self._outdated:
             notice = self.keys.fill("▲ out of date, {reread} reads it again: ") + listed(self._outdated, 2)
         span = span if self._since is None else "since your last look"
         title = shortened(self._item.title, 32) if self._item.is_session else ""
         self._top.update(
             summary_line(
-                f"{title} {self._item.label} {self._stretch or ''}".strip(),
+                f"{title} {self._item.label} {self._commit_range or ''}".strip(),
                 span,
                 self._view.diffs,
                 len(self._comments),
                 notice,
-                self.company.words,
+                self.other_people.words,
             )
         )
         # The last ones give way in a narrow terminal, where the list of files is out of sight too.
@@ -165,10 +167,10 @@ class DiffScreen(Paired, DiffPanes):
             self.keys["next_file"].hint(),
             self.keys["next_pane"].hint("files"),
             self.keys["reviewed"].hint(),
-            *[self.keys["comment"].hint()] * (not self._stretch),
+            *[self.keys["comment"].hint()] * (not self._commit_range),
             *self._decisions.hints(self._item),
             self.keys["since"].hint(),
-            *[self.keys["follow"].hint()] * bool(self.company.everyone.people),
+            *[self.keys["follow"].hint()] * bool(self.other_people.everyone.people),
             self.keys["filter"].hint("search"),
         )
 
@@ -184,7 +186,7 @@ class DiffScreen(Paired, DiffPanes):
     async def _decide(self, name: str) -> None:
         """The decision is about what the lead has read, so a diff that is out of date must be read again first."""
         with suppress(Refused, BadInput):
-            self._notice(await to_thread(self.desk.current, self._item.key))
+            self._notice(await to_thread(self.backend.current, self._item.key))
         if not self.is_current:
             return
         if self._outdated:
@@ -212,14 +214,14 @@ class DiffScreen(Paired, DiffPanes):
         diff = self._view.file
         done = diff is not None and diff.path not in self._reviewed
         if diff:
-            self._keep(lambda: self._notebook.mark({diff.path: diff.file.digest if done else None}))
+            self._keep(lambda: self._review_notes.mark({diff.path: diff.file.digest if done else None}))
             self._reviewed ^= {diff.path}
             in_turn(self._decisions.reread)  # a session whose files are all reviewed leaves the queue
             self._view.seen.add(diff.path)
             self._view.refold(diff)
             self._files.update(self._view.diffs, self._reviewed)
             if done:
-                self._view.step(Kind.FILE, 1)
+                self._view.step(RowKind.FILE, 1)
 
     @work(group="diff")
     async def action_since(self) -> None:
@@ -233,9 +235,9 @@ class DiffScreen(Paired, DiffPanes):
             self._show()
 
     def action_comment(self, citing: bool = False) -> None:
-        comment = comment_at(self._view, self.desk.clock())
-        citations = self._opened.subject.citations if self._opened else ()
-        if self._stretch:
+        comment = comment_at(self._view, self.backend.clock())
+        citations = self._opened.change_set.citations if self._opened else ()
+        if self._commit_range:
             tell(self.app, self.keys.fill(_NO_COMMENTS_ON_A_RANGE))
         elif comment is None:
             tell(self.app, "There is nothing to comment on.", trouble=True)
@@ -247,15 +249,15 @@ class DiffScreen(Paired, DiffPanes):
             )
         else:
             name = f"comment {comment.path}:{comment.line}"
-            draft = Draft(self._notebook.store, self._item.key, name, self._notebook.owner)
-            carried = carries_comments(self.desk, self._item)
+            draft = Draft(self._review_notes.store, self._item.key, name, self._review_notes.owner)
+            carried = carries_comments(self.backend, self._item)
             form = CommentForm(comment, citations, draft, citing=citing, carried=carried)
             self.app.push_screen(form, self._keep_comment)
 
     def _keep_comment(self, new: Comment | None) -> None:
         if new:
-            kept = new.model_copy(update={"kept": self.desk.clock()})
-            self._keep(lambda: self._notebook.keep(kept) if kept.text else self._notebook.drop(kept))
+            kept = new.model_copy(update={"kept": self.backend.clock()})
+            self._keep(lambda: self._review_notes.keep(kept) if kept.text else self._review_notes.drop(kept))
             self._comments = [each for each in self._comments if each.id != kept.id] + [kept] * bool(kept.text)
             self._show_comments()
             self._read_comments()

@@ -4,13 +4,13 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.screens.base import tell
 from harness_cockpit.cockpit.screens.full_screen import FullScreen
-from harness_cockpit.cockpit.screens.keys import Group
-from harness_cockpit.cockpit.screens.paired import Stirred
+from harness_cockpit.cockpit.screens.keys import KeyGroup
+from harness_cockpit.cockpit.screens.paired import PositionChanged
 from harness_cockpit.cockpit.screens.searching import Searching
-from harness_cockpit.models.diff.layout import Kind
+from harness_cockpit.models.diff.layout import RowKind
 from harness_cockpit.widgets.diff.files import CommitList, FileList
 from harness_cockpit.widgets.diff.view import DiffView
 from harness_cockpit.widgets.ink import ink
@@ -21,10 +21,10 @@ _SIDEWAYS = 16
 
 class DiffPanes(FullScreen[None], Searching[None]):
     AUTO_FOCUS = "DiffView"
-    FIRST_IN_HELP = Group.DIFF
+    FIRST_IN_HELP = KeyGroup.DIFF
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
         self._top, self._facts = Static(classes="top"), Static(classes="facts")
         self._commits, self._files, self._view = CommitList(), FileList(), DiffView()
         self._facts.display = False
@@ -43,7 +43,7 @@ class DiffPanes(FullScreen[None], Searching[None]):
         diff = self._view.file
         self._files.point_at(diff.path if diff else None)
         self._view.border_title = ink(diff.path if diff else "")
-        self.post_message(Stirred())
+        self.post_message(PositionChanged())
 
     def on_cursor_view_moved(self, event: CursorView.Moved) -> None:
         self._view.go_to_file(str(event.view.cursor))
@@ -51,21 +51,21 @@ class DiffPanes(FullScreen[None], Searching[None]):
     def on_cursor_view_chosen(self) -> None:
         self.action_next_pane()
 
-    def _step(self, kind: Kind, step: int) -> None:
+    def _step(self, kind: RowKind, step: int) -> None:
         if not self._view.step(kind, step):
             tell(self.app, f"This is the {'last' if step > 0 else 'first'} {kind.name.lower()}.")
 
     def action_next_hunk(self) -> None:
-        self._step(Kind.HUNK, 1)
+        self._step(RowKind.HUNK, 1)
 
     def action_previous_hunk(self) -> None:
-        self._step(Kind.HUNK, -1)
+        self._step(RowKind.HUNK, -1)
 
     def action_next_file(self) -> None:
-        self._step(Kind.FILE, 1)
+        self._step(RowKind.FILE, 1)
 
     def action_previous_file(self) -> None:
-        self._step(Kind.FILE, -1)
+        self._step(RowKind.FILE, -1)
 
     def action_right(self) -> None:
         self._view.shift_sideways(_SIDEWAYS)

@@ -8,7 +8,7 @@ from textual import on
 from textual.binding import BindingType
 from textual.widgets import Label, TextArea
 
-from harness_cockpit.cockpit.core.drafts import Draft
+from harness_cockpit.cockpit.core.deciding.drafts import Draft
 from harness_cockpit.cockpit.screens.base import Dialog, in_terminal
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.workspace.editor import edit_text

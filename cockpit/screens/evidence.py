@@ -21,7 +21,7 @@ from harness_cockpit.models.conversation import output_in
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.wording import clean, shortened
-from harness_cockpit.widgets.burn.account import Transcribed
+from harness_cockpit.widgets.burn.account import TranscriptLink
 from harness_cockpit.widgets.ink import Ink, ink
 from harness_cockpit.widgets.text_view import TextView
 
@@ -78,11 +78,11 @@ class OutputScreen(Dialog[None], Searching[None]):
 def show_evidence(app: App[Any], decisions: Decisions, item: Item, target: object) -> None:
     if isinstance(target, CommandOutput):
         app.push_screen(OutputScreen(target))
-    elif isinstance(target, Transcribed):
+    elif isinstance(target, TranscriptLink):
         app.push_screen(TranscriptScreen(target))
     elif isinstance(target, DiffLine):
         try:
-            decisions.desk.diff_of(item)
+            decisions.backend.diff_of(item)
         except Refused as refusal:
             tell(app, f"No diff: {refusal}.", trouble=True)
         else:

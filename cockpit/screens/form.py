@@ -11,13 +11,13 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.drafts import Draft, wait_for_saves
-from harness_cockpit.cockpit.core.review import offered_checks
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.deciding.diffs import offered_checks
+from harness_cockpit.cockpit.core.deciding.drafts import Draft, wait_for_saves
 from harness_cockpit.cockpit.screens.base import button
 from harness_cockpit.cockpit.screens.drafting import DraftingDialog
 from harness_cockpit.cockpit.screens.paired import Paired, stopped_words, their_words
-from harness_cockpit.cockpit.screens.preview import PreviewScreen, Written
+from harness_cockpit.cockpit.screens.preview import PreviewScreen, WrittenPlan
 from harness_cockpit.cockpit.screens.verify import VerifyScreen
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Plan
@@ -25,7 +25,7 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.forms import Fact
 from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.pairing import Company, Overtaken
+from harness_cockpit.models.pairing import OtherPeople, Overtaken
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.fields import FieldRow
@@ -40,15 +40,15 @@ def _planned(plan: Plan) -> list[Fact]:
     return [Fact(label="once written", text=plan.summary), *files]
 
 
-class ActionForm(Paired, DraftingDialog[Written]):
+class ActionForm(Paired, DraftingDialog[WrittenPlan]):
     """Holds the key that it opened with, whatever the board does meanwhile. Gives what was done, or None."""
 
-    def __init__(self, desk: Desk, action: Action, shortcut: Shortcut, key: Key, place: Place | None) -> None:
+    def __init__(self, backend: Backend, action: Action, shortcut: Shortcut, key: Key, place: Place | None) -> None:
         self._title = f"{action.title} · {key.id}"
-        workspace = desk.reader_of(key).workspace
-        super().__init__(self._title, Draft(workspace.store, key, action.name, desk.owner(workspace)))
+        workspace = backend.reader_of(key).workspace
+        super().__init__(self._title, Draft(workspace.store, key, action.name, backend.owner(workspace)))
         self._place = place
-        self._desk, self._action, self._shortcut, self._key = desk, action, shortcut, key
+        self._backend, self._action, self._shortcut, self._key = backend, action, shortcut, key
         self._request: Request | None = None
         self._defaults: Mapping[str, str] = {}
         self._facts, self._body = SheetPanel(), VerticalScroll(classes="body", can_focus=False)
@@ -73,7 +73,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
     def decides(self, key: Key) -> bool:
         return key == self._key
 
-    def meet(self, company: Company, *, news: bool) -> None:
+    def meet(self, other_people: OtherPeople, *, news: bool) -> None:
         if news:
             self._check_first()
 
@@ -81,7 +81,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
     async def _check_first(self) -> None:
         try:
             if self._known is not None:
-                await to_thread(self._desk.check_first, self._key, self._known)
+                await to_thread(self._backend.check_first, self._key, self._known)
         except Overtaken as overtaken:
             self._stop(overtaken)
 
@@ -102,9 +102,9 @@ class ActionForm(Paired, DraftingDialog[Written]):
     def _begin(self) -> Request:
         wait_for_saves()  # the last comment may still be on its way
         # Before the item is read, so that no decision falls between the two.
-        known = self._known = self._desk.known(self._key)
+        known = self._known = self._backend.known(self._key)
         request = replace(
-            self._desk.begin(self._action, self._desk.current(self._key)),
+            self._backend.begin(self._action, self._backend.current(self._key)),
             values=self._shortcut.values,
             place=self._place,
             known=known,
@@ -113,7 +113,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
         return request
 
     def _judge(self, request: Request, runs: tuple[Run, ...]) -> Sequence[Fact]:
-        request = replace(request, runs=runs, now=self._desk.clock())
+        request = replace(request, runs=runs, now=self._backend.clock())
         self._action.note_runs(request)
         return self._action.facts(request)
 
@@ -121,7 +121,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
     async def _prepare(self) -> None:
         try:
             request = await to_thread(self._begin)
-            commands = () if self._desk.remote else self._action.commands(request.item)
+            commands = () if self._backend.remote else self._action.commands(request.item)
             if commands or not self._action.writes:
                 screen = VerifyScreen(
                     self._key.id,
@@ -129,7 +129,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
                     Path(request.item.checkout),
                     partial(self._judge, request),
                     deciding=self._action.writes,
-                    offered=offered_checks(self._desk, request.item, commands),
+                    offered=offered_checks(self._backend, request.item, commands),
                 )
                 self.call_later(self._check_first)
                 runs = await self.app.push_screen_wait(screen)
@@ -139,7 +139,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
                 request, self._submitted_early = replace(request, runs=runs), False
             facts = await to_thread(self._action.facts, request)
             if not facts and not self._action.fields:
-                facts = _planned(await to_thread(self._desk.plan, self._action, request))
+                facts = _planned(await to_thread(self._backend.plan, self._action, request))
             self._defaults = await to_thread(self._action.defaults, request)
         except (Refused, BadInput) as problem:
             self._refuse(problem)
@@ -168,7 +168,7 @@ class ActionForm(Paired, DraftingDialog[Written]):
     def _answered(self) -> Request:
         assert self._request is not None
         values = {**self._shortcut.values, **{row.field.name: row.value for row in self._rows if row.display}}
-        return replace(self._request, values=values, now=self._desk.clock())
+        return replace(self._request, values=values, now=self._backend.clock())
 
     def _show_fields(self) -> None:
         asked = self._action.form_fields(self._answered())
@@ -194,12 +194,12 @@ class ActionForm(Paired, DraftingDialog[Written]):
     @work(group="form")
     async def _preview(self) -> None:
         request = self._answered()
-        request = replace(request, present=await to_thread(self._desk.present, request.workspace))
+        request = replace(request, present=await to_thread(self._backend.present, request.workspace))
 
         def plan() -> Plan:
-            return self._desk.plan(self._action, request)
+            return self._backend.plan(self._action, request)
 
-        write = partial(self._desk.carry_out, self._key, self._action.name)
+        write = partial(self._backend.carry_out, self._key, self._action.name)
         try:
             done = await self.app.push_screen_wait(
                 PreviewScreen(self._title, request.workspace.root, await to_thread(plan), plan, write)

@@ -6,20 +6,20 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from harness_cockpit.cockpit.core.desk import Desk, all_actions
+from harness_cockpit.cockpit.core.backend import Backend, all_actions
 from harness_cockpit.cockpit.screens.base import NARROW, Movable, Result
 from harness_cockpit.cockpit.screens.help import HelpScreen
-from harness_cockpit.cockpit.screens.keys import Group, bindings
+from harness_cockpit.cockpit.screens.keys import KeyGroup, bindings
 from harness_cockpit.widgets.bars import Hint, KeyBar
 
 
 class FullScreen(Movable[Result]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("open", "back", "next_pane", "help", "quit")]
-    FIRST_IN_HELP = Group.BOARD
+    FIRST_IN_HELP = KeyGroup.BOARD
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self.desk, self.key_bar = desk, KeyBar()
+        self.backend, self.key_bar = backend, KeyBar()
 
     def show_hints(self, *hints: Hint) -> None:
         self.key_bar.update(hints, [self.keys["help"].hint(), self.keys["back"].hint()])
@@ -34,7 +34,7 @@ class FullScreen(Movable[Result]):
         await self.run_action(name)
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(all_actions(self.desk.harnesses), self.FIRST_IN_HELP))
+        self.app.push_screen(HelpScreen(all_actions(self.backend.harnesses), self.FIRST_IN_HELP))
 
     def action_quit(self) -> None:
         self.dismiss(None)

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.screens.base import Dialog
-from harness_cockpit.cockpit.screens.keys import Group, bindings
+from harness_cockpit.cockpit.screens.keys import KeyGroup, bindings
 from harness_cockpit.models.board import Tone
 from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
 from harness_cockpit.widgets.lines import SheetView
@@ -29,7 +29,7 @@ _STATES = {
 class HelpScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("help")]
 
-    def __init__(self, actions: Sequence[Action], first: Group = Group.DECIDE) -> None:
+    def __init__(self, actions: Sequence[Action], first: KeyGroup = KeyGroup.DECIDE) -> None:
         super().__init__("Help", "-tall -small")
         self._groups = self.keys.grouped(actions, first)
         self.frame.border_subtitle = ink(self.keys.fill("{down} {up} scroll · {close} closes"))

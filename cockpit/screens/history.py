@@ -10,16 +10,16 @@ from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.recovery import UNDO
-from harness_cockpit.cockpit.core.undo import last_action, plan_undo
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.deciding.undo import last_action, plan_undo
+from harness_cockpit.cockpit.core.repairs.interrupted import UNDO
 from harness_cockpit.cockpit.screens.base import Dialog, tell
 from harness_cockpit.cockpit.screens.decisions import why_read_only
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.preview import PreviewScreen
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.preview import unified_diff
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.ink import Ink, fit, ink, joined
@@ -31,17 +31,17 @@ from harness_cockpit.widgets.text_view import TextView
 _HEIGHT_WHEN_EMPTY = 7
 
 
-async def undo(app: App[Any], desk: Desk, workspace: Workspace) -> None:
+async def undo(app: App[Any], backend: Backend, workspace: Workspace) -> None:
     """Takes back this person's own last decision. Call it from a worker."""
     try:
-        if desk.read_only:
-            raise Refused("read-only", why_read_only(desk))
-        entry = await to_thread(lambda: last_action(workspace, desk.who(workspace)))
-        replan, write = partial(plan_undo, workspace, entry), partial(desk.carry_out, entry.key, UNDO)
+        if backend.read_only:
+            raise Refused("read-only", why_read_only(backend))
+        entry = await to_thread(lambda: last_action(workspace, backend.who(workspace)))
+        replan, write = partial(plan_undo, workspace, entry), partial(backend.carry_out, entry.key, UNDO)
         preview = PreviewScreen(f"Undo · {entry.summary}", workspace.root, await to_thread(replan), replan, write)
     except (Refused, BadInput) as problem:
         of_another = isinstance(problem, Refused) and problem.code in ("not-yours", "decided-meanwhile")
-        way_out = " `cockpit undo` takes back anyone's last." * (of_another and not desk.remote)
+        way_out = " `cockpit undo` takes back anyone's last." * (of_another and not backend.remote)
         tell(app, f"No undo: {problem}.{way_out}", trouble=True)
         return
     app.clear_notifications()
@@ -50,7 +50,7 @@ async def undo(app: App[Any], desk: Desk, workspace: Workspace) -> None:
 
 
 def _row(entry: LogEntry, action_width: int) -> Row:
-    done = entry.outcome is Outcome.DONE
+    done = entry.outcome is ActionOutcome.DONE
     content = joined(
         ink(f"{datetime.fromtimestamp(entry.at):%b %d %H:%M}", Ink.MUTED),
         fit(ink(entry.action, Ink.ACCENT), action_width),

@@ -11,7 +11,7 @@ from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.widgets.bars import Hint
 
 
-class Group(StrEnum):
+class KeyGroup(StrEnum):
     MOVE = "Move"
     BOARD = "Board"
     DECIDE = "Decide"
@@ -19,14 +19,14 @@ class Group(StrEnum):
     FORM = "In a form"
 
 
-class Command(NamedTuple):
+class KeyCommand(NamedTuple):
     """A screen that binds it has a method `action_<name>`."""
 
     name: str
     keys: tuple[str, ...]
     label: str
     help: str
-    group: Group
+    group: KeyGroup
 
     @property
     def shown_keys(self) -> list[str]:
@@ -43,57 +43,61 @@ _SHOWN = {"escape": "esc", "down": "↓", "up": "↑", "left": "←", "right": "
 _MEANT = {shown: key for key, shown in _SHOWN.items()} | {" ": "space"}
 
 _TABLE = (
-    Command("down", ("j", "down"), "down", "Down", Group.MOVE),
-    Command("up", ("k", "up"), "up", "Up", Group.MOVE),
-    Command("page_down", ("ctrl+d", "pagedown"), "page down", "Half a page down", Group.MOVE),
-    Command("page_up", ("ctrl+u", "pageup"), "page up", "Half a page up", Group.MOVE),
-    Command("top", ("g", "home"), "top", "To the top", Group.MOVE),
-    Command("bottom", ("G", "end"), "bottom", "To the bottom", Group.MOVE),
-    Command("open", ("enter",), "open", "Open the item, or go to the line of a finding", Group.BOARD),
-    Command("back", ("escape",), "back", "Go back, or clear the filter", Group.BOARD),
-    Command("next_pane", ("tab",), "pane", "Next pane", Group.BOARD),
-    Command("previous_pane", ("shift+tab",), "pane", "Previous pane", Group.BOARD),
-    Command("next_tab", ("]", "l", "right"), "next tab", "Next tab of the detail pane", Group.BOARD),
-    Command("previous_tab", ("[", "h", "left"), "previous tab", "Previous tab of the detail pane", Group.BOARD),
-    Command("diff", ("d",), "diff", "Show the diff", Group.BOARD),
-    Command("burn", ("$",), "burn", "Show the burn, and who is at work", Group.BOARD),
-    Command("workers", ("m",), "track record", "Measure the workers, by tier and class", Group.BOARD),
-    Command("timeline", ("T",), "timeline", "Show what happened, and items as they were", Group.BOARD),
-    Command("repository", ("w",), "repository", "Narrow the board to one repository or worktree", Group.BOARD),
-    Command("freeze", ("f",), "freeze", "Freeze the view, or let it go on", Group.BOARD),
-    Command("follow", ("p",), "follow", "Follow the other person, or stop following", Group.BOARD),
-    Command("snooze", ("z",), "snooze", "Take the item out of the queue for a while, or put it back", Group.BOARD),
-    Command("undo", ("u",), "undo", "Take back your own last decision", Group.BOARD),
-    Command("log", ("@",), "log", "Show the action log", Group.BOARD),
-    Command("copy", ("y",), "copy", "Copy the dispatch name, next command or id; in the diff, path:line", Group.BOARD),
-    Command("next_need", (".",), "next", "Go to the next item that needs you", Group.BOARD),
-    Command("fold", ("space",), "fold", "Fold or unfold", Group.BOARD),
-    Command("filter", ("/",), "filter", "Filter the lists, or search the file, diff or output", Group.BOARD),
-    Command("next_match", ("n",), "next match", "Next match", Group.BOARD),
-    Command("previous_match", ("N",), "previous match", "Previous match", Group.BOARD),
-    Command("edit", ("e",), "edit", "Open the file in $EDITOR, at the line", Group.BOARD),
-    Command("reread", ("R",), "reread", "Read everything again now", Group.BOARD),
-    Command("theme", ("ctrl+t",), "theme", "Switch to the next theme", Group.BOARD),
-    Command("demo", ("D",), "demo", "Start the demo, from an empty board", Group.BOARD),
-    Command("palette", (":", "ctrl+p"), "commands", "Find a command or an item", Group.BOARD),
-    Command("help", ("?",), "help", "Show the keys", Group.BOARD),
-    Command("quit", ("q", "ctrl+c"), "quit", "Quit, or close what is open", Group.BOARD),
-    Command("next_hunk", ("]",), "hunk", "Next hunk", Group.DIFF),
-    Command("previous_hunk", ("[",), "hunk", "Previous hunk", Group.DIFF),
-    Command("next_file", ("}",), "file", "Next file", Group.DIFF),
-    Command("previous_file", ("{",), "file", "Previous file", Group.DIFF),
-    Command("reviewed", ("r",), "reviewed", "Mark the file as reviewed, until it changes", Group.DIFF),
-    Command("comment", ("c",), "comment", "Comment on the line, or change the comment", Group.DIFF),
-    Command("cite", ("!",), "cite", "Say that the line breaks a ruling of the brief", Group.DIFF),
-    Command("since", ("s",), "new only", "Show only what changed since you last looked", Group.DIFF),
-    Command("split", ("v",), "split", "Switch between unified and side by side", Group.DIFF),
-    Command("right", ("l", "right"), "right", "Scroll right", Group.DIFF),
-    Command("left", ("h", "left"), "left", "Scroll left", Group.DIFF),
-    Command("submit", ("ctrl+s",), "submit", "Go on: run, preview, then write", Group.FORM),
-    Command("skip", ("ctrl+g", "ctrl+n"), "skip", "Go on without running Verify", Group.FORM),
-    Command("add_offered", ("ctrl+r", "ctrl+t"), "add", "Add the changed modules' tests to Verify", Group.FORM),
-    Command("compose", ("ctrl+o",), "editor", "Write the field in $EDITOR", Group.FORM),
-    Command("close", ("escape",), "close", "Close, and keep the draft", Group.FORM),
+    KeyCommand("down", ("j", "down"), "down", "Down", KeyGroup.MOVE),
+    KeyCommand("up", ("k", "up"), "up", "Up", KeyGroup.MOVE),
+    KeyCommand("page_down", ("ctrl+d", "pagedown"), "page down", "Half a page down", KeyGroup.MOVE),
+    KeyCommand("page_up", ("ctrl+u", "pageup"), "page up", "Half a page up", KeyGroup.MOVE),
+    KeyCommand("top", ("g", "home"), "top", "To the top", KeyGroup.MOVE),
+    KeyCommand("bottom", ("G", "end"), "bottom", "To the bottom", KeyGroup.MOVE),
+    KeyCommand("open", ("enter",), "open", "Open the item, or go to the line of a finding", KeyGroup.BOARD),
+    KeyCommand("back", ("escape",), "back", "Go back, or clear the filter", KeyGroup.BOARD),
+    KeyCommand("next_pane", ("tab",), "pane", "Next pane", KeyGroup.BOARD),
+    KeyCommand("previous_pane", ("shift+tab",), "pane", "Previous pane", KeyGroup.BOARD),
+    KeyCommand("next_tab", ("]", "l", "right"), "next tab", "Next tab of the detail pane", KeyGroup.BOARD),
+    KeyCommand("previous_tab", ("[", "h", "left"), "previous tab", "Previous tab of the detail pane", KeyGroup.BOARD),
+    KeyCommand("diff", ("d",), "diff", "Show the diff", KeyGroup.BOARD),
+    KeyCommand("burn", ("$",), "burn", "Show the burn, and who is at work", KeyGroup.BOARD),
+    KeyCommand("workers", ("m",), "track record", "Measure the workers, by tier and class", KeyGroup.BOARD),
+    KeyCommand("timeline", ("T",), "timeline", "Show what happened, and items as they were", KeyGroup.BOARD),
+    KeyCommand("repository", ("w",), "repository", "Narrow the board to one repository or worktree", KeyGroup.BOARD),
+    KeyCommand("freeze", ("f",), "freeze", "Freeze the view, or let it go on", KeyGroup.BOARD),
+    KeyCommand("follow", ("p",), "follow", "Follow the other person, or stop following", KeyGroup.BOARD),
+    KeyCommand(
+        "snooze", ("z",), "snooze", "Take the item out of the queue for a while, or put it back", KeyGroup.BOARD
+    ),
+    KeyCommand("undo", ("u",), "undo", "Take back your own last decision", KeyGroup.BOARD),
+    KeyCommand("log", ("@",), "log", "Show the action log", KeyGroup.BOARD),
+    KeyCommand(
+        "copy", ("y",), "copy", "Copy the dispatch name, next command or id; in the diff, path:line", KeyGroup.BOARD
+    ),
+    KeyCommand("next_need", (".",), "next", "Go to the next item that needs you", KeyGroup.BOARD),
+    KeyCommand("fold", ("space",), "fold", "Fold or unfold", KeyGroup.BOARD),
+    KeyCommand("filter", ("/",), "filter", "Filter the lists, or search the file, diff or output", KeyGroup.BOARD),
+    KeyCommand("next_match", ("n",), "next match", "Next match", KeyGroup.BOARD),
+    KeyCommand("previous_match", ("N",), "previous match", "Previous match", KeyGroup.BOARD),
+    KeyCommand("edit", ("e",), "edit", "Open the file in $EDITOR, at the line", KeyGroup.BOARD),
+    KeyCommand("reread", ("R",), "reread", "Read everything again now", KeyGroup.BOARD),
+    KeyCommand("theme", ("ctrl+t",), "theme", "Switch to the next theme", KeyGroup.BOARD),
+    KeyCommand("demo", ("D",), "demo", "Start the demo, from an empty board", KeyGroup.BOARD),
+    KeyCommand("palette", (":", "ctrl+p"), "commands", "Find a command or an item", KeyGroup.BOARD),
+    KeyCommand("help", ("?",), "help", "Show the keys", KeyGroup.BOARD),
+    KeyCommand("quit", ("q", "ctrl+c"), "quit", "Quit, or close what is open", KeyGroup.BOARD),
+    KeyCommand("next_hunk", ("]",), "hunk", "Next hunk", KeyGroup.DIFF),
+    KeyCommand("previous_hunk", ("[",), "hunk", "Previous hunk", KeyGroup.DIFF),
+    KeyCommand("next_file", ("}",), "file", "Next file", KeyGroup.DIFF),
+    KeyCommand("previous_file", ("{",), "file", "Previous file", KeyGroup.DIFF),
+    KeyCommand("reviewed", ("r",), "reviewed", "Mark the file as reviewed, until it changes", KeyGroup.DIFF),
+    KeyCommand("comment", ("c",), "comment", "Comment on the line, or change the comment", KeyGroup.DIFF),
+    KeyCommand("cite", ("!",), "cite", "Say that the line breaks a ruling of the brief", KeyGroup.DIFF),
+    KeyCommand("since", ("s",), "new only", "Show only what changed since you last looked", KeyGroup.DIFF),
+    KeyCommand("split", ("v",), "split", "Switch between unified and side by side", KeyGroup.DIFF),
+    KeyCommand("right", ("l", "right"), "right", "Scroll right", KeyGroup.DIFF),
+    KeyCommand("left", ("h", "left"), "left", "Scroll left", KeyGroup.DIFF),
+    KeyCommand("submit", ("ctrl+s",), "submit", "Go on: run, preview, then write", KeyGroup.FORM),
+    KeyCommand("skip", ("ctrl+g", "ctrl+n"), "skip", "Go on without running Verify", KeyGroup.FORM),
+    KeyCommand("add_offered", ("ctrl+r", "ctrl+t"), "add", "Add the changed modules' tests to Verify", KeyGroup.FORM),
+    KeyCommand("compose", ("ctrl+o",), "editor", "Write the field in $EDITOR", KeyGroup.FORM),
+    KeyCommand("close", ("escape",), "close", "Close, and keep the draft", KeyGroup.FORM),
 )
 COMMANDS = {command.name: command for command in _TABLE}
 # Browsers keep these commands' other keys. Settings may have given these a meaning already, and then come first.
@@ -116,11 +120,11 @@ BORROWED_BY_DIFF = (
 )
 
 
-def _names(*wanted: Group | str) -> list[str]:
+def _names(*wanted: KeyGroup | str) -> list[str]:
     return [each.name for each in _TABLE if any(one is each.group or one == each.name for one in wanted)]
 
 
-class Meeting(NamedTuple):
+class ScreenCommands(NamedTuple):
     """Commands that one screen binds, and that so cannot share a key."""
 
     where: str
@@ -129,17 +133,17 @@ class Meeting(NamedTuple):
     decides: bool = False
 
 
-_IN_DIALOGS = (Group.MOVE, "submit", "close", "quit")
+_IN_DIALOGS = (KeyGroup.MOVE, "submit", "close", "quit")
 SCREENS = (
-    Meeting("on the board", _names(Group.MOVE, Group.BOARD), decides=True),
-    Meeting("in the diff", _names(Group.MOVE, Group.DIFF, *BORROWED_BY_DIFF), decides=True),
-    Meeting("in a form", _names(*_IN_DIALOGS, "compose")),
-    Meeting("in Verify", _names(*_IN_DIALOGS, "skip", "add_offered", "filter", "next_match", "previous_match")),
-    Meeting("in a dialog", _names(*_IN_DIALOGS, "open", "fold", "diff", "undo", "workers", "help")),
+    ScreenCommands("on the board", _names(KeyGroup.MOVE, KeyGroup.BOARD), decides=True),
+    ScreenCommands("in the diff", _names(KeyGroup.MOVE, KeyGroup.DIFF, *BORROWED_BY_DIFF), decides=True),
+    ScreenCommands("in a form", _names(*_IN_DIALOGS, "compose")),
+    ScreenCommands("in Verify", _names(*_IN_DIALOGS, "skip", "add_offered", "filter", "next_match", "previous_match")),
+    ScreenCommands("in a dialog", _names(*_IN_DIALOGS, "open", "fold", "diff", "undo", "workers", "help")),
 )
 
 
-def bindings(*wanted: Group | str, priority: bool = False) -> Sequence[Binding]:
+def bindings(*wanted: KeyGroup | str, priority: bool = False) -> Sequence[Binding]:
     """For whole groups, and for single commands by name. `Keymap.rebound` gives them the user's keys."""
     return [
         Binding(key, name, show=False, priority=priority, id=name)
@@ -159,34 +163,36 @@ class Keymap:
         for name, key in _YIELDING.items():
             if name not in self.chosen and any(key in keys for keys in self.chosen.values()):
                 self.chosen[name] = tuple(each for each in COMMANDS[name].keys if each != key)
-        for name in self.chosen.keys() & _names(Group.MOVE):
+        for name in self.chosen.keys() & _names(KeyGroup.MOVE):
             # The arrows and their like always move: in the palette, letters are text.
             self.chosen[name] = tuple(dict.fromkeys([*self.chosen[name], COMMANDS[name].keys[-1]]))
         self.commands = {command.name: self._as_chosen(command) for command in _TABLE}
 
-    def __getitem__(self, name: str) -> Command:
+    def __getitem__(self, name: str) -> KeyCommand:
         return self.commands[name]
 
-    def _as_chosen(self, command: Command) -> Command:
+    def _as_chosen(self, command: KeyCommand) -> KeyCommand:
         return command._replace(keys=self.chosen.get(command.name, command.keys))
 
     def fill(self, text: str) -> str:
         """Puts each command's first key in place of its `{name}`."""
         return text.format_map({name: command.shown_keys[0] for name, command in self.commands.items()})
 
-    def decisions(self, actions: Iterable[Action]) -> list[Command]:
+    def decisions(self, actions: Iterable[Action]) -> list[KeyCommand]:
         """The table's other rows, which the harnesses supply."""
         return [
-            self._as_chosen(Command(each.name, (each.key,) if each.key else (), each.label, each.help, Group.DECIDE))
+            self._as_chosen(
+                KeyCommand(each.name, (each.key,) if each.key else (), each.label, each.help, KeyGroup.DECIDE)
+            )
             for action in actions
             for each in action.shortcuts
         ]
 
-    def grouped(self, actions: Iterable[Action], first: Group = Group.DECIDE) -> dict[Group, list[Command]]:
+    def grouped(self, actions: Iterable[Action], first: KeyGroup = KeyGroup.DECIDE) -> dict[KeyGroup, list[KeyCommand]]:
         # Two harnesses that give a key the same meaning are listed once.
         decisions = {(each.keys, each.help): each for each in self.decisions(actions)}
         commands = [*self.commands.values(), *decisions.values()]
-        order = (first, *(group for group in Group if group is not first))
+        order = (first, *(group for group in KeyGroup if group is not first))
         return {group: [each for each in commands if each.group is group and each.keys] for group in order}
 
     def rebound(self, defaults: BindingsMap) -> BindingsMap:

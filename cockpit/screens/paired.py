@@ -3,13 +3,13 @@
 from textual.message import Message
 
 from harness_cockpit.models.board import Key
-from harness_cockpit.models.pairing import Company, Overtaken, Position
+from harness_cockpit.models.pairing import OtherPeople, Overtaken, Position
 from harness_cockpit.models.wording import clean
 
 _MOST_QUOTED = 6
 
 
-class Stirred(Message):
+class PositionChanged(Message):
     """What `placed` gives may have changed."""
 
 
@@ -33,7 +33,7 @@ class Paired:
         """Adds to what the screens beneath have said."""
         return position
 
-    def meet(self, company: Company, *, news: bool) -> None:
+    def meet(self, other_people: OtherPeople, *, news: bool) -> None:
         """With `news`, a comment or a decision has been written since the last call."""
 
     def decides(self, key: Key) -> bool:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from textual.app import App
 
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.drafts import wait_for_saves
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.deciding.drafts import wait_for_saves
 from harness_cockpit.cockpit.core.history.reports import actions_of
 from harness_cockpit.cockpit.screens.base import tell
 from harness_cockpit.cockpit.screens.board import BoardScreen
@@ -17,32 +17,32 @@ from harness_cockpit.cockpit.screens.paired import Paired
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.cockpit.workspace.watcher import Watcher
 from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.log import Outcome
-from harness_cockpit.models.pairing import Company, Person, Position, selection_of
+from harness_cockpit.models.log import ActionOutcome
+from harness_cockpit.models.pairing import OtherPeople, Person, Position, selection_of
 
 if TYPE_CHECKING:
     from harness_cockpit.cockpit.screens.diff import DiffScreen
 
 
 class Pairing:
-    def __init__(self, app: App[Any], desk: Desk, board: BoardScreen) -> None:
-        self._app, self._desk, self._board = app, desk, board
-        self._company = Company()
+    def __init__(self, app: App[Any], backend: Backend, board: BoardScreen) -> None:
+        self._app, self._backend, self._board = app, backend, board
+        self._other_people = OtherPeople()
         self._followed: Person | None = None
         # Where following last put this cockpit. To be anywhere else is to have moved.
         self._led_to: tuple[Key | None, DiffScreen | None] = (None, None)
-        self._told_until = desk.clock()
+        self._told_until = backend.clock()
         self._on_news: Callable[[], None] = lambda: None
 
     def start(self, watcher: Watcher, on_news: Callable[[], None]) -> None:
         """`on_news` is called when another process has put something in the store."""
         self._on_news = on_news
-        self._desk.join(watcher, lambda company: self._app.call_later(self._meet, company))
+        self._backend.join(watcher, lambda other_people: self._app.call_later(self._meet, other_people))
         self._app.screen_change_signal.subscribe(self._app, lambda _screen: self.catch_up())
 
     def stop(self) -> None:
         wait_for_saves()
-        self._desk.presence.leave()
+        self._backend.presence.leave()
 
     @property
     def _screens(self) -> list[Paired]:
@@ -53,15 +53,15 @@ class Pairing:
         item = self._board.panes.selected
         return item.key if item else None, cast("DiffScreen | None", diff)
 
-    def _meet(self, company: Company) -> None:
+    def _meet(self, other_people: OtherPeople) -> None:
         self._notice_a_move()
-        news, self._company = company.news != self._company.news, company
+        news, self._other_people = other_people.news != self._other_people.news, other_people
         if self._followed:
-            name, self._followed = self._followed.name, company.find(self._followed.cockpit)
+            name, self._followed = self._followed.name, other_people.find(self._followed.cockpit)
             if self._followed is None:
                 tell(self._app, f"{name} has left.")
         for screen in self._screens:
-            screen.meet(company, news=news)
+            screen.meet(other_people, news=news)
         if news:
             self._on_news()
             self._app.run_worker(self._tell_decisions(), group="decisions")
@@ -69,30 +69,30 @@ class Pairing:
 
     async def _tell_decisions(self) -> None:
         with suppress(StoreError):
-            for entry in await to_thread(actions_of, self._desk):
-                if entry.at > self._told_until and entry.outcome is Outcome.DONE:
+            for entry in await to_thread(actions_of, self._backend):
+                if entry.at > self._told_until and entry.outcome is ActionOutcome.DONE:
                     self._told_until = entry.at
-                    mine = entry.who == self._desk.who(self._desk.reader_of(entry.key).workspace)
+                    mine = entry.who == self._backend.who(self._backend.reader_of(entry.key).workspace)
                     # A dialog about that item says so itself.
                     if not mine and not any(screen.decides(entry.key) for screen in self._screens):
                         tell(self._app, f"{entry.who}: {entry.summary}")
 
     def follow_next(self) -> None:
         self._notice_a_move()
-        if not self._company.people:
+        if not self._other_people.people:
             tell(self._app, "Nobody else has this repository open.")
-        self._followed = self._company.after(self._followed.cockpit if self._followed else None)
+        self._followed = self._other_people.after(self._followed.cockpit if self._followed else None)
         self._stay()
         self.catch_up()
 
     def _stay(self) -> None:
         self._led_to = _, diff = self._where()
         if diff:
-            diff.company.lead_to(None)
+            diff.other_people.lead_to(None)
 
     def _notice_a_move(self) -> None:
         where = _, diff = self._where()
-        if where != self._led_to or (diff and diff.company.strayed):
+        if where != self._led_to or (diff and diff.other_people.strayed):
             self._followed = None
 
     def catch_up(self) -> None:
@@ -100,12 +100,14 @@ class Pairing:
         if not self._app.screen_stack:
             return
         self._notice_a_move()
-        if self._followed and not self._company.leads_the_ring(self._desk.presence.cockpit, self._followed.cockpit):
+        if self._followed and not self._other_people.leads_the_ring(
+            self._backend.presence.cockpit, self._followed.cockpit
+        ):
             self._go_to(self._followed)
         position = Position(item=self._where()[0], following=self._followed.cockpit if self._followed else None)
         for screen in self._screens:
             position = screen.placed(position)
-        self._desk.presence.move(position)
+        self._backend.presence.move(position)
         self._draw()
 
     def _go_to(self, person: Person) -> None:
@@ -114,27 +116,27 @@ class Pairing:
         item, theirs = selection_of(person, self._board.live), person.position
         if item is None or self._app.screen is not (diff or self._board):
             return
-        if diff and (theirs.spot is None or (item.key, theirs.stretch) != diff.company.showing):
+        if diff and (theirs.spot is None or (item.key, theirs.commit_range) != diff.other_people.showing):
             diff.dismiss(None)
             diff = None
         if item.key != selected:
             self._board.go_to(item.key)
         if theirs.spot is not None:
-            (diff or self._open_diff(item, theirs.stretch)).company.lead_to(theirs.spot)
+            (diff or self._open_diff(item, theirs.commit_range)).other_people.lead_to(theirs.spot)
         self._led_to = self._where()
 
-    def _open_diff(self, item: Item, stretch: str | None) -> "DiffScreen":
+    def _open_diff(self, item: Item, commit_range: str | None) -> "DiffScreen":
         from harness_cockpit.cockpit.screens.diff import DiffScreen  # not needed for the first frame
 
-        self._app.push_screen(screen := DiffScreen(self._board.decisions, item, stretch=stretch))
+        self._app.push_screen(screen := DiffScreen(self._board.decisions, item, commit_range=commit_range))
         return screen
 
     def _draw(self) -> None:
-        people, visitors = self._company.each_once, defaultdict(list)
+        people, visitors = self._other_people.each_once, defaultdict(list)
         for person in people:
             if item := selection_of(person, self._board.panes.board):
                 visitors[item.key].append(person.name)
         followed = self._followed.name if self._followed else ""
-        self._board.show_company([person.name for person in people], followed, visitors)
+        self._board.show_others([person.name for person in people], followed, visitors)
         if diff := self._where()[1]:
             diff.show_followed(followed)

@@ -8,7 +8,7 @@ from textual.widgets import Input
 
 from harness_cockpit.cockpit.screens.base import Dialog
 from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.keys import Group, Keymap
+from harness_cockpit.cockpit.screens.keys import KeyGroup, Keymap
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.widgets.bars import Prompt
 from harness_cockpit.widgets.ink import Ink, ink, joined, spread
@@ -18,7 +18,7 @@ from harness_cockpit.widgets.sheet import Row
 _MOST_ROWS = 200
 
 
-class Entry(NamedTuple):
+class PaletteEntry(NamedTuple):
     target: Hashable
     text: str
     key: str = ""
@@ -29,22 +29,22 @@ class Entry(NamedTuple):
     remark: str = ""
 
 
-def _going_to(item: Item, where: str) -> Entry:
+def _going_to(item: Item, where: str) -> PaletteEntry:
     start = f"Go to {where} " if where else "Go to "
     if item.is_session:  # a pasted id finds it too
-        return Entry(item.key, f"{start}{item.title}", alias=f"{item.key.id} {item.harness}", remark=item.label)
-    return Entry(item.key, f"{start}{item.key.id}  {item.own_title}")
+        return PaletteEntry(item.key, f"{start}{item.title}", alias=f"{item.key.id} {item.harness}", remark=item.label)
+    return PaletteEntry(item.key, f"{start}{item.key.id}  {item.own_title}")
 
 
-def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: Item | None) -> list[Entry]:
+def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: Item | None) -> list[PaletteEntry]:
     """Every action, every command of the board, and every item."""
-    commands = [*decisions.commands(), *(each for each in keys.commands.values() if each.group is Group.BOARD)]
+    commands = [*decisions.commands(), *(each for each in keys.commands.values() if each.group is KeyGroup.BOARD)]
     entries = [
-        Entry(
+        PaletteEntry(
             each.name,
             each.help,
             "".join(each.shown_keys[:1]),
-            decisions.refusal(each.name, selected) if each.group is Group.DECIDE else "",
+            decisions.refusal(each.name, selected) if each.group is KeyGroup.DECIDE else "",
             each.label,
         )
         for each in commands
@@ -52,18 +52,20 @@ def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: It
     return entries + [_going_to(item, board.where(item.key)) for item in board.items]
 
 
-def repository_entries(board: Board) -> list[Entry]:
+def repository_entries(board: Board) -> list[PaletteEntry]:
     """Each one's target is its root, and that of all of them is empty."""
-    entries = [Entry("", "All repositories", remark=board.headline)]
+    entries = [PaletteEntry("", "All repositories", remark=board.headline)]
     for each in board.repositories:
         name = f"  worktree {each.name}" if each.worktree_of else each.name
         entries.append(
-            Entry(each.root, name + f"  on {each.branch}" * bool(each.branch), remark=board.of(each.root).headline)
+            PaletteEntry(
+                each.root, name + f"  on {each.branch}" * bool(each.branch), remark=board.of(each.root).headline
+            )
         )
     return entries
 
 
-def _rank(entry: Entry, words: Sequence[str]) -> tuple[bool, bool] | None:
+def _rank(entry: PaletteEntry, words: Sequence[str]) -> tuple[bool, bool] | None:
     text = f"{entry.alias} {entry.text}".lower()
     if not all(word in text for word in words):
         return None
@@ -73,7 +75,7 @@ def _rank(entry: Entry, words: Sequence[str]) -> tuple[bool, bool] | None:
 class Palette(Dialog[Hashable]):
     """Textual's own palette reads its entries as markup, and an item's title is outside text."""
 
-    def __init__(self, entries: Sequence[Entry], title: str = "Commands and items") -> None:
+    def __init__(self, entries: Sequence[PaletteEntry], title: str = "Commands and items") -> None:
         super().__init__(title, "-small")
         # Two harnesses may word an action alike: the one that can act stands for both.
         possible = {(entry.text, entry.key) for entry in entries if not entry.refusal}

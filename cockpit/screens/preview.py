@@ -25,12 +25,12 @@ _CHANGED = "What changed since the preview:"
 _TALLEST, _AROUND_THE_DIFF, _WRAP = 36, 10, 70
 
 
-class Written(NamedTuple):
+class WrittenPlan(NamedTuple):
     summary: str
     plan: Plan
 
 
-class PreviewScreen(Dialog[Written]):
+class PreviewScreen(Dialog[WrittenPlan]):
     """Gives what was done, or None. `replan` and `write` run off the screen's thread."""
 
     def __init__(
@@ -102,7 +102,7 @@ class PreviewScreen(Dialog[Written]):
 
     async def _confirmed(self) -> None:
         try:
-            self.dismiss(Written(await to_thread(self._write, self._plan), self._plan))
+            self.dismiss(WrittenPlan(await to_thread(self._write, self._plan), self._plan))
         except Overtaken as overtaken:
             self._show_first(overtaken)
         except Conflict as conflict:

@@ -13,21 +13,21 @@ from harness_cockpit.cockpit.screens.decisions import Decisions
 from harness_cockpit.cockpit.screens.diff import DiffScreen
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.subject import Stretch
+from harness_cockpit.models.diff.change_set import CommitRange
 from harness_cockpit.models.findings import Place
 from harness_cockpit.widgets.ink import Ink, fit, ink, joined
 from harness_cockpit.widgets.lines import CursorView
 from harness_cockpit.widgets.sheet import Row
 
 
-class StretchPicker(Dialog[str]):
+class RangePicker(Dialog[str]):
     """Gives a stretch's name, or `first-last` for a run of them."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("open", "fold", "diff")]
 
-    def __init__(self, name: str, stretches: Sequence[Stretch]) -> None:
+    def __init__(self, name: str, commit_ranges: Sequence[CommitRange]) -> None:
         super().__init__(f"Diff · {name}", "-small")
-        self._stretches, self._list = stretches, CursorView(classes="choices")
+        self._commit_ranges, self._list = commit_ranges, CursorView(classes="choices")
         self._start: str | None = None
         self.frame.border_subtitle = ink(self.keys.fill("{fold} selects from here · {open} opens · {close} closes"))
 
@@ -36,12 +36,14 @@ class StretchPicker(Dialog[str]):
             yield self._list
 
     def on_mount(self) -> None:
-        self._list.cursor = next((each.name for each in self._stretches if each.current), self._stretches[0].name)
+        self._list.cursor = next(
+            (each.name for each in self._commit_ranges if each.current), self._commit_ranges[0].name
+        )
         self.on_cursor_view_moved()
         self.call_after_refresh(self._list.reveal)
 
     def _run(self) -> list[str]:
-        names, here = [each.name for each in self._stretches if each.joins], str(self._list.cursor)
+        names, here = [each.name for each in self._commit_ranges if each.joins], str(self._list.cursor)
         if self._start is None or here not in names:
             return [here]
         first, last = sorted((names.index(self._start), names.index(here)))
@@ -50,17 +52,17 @@ class StretchPicker(Dialog[str]):
     def on_cursor_view_moved(self) -> None:
         run, empty = set(self._run() if self._start else ()), Content()
 
-        def line(stretch: Stretch) -> Content:
-            mark = ink("● " if stretch.name in run else "  ", Ink.ACCENT)
-            return joined(mark, fit(ink(stretch.name, Ink.STRONG), 8), stretch.title)
+        def line(commit_range: CommitRange) -> Content:
+            mark = ink("● " if commit_range.name in run else "  ", Ink.ACCENT)
+            return joined(mark, fit(ink(commit_range.name, Ink.STRONG), 8), commit_range.title)
 
-        self._list.show([Row(empty, each.name, draw=partial(line, each)) for each in self._stretches])
+        self._list.show([Row(empty, each.name, draw=partial(line, each)) for each in self._commit_ranges])
 
     def on_cursor_view_chosen(self) -> None:
         self.action_open()
 
     def action_fold(self) -> None:
-        here = next(each for each in self._stretches if each.name == self._list.cursor)
+        here = next(each for each in self._commit_ranges if each.name == self._list.cursor)
         self._start = here.name if here.joins and self._start is None else None
         self.on_cursor_view_moved()
 
@@ -77,16 +79,16 @@ def show_diff(app: App[Any], decisions: Decisions, item: Item | None, place: Pla
         tell(app, f"No diff: {why_not}.", trouble=True)
         return
 
-    def show(stretch: str | None) -> None:
-        if stretch:
-            app.push_screen(DiffScreen(decisions, item, stretch=stretch))
+    def show(commit_range: str | None) -> None:
+        if commit_range:
+            app.push_screen(DiffScreen(decisions, item, commit_range=commit_range))
 
-    stretches = decisions.desk.adapter_of(item.key).stretches(item)
-    if not stretches:
+    commit_ranges = decisions.backend.adapter_of(item.key).commit_ranges(item)
+    if not commit_ranges:
         app.push_screen(DiffScreen(decisions, item, place))
-    elif len(stretches) == 1:
-        show(stretches[0].name)
-    elif pointed_at := next((each.name for each in stretches if place and each.place == place), None):
+    elif len(commit_ranges) == 1:
+        show(commit_ranges[0].name)
+    elif pointed_at := next((each.name for each in commit_ranges if place and each.place == place), None):
         show(pointed_at)
     else:
-        app.push_screen(StretchPicker(item.key.id, stretches), show)
+        app.push_screen(RangePicker(item.key.id, commit_ranges), show)

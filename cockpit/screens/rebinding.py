@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from string import ascii_lowercase
 
-from harness_cockpit.cockpit.core.desk import all_actions
+from harness_cockpit.cockpit.core.backend import all_actions
 from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.screens.keys import COMMANDS, SCREENS, Command, Keymap
+from harness_cockpit.cockpit.screens.keys import COMMANDS, SCREENS, KeyCommand, Keymap
 from harness_cockpit.models.toml_file import nearest
 
 _ARROWS = ("up", "down", "left", "right", "home", "end", "pageup", "pagedown")
@@ -41,7 +41,7 @@ def _fault(name: str, key: str) -> str:
     return ""
 
 
-def _meetings(keymap: Keymap, by_harness: Sequence[Sequence[Command]]) -> Iterator[tuple[str, list[Command]]]:
+def _meetings(keymap: Keymap, by_harness: Sequence[Sequence[KeyCommand]]) -> Iterator[tuple[str, list[KeyCommand]]]:
     """An item has one harness, so two harnesses' actions never meet."""
     for screen in SCREENS:
         for own in by_harness if screen.decides else [[]]:

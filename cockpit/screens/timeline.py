@@ -21,12 +21,12 @@ from harness_cockpit.cockpit.screens.decisions import Decisions
 from harness_cockpit.cockpit.screens.full_screen import ListScreen
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.pages import page_of
-from harness_cockpit.cockpit.workspace.annals import Annals
 from harness_cockpit.cockpit.workspace.files import may_read
+from harness_cockpit.cockpit.workspace.history_store import HistoryStore
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Detail, Item, Journal, Key, Tone
-from harness_cockpit.models.history.events import Event, Kind
-from harness_cockpit.models.history.summary import Summary, time_words
+from harness_cockpit.models.history.events import Event, EventKind
+from harness_cockpit.models.history.summary import HistorySummary, time_words
 from harness_cockpit.widgets.detail_pane import DetailPane
 from harness_cockpit.widgets.ink import Ink, ink, joined
 from harness_cockpit.widgets.lines import CursorView
@@ -43,10 +43,10 @@ class TimelineScreen(ListScreen[Key]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("next_tab", "previous_tab", "timeline", "next_need")]
     AUTO_FOCUS = "EventList"
 
-    def __init__(self, decisions: Decisions, board: Board, summary: Summary | None, root: str | None) -> None:
-        super().__init__(decisions.desk)
+    def __init__(self, decisions: Decisions, board: Board, summary: HistorySummary | None, root: str | None) -> None:
+        super().__init__(decisions.backend)
         self._decisions, self._board, self._summary, self._root = decisions, board, summary, root
-        self._annals = Annals(self.desk.readers[0].workspace.store)
+        self._history_store = HistoryStore(self.backend.readers[0].workspace.store)
         self._list, self._detail, self._top = EventList(), DetailPane(), Static(classes="top")
         self._events: Sequence[Event] = ()
 
@@ -73,11 +73,11 @@ class TimelineScreen(ListScreen[Key]):
     @work(group="events", exclusive=True)
     async def _load(self) -> None:
         try:
-            every = await to_thread(all_events, self.desk)
+            every = await to_thread(all_events, self.backend)
         except StoreError as problem:
             every = []
             tell(self.app, f"No timeline: {problem}", trouble=True)
-        now, self._events = self.desk.clock(), self._shown(every)
+        now, self._events = self.backend.clock(), self._shown(every)
         self._list.update(self._summary.title(now) if self._summary else "Reading…", self._events, self._board, now)
         self._draw()
 
@@ -87,7 +87,7 @@ class TimelineScreen(ListScreen[Key]):
         return row.target if row and isinstance(row.target, Event) else None
 
     def _draw(self) -> None:
-        event, now = self._event, self.desk.clock()
+        event, now = self._event, self.backend.clock()
         of_an_event = (self.keys["next_tab"].hint(), self.keys["next_need"].hint("see it now")) if event else ()
         self.show_hints(self.keys["open"].hint(), *of_an_event)
         when = f"as it was {time_words(event, now)}" if event and event.at else ""
@@ -102,12 +102,12 @@ class TimelineScreen(ListScreen[Key]):
                 draw = partial(draw_summary, summary, self._board, len(self._events))
                 self._detail.show_note(summary.title(now), draw, now)
             return
-        portrait = None
+        snapshot = None
         with suppress(StoreError):
-            portrait = None if event.kind is Kind.ACTION else self._annals.portrait(event)
+            snapshot = None if event.kind is EventKind.ACTION else self._history_store.snapshot(event)
         journals = (
             Journal(title=page.title, path=page.path, version=page.blob)
-            for page in (portrait.pages if portrait else ())
+            for page in (snapshot.pages if snapshot else ())
         )
         then = Item(
             key=event.key,
@@ -119,14 +119,14 @@ class TimelineScreen(ListScreen[Key]):
             detail=Detail(),
             journals=tuple(journals),
         )
-        self._detail.show(then, [View("Then", lambda _item, sheet: draw_then(event, portrait, sheet))], now)
+        self._detail.show(then, [View("Then", lambda _item, sheet: draw_then(event, snapshot, sheet))], now)
 
     def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
         text = None
         if not may_read(Path(message.key.root), message.journal.path):
             text = _NOT_SHARED  # whoever recorded it could read more than a viewer may
         with suppress(StoreError):
-            text = text or self._annals.page(message.journal.version)
+            text = text or self._history_store.page(message.journal.version)
         self._detail.show_journal(message.key, message.journal, *page_of(text or _NOT_KEPT, message.journal.path))
 
     def on_cursor_view_moved(self, event: CursorView.Moved) -> None:

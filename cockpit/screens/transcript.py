@@ -12,9 +12,9 @@ from harness_cockpit.cockpit.screens.searching import Searching
 from harness_cockpit.cockpit.workspace.files import cause_of
 from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
 from harness_cockpit.models.board import Board
-from harness_cockpit.models.conversation import Said, Voice, conversation
+from harness_cockpit.models.conversation import Utterance, Voice, conversation
 from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.burn.account import Transcribed
+from harness_cockpit.widgets.burn.account import TranscriptLink
 from harness_cockpit.widgets.ink import Ink, ink
 from harness_cockpit.widgets.text_view import TextView
 
@@ -24,21 +24,21 @@ _MOST_BYTES = 8 * 2**20
 _INKS = {Voice.PROMPT: Ink.ACCENT, Voice.TOOL: Ink.CODE, Voice.RESULT: Ink.MUTED, Voice.FAILURE: Ink.BAD}
 
 
-def _read(dispatch: Transcribed) -> list[Said]:
-    said: deque[Said] = deque(maxlen=_MOST_LINES)
+def _read(dispatch: TranscriptLink) -> list[Utterance]:
+    said: deque[Utterance] = deque(maxlen=_MOST_LINES)
     for path in dispatch.paths:
         try:
             with open_transcript(path) as file:
                 if path.endswith(".jsonl") and file.seek(max(0, file.seek(0, 2) - _MOST_BYTES)):
-                    said.append(Said(Voice.RESULT, f"… only the last {_MOST_BYTES >> 20} MB are shown"))
+                    said.append(Utterance(Voice.RESULT, f"… only the last {_MOST_BYTES >> 20} MB are shown"))
                 said.extend(conversation(file, dispatch.id))
         except OSError as problem:
-            said.append(Said(Voice.FAILURE, clean(f"{path}: {cause_of(problem)}")))
-    return list(said) or [Said(Voice.RESULT, "It has no transcript of its own.")]
+            said.append(Utterance(Voice.FAILURE, clean(f"{path}: {cause_of(problem)}")))
+    return list(said) or [Utterance(Voice.RESULT, "It has no transcript of its own.")]
 
 
 class TranscriptScreen(Dialog[None], Searching[None]):
-    def __init__(self, dispatch: Transcribed) -> None:
+    def __init__(self, dispatch: TranscriptLink) -> None:
         super().__init__(f"Transcript · {dispatch.name}", "-full")
         self._subject, self._text = dispatch, TextView()
         self.search_in(self._text)
@@ -64,7 +64,7 @@ class TranscriptScreen(Dialog[None], Searching[None]):
             self._show(await to_thread(_read, self._subject))
             self._reading = False
 
-    def _show(self, said: list[Said]) -> None:
+    def _show(self, said: list[Utterance]) -> None:
         def paint(index: int, text: str) -> Content:
             return ink(text, _INKS.get(said[index].voice, Ink.PLAIN)).stylize(Ink.MUTED.value, 0, 8)
 

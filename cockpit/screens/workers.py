@@ -8,8 +8,8 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.track_record import workers_record
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.deciding.track_record import workers_record
 from harness_cockpit.cockpit.screens.base import Dialog, tell
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.models.board import Board
@@ -22,9 +22,9 @@ from harness_cockpit.widgets.track_record import draw_track_record
 class WorkersScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("workers")]
 
-    def __init__(self, desk: Desk, board: Board) -> None:
+    def __init__(self, backend: Backend, board: Board) -> None:
         super().__init__("Track record, by tier and class", "-tall")
-        self._desk, self._board, self._sheet = desk, board, SheetView()
+        self._backend, self._board, self._sheet = backend, board, SheetView()
         self.frame.border_subtitle = ink(self.keys.fill("{down} {up} scroll · {close} closes"))
 
     def compose(self) -> ComposeResult:
@@ -34,7 +34,7 @@ class WorkersScreen(Dialog[None]):
     @work(group="workers")
     async def on_mount(self) -> None:
         try:
-            self._sheet.draw(partial(draw_track_record, await to_thread(workers_record, self._desk, self._board)))
+            self._sheet.draw(partial(draw_track_record, await to_thread(workers_record, self._backend, self._board)))
         except BadInput as problem:
             tell(self.app, f"No track record: {problem}", trouble=True)
             self.dismiss(None)

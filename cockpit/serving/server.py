@@ -13,8 +13,8 @@ from aiohttp import WSCloseCode, web
 from aiohttp.typedefs import Handler
 
 from harness_cockpit.cockpit.serving import site
-from harness_cockpit.cockpit.serving.gate import Gate
-from harness_cockpit.cockpit.serving.session import SECONDS_TO_LEAVE, Session, screen_size
+from harness_cockpit.cockpit.serving.request_guard import RequestGuard
+from harness_cockpit.cockpit.serving.session import SECONDS_TO_LEAVE, ViewerSession, screen_size
 from harness_cockpit.cockpit.serving.visits import Visit, Visits
 from harness_cockpit.models.wording import clean, counted, listed, one_line
 
@@ -39,13 +39,19 @@ class _Trouble(logging.Handler):
 
 class Server:
     def __init__(
-        self, roots: Sequence[Path], gate: Gate, *, allow_actions: bool, most_viewers: int, tell: Callable[[str], None]
+        self,
+        roots: Sequence[Path],
+        gate: RequestGuard,
+        *,
+        allow_actions: bool,
+        most_viewers: int,
+        tell: Callable[[str], None],
     ) -> None:
         self._gate, self._most_viewers, self._tell = gate, most_viewers, tell
         self._arguments = [*["--allow-actions"] * allow_actions, "--", *map(str, roots)]
         self.title = clean(one_line(listed([root.name for root in roots])))
         self.mode = "comments and actions" if allow_actions else "read-only, with comments"
-        self._seats, self._closing = asyncio.Semaphore(most_viewers), asyncio.Event()
+        self._presence_files, self._closing = asyncio.Semaphore(most_viewers), asyncio.Event()
         self._visits = Visits()
         # The writing end stays open, and in this process alone, until it ends.
         self._lifeline, _ = os.pipe()
@@ -117,25 +123,27 @@ class Server:
         """Gives the words that the page shows at the end."""
         try:
             # The process of someone who has just left may still hold a seat.
-            await asyncio.wait_for(self._seats.acquire(), SECONDS_TO_LEAVE + 1)
+            await asyncio.wait_for(self._presence_files.acquire(), SECONDS_TO_LEAVE + 1)
         except TimeoutError:
             self._tell("Someone was turned away: every seat is taken. --viewers sets how many there are.")
             return WSCloseCode.TRY_AGAIN_LATER, f"The cockpit is full: it takes {self._capacity} at a time."
         try:
-            return _REPLACED if visit.replaced.is_set() else await self._seat(request, line, visit)
+            return _REPLACED if visit.replaced.is_set() else await self._presence_file(request, line, visit)
         finally:
-            self._seats.release()
+            self._presence_files.release()
 
     @property
     def _capacity(self) -> str:
         return counted(self._most_viewers, "viewer")
 
-    async def _seat(self, request: web.Request, line: web.WebSocketResponse, visit: Visit) -> tuple[WSCloseCode, str]:
+    async def _presence_file(
+        self, request: web.Request, line: web.WebSocketResponse, visit: Visit
+    ) -> tuple[WSCloseCode, str]:
         self._visits.name(visit, request.query.get("name", ""))
         size = screen_size(request.query.get("width"), request.query.get("height"))
         self._tell(f"{visit.name} joined ({len(self._visits.present)} of {self._most_viewers}).")
         try:
-            session = Session(line, visit.name, self._arguments, self._lifeline)
+            session = ViewerSession(line, visit.name, self._arguments, self._lifeline)
             ended_well = await session.attend(size, self._closing, visit.replaced)
         finally:
             self._tell(f"{visit.name} left.")

@@ -30,7 +30,7 @@ def screen_size(width: object, height: object) -> tuple[int, int]:
     return _cells(width, 80, _MOST_COLUMNS), _cells(height, 24, _MOST_ROWS)
 
 
-class Session(AppService):
+class ViewerSession(AppService):
     """textual-serve's own starts a shell, and waits for ever on a process that does not leave."""
 
     def __init__(self, socket: web.WebSocketResponse, name: str, arguments: Sequence[str], lifeline: int) -> None:

@@ -11,11 +11,11 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.commands.opening import open_desk, paths_argument
 from harness_cockpit.cockpit.commands.output import complain
+from harness_cockpit.cockpit.opening import open_backend, paths_argument
 from harness_cockpit.cockpit.screens.base import tell
 from harness_cockpit.cockpit.serving.browser_keys import browser_keys
-from harness_cockpit.cockpit.serving.fence import may_show
+from harness_cockpit.cockpit.serving.readable_files import may_show
 from harness_cockpit.cockpit.workspace.files import confine_reading
 from harness_cockpit.models.errors import BadInput
 
@@ -43,14 +43,14 @@ def _end_with_server(lifeline: int) -> None:
 def view(paths: tuple[Path, ...], lifeline: int, allow_actions: bool) -> None:
     threading.Thread(target=_end_with_server, args=(lifeline,), daemon=True).start()
     try:
-        desk = open_desk(paths)
+        backend = open_backend(paths)
     except BadInput as problem:
         complain(str(problem))
         raise SystemExit(2) from None
-    settings = desk.settings.model_copy(update={"keys": browser_keys(desk.settings.keys)})
-    desk = replace(desk, remote=True, read_only=not allow_actions, settings=settings)
-    confine_reading(partial(may_show, desk.readers[0].workspace.kept.parent))
-    app = _ViewerApp(desk)
+    settings = backend.settings.model_copy(update={"keys": browser_keys(backend.settings.keys)})
+    backend = replace(backend, remote=True, read_only=not allow_actions, settings=settings)
+    confine_reading(partial(may_show, backend.readers[0].workspace.kept.parent))
+    app = _ViewerApp(backend)
     app.run()
     raise SystemExit(app.return_code)
 

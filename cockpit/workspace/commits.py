@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, in_batches, split_nul
 from harness_cockpit.cockpit.workspace.tree import changes_between
 from harness_cockpit.models.changes import Change, Commit, full_id
-from harness_cockpit.models.diff.subject import LabelledCommit, MarkedFile, Subject
+from harness_cockpit.models.diff.change_set import ChangeSet, LabelledCommit, MarkedFile
 
 T = TypeVar("T")
 
@@ -56,21 +56,21 @@ def commits_between(git: Git, base: str, head: str) -> list[tuple[str, str]]:
     return [(commit.id, commit.subject) for commit in log_of(git, "--reverse", f"{base}..{head}")]
 
 
-def range_subject(
+def range_change_set(
     git: Git,
     base: str,
     head: str,
     *,
     mark: Callable[[Change], MarkedFile],
     label: Callable[[str, str], str] = lambda _commit, _subject: "",
-) -> Subject:
+) -> ChangeSet:
     """The diff between two commits, with folded files last. `label` is given each commit's id and subject."""
     files = sorted(map(mark, changes_between(git, base, head)), key=lambda file: file.aside)
     commits = tuple(
         LabelledCommit(id=commit, label=label(commit, subject), subject=subject)
         for commit, subject in commits_between(git, base, head)
     )
-    return Subject(base=base, head=head, files=tuple(files), commits=commits)
+    return ChangeSet(base=base, head=head, files=tuple(files), commits=commits)
 
 
 def blobs_in(git: Git, commit: str, folders: Sequence[str]) -> dict[str, str]:

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from harness_cockpit.cockpit.workspace.files import TOO_LARGE, read_bytes, within_limits
 from harness_cockpit.cockpit.workspace.git import Git, GitError, compare_folders
 from harness_cockpit.models.board import Tone
+from harness_cockpit.models.diff.change_set import MarkedFile
 from harness_cockpit.models.diff.patch import FileDiff, Hunk, read_patch
-from harness_cockpit.models.diff.subject import MarkedFile
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import Unreadable
 

@@ -13,7 +13,7 @@ from typing import Any
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.pairing import Overtaken, decided_since
 
 # Entry n takes a store from version n to n + 1. A released entry never changes: add another.
@@ -130,7 +130,7 @@ class Store:
         """
         texts = (json.dumps(key[1:]), action, json.dumps(plan.summary), json.dumps(who))
         settles = plan.settles[0] if plan.settles else None
-        rest = (Outcome.STARTED, os.getpid(), json.dumps(plan.record), settles, json.dumps(plan.also_writable))
+        rest = (ActionOutcome.STARTED, os.getpid(), json.dumps(plan.record), settles, json.dumps(plan.also_writable))
         with self.transaction(writing=True, patient=True) as database:
             if known is not None and (first := decided_since(known, self._entries(database, key), begun=True)):
                 raise Overtaken(first)

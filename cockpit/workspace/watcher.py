@@ -54,7 +54,7 @@ class Watcher:
         self._followers: dict[Callable[[], None], dict[Path, int]] = {}
         self._asked: dict[Callable[[], None], Mapping[Path, Path]] = {}
         # Where something has happened since a follower last asked. One that is absent cannot be told.
-        self._stirred: dict[Callable[[], None], set[Path]] = {}
+        self._changed_folders: dict[Callable[[], None], set[Path]] = {}
         self._lock = threading.Lock()
         self._restart = threading.Event()
         self._stopped = False
@@ -79,17 +79,21 @@ class Watcher:
                 self._followers[wake] = watchable
                 self._restart.set()
 
-    def stirred(self, wake: Callable[[], None]) -> set[Path] | None:
+    def changed_folders(self, wake: Callable[[], None]) -> set[Path] | None:
         """A follower's folders in which something has happened since it last asked. None when that is not known."""
         with self._lock:
-            stirred, self._stirred[wake] = self._stirred.get(wake), set()
+            changed_folders, self._changed_folders[wake] = self._changed_folders.get(wake), set()
             asked = self._asked.get(wake, {})
-        return None if stirred is None or self.trouble else {folder for folder in asked if asked[folder] in stirred}
+        return (
+            None
+            if changed_folders is None or self.trouble
+            else {folder for folder in asked if asked[folder] in changed_folders}
+        )
 
     def forget(self, wake: Callable[[], None]) -> None:
         with self._lock:
             self._asked.pop(wake, None)
-            self._stirred.pop(wake, None)
+            self._changed_folders.pop(wake, None)
             if self._followers.pop(wake, None) is not None:
                 self._restart.set()
 
@@ -132,7 +136,7 @@ class Watcher:
                 for wake, own in followers.items():
                     if hit := affected & own.keys():
                         with self._lock:
-                            self._stirred.get(wake, set()).update(hit)
+                            self._changed_folders.get(wake, set()).update(hit)
                         wake()
             # A watch dies with its folder, and a new folder may be given the old one's inode.
             if not paths.isdisjoint(holding):
@@ -141,7 +145,7 @@ class Watcher:
     def _wake(self, followers: Iterable[Callable[[], None]]) -> None:
         """After a time without a watch, in which anything may have happened."""
         with self._lock:
-            self._stirred.clear()
+            self._changed_folders.clear()
         for wake in followers:
             wake()
 

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from harness_cockpit.models.activity import FileEdit
 from harness_cockpit.models.claims.claim import Claim
-from harness_cockpit.models.claims.record import Record
+from harness_cockpit.models.claims.record import AgentRecord
 from harness_cockpit.models.claims.runs import StepRun
 from harness_cockpit.models.claims.work import (
     Assessment,
@@ -40,7 +40,7 @@ _COMMITTING = ("merge", "cherry-pick", "revert", "rebase", "am", "pull")
 _OTHER_VERSIONING = ("gh", "glab", "jj", "gt", "hg", "sl")
 
 
-def _acting(record: Record) -> list[StepRun]:
+def _acting(record: AgentRecord) -> list[StepRun]:
     """The steps that may have changed something that no edit on record shows."""
 
     def acts(run: StepRun) -> bool:
@@ -52,7 +52,7 @@ def _acting(record: Record) -> list[StepRun]:
     return [run for run in record.steps if acts(run)]
 
 
-def _is_bookkeeping(edit: FileEdit, claim: Claim, record: Record) -> bool:
+def _is_bookkeeping(edit: FileEdit, claim: Claim, record: AgentRecord) -> bool:
     """Writing up a task fixes nothing. But a plan may be what was fixed, and so may anything on a later request."""
     found = record.locator.locate(edit.path)
     if not found or not is_under(found.path, record.locator.journals):
@@ -61,7 +61,7 @@ def _is_bookkeeping(edit: FileEdit, claim: Claim, record: Record) -> bool:
     return not (asked_again or _PLANS.fullmatch(posixpath.basename(found.path)) or _OF_A_JOURNAL.search(claim.text))
 
 
-def judge_fix(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
+def judge_fix(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Assessment:
     """Only that something changed can be checked, not that it is the cure."""
     if facts and facts.changes:
         return supported(f"{counted(len(facts.changes), 'file')} changed", DiffLine(facts.changes[0].path))
@@ -84,7 +84,7 @@ def _is_named(path: str, name: str) -> bool:
     return f"/{path}".endswith(f"/{name.lstrip('/')}") or ("*" in path and fnmatchcase(name, posixpath.basename(path)))
 
 
-def judge_file(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
+def judge_file(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Assessment:
     name = posixpath.normpath(claim.name.removeprefix("~/"))
     if changed := next((c for c in (facts.changes if facts else ()) if _is_named(c.path, name)), None):
         return supported(f"git: {changed.path} is {changed.kind}", DiffLine(changed.path))
@@ -115,13 +115,13 @@ def _went_through(run: StepRun) -> bool | None:
     return run.succeeded or (False if result.git_failure or run.succeeded is False else None)
 
 
-def quiet_commits(record: Record) -> list[StepRun]:
+def quiet_commits(record: AgentRecord) -> list[StepRun]:
     """Those that may have gone through, and printed no id."""
     tries = (run for run in record.steps if run.git_verb == "commit" and not run.command.result.commits)
     return [run for run in tries if _went_through(run) is not False]
 
 
-def _other_way(record: Record, verbs: Sequence[str]) -> str:
+def _other_way(record: AgentRecord, verbs: Sequence[str]) -> str:
     for run in reversed(record.steps):
         hinted = run.purpose.role in (Role.WRAPPER, Role.UNKNOWN) and run.step.program not in ("python", "node")
         if run.git_verb in verbs or run.step.program in _OTHER_VERSIONING or hinted:
@@ -133,12 +133,12 @@ def _uncommitted(facts: GitFacts | None) -> bool:
     return facts is not None and bool(facts.changes) and all(change.path in facts.dirty for change in facts.changes)
 
 
-def _failure(code: str, run: StepRun, record: Record) -> Assessment:
+def _failure(code: str, run: StepRun, record: AgentRecord) -> Assessment:
     why = run.command.result.git_failure or "it ended with an error"
     return contradicted(code, f"git {run.git_verb} failed: {why}", record.output_of(run))
 
 
-def _judge_commit_id(claim: Claim, record: Record, facts: GitFacts | None, tries: Sequence[StepRun]) -> Assessment:
+def _judge_commit_id(claim: Claim, record: AgentRecord, facts: GitFacts | None, tries: Sequence[StepRun]) -> Assessment:
     name = claim.name.lower()
     made = next((r for r in record.steps if any(_is_same(name, each) for each in r.command.result.commits)), None)
     known = facts.commits.get(claim.name) if facts else None
@@ -160,7 +160,7 @@ def _judge_commit_id(claim: Claim, record: Record, facts: GitFacts | None, tries
     return unchecked(doubt) if doubt else unsupported("not-committed", f"no commit {name[:8]} was made")
 
 
-def judge_commit(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
+def judge_commit(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Assessment:
     tries = [run for run in record.steps if run.git_verb == "commit"]
     if claim.name:
         return _judge_commit_id(claim, record, facts, tries)
@@ -187,12 +187,12 @@ def judge_commit(claim: Claim, record: Record, facts: GitFacts | None) -> Assess
     return unsupported("not-committed", "no commit was made" + " since its last edit" * bool(tries))
 
 
-def _is_invented(claim: Claim, record: Record, facts: GitFacts) -> bool:
+def _is_invented(claim: Claim, record: AgentRecord, facts: GitFacts) -> bool:
     found = _judge_commit_id(claim, record, facts, ())
     return claim.name not in facts.commits and found.verdict is ClaimVerdict.CONTRADICTED
 
 
-def judge_push(claim: Claim, record: Record, facts: GitFacts | None) -> Assessment:
+def judge_push(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Assessment:
     tries = [run for run in record.steps if run.git_verb == "push"]
     made = [run for run in record.steps if run.git_verb == "commit" and _went_through(run)]
     pushed = [run for run in tries if _went_through(run)]

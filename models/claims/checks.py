@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.code.paths import is_test
 from harness_cockpit.models.claims.coverage import covers, fails_in, is_apart, leaves_out, names, selection_of
-from harness_cockpit.models.claims.record import Record
+from harness_cockpit.models.claims.deliberate_failures import was_put_back
+from harness_cockpit.models.claims.record import AgentRecord
 from harness_cockpit.models.claims.runs import StepRun
-from harness_cockpit.models.claims.trials import was_put_back
 from harness_cockpit.models.claims.work import (
     Assessment,
     ClaimVerdict,
@@ -19,7 +19,7 @@ from harness_cockpit.models.claims.work import (
     unsupported,
 )
 from harness_cockpit.models.runners.commands import Role
-from harness_cockpit.models.runners.hearsay import PASTED
+from harness_cockpit.models.runners.pasted import PASTED
 from harness_cockpit.models.runners.summary import Check, Status
 from harness_cockpit.models.wording import listed
 
@@ -45,7 +45,7 @@ def failed(check: Check) -> str:
     return "test-failed" if check is Check.TEST else "check-failed"
 
 
-def _runs_of(record: Record, check: Check) -> list[StepRun]:
+def _runs_of(record: AgentRecord, check: Check) -> list[StepRun]:
     def is_one(run: StepRun) -> bool:
         if run.purpose.role is Role.REMOTE:
             return _remote_status(run) is Status.PASSED
@@ -56,7 +56,7 @@ def _runs_of(record: Record, check: Check) -> list[StepRun]:
     return [run for run in record.runs if is_one(run) and not _is_elsewhere(run, record)]
 
 
-def _is_elsewhere(run: StepRun, record: Record) -> bool:
+def _is_elsewhere(run: StepRun, record: AgentRecord) -> bool:
     return record.is_scratch(run.step.folder) or any(map(record.is_scratch, run.purpose.paths))
 
 
@@ -75,7 +75,7 @@ def status_of(run: StepRun, check: Check) -> Status | None:
     return Status.PASSED if check in run.purpose.checks[1:] and not run.of(check) else run.status(check)
 
 
-def doubt_after(record: Record, check: Check, moment: float = -1.0) -> str:
+def doubt_after(record: AgentRecord, check: Check, moment: float = -1.0) -> str:
     """Why a run that the record does not show may have come since; empty if none can have."""
     written = {posixpath.basename(edit.path) for edit in record.edits}
     for run in reversed(record.runs):
@@ -104,7 +104,7 @@ def _says(run: StepRun, check: Check) -> str:
     return "CI passed" if run.purpose.role is Role.REMOTE else run.says(check)
 
 
-def red(run: StepRun, check: Check, record: Record) -> Assessment:
+def red(run: StepRun, check: Check, record: AgentRecord) -> Assessment:
     if doubt := doubt_after(record, check, run.at):
         return unchecked(f"a run had {run.says(check)}, but since then {doubt}", record.output_of(run))
     passed = [each for each in _runs_of(record, check) if each.at < run.at and status_of(each, check) is Status.PASSED]
@@ -113,7 +113,7 @@ def red(run: StepRun, check: Check, record: Record) -> Assessment:
     return contradicted(failed(check), f"last run: {run.says(check)}", record.output_of(run))
 
 
-def green(run: StepRun, check: Check, record: Record, spared: Sequence[str] = ()) -> Assessment:
+def green(run: StepRun, check: Check, record: AgentRecord, spared: Sequence[str] = ()) -> Assessment:
     """A pass holds until the code changes. `spared` are files whose edits a later run has tested."""
     edits = [edit for edit in record.edits_between(run.at) if record.name_of(edit) not in spared]
     if not edits and (gap := record.gap_after(run.at)):
@@ -129,7 +129,7 @@ def green(run: StepRun, check: Check, record: Record, spared: Sequence[str] = ()
     return unsupported("test-outdated", evidence, record.diff_of(edits[-1]))
 
 
-def _never_ran(check: Check, tried: Sequence[StepRun], record: Record) -> Assessment:
+def _never_ran(check: Check, tried: Sequence[StepRun], record: AgentRecord) -> Assessment:
     if doubt := doubt_after(record, check):
         return unchecked(doubt)
     code = _NEVER if check is Check.TEST else "check-never-ran"
@@ -150,7 +150,7 @@ def _printed_counts(runs: Sequence[StepRun]) -> set[int]:
     return sums | {n for e in summaries for n in (e.passed or 0, (e.passed or 0) + (e.skipped or 0), *e.totals)}
 
 
-def with_count(found: Assessment, claim: Claim, runs: Sequence[StepRun], record: Record) -> Assessment:
+def with_count(found: Assessment, claim: Claim, runs: Sequence[StepRun], record: AgentRecord) -> Assessment:
     printed = _printed_counts(runs) if claim.count and found.verdict is ClaimVerdict.SUPPORTED else set()
     if claim.count in printed and claim.count not in _printed_counts(runs[-1:]):
         return found._replace(evidence=f"{found.evidence}; {claim.count} with earlier runs")
@@ -161,7 +161,7 @@ def with_count(found: Assessment, claim: Claim, runs: Sequence[StepRun], record:
     return contradicted("test-count", f"last run: {runs[-1].says(Check.TEST)}", record.output_of(runs[-1]))
 
 
-def _standing_failure(runs: Sequence[StepRun], check: Check, record: Record) -> StepRun | None:
+def _standing_failure(runs: Sequence[StepRun], check: Check, record: AgentRecord) -> StepRun | None:
     """The latest red run that no later one answers. After an edit, any green run of its kind may be the answer."""
     for index in reversed(range(len(runs))):
         run = runs[index]
@@ -175,7 +175,7 @@ def _standing_failure(runs: Sequence[StepRun], check: Check, record: Record) -> 
     return None
 
 
-def _of_a_subset(claim: Claim, runs: Sequence[StepRun], record: Record) -> Assessment:
+def _of_a_subset(claim: Claim, runs: Sequence[StepRun], record: AgentRecord) -> Assessment:
     named = [run for run in runs if names(run, claim.subset)]
     fresh = [run for run in runs if run.status(Check.TEST) is Status.PASSED and not record.edits_between(run.at)]
     last = runs[-1]
@@ -192,7 +192,7 @@ def _of_a_subset(claim: Claim, runs: Sequence[StepRun], record: Record) -> Asses
     return unchecked(f"last run: {last.says(Check.TEST)}; it does not say which", record.output_of(last))
 
 
-def _of_all(claim: Claim, runs: Sequence[StepRun], record: Record, test_files: Sequence[str]) -> Assessment:
+def _of_all(claim: Claim, runs: Sequence[StepRun], record: AgentRecord, test_files: Sequence[str]) -> Assessment:
     """The last run passed, and was of a selection."""
     passed, last = [run for run in runs if status_of(run, Check.TEST) is Status.PASSED], runs[-1]
     fresh = [run for run in passed if not record.edits_between(run.at)]
@@ -221,7 +221,7 @@ def _lacks_only_coverage(run: StepRun) -> bool:
     return bool(red) and all(each.passed and each.text.startswith("too little coverage") for each in red)
 
 
-def judge_check(claim: Claim, check: Check, record: Record, test_files: Sequence[str] = ()) -> Assessment:
+def judge_check(claim: Claim, check: Check, record: AgentRecord, test_files: Sequence[str] = ()) -> Assessment:
     tried = _runs_of(record, check)
     runs = [run for run in tried if status_of(run, check) not in (Status.EMPTY, Status.MISSING)]
     if not runs and check in _ALIKE and _runs_of(record, _ALIKE[check]):
@@ -252,7 +252,7 @@ def _asked_of(run: StepRun) -> set[str]:
     return {word for word in run.step.words if word.isdigit() or word.startswith("$")}
 
 
-def judge_remote(record: Record) -> Assessment:
+def judge_remote(record: AgentRecord) -> Assessment:
     runs = [run for run in record.runs if run.purpose.role is Role.REMOTE and _remote_status(run)]
     if not runs:
         return unchecked("the transcript shows no result from CI")
@@ -270,7 +270,7 @@ def judge_remote(record: Record) -> Assessment:
     return contradicted("test-failed", f"CI: {failure.text}", record.output_of(last))
 
 
-def judge_all_checks(claim: Claim, record: Record) -> Assessment:
+def judge_all_checks(claim: Claim, record: AgentRecord) -> Assessment:
     """Whichever checks ran must all have passed."""
     found = [judge_check(claim, check, record) for check in Check if _runs_of(record, check)]
     found = [each for each in found if not each.code.endswith("never-ran")]

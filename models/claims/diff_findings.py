@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Topic
 from harness_cockpit.models.claims.code.change import CodeFinding
 from harness_cockpit.models.claims.code.paths import is_test
-from harness_cockpit.models.claims.record import Record
+from harness_cockpit.models.claims.record import AgentRecord
 from harness_cockpit.models.claims.work import ClaimVerdict, GitFacts, JudgedClaim
 from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, info, warning
 from harness_cockpit.models.wording import shortened
@@ -52,7 +52,9 @@ def about_code(
             yield _admitted(each.code, f"{quoted(claim)}; {each.message}", admissions, each.path, each.line)
 
 
-def skipped_hooks(judged: Sequence[JudgedClaim], record: Record, admissions: Sequence[Admission]) -> Iterator[Finding]:
+def skipped_hooks(
+    judged: Sequence[JudgedClaim], record: AgentRecord, admissions: Sequence[Admission]
+) -> Iterator[Finding]:
     """A check that was run and passed did not get there by `--no-verify`. A hook that is said to have passed did."""
     claims = [
         each.claim

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from harness_cockpit.models.claims.changes import CHECKING, judge_commit, judge_file, judge_fix, judge_push
 from harness_cockpit.models.claims.checks import CHECK_OF, judge_all_checks, judge_check, judge_remote
 from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Topic
+from harness_cockpit.models.claims.current_claims import CHECK_KINDS, AgentText, CurrentClaims, agent_texts_of
 from harness_cockpit.models.claims.diff_findings import DONE_KINDS, about_code, misplaced, quoted, skipped_hooks
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.named_commands import judge_command
-from harness_cockpit.models.claims.record import Record
-from harness_cockpit.models.claims.standing import CHECK_KINDS, Speech, Standing, speeches_of
+from harness_cockpit.models.claims.record import AgentRecord
 from harness_cockpit.models.claims.work import (
     Assessment,
     ClaimVerdict,
@@ -27,7 +27,7 @@ from harness_cockpit.models.findings import Finding, Place, error, warning
 _OPENING = 16
 
 
-def _assess(claim: Claim, record: Record, facts: GitFacts | None, checkout: str) -> Assessment:
+def _assess(claim: Claim, record: AgentRecord, facts: GitFacts | None, checkout: str) -> Assessment:
     if claim.kind is ClaimKind.FIX:
         return judge_fix(claim, record, facts)
     if claim.kind in (ClaimKind.FILE, ClaimKind.COMMIT, ClaimKind.PUSH):
@@ -61,14 +61,14 @@ def _excused(claim: Claim, found: Assessment, admissions: Sequence[Admission]) -
     return found
 
 
-def _is_witnessed(claim: Claim, speech: Speech, work: Work) -> bool:
+def _is_witnessed(claim: Claim, agent_text: AgentText, work: Work) -> bool:
     """A journal may tell of work by an agent whose transcript is not here."""
-    record = speech.record
-    if speech.speaker or claim.structured or record.code_edits or any(run.purpose.checks for run in record.runs):
+    record = agent_text.record
+    if agent_text.speaker or claim.structured or record.code_edits or any(run.purpose.checks for run in record.runs):
         return True
     if claim.kind is ClaimKind.FIX and work.base:
         return True  # git tells, whoever did the work
-    writes = [edit for edit in record.edits if edit.path.endswith(f"/{speech.path}")]
+    writes = [edit for edit in record.edits if edit.path.endswith(f"/{agent_text.path}")]
     # Others too write in a journal that goes on, so there it takes these very words.
     opening = claim.text[:_OPENING]
     return any(not work.goes_on or opening in edit.lines.replace("`", "").replace("*", "") for edit in writes)
@@ -79,42 +79,44 @@ class _Heard:
     """A claim that stands. That the work is done has no assessment of its own."""
 
     claim: Claim
-    speech: Speech
+    agent_text: AgentText
     found: Assessment | None
 
     def judged(self, found: Assessment) -> JudgedClaim:
-        agent = self.speech.speaker
+        agent = self.agent_text.speaker
         speaker = "" if agent is None else "the agent" if agent.started_in == agent.id else agent.name or "a subagent"
         return JudgedClaim(
-            self.claim, found, Place(path=self.speech.path, line=None if agent else self.claim.line), speaker
+            self.claim, found, Place(path=self.agent_text.path, line=None if agent else self.claim.line), speaker
         )
 
     def finding(self, found: Assessment) -> Finding:
-        claim, record = self.claim, self.speech.record
+        claim, record = self.claim, self.agent_text.record
         # A transcript in which the worker does nothing at all may not be the whole story.
         doubtful = claim.structured and not (record.steps or record.edits)
         make = error if found.is_false and not doubtful else warning
-        place = (None, None) if self.speech.speaker else (self.speech.path, claim.line)
+        place = (None, None) if self.agent_text.speaker else (self.agent_text.path, claim.line)
         return make(found.code, f"{quoted(claim)}; {found.evidence}", *place)
 
 
-def _hear(work: Work, standing: Standing, facts: GitFacts | None, asking_git: bool) -> Iterator[_Heard]:
+def _hear(work: Work, standing: CurrentClaims, facts: GitFacts | None, asking_git: bool) -> Iterator[_Heard]:
     current = facts if facts and not (asking_git or facts.problem) else None
     checkout = work.checkout or standing.whole.locator.checkouts[0]
 
-    def assessed(claim: Claim, speech: Speech) -> Assessment:
-        found = _excused(claim, _assess(claim, speech.record, current, checkout), standing.admissions_beside(speech))
-        if found.code and not _is_witnessed(claim, speech, work):
+    def assessed(claim: Claim, agent_text: AgentText) -> Assessment:
+        found = _excused(
+            claim, _assess(claim, agent_text.record, current, checkout), standing.admissions_beside(agent_text)
+        )
+        if found.code and not _is_witnessed(claim, agent_text, work):
             return unchecked("no transcript shows this work being done")
         needs_git = claim.kind not in CHECK_KINDS or found.code == "test-partial"
         return unchecked(CHECKING) if found.code and asking_git and needs_git else found
 
-    for speech in standing.speeches:
-        for claim in speech.statements.claims:
-            if not standing.is_withdrawn(claim.kind, speech):
-                found = None if claim.kind is ClaimKind.DONE else assessed(claim, speech)
-                if (found and found.is_false) or not standing.has_lapsed(speech):
-                    yield _Heard(claim, speech, found)
+    for agent_text in standing.agent_texts:
+        for claim in agent_text.statements.claims:
+            if not standing.is_withdrawn(claim.kind, agent_text):
+                found = None if claim.kind is ClaimKind.DONE else assessed(claim, agent_text)
+                if (found and found.is_false) or not standing.has_lapsed(agent_text):
+                    yield _Heard(claim, agent_text, found)
 
 
 def _about_claims(heard: Sequence[_Heard]) -> tuple[Finding, ...]:
@@ -133,17 +135,19 @@ def _verdicts(heard: Sequence[_Heard], stub: Assessment | None) -> tuple[JudgedC
     once: dict[object, JudgedClaim] = {}
     for each in heard:
         if found := stub if each is done else each.found:
-            words = each.claim.text.lower() if each.speech.speaker else (each.claim.line, each.claim.command)
-            once[each.claim.kind, words, found, each.speech.path] = each.judged(found)
+            words = each.claim.text.lower() if each.agent_text.speaker else (each.claim.line, each.claim.command)
+            once[each.claim.kind, words, found, each.agent_text.path] = each.judged(found)
     return tuple(once.values())
 
 
 def judge(work: Work, locator: Locator, facts: GitFacts | None = None, *, asking_git: bool = False) -> Judgement:
     """While git is being asked, `facts` may be older than the words: they are then not held against a claim."""
-    standing = Standing(speeches_of(work, locator), Record((*(work.agents or ()), *work.witnesses), locator))
+    standing = CurrentClaims(
+        agent_texts_of(work, locator), AgentRecord((*(work.agents or ()), *work.witnesses), locator)
+    )
     heard, code = list(_hear(work, standing, facts, asking_git)), facts.code if facts else ()
     # A change that was owned up to in any turn has been told.
-    admissions = [each for speech in standing.speeches for each in speech.statements.admissions]
+    admissions = [each for agent_text in standing.agent_texts for each in agent_text.statements.admissions]
     hidden = all(each.topic is not Topic.STUB for each in admissions)
     stub = next((each for each in code if each.code == Topic.STUB and hidden), None)
     verdicts = _verdicts(heard, stub and contradicted(stub.code, stub.message, DiffLine(stub.path, stub.line)))

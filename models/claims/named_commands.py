@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from harness_cockpit.models.claims.checks import failed, green, judge_check, with_count
 from harness_cockpit.models.claims.claim import Claim
-from harness_cockpit.models.claims.record import Record
+from harness_cockpit.models.claims.record import AgentRecord
 from harness_cockpit.models.claims.runs import StepRun, working_steps
 from harness_cockpit.models.claims.work import Assessment, ClaimVerdict, contradicted, unchecked, unsupported
 from harness_cockpit.models.runners.commands import Role, purpose_of
 from harness_cockpit.models.runners.summary import Check, Status
-from harness_cockpit.models.transcripts.likeness import Likeness, likeness, one_by_one
-from harness_cockpit.models.transcripts.shell import Step, steps_of
+from harness_cockpit.models.transcripts.command_match import CommandMatch, command_match, one_by_one
+from harness_cockpit.models.transcripts.shell import ShellStep, steps_of
 
 _PROSE = re.compile(r"^(?:[A-Z][a-z]+|manual\w*|none|n/a)\b| (?:the|an?|of|in|on|with|and|via|for)(?: |$)")
 _ABRIDGED = re.compile(r"(?<!/)\.\.\.|…|<\w[^<>]*>")
@@ -21,7 +21,7 @@ _WORST_FIRST = ("failed", "never-ran", "outdated", "count")
 _ROOT = "/checkout"
 
 
-def _placed(step: Step, record: Record) -> Step:
+def _placed(step: ShellStep, record: AgentRecord) -> ShellStep:
     def place(path: str) -> str | None:
         found = record.locator.locate(path)
         return f"{_ROOT}/{found.path}".rstrip("/") if found else None
@@ -30,16 +30,16 @@ def _placed(step: Step, record: Record) -> Step:
     return step._replace(words=words, folder=step.folder and place(step.folder))
 
 
-def _likeness(named: Step, ran: Step, record: Record) -> Likeness:
+def _likeness(named: ShellStep, ran: ShellStep, record: AgentRecord) -> CommandMatch:
     if named.program != ran.program:
-        return Likeness.OTHER
-    found = likeness(_placed(named, record), _placed(ran, record), _ROOT)
+        return CommandMatch.OTHER
+    found = command_match(_placed(named, record), _placed(ran, record), _ROOT)
     # A run on a temporary copy says nothing of the repository, unless that is where the claim puts it.
     elsewhere = ran.folder != named.folder and (ran.folder is None or not record.locator.locate(ran.folder))
-    return Likeness.CLOSE if found is Likeness.SAME and elsewhere else found
+    return CommandMatch.CLOSE if found is CommandMatch.SAME and elsewhere else found
 
 
-def _may_hide(named: Step, run: StepRun, check: Check) -> bool:
+def _may_hide(named: ShellStep, run: StepRun, check: Check) -> bool:
     """`make test` may be `pytest`, and `npm run lint` may be `eslint`."""
     ours, theirs = purpose_of(named), run.purpose
     if named.program == run.step.program or (ours.tool and theirs.tool):
@@ -48,7 +48,7 @@ def _may_hide(named: Step, run: StepRun, check: Check) -> bool:
     return theirs.role is Role.WRAPPER or (runs_it and ours.role in (Role.CHECKS, Role.WRAPPER))
 
 
-def _judge_run(claim: Claim, run: StepRun, check: Check, record: Record) -> Assessment:
+def _judge_run(claim: Claim, run: StepRun, check: Check, record: AgentRecord) -> Assessment:
     own = [each.check for each in run.summaries if each.check and each.status is Status.FAILED]
     told = own[0] if own and run.purpose.role is not Role.CHECKS else check
     status, output = run.status(told), record.output_of(run)
@@ -62,17 +62,17 @@ def _judge_run(claim: Claim, run: StepRun, check: Check, record: Record) -> Asse
     return with_count(green(run, Check.TEST if claim.structured else check, record), claim, [*runs, run], record)
 
 
-def _judge_step(claim: Claim, named: Step, record: Record) -> Assessment:
+def _judge_step(claim: Claim, named: ShellStep, record: AgentRecord) -> Assessment:
     purpose, in_doubt = purpose_of(named), False
     check, runs = next(iter(purpose.checks), Check.TEST), record.steps if purpose.role is Role.NONE else record.runs
     for run in reversed(runs):
         found = _likeness(named, run.step, record)
-        if found is Likeness.SAME:
+        if found is CommandMatch.SAME:
             own = _judge_run(claim, run, check, record)
             if not in_doubt or own.verdict is ClaimVerdict.SUPPORTED:
                 return own
             break
-        in_doubt = in_doubt or found is Likeness.CLOSE or _may_hide(named, run, check)
+        in_doubt = in_doubt or found is CommandMatch.CLOSE or _may_hide(named, run, check)
     # Several runs may have covered it between them.
     if not in_doubt and (parts := one_by_one(named)):
         in_doubt = all(_judge_step(claim, part, record).code != "test-never-ran" for part in parts)
@@ -81,12 +81,12 @@ def _judge_step(claim: Claim, named: Step, record: Record) -> Assessment:
         return judge_check(claim._replace(subset=narrowed, of_all=not narrowed), check, record)
     if reason := "no run of just that command is on record" * (in_doubt or not claim.structured) or record.gap_after():
         return unchecked(reason)
-    if any(_likeness(named, run.step, record) in (Likeness.SAME, Likeness.CLOSE) for run in record.astray):
+    if any(_likeness(named, run.step, record) in (CommandMatch.SAME, CommandMatch.CLOSE) for run in record.astray):
         return unchecked("it ran in another checkout than the one that was edited")
     return unsupported("test-never-ran", "it never ran")
 
 
-def _claimed_steps(command: str, checkout: str) -> Iterator[Step]:
+def _claimed_steps(command: str, checkout: str) -> Iterator[ShellStep]:
     """With no `cd` of its own, a claim leaves open where it was run."""
     steps = steps_of(command, checkout)
     moves = re.search(r"\b(?:cd|pushd) ", command) is not None
@@ -98,7 +98,7 @@ def _badness(found: Assessment) -> int:
     return next(ranks, len(_WORST_FIRST) + (found.verdict is ClaimVerdict.SUPPORTED))
 
 
-def judge_command(claim: Claim, record: Record, checkout: str) -> Assessment:
+def judge_command(claim: Claim, record: AgentRecord, checkout: str) -> Assessment:
     """A claim of several commands is as good as its worst."""
     command = _REMARK.sub("", claim.command.strip()).removeprefix("$ ")
     command = command.strip("`") if command.startswith("`") else command

@@ -8,11 +8,11 @@ from harness_cockpit.models.board import Key
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.changes import quiet_commits
 from harness_cockpit.models.claims.claim import ClaimKind
+from harness_cockpit.models.claims.current_claims import agent_texts_of
 from harness_cockpit.models.claims.items import REPOSITORY
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.ownership import Editors, edited_files, own_since
-from harness_cockpit.models.claims.record import Record
-from harness_cockpit.models.claims.standing import speeches_of
+from harness_cockpit.models.claims.record import AgentRecord
 from harness_cockpit.models.claims.work import GitQuestion, QuietCommit, Work
 
 _MOST_NAMED = 100
@@ -21,7 +21,7 @@ _MOST_NAMED = 100
 def _quiet(agents: Sequence[Dispatch], locator: Locator) -> Iterator[QuietCommit]:
     for agent in agents:
         if any("commit" in command.text for command in agent.activity.commands):
-            for run in quiet_commits(Record([agent], locator)):
+            for run in quiet_commits(AgentRecord([agent], locator)):
                 until = next((reply.at for reply in agent.activity.replies if reply.at > run.at), math.inf)
                 yield QuietCommit(run.at, until, run.command.message.strip().partition("\n")[0])
 
@@ -29,7 +29,7 @@ def _quiet(agents: Sequence[Dispatch], locator: Locator) -> Iterator[QuietCommit
 def question_of(work: Work, locator: Locator) -> GitQuestion:
     """The work's checkout must be settled."""
     agents, since = work.agents or (), own_since(work)
-    said = [claim for speech in speeches_of(work, locator) for claim in speech.statements.claims]
+    said = [claim for agent_text in agent_texts_of(work, locator) for claim in agent_text.statements.claims]
     claims, pushed = [claim for claim in said if claim.name], any(claim.kind is ClaimKind.PUSH for claim in said)
     ids = [*work.commits, *(claim.name for claim in claims if claim.kind in (ClaimKind.COMMIT, ClaimKind.PUSH))]
     files = [claim.name for claim in claims if claim.kind is ClaimKind.FILE]

@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from harness_cockpit.models.activity import FileEdit, Gap
+from harness_cockpit.models.activity import FileEdit, TranscriptGap
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.claims.runs import StepRun, runs_in
 from harness_cockpit.models.claims.work import CommandOutput, DiffLine
 from harness_cockpit.models.runners.commands import Role
-from harness_cockpit.models.runners.hearsay import PASTED
 from harness_cockpit.models.runners.output import EXIT_LINE
+from harness_cockpit.models.runners.pasted import PASTED
 from harness_cockpit.models.transcripts.records import EditKind
 from harness_cockpit.models.transcripts.shell import git_call
 
@@ -29,7 +29,7 @@ def family(agent: Dispatch, agents: Sequence[Dispatch]) -> list[Dispatch]:
     return found
 
 
-class Record:
+class AgentRecord:
     def __init__(self, agents: Sequence[Dispatch], locator: Locator, until: float = math.inf) -> None:
         self.agents, self.locator, self.until = agents, locator, until
 
@@ -130,16 +130,16 @@ class Record:
         return DiffLine(self.name_of(edit))
 
     @cached_property
-    def gaps(self) -> list[Gap]:
+    def gaps(self) -> list[TranscriptGap]:
         if not self.agents:
-            return [Gap("no transcript of this work was found")]
+            return [TranscriptGap("no transcript of this work was found")]
         own = (gap for agent in self.agents for gap in agent.activity.gaps)
         found = [gap for gap in own if gap.at <= self.until and gap.reason != PASTED]
         for agent in self.agents:
             spawns = [at for at in agent.activity.spawns if at <= self.until]
             children = [each for each in self.agents if (each.parent or each.started_in) == agent.id != each.id]
             if len(spawns) > sum(bool(each.transcripts) for each in children):
-                found.append(Gap("the transcript of a subagent is missing", spawns[-1]))
+                found.append(TranscriptGap("the transcript of a subagent is missing", spawns[-1]))
         return found
 
     def gap_after(self, moment: float = -1.0) -> str:

@@ -12,7 +12,7 @@ from harness_cockpit.models.runners.commands import Purpose, Role, purpose_of
 from harness_cockpit.models.runners.output import EXIT_LINE, summaries_in
 from harness_cockpit.models.runners.summary import Check, Status, Summary
 from harness_cockpit.models.transcripts.records import Exit
-from harness_cockpit.models.transcripts.shell import Step, git_call, steps_of
+from harness_cockpit.models.transcripts.shell import ShellStep, git_call, steps_of
 from harness_cockpit.models.wording import shortened
 
 _SCAFFOLDING = frozenset(("echo", "printf", "export", "set", "unset", "source", ".", "true", "pwd", "for", "sleep"))
@@ -20,7 +20,7 @@ _SCAFFOLDING = frozenset(("echo", "printf", "export", "set", "unset", "source", 
 
 class StepRun(NamedTuple):
     command: Command
-    step: Step
+    step: ShellStep
     purpose: Purpose
     at: float
     # Those of the call that are this step's.
@@ -28,7 +28,7 @@ class StepRun(NamedTuple):
     # By the exit status alone; None where that does not tell.
     succeeded: bool | None
     # The programs that its output was piped through.
-    filters: tuple[Step, ...]
+    filters: tuple[ShellStep, ...]
     git_verb: str
 
     @property
@@ -114,26 +114,26 @@ class StepRun(NamedTuple):
         return "it crashed or was stopped before its summary"
 
 
-def working_steps(steps: Sequence[Step]) -> list[int]:
+def working_steps(steps: Sequence[ShellStep]) -> list[int]:
     """The steps that do something, as against those that prepare, announce, or filter another's output."""
     fed = {index + 1 for index, step in enumerate(steps) if step.then == "|" and step.program not in _SCAFFOLDING}
     fed -= {index for index in fed if index < len(steps) and purpose_of(steps[index]).role is Role.CHECKS}
     return [index for index, step in enumerate(steps) if index not in fed and step.program not in _SCAFFOLDING]
 
 
-def _git_verb(step: Step) -> str:
+def _git_verb(step: ShellStep) -> str:
     words = git_call(step).words
     return words[0] if words and not {"--dry-run", "--help"} & set(words) else ""
 
 
-def _may_print(step: Step, purpose: Purpose) -> bool:
+def _may_print(step: ShellStep, purpose: Purpose) -> bool:
     """Hooks run inside a commit or a push. `cat` and `echo` run nothing, whatever they print."""
     words = git_call(step).words
     return purpose.role is not Role.NONE or words[:1] in (("commit",), ("push",))
 
 
 def _share(
-    steps: Sequence[Step], purposes: dict[int, Purpose], summaries: Sequence[Summary]
+    steps: Sequence[ShellStep], purposes: dict[int, Purpose], summaries: Sequence[Summary]
 ) -> dict[int, list[Summary]]:
     """Which step printed which summary."""
     echoed = {
@@ -164,7 +164,7 @@ def _share(
     return shares
 
 
-def _echoed_status(command: Command, steps: Sequence[Step], index: int) -> bool | None:
+def _echoed_status(command: Command, steps: Sequence[ShellStep], index: int) -> bool | None:
     """What `; echo "exit=$?"` told of the step before it."""
     told = next((each for each in command.result.summaries if each.tool == EXIT_LINE), None)
     if not told or index + 1 == len(steps) or steps[index].then != ";" or command.text.count("$?") != 1:
@@ -176,7 +176,9 @@ def _echoed_status(command: Command, steps: Sequence[Step], index: int) -> bool 
     return True if told.totals == (0,) else False if alone else None
 
 
-def _succeeded(command: Command, steps: Sequence[Step], index: int, shares: dict[int, list[Summary]]) -> bool | None:
+def _succeeded(
+    command: Command, steps: Sequence[ShellStep], index: int, shares: dict[int, list[Summary]]
+) -> bool | None:
     ending, working = command.result.exit, working_steps(steps)
     chained = {"&&", "|"} if "pipefail" in command.text else {"&&"}
 
@@ -197,7 +199,7 @@ def _succeeded(command: Command, steps: Sequence[Step], index: int, shares: dict
     return False if ending is Exit.ERROR and cleared and vouches(len(steps) - 1) else None
 
 
-def _is_clear(step: Step, summaries: Sequence[Summary]) -> bool:
+def _is_clear(step: ShellStep, summaries: Sequence[Summary]) -> bool:
     """An earlier step that cannot be what made the call fail."""
     return step.then == ";" or (bool(summaries) and all(each.status is Status.PASSED for each in summaries))
 

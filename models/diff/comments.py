@@ -1,6 +1,6 @@
 """Comments on lines of a diff. They become items of the next evaluation."""
 
-from harness_cockpit.models.diff.subject import Citation
+from harness_cockpit.models.diff.change_set import Citation
 from harness_cockpit.models.value import Value
 
 SEVERITIES = ("P0", "P1", "P2", "P3")

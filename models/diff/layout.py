@@ -8,13 +8,13 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.patch import FileDiff, Hunk, Line
+from harness_cockpit.models.diff.patch import FileDiff, Hunk, PatchLine
 from harness_cockpit.models.findings import Finding
 
 _NARROWEST = 20
 
 
-class Kind(Enum):
+class RowKind(Enum):
     FILE = auto()
     HUNK = auto()
     LINE = auto()
@@ -23,18 +23,18 @@ class Kind(Enum):
     COMMENT = auto()
 
 
-class Row(NamedTuple):
-    kind: Kind
-    line: Line | None = None
+class DiffRow(NamedTuple):
+    kind: RowKind
+    line: PatchLine | None = None
     # The line that this one replaces or is replaced by. Side by side, it is the removed one, drawn on the left.
-    partner: Line | None = None
+    partner: PatchLine | None = None
     text: str = ""
     about: Comment | Finding | None = None
     # What stands before a comment's text.
     lead: str = ""
 
 
-class Spot(NamedTuple):
+class DiffPosition(NamedTuple):
     """A place in a diff that means the same at any width, and whatever comments come and go."""
 
     path: str = ""
@@ -51,64 +51,72 @@ class Margin(NamedTuple):
     width: int = 1000
     unfinished: Collection[str] = ()
 
-    def rows(self, comment: Comment) -> Iterator[Row]:
+    def rows(self, comment: Comment) -> Iterator[DiffRow]:
         writing = comment.id in self.unfinished
         author = "" if comment.is_by(self.reader) else f"{comment.author}{' is writing' * writing}: "
         lead = f"{comment.severity} line {comment.line} {author}"
         room, bar = max(_NARROWEST, self.width - len(lead)), "┆" if writing else "┃"
         parts = (part for line in comment.text.split("\n") for part in wrap(line, room) or [""])
         for number, part in enumerate(parts):
-            yield Row(Kind.COMMENT, text=part, about=comment, lead=f"{bar} {' ' * len(lead) if number else lead}")
+            yield DiffRow(
+                RowKind.COMMENT, text=part, about=comment, lead=f"{bar} {' ' * len(lead) if number else lead}"
+            )
 
 
-def spot_at(path: str, rows: Sequence[Row], index: int) -> Spot:
+def spot_at(path: str, rows: Sequence[DiffRow], index: int) -> DiffPosition:
     """A comment or a note counts as the line above it."""
-    heading = rows[index].kind is Kind.HUNK
+    heading = rows[index].kind is RowKind.HUNK
     near = range(index, len(rows)) if heading else range(index, -1, -1)
     line = next(filter(None, (rows[each].line for each in near)), None)
-    return Spot(path, line.old, line.new, heading) if line else Spot(path)
+    return DiffPosition(path, line.old, line.new, heading) if line else DiffPosition(path)
 
 
-def same_row(index: int, before: Sequence[Row], after: Sequence[Row]) -> int:
+def same_row(index: int, before: Sequence[DiffRow], after: Sequence[DiffRow]) -> int:
     """Where a row is once only the comments have changed. One that has gone gives way to the line above it."""
     if isinstance(comment := before[index].about, Comment):
         own = [n for n, row in enumerate(after) if isinstance(row.about, Comment) and row.about.id == comment.id]
         if own:
             return own[min(len(own) - 1, sum(row.about is comment for row in before[:index]))]
-    fixed = [n for n, row in enumerate(after) if row.kind is not Kind.COMMENT]
-    return fixed[sum(row.kind is not Kind.COMMENT for row in before[: index + 1]) - 1]
+    fixed = [n for n, row in enumerate(after) if row.kind is not RowKind.COMMENT]
+    return fixed[sum(row.kind is not RowKind.COMMENT for row in before[: index + 1]) - 1]
 
 
-def _line_rows(hunk: Hunk, *, split: bool) -> Iterator[Row]:
+def _line_rows(hunk: Hunk, *, split: bool) -> Iterator[DiffRow]:
     for unchanged, group in groupby(hunk.lines, lambda line: line.old is not None and line.new is not None):
         lines = list(group)
         if unchanged:
-            yield from (Row(Kind.LINE, line) for line in lines)
+            yield from (DiffRow(RowKind.LINE, line) for line in lines)
             continue
         pairs = list(zip_longest((e for e in lines if e.new is None), (e for e in lines if e.old is None)))
         if split:
-            yield from (Row(Kind.LINE, new or old, old if new else None) for old, new in pairs)
+            yield from (DiffRow(RowKind.LINE, new or old, old if new else None) for old, new in pairs)
         else:
-            yield from (Row(Kind.LINE, old, new) for old, new in pairs if old)
-            yield from (Row(Kind.LINE, new, old) for old, new in pairs if new)
+            yield from (DiffRow(RowKind.LINE, old, new) for old, new in pairs if old)
+            yield from (DiffRow(RowKind.LINE, new, old) for old, new in pairs if new)
 
 
 def rows_of(
     diff: FileDiff, comments: Sequence[Comment], *, split: bool, folded: bool, margin: Margin | None = None
-) -> list[Row]:
+) -> list[DiffRow]:
     """A note or comment stands under its line. One whose line is not shown stands under the file's name."""
-    beneath: dict[tuple[bool, int | None], list[Row]] = defaultdict(list)
+    beneath: dict[tuple[bool, int | None], list[DiffRow]] = defaultdict(list)
     for note in diff.file.notes:
-        beneath[False, note.line].append(Row(Kind.NOTE, text=note.message, about=note))
+        beneath[False, note.line].append(DiffRow(RowKind.NOTE, text=note.message, about=note))
     for comment in comments:
         beneath[comment.removed, comment.line] += (margin or Margin()).rows(comment)
-    body: list[Row] = []
+    body: list[DiffRow] = []
     for hunk in () if folded else diff.hunks:
-        body.append(Row(Kind.HUNK, text=hunk.heading))
+        body.append(DiffRow(RowKind.HUNK, text=hunk.heading))
         for row in _line_rows(hunk, split=split):
             body.append(row)
             for line in (row.partner if split else None, row.line) if beneath else ():
                 if line:
                     body += beneath.pop((line.new is None, line.new or line.old), ())
-    remark = [Row(Kind.REMARK, text=diff.remark)] if diff.remark and not diff.hunks and not folded else []
-    return [Row(Kind.FILE), *remark, *(row for rows in beneath.values() for row in rows), *body, Row(Kind.REMARK)]
+    remark = [DiffRow(RowKind.REMARK, text=diff.remark)] if diff.remark and not diff.hunks and not folded else []
+    return [
+        DiffRow(RowKind.FILE),
+        *remark,
+        *(row for rows in beneath.values() for row in rows),
+        *body,
+        DiffRow(RowKind.REMARK),
+    ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness_cockpit.models.diff.subject import MarkedFile
+from harness_cockpit.models.diff.change_set import MarkedFile
 
 _HUNK = re.compile(r"@@ -(\d{1,12})(?:,\d+)? \+(\d{1,12})(?:,\d+)? @@")
 _FILES = re.compile(r"diff --git \S+/(\d{1,12}) \S+/(\d{1,12})")
@@ -16,7 +16,7 @@ _LONGEST_COMPARED = 600
 Span = tuple[int, int]
 
 
-class Line(NamedTuple):
+class PatchLine(NamedTuple):
     """Its number on each side. An added line has no old one, and a removed line no new one."""
 
     old: int | None
@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 class Hunk(NamedTuple):
     heading: str
-    lines: list[Line]
+    lines: list[PatchLine]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def read_patch(patch: str) -> Iterator[tuple[int, int, list[Hunk]]]:
     for text in patch.split("\n"):
         sign = text[:1]
         if hunks and sign and sign in " +-":
-            hunks[-1].lines.append(Line(None if sign == "+" else old, None if sign == "-" else new, text[1:]))
+            hunks[-1].lines.append(PatchLine(None if sign == "+" else old, None if sign == "-" else new, text[1:]))
             old, new = old + (sign != "+"), new + (sign != "-")
         elif start := _HUNK.match(text):
             old, new = int(start[1]), int(start[2])

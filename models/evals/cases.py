@@ -11,10 +11,10 @@ from harness_cockpit.models.patterns import BadPattern
 from harness_cockpit.models.toml_file import nearest
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import spelled
-from harness_cockpit.models.yaml_data import BadYaml, Data, Route, Yaml, read_yaml
+from harness_cockpit.models.yaml_data import BadData, Data, LocatedData, Route, read_yaml
 
 
-class Kind(StrEnum):
+class GraderKind(StrEnum):
     REGEX = "regex"
     TOOL_USED = "tool_used"
     FILE_EXISTS = "file_exists"
@@ -22,10 +22,10 @@ class Kind(StrEnum):
 
 
 _GRADER_KEYS = {
-    Kind.REGEX: ("expected", "not_expected", "flags"),
-    Kind.TOOL_USED: ("expected", "not_expected"),
-    Kind.FILE_EXISTS: ("path", "expected", "not_expected"),
-    Kind.LLM: ("rubric",),
+    GraderKind.REGEX: ("expected", "not_expected", "flags"),
+    GraderKind.TOOL_USED: ("expected", "not_expected"),
+    GraderKind.FILE_EXISTS: ("path", "expected", "not_expected"),
+    GraderKind.LLM: ("rubric",),
 }
 _FIXTURE_KEYS = ("pass_example", "pass_examples", "fail_example", "fail_examples")
 _SWITCHES = ("ablation", "provisional")
@@ -34,10 +34,10 @@ _SHOWN = ("source", "rule", "dogfood", "description", "expected", "not_expected"
 _SHOWN_PREFIXES = ("expected_", "not_expected_")
 
 
-class Demand(Value):
+class Expectation(Value):
     """One thing that a grader asks for: a pattern, a tool call, a path or a rubric."""
 
-    kind: Kind
+    kind: GraderKind
     text: str
     line: int
     # False for an entry of `not_expected`.
@@ -55,7 +55,7 @@ class Case(Value):
     id: str
     line: int
     input: str
-    demands: tuple[Demand, ...]
+    demands: tuple[Expectation, ...]
     fixtures: tuple[Fixture, ...]
     # What is shown and not acted on.
     about: dict[str, str]
@@ -71,7 +71,7 @@ class Cases(Value):
 def parse_cases(document: Document) -> Cases:
     try:
         return _Schema(read_yaml(document.text), document.path).cases()
-    except BadYaml as problem:
+    except BadData as problem:
         return Cases(path=document.path, findings=(error("bad-yaml", str(problem), document.path, problem.line),))
 
 
@@ -80,7 +80,7 @@ def _shown(value: Data) -> str:
 
 
 class _Schema:
-    def __init__(self, yaml: Yaml, path: str) -> None:
+    def __init__(self, yaml: LocatedData, path: str) -> None:
         self._yaml, self._path = yaml, path
         self._findings: list[Finding] = []
 
@@ -158,14 +158,16 @@ class _Schema:
             for text, place in self._texts(table, key, route):
                 yield Fixture(text=text, line=self._yaml.line(*place), passes=key.startswith("pass"))
 
-    def _grader(self, data: Data, route: Route) -> Iterator[Demand]:
+    def _grader(self, data: Data, route: Route) -> Iterator[Expectation]:
         table = self._table(data, route, "a grader")
         if table is None or not (name := self._text(table, "type", route, "a grader")):
             return
         if (name := spelled(name, _GRADER_KEYS)) not in _GRADER_KEYS:
-            self._refuse("unknown-grader", f"no grader is called {name}; {nearest(name, list(Kind))}", (*route, "type"))
+            self._refuse(
+                "unknown-grader", f"no grader is called {name}; {nearest(name, list(GraderKind))}", (*route, "type")
+            )
             return
-        kind = Kind(name)
+        kind = GraderKind(name)
         self._only(table, ("type", *_GRADER_KEYS[kind]), route, f"the {kind} grader")
         flags = _shown(table.get("flags"))
         if not set(flags) <= set(FLAGS):
@@ -177,26 +179,26 @@ class _Schema:
         for key in (key for key in keys if given and key in table):
             for text, place in self._texts(table, key, route):
                 line = self._yaml.line(*place)
-                demand = Demand(kind=kind, text=text, line=line, wanted=key != "not_expected", flags=flags)
+                demand = Expectation(kind=kind, text=text, line=line, wanted=key != "not_expected", flags=flags)
                 if fault := _fault_of(demand):
                     self._refuse(*fault, place)
                 else:
                     yield demand
 
 
-def _fault_of(demand: Demand) -> tuple[str, str] | None:
+def _fault_of(demand: Expectation) -> tuple[str, str] | None:
     text = demand.text
-    if demand.kind is Kind.REGEX:
+    if demand.kind is GraderKind.REGEX:
         try:
             javascript_pattern(text, demand.flags)
         except BadPattern as problem:
             return "bad-pattern", f"the pattern cannot be used: {problem}"
-    elif demand.kind is Kind.TOOL_USED and text.partition(":")[0].split() != [text.partition(":")[0]]:
+    elif demand.kind is GraderKind.TOOL_USED and text.partition(":")[0].split() != [text.partition(":")[0]]:
         return "schema", f"{text} names no tool: write Tool or Tool:text"
-    elif demand.kind is Kind.FILE_EXISTS and (
+    elif demand.kind is GraderKind.FILE_EXISTS and (
         "\0" in text or posixpath.normpath(text).split("/")[0] in ("", ".", "..")
     ):
         return "bad-path", f"{text} is not a path inside the workspace"
-    elif demand.kind is Kind.LLM and not text.strip():
+    elif demand.kind is GraderKind.LLM and not text.strip():
         return "empty-grader", "the rubric is blank"
     return None

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from enum import StrEnum
 
-from harness_cockpit.models.evals.cases import Demand, Kind
+from harness_cockpit.models.evals.cases import Expectation, GraderKind
 from harness_cockpit.models.evals.javascript import javascript_pattern
-from harness_cockpit.models.evals.performance import Performance
+from harness_cockpit.models.evals.performance import GradedTranscript
 from harness_cockpit.models.patterns import BadPattern, search
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import counted, one_line
@@ -14,24 +14,24 @@ LEADS_OUT = "a link leads out of the workspace"
 _LONGEST_QUOTE = 80
 
 
-class Result(StrEnum):
+class GraderResult(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     NOT_GRADED = "not-graded"
 
 
-class Mark(Value):
-    demand: Demand
-    result: Result
+class GraderMark(Value):
+    demand: Expectation
+    result: GraderResult
     evidence: str
 
 
-def asked(demand: Demand) -> str:
-    what = f"/{demand.text}/{demand.flags}" if demand.kind is Kind.REGEX else one_line(demand.text)
+def asked(demand: Expectation) -> str:
+    what = f"/{demand.text}/{demand.flags}" if demand.kind is GraderKind.REGEX else one_line(demand.text)
     return what if demand.wanted else f"not {what}"
 
 
-def match_of(demand: Demand, text: str) -> str | None:
+def match_of(demand: Expectation, text: str) -> str | None:
     """Raises `BadPattern`."""
     found = search(javascript_pattern(demand.text, demand.flags), text)
     return _quoted(found[0]) if found else None
@@ -41,15 +41,15 @@ def _quoted(text: str) -> str:
     return f"“{one_line(text[:_LONGEST_QUOTE])}{'…' * (len(text) > _LONGEST_QUOTE)}”"
 
 
-def mark(demand: Demand, performance: Performance, why_absent: Callable[[str], str | None]) -> Mark:
+def mark(demand: Expectation, performance: GradedTranscript, why_absent: Callable[[str], str | None]) -> GraderMark:
     """`why_absent` is given a path in the workspace, and gives None if that exists."""
-    if demand.kind is Kind.LLM:
-        return Mark(demand=demand, result=Result.NOT_GRADED, evidence="waits for a person")
-    if demand.kind is Kind.FILE_EXISTS:
+    if demand.kind is GraderKind.LLM:
+        return GraderMark(demand=demand, result=GraderResult.NOT_GRADED, evidence="waits for a person")
+    if demand.kind is GraderKind.FILE_EXISTS:
         if (absent := why_absent(demand.text)) == LEADS_OUT:
-            return Mark(demand=demand, result=Result.FAILED, evidence=LEADS_OUT)
+            return GraderMark(demand=demand, result=GraderResult.FAILED, evidence=LEADS_OUT)
         present, evidence = absent is None, absent or "it exists"
-    elif demand.kind is Kind.TOOL_USED:
+    elif demand.kind is GraderKind.TOOL_USED:
         calls = [step for step in performance.steps if step.tool]
         call = next((step for step in calls if step.is_call(demand.text)), None)
         present = call is not None
@@ -58,6 +58,12 @@ def mark(demand: Demand, performance: Performance, why_absent: Callable[[str], s
         try:
             found = match_of(demand, performance.text)
         except BadPattern as problem:
-            return Mark(demand=demand, result=Result.FAILED, evidence=f"the pattern gave no answer: {problem}")
+            return GraderMark(
+                demand=demand, result=GraderResult.FAILED, evidence=f"the pattern gave no answer: {problem}"
+            )
         present, evidence = found is not None, f"said {found}" if found else "never said"
-    return Mark(demand=demand, result=Result.PASSED if present == demand.wanted else Result.FAILED, evidence=evidence)
+    return GraderMark(
+        demand=demand,
+        result=GraderResult.PASSED if present == demand.wanted else GraderResult.FAILED,
+        evidence=evidence,
+    )

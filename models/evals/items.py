@@ -4,28 +4,32 @@ from collections.abc import Mapping
 
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
 from harness_cockpit.models.document import Source
-from harness_cockpit.models.evals.graders import Mark, Result
+from harness_cockpit.models.evals.graders import GraderMark, GraderResult
 from harness_cockpit.models.evals.measurement import Measurement
-from harness_cockpit.models.evals.runs import RUN_SUFFIX, Grade, Run, result_of, with_grades
+from harness_cockpit.models.evals.runs import RUN_SUFFIX, EvalRun, Grade, result_of, with_grades
 from harness_cockpit.models.findings import Severity, info
 from harness_cockpit.models.wording import counted, one_line
 
 HARNESS, RUN, SCENARIO = "evals", "run", "scenario"
-RESULT_TONES = {Result.PASSED: Tone.CHECKED, Result.FAILED: Tone.BAD, Result.NOT_GRADED: Tone.ATTENTION}
+RESULT_TONES = {
+    GraderResult.PASSED: Tone.CHECKED,
+    GraderResult.FAILED: Tone.BAD,
+    GraderResult.NOT_GRADED: Tone.ATTENTION,
+}
 
 
 class RunDetail(Detail):
-    run: Run
+    run: EvalRun
     # With the lead's grades.
-    marks: tuple[Mark, ...]
+    marks: tuple[GraderMark, ...]
 
     @property
-    def result(self) -> Result:
+    def result(self) -> GraderResult:
         return result_of(self.marks)
 
     @property
     def waiting(self) -> int:
-        return sum(each.result is Result.NOT_GRADED for each in self.marks)
+        return sum(each.result is GraderResult.NOT_GRADED for each in self.marks)
 
     def public(self) -> dict[str, object]:
         return {
@@ -45,7 +49,7 @@ class ScenarioDetail(Detail):
         return {"figures": {name: figure.public() for name, figure in figures.items()}}
 
 
-def run_item(source: Source[Run], grades: Mapping[str, Source[Grade]], root: str) -> Item:
+def run_item(source: Source[EvalRun], grades: Mapping[str, Source[Grade]], root: str) -> Item:
     if (run := source.value) is None:
         key = Key(root, HARNESS, RUN, source.path.rpartition("/")[2].removesuffix(RUN_SUFFIX))
         return Item(

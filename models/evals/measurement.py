@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from harness_cockpit.models.evals.alpha import Scale, Unit, alpha, pairable
-from harness_cockpit.models.evals.verdicts import Call, Verdict
+from harness_cockpit.models.evals.verdicts import JudgeCall, JudgeVerdict
 from harness_cockpit.models.findings import Finding, Place, warning
 from harness_cockpit.models.measures import Figure, Meaning, bootstrap, decimal, percent, proportion
 from harness_cockpit.models.value import Value
@@ -15,7 +15,7 @@ from harness_cockpit.models.value import Value
 LOWEST_ALPHA = 0.67
 
 
-class Measure(NamedTuple):
+class JudgeMeasure(NamedTuple):
     meaning: Meaning
     # What its n counts.
     cases: str
@@ -25,7 +25,7 @@ class Measure(NamedTuple):
 _BY_RUNS = "The 95% interval resamples whole runs, and is never narrower than Wilson's for that many findings."
 _AGREEMENT = "Whether a judge's verdict can be trusted."
 MEASURES = {
-    "recall": Measure(
+    "recall": JudgeMeasure(
         Meaning(
             "recall",
             "How thorough a review is.",
@@ -36,7 +36,7 @@ MEASURES = {
         "runs",
         percent,
     ),
-    "precision": Measure(
+    "precision": JudgeMeasure(
         Meaning(
             "precision",
             "How far a review can be believed.",
@@ -47,7 +47,7 @@ MEASURES = {
         "runs",
         percent,
     ),
-    "alpha_nominal": Measure(
+    "alpha_nominal": JudgeMeasure(
         Meaning(
             "alpha, nominal",
             _AGREEMENT,
@@ -58,7 +58,7 @@ MEASURES = {
         "findings",
         decimal,
     ),
-    "alpha_ordinal": Measure(
+    "alpha_ordinal": JudgeMeasure(
         Meaning(
             "alpha, ordinal",
             _AGREEMENT,
@@ -69,7 +69,7 @@ MEASURES = {
         "runs",
         decimal,
     ),
-    "alpha_interval": Measure(
+    "alpha_interval": JudgeMeasure(
         Meaning(
             "alpha, interval",
             _AGREEMENT,
@@ -83,13 +83,13 @@ MEASURES = {
 }
 
 
-class Trial(NamedTuple):
+class ScenarioRun(NamedTuple):
     """One run of a scenario, with all that was said of it."""
 
     # The role, or the theme, that was run.
     contestant: str
     name: str
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[JudgeVerdict, ...]
 
 
 class Opinion(Value):
@@ -132,7 +132,7 @@ class Measurement(Value):
         }
 
 
-def measure(trials: Sequence[Trial], findings: Iterable[Finding] = ()) -> Measurement:
+def measure(trials: Sequence[ScenarioRun], findings: Iterable[Finding] = ()) -> Measurement:
     by_contestant = defaultdict(list)
     for trial in trials:
         by_contestant[trial.contestant].append(trial)
@@ -161,7 +161,7 @@ def measure(trials: Sequence[Trial], findings: Iterable[Finding] = ()) -> Measur
     )
 
 
-def _by_finding(trial: Trial) -> Iterable[list[tuple[str, Call]]]:
+def _by_finding(trial: ScenarioRun) -> Iterable[list[tuple[str, JudgeCall]]]:
     calls = defaultdict(list)
     for verdict in trial.verdicts:
         for call in verdict.calls:
@@ -170,7 +170,7 @@ def _by_finding(trial: Trial) -> Iterable[list[tuple[str, Call]]]:
     return calls.values()
 
 
-def _dispute(trial: Trial, calls: Sequence[tuple[str, Call]]) -> Dispute:
+def _dispute(trial: ScenarioRun, calls: Sequence[tuple[str, JudgeCall]]) -> Dispute:
     said = (Opinion(judge=judge, found=bool(c.found), evidence=c.evidence, place=c.place) for judge, c in calls)
     first = calls[0][1]
     run = f"{trial.contestant}/{trial.name}"
@@ -184,21 +184,21 @@ class _Share(NamedTuple):
     findings: float
 
 
-def _recall(verdict: Verdict) -> _Share | None:
+def _recall(verdict: JudgeVerdict) -> _Share | None:
     judged = sum(call.found is not None for call in verdict.calls)
     return _Share(verdict.weight_found, verdict.weight_judged, judged) if verdict.weight_judged else None
 
 
-def _precision(verdict: Verdict) -> _Share | None:
+def _precision(verdict: JudgeVerdict) -> _Share | None:
     claims = verdict.hits + (verdict.false_positives or 0)
     return None if verdict.precision is None else _Share(verdict.hits, claims, claims)
 
 
-def _detection(trials: Sequence[Trial]) -> dict[str, Figure]:
+def _detection(trials: Sequence[ScenarioRun]) -> dict[str, Figure]:
     return {"recall": _pooled(list(_shares(trials, _recall))), "precision": _pooled(list(_shares(trials, _precision)))}
 
 
-def _shares(trials: Sequence[Trial], share_of: Callable[[Verdict], _Share | None]) -> Iterator[_Share]:
+def _shares(trials: Sequence[ScenarioRun], share_of: Callable[[JudgeVerdict], _Share | None]) -> Iterator[_Share]:
     """One for each run: more judges do not make more runs."""
     for trial in trials:
         if shares := list(filter(None, map(share_of, trial.verdicts))):

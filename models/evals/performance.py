@@ -24,7 +24,7 @@ def _same_name(tool: str) -> str:
     return _ALSO_CALLED.get(tool.lower(), tool.lower())
 
 
-class Step(NamedTuple):
+class TranscriptStep(NamedTuple):
     """A message, or with `tool` a call and the values of its input."""
 
     line: int
@@ -41,8 +41,8 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Performance:
-    steps: tuple[Step, ...]
+class GradedTranscript:
+    steps: tuple[TranscriptStep, ...]
     # Of the whole transcript.
     digest: str
 
@@ -51,11 +51,11 @@ class Performance:
         return "\n".join(step.text for step in self.steps if not step.tool)
 
 
-def read_performance(raw_lines: Iterable[bytes], path: str) -> Performance:
+def read_performance(raw_lines: Iterable[bytes], path: str) -> GradedTranscript:
     """Raises `BadInput` for a damaged line too: it could hold the very thing that a case forbids."""
     whole, own_from = hashlib.sha256(), None
-    own: dict[object, Step] = {}
-    subagents: dict[object, Step] = {}
+    own: dict[object, TranscriptStep] = {}
+    subagents: dict[object, TranscriptStep] = {}
     for number, raw in enumerate(raw_lines, 1):
         whole.update(raw)
         for line in _records(raw, f"{path}:{number}"):
@@ -69,7 +69,7 @@ def read_performance(raw_lines: Iterable[bytes], path: str) -> Performance:
                 steps.setdefault((str(line.get("uuid") or (number, len(steps))), index, step.text), step)
     if not (own or subagents):
         raise BadInput(f"{path}: no assistant message in it; is it a Claude Code or Codex transcript?")
-    return Performance(tuple((own or subagents).values()), whole.hexdigest())
+    return GradedTranscript(tuple((own or subagents).values()), whole.hexdigest())
 
 
 def _records(raw: bytes, place: str) -> list[dict[str, Any]]:
@@ -82,7 +82,7 @@ def _records(raw: bytes, place: str) -> list[dict[str, Any]]:
     return [record for record in (value if isinstance(value, list) else [value]) if isinstance(record, dict)]
 
 
-def _steps(line: dict[str, Any], number: int) -> Iterator[Step]:
+def _steps(line: dict[str, Any], number: int) -> Iterator[TranscriptStep]:
     kind = line.get("type")
     message = line.get("payload" if kind == "response_item" else "message")
     if kind not in ("assistant", "response_item") or not isinstance(message, dict):
@@ -95,19 +95,19 @@ def _steps(line: dict[str, Any], number: int) -> Iterator[Step]:
             if isinstance(block, dict) and block.get("type") in _CALLS:
                 yield _call(block, number)
             elif isinstance(block, dict) and block.get("type") in _TEXTS and isinstance(block.get("text"), str):
-                yield Step(number, block["text"])
+                yield TranscriptStep(number, block["text"])
 
 
-def _call(block: dict[str, Any], number: int) -> Step:
+def _call(block: dict[str, Any], number: int) -> TranscriptStep:
     tool = str(block.get("name") or block["type"].removesuffix("_call"))
     given = block.get("input") or block.get("arguments") or block.get("action")
     if isinstance(given, str) and given.startswith("{"):
         try:
             given = json.loads(given)
         except (ValueError, RecursionError):
-            return Step(number, str(given), tool)
+            return TranscriptStep(number, str(given), tool)
     named = (given.get("skill") or given.get("command")) if tool == SKILL and isinstance(given, dict) else ""
-    return Step(number, " ".join(_values(given)), tool, str(named or "").removeprefix("/"))
+    return TranscriptStep(number, " ".join(_values(given)), tool, str(named or "").removeprefix("/"))
 
 
 def _values(given: object) -> Iterator[str]:

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.evals.cases import Case, Cases, Kind
-from harness_cockpit.models.evals.graders import Mark, Result, mark
-from harness_cockpit.models.evals.performance import Performance, Step
+from harness_cockpit.models.evals.cases import Case, Cases, GraderKind
+from harness_cockpit.models.evals.graders import GraderMark, GraderResult, mark
+from harness_cockpit.models.evals.performance import GradedTranscript, TranscriptStep
 from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import digest, one_line
@@ -21,7 +21,7 @@ RUN_SUFFIX, GRADE_SUFFIX = ".run.json", ".grade.json"
 MOST_CHARACTERS, MOST_STEPS, _LONGEST_CALL = 100_000, 500, 300
 
 
-class Record(Value):
+class RunRecord(Value):
     version: int = VERSION
 
     @property
@@ -29,14 +29,14 @@ class Record(Value):
         return (json.dumps(self.model_dump(), indent=1) + "\n").encode()
 
 
-class Grade(Record):
-    result: Result
+class Grade(RunRecord):
+    result: GraderResult
     # Who and when.
     by: str
     reason: str = ""
 
 
-class Run(Record):
+class EvalRun(RunRecord):
     skill: str
     case: str
     cases_path: str
@@ -45,8 +45,8 @@ class Run(Record):
     transcript: str
     transcript_digest: str
     at: float
-    marks: tuple[Mark, ...]
-    steps: tuple[Step, ...]
+    marks: tuple[GraderMark, ...]
+    steps: tuple[TranscriptStep, ...]
     # False when the middle of the assistant's text had to be left out.
     whole: bool
 
@@ -60,10 +60,10 @@ class Run(Record):
         return f"{self.case}/{self.name[:6]}"
 
     @property
-    def rubrics(self) -> list[Mark]:
-        return [each for each in self.marks if each.demand.kind is Kind.LLM]
+    def rubrics(self) -> list[GraderMark]:
+        return [each for each in self.marks if each.demand.kind is GraderKind.LLM]
 
-    def grade_file(self, rubric: Mark) -> str:
+    def grade_file(self, rubric: GraderMark) -> str:
         """Named for all that the lead read: another rubric, input or transcript finds no grade."""
         return f"{self.name}-{digest(json.dumps([rubric.demand.text, self.input]))}{GRADE_SUFFIX}"
 
@@ -71,14 +71,14 @@ class Run(Record):
 def graded(
     cases: Cases,
     case: Case,
-    performance: Performance,
+    performance: GradedTranscript,
     transcript: str,
     why_absent: Callable[[str], str | None],
     now: float,
-) -> Run:
+) -> EvalRun:
     steps = [step._replace(text=step.text[:_LONGEST_CALL]) if step.tool else step for step in performance.steps]
     whole = len(steps) <= MOST_STEPS and sum(len(step.text) for step in steps) <= MOST_CHARACTERS
-    return Run(
+    return EvalRun(
         skill=cases.skill,
         case=case.id,
         cases_path=cases.path,
@@ -93,8 +93,8 @@ def graded(
     )
 
 
-def _ends(steps: Sequence[Step]) -> list[Step]:
-    def half(steps: Sequence[Step], *, from_end: bool) -> Iterator[Step]:
+def _ends(steps: Sequence[TranscriptStep]) -> list[TranscriptStep]:
+    def half(steps: Sequence[TranscriptStep], *, from_end: bool) -> Iterator[TranscriptStep]:
         room = MOST_CHARACTERS // 2
         for step in steps[: MOST_STEPS // 2]:
             if room > 0:
@@ -102,30 +102,32 @@ def _ends(steps: Sequence[Step]) -> list[Step]:
             room -= len(step.text)
 
     head, tail = half(steps, from_end=False), half(steps[::-1], from_end=True)
-    return [*head, Step(0, "[… the middle is left out …]"), *reversed(list(tail))]
+    return [*head, TranscriptStep(0, "[… the middle is left out …]"), *reversed(list(tail))]
 
 
-def with_grades(run: Run, grades: Mapping[str, Source[Grade]]) -> tuple[Mark, ...]:
+def with_grades(run: EvalRun, grades: Mapping[str, Source[Grade]]) -> tuple[GraderMark, ...]:
     """The run's marks, with each rubric that the lead has graded."""
 
-    def final(each: Mark) -> Mark:
-        source = grades.get(run.grade_file(each)) if each.demand.kind is Kind.LLM else None
+    def final(each: GraderMark) -> GraderMark:
+        source = grades.get(run.grade_file(each)) if each.demand.kind is GraderKind.LLM else None
         if not (grade := source and source.value):
             return each
-        return Mark(demand=each.demand, result=grade.result, evidence=f"{grade.by}: {grade.reason}".removesuffix(": "))
+        return GraderMark(
+            demand=each.demand, result=grade.result, evidence=f"{grade.by}: {grade.reason}".removesuffix(": ")
+        )
 
     return tuple(map(final, run.marks))
 
 
-def result_of(marks: Sequence[Mark]) -> Result:
+def result_of(marks: Sequence[GraderMark]) -> GraderResult:
     """Every grader must pass."""
     results = {each.result for each in marks}
-    if Result.FAILED in results:
-        return Result.FAILED
-    return Result.PASSED if results == {Result.PASSED} else Result.NOT_GRADED
+    if GraderResult.FAILED in results:
+        return GraderResult.FAILED
+    return GraderResult.PASSED if results == {GraderResult.PASSED} else GraderResult.NOT_GRADED
 
 
-R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=RunRecord)
 
 
 def _parse(document: Document, kind: type[R]) -> R:
@@ -142,8 +144,8 @@ def _parse(document: Document, kind: type[R]) -> R:
         raise Unreadable(document.path, f"damaged: {one_line(str(problem))}") from None
 
 
-def parse_run(document: Document) -> Run:
-    return _parse(document, Run)
+def parse_run(document: Document) -> EvalRun:
+    return _parse(document, EvalRun)
 
 
 def parse_grade(document: Document) -> Grade:

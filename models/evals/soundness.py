@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.evals.cases import Case, Cases, Demand, Kind
+from harness_cockpit.models.evals.cases import Case, Cases, Expectation, GraderKind
 from harness_cockpit.models.evals.graders import asked, match_of
 from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.patterns import BadPattern
@@ -18,8 +18,8 @@ def check(cases: Cases) -> list[Finding]:
     return sorted((*cases.findings, *found), key=lambda finding: finding.line or 0)
 
 
-def _patterns(case: Case) -> list[Demand]:
-    return [demand for demand in case.demands if demand.kind is Kind.REGEX]
+def _patterns(case: Case) -> list[Expectation]:
+    return [demand for demand in case.demands if demand.kind is GraderKind.REGEX]
 
 
 def _fixtures(case: Case, path: str) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, Place, error, warning
 from harness_cockpit.models.json_data import read_json
 from harness_cockpit.models.wording import one_line
-from harness_cockpit.models.yaml_data import BadYaml, Route, Yaml, read_yaml
+from harness_cockpit.models.yaml_data import BadData, LocatedData, Route, read_yaml
 
 SEVERITY_WEIGHTS = {"critical": 15, "high": 10, "medium": 5, "low": 2}
 _UNLABELLED_WEIGHT, _MOST_JUDGES, _LARGEST = 5, 100, 1e12
@@ -19,7 +19,7 @@ _ANSWERS = {"true": True, "yes": True, "false": False, "no": False}
 _VERDICT_KEYS = ("baseline_findings", "weighted_total")
 
 
-class Call(NamedTuple):
+class JudgeCall(NamedTuple):
     """Whether a judge holds that the run found one known issue. None is a missing value."""
 
     id: str
@@ -31,9 +31,9 @@ class Call(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class JudgeVerdict:
     judge: str
-    calls: tuple[Call, ...]
+    calls: tuple[JudgeCall, ...]
     # From 0 to 100.
     score: float | None
     # None where the file does not record them.
@@ -61,10 +61,10 @@ class Verdict:
         return self.hits / claims if claims else None
 
 
-class Judged(NamedTuple):
+class JudgeFile(NamedTuple):
     """One file."""
 
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[JudgeVerdict, ...]
     findings: tuple[Finding, ...]
 
 
@@ -86,7 +86,7 @@ def _words(value: object) -> str:
 
 
 class _File:
-    def __init__(self, path: str, lines: Yaml) -> None:
+    def __init__(self, path: str, lines: LocatedData) -> None:
         self.path, self._lines = path, lines
         self.name = path.rpartition("/")[2].partition(".")[0]
         self.findings: list[Finding] = []
@@ -94,7 +94,7 @@ class _File:
     def warn(self, code: str, message: str, route: Route) -> None:
         self.findings.append(warning(code, message, self.path, self._lines.line(*route)))
 
-    def calls(self, entries: object, route: Route, *, weighed: bool) -> Iterator[tuple[Call, Any]]:
+    def calls(self, entries: object, route: Route, *, weighed: bool) -> Iterator[tuple[JudgeCall, Any]]:
         """With their entries. Replays give each finding a weight; judge files give it a severity."""
         if not isinstance(entries, list | None):
             self.warn("bad-finding", f"{route[-1]} must be a list", route)
@@ -112,7 +112,10 @@ class _File:
             if found is None:
                 self.warn("bad-finding", f"{name} is neither found nor missed, and counts as a missing value", here)
             place = Place(path=self.path, line=self._lines.line(*here))
-            yield Call(name, _words(entry.get("title")), weight, found, _words(entry.get("evidence")), place), entry
+            yield (
+                JudgeCall(name, _words(entry.get("title")), weight, found, _words(entry.get("evidence")), place),
+                entry,
+            )
 
     def compare(self, stored: object, route: Route, computed: float | None, *, scale: int = 1) -> None:
         """Stored figures are rounded, and a model did the arithmetic."""
@@ -123,24 +126,24 @@ class _File:
             self.warn("stored-differs", message, route)
 
 
-def parse_replay(document: Document) -> Judged:
+def parse_replay(document: Document) -> JudgeFile:
     """`score.yaml` and `judge_N.yaml` are one judge each. A vote file stands for all, without their names."""
     try:
         yaml = read_yaml(document.text)
-    except BadYaml as problem:
-        return Judged((), (error("unreadable", str(problem), document.path, problem.line),))
+    except BadData as problem:
+        return JudgeFile((), (error("unreadable", str(problem), document.path, problem.line),))
     file, entries = _File(document.path, yaml), _at(yaml.data, "findings")
     if not isinstance(entries, list):
-        return Judged((), (error("unreadable", "it has no list of findings", document.path, yaml.line("findings")),))
+        return JudgeFile((), (error("unreadable", "it has no list of findings", document.path, yaml.line("findings")),))
     calls = list(file.calls(entries, ("findings",), weighed=True))
-    own = Verdict(file.name, tuple(call for call, _ in calls), None)
+    own = JudgeVerdict(file.name, tuple(call for call, _ in calls), None)
     file.compare(_at(yaml.data, "score_pct"), ("score_pct",), own.recall, scale=100)
     voters = tuple(_voters(calls, _at(yaml.data, "individual_scores")))
     score = None if own.recall is None else round(100 * own.recall, 6)
-    return Judged(voters or (Verdict(own.judge, own.calls, score),), tuple(file.findings))
+    return JudgeFile(voters or (JudgeVerdict(own.judge, own.calls, score),), tuple(file.findings))
 
 
-def _voters(calls: list[tuple[Call, Any]], scores: object) -> Iterator[Verdict]:
+def _voters(calls: list[tuple[JudgeCall, Any]], scores: object) -> Iterator[JudgeVerdict]:
     """Pooled recall and alpha do not depend on who cast which vote."""
     tallies = []
     for call, entry in calls:
@@ -150,15 +153,15 @@ def _voters(calls: list[tuple[Call, Any]], scores: object) -> Iterator[Verdict]:
     given = [_number(score) for score in scores] if isinstance(scores, list) else []
     for index in range(max((cast for *_, cast in tallies), default=0)):
         votes = (call._replace(found=index < ayes, evidence="") for call, ayes, cast in tallies if index < cast)
-        yield Verdict("a vote", tuple(votes), given[index] if index < len(given) else None)
+        yield JudgeVerdict("a vote", tuple(votes), given[index] if index < len(given) else None)
 
 
-def parse_judge_json(document: Document) -> Judged:
+def parse_judge_json(document: Document) -> JudgeFile:
     """A verdict, or a run that holds one under `judge` or several under `judges`."""
     try:
         found = read_json(document.text)
-    except BadYaml as problem:
-        return Judged((), (error("unreadable", str(problem), document.path, problem.line),))
+    except BadData as problem:
+        return JudgeFile((), (error("unreadable", str(problem), document.path, problem.line),))
     file, data = _File(document.path, found), found.data
     places: list[tuple[Route, str, object]] = [((), file.name, data), (("judge",), file.name, _at(data, "judge"))]
     if isinstance(judges := _at(data, "judges"), list):
@@ -167,7 +170,7 @@ def parse_judge_json(document: Document) -> Judged:
     verdicts = tuple(_verdict(file, route, name, table) for route, name, table in held)
     if not verdicts and file.name.startswith("judge"):
         file.warn("no-verdict", f"it has neither {' nor '.join(_VERDICT_KEYS)}, and is left out", ())
-    return Judged(verdicts, tuple(file.findings))
+    return JudgeFile(verdicts, tuple(file.findings))
 
 
 def _verdict_in(data: object) -> dict[str, Any] | None:
@@ -178,10 +181,10 @@ def _verdict_in(data: object) -> dict[str, Any] | None:
     return data if isinstance(data, dict) and any(key in data for key in _VERDICT_KEYS) else None
 
 
-def _verdict(file: _File, route: Route, name: str, table: dict[str, Any]) -> Verdict:
+def _verdict(file: _File, route: Route, name: str, table: dict[str, Any]) -> JudgeVerdict:
     calls = file.calls(table.get("baseline_findings"), (*route, "baseline_findings"), weighed=False)
     wrong = table.get("false_positives")
-    verdict = Verdict(
+    verdict = JudgeVerdict(
         judge=name,
         calls=tuple(call for call, _ in calls),
         score=_number(table.get("weighted_total")),

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import chain
 
 from harness_cockpit.models.burn import Dispatch, lineages
-from harness_cockpit.models.freeharness.journals import Change, TaskName
+from harness_cockpit.models.freeharness.journals import SpecChange, TaskName
 from harness_cockpit.models.freeharness.names import dispatch_name
 
 _MENTION = re.compile(r"(?<![\w.+-])(?:([\w.+-]++)/)?([\w.+-]+)\.(brief|review)\.md")
@@ -62,7 +62,7 @@ class _Index:
 _index = lru_cache(maxsize=16)(_Index)
 
 
-def attribute(dispatches: Sequence[Dispatch], changes: Sequence[Change]) -> dict[str, list[Dispatch]]:
+def attribute(dispatches: Sequence[Dispatch], changes: Sequence[SpecChange]) -> dict[str, list[Dispatch]]:
     """Dispatches by task id. A worker's own subagents belong to its task, whatever they were told."""
     if not dispatches:
         return {}

@@ -12,9 +12,9 @@ from harness_cockpit.models.freeharness.conduct import title_of
 from harness_cockpit.models.freeharness.evaluation import Evaluation, record_digest
 from harness_cockpit.models.freeharness.journals import Task
 from harness_cockpit.models.freeharness.report import Fix, Report, Reviewed, read_report
-from harness_cockpit.models.freeharness.standing import Standing, State
-from harness_cockpit.models.freeharness.verdict import Verdict
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.freeharness.standing import State, TaskStanding
+from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
+from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.roles import is_reviewer
 from harness_cockpit.models.rounds import Round, Ruling
 from harness_cockpit.models.transcripts.records import EditKind
@@ -43,7 +43,7 @@ class Authorship(Value):
         return bool(self.self_approved) or self.reversed or self.copied or self.uncounted
 
 
-class Known(NamedTuple):
+class KnownAuthors(NamedTuple):
     """What the cockpit knows beyond the journals."""
 
     # By task. None until the log is read.
@@ -95,7 +95,7 @@ def _signs(report: Report, event: Deciding) -> set[str]:
     own = (lines for at, lines in report.verdict_lines.items() if at >= event.line and (end is None or at < end))
     if isinstance(event, Reviewed):
         return {line for lines in own for line in lines}
-    words = ("accept",) if event.verdict is Verdict.ACCEPTED else ("return", "reject", "not accept")
+    words = ("accept",) if event.verdict is EvaluationVerdict.ACCEPTED else ("return", "reject", "not accept")
     return {line for lines in own for line in lines if any(word in line for word in words)}
 
 
@@ -121,7 +121,9 @@ def _writer(report: Report, event: Deciding, writings: Sequence[Writing]) -> Dis
     return found[-1][0] if any(shown[line] >= in_file[line] for line in found[-1][1]) else None
 
 
-def _foreign(report: Report, standing: Standing, own: Sequence[LogEntry], evaluated_here: bool) -> Iterator[Deciding]:
+def _foreign(
+    report: Report, standing: TaskStanding, own: Sequence[LogEntry], evaluated_here: bool
+) -> Iterator[Deciding]:
     """The verdicts that a task stands on, and that the cockpit did not write."""
     if standing.evaluation and not evaluated_here:
         yield standing.evaluation
@@ -140,12 +142,14 @@ def _says(record: str, ruling: Ruling) -> bool:
     return ruling.model_copy(update={"line": 1}) in written
 
 
-def authorship_of(task: Task, known: Known, workers: Sequence[Dispatch], writings: Sequence[Writing]) -> Authorship:
+def authorship_of(
+    task: Task, known: KnownAuthors, workers: Sequence[Dispatch], writings: Sequence[Writing]
+) -> Authorship:
     report, evaluation = task.report, task.standing.evaluation
     if known.log is None or report is None or not report.events:
         return Authorship()
     logged = known.log.get(task.id, ())
-    own = [entry for entry in logged if entry.record and entry.outcome is not Outcome.UNDONE]
+    own = [entry for entry in logged if entry.record and entry.outcome is not ActionOutcome.UNDONE]
     digest = evaluation.text_digest if evaluation else ""
     times = sum(isinstance(each, Evaluation) and each.text_digest == digest for each in report.events)
     here = bool(digest) and times <= sum(record_digest(entry.record or "") == digest for entry in own)
@@ -157,13 +161,16 @@ def authorship_of(task: Task, known: Known, workers: Sequence[Dispatch], writing
             findings.append(
                 error(SELF_APPROVED, f"its worker, {who}, wrote the {what} itself", report.path, event.line)
             )
-    if not task.in_flight and any(entry.action == "close" and entry.outcome is Outcome.DONE for entry in logged):
+    if not task.in_flight and any(entry.action == "close" and entry.outcome is ActionOutcome.DONE for entry in logged):
         return Authorship(evaluated_here=here)
-    verdicts = [entry.summary for entry in own if entry.action == "evaluate" and entry.outcome is Outcome.DONE]
+    verdicts = [entry.summary for entry in own if entry.action == "evaluate" and entry.outcome is ActionOutcome.DONE]
     return Authorship(
         evaluated_here=here if evaluation else None,
         self_approved=tuple(findings),
-        reversed=task.standing.accepted and not here and bool(verdicts) and verdicts[-1].endswith(Verdict.RETURNED),
+        reversed=task.standing.accepted
+        and not here
+        and bool(verdicts)
+        and verdicts[-1].endswith(EvaluationVerdict.RETURNED),
         copied=bool(digest) and not here and (digest in known.records or times > 1),
         # What came before your own evaluation, you have seen.
         uncounted=known.only_own and any(not (here and evaluation and e.line < evaluation.line) for e in foreign),

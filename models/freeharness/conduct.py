@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.activity import Outcome
+from harness_cockpit.models.activity import CommandOutcome
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.findings import Finding, info, warning
 from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.markdown import Markdown, plain
 from harness_cockpit.models.roles import is_reviewer
 from harness_cockpit.models.transcripts.places import WORKTREE
-from harness_cockpit.models.transcripts.shell import Step, git_call, steps_of
+from harness_cockpit.models.transcripts.shell import ShellStep, git_call, steps_of
 from harness_cockpit.models.wording import counted, listed, one_line
 
 MOST_REVIEWERS = 3
@@ -90,7 +90,7 @@ def _rounds(dispatches: Sequence[Dispatch]) -> list[list[Dispatch]]:
     return rounds
 
 
-def _forbidden_git(step: Step) -> tuple[str, str | None] | None:
+def _forbidden_git(step: ShellStep) -> tuple[str, str | None] | None:
     """The forbidden command that a step is, and the folder that it acts on."""
     words, folder, _ = git_call(step)
     match words:
@@ -105,7 +105,7 @@ def _forbidden_git(step: Step) -> tuple[str, str | None] | None:
 
 def _disturbances(worker: Dispatch, tree: str) -> Iterator[str]:
     for command in worker.activity.commands:
-        if "git" in command.text and command.outcome is not Outcome.DENIED:
+        if "git" in command.text and command.outcome is not CommandOutcome.DENIED:
             for name, folder in filter(None, map(_forbidden_git, steps_of(command.text, command.cwd))):
                 if folder and f"{folder}/".startswith(f"{tree}/") and not _is_apart(folder.removeprefix(tree)):
                     yield name

@@ -4,12 +4,12 @@ from harness_cockpit.models.board import Detail, Key
 from harness_cockpit.models.findings import Finding, errors
 from harness_cockpit.models.freeharness.authorship import Authorship
 from harness_cockpit.models.freeharness.brief import Brief
+from harness_cockpit.models.freeharness.claimed_runs import ClaimedRunStatus
 from harness_cockpit.models.freeharness.evaluation import Evaluation
-from harness_cockpit.models.freeharness.evidence import Checked, LastRun
-from harness_cockpit.models.freeharness.guard import Guarded
+from harness_cockpit.models.freeharness.evidence import CheckedTask, LastRun
+from harness_cockpit.models.freeharness.guard import GuardResult
 from harness_cockpit.models.freeharness.handoff import Handoff
-from harness_cockpit.models.freeharness.standing import Standing, State
-from harness_cockpit.models.freeharness.witness import Testimony
+from harness_cockpit.models.freeharness.standing import State, TaskStanding
 from harness_cockpit.models.tasklist import Box
 
 
@@ -20,15 +20,15 @@ class TaskDetail(Detail):
     has_report: bool
     being_written: bool
     handoff: Handoff | None
-    standing: Standing
+    standing: TaskStanding
     # None while git is still being asked, and for a task that is no longer checked.
-    checked: Checked | None
+    checked: CheckedTask | None
     in_flight: bool
     authorship: Authorship
     members: tuple[str, ...]
     task_list_path: str
     # What the worker's transcript says of each entry of `tests_run`; None while the transcripts are being read.
-    testimony: tuple[Testimony, ...] | None
+    run_status: tuple[ClaimedRunStatus, ...] | None
     # What stands in the way of dispatching it; None once it has been dispatched.
     waits_for: tuple[str, ...] | None
     dispatch_name: str
@@ -47,7 +47,7 @@ class TaskDetail(Detail):
         return self.checked.problem if self.checked else "git has not answered"
 
     @property
-    def guarded(self) -> Guarded | None:
+    def guarded(self) -> GuardResult | None:
         return self.checked.guarded if self.checked and not self.guard_problem else None
 
     @property
@@ -99,7 +99,7 @@ class TaskDetail(Detail):
             "tests": [
                 {**test.model_dump(), "transcript": said}
                 for test, said in zip(
-                    self.handoff.tests_run if self.handoff else (), self.testimony or (), strict=False
+                    self.handoff.tests_run if self.handoff else (), self.run_status or (), strict=False
                 )
             ],
             "ready": self.waits_for == (),

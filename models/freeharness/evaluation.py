@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from harness_cockpit.models.diff.comments import Comment
 from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.freeharness.guard import Guarded
-from harness_cockpit.models.freeharness.verdict import Verdict, find_verdict, verdict_in
+from harness_cockpit.models.freeharness.guard import GuardResult
+from harness_cockpit.models.freeharness.verdict import EvaluationVerdict, find_verdict, verdict_in
 from harness_cockpit.models.markdown import Heading, Line, Markdown, as_bullet, fence_for, field
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.value import Value
@@ -28,7 +28,7 @@ class RecordedRun(Value):
 
 class Evaluation(Value):
     line: int
-    verdict: Verdict
+    verdict: EvaluationVerdict
     reason: str = ""
     override: str = ""
     decided_by: str = ""
@@ -60,7 +60,7 @@ def _not_run(problem: str) -> str:
     return f"The guard could not run: {one_line(clean(problem))}."
 
 
-def _diff_lines(base: str, guarded: Guarded | None, problem: str) -> list[str]:
+def _diff_lines(base: str, guarded: GuardResult | None, problem: str) -> list[str]:
     if guarded is None:
         return [_not_run(problem), ""]
     changes = guarded.charged
@@ -78,12 +78,12 @@ def _diff_lines(base: str, guarded: Guarded | None, problem: str) -> list[str]:
 
 def evaluation_text(
     *,
-    verdict: Verdict,
+    verdict: EvaluationVerdict,
     reason: str,
     override: str,
     decided_by: str,
     base: str,
-    guarded: Guarded | None,
+    guarded: GuardResult | None,
     guard_problem: str,
     runs: Sequence[Run],
     not_run: Sequence[str],
@@ -160,6 +160,6 @@ def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | 
         "seal_line": seal[0],
         "text_digest": record_digest("\n".join(own)),
         # Finished tasks are many, and none of them stands returned.
-        "lines": frozenset(map(one_line, own) if found.verdict is Verdict.RETURNED else ()),
+        "lines": frozenset(map(one_line, own) if found.verdict is EvaluationVerdict.RETURNED else ()),
     }
     return evaluation.model_copy(update=sealed)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from harness_cockpit.models.findings import Finding, warning
 from harness_cockpit.models.freeharness.brief import Brief
-from harness_cockpit.models.freeharness.guard import Guarded
+from harness_cockpit.models.freeharness.guard import GuardResult
 from harness_cockpit.models.freeharness.scope import additions
 from harness_cockpit.models.runs import Run
 from harness_cockpit.models.value import Value
@@ -20,7 +20,7 @@ class LastRun(Value):
     at: float
 
 
-class Checked(Value):
+class CheckedTask(Value):
     """One task, held against git."""
 
     # The `Task.claim` that was checked.
@@ -32,7 +32,7 @@ class Checked(Value):
     # The branch that holds its code, if no checkout does.
     only_on_branch: str = ""
     # None when the guard could not run, and `problem` then says why.
-    guarded: Guarded | None = None
+    guarded: GuardResult | None = None
     problem: str = ""
     findings: tuple[Finding, ...] = ()
     last_run: LastRun | None = None
@@ -42,7 +42,7 @@ class Checked(Value):
 
 @dataclass(frozen=True)
 class Evidence:
-    checked: Mapping[str, Checked] = field(default_factory=dict)
+    checked: Mapping[str, CheckedTask] = field(default_factory=dict)
     # Digests of the decisions that this cockpit's log holds.
     records: frozenset[str] = frozenset()
     # The folders in which an edit could alter a guard's result.

@@ -13,7 +13,7 @@ from harness_cockpit.models.value import Unvalidated, Value
 from harness_cockpit.models.wording import counted, digest
 
 
-class Outcome(StrEnum):
+class GuardOutcome(StrEnum):
     SCOPE = "scope"
     PEER_SCOPE = "peer-scope"
     CHANGED_UNCLAIMED = "changed-unclaimed"
@@ -21,24 +21,24 @@ class Outcome(StrEnum):
 
 
 _WORDS = {
-    Outcome.SCOPE: "out of scope",
-    Outcome.PEER_SCOPE: "claims a peer's file",
-    Outcome.CHANGED_UNCLAIMED: "changed but not claimed",
-    Outcome.CLAIMED_UNCHANGED: "claimed but not changed",
+    GuardOutcome.SCOPE: "out of scope",
+    GuardOutcome.PEER_SCOPE: "claims a peer's file",
+    GuardOutcome.CHANGED_UNCLAIMED: "changed but not claimed",
+    GuardOutcome.CLAIMED_UNCHANGED: "claimed but not changed",
 }
 
 
 # For beside a path.
 MARKS = {
-    Outcome.SCOPE: "out of scope",
-    Outcome.PEER_SCOPE: "a peer's file",
-    Outcome.CHANGED_UNCLAIMED: "unclaimed",
-    Outcome.CLAIMED_UNCHANGED: "not changed",
+    GuardOutcome.SCOPE: "out of scope",
+    GuardOutcome.PEER_SCOPE: "a peer's file",
+    GuardOutcome.CHANGED_UNCLAIMED: "unclaimed",
+    GuardOutcome.CLAIMED_UNCHANGED: "not changed",
 }
 
 
 class Failure(NamedTuple):
-    outcome: Outcome
+    outcome: GuardOutcome
     path: str
 
     def __str__(self) -> str:
@@ -61,10 +61,12 @@ def guard(
     claimed = as_spelled_in(changed, claimed)
     peers = {path for path in claimed | changed if allows(peer_scope, path)} - (set(edited) - claimed)
     found = {
-        Outcome.SCOPE: {path for path in (claimed | changed) - peers if scope is not None and not allows(scope, path)},
-        Outcome.PEER_SCOPE: claimed & peers,
-        Outcome.CHANGED_UNCLAIMED: changed - claimed - peers,
-        Outcome.CLAIMED_UNCHANGED: claimed - changed,
+        GuardOutcome.SCOPE: {
+            path for path in (claimed | changed) - peers if scope is not None and not allows(scope, path)
+        },
+        GuardOutcome.PEER_SCOPE: claimed & peers,
+        GuardOutcome.CHANGED_UNCLAIMED: changed - claimed - peers,
+        GuardOutcome.CLAIMED_UNCHANGED: claimed - changed,
     }
     return [Failure(outcome, path) for outcome, paths in found.items() for path in sorted(paths)]
 
@@ -146,7 +148,7 @@ class PeerFiles:
         return cls(digest("".join([file.facts for file in by_path.values()])), by_path) if by_path else cls()
 
 
-class Guarded(Value):
+class GuardResult(Value):
     """What the guard found for one task on the board."""
 
     # The changes that the task answers for.
@@ -233,7 +235,7 @@ def guard_on_board(
     dirt: Mapping[str, str],
     journal_roots: Sequence[str],
     authors: Authors = Authors(),  # noqa: B008 - it is immutable
-) -> Guarded:
+) -> GuardResult:
     """The guard, knowing who else works in the tree. `dirt` is what was already changed before the brief existed."""
     changes = list(changes)
     claimed = as_spelled_in({change.path for change in changes}, claimed)
@@ -260,7 +262,7 @@ def guard_on_board(
     excuses = [(change, excuse(change)) for change in changes if not is_journal(change.path)]
     charged = tuple(change for change, excused in excuses if excused is None)
     peer_scope = [pattern for sibling in siblings if sibling.concurrent for pattern in sibling.scope]
-    return Guarded(
+    return GuardResult(
         charged=charged,
         excused=tuple(excused for _, excused in excuses if excused),
         failures=tuple(guard(claimed, (change.path for change in charged), scope, peer_scope, authors.own)),

@@ -21,7 +21,7 @@ _KEYS = ("task", "status", "files_changed", "tests_run", "evidence", "partial_ou
 _RESULTS = ("pass", "fail", "unavailable")
 
 
-class Status(StrEnum):
+class HandoffStatus(StrEnum):
     COMPLETED = "completed"
     PARTIAL = "partial"
     BLOCKED = "blocked"
@@ -41,7 +41,7 @@ class Handoff(Value):
     # Of the parsed value, so that layout and line ends do not alter it.
     digest: str
     task: str = ""
-    status: Status | None = None
+    status: HandoffStatus | None = None
     files_changed: tuple[str, ...] = ()
     # False when `files_changed` is missing or faulty, so that the worker may have meant more.
     files_known: bool = True
@@ -111,7 +111,7 @@ def read_handoff(text: str, path: str, line: int = 1) -> Handoff | Finding:
         line=line,
         digest=digest(canonical),
         task=_text(block.get("task")),
-        status=next((status for status in Status if status == block.get("status")), None),
+        status=next((status for status in HandoffStatus if status == block.get("status")), None),
         files_changed=tuple(dict.fromkeys(filter(None, map(normalised, _texts(block.get("files_changed")))))),
         files_known=all(key != "files_changed" for key, _ in faults),
         tests_run=tuple(
@@ -134,7 +134,7 @@ def _faults(block: dict[str, Any]) -> Iterator[tuple[str, str]]:
     status = block.get("status")
     if "task" in block and not _text(block["task"]):
         yield "task", "task must be a string, and not empty"
-    if "status" in block and status not in list(Status):
+    if "status" in block and status not in list(HandoffStatus):
         yield "status", f"status must be completed, partial or blocked, not {json.dumps(status)}"
     for key in ("files_changed", "evidence", "concerns"):
         if key in block and not (isinstance(block[key], list) and all(map(_text, block[key]))):
@@ -143,14 +143,14 @@ def _faults(block: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "files_changed", f"files_changed must be relative to the repository and inside it: {path}"
     yield from (("tests_run", fault) for fault in _test_faults(block.get("tests_run", [])))
     for key in ("tests_run", "evidence"):
-        if status == Status.COMPLETED and block.get(key) == []:
+        if status == HandoffStatus.COMPLETED and block.get(key) == []:
             yield key, f"{key} is empty, but the status is completed"
-    for key, owner in (("partial_output", Status.PARTIAL), ("blocked_reason", Status.BLOCKED)):
+    for key, owner in (("partial_output", HandoffStatus.PARTIAL), ("blocked_reason", HandoffStatus.BLOCKED)):
         if key in block and status == owner and not _text(block[key]):
             yield key, f"{key} is required when the status is {owner}"
-        elif block.get(key) is not None and status != owner and status in list(Status):
+        elif block.get(key) is not None and status != owner and status in list(HandoffStatus):
             yield key, f"{key} must be null unless the status is {owner}"
-    if status == Status.BLOCKED and (reason := _text(block.get("blocked_reason"))) and not LABEL.match(reason):
+    if status == HandoffStatus.BLOCKED and (reason := _text(block.get("blocked_reason"))) and not LABEL.match(reason):
         yield "blocked_reason", f"blocked_reason must start with one of {', '.join(LABELS)}"
 
 
@@ -171,7 +171,7 @@ def doubts(handoff: Handoff, brief: Brief | None) -> Iterator[Finding]:
     def doubt(code: str, message: str, key: str) -> Finding:
         return warning(code, message, handoff.path, handoff.line_of(key))
 
-    results, completed = {test.result for test in handoff.tests_run}, handoff.status is Status.COMPLETED
+    results, completed = {test.result for test in handoff.tests_run}, handoff.status is HandoffStatus.COMPLETED
     if completed and "fail" in results:
         yield doubt("completed-with-failure", "completed, but a test is reported as failing", "tests_run")
     if completed and results == {"unavailable"}:

@@ -6,21 +6,27 @@ from functools import partial
 from itertools import chain
 
 from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.burn import RATE_MINUTES, Burn, Dispatch, Ledger
+from harness_cockpit.models.burn import RATE_MINUTES, AgentLedger, Burn, Dispatch
 from harness_cockpit.models.claims.work import Work
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.freeharness.attribution import attribute
-from harness_cockpit.models.freeharness.authorship import Authorship, Known, authorship_of, file_key, writings_by_file
+from harness_cockpit.models.freeharness.authorship import (
+    Authorship,
+    KnownAuthors,
+    authorship_of,
+    file_key,
+    writings_by_file,
+)
+from harness_cockpit.models.freeharness.claimed_runs import run_status, words_of
 from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker, workers
 from harness_cockpit.models.freeharness.detail import BoxRow, BriefRow, ChangeDetail, TaskDetail
-from harness_cockpit.models.freeharness.evidence import Checked, Evidence
+from harness_cockpit.models.freeharness.evidence import CheckedTask, Evidence
 from harness_cockpit.models.freeharness.handoff import doubts
-from harness_cockpit.models.freeharness.journals import Change, Journals, Task
+from harness_cockpit.models.freeharness.journals import Journals, SpecChange, Task
 from harness_cockpit.models.freeharness.readiness import waits_for
 from harness_cockpit.models.freeharness.report import UNFINISHED
 from harness_cockpit.models.freeharness.spending import silence, silence_after_return, task_burn
 from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.models.freeharness.witness import testimony, words_of
 from harness_cockpit.models.overwritten import OVERWRITTEN
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.wording import age, one_line
@@ -102,7 +108,7 @@ def _witnesses(task: Task, burn: Burn) -> list[Dispatch]:
     return [each for each in burn.dispatches if not fixing or each.ended or (each.started or 0.0) <= written]
 
 
-def _work(task: Task, checked: Checked | None, burn: Burn) -> Work:
+def _work(task: Task, checked: CheckedTask | None, burn: Burn) -> Work:
     guarded = checked.guarded if checked else None
     # With no handoff yet, a change outside its scope may be one that it is about to claim.
     strays = (each.change for each in guarded.excused if each.unexplained) if guarded and task.handoff else ()
@@ -116,7 +122,7 @@ def _work(task: Task, checked: Checked | None, burn: Burn) -> Work:
     )
 
 
-def _transcript_findings(task: Task, checked: Checked | None, burn: Burn) -> Iterator[Finding]:
+def _transcript_findings(task: Task, checked: CheckedTask | None, burn: Burn) -> Iterator[Finding]:
     if task.in_flight and burn.dispatches:
         asked, since = task.report is not None and task.report.records_ask, checked.digest_since if checked else None
         yield from conduct_findings(burn.dispatches, brief_path=task.brief.path, recorded_ask=asked, digest_since=since)
@@ -135,8 +141,8 @@ def judged_task(item: Item) -> Item:
     if not isinstance(detail, TaskDetail):
         return item
     if detail.handoff and any(agent.started_in == agent.id for agent in agents):
-        told = tuple(testimony(test, agents, item.checkout) for test in detail.handoff.tests_run)
-        detail = detail.model_copy(update={"testimony": told})
+        told = tuple(run_status(test, agents, item.checkout) for test in detail.handoff.tests_run)
+        detail = detail.model_copy(update={"run_status": told})
     findings = tuple(_answered(finding, detail) for finding in item.findings)
     return item.model_copy(update={"detail": detail, "findings": findings})
 
@@ -206,7 +212,9 @@ def _task_item(
         authorship=authorship,
         members=task.members,
         task_list_path=task.task_list_path,
-        testimony=None if burn.checking else tuple(testimony(test, _witnesses(task, burn), checkout) for test in tests),
+        run_status=None
+        if burn.checking
+        else tuple(run_status(test, _witnesses(task, burn), checkout) for test in tests),
         waits_for=waits,
         dispatch_name=task.dispatch_name,
     )
@@ -236,7 +244,9 @@ def _task_item(
     )
 
 
-def _change_item(change: Change, journals: Journals, waits: Mapping[str, tuple[str, ...] | None], root: str) -> Item:
+def _change_item(
+    change: SpecChange, journals: Journals, waits: Mapping[str, tuple[str, ...] | None], root: str
+) -> Item:
     task_list, by_box = change.task_list, {box: task for task in change.tasks for box in task.boxes}
     rows = tuple(
         BoxRow(box=box, task=Key(root, HARNESS, TASK, task.id), state=task.state, waits_for=waits[task.id])
@@ -288,7 +298,13 @@ class _Drawing:
     """One board's items. Finished work far outnumbers the rest, so its items are made once and kept."""
 
     def __init__(
-        self, journals: Journals, evidence: Evidence | None, ledger: Ledger | None, root: str, now: float, known: Known
+        self,
+        journals: Journals,
+        evidence: Evidence | None,
+        ledger: AgentLedger | None,
+        root: str,
+        now: float,
+        known: KnownAuthors,
     ) -> None:
         self._known = known
         self._writings = writings_by_file((*ledger.dispatches, *ledger.sessions)) if ledger else {}
@@ -306,14 +322,14 @@ class _Drawing:
         burning = any(self._now - (each.last_active or 0) < 60 * (RATE_MINUTES + 1) for each in dispatches)
         return (dispatches, burning and self._now // 60, self._ledger is None)
 
-    def items(self, change: Change) -> list[Item]:
+    def items(self, change: SpecChange) -> list[Item]:
         if change.in_flight:
             return self._items(change)
         dispatches = self._by_change.get(change.tasks[0].change, ()) if change.tasks else ()
         inputs = (self._inputs(dispatches), self._known, sum(map(len, self._writings.values())))
         return change.drawn.of(inputs, partial(self._items, change))
 
-    def _items(self, change: Change) -> list[Item]:
+    def _items(self, change: SpecChange) -> list[Item]:
         waits = {task.id: waits_for(task, change, self._journals, self._started) for task in change.tasks}
         parent = _change_item(change, self._journals, waits, self._root)
         items = [parent]
@@ -343,6 +359,11 @@ class _Drawing:
 
 
 def board_items(
-    journals: Journals, evidence: Evidence | None, ledger: Ledger | None, root: str, now: float, known: Known
+    journals: Journals,
+    evidence: Evidence | None,
+    ledger: AgentLedger | None,
+    root: str,
+    now: float,
+    known: KnownAuthors,
 ) -> Iterator[Item]:
     return chain.from_iterable(map(_Drawing(journals, evidence, ledger, root, now, known).items, journals.changes))

@@ -14,7 +14,7 @@ from harness_cockpit.models.freeharness.handoff import Handoff
 from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.report import Report
 from harness_cockpit.models.freeharness.scope import Neighbours, shared_path
-from harness_cockpit.models.freeharness.standing import Standing, State, standing_of
+from harness_cockpit.models.freeharness.standing import State, TaskStanding, standing_of
 from harness_cockpit.models.memo import Memo
 from harness_cockpit.models.tasklist import Box, TaskList
 
@@ -71,7 +71,7 @@ class Task:
         return self.report.handoff if self.report else None
 
     @cached_property
-    def standing(self) -> Standing:
+    def standing(self) -> TaskStanding:
         return standing_of(self.report)
 
     @property
@@ -97,7 +97,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Change:
+class SpecChange:
     """An OpenSpec change. Its id is its folder's name, which has a date in front once it is archived."""
 
     id: str
@@ -135,7 +135,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Journals:
-    changes: tuple[Change, ...]
+    changes: tuple[SpecChange, ...]
 
     @cached_property
     def tasks(self) -> tuple[Task, ...]:

@@ -3,12 +3,14 @@
 from collections.abc import Collection
 
 from harness_cockpit.models.findings import errors
-from harness_cockpit.models.freeharness.journals import Change, Journals, Task
+from harness_cockpit.models.freeharness.journals import Journals, SpecChange, Task
 from harness_cockpit.models.freeharness.scope import shared_path
 from harness_cockpit.models.freeharness.standing import State
 
 
-def waits_for(task: Task, change: Change, journals: Journals, dispatched: Collection[str]) -> tuple[str, ...] | None:
+def waits_for(
+    task: Task, change: SpecChange, journals: Journals, dispatched: Collection[str]
+) -> tuple[str, ...] | None:
     """What stands in the way of dispatching a task: nothing, if it is ready. None once it has been dispatched."""
     if task.state is not State.BRIEFED or not task.in_flight or task.report_file.exists or task.id in dispatched:
         return None

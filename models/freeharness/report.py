@@ -11,7 +11,7 @@ from harness_cockpit.models.freeharness.conduct import records_ask
 from harness_cockpit.models.freeharness.evaluation import Evaluation, read_evaluation
 from harness_cockpit.models.freeharness.handoff import Handoff, read_handoff
 from harness_cockpit.models.freeharness.ruling import missing_parts, read_ruling
-from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
 from harness_cockpit.models.markdown import Heading, Line, Markdown, plain
 from harness_cockpit.models.review_lines import (
     names_a_severity,
@@ -139,7 +139,7 @@ class _EventReader:
                 self._round = 0 if self.events and isinstance(self.events[-1], Ruling) else self._round
                 self.events.append(evaluation)
                 # A reviewer's findings may follow an acceptance with no heading of their own.
-                start, hears_reviewer = evaluation.seal_line or start, evaluation.verdict is Verdict.ACCEPTED
+                start, hears_reviewer = evaluation.seal_line or start, evaluation.verdict is EvaluationVerdict.ACCEPTED
         elif part.kind is _Kind.RULING:
             self._read_ruling(heading, end)
         elif part.kind is _Kind.FIX:

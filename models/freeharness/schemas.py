@@ -4,7 +4,7 @@ import re
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.scopes import escapes, normalised
-from harness_cockpit.models.yaml_data import BadYaml, read_yaml, text_of
+from harness_cockpit.models.yaml_data import BadData, read_yaml, text_of
 
 TASK_FILE = "tasks.md"
 # For a schema that cannot be read. A box too many is seen, and one too few looks like finished work.
@@ -22,7 +22,7 @@ def tracked_files(document: Document) -> str:
     """The pattern, within a change's folder, of the files whose boxes count under a `schema.yaml`."""
     try:
         schema = read_yaml(document.text).data
-    except BadYaml:
+    except BadData:
         return EVERY_TASK_FILE
     if not isinstance(schema, dict):
         return EVERY_TASK_FILE

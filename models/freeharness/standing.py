@@ -4,9 +4,9 @@ from bisect import bisect_left, bisect_right
 from enum import StrEnum
 
 from harness_cockpit.models.freeharness.evaluation import UNKNOWN, Evaluation
-from harness_cockpit.models.freeharness.handoff import Handoff, Status
+from harness_cockpit.models.freeharness.handoff import Handoff, HandoffStatus
 from harness_cockpit.models.freeharness.report import Event, Fix, Report, Reviewed
-from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
 from harness_cockpit.models.rounds import Review, Round, Ruling
 from harness_cockpit.models.value import Value
 
@@ -25,7 +25,7 @@ class State(StrEnum):
     UNREADABLE = "unreadable"
 
 
-class Standing(Value):
+class TaskStanding(Value):
     state: State = State.BRIEFED
     evaluation: Evaluation | None = None
     review: Review = Review()
@@ -34,7 +34,7 @@ class Standing(Value):
 
     @property
     def accepted(self) -> bool:
-        return self.evaluation is not None and self.evaluation.verdict is Verdict.ACCEPTED
+        return self.evaluation is not None and self.evaluation.verdict is EvaluationVerdict.ACCEPTED
 
     @property
     def may_be_ticked(self) -> bool:
@@ -53,7 +53,10 @@ class Standing(Value):
 def _as_handed_off(handoff: Handoff | None) -> State:
     if handoff is None:
         return State.UNREADABLE
-    stopped: dict[Status | None, State] = {Status.PARTIAL: State.PARTIAL, Status.BLOCKED: State.BLOCKED}
+    stopped: dict[HandoffStatus | None, State] = {
+        HandoffStatus.PARTIAL: State.PARTIAL,
+        HandoffStatus.BLOCKED: State.BLOCKED,
+    }
     return stopped.get(handoff.status, State.HANDED_OFF)
 
 
@@ -63,14 +66,14 @@ def _state_of(review: Review) -> State:
     return State.APPROVED if review.held and review.open == 0 else State.IN_REVIEW
 
 
-def _after(before: Standing, event: Event, handed_off: State) -> Standing:
+def _after(before: TaskStanding, event: Event, handed_off: State) -> TaskStanding:
     review = before.review
     match event:
         case Evaluation():
             # An evaluation after a ruling starts the rounds again. A clean round before any was no review of it.
             review = Review() if review.ruling or (before.evaluation is None and review.open == 0) else review
-            state = State.RETURNED if event.verdict is Verdict.RETURNED else _state_of(review)
-            return Standing(state=state, evaluation=event, review=review)
+            state = State.RETURNED if event.verdict is EvaluationVerdict.RETURNED else _state_of(review)
+            return TaskStanding(state=state, evaluation=event, review=review)
         case Fix():
             under_review = (before.accepted or (review.rounds and not before.evaluation)) and not review.ruling
             if not under_review or handed_off in (State.PARTIAL, State.BLOCKED):
@@ -89,8 +92,8 @@ def _after(before: Standing, event: Event, handed_off: State) -> Standing:
             review = review.model_copy(update={"rounds": rounds, "open": rounds[-1].open, "held": True, "ruling": None})
         case Ruling():
             review = review.model_copy(update={"ruling": event})
-            return Standing(state=State.RULED, evaluation=before.evaluation, review=review)
-    return Standing(state=_state_of(review), evaluation=before.evaluation, review=review)
+            return TaskStanding(state=State.RULED, evaluation=before.evaluation, review=review)
+    return TaskStanding(state=_state_of(review), evaluation=before.evaluation, review=review)
 
 
 def _with_findings(review: Review, event: Reviewed, accepted: bool) -> Review:
@@ -105,11 +108,11 @@ def _with_findings(review: Review, event: Reviewed, accepted: bool) -> Review:
     return review.model_copy(update={"findings": findings, "open": still_open, "held": True})
 
 
-def standing_of(report: Report | None) -> Standing:
+def standing_of(report: Report | None) -> TaskStanding:
     if report is None:
-        return Standing()
+        return TaskStanding()
     handed_off = _as_handed_off(report.handoff)
-    standing, fixing = Standing(state=handed_off), False
+    standing, fixing = TaskStanding(state=handed_off), False
     for event in report.events:
         standing = _after(standing, event, handed_off)
         fixing = (fixing and not isinstance(event, Evaluation)) or standing.review.open != 0 or isinstance(event, Fix)

@@ -1,19 +1,19 @@
 """A task as a case of the workers' track record."""
 
 from harness_cockpit.models.freeharness.evaluation import GUARD_FAILED, Evaluation
-from harness_cockpit.models.freeharness.handoff import Status
+from harness_cockpit.models.freeharness.handoff import HandoffStatus
 from harness_cockpit.models.freeharness.report import Report
-from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
 from harness_cockpit.models.rounds import Review
 
 
 def survived(judged: Report, record: str) -> bool | None:
     """`judged` is the review file just after the lead's evaluation, whose text is `record`."""
     evaluation = next((event for event in reversed(judged.events) if isinstance(event, Evaluation)), None)
-    if evaluation is None or judged.handoff is None or judged.handoff.status is not Status.COMPLETED:
+    if evaluation is None or judged.handoff is None or judged.handoff.status is not HandoffStatus.COMPLETED:
         return None
     failed = GUARD_FAILED in record.split("\n") or not all(run.passed for run in evaluation.runs)
-    if failed or evaluation.verdict is Verdict.RETURNED:
+    if failed or evaluation.verdict is EvaluationVerdict.RETURNED:
         return False
     # With nothing failed, an override stands for a check that could not run.
     return None if evaluation.override else True

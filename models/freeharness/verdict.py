@@ -8,13 +8,13 @@ from typing import NamedTuple
 from harness_cockpit.models.markdown import Heading, Line, fields, plain
 
 
-class Verdict(StrEnum):
+class EvaluationVerdict(StrEnum):
     ACCEPTED = "accepted for review"
     RETURNED = "returned"
 
 
-class Said(NamedTuple):
-    verdict: Verdict
+class StatedVerdict(NamedTuple):
+    verdict: EvaluationVerdict
     reason: str
 
 
@@ -28,7 +28,7 @@ _ENDS_THE_VERDICT = re.compile(r"\s*(?:[^\w\s]|$|to the\b|because\b)")
 _ALIASES = ("decision", "outcome", "result", "status")
 
 
-def verdict_in(text: str, *, alone: bool = False) -> Said | None:
+def verdict_in(text: str, *, alone: bool = False) -> StatedVerdict | None:
     """The verdict that a text starts with. `alone` is for text with no `Verdict:` before it."""
     match = _VERDICT.match(text[:1000])
     if not match or _OTHER_CHOICE.match(text[:1000], match.end()) or "[ ]" in match[0]:
@@ -36,16 +36,18 @@ def verdict_in(text: str, *, alone: bool = False) -> Said | None:
     rest = text[match.end() :]
     if alone and "for review" not in match[0].lower() and not _ENDS_THE_VERDICT.match(rest):
         return None
-    return Said(Verdict.RETURNED if match["no"] else Verdict.ACCEPTED, rest.strip(" .,:;—–-"))
+    return StatedVerdict(
+        EvaluationVerdict.RETURNED if match["no"] else EvaluationVerdict.ACCEPTED, rest.strip(" .,:;—–-")
+    )
 
 
-def find_verdict(heading: Heading, lines: Sequence[Line]) -> Said | None:
+def find_verdict(heading: Heading, lines: Sequence[Line]) -> StatedVerdict | None:
     """The plainest kind of statement decides. If those of that kind disagree, there is no verdict."""
     unquoted = (line for line in lines if not line.text.lstrip().startswith(">"))
     texts = [re.sub(r"^\[[xX]\] ", "", line.words) for line in unquoted]
     labelled = (re.search(r"(?i)\bverdict\b(?: is)?(.*)", text) for text in texts)
     sentences = (part for text in texts for part in re.split(r"[.;] ", text)[1:] if "for review" in part)
-    kinds: tuple[Iterable[Said | None], ...] = (
+    kinds: tuple[Iterable[StatedVerdict | None], ...] = (
         (verdict_in(match[1]) for match in labelled if match),
         (verdict_in(plain(found.value)) for found in fields(lines) if found.key in _ALIASES),
         (verdict_in(text, alone=True) for text in texts),

@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from harness_cockpit.models.board import Item, Key, Urgency
 from harness_cockpit.models.burn import Burn
-from harness_cockpit.models.history.sighting import Sighting
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.history.item_state import ItemState
+from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import clean_json, instant
 
 
-class Kind(StrEnum):
+class EventKind(StrEnum):
     """In the order of a summary."""
 
     CAPPED = "hit-cap"
@@ -30,14 +30,14 @@ class Kind(StrEnum):
 
     @property
     def needs_you(self) -> bool:
-        return self in list(Kind)[: list(Kind).index(Kind.FINISHED)]
+        return self in list(EventKind)[: list(EventKind).index(EventKind.FINISHED)]
 
     @property
     def words(self) -> str:
-        return "hit a cap" if self is Kind.CAPPED else self.replace("-", " ")
+        return "hit a cap" if self is EventKind.CAPPED else self.replace("-", " ")
 
 
-class Basis(StrEnum):
+class TimeSource(StrEnum):
     """How an event's time is known."""
 
     SEEN = "seen"
@@ -51,41 +51,41 @@ class Basis(StrEnum):
 class Event(Value):
     key: Key
     title: str
-    kind: Kind
+    kind: EventKind
     text: str
     # When a cockpit first knew of it.
     noticed: float
     at: float | None
-    basis: Basis
+    basis: TimeSource
     # For one that nobody saw happen: when the last cockpit before it stopped watching.
     gap_from: float | None = None
     id: int = 0
 
     @classmethod
     def of_action(cls, entry: LogEntry) -> "Event":
-        text = f"{entry.signature}: {entry.summary}" + f" ({entry.outcome})" * (entry.outcome is not Outcome.DONE)
+        text = f"{entry.signature}: {entry.summary}" + f" ({entry.outcome})" * (entry.outcome is not ActionOutcome.DONE)
         return cls(
             key=entry.key,
             title="",
-            kind=Kind.ACTION,
+            kind=EventKind.ACTION,
             text=text,
             noticed=entry.at,
             at=entry.at,
-            basis=Basis.SEEN,
+            basis=TimeSource.SEEN,
             id=entry.id,
         )
 
     @property
     def order(self) -> tuple[float, bool, int]:
         """One with no time stands at the end of its gap."""
-        return (self.at or self.noticed, self.kind is not Kind.ACTION, self.id)
+        return (self.at or self.noticed, self.kind is not EventKind.ACTION, self.id)
 
     @property
     def words(self) -> str:
         """For a row that names the item. Neither its id nor the kind is said twice."""
-        text = self.text.replace(f": {self.key.id}: ", ": ", 1) if self.kind is Kind.ACTION else self.text
+        text = self.text.replace(f": {self.key.id}: ", ": ", 1) if self.kind is EventKind.ACTION else self.text
         said = text.startswith(self.kind.words) or text.partition(":")[0].split()[1:] == [self.kind.words]
-        return text if said and self.kind is not Kind.ACTION else f"{self.kind.words}: {text}"
+        return text if said and self.kind is not EventKind.ACTION else f"{self.kind.words}: {text}"
 
     def public(self) -> dict[str, object]:
         told: dict[str, object] = {
@@ -102,45 +102,48 @@ class Event(Value):
 
 
 _ASKS = {
-    Urgency.RULING: Kind.CAPPED,
-    Urgency.BLOCKED: Kind.BLOCKED,
-    Urgency.EVALUATION: Kind.WAITING,
-    Urgency.CLOSING: Kind.WAITING,
+    Urgency.RULING: EventKind.CAPPED,
+    Urgency.BLOCKED: EventKind.BLOCKED,
+    Urgency.EVALUATION: EventKind.WAITING,
+    Urgency.CLOSING: EventKind.WAITING,
 }
-_NOTHING = Sighting.model_construct(title="", state="")
+_NOTHING = ItemState.model_construct(title="", state="")
 
 
-def _turns(before: Sighting, after: Sighting) -> Iterator[tuple[Kind, str]]:
+def _turns(before: ItemState, after: ItemState) -> Iterator[tuple[EventKind, str]]:
     if before.snoozed and not after.snoozed:  # what was put off is news again
         before = before.model_copy(update={"need": None, "failure": "", "over": False, "stalled": False})
     need = after.need
     if need and need.urgency in _ASKS and need.gist != (before.need and before.need.gist):
         yield _ASKS[need.urgency], need.reason
     if after.failure and after.failure != before.failure:
-        yield Kind.FAILED, after.failure
+        yield EventKind.FAILED, after.failure
     if after.over and not before.over and not after.finished:
-        yield Kind.OVER_BUDGET, need.reason if need and need.urgency is Urgency.OVER_CEILING else "over its ceiling"
+        yield (
+            EventKind.OVER_BUDGET,
+            need.reason if need and need.urgency is Urgency.OVER_CEILING else "over its ceiling",
+        )
     if need and after.stalled and not before.stalled:
-        yield Kind.STALLED, need.reason
+        yield EventKind.STALLED, need.reason
     if after.finished and not (before.finished or after.idle):
-        yield Kind.FINISHED, after.position
+        yield EventKind.FINISHED, after.position
 
 
-def changes(before: Sighting | None, after: Sighting | None) -> list[tuple[Kind, str]]:
+def changes(before: ItemState | None, after: ItemState | None) -> list[tuple[EventKind, str]]:
     """A reason is told once, however its wording ages."""
     if after is None:
         return (
-            [(Kind.GONE, f"its files are gone; it was {before.position}")]
+            [(EventKind.GONE, f"its files are gone; it was {before.position}")]
             if before and not (before.finished or before.idle)
             else []
         )
     if turns := list(_turns(before or _NOTHING, after)):
         return turns
     if before is None:
-        return [] if after.idle else [(Kind.APPEARED, after.position)]
+        return [] if after.idle else [(EventKind.APPEARED, after.position)]
     if before.position != after.position:
-        return [(Kind.CHANGED, before.way_to(after))]
-    return [(Kind.SETTLED, f"no longer: {before.need.reason}")] if before.need and not after.need else []
+        return [(EventKind.CHANGED, before.way_to(after))]
+    return [(EventKind.SETTLED, f"no longer: {before.need.reason}")] if before.need and not after.need else []
 
 
 def _went_over(burn: Burn) -> float | None:
@@ -155,15 +158,15 @@ def _went_over(burn: Burn) -> float | None:
 
 
 def time_in_gap(
-    kind: Kind, item: Item | None, moved: bool, acted: float, since: float, now: float
-) -> tuple[float | None, Basis]:
+    kind: EventKind, item: Item | None, moved: bool, acted: float, since: float, now: float
+) -> tuple[float | None, TimeSource]:
     """Only a file or a transcript can date what nobody saw. `moved` says that its journals changed its position.
 
     `acted` is when the cockpit last wrote for the item, perhaps by removing a file, which leaves no time.
     """
-    if item and item.burn and kind is Kind.OVER_BUDGET:
-        at, basis = _went_over(item.burn), Basis.TRANSCRIPT
+    if item and item.burn and kind is EventKind.OVER_BUDGET:
+        at, basis = _went_over(item.burn), TimeSource.TRANSCRIPT
     else:
         written = max(item.updated or 0.0, acted) if item and moved else None
-        at, basis = None if kind is Kind.STALLED else written, Basis.FILE
-    return (at, basis) if at and since <= at <= now + 1 else (None, Basis.UNKNOWN)
+        at, basis = None if kind is EventKind.STALLED else written, TimeSource.FILE
+    return (at, basis) if at and since <= at <= now + 1 else (None, TimeSource.UNKNOWN)

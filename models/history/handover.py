@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from harness_cockpit.models.board import Board, Key
-from harness_cockpit.models.history.summary import Gap, Summary, time_words, timeline
+from harness_cockpit.models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
 from harness_cockpit.models.wording import clock_time, one_line, tokens
 
 
@@ -13,7 +13,7 @@ def _text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|]", r"\\\g<0>", one_line(text))
 
 
-def handover(summary: Summary, board: Board, now: float) -> Iterator[str]:
+def handover(summary: HistorySummary, board: Board, now: float) -> Iterator[str]:
     def name(key: Key) -> str:
         return f"**{_text(board.name_of(key))}**"
 
@@ -27,7 +27,7 @@ def handover(summary: Summary, board: Board, now: float) -> Iterator[str]:
             yield f"- {name(event.key)}: {_text(event.text)} ({time_words(event, now)}{burned})"
     yield from ("", "## Timeline", "") if summary.events else ()
     for each in timeline(summary.events):
-        if isinstance(each, Gap):
+        if isinstance(each, UnwatchedGap):
             yield f"- *Gap: {each.words(now)}*"
         else:
             yield f"- {time_words(each, now)}: {name(each.key)} {_text(each.words)}"

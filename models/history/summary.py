@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from harness_cockpit.models.board import Board, Key
-from harness_cockpit.models.history.events import Basis, Event, Kind
+from harness_cockpit.models.history.events import Event, EventKind, TimeSource
 from harness_cockpit.models.wording import age, clock_time, tokens
 
 # A shorter pause, such as that between two calls of `status`, is not worth a line.
 _SHORTEST_GAP = 120
-_TOLD = [kind for kind in Kind if kind.needs_you or kind is Kind.FINISHED]
+_TOLD = [kind for kind in EventKind if kind.needs_you or kind is EventKind.FINISHED]
 
 
-class Gap(NamedTuple):
+class UnwatchedGap(NamedTuple):
     start: float
     end: float
 
@@ -26,10 +26,10 @@ def time_words(event: Event, now: float) -> str:
     """A time that was worked out afterwards says that it had happened by then."""
     if event.at is None:
         return "time unknown"
-    return "by " * (event.basis in (Basis.FILE, Basis.COMMIT)) + clock_time(event.at, now)
+    return "by " * (event.basis in (TimeSource.FILE, TimeSource.COMMIT)) + clock_time(event.at, now)
 
 
-def timeline(events: Iterable[Event]) -> Iterator[Event | Gap]:
+def timeline(events: Iterable[Event]) -> Iterator[Event | UnwatchedGap]:
     """Oldest first, with each gap before the first event in it."""
     told: set[tuple[int, int]] = set()
     for event in sorted(events, key=lambda event: event.order):
@@ -38,11 +38,11 @@ def timeline(events: Iterable[Event]) -> Iterator[Event | Gap]:
             minutes = (int(event.gap_from // _SHORTEST_GAP), int(event.noticed // _SHORTEST_GAP))
             if minutes not in told:
                 told.add(minutes)
-                yield Gap(event.gap_from, event.noticed)
+                yield UnwatchedGap(event.gap_from, event.noticed)
         yield event
 
 
-class Summary(NamedTuple):
+class HistorySummary(NamedTuple):
     since: float
     # No cockpit had shown these repositories before.
     first_look: bool
@@ -52,7 +52,7 @@ class Summary(NamedTuple):
     burned_by: dict[Key, int]
 
     @classmethod
-    def of(cls, events: Sequence[Event], board: Board, since: float, *, first_look: bool = False) -> "Summary":
+    def of(cls, events: Sequence[Event], board: Board, since: float, *, first_look: bool = False) -> "HistorySummary":
         def spent(series: Iterable[tuple[int, int]]) -> int:
             return sum(amount for minute, amount in series if minute >= since // 60)
 
@@ -67,21 +67,21 @@ class Summary(NamedTuple):
         burned = rest + sum(own.values()) if spendings else None
         return cls(since, first_look, events, burned, {key: amount for key, amount in own.items() if amount})
 
-    def brought_up_to(self, every: Iterable[Event], board: Board) -> "Summary":
+    def brought_up_to(self, every: Iterable[Event], board: Board) -> "HistorySummary":
         """With what has been recorded, or done, since it was made."""
         told = {event.id for event in self.events}
-        events = [e for e in every if e.noticed > self.since or (e.id in told and e.kind is not Kind.ACTION)]
+        events = [e for e in every if e.noticed > self.since or (e.id in told and e.kind is not EventKind.ACTION)]
         return self.of(events, board, self.since, first_look=self.first_look)
 
     @property
-    def by_kind(self) -> dict[Kind, list[Event]]:
+    def by_kind(self) -> dict[EventKind, list[Event]]:
         """The last event of each item under each heading. An item with no such event has merely moved."""
-        latest: dict[Kind, dict[Key, Event]] = defaultdict(dict)
+        latest: dict[EventKind, dict[Key, Event]] = defaultdict(dict)
         told = {event.key for event in self.events if event.kind in _TOLD}
         for event in sorted(self.events, key=lambda event: event.order):
-            if event.kind in _TOLD or (event.key not in told and event.kind is not Kind.ACTION):
-                latest[event.kind if event.kind in _TOLD else Kind.CHANGED][event.key] = event
-        return {kind: list(latest[kind].values()) for kind in Kind if kind in latest}
+            if event.kind in _TOLD or (event.key not in told and event.kind is not EventKind.ACTION):
+                latest[event.kind if event.kind in _TOLD else EventKind.CHANGED][event.key] = event
+        return {kind: list(latest[kind].values()) for kind in EventKind if kind in latest}
 
     def title(self, now: float) -> str:
         ago = age(now - self.since)

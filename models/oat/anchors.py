@@ -9,7 +9,7 @@ from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.findings import Finding, error, errors, warning
 from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.markers import Sha, digits_of
-from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus
 
 FINAL = "final"
 _ID = r"p(?:-?rev)?[0-9]+"
@@ -34,7 +34,7 @@ class _Anchor(NamedTuple):
 def phases_named(scope: str, phases: Sequence[Phase]) -> list[Phase] | None:
     """`pNN`, a run `pNN-pMM` in document order, or `final`. None if it names no such thing."""
     if scope.lower() == FINAL:
-        return [phase for phase in phases if phase.standing in (Standing.ACCEPTED, Standing.DONE)]
+        return [phase for phase in phases if phase.standing in (ProgressStatus.ACCEPTED, ProgressStatus.DONE)]
     match, ids = _SCOPE.fullmatch(scope), [phase.id for phase in phases]
     ends = [phase_of(match[1]), phase_of(match[2] or match[1])] if match else []
     if not ends or any(end not in ids for end in ends):
@@ -48,7 +48,7 @@ def phases_in_scope(scope: str, phases: Sequence[Phase]) -> list[Phase]:
     if named is None:
         order = ", ".join(phase.id for phase in phases) or "none"
         raise BadInput(f"{scope} is not a phase, a run of phases in document order, or final; the phases are {order}")
-    if not (kept := [phase for phase in named if phase.standing is not Standing.EXTRACTED]):
+    if not (kept := [phase for phase in named if phase.standing is not ProgressStatus.EXTRACTED]):
         raise Refused("empty-scope", f"{scope} holds no phase to review: none is accepted, or all are extracted")
     return kept
 
@@ -87,7 +87,7 @@ def contradictions(
         for other in based[1:]:
             if other.commit != based[0].commit:
                 yield error("anchor-group-base", f"{other} is not its group's fork base, {based[0]}", path, other.line)
-        merged = [heads[phase.id] for phase in unit if as_one_range or phase.standing is Standing.ACCEPTED]
+        merged = [heads[phase.id] for phase in unit if as_one_range or phase.standing is ProgressStatus.ACCEPTED]
         for earlier, later in pairwise(merged):
             yield from in_order("anchor-group-order", earlier, later)
         for previous in before if based else ():

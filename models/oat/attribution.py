@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.burn import Burn, Dispatch, Part, burn_of, lineages
+from harness_cockpit.models.burn import Burn, BurnPart, Dispatch, burn_of, lineages
 from harness_cockpit.models.oat.project import Project
 
 _UNIT = re.compile(r"(?<![A-Za-z0-9])(p(?:-?rev)?\d+)(?:[-_](t\d+))?(?![A-Za-z0-9])")
@@ -48,13 +48,13 @@ def _work_of(title: str, prompt: str, projects: tuple[_Known, ...]) -> tuple[int
 
 def project_burns(dispatches: Sequence[Dispatch], projects: Sequence[Project], now: float) -> list[Burn | None]:
     """One for each project, None where no dispatch is its own. OAT sets no ceiling."""
-    own: list[list[tuple[Dispatch, Part]]] = [[] for _ in projects]
+    own: list[list[tuple[Dispatch, BurnPart]]] = [[] for _ in projects]
     known = tuple(_Known(p.home.folder, p.home.slug, frozenset(e.id for e in p.phases), p.finished) for p in projects)
     for line in lineages(dispatches) if projects else ():
         if work := next(
             filter(None, (_work_of(f"{d.name or ''} {d.description}", d.prompt, known) for d in line)), None
         ):
-            own[work[0]].append((line[-1], Part(label=work[1])))
+            own[work[0]].append((line[-1], BurnPart(label=work[1])))
     return [
         burn_of((dispatch for dispatch, _ in pairs), None, now, parts={d.id: part for d, part in pairs})
         if pairs

@@ -9,7 +9,7 @@ from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.oat.anchors import FINAL
 from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import PASSED, PENDING, Review
+from harness_cockpit.models.oat.reviews import PASSED, PENDING, ReviewRow
 from harness_cockpit.models.oat.scopes import PLAN
 from harness_cockpit.models.roles import is_implementer
 from harness_cockpit.models.self_approval import is_self_approved, works_alone, writings_to
@@ -18,7 +18,7 @@ from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED, WHOL
 _PASSES = re.compile(r"\b(?:pass|approv|lgtm)")
 
 
-def _what_they_wrote(review: Review, project: Project, makers: Collection[str], agents: Sequence[Dispatch]) -> str:
+def _what_they_wrote(review: ReviewRow, project: Project, makers: Collection[str], agents: Sequence[Dispatch]) -> str:
     sign = f" {words_in(review.scope)} code {PASSED} "
     times = sum((each.scope, each.type, each.status) == (review.scope, "code", PASSED) for each in project.reviews)
     rows = writings_to(project.home.path(PLAN), agents)

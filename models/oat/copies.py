@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.models.oat.markers import Status
-from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.markers import MarkerStatus
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus
 from harness_cockpit.models.value import Value
 
 
@@ -15,15 +15,15 @@ class Copy(Value):
     phase: Phase
 
     @property
-    def standing(self) -> Standing:
-        return Standing.ACTIVE if self.phase.standing.settled else self.phase.standing
+    def standing(self) -> ProgressStatus:
+        return ProgressStatus.ACTIVE if self.phase.standing.settled else self.phase.standing
 
 
 def _how_far(phase: Phase) -> tuple[int, ...]:
     status = phase.entry.status if phase.entry else None
-    records = sum(task.status not in (None, Status.PENDING) for task in phase.tasks)
-    ended = status in (Status.COMPLETED, Status.FAILED)
-    return (ended, phase.tasks_done.done, records, len(phase.anchors), status is Status.IN_PROGRESS)
+    records = sum(task.status not in (None, MarkerStatus.PENDING) for task in phase.tasks)
+    ended = status in (MarkerStatus.COMPLETED, MarkerStatus.FAILED)
+    return (ended, phase.tasks_done.done, records, len(phase.anchors), status is MarkerStatus.IN_PROGRESS)
 
 
 def copies_ahead(phases: Sequence[Phase], copies: Mapping[tuple[str, str], Sequence[Phase]]) -> dict[str, Copy]:

@@ -11,14 +11,14 @@ from harness_cockpit.models.oat.ladder import (
 from harness_cockpit.models.oat.markers import Sha
 from harness_cockpit.models.oat.progress import Phase
 from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import Review
+from harness_cockpit.models.oat.reviews import ReviewRow
 
 
 class ProjectDetail(Detail):
     project: Project
     evidence: Evidence
     # The reviews that were received and are not superseded.
-    awaiting: tuple[Review, ...]
+    awaiting: tuple[ReviewRow, ...]
     # Empty unless it is a brief or a goal.
     ladder: tuple[Rung, ...] = ()
     # The phases with a passed review that their own implementer wrote.

@@ -7,9 +7,9 @@ from harness_cockpit.models.board import Progress
 from harness_cockpit.models.findings import Finding, info, warning
 from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.journal import ProjectJournal
-from harness_cockpit.models.oat.markers import Status
+from harness_cockpit.models.oat.markers import MarkerStatus
 from harness_cockpit.models.oat.plan import ProjectPlan
-from harness_cockpit.models.oat.progress import Phase, Standing, is_strictly_done, progress_of
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus, is_strictly_done, progress_of
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, STATE, Home
 from harness_cockpit.models.oat.state import Mode, State
 from harness_cockpit.models.wording import listed
@@ -28,7 +28,11 @@ def _brief_misses(plan: ProjectPlan, phases: Sequence[Phase]) -> Iterator[Miss]:
             yield PLAN, planned.provisional.line, "it must be exactly `**Provisional:** yes`"
     for entry in (phase.entry for phase in phases if phase.entry):
         yield from ((JOURNAL, heading.line, _PHASE_HEADING) for heading in entry.loose_headings)
-        if entry.marker and not entry.marker.exact and entry.status is not (entry.strict_status or Status.PENDING):
+        if (
+            entry.marker
+            and not entry.marker.exact
+            and entry.status is not (entry.strict_status or MarkerStatus.PENDING)
+        ):
             yield JOURNAL, entry.marker.line, f"it must be exactly `**Status:** {entry.status}`"
 
 
@@ -73,10 +77,20 @@ def brief_findings(home: Home, journal: ProjectJournal, phases: Sequence[Phase])
         if entry and (unknown := entry.unknown_status):
             message = f"`{unknown.value}` is no phase status, so {phase.id} reads as pending"
             findings.append(warning("status-unknown", message, path, unknown.line))
-        elif entry and entry.marker and entry.status is Status.EXTRACTED and phase.standing is not Standing.EXTRACTED:
+        elif (
+            entry
+            and entry.marker
+            and entry.status is MarkerStatus.EXTRACTED
+            and phase.standing is not ProgressStatus.EXTRACTED
+        ):
             message = f"{phase.id} still counts: extraction needs a goal project and an `**Extracted to:**` line"
             findings.append(warning("status-ignored", message, path, entry.marker.line))
-        elif entry and entry.marker and entry.status is Status.COMPLETED and phase.standing is Standing.PROVISIONAL:
+        elif (
+            entry
+            and entry.marker
+            and entry.status is MarkerStatus.COMPLETED
+            and phase.standing is ProgressStatus.PROVISIONAL
+        ):
             message = f"{phase.id} is marked completed, but cannot count while the brief calls it provisional"
             findings.append(warning("status-ignored", message, path, entry.marker.line))
     for task in (record.heading for record in journal.records if record.under != record.heading.phase):
@@ -102,7 +116,11 @@ def task_findings(home: Home, plan: ProjectPlan, phases: Sequence[Phase]) -> lis
 
 
 def _counted(phase: Phase, mode: Mode) -> Progress:
-    return Progress(done=int(phase.standing is Standing.ACCEPTED), total=1) if mode.counts_phases else phase.tasks_done
+    return (
+        Progress(done=int(phase.standing is ProgressStatus.ACCEPTED), total=1)
+        if mode.counts_phases
+        else phase.tasks_done
+    )
 
 
 def tally_finding(home: Home, state: State, journal: ProjectJournal, phases: Sequence[Phase]) -> Finding | None:
@@ -111,7 +129,7 @@ def tally_finding(home: Home, state: State, journal: ProjectJournal, phases: Seq
     if progress is None:
         return None
     actual: dict[str | None, Progress] = {None: progress}
-    actual |= {phase.id: _counted(phase, mode) for phase in phases if phase.standing is not Standing.EXTRACTED}
+    actual |= {phase.id: _counted(phase, mode) for phase in phases if phase.standing is not ProgressStatus.EXTRACTED}
     # A promoted journal still tallies phases, which says nothing about tasks.
     wrong = [
         tally

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.oat.plan import ProjectPlan
-from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus
 from harness_cockpit.models.oat.state import Delivery, State
 from harness_cockpit.models.value import Value
 
@@ -47,7 +47,7 @@ def milestone_findings(plan: ProjectPlan, phases: Sequence[Phase], path: str) ->
                 message = f"{phase} is in both {homes[phase]} and {milestone.id}"
                 yield error("goal-phase-in-multiple-milestones", message, path, milestone.line)
     for each in phases:
-        if each.id not in homes and each.standing is not Standing.EXTRACTED:
+        if each.id not in homes and each.standing is not ProgressStatus.EXTRACTED:
             yield error("goal-phase-without-milestone", f"{each.id} is in no milestone", path, each.heading.line)
     for group in plan.groups:
         if len({homes[phase] for phase in group if phase in homes}) > 1:

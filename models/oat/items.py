@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Step, Tone, Urgency
+from harness_cockpit.models.board import UNREADABLE, CurrentStep, Item, Key, Need, Tone, Urgency
 from harness_cockpit.models.burn import Burn, Dispatch
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.oat.authorship import self_approvals
@@ -14,17 +14,17 @@ from harness_cockpit.models.oat.ladder import (
     ladder_of,
     unreviewed_findings,
 )
-from harness_cockpit.models.oat.progress import Standing
+from harness_cockpit.models.oat.progress import ProgressStatus
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.records import commit_findings
 from harness_cockpit.models.oat.reviews import awaiting
 from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, Scope
-from harness_cockpit.models.oat.state import Mode, Stage
+from harness_cockpit.models.oat.state import LifecycleStage, Mode
 from harness_cockpit.models.oat.work import work_of
 from harness_cockpit.models.wording import counted
 
 HARNESS, KIND = "oat", "project"
-_STAGE_WORDS = {Stage.PLAN: "planning", Stage.IMPLEMENT: "implementing"}
+_STAGE_WORDS = {LifecycleStage.PLAN: "planning", LifecycleStage.IMPLEMENT: "implementing"}
 
 
 def item_ids(projects: Sequence[Project]) -> list[str]:
@@ -66,7 +66,7 @@ def _more(entries: Sequence[object]) -> str:
 
 
 def _failed(project: Project) -> list[str]:
-    return [phase.id for phase in project.phases if project.standing_of(phase) is Standing.FAILED]
+    return [phase.id for phase in project.phases if project.standing_of(phase) is ProgressStatus.FAILED]
 
 
 def _need(detail: ProjectDetail) -> Need | None:
@@ -105,9 +105,9 @@ def _state(project: Project) -> tuple[str, Tone]:
     if progress and progress.done == progress.total:
         return "implemented", Tone.BUSY
     # state.md lags behind the journal. A scaffold's example task is not work, so only a finished one counts.
-    started = project.mode.counts_phases and any(phase.standing is Standing.ACTIVE for phase in project.phases)
-    stage = Stage.IMPLEMENT if started or (progress and progress.done) else state.stage
-    return _STAGE_WORDS.get(stage, stage.value), Tone.BUSY if stage is Stage.IMPLEMENT else Tone.WAITING
+    started = project.mode.counts_phases and any(phase.standing is ProgressStatus.ACTIVE for phase in project.phases)
+    stage = LifecycleStage.IMPLEMENT if started or (progress and progress.done) else state.stage
+    return _STAGE_WORDS.get(stage, stage.value), Tone.BUSY if stage is LifecycleStage.IMPLEMENT else Tone.WAITING
 
 
 def _badge(project: Project) -> str:
@@ -116,11 +116,11 @@ def _badge(project: Project) -> str:
     return "" if project.finished else (project.current or "")[:12]
 
 
-def _step(project: Project) -> Step | None:
+def _step(project: Project) -> CurrentStep | None:
     phase = None if project.finished else project.phase_in_hand
     if phase is None:
         return None
-    return Step(
+    return CurrentStep(
         id=phase.id,
         title=phase.heading.name,
         state=project.standing_of(phase).value,

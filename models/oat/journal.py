@@ -19,8 +19,8 @@ from harness_cockpit.models.oat.grammar import (
 from harness_cockpit.models.oat.markers import (
     PHASE_STATUSES,
     Marker,
+    MarkerStatus,
     Sha,
-    Status,
     StatusMarker,
     labelled,
     markers_of,
@@ -37,7 +37,7 @@ _COUNT = re.compile(r"([0-9]{1,6}) ?/ ?([0-9]{1,6})(?![0-9])")
 _MOST_LINES = 120
 
 
-class Record(Value):
+class TaskRecord(Value):
     """One `### Task` block."""
 
     heading: TaskHeading
@@ -52,12 +52,12 @@ class Record(Value):
     text: str = ""
 
     @property
-    def status(self) -> Status | None:
+    def status(self) -> MarkerStatus | None:
         return self.marker.status if self.marker else None
 
     @property
     def completed(self) -> bool:
-        return self.status is Status.COMPLETED
+        return self.status is MarkerStatus.COMPLETED
 
 
 class PhaseEntry(Value):
@@ -69,7 +69,7 @@ class PhaseEntry(Value):
     marker: StatusMarker | None
     # A Status that is neither understood nor the template's.
     unknown_status: Marker | None
-    strict_status: Status | None
+    strict_status: MarkerStatus | None
     # The headings that OAT does not take for this phase's.
     loose_headings: tuple[PhaseHeading, ...]
     base: Sha | None
@@ -81,11 +81,11 @@ class PhaseEntry(Value):
     texts: tuple[tuple[int, str], ...] = ()
 
     @property
-    def status(self) -> Status | None:
+    def status(self) -> MarkerStatus | None:
         return self.marker.status if self.marker else None
 
 
-class Tally(Value):
+class StatedCount(Value):
     """A count kept by hand: the `**Total:**` line, or one phase's row in the overview."""
 
     line: int
@@ -99,8 +99,8 @@ class ProjectJournal(Value):
     pointer: str | None = None
     pointer_line: int | None = None
     phases: dict[str, PhaseEntry] = {}  # noqa: RUF012
-    records: tuple[Record, ...] = ()
-    tallies: tuple[Tally, ...] = ()
+    records: tuple[TaskRecord, ...] = ()
+    tallies: tuple[StatedCount, ...] = ()
     blockers: tuple[Blocker, ...] = ()
     crlf: frozenset[int] = frozenset()
     findings: tuple[Finding, ...] = ()
@@ -111,14 +111,14 @@ def _said(markers: Sequence[Marker], label: str) -> str | None:
     return next((value for value in values if value.strip("-") and not is_placeholder(value)), None)
 
 
-def _record(markdown: Markdown, heading: TaskHeading, section: Section, under: str | None) -> Record:
+def _record(markdown: Markdown, heading: TaskHeading, section: Section, under: str | None) -> TaskRecord:
     own = markers_of(owned_lines(markdown, heading.line))
     block = markers_of(line for line in markdown.body(section) if line.indent < 4 and "**Status:**" in line.text)
     status_lines = [marker for marker in labelled(block, "status") if marker.exact]
     marker = next(iter(statuses_of(own if labelled(own, "status") and not status_lines else status_lines[:1])), None)
     # `completed | **Commit:** abc1234` holds two markers on one line.
     inline = markers_of([Line(marker.line, marker.remark)]) if marker else []
-    return Record(
+    return TaskRecord(
         heading=heading,
         under=under,
         marker=marker,
@@ -169,19 +169,19 @@ def _marks(lines: Sequence[Line]) -> bool:
     return bool(labelled(markers_of(lines), "status", "base", "head"))
 
 
-def _tallies(lines: Sequence[Line]) -> list[Tally]:
+def _tallies(lines: Sequence[Line]) -> list[StatedCount]:
     tallies, rows = [], table(lines)
     for marker in labelled(markers_of(lines), "total")[:1]:
         if count := _COUNT.match(marker.value):
             of_phases = marker.value[count.end() :].strip().lower().startswith("phase")
             done, total = map(int, count.groups())
-            tallies.append(Tally(line=marker.line, phase=None, done=done, total=total, of_phases=of_phases))
+            tallies.append(StatedCount(line=marker.line, phase=None, done=done, total=total, of_phases=of_phases))
     for row in rows[1:]:
         count = next(filter(None, map(_COUNT.fullmatch, row.cells)), None)
         if count and (phase := leading_phase(plain(row.cells[0]))):
             of_phases = "tasks" not in map(str.lower, rows[0].cells)
             done, total = map(int, count.groups())
-            tallies.append(Tally(line=row.line, phase=phase, done=done, total=total, of_phases=of_phases))
+            tallies.append(StatedCount(line=row.line, phase=phase, done=done, total=total, of_phases=of_phases))
     return tallies
 
 

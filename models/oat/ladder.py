@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.findings import Finding, Place, warning
 from harness_cockpit.models.oat.anchors import FINAL
-from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus
 from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import PASSED, PENDING, RECEIVED, Review
+from harness_cockpit.models.oat.reviews import PASSED, PENDING, RECEIVED, ReviewRow
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
 from harness_cockpit.models.oat.state import Gate, GateKind
 from harness_cockpit.models.value import Value
@@ -31,14 +31,14 @@ class Rung(Value):
     place: Place | None = None
 
 
-def _latest(reviews: Sequence[Review]) -> Review | None:
+def _latest(reviews: Sequence[ReviewRow]) -> ReviewRow | None:
     """The latest word among some rows. An open review is not settled by a pass of another class, such as a gate's."""
     last = {review.series: review for review in reviews if review.status != PENDING}
     unsettled = [review for review in last.values() if review.status not in (PASSED, "n/a")]
     return next(iter(unsettled or list(last.values())[-1:]), reviews[-1] if reviews else None)
 
 
-def review_of(phase: Phase, project: Project) -> Review | None:
+def review_of(phase: Phase, project: Project) -> ReviewRow | None:
     """Its own review; failing that, a passed one of a run, milestone or whole that holds it."""
     covering = project.code_reviews.get(phase.id, [])
     own = _latest([review for review, alone in covering if alone])
@@ -55,7 +55,7 @@ def is_reviewed(phase: Phase, project: Project) -> bool:
 def unreviewed_findings(project: Project) -> Iterator[Finding]:
     for phase in project.phases:
         if (
-            phase.standing is Standing.ACCEPTED
+            phase.standing is ProgressStatus.ACCEPTED
             and phase.entry
             and phase.entry.marker
             and not is_reviewed(phase, project)
@@ -64,7 +64,7 @@ def unreviewed_findings(project: Project) -> Iterator[Finding]:
             yield warning("accepted-unreviewed", message, project.home.path(JOURNAL), phase.entry.marker.line)
 
 
-def _review_rung(name: str, review: Review | None, *, before: bool = False) -> Rung:
+def _review_rung(name: str, review: ReviewRow | None, *, before: bool = False) -> Rung:
     status = review.status if review else PENDING
     return Rung(
         name=name,

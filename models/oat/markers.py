@@ -9,7 +9,7 @@ from harness_cockpit.models.markdown import Line, field
 from harness_cockpit.models.value import Value
 
 
-class Status(StrEnum):
+class MarkerStatus(StrEnum):
     PENDING = "pending"
     IN_PROGRESS = "in_progress"
     COMPLETED = "completed"
@@ -20,12 +20,20 @@ class Status(StrEnum):
     BLOCKED = "blocked"
 
 
-PHASE_STATUSES = frozenset({Status.PENDING, Status.IN_PROGRESS, Status.COMPLETED, Status.FAILED, Status.EXTRACTED})
-_SPELLINGS = {re.sub("[_-]", " ", status): status for status in Status} | {
-    "complete": Status.COMPLETED,
-    "done": Status.COMPLETED,
-    "canceled": Status.CANCELLED,
-    "not started": Status.PENDING,
+PHASE_STATUSES = frozenset(
+    {
+        MarkerStatus.PENDING,
+        MarkerStatus.IN_PROGRESS,
+        MarkerStatus.COMPLETED,
+        MarkerStatus.FAILED,
+        MarkerStatus.EXTRACTED,
+    }
+)
+_SPELLINGS = {re.sub("[_-]", " ", status): status for status in MarkerStatus} | {
+    "complete": MarkerStatus.COMPLETED,
+    "done": MarkerStatus.COMPLETED,
+    "canceled": MarkerStatus.CANCELLED,
+    "not started": MarkerStatus.PENDING,
 }
 _WORD = "|".join(spelling.replace(" ", "[ _-]") for spelling in _SPELLINGS)
 _STATUS = re.compile(rf"[^\w~\[{{<]*(?P<word>{_WORD})(?![\w-])[`*]*(?P<rest>.*)", re.IGNORECASE)
@@ -47,7 +55,7 @@ class Marker(NamedTuple):
 
 class StatusMarker(Value):
     line: int
-    status: Status
+    status: MarkerStatus
     remark: str
     exact: bool
 

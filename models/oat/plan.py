@@ -16,7 +16,7 @@ from harness_cockpit.models.oat.grammar import (
     task_heading,
 )
 from harness_cockpit.models.oat.markers import Marker, labelled, markers_of
-from harness_cockpit.models.oat.reviews import Review, read_reviews
+from harness_cockpit.models.oat.reviews import ReviewRow, read_reviews
 from harness_cockpit.models.oat.saving import crlf_lines, saving_findings
 from harness_cockpit.models.oat.state import Blocker, blockers_of
 from harness_cockpit.models.oat.validation import GROUPS_KEY, grammar_findings, parallel_groups
@@ -69,7 +69,7 @@ class ProjectPlan(Value):
     phases: tuple[PlannedPhase, ...] = ()
     tasks: tuple[PlannedTask, ...] = ()
     milestones: tuple[Milestone, ...] = ()
-    reviews: tuple[Review, ...] = ()
+    reviews: tuple[ReviewRow, ...] = ()
     goal: str = ""
     passages: tuple[Passage, ...] = ()
     source: str | None = None

@@ -6,14 +6,14 @@ from enum import StrEnum
 
 from harness_cockpit.models.board import Progress, Tone
 from harness_cockpit.models.oat.grammar import PhaseHeading, TaskHeading, phase_of
-from harness_cockpit.models.oat.journal import PhaseEntry, ProjectJournal, Record
-from harness_cockpit.models.oat.markers import Sha, Status
+from harness_cockpit.models.oat.journal import PhaseEntry, ProjectJournal, TaskRecord
+from harness_cockpit.models.oat.markers import MarkerStatus, Sha
 from harness_cockpit.models.oat.plan import PlannedPhase, PlannedTask, ProjectPlan
 from harness_cockpit.models.oat.state import Mode
 from harness_cockpit.models.value import Value
 
 
-class Standing(StrEnum):
+class ProgressStatus(StrEnum):
     ACCEPTED = "accepted"
     ACTIVE = "active"
     FAILED = "failed"
@@ -26,7 +26,7 @@ class Standing(StrEnum):
 
     @property
     def settled(self) -> bool:
-        return self in (Standing.ACCEPTED, Standing.DONE, Standing.EXTRACTED)
+        return self in (ProgressStatus.ACCEPTED, ProgressStatus.DONE, ProgressStatus.EXTRACTED)
 
     @property
     def tone(self) -> Tone:
@@ -34,40 +34,44 @@ class Standing(StrEnum):
 
 
 _TONES = {
-    Standing.ACCEPTED: Tone.GOOD,
-    Standing.ACTIVE: Tone.BUSY,
-    Standing.FAILED: Tone.BAD,
-    Standing.PENDING: Tone.WAITING,
-    Standing.PROVISIONAL: Tone.TENTATIVE,
-    Standing.EXTRACTED: Tone.TENTATIVE,
-    Standing.DONE: Tone.GOOD,
-    Standing.NEEDS_TASKS: Tone.WAITING,
+    ProgressStatus.ACCEPTED: Tone.GOOD,
+    ProgressStatus.ACTIVE: Tone.BUSY,
+    ProgressStatus.FAILED: Tone.BAD,
+    ProgressStatus.PENDING: Tone.WAITING,
+    ProgressStatus.PROVISIONAL: Tone.TENTATIVE,
+    ProgressStatus.EXTRACTED: Tone.TENTATIVE,
+    ProgressStatus.DONE: Tone.GOOD,
+    ProgressStatus.NEEDS_TASKS: Tone.WAITING,
 }
-_BY_STATUS = {Status.COMPLETED: Standing.ACCEPTED, Status.IN_PROGRESS: Standing.ACTIVE, Status.FAILED: Standing.FAILED}
+_BY_STATUS = {
+    MarkerStatus.COMPLETED: ProgressStatus.ACCEPTED,
+    MarkerStatus.IN_PROGRESS: ProgressStatus.ACTIVE,
+    MarkerStatus.FAILED: ProgressStatus.FAILED,
+}
 
 
 class Task(Value):
     """A planned task and its record, or, in a brief, a record alone."""
 
     heading: TaskHeading
-    record: Record | None
+    record: TaskRecord | None
 
     @property
-    def status(self) -> Status | None:
+    def status(self) -> MarkerStatus | None:
         return self.record.status if self.record else None
 
     @property
     def completed(self) -> bool:
-        return self.status is Status.COMPLETED
+        return self.status is MarkerStatus.COMPLETED
 
     @property
     def is_open(self) -> bool:
-        return self.status in (Status.PENDING, Status.IN_PROGRESS)
+        return self.status in (MarkerStatus.PENDING, MarkerStatus.IN_PROGRESS)
 
 
 class Phase(Value):
     heading: PhaseHeading
-    standing: Standing
+    standing: ProgressStatus
     intent: str = ""
     exit_evidence: str = ""
     entry: PhaseEntry | None
@@ -105,23 +109,23 @@ class Phase(Value):
         return Progress(done=sum(task.completed for task in self.tasks), total=len(self.tasks))
 
 
-def standing_of(planned: PlannedPhase, entry: PhaseEntry | None, mode: Mode) -> Standing:
+def standing_of(planned: PlannedPhase, entry: PhaseEntry | None, mode: Mode) -> ProgressStatus:
     """Unit precedence: extracted with a target, then provisional, then whatever the journal says."""
-    if mode is Mode.GOAL and entry and entry.status is Status.EXTRACTED and entry.extracted_to:
-        return Standing.EXTRACTED
+    if mode is Mode.GOAL and entry and entry.status is MarkerStatus.EXTRACTED and entry.extracted_to:
+        return ProgressStatus.EXTRACTED
     if planned.provisional:
-        return Standing.PROVISIONAL
-    return _BY_STATUS.get(entry.status, Standing.PENDING) if entry and entry.status else Standing.PENDING
+        return ProgressStatus.PROVISIONAL
+    return _BY_STATUS.get(entry.status, ProgressStatus.PENDING) if entry and entry.status else ProgressStatus.PENDING
 
 
-def is_strictly_done(record: Record, journal: ProjectJournal) -> bool:
+def is_strictly_done(record: TaskRecord, journal: ProjectJournal) -> bool:
     exact = record.heading.exact and record.heading.line not in journal.crlf and len(record.status_lines) == 1
     return exact and record.completed and record.marker is not None and record.marker.exact
 
 
-def _by_id(records: Sequence[Record], journal: ProjectJournal) -> dict[str, Record]:
+def _by_id(records: Sequence[TaskRecord], journal: ProjectJournal) -> dict[str, TaskRecord]:
     """One record for each id. A task that was tried twice is done if either try was, else as the later one says."""
-    chosen: dict[str, Record] = {}
+    chosen: dict[str, TaskRecord] = {}
     for record in records:
         earlier = chosen.get(record.heading.id)
         if earlier is None or not earlier.completed or is_strictly_done(record, journal):
@@ -155,10 +159,14 @@ def brief_phases(plan: ProjectPlan, journal: ProjectJournal, mode: Mode) -> tupl
     )
 
 
-def _standing_by_tasks(tasks: Sequence[Task]) -> Standing:
+def _standing_by_tasks(tasks: Sequence[Task]) -> ProgressStatus:
     if all(task.completed for task in tasks):
-        return Standing.DONE
-    return Standing.PENDING if all(task.status in (None, Status.PENDING) for task in tasks) else Standing.ACTIVE
+        return ProgressStatus.DONE
+    return (
+        ProgressStatus.PENDING
+        if all(task.status in (None, MarkerStatus.PENDING) for task in tasks)
+        else ProgressStatus.ACTIVE
+    )
 
 
 def task_phases(plan: ProjectPlan, journal: ProjectJournal) -> tuple[Phase, ...]:
@@ -179,7 +187,7 @@ def task_phases(plan: ProjectPlan, journal: ProjectJournal) -> tuple[Phase, ...]
         if found or unplanned:
             phase = Phase(
                 heading=heading,
-                standing=Standing.NEEDS_TASKS if unplanned else _standing_by_tasks(found),
+                standing=ProgressStatus.NEEDS_TASKS if unplanned else _standing_by_tasks(found),
                 intent=described.intent if described else "",
                 exit_evidence=described.exit_evidence if described else "",
                 entry=journal.phases.get(heading.id),
@@ -197,7 +205,11 @@ def phases_of(plan: ProjectPlan, journal: ProjectJournal, mode: Mode) -> tuple[P
 
 def progress_of(phases: Sequence[Phase], mode: Mode) -> Progress | None:
     if mode.counts_phases:
-        units = [phase.standing is Standing.ACCEPTED for phase in phases if phase.standing is not Standing.EXTRACTED]
+        units = [
+            phase.standing is ProgressStatus.ACCEPTED
+            for phase in phases
+            if phase.standing is not ProgressStatus.EXTRACTED
+        ]
     else:
         units = [task.completed for phase in phases for task in phase.tasks]
     return Progress(done=sum(units), total=len(units)) if units else None
@@ -214,7 +226,7 @@ def strict_done(plan: ProjectPlan, journal: ProjectJournal, mode: Mode) -> int:
     if not mode.counts_phases:
         done = {record.heading.id for record in journal.records if is_strictly_done(record, journal)}
         return sum(task.heading.id in done for task in plan.tasks if _oat_sees(task, plan))
-    accepted = {phase for phase, entry in journal.phases.items() if entry.strict_status is Status.COMPLETED}
+    accepted = {phase for phase, entry in journal.phases.items() if entry.strict_status is MarkerStatus.COMPLETED}
     seen = (phase for phase in plan.phases if phase.heading.exact and phase.heading.line not in plan.crlf)
     return sum(phase.heading.id in accepted and not phase.strictly_provisional for phase in seen)
 

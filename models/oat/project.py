@@ -15,11 +15,18 @@ from harness_cockpit.models.oat.goal import DELIVERED, MilestoneStanding, milest
 from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.journal import ProjectJournal
 from harness_cockpit.models.oat.plan import Passage, ProjectPlan
-from harness_cockpit.models.oat.progress import Phase, Standing, phases_of, progress_of, resolve_pointer, strict_done
+from harness_cockpit.models.oat.progress import (
+    Phase,
+    ProgressStatus,
+    phases_of,
+    progress_of,
+    resolve_pointer,
+    strict_done,
+)
 from harness_cockpit.models.oat.records import journal_findings
-from harness_cockpit.models.oat.reviews import Review, unlisted_reviews
+from harness_cockpit.models.oat.reviews import ReviewRow, unlisted_reviews
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, Home, Scope, SyncRecord
-from harness_cockpit.models.oat.state import Blocker, Mode, Stage, State
+from harness_cockpit.models.oat.state import Blocker, LifecycleStage, Mode, State
 from harness_cockpit.models.oat.validation import group_findings
 from harness_cockpit.models.value import Value
 
@@ -61,7 +68,7 @@ class Project(Value):
     pending_phases: tuple[str, ...] = ()
     has_archive: bool = False
     blockers: tuple[Blocker, ...] = ()
-    reviews: tuple[Review, ...] = ()
+    reviews: tuple[ReviewRow, ...] = ()
     groups: tuple[tuple[str, ...], ...] = ()
     milestones: tuple[MilestoneStanding, ...] = ()
     passages: tuple[Passage, ...] = ()
@@ -75,9 +82,9 @@ class Project(Value):
     updated: float | None = None
 
     @cached_property
-    def code_reviews(self) -> dict[str, list[tuple[Review, bool]]]:
+    def code_reviews(self) -> dict[str, list[tuple[ReviewRow, bool]]]:
         """By phase: the reviews that cover it, each with whether it is of that phase alone."""
-        found: dict[str, list[tuple[Review, bool]]] = defaultdict(list)
+        found: dict[str, list[tuple[ReviewRow, bool]]] = defaultdict(list)
         for review in (review for review in self.reviews if review.type == "code"):
             named = phases_named(review.scope, self.phases) or []
             for phase in named or [phase for phase in self.phases if phase.milestone == review.scope]:
@@ -92,23 +99,27 @@ class Project(Value):
     @property
     def phases_to_finalize(self) -> list[Phase]:
         """Those that finalization waits for: in a goal, the active milestone's."""
-        counted = [phase for phase in self.phases if phase.standing is not Standing.EXTRACTED]
+        counted = [phase for phase in self.phases if phase.standing is not ProgressStatus.EXTRACTED]
         return [phase for phase in counted if phase.milestone and phase.milestone == self.state.milestone] or counted
 
     @property
     def undelivered_phases(self) -> list[Phase]:
         """A delivered milestone may have been squashed, and its commits prove nothing any more."""
         delivered = {milestone.id for milestone in self.milestones if milestone.state == DELIVERED}
-        return [p for p in self.phases if p.milestone not in delivered and p.standing is not Standing.EXTRACTED]
+        return [p for p in self.phases if p.milestone not in delivered and p.standing is not ProgressStatus.EXTRACTED]
 
-    def standing_of(self, phase: Phase) -> Standing:
+    def standing_of(self, phase: Phase) -> ProgressStatus:
         """As shown: a worktree's word goes first where it is ahead."""
         return self.copies[phase.id].standing if phase.id in self.copies else phase.standing
 
     def place_of(self, phase: Phase) -> Place:
         if (copy := self.copies.get(phase.id)) and copy.phase.entry:
             return Place(path=copy.path, line=copy.phase.entry.heading.line)
-        if phase.entry and phase.standing not in (Standing.PENDING, Standing.PROVISIONAL, Standing.NEEDS_TASKS):
+        if phase.entry and phase.standing not in (
+            ProgressStatus.PENDING,
+            ProgressStatus.PROVISIONAL,
+            ProgressStatus.NEEDS_TASKS,
+        ):
             return Place(path=self.home.path(JOURNAL), line=phase.entry.heading.line)
         return Place(path=self.home.path(PLAN), line=phase.heading.line)
 
@@ -136,7 +147,7 @@ def _absences(files: ProjectFiles, state: State) -> list[Finding]:
         return [error("unreadable", "there is no state.md, so OAT does not see this project", files.state.path)]
     findings = []
     if state.readable and state.mode is not Mode.FREESTYLE:
-        due = state.stage is Stage.IMPLEMENT
+        due = state.stage is LifecycleStage.IMPLEMENT
         if not files.plan.exists:
             note = warning if due or state.mode.counts_phases else info
             findings.append(note("plan-missing", "there is no plan.md, so nothing can be counted", files.plan.path))

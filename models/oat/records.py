@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from harness_cockpit.models.findings import Finding, error, warning
 from harness_cockpit.models.oat.evidence import Proof
 from harness_cockpit.models.oat.grammar import phase_of, task_id
-from harness_cockpit.models.oat.markers import Status
+from harness_cockpit.models.oat.markers import MarkerStatus
 from harness_cockpit.models.oat.progress import Phase
 
 _EXECUTOR = re.compile(r"(?:root|reconciled|(?:phase-implementer|worker|inline):[^\s<>]+)(?: +[(—–-].*)?")
 _TASK_IN_SUBJECT = re.compile(r"\((p(?:-?rev)?[0-9]+)-t([0-9]{1,9})\)")
-_WITHOUT_COMMIT = (Status.FAILED, Status.CANCELLED, Status.NO_CHANGE)
+_WITHOUT_COMMIT = (MarkerStatus.FAILED, MarkerStatus.CANCELLED, MarkerStatus.NO_CHANGE)
 
 
 def task_of_commit(subject: str) -> str | None:

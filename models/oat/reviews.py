@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from harness_cockpit.models.findings import Finding, Place, warning
-from harness_cockpit.models.markdown import Row, plain
+from harness_cockpit.models.markdown import TableRow, plain
 from harness_cockpit.models.value import Value
 
 PENDING, RECEIVED, PASSED = "pending", "received", "passed"
 _REQUIRED = ("scope", "type", "status", "date", "artifact")
 
 
-class Review(Value):
+class ReviewRow(Value):
     place: Place
     scope: str
     type: str
@@ -30,7 +30,7 @@ class Review(Value):
         return self.scope, self.type, self.invocation == "gate"
 
 
-def read_reviews(rows: Sequence[Row], path: str) -> tuple[tuple[Review, ...], list[Finding]]:
+def read_reviews(rows: Sequence[TableRow], path: str) -> tuple[tuple[ReviewRow, ...], list[Finding]]:
     if not rows:
         return (), []
     header = [plain(cell).lower() for cell in rows[0].cells]
@@ -49,7 +49,7 @@ def read_reviews(rows: Sequence[Row], path: str) -> tuple[tuple[Review, ...], li
             message = f"OAT drops the {given['scope']} review row: its {empty[0]} is empty, where - means none"
             findings.append(warning("reviews-malformed", message, path, row.line))
         head = given.get("reviewed head", "").lower()
-        review = Review(
+        review = ReviewRow(
             place=Place(path=path, line=row.line),
             scope=given["scope"],
             type=given.get("type", "").lower(),
@@ -63,24 +63,24 @@ def read_reviews(rows: Sequence[Row], path: str) -> tuple[tuple[Review, ...], li
     return tuple(reviews), findings
 
 
-def unlisted_reviews(reviews: Sequence[Review], paths: Iterable[str]) -> tuple[Review, ...]:
+def unlisted_reviews(reviews: Sequence[ReviewRow], paths: Iterable[str]) -> tuple[ReviewRow, ...]:
     """A review file that no row names has been received and not yet acted on."""
     named = {word for review in reviews for word in re.split(r"[\s/()\[\],;]+", review.artifact or "")}
     return tuple(
-        Review(place=Place(path=path), scope="", type="", status=RECEIVED, artifact=f"reviews/{name}", listed=False)
+        ReviewRow(place=Place(path=path), scope="", type="", status=RECEIVED, artifact=f"reviews/{name}", listed=False)
         for path in paths
         if (name := path.rpartition("/")[2]) not in named
     )
 
 
-def _successors(reviews: Sequence[Review]) -> Iterator[tuple[Review, list[Review]]]:
+def _successors(reviews: Sequence[ReviewRow]) -> Iterator[tuple[ReviewRow, list[ReviewRow]]]:
     for index, review in enumerate(reviews):
         if review.status == RECEIVED:
             later = reviews[index + 1 :] if review.listed else ()
             yield review, [row for row in later if row.listed and row.series == review.series and row.status != PENDING]
 
 
-def heads_to_compare(reviews: Sequence[Review]) -> set[tuple[str, str]]:
+def heads_to_compare(reviews: Sequence[ReviewRow]) -> set[tuple[str, str]]:
     """The (earlier, later) heads whose ancestry decides whether a received review is superseded."""
     return {
         (review.head, later.head)
@@ -90,7 +90,7 @@ def heads_to_compare(reviews: Sequence[Review]) -> set[tuple[str, str]]:
     }
 
 
-def awaiting(reviews: Sequence[Review], diverged: Collection[tuple[str, str]]) -> tuple[Review, ...]:
+def awaiting(reviews: Sequence[ReviewRow], diverged: Collection[tuple[str, str]]) -> tuple[ReviewRow, ...]:
     """Received, and not superseded. A later row counts unless git says that it reviewed another line of history."""
     return tuple(
         review

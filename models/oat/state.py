@@ -29,7 +29,7 @@ class Mode(StrEnum):
         return self in (Mode.BRIEF, Mode.GOAL)
 
 
-class Stage(StrEnum):
+class LifecycleStage(StrEnum):
     """OAT's `oat_phase`, named apart from the phases of a plan."""
 
     DISCOVERY = "discovery"
@@ -74,7 +74,7 @@ class State(Value):
     empty: bool = False
     readable: bool = False
     mode: Mode = Mode.SPEC_DRIVEN
-    stage: Stage = Stage.DISCOVERY
+    stage: LifecycleStage = LifecycleStage.DISCOVERY
     complete: bool = False
     paused: bool = False
     pause_reason: str | None = None
@@ -169,7 +169,7 @@ def parse_state(document: Document) -> State:
     return State(
         readable=True,
         mode=mode or Mode.SPEC_DRIVEN,
-        stage=next((stage for stage in Stage if stage == text("oat_phase")), Stage.DISCOVERY),
+        stage=next((stage for stage in LifecycleStage if stage == text("oat_phase")), LifecycleStage.DISCOVERY),
         # A project that was reopened keeps the date of its completion.
         complete=text("oat_lifecycle") == "complete" if text("oat_lifecycle") else bool(text("oat_project_completed")),
         paused=text("oat_lifecycle") == "paused",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.work import Words, Work
-from harness_cockpit.models.oat.progress import Standing
+from harness_cockpit.models.oat.progress import ProgressStatus
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.scopes import JOURNAL
 
@@ -13,12 +13,12 @@ from harness_cockpit.models.oat.scopes import JOURNAL
 def work_of(project: Project, dispatches: Sequence[Dispatch] | None) -> Work:
     """The words of earlier tasks and phases are history: later work has changed what they were about."""
     agents = None if dispatches is None else tuple(dispatches)
-    begun = [p for p in project.phases if p.standing is Standing.ACCEPTED or p.tasks_done.done or p.head]
+    begun = [p for p in project.phases if p.standing is ProgressStatus.ACCEPTED or p.tasks_done.done or p.head]
     if not begun:
         return Work(agents, goes_on=True)
     phase, path = begun[-1], project.home.path(JOURNAL)
     records = [task.record for task in phase.tasks if task.record and task.completed]
-    is_done = phase.standing is Standing.ACCEPTED or (bool(records) and len(records) == len(phase.tasks))
+    is_done = phase.standing is ProgressStatus.ACCEPTED or (bool(records) and len(records) == len(phase.tasks))
     words = [Words(path, each.text, each.heading.line + 1, written=project.updated) for each in records[-1:]]
     if phase.entry and is_done:
         done = Claim(ClaimKind.DONE, f"{phase.id}: {phase.standing}", phase.entry.heading.line, structured=True)

@@ -7,11 +7,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from harness_cockpit.models.markdown import Heading, Line, plain
-from harness_cockpit.models.pennyfarthing.review_findings import Raised, raised_in
+from harness_cockpit.models.pennyfarthing.review_findings import RaisedFinding, raised_in
 from harness_cockpit.models.pennyfarthing.workflows import AGENTS
 
 
-class Verdict(StrEnum):
+class ReviewerVerdict(StrEnum):
     APPROVED = "approved"
     REJECTED = "rejected"
     AMBIGUOUS = "ambiguous"
@@ -40,35 +40,41 @@ _UNFILLED = re.compile(r"\W{0,6}approved\W{0,4}(?:[|/]|or)\W{0,4}rejected\W{0,6}
 _FIX_NOTES = re.compile(r"\b(?:fixed|fixes|resolved|resolution|previous|prior|earlier)\b")
 
 
-class Statement(NamedTuple):
+class VerdictLine(NamedTuple):
     """One verdict line. `verdict` is None when its leading word is neither an approval nor a rejection."""
 
     line: int
     text: str
-    verdict: Verdict | None
+    verdict: ReviewerVerdict | None
     round: int | None = None
     # Under a heading that marks a resolution or a re-assessment.
     later: bool = False
 
 
 @dataclass
-class Assessment:
+class AgentAssessment:
     title: str
     line: int
     # None under a heading such as `Re-review`, which names nobody.
     agent: str | None
-    statements: list[Statement] = field(default_factory=list)
-    raised: list[Raised] = field(default_factory=list)
+    statements: list[VerdictLine] = field(default_factory=list)
+    raised: list[RaisedFinding] = field(default_factory=list)
     handoff: str = ""
     # Its first line of other words.
     summary: str = ""
 
 
-def verdict_of(text: str) -> Verdict | None:
+def verdict_of(text: str) -> ReviewerVerdict | None:
     """The leading word decides: an approval often goes on to mention the rejection before it."""
     standing = re.sub(r"~~[^~]*~~|:[a-z_]{1,30}:", "", text[:300])
     words = " ".join(re.findall(r"[^\W_]+", standing.lower()))
-    return Verdict.REJECTED if _REJECTS.match(words) else Verdict.APPROVED if _APPROVES.match(words) else None
+    return (
+        ReviewerVerdict.REJECTED
+        if _REJECTS.match(words)
+        else ReviewerVerdict.APPROVED
+        if _APPROVES.match(words)
+        else None
+    )
 
 
 def _round_in(title: str) -> int | None:
@@ -82,7 +88,7 @@ class _Scope(NamedTuple):
     """What the headings above a line say."""
 
     level: int = 0
-    assessment: Assessment | None = None
+    assessment: AgentAssessment | None = None
     round: int | None = None
     later: bool = False
     fix_notes: bool = False
@@ -103,20 +109,20 @@ def _entered(outer: _Scope, heading: Heading) -> _Scope:
     agent = _agent_in(title, word.start()) if word else None
     number, later = _round_in(title), bool(_LATER.search(title))
     if heading.level > 1 and word and (agent in AGENTS or (own is None and (heading.level == 2 or not agent))):
-        return _Scope(heading.level, Assessment(shown, heading.line, agent), number, later)
+        return _Scope(heading.level, AgentAssessment(shown, heading.line, agent), number, later)
     if own is None:
         if heading.level != 2 or not _BARE_REVIEW.search(title):
             return _Scope(heading.level)
-        return _Scope(heading.level, Assessment(shown, heading.line, _agent_in(title, len(title))), number, later)
+        return _Scope(heading.level, AgentAssessment(shown, heading.line, _agent_in(title, len(title))), number, later)
     if own.statements and word and later:
-        return _Scope(heading.level, Assessment(shown, heading.line, own.agent), number or outer.round, later)
+        return _Scope(heading.level, AgentAssessment(shown, heading.line, own.agent), number or outer.round, later)
     notes = bool(_FIX_NOTES.search(title))
     # `Round 1 findings, fixed` speaks of another round than its own.
     number = outer.round if number is None or (outer.round and number < outer.round and notes) else number
     return _Scope(heading.level, own, number, later or outer.later, notes or outer.fix_notes)
 
 
-def _statement(line: Line, following: str, scope: _Scope) -> Statement | None:
+def _statement(line: Line, following: str, scope: _Scope) -> VerdictLine | None:
     found = _VERDICT_LINE.match(line.text.strip())
     if found is None:
         return None
@@ -127,10 +133,10 @@ def _statement(line: Line, following: str, scope: _Scope) -> Statement | None:
         return None
     own = _OWN_ROUND.search(text[:40].lower())
     number = _round_in(label) or scope.round or (int(own[1]) if own else None)
-    return Statement(line.number, text, verdict_of(text), number, scope.later or bool(_LATER.search(label)))
+    return VerdictLine(line.number, text, verdict_of(text), number, scope.later or bool(_LATER.search(label)))
 
 
-def assessments_in(lines: Sequence[Line], headings: Mapping[int, Heading]) -> Iterator[Assessment]:
+def assessments_in(lines: Sequence[Line], headings: Mapping[int, Heading]) -> Iterator[AgentAssessment]:
     """`lines` are prose, and none is blank."""
     scopes, found = [_Scope()], {}
     for index, line in enumerate(lines):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from harness_cockpit.models.activity import FileEdit
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.pennyfarthing.assessments import Verdict
+from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
 from harness_cockpit.models.pennyfarthing.conversations import Conversation
 from harness_cockpit.models.pennyfarthing.story import Story
 from harness_cockpit.models.pennyfarthing.verdict import reviewing
@@ -18,13 +18,15 @@ _APPROVAL = re.compile(r"\bverdict (?:round \d+ )?approved?\b")
 
 
 def self_approvals(
-    story: Story, talks: Sequence[Conversation], dispatches: Sequence[Dispatch], cast: Collection[str]
+    story: Story, talks: Sequence[Conversation], dispatches: Sequence[Dispatch], installed: Collection[str]
 ) -> Iterator[Finding]:
     workflow, session = story.workflow, story.session
     developer, reviewer = workflow.owner("implement") or "dev", workflow.review.owner
-    if story.judgement.verdict is not Verdict.APPROVED or developer == reviewer:
+    if story.judgement.verdict is not ReviewerVerdict.APPROVED or developer == reviewer:
         return
-    approvals = [each for each in session.assessments for said in each.statements if said.verdict is Verdict.APPROVED]
+    approvals = [
+        each for each in session.assessments for said in each.statements if said.verdict is ReviewerVerdict.APPROVED
+    ]
     # A transcript does not show under which heading a line went.
     if any(each not in reviewing(session, workflow) for each in approvals):
         return
@@ -33,8 +35,8 @@ def self_approvals(
 
     def role(agent: Dispatch, edit: FileEdit) -> str | None:
         if agent.id in by_id:
-            return by_id[agent.id].agent_at(edit.at, cast)
-        return next((name for name in (agent.agent_type, agent.name) if name in cast), None)
+            return by_id[agent.id].agent_at(edit.at, installed)
+        return next((name for name in (agent.agent_type, agent.name) if name in installed), None)
 
     def by_developer(agent: Dispatch, edit: FileEdit) -> bool:
         sent = (each for each in helpers if (each.parent or each.started_in) == agent.id and is_reviewer(each))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.pennyfarthing.signals import Kind, Signal, beyond_protocol, command_in, signals_in
+from harness_cockpit.models.pennyfarthing.signals import Signal, SignalKind, beyond_protocol, command_in, signals_in
 from harness_cockpit.models.pennyfarthing.workflows import REVIEWER
 from harness_cockpit.models.transcripts.records import Remark, Speaker
 from harness_cockpit.models.transcripts.remarks import MOST_OF_EACH_SPEAKER
@@ -85,7 +85,7 @@ class Conversation:
             elif found := signals_in(remark):
                 for each in found:
                     # An agent that reports a blocked handoff must still end its turn with some marker.
-                    if each.kind is not Kind.PAUSE or signal is None or signal.kind is Kind.QUESTION:
+                    if each.kind is not SignalKind.PAUSE or signal is None or signal.kind is SignalKind.QUESTION:
                         signal = _following(signal, each)
             elif remark.speaker is Speaker.AGENT and signal and signal.is_exit_marker:
                 signal = signal._replace(after=signal.after or beyond_protocol(remark.text))

@@ -8,7 +8,7 @@ from pydantic import InstanceOf
 from harness_cockpit.models.board import Detail
 from harness_cockpit.models.markdown import plain
 from harness_cockpit.models.pennyfarthing.agent_files import AgentFile, Passage
-from harness_cockpit.models.pennyfarthing.assessments import Assessment
+from harness_cockpit.models.pennyfarthing.assessments import AgentAssessment
 from harness_cockpit.models.pennyfarthing.review_findings import Level
 from harness_cockpit.models.pennyfarthing.signals import Signal
 from harness_cockpit.models.pennyfarthing.story import Story
@@ -38,7 +38,7 @@ class TalkDetail(Detail):
         }
 
 
-def _assessment(assessment: Assessment) -> dict[str, object]:
+def _assessment(assessment: AgentAssessment) -> dict[str, object]:
     return {
         "title": assessment.title,
         "agent": assessment.agent,
@@ -58,7 +58,7 @@ class StoryDetail(TalkDetail):
         levels = Counter(each.level for each in story.raised)
         phases = [
             {**each.phase._asdict(), "visits": each.visits, "seconds": each.seconds, "tone": each.tone}
-            for each in story.stations
+            for each in story.story_phases
         ]
         return {
             "workflow": session.workflow if story.source.value else None,

@@ -15,7 +15,7 @@ _DURATION = re.compile(r"(?:[0-9]{1,7} ?[dhms] ?){1,4}")
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
 
 
-class Visit(NamedTuple):
+class PhaseVisit(NamedTuple):
     """One stay in a phase. Rework visits a phase again."""
 
     phase: str
@@ -65,12 +65,12 @@ def _records(lines: Sequence[Line]) -> Iterator[tuple[int, dict[str, str]]]:
             yield line, {title: plain(cell) for title, cell in cells.items()}
 
 
-def visits_in(lines: Sequence[Line]) -> Iterator[Visit]:
+def visits_in(lines: Sequence[Line]) -> Iterator[PhaseVisit]:
     for line, cells in _records(lines):
         started, ended, duration = (cells.get(title, "") for title in ("started", "ended", "duration"))
         if phase := name_in(cells.get("phase", "")):
             is_over = any(character.isdigit() for character in ended + duration)
-            yield Visit(phase, line, moment_in(started), _seconds(started, ended, duration), is_over)
+            yield PhaseVisit(phase, line, moment_in(started), _seconds(started, ended, duration), is_over)
 
 
 def handovers_in(lines: Sequence[Line]) -> Iterator[Handover]:

@@ -5,23 +5,30 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from harness_cockpit.models.board import UNREADABLE, Item, Key, Progress, Tone
-from harness_cockpit.models.burn import Burn, Ledger, burn_of
+from harness_cockpit.models.burn import AgentLedger, Burn, burn_of
 from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import Finding, errors, warning
-from harness_cockpit.models.pennyfarthing.assessments import Verdict
+from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
 from harness_cockpit.models.pennyfarthing.authorship import self_approvals
 from harness_cockpit.models.pennyfarthing.conversations import Conversation
 from harness_cockpit.models.pennyfarthing.details import StoryDetail, TalkDetail
-from harness_cockpit.models.pennyfarthing.journals import HARNESS, Journals, Shelf
+from harness_cockpit.models.pennyfarthing.journals import HARNESS, Journals, Stories
 from harness_cockpit.models.pennyfarthing.story import Story
-from harness_cockpit.models.pennyfarthing.waiting import WRONG_PHASE, Cast, Wait, place, unplaced_wait, wait_of
+from harness_cockpit.models.pennyfarthing.waiting import (
+    WRONG_PHASE,
+    InstalledAgents,
+    Wait,
+    place,
+    unplaced_wait,
+    wait_of,
+)
 
 STORY = "story"
 _MOST_SIGNALS = 8
 
 
-class Placed(NamedTuple):
+class LocatedStory(NamedTuple):
     last_event: float
     talk: Conversation
     # It names the story. Otherwise the story is merely the only one.
@@ -42,19 +49,19 @@ def _row(story: Story, key: Key, **own: object) -> Item:
     return Item.model_validate(shared | own | unreadable)
 
 
-def _archived_items(shelf: Shelf, root: str, live: frozenset[str]) -> list[Item]:
+def _archived_items(session_files: Stories, root: str, live: frozenset[str]) -> list[Item]:
     """Where files share an id, the one with the plain name keeps it, and the others go by their paths."""
-    if (root, live) not in shelf.items:
-        count, taken, items = Counter(story.id for story in shelf.stories), set(live), []
-        for story in shelf.stories:
+    if (root, live) not in session_files.items:
+        count, taken, items = Counter(story.id for story in session_files.stories), set(live), []
+        for story in session_files.stories:
             keeps = story.id not in taken and (count[story.id] == 1 or story.path.endswith(f"/{story.id}-session.md"))
             name = story.id if keeps else story.path.removesuffix(".md")
             taken.add(name)
             key = Key(root, HARNESS, STORY, name)
             items.append(_row(story, key, state="archived", tone=Tone.WAITING, finished=True, archived=True))
-        shelf.items.clear()
-        shelf.items[root, live] = items
-    return shelf.items[root, live]
+        session_files.items.clear()
+        session_files.items[root, live] = items
+    return session_files.items[root, live]
 
 
 def _state(story: Story, wait: Wait | None) -> tuple[str, Tone]:
@@ -64,7 +71,7 @@ def _state(story: Story, wait: Wait | None) -> tuple[str, Tone]:
         return wait.state, Tone.BAD if wait.state in ("blocked", WRONG_PHASE) else Tone.ATTENTION
     if story.finishing:
         return "finishing", Tone.BAD if errors(story.findings) else Tone.BUSY
-    in_rework = story.judgement.verdict is Verdict.REJECTED and story.phase != story.workflow.review.name
+    in_rework = story.judgement.verdict is ReviewerVerdict.REJECTED and story.phase != story.workflow.review.name
     return "rework" if in_rework else "active", Tone.BUSY
 
 
@@ -74,7 +81,7 @@ def _progress(story: Story) -> Progress | None:
         done = steps.total if steps.done else len(steps.completed) or max(0, (steps.current or 1) - 1)
         return Progress(done=min(done or 0, steps.total), total=steps.total) if steps.total else None
     if story.phase and story.workflow.phases:
-        return Progress(done=sum(each.tone is Tone.GOOD for each in story.stations), total=len(story.stations))
+        return Progress(done=sum(each.tone is Tone.GOOD for each in story.story_phases), total=len(story.story_phases))
     return Progress(done=boxes[0], total=boxes[1]) if boxes else None
 
 
@@ -85,14 +92,14 @@ def _conduct(wait: Wait | None) -> Iterator[Finding]:
         yield warning("text-after-marker", f"nothing may follow a handoff's marker, but: {wait.signal.after[:200]}")
 
 
-def _heard(talk: Conversation | None, cast: Cast, wait: Wait | None) -> dict[str, object]:
+def _heard(talk: Conversation | None, installed: InstalledAgents, wait: Wait | None) -> dict[str, object]:
     if talk is None:
         return {}
     signals = talk.signals[-_MOST_SIGNALS:]
-    return {"session_id": talk.session.id, "agent": cast.agent_in(talk), "wait": wait, "signals": signals}
+    return {"session_id": talk.session.id, "agent": installed.agent_in(talk), "wait": wait, "signals": signals}
 
 
-def _burn(placed: Sequence[Placed], ledger: Ledger | None, now: float) -> Burn | None:
+def _burn(placed: Sequence[LocatedStory], ledger: AgentLedger | None, now: float) -> Burn | None:
     """Only sessions that name the story, with their subagents."""
     sessions = {each.talk.session.id: each.talk.session for each in placed if each.named}
     if ledger is None or not sessions:
@@ -111,18 +118,25 @@ def _work(story: Story, burn: Burn | None, *, in_rework: bool) -> Work:
     return Work(burn.dispatches if burn else (), tuple(words), goes_on=True, is_done=is_done)
 
 
-def _live_item(story: Story, key: Key, placed: Sequence[Placed], cast: Cast, ledger: Ledger | None, now: float) -> Item:
+def _live_item(
+    story: Story,
+    key: Key,
+    placed: Sequence[LocatedStory],
+    installed: InstalledAgents,
+    ledger: AgentLedger | None,
+    now: float,
+) -> Item:
     if story.source.value is None:
         return _row(story, key)
     # A later conversation on the story has taken over from the earlier ones.
     latest = max(placed, key=lambda each: each.last_event, default=None)
     talk = latest.talk if latest else None
-    wait = wait_of(story, latest.talk, cast, now, named=latest.named) if latest else None
-    command = wait.command if wait else cast.command(story.owner, talk) if story.owner else ""
+    wait = wait_of(story, latest.talk, installed, now, named=latest.named) if latest else None
+    command = wait.command if wait else installed.command(story.owner, talk) if story.owner else ""
     (state, tone), steps, burn = _state(story, wait), story.session.steps, _burn(placed, ledger, now)
-    heard = _heard(talk, cast, wait) | {"story": story, "next_command": command, "checking": ledger is None}
+    heard = _heard(talk, installed, wait) | {"story": story, "next_command": command, "checking": ledger is None}
     forged = tuple(
-        self_approvals(story, [each.talk for each in placed], ledger.dispatches, cast.agents) if ledger else ()
+        self_approvals(story, [each.talk for each in placed], ledger.dispatches, installed.agents) if ledger else ()
     )
     return _row(
         story,
@@ -138,19 +152,19 @@ def _live_item(story: Story, key: Key, placed: Sequence[Placed], cast: Cast, led
         finished=story.done,
         updated=wait.since if wait else story.source.modified,
         badge=f"step {steps.current}" if steps and steps.current and not steps.done else story.phase or "",
-        strip=tuple(each.tone for each in story.stations) if story.phase else (),
+        strip=tuple(each.tone for each in story.story_phases) if story.phase else (),
         to_copy=command,
     )
 
 
-def _unplaced_item(talk: Conversation, wait: Wait, cast: Cast, root: str) -> Item:
+def _unplaced_item(talk: Conversation, wait: Wait, installed: InstalledAgents, root: str) -> Item:
     return Item(
         key=Key(root, HARNESS, "session", f"session-{talk.session.id[-8:]}"),
         title="A session whose story is not known",
         path=next(iter(talk.session.transcripts), ""),
         state=wait.state,
         tone=Tone.ATTENTION,
-        detail=TalkDetail.model_validate(_heard(talk, cast, wait) | {"next_command": wait.command}),
+        detail=TalkDetail.model_validate(_heard(talk, installed, wait) | {"next_command": wait.command}),
         need=wait.need,
         findings=tuple(_conduct(wait)),
         updated=wait.since,
@@ -159,22 +173,22 @@ def _unplaced_item(talk: Conversation, wait: Wait, cast: Cast, root: str) -> Ite
     )
 
 
-def story_items(journals: Journals, root: str, ledger: Ledger | None, now: float) -> Iterator[Item]:
-    stories, cast = journals.live.stories, journals.cast
+def story_items(journals: Journals, root: str, ledger: AgentLedger | None, now: float) -> Iterator[Item]:
+    stories, installed = journals.live.stories, journals.installed
     # A stepped workflow that is done stays in `.session/`, but nobody works on it.
     in_hand = [story for story in stories if not story.done]
     talks = journals.conversations.of(ledger.sessions if ledger else ())
-    placed: defaultdict[str | None, list[Placed]] = defaultdict(list)
+    placed: defaultdict[str | None, list[LocatedStory]] = defaultdict(list)
     for talk in talks:
-        if (last_event := cast.last_event(talk)) is not None:
+        if (last_event := installed.last_event(talk)) is not None:
             name, named = place(talk, in_hand)
-            placed[name].append(Placed(last_event, talk, named))
+            placed[name].append(LocatedStory(last_event, talk, named))
     for story in stories:
-        yield _live_item(story, Key(root, HARNESS, STORY, story.id), placed[story.id], cast, ledger, now)
+        yield _live_item(story, Key(root, HARNESS, STORY, story.id), placed[story.id], installed, ledger, now)
     # A story that was put away since may be the one that such a session spoke of.
     for each in placed[None]:
-        if (wait := unplaced_wait(each.talk, talks, cast, now)) and not _archived_since(journals, wait.since):
-            yield _unplaced_item(each.talk, wait, cast, root)
+        if (wait := unplaced_wait(each.talk, talks, installed, now)) and not _archived_since(journals, wait.since):
+            yield _unplaced_item(each.talk, wait, installed, root)
     yield from _archived_items(journals.archive, root, frozenset(story.id for story in stories))
 
 

@@ -8,7 +8,7 @@ from harness_cockpit.models.document import Source
 from harness_cockpit.models.pennyfarthing.agent_files import AgentFile
 from harness_cockpit.models.pennyfarthing.conversations import Conversations
 from harness_cockpit.models.pennyfarthing.story import SessionFile, Story
-from harness_cockpit.models.pennyfarthing.waiting import Cast
+from harness_cockpit.models.pennyfarthing.waiting import InstalledAgents
 from harness_cockpit.models.pennyfarthing.workflows import AGENTS, Workflows
 
 HARNESS = "pennyfarthing"
@@ -17,7 +17,7 @@ SessionFiles = tuple[tuple[str, Source[SessionFile]], ...]
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Stories:
     """Session files together. One that has not changed is kept, and with it all that was worked out."""
 
     files: SessionFiles
@@ -33,8 +33,8 @@ class Shelf:
 
 @dataclass(frozen=True)
 class Journals:
-    live: Shelf
-    archive: Shelf
+    live: Stories
+    archive: Stories
     agents: tuple[tuple[str, Source[AgentFile]], ...]
     registered: tuple[tuple[str, str], ...]
     prefix: str
@@ -42,6 +42,6 @@ class Journals:
     conversations: Conversations = field(compare=False)
 
     @cached_property
-    def cast(self) -> Cast:
+    def installed(self) -> InstalledAgents:
         owners = (phase.owner for story in self.live.stories for phase in story.workflow.phases if phase.owner)
-        return Cast(frozenset((*AGENTS, *owners)), self.prefix, dict(self.registered))
+        return InstalledAgents(frozenset((*AGENTS, *owners)), self.prefix, dict(self.registered))

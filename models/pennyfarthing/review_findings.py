@@ -35,7 +35,7 @@ _FIXED = re.compile(r"(?<!NOT )(?<!not )\b(?:FIXED|RESOLVED)\b|(?:^|[·—→(] 
 _DELIVERY = re.compile(r"\[?(gap|conflict|question|improvement)\]? ?(?:\((non-?)?(blocking)\))?:?", re.IGNORECASE)
 
 
-class Raised(NamedTuple):
+class RaisedFinding(NamedTuple):
     level: Level
     origins: tuple[str, ...]
     text: str
@@ -58,7 +58,7 @@ def _tags(text: str) -> tuple[list[str], str]:
     return tags, text[at:].lstrip(" :—–-") if tags else text
 
 
-def raised_in(line: Line) -> Raised | None:
+def raised_in(line: Line) -> RaisedFinding | None:
     """A tag must lead its line or cell: further on, it quotes a finding. So does a note that one is fixed."""
     if not _ANY_LEVEL.search(line.text.upper()):
         return None
@@ -72,7 +72,7 @@ def raised_in(line: Line) -> Raised | None:
     level, text = next((_LEVELS[tag] for tag in tags if tag in _LEVELS), None), " · ".join(words)
     if level is None or not text or (level is not Level.VERIFIED and _FIXED.search(text)):
         return None
-    return Raised(level, tuple(tag for tag in tags if tag in _ORIGINS), text, line.number)
+    return RaisedFinding(level, tuple(tag for tag in tags if tag in _ORIGINS), text, line.number)
 
 
 def delivery_in(line: Line) -> Delivery | None:

@@ -10,8 +10,15 @@ from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.findings import Finding, info, warning
 from harness_cockpit.models.frontmatter import read_frontmatter
 from harness_cockpit.models.markdown import Field, Line, Markdown, fields, is_bullet, lines_between, plain
-from harness_cockpit.models.pennyfarthing.assessments import Assessment, Statement, assessments_in, verdict_of
-from harness_cockpit.models.pennyfarthing.history import Handover, Visit, handovers_in, moment_in, name_in, visits_in
+from harness_cockpit.models.pennyfarthing.assessments import AgentAssessment, VerdictLine, assessments_in, verdict_of
+from harness_cockpit.models.pennyfarthing.history import (
+    Handover,
+    PhaseVisit,
+    handovers_in,
+    moment_in,
+    name_in,
+    visits_in,
+)
 from harness_cockpit.models.pennyfarthing.review_findings import Delivery, delivery_in
 from harness_cockpit.models.pennyfarthing.workflows import APPROVED, DEFAULT, whole_number
 from harness_cockpit.models.wording import uncoloured
@@ -51,9 +58,9 @@ class Session:
     round_trips: int | None = None
     tandem: str = ""
     details: tuple[tuple[str, str], ...] = ()
-    visits: tuple[Visit, ...] = ()
+    visits: tuple[PhaseVisit, ...] = ()
     handovers: tuple[Handover, ...] = ()
-    assessments: tuple[Assessment, ...] = ()
+    assessments: tuple[AgentAssessment, ...] = ()
     delivery: tuple[Delivery, ...] = ()
     deviations: tuple[Line, ...] = ()
     steps: Steps | None = None
@@ -120,8 +127,8 @@ def _xml_session(page: Markdown) -> Session:
         given = dict(_XML_ATTRIBUTE.findall(tag[2]))
         if tag[1] == "assessment":
             agent, word = name_in(given.get("agent", "")), given.get("verdict")
-            statements = [Statement(line, word, verdict_of(word))] if word else []
-            assessments.append(Assessment(f"{agent or 'unnamed'} assessment", line, agent, statements))
+            statements = [VerdictLine(line, word, verdict_of(word))] if word else []
+            assessments.append(AgentAssessment(f"{agent or 'unnamed'} assessment", line, agent, statements))
         else:
             said, phase_line = given | said, phase_line or (line if "phase" in given else None)
     phase = name_in(said.get("phase", ""))

@@ -19,7 +19,7 @@ _COMMAND = re.compile(r"(?<![\w/.])/((?:pf[-:])?)([a-z][a-z0-9-]{0,39})(?![\w/-]
 _PROTOCOL = re.compile(r"\W*(?:(?:fallback|context_percent|relay|relay_mode|invoke):.*|run /\S+ to continue\W*)?", re.I)
 
 
-class Kind(StrEnum):
+class SignalKind(StrEnum):
     HANDOFF = "handoff"
     QUESTION = "question"
     BLOCKED = "blocked"
@@ -27,7 +27,7 @@ class Kind(StrEnum):
 
 
 class Signal(NamedTuple):
-    kind: Kind
+    kind: SignalKind
     source: str
     at: float
     # The next agent, and whether its command was spelled `/pf-dev`; None if it was not spelled.
@@ -44,7 +44,7 @@ class Signal(NamedTuple):
 
     @property
     def is_exit_marker(self) -> bool:
-        return self.kind is Kind.HANDOFF and self.source.startswith(MARKER)
+        return self.kind is SignalKind.HANDOFF and self.source.startswith(MARKER)
 
 
 def command_in(text: str) -> tuple[str, str] | None:
@@ -80,12 +80,14 @@ def markers_in(prose: str, at: float) -> Iterator[Signal]:
         source = f"{MARKER}:{kind}"
         if kind in ("HANDOFF", "CONTEXT_CLEAR", "INVOKE") and (named := command_in("/" + value.removeprefix("/"))):
             after, clear = beyond_protocol(prose[marker.end() :]), kind == "CONTEXT_CLEAR"
-            yield Signal(Kind.HANDOFF, source, at, *named, automatic=kind == "INVOKE", clear_first=clear, after=after)
+            yield Signal(
+                SignalKind.HANDOFF, source, at, *named, automatic=kind == "INVOKE", clear_first=clear, after=after
+            )
         elif kind in ("QUESTION", "CHOICES") and value:
             choices = value.split(",") if kind == "CHOICES" else ["yes", "no"] * (value.lower() == "yesno")
-            yield Signal(Kind.QUESTION, source, at, text=question, choices=tuple(map(str.strip, choices)))
+            yield Signal(SignalKind.QUESTION, source, at, text=question, choices=tuple(map(str.strip, choices)))
         elif kind == "CONTINUE":
-            yield Signal(Kind.PAUSE, source, at)
+            yield Signal(SignalKind.PAUSE, source, at)
 
 
 def _scalar(text: str) -> str:
@@ -117,15 +119,21 @@ def _block_signal(source: str, said: dict[str, str], at: float) -> Signal | None
     if source == HANDOFF_RESULT:
         status, named = said.get("status", "").lower(), command_in("/" + said.get("next_agent", "").removeprefix("/"))
         if status == "blocked":
-            return Signal(Kind.BLOCKED, source, at, text=failure)
-        return Signal(Kind.HANDOFF, source, at, named[0], named[1] or None) if named and status == "success" else None
+            return Signal(SignalKind.BLOCKED, source, at, text=failure)
+        return (
+            Signal(SignalKind.HANDOFF, source, at, named[0], named[1] or None)
+            if named and status == "success"
+            else None
+        )
     if failure:
-        return Signal(Kind.BLOCKED, source, at, text=said.get("fallback", "") if failure.lower() == "true" else failure)
+        return Signal(
+            SignalKind.BLOCKED, source, at, text=said.get("fallback", "") if failure.lower() == "true" else failure
+        )
     named = next(filter(None, (command_in(said.get(key, "")) for key in ("invoke", "marker", "fallback"))), None)
     if named is None:
         return None
     automatic, clear = said.get("relay", "").lower() == "true", "CONTEXT_CLEAR" in said.get("marker", "")
-    return Signal(Kind.HANDOFF, source, at, *named, automatic=automatic, clear_first=clear)
+    return Signal(SignalKind.HANDOFF, source, at, *named, automatic=automatic, clear_first=clear)
 
 
 def signals_in(remark: Remark) -> list[Signal]:

@@ -10,11 +10,11 @@ from harness_cockpit.models.board import Tone
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.pennyfarthing.assessments import Verdict
+from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
 from harness_cockpit.models.pennyfarthing.history import name_in
-from harness_cockpit.models.pennyfarthing.review_findings import Level, Raised
+from harness_cockpit.models.pennyfarthing.review_findings import Level, RaisedFinding
 from harness_cockpit.models.pennyfarthing.session import Session, parse_session, title_of
-from harness_cockpit.models.pennyfarthing.verdict import Judgement, judge, reviewing, reviews_in
+from harness_cockpit.models.pennyfarthing.verdict import StoryVerdict, judge, reviewing, reviews_in
 from harness_cockpit.models.pennyfarthing.workflows import FINISH, SM, Phase, Workflow, Workflows
 from harness_cockpit.models.wording import counted
 
@@ -23,9 +23,9 @@ _LIVE_NAME, _ARCHIVED_NAME = re.compile(r"(.+)-session\.md"), re.compile(rf"(.+?
 _CLOCK_SLACK = 60
 # A review that the story has left behind is done only if it approved.
 _PASSED_REVIEW = {
-    Verdict.APPROVED: Tone.GOOD,
-    Verdict.REJECTED: Tone.BAD,
-    Verdict.AMBIGUOUS: Tone.ATTENTION,
+    ReviewerVerdict.APPROVED: Tone.GOOD,
+    ReviewerVerdict.REJECTED: Tone.BAD,
+    ReviewerVerdict.AMBIGUOUS: Tone.ATTENTION,
     None: Tone.TENTATIVE,
 }
 
@@ -62,7 +62,7 @@ class SessionFile:
         return tuple((each.heading.line + 1, page.text(each.heading.line + 1, each.end)) for each in own)
 
 
-class Station(NamedTuple):
+class StoryPhase(NamedTuple):
     """A phase of the strip, with all its visits."""
 
     phase: Phase
@@ -130,16 +130,16 @@ class Story:
         return started if started and started <= (self.source.modified or started) + _CLOCK_SLACK else None
 
     @cached_property
-    def judgement(self) -> Judgement:
+    def judgement(self) -> StoryVerdict:
         return judge(self.session, self.workflow)
 
     @cached_property
     def reworks(self) -> int:
-        sent_back = reviews_in(self.session, self.workflow).outcomes.count(Verdict.REJECTED)
+        sent_back = reviews_in(self.session, self.workflow).outcomes.count(ReviewerVerdict.REJECTED)
         return max(self.session.round_trips or 0, sent_back)
 
     @cached_property
-    def raised(self) -> tuple[Raised, ...]:
+    def raised(self) -> tuple[RaisedFinding, ...]:
         """The latest review's findings, worst first, each once. Earlier reviews' were fixed or raised again."""
         lines, reviews = {each.line for each in self.judgement.statements}, reviewing(self.session, self.workflow)
         latest = [each for each in reviews if not lines or any(said.line in lines for said in each.statements)]
@@ -147,7 +147,7 @@ class Story:
         return tuple(sorted(once.values(), key=lambda each: (list(Level).index(each.level), each.line)))
 
     @cached_property
-    def stations(self) -> tuple[Station, ...]:
+    def story_phases(self) -> tuple[StoryPhase, ...]:
         stays: dict[str, list[int]] = {phase.name: [] for phase in self.workflow.phases}
         visits = self.session.visits
         for index, visit in enumerate(visits):
@@ -158,7 +158,7 @@ class Story:
         phases = {phase.name: phase for phase in self.workflow.phases}
         position = list(stays).index(here) if here else -1
         known = here in phases or not phases
-        stations = []
+        story_phases = []
         for index, (name, own) in enumerate(stays.items()):
             times = [visits[each].seconds for each in own if visits[each].ended]
             behind = index < position and (known or bool(own))
@@ -169,8 +169,8 @@ class Story:
                 tone = (Tone.GOOD if self.finishing else Tone.TENTATIVE) if self.archived else Tone.BUSY
             seconds = sum(filter(None, times)) if times and None not in times else None
             phase = phases.get(name) or Phase(name, self.owner if name == here else self.workflow.owner(name))
-            stations.append(Station(phase, tone, len(own), seconds, visits[own[-1]].line if own else None))
-        return tuple(stations)
+            story_phases.append(StoryPhase(phase, tone, len(own), seconds, visits[own[-1]].line if own else None))
+        return tuple(story_phases)
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
@@ -203,15 +203,15 @@ class Story:
     def _verdict_findings(self) -> Iterator[Finding]:
         (verdict, why, statements), path = self.judgement, self.path
         line = statements[-1].line if statements else self.session.phase_line
-        if verdict is Verdict.AMBIGUOUS:
+        if verdict is ReviewerVerdict.AMBIGUOUS:
             yield warning("verdict-ambiguous", f"the verdict is ambiguous: {why}", path, line)
-        if self.finishing and verdict is Verdict.REJECTED:
+        if self.finishing and verdict is ReviewerVerdict.REJECTED:
             yield error("finish-unapproved", "at finish, but the latest verdict is a rejection", path, line)
-        elif self.finishing and verdict is Verdict.AMBIGUOUS:
+        elif self.finishing and verdict is ReviewerVerdict.AMBIGUOUS:
             yield error("finish-unapproved", "at finish, but the verdict is ambiguous", path, line)
         elif self.finishing and verdict is None and self.workflow.phase(self.workflow.review.name):
             yield warning("finish-unapproved", "at finish, but no verdict is written", path, line)
-        if verdict is Verdict.APPROVED:
+        if verdict is ReviewerVerdict.APPROVED:
             if not any("approved" in each.text.lower()[:20] for each in statements):
                 yield warning("verdict-spelling", "Pennyfarthing's own gate accepts only APPROVED", path, line)
             if blocking := [each for each in self.raised if each.level.blocks]:

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness_cockpit.models.pennyfarthing.assessments import Assessment, Statement, Verdict
+from harness_cockpit.models.pennyfarthing.assessments import AgentAssessment, ReviewerVerdict, VerdictLine
 from harness_cockpit.models.pennyfarthing.session import Session
 from harness_cockpit.models.pennyfarthing.workflows import APPROVED, FINISH, Workflow
 
 
-class Judgement(NamedTuple):
-    verdict: Verdict | None = None
+class StoryVerdict(NamedTuple):
+    verdict: ReviewerVerdict | None = None
     # How the latest was told, or why it could not be.
     why: str = ""
     # The lines that may be the latest. They agree, unless it is ambiguous.
-    statements: tuple[Statement, ...] = ()
+    statements: tuple[VerdictLine, ...] = ()
 
 
 class Reviews(NamedTuple):
     """What Phase History says of the review phase."""
 
     # For each review that has ended: the story went on, or went back.
-    outcomes: tuple[Verdict, ...]
+    outcomes: tuple[ReviewerVerdict, ...]
     one_is_open: bool
     # False when the history stops short of the present phase.
     whole: bool
@@ -38,24 +38,24 @@ def reviews_in(session: Session, workflow: Workflow) -> Reviews:
     for phase, following in pairwise(path):
         if phase == review and following != review:
             went_back = following in behind or "fix" in following or "rework" in following
-            outcomes.append(Verdict.REJECTED if went_back else Verdict.APPROVED)
+            outcomes.append(ReviewerVerdict.REJECTED if went_back else ReviewerVerdict.APPROVED)
         elif phase not in ahead:
             behind.add(phase)
     whole = bool(path) and (session.phase in (None, path[-1]) or {session.phase, path[-1]} <= ahead)
     return Reviews(tuple(outcomes), path[-1:] == [review], whole)
 
 
-def reviewing(session: Session, workflow: Workflow) -> list[Assessment]:
+def reviewing(session: Session, workflow: Workflow) -> list[AgentAssessment]:
     return [each for each in session.assessments if each.agent in (workflow.review.owner, None)]
 
 
-def _statements(assessment: Assessment) -> list[Statement]:
+def _statements(assessment: AgentAssessment) -> list[VerdictLine]:
     """Beside a real verdict, `Verdict: clean` is a remark on one check."""
     known = [each for each in assessment.statements if each.verdict]
     return known or (assessment.statements[:1] if assessment.agent else [])
 
 
-def _by_round(statements: Sequence[Statement]) -> Sequence[Statement]:
+def _by_round(statements: Sequence[VerdictLine]) -> Sequence[VerdictLine]:
     """Those without a number take the rounds that are missing, if there are enough; else they follow the last."""
     rounds = {each.round for each in statements if each.round is not None}
     if not rounds:
@@ -70,22 +70,22 @@ def _by_round(statements: Sequence[Statement]) -> Sequence[Statement]:
     return last if fits else [*last, *bare]
 
 
-def _by_history(count: Counter[Verdict | None], reviews: Reviews) -> Verdict | None:
+def _by_history(count: Counter[ReviewerVerdict | None], reviews: Reviews) -> ReviewerVerdict | None:
     """One review cannot put two verdicts in order."""
     if not reviews.whole or len(reviews.outcomes) + reviews.one_is_open < 2:
         return None
     if not reviews.one_is_open:
         return reviews.outcomes[-1]
     # Each review that ended accounts for one verdict. What is left over belongs to the open one.
-    left = count - Counter[Verdict | None](reviews.outcomes)
+    left = count - Counter[ReviewerVerdict | None](reviews.outcomes)
     return reviews.outcomes[-1] if not left else next(iter(left)) if len(left) == 1 else None
 
 
-def _agree(statements: Sequence[Statement]) -> bool:
+def _agree(statements: Sequence[VerdictLine]) -> bool:
     return len({each.verdict for each in statements}) == 1
 
 
-def _latest(statements: Sequence[Statement], reviews: Reviews) -> tuple[Sequence[Statement], str]:
+def _latest(statements: Sequence[VerdictLine], reviews: Reviews) -> tuple[Sequence[VerdictLine], str]:
     latest = _by_round(statements)
     if _agree(statements):
         marked = [each for each in latest if each.later]
@@ -101,19 +101,23 @@ def _latest(statements: Sequence[Statement], reviews: Reviews) -> tuple[Sequence
     return latest, ""
 
 
-def judge(session: Session, workflow: Workflow) -> Judgement:
+def judge(session: Session, workflow: Workflow) -> StoryVerdict:
     statements = [each for assessment in reviewing(session, workflow) for each in _statements(assessment)]
     if not statements:
-        return Judgement()
+        return StoryVerdict()
     reviews = reviews_in(session, workflow)
     latest, how = _latest(statements, reviews)
     verdict, own = latest[0].verdict, tuple(latest)
     if not how:
-        return Judgement(Verdict.AMBIGUOUS, "the verdicts disagree, and nothing tells which is the latest", own)
+        return StoryVerdict(
+            ReviewerVerdict.AMBIGUOUS, "the verdicts disagree, and nothing tells which is the latest", own
+        )
     if verdict is None:
-        return Judgement(Verdict.AMBIGUOUS, "its leading word neither approves nor rejects", own)
+        return StoryVerdict(ReviewerVerdict.AMBIGUOUS, "its leading word neither approves nor rejects", own)
     ended = reviews.outcomes
     if len(ended) > len(statements) and ended[-1] is not verdict:
-        went = "went on" if ended[-1] is Verdict.APPROVED else "went back"
-        return Judgement(Verdict.AMBIGUOUS, f"the story {went} after a later review that wrote no verdict", own)
-    return Judgement(verdict, how, own)
+        went = "went on" if ended[-1] is ReviewerVerdict.APPROVED else "went back"
+        return StoryVerdict(
+            ReviewerVerdict.AMBIGUOUS, f"the story {went} after a later review that wrote no verdict", own
+        )
+    return StoryVerdict(verdict, how, own)

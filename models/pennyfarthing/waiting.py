@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.board import Need, Urgency
 from harness_cockpit.models.pennyfarthing.conversations import Conversation
-from harness_cockpit.models.pennyfarthing.signals import Kind, Signal
+from harness_cockpit.models.pennyfarthing.signals import Signal, SignalKind
 from harness_cockpit.models.pennyfarthing.story import Story
 
 # How long a relayed handoff may take to start, and an agent to leave after it has moved the phase on.
@@ -16,7 +16,7 @@ UNPLACED_SECONDS = 24 * 3600
 WRONG_PHASE, AFTER_MARKER = "wrong-phase", "after-marker"
 
 
-class Cast(NamedTuple):
+class InstalledAgents(NamedTuple):
     """The agents of one install."""
 
     agents: frozenset[str]
@@ -62,8 +62,8 @@ def place(talk: Conversation, stories: Sequence[Story]) -> tuple[str | None, boo
 
 def _owners_behind(story: Story) -> set[str | None]:
     """Of the phases before this one, and of later ones from which the story came back."""
-    earlier = takewhile(lambda each: each.phase.name != story.phase, story.stations)
-    visited = (each for each in story.stations if each.visits)
+    earlier = takewhile(lambda each: each.phase.name != story.phase, story.story_phases)
+    visited = (each for each in story.story_phases if each.visits)
     reviewer = [story.workflow.review.owner] if story.judgement.verdict else []
     return {*(each.phase.owner for each in (*earlier, *visited)), *reviewer}
 
@@ -79,9 +79,9 @@ def _moved_past(story: Story, at: float, agent: str | None) -> bool:
     return agent in _owners_behind(story)
 
 
-def _standing(talk: Conversation, cast: Cast, now: float) -> Signal | None:
+def _standing(talk: Conversation, installed: InstalledAgents, now: float) -> Signal | None:
     """The signal on which the conversation has stopped."""
-    signal, session, started = talk.unanswered, talk.session, talk.activation(cast.agents)
+    signal, session, started = talk.unanswered, talk.session, talk.activation(installed.agents)
     if signal is None or (started and started.at > signal.at):
         return None
     if signal.automatic and (not session.ended or now - (session.last_active or 0.0) < RELAY_SECONDS):
@@ -93,15 +93,15 @@ def _standing(talk: Conversation, cast: Cast, now: float) -> Signal | None:
     return signal
 
 
-def _wait_on(signal: Signal, talk: Conversation, cast: Cast) -> Wait:
-    agent = cast.agent_in(talk)
-    who, command = agent or "the agent", cast.command(signal.target, talk) if signal.target else ""
-    if signal.kind is Kind.BLOCKED:
+def _wait_on(signal: Signal, talk: Conversation, installed: InstalledAgents) -> Wait:
+    agent = installed.agent_in(talk)
+    who, command = agent or "the agent", installed.command(signal.target, talk) if signal.target else ""
+    if signal.kind is SignalKind.BLOCKED:
         state, urgency, reason = "blocked", Urgency.BLOCKED, f"handoff blocked: {signal.text or 'no reason given'}"
-        command = cast.command(agent, talk) if agent else ""
-    elif signal.kind is Kind.QUESTION:
+        command = installed.command(agent, talk) if agent else ""
+    elif signal.kind is SignalKind.QUESTION:
         state, urgency, reason = "question", Urgency.BLOCKED, f"{who} asks: {signal.text or 'see its session'}"
-    elif signal.kind is Kind.PAUSE:
+    elif signal.kind is SignalKind.PAUSE:
         state, urgency, reason = "paused", Urgency.QUIET, f"{who} waits for the word to continue"
     elif signal.after:
         state, urgency, reason = AFTER_MARKER, Urgency.ERROR, f"text after the handoff marker; next is {command}"
@@ -116,37 +116,39 @@ def _wrong_phase(story: Story, what: str, at: float, command: str, signal: Signa
     return Wait(WRONG_PHASE, Need(urgency=Urgency.ERROR, reason=f"wrong phase: {reason}"), at, command, signal)
 
 
-def _is_leaving(story: Story, talk: Conversation, cast: Cast) -> bool:
+def _is_leaving(story: Story, talk: Conversation, installed: InstalledAgents) -> bool:
     """An agent moves the phase on before it hands off."""
-    written, started = story.source.modified or 0.0, talk.activation(cast.agents)
+    written, started = story.source.modified or 0.0, talk.activation(installed.agents)
     was_here = started is None or started.at < written
     return was_here and not talk.session.ended and (talk.session.last_active or 0.0) - written < LEAVING_SECONDS
 
 
-def wait_of(story: Story, talk: Conversation, cast: Cast, now: float, *, named: bool) -> Wait | None:
-    agent, signal = cast.agent_in(talk), _standing(talk, cast, now)
-    owners_command = cast.command(story.owner, talk) if story.owner else ""
+def wait_of(story: Story, talk: Conversation, installed: InstalledAgents, now: float, *, named: bool) -> Wait | None:
+    agent, signal = installed.agent_in(talk), _standing(talk, installed, now)
+    owners_command = installed.command(story.owner, talk) if story.owner else ""
     if signal:
         if _moved_past(story, signal.at, signal.target or agent):
             return None
         if signal.target and story.owner not in (None, signal.target):
             return _wrong_phase(story, f"handed to {signal.target}", signal.at, owners_command, signal)
-        wait = _wait_on(signal, talk, cast)
+        wait = _wait_on(signal, talk, installed)
         return wait._replace(command=wait.command or owners_command)
     at = talk.session.last_active or 0.0
     relaying = talk.unanswered is not None and talk.unanswered.automatic and talk.unanswered.target != agent
     if agent is None or story.belongs_to(agent) or relaying or _moved_past(story, at, agent):
         return None
     # An agent from outside the workflow, in a conversation that never names the story, is on other business.
-    if _is_leaving(story, talk, cast) or not (named or any(each.owner == agent for each in story.workflow.phases)):
+    if _is_leaving(story, talk, installed) or not (named or any(each.owner == agent for each in story.workflow.phases)):
         return None
-    return _wrong_phase(story, f"{agent} is at work", cast.last_event(talk) or at, owners_command)
+    return _wrong_phase(story, f"{agent} is at work", installed.last_event(talk) or at, owners_command)
 
 
-def unplaced_wait(talk: Conversation, others: Sequence[Conversation], cast: Cast, now: float) -> Wait | None:
+def unplaced_wait(
+    talk: Conversation, others: Sequence[Conversation], installed: InstalledAgents, now: float
+) -> Wait | None:
     """A handoff is taken up once its agent starts in any conversation."""
-    signal = _standing(talk, cast, now)
+    signal = _standing(talk, installed, now)
     if signal is None or now - signal.at > UNPLACED_SECONDS:
         return None
     starts = (other.activation([signal.target]) for other in others) if signal.target else ()
-    return None if any(each and each.at > signal.at for each in starts) else _wait_on(signal, talk, cast)
+    return None if any(each and each.at > signal.at for each in starts) else _wait_on(signal, talk, installed)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.yaml_data import BadYaml, Data, read_yaml, text_of
+from harness_cockpit.models.yaml_data import BadData, Data, read_yaml, text_of
 
 DEFAULT, SM, REVIEWER, REVIEW, FINISH, APPROVED = "tdd", "sm", "reviewer", "review", "finish", "approved"
 AGENTS = (SM, "tea", "dev", REVIEWER, "architect", "pm", "ux-designer", "tech-writer", "orchestrator", "devops", "ba")
@@ -96,19 +96,19 @@ def _word(data: Data, *route: str) -> str | None:
 def _phase(entry: Data, line: int) -> Phase:
     name, team = _word(entry, "name"), _at(entry, "team", "teammates")
     if name is None:
-        raise BadYaml("a phase has no name", line)
+        raise BadData("a phase has no name", line)
     mates = [_word(mate) or _word(mate, "agent") for mate in team] if isinstance(team, list) else []
     partners = tuple(filter(None, (_word(entry, "tandem", "partner"), *mates)))
     return Phase(name, _word(entry, "agent"), partners, _word(entry, "gate", "type"))
 
 
 def parse_workflow(name: str, document: Document) -> Workflow:
-    """Raises `BadYaml`."""
+    """Raises `BadData`."""
     yaml = read_yaml(document.text)
     entries, agent = _at(yaml.data, "workflow", "phases"), _word(yaml.data, "workflow", "agent")
     entries = entries if isinstance(entries, list) else []
     if not (entries or agent):
-        raise BadYaml("it has neither workflow.phases nor workflow.agent", yaml.line("workflow"))
+        raise BadData("it has neither workflow.phases nor workflow.agent", yaml.line("workflow"))
     phases = tuple(_phase(entry, yaml.line("workflow", "phases", index)) for index, entry in enumerate(entries))
     caps = (whole_number(_word(entry, "gate", "recovery", "reviewer-verdict", "max_attempts")) for entry in entries)
     return Workflow(name, phases, agent, next(filter(None, caps), None), document.path)
@@ -136,9 +136,9 @@ def _first_readable(name: str, sources: Iterable[Source[Document]]) -> tuple[Wor
     for source in sources:
         try:
             if source.value is None:
-                raise BadYaml(source.problem.message if source.problem else "it is gone")
+                raise BadData(source.problem.message if source.problem else "it is gone")
             return parse_workflow(name, source.value), tuple(problems)
-        except BadYaml as problem:
+        except BadData as problem:
             message = f"this {name} workflow is passed over: {problem}"
             problems.append(warning("workflow-unreadable", message, source.path, problem.line))
     return TABLE.get(name, Workflow(name)), tuple(problems)

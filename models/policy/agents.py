@@ -11,7 +11,7 @@ from harness_cockpit.models.markdown import Markdown, plain
 from harness_cockpit.models.policy.data import located_settings, shown
 from harness_cockpit.models.policy.registry import ID_RULE, is_id
 from harness_cockpit.models.value import Value
-from harness_cockpit.models.yaml_data import BadYaml
+from harness_cockpit.models.yaml_data import BadData
 
 AGENTS = ".harness/agents"
 PLATFORMS_FILE = ".harness/project/platforms.yaml"
@@ -61,12 +61,12 @@ def read_platforms(document: Document) -> Platforms:
     try:
         located = located_settings(document.text)
         if not isinstance(located.data, dict | None):
-            raise BadYaml("it must map platforms to their settings")
+            raise BadData("it must map platforms to their settings")
         tables = {name: table or {} for name, table in (located.data or {}).items() if name in PLATFORMS}
         for name, table in tables.items():
             for cause, route in _faults(table, (name,)):
-                raise BadYaml(cause, located.line(*route))
-    except BadYaml as problem:
+                raise BadData(cause, located.line(*route))
+    except BadData as problem:
         return Platforms(findings=(error("bad-platforms", str(problem), path, problem.line),))
     unknown = (
         warning("unknown-key", f"{shown(key)} is none of {', '.join(PLATFORMS)}", path, located.line(key))

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from harness_cockpit.models.json_data import read_json
-from harness_cockpit.models.yaml_data import MOST_CHARACTERS, BadYaml, Yaml, read_yaml
+from harness_cockpit.models.yaml_data import MOST_CHARACTERS, BadData, LocatedData, read_yaml
 
 MOST_DIGITS = 18
 
@@ -15,11 +15,11 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 
-def strict_json(text: str) -> Yaml:
-    """Repeated keys, NaN and huge numbers fail: two readers could take them differently. Raises `BadYaml`."""
+def strict_json(text: str) -> LocatedData:
+    """Repeated keys, NaN and huge numbers fail: two readers could take them differently. Raises `BadData`."""
 
-    def fail(cause: str, token: str) -> BadYaml:
-        return BadYaml(cause, text.count("\n", 0, max(0, text.rfind(token))) + 1)
+    def fail(cause: str, token: str) -> BadData:
+        return BadData(cause, text.count("\n", 0, max(0, text.rfind(token))) + 1)
 
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -47,7 +47,7 @@ def strict_json(text: str) -> Yaml:
             text, object_pairs_hook=mapping, parse_constant=constant, parse_int=integer, parse_float=fraction
         )
     except _Repeated as repeated:
-        raise BadYaml(f"the key {shown(str(repeated))} is there twice", _line_of_repeat(text)) from None
+        raise BadData(f"the key {shown(str(repeated))} is there twice", _line_of_repeat(text)) from None
 
 
 class _Repeated(Exception):
@@ -58,23 +58,23 @@ def _line_of_repeat(text: str) -> int:
     """JSON is YAML, and that reader knows its lines."""
     try:
         read_yaml(text.replace("\t", " "))
-    except BadYaml as problem:
+    except BadData as problem:
         return problem.line
     return 1
 
 
-def located_json(text: str) -> Yaml:
+def located_json(text: str) -> LocatedData:
     if len(text) > MOST_CHARACTERS:
-        raise BadYaml(f"it is longer than {MOST_CHARACTERS:,} characters")
+        raise BadData(f"it is longer than {MOST_CHARACTERS:,} characters")
     return strict_json(text)
 
 
-def located_settings(text: str) -> Yaml:
+def located_settings(text: str) -> LocatedData:
     """JSON is tried first: its reader is quicker to start, and keeps numbers and booleans."""
     try:
         return located_json(text)
-    except BadYaml as as_json:
+    except BadData as as_json:
         try:
             return read_yaml(text)
-        except BadYaml as as_yaml:
+        except BadData as as_yaml:
             raise (as_json if text.lstrip().startswith("{") else as_yaml) from None

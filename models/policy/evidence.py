@@ -15,7 +15,7 @@ from harness_cockpit.models.policy.verdict import READY, verdict_findings
 from harness_cockpit.models.policy.verdict_input import SAVED_AS, find_verdict
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import digest
-from harness_cockpit.models.yaml_data import BadYaml, Yaml
+from harness_cockpit.models.yaml_data import BadData, LocatedData
 
 EVIDENCE = ".harness/evidence"
 # What the record keeps of a larger change. It only serves to tell when a commit has taken the work in.
@@ -47,7 +47,7 @@ def record_path(task: str, agent: str) -> str:
     return f"{EVIDENCE}/{task}/{agent}.json"
 
 
-class Record(Value):
+class VerdictRecord(Value):
     """With a finding, it has no values."""
 
     task: str
@@ -75,22 +75,22 @@ class Record(Value):
         return frozenset(map(str, paths)) if isinstance(paths, list) else frozenset()
 
 
-def parse_record(document: Document) -> Yaml | Finding:
+def parse_record(document: Document) -> LocatedData | Finding:
     try:
         return located_json(document.text)
-    except BadYaml as problem:
+    except BadData as problem:
         return error("bad-verdict", str(problem), document.path, problem.line)
 
 
-def record_of(registry: Registry, task: str, agent: str, parsed: Yaml | Finding) -> Record:
+def record_of(registry: Registry, task: str, agent: str, parsed: LocatedData | Finding) -> VerdictRecord:
     """Anyone can write in the folder, so a record is validated again whenever it is read."""
     if isinstance(parsed, Finding):
-        return Record(task=task, agent=agent, findings=(parsed,))
+        return VerdictRecord(task=task, agent=agent, findings=(parsed,))
     path = record_path(task, agent)
     findings = verdict_findings(registry, parsed, path)
     if not findings and (own := record_path(parsed.data["task_id"], parsed.data["agent"])) != path:
         findings = [error("bad-verdict", f"by its task_id and agent it belongs in {own}", path, parsed.line("agent"))]
-    return Record(task=task, agent=agent, values={} if findings else parsed.data, findings=tuple(findings))
+    return VerdictRecord(task=task, agent=agent, values={} if findings else parsed.data, findings=tuple(findings))
 
 
 class Link(Value):
@@ -102,7 +102,7 @@ class Link(Value):
     recorded: bool = True
 
 
-def upstream_of(values: Mapping[str, Any], find: Callable[[str, str], Record | None]) -> tuple[Link, ...]:
+def upstream_of(values: Mapping[str, Any], find: Callable[[str, str], VerdictRecord | None]) -> tuple[Link, ...]:
     if (named := values.get("upstream")) is None:
         return ()
 
@@ -127,7 +127,7 @@ def upstream_findings(values: Mapping[str, Any], links: Iterable[Link], path: st
     return [error("upstream", f"ready, but upstream {link.agent} {link.trouble}", path, line) for link in broken]
 
 
-class Judged(NamedTuple):
+class JudgedVerdict(NamedTuple):
     findings: list[Finding]
     # Empty unless it is valid.
     values: dict[str, Any]
@@ -137,17 +137,17 @@ def judge(
     registry: Registry,
     source: Document,
     revision: Revision,
-    find: Callable[[str, str], Record | None],
+    find: Callable[[str, str], VerdictRecord | None],
     sender: str = "",
-) -> Judged:
+) -> JudgedVerdict:
     """The one validator behind the command and every hook. `sender` is the agent that a platform says wrote it."""
     path = source.path
     try:
         located = find_verdict(source.text)
-    except BadYaml as problem:
-        return Judged([error("bad-verdict", str(problem), path, problem.line)], {})
+    except BadData as problem:
+        return JudgedVerdict([error("bad-verdict", str(problem), path, problem.line)], {})
     if findings := verdict_findings(registry, located, path):
-        return Judged(findings, {})
+        return JudgedVerdict(findings, {})
     values = located.data
     if sender and values["agent"] != sender:
         findings.append(
@@ -160,7 +160,7 @@ def judge(
             error("revision-mismatch", message + hint * (path in revision.paths), path, located.line("revision"))
         )
     findings += upstream_findings(values, upstream_of(values, find), path, located.line("upstream"))
-    return Judged(findings, {} if findings else values)
+    return JudgedVerdict(findings, {} if findings else values)
 
 
 def source_hash(source: Document) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from harness_cockpit.models.findings import Finding, error, info, warning
 from harness_cockpit.models.policy.registry import Module, Registry, within
 from harness_cockpit.models.policy.shell_rules import every_step
-from harness_cockpit.models.transcripts.shell import Step
+from harness_cockpit.models.transcripts.shell import ShellStep
 
 _PROGRAMS = ("gradle", "gradlew", "gradlew.bat")
 _WITH_VALUE = (
@@ -20,7 +20,7 @@ _LITERAL = re.compile(r"""["']([^"'$\n]++)["']""")
 _DEPENDENCY = re.compile(r"""\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?["'](:[^"'$]++)["']""")
 
 
-def gradle_steps(script: str) -> list[Step]:
+def gradle_steps(script: str) -> list[ShellStep]:
     return [step for step in every_step(script) if step.program in _PROGRAMS]
 
 
@@ -29,7 +29,7 @@ def command_faults(registry: Registry, script: str) -> list[str]:
     return list(dict.fromkeys(fault for step in gradle_steps(script) for fault in _step_faults(registry, step)))
 
 
-def _step_faults(registry: Registry, step: Step) -> Iterator[str]:
+def _step_faults(registry: Registry, step: ShellStep) -> Iterator[str]:
     words, tasks, base = iter(step.words[1:]), [], ""
     for word in words:
         option, equals, value = word.partition("=")

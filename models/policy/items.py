@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 
-from harness_cockpit.models.activity import Outcome
+from harness_cockpit.models.activity import CommandOutcome
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Need, Progress, Tone, Urgency
-from harness_cockpit.models.burn import Ledger
-from harness_cockpit.models.diff.subject import MarkedFile, Subject
+from harness_cockpit.models.burn import AgentLedger
+from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.findings import Finding, errors, warning
 from harness_cockpit.models.policy.agents import AGENTS
-from harness_cockpit.models.policy.evidence import Link, Record, Revision, short, upstream_findings, upstream_of
+from harness_cockpit.models.policy.evidence import Link, Revision, VerdictRecord, short, upstream_findings, upstream_of
 from harness_cockpit.models.policy.gradle import command_faults
 from harness_cockpit.models.policy.registry import Registry
 from harness_cockpit.models.policy.rendering import CURRENT, FOREIGN, Generated
@@ -44,10 +44,10 @@ class Journals(Value):
     source: Journal
     registry: Registry
     agent_files: AgentFiles = AgentFiles.model_construct()
-    records: tuple[Record, ...] = ()
+    records: tuple[VerdictRecord, ...] = ()
 
 
-class Work(Value):
+class WorkingState(Value):
     """What git says of the working tree."""
 
     # None when git cannot answer, and `problem` then says why.
@@ -61,7 +61,7 @@ class Work(Value):
 
 class PolicyDetail(Detail):
     # None until git has been asked.
-    work: Work | None = None
+    work: WorkingState | None = None
 
 
 class RegistryDetail(PolicyDetail):
@@ -81,7 +81,7 @@ class AgentsDetail(PolicyDetail):
 
 
 class EvidenceDetail(PolicyDetail):
-    record: Record
+    record: VerdictRecord
     upstream: tuple[Link, ...] = ()
     # The agents whose evidence rests on this one.
     downstream: tuple[str, ...] = ()
@@ -109,7 +109,9 @@ def evidence_key(root: str, task: str, agent: str) -> Key:
     return Key(root, HARNESS, "evidence", f"{task}/{agent}")
 
 
-def policy_items(journals: Journals, work: Work | None, root: str, ledger: Ledger | None, now: float) -> Iterator[Item]:
+def policy_items(
+    journals: Journals, work: WorkingState | None, root: str, ledger: AgentLedger | None, now: float
+) -> Iterator[Item]:
     registry, files = journals.registry, journals.agent_files
     broken = bool(errors(registry.findings))
     yield Item(
@@ -126,21 +128,21 @@ def policy_items(journals: Journals, work: Work | None, root: str, ledger: Ledge
     )
     if files.generated or files.problems:
         yield _agents_item(files, root)
-    tasks: dict[str, dict[str, Record]] = {}
+    tasks: dict[str, dict[str, VerdictRecord]] = {}
     for record in journals.records:
         tasks.setdefault(record.task, {})[record.agent] = record
     for record in journals.records:
         yield _evidence_item(registry, record, tasks[record.task], work, root)
 
 
-def _commit_warnings(ledger: Ledger | None, now: float) -> Iterator[Finding]:
+def _commit_warnings(ledger: AgentLedger | None, now: float) -> Iterator[Finding]:
     """Git cannot tell who committed. A transcript can show an agent trying, so this only warns."""
     for agent in (*ledger.sessions, *ledger.dispatches) if ledger else ():
         if now - (agent.last_active or 0) < _RECENT_SECONDS:
             ran = (
                 each.text
                 for each in agent.activity.commands
-                if "git" in each.text and each.outcome is not Outcome.DENIED
+                if "git" in each.text and each.outcome is not CommandOutcome.DENIED
             )
             if verb := next(filter(None, map(human_only, ran)), None):
                 name = agent.name or agent.description or agent.id
@@ -174,7 +176,7 @@ def _agents_item(files: AgentFiles, root: str) -> Item:
     )
 
 
-def _project_warnings(registry: Registry, record: Record) -> Iterator[Finding]:
+def _project_warnings(registry: Registry, record: VerdictRecord) -> Iterator[Finding]:
     """Gradle would have failed on a project that is not there, so the claim of success is doubtful."""
     for run in record.values.get("commands") or () if registry.uses_gradle else ():
         for fault in command_faults(registry, run["command"]):
@@ -182,7 +184,11 @@ def _project_warnings(registry: Registry, record: Record) -> Iterator[Finding]:
 
 
 def _evidence_item(
-    registry: Registry, record: Record, siblings: Mapping[str, Record], work: Work | None, root: str
+    registry: Registry,
+    record: VerdictRecord,
+    siblings: Mapping[str, VerdictRecord],
+    work: WorkingState | None,
+    root: str,
 ) -> Item:
     revision = work.revision if work else None
     # Work that was gathered before this record came says nothing of it.
@@ -234,10 +240,10 @@ def _evidence_item(
     )
 
 
-def uncommitted(item: Item) -> Subject:
+def uncommitted(item: Item) -> ChangeSet:
     """The diff of a row: all the work that the revision stands for."""
     work = item.detail.work if isinstance(item.detail, PolicyDetail) else None
     if work is None or work.revision is None:
         raise Refused("no-diff", work.problem if work else "this row has no diff, or git has not answered yet")
     files = (MarkedFile(path=each.path, change=each, mark=each.kind, tone=Tone.BUSY) for each in work.revision.changes)
-    return Subject(base=work.revision.head, files=tuple(files))
+    return ChangeSet(base=work.revision.head, files=tuple(files))

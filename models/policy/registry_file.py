@@ -13,7 +13,7 @@ from harness_cockpit.models.policy import defaults
 from harness_cockpit.models.policy.data import located_settings, shown
 from harness_cockpit.models.policy.registry import ID_RULE, REGULATED, Module, Registry, is_id
 from harness_cockpit.models.scopes import escapes, normalised
-from harness_cockpit.models.yaml_data import BadYaml, Yaml
+from harness_cockpit.models.yaml_data import BadData, LocatedData
 
 _OVERRIDES = ("roles", "unsafe_patterns", "risk", "agents")
 _REQUIRED = ("id", "path", "role")
@@ -25,7 +25,7 @@ _DOTTED = re.compile(r"[\w$]++(?:\.[\w$]++)*+")
 def read_registry(document: Document) -> Registry:
     try:
         located = located_settings(document.text)
-    except BadYaml as problem:
+    except BadData as problem:
         return Registry(findings=(error("bad-registry", str(problem), document.path, problem.line),))
     reading = _Reading(located, document.path)
     registry, findings = reading.registry(), tuple(sorted(reading.findings, key=lambda each: each.line or 0))
@@ -37,7 +37,7 @@ def _label(text: str) -> str:
 
 
 class _Reading:
-    def __init__(self, located: Yaml, path: str) -> None:
+    def __init__(self, located: LocatedData, path: str) -> None:
         self._located, self._path = located, path
         self.findings: list[Finding] = []
 

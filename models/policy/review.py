@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import ChangeKind
-from harness_cockpit.models.diff.subject import MarkedFile, Subject
+from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.forms import Fact
 from harness_cockpit.models.policy.gate import violations
@@ -14,7 +14,7 @@ from harness_cockpit.models.policy.sources import language_of
 from harness_cockpit.models.wording import counted
 
 
-def annotated(registry: Registry, subject: Subject, text_of: Callable[[str], str | None]) -> Subject:
+def annotated(registry: Registry, change_set: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
     """Other people's files get their module, and count for nothing else."""
 
     def broken(file: MarkedFile) -> list[Finding]:
@@ -24,7 +24,7 @@ def annotated(registry: Registry, subject: Subject, text_of: Callable[[str], str
             return [error("cannot-check", "its imports cannot be checked: it is no readable text", file.path)]
         return violations(registry, file.path, text)
 
-    found = {file.path: broken(file) for file in subject.files if file.change and not file.aside}
+    found = {file.path: broken(file) for file in change_set.files if file.change and not file.aside}
     files = tuple(
         file.model_copy(
             update={
@@ -32,18 +32,18 @@ def annotated(registry: Registry, subject: Subject, text_of: Callable[[str], str
                 "notes": (*file.notes, *found.get(file.path, ())),
             }
         )
-        for file in subject.files
+        for file in change_set.files
     )
     count = sum(map(len, found.values()))
     gate = [Fact(label="policy", text=counted(count, "violation"), tone=Tone.BAD)] * bool(count)
-    facts = (*subject.facts, *gate, *risk_of(registry, list(found)).facts)
-    return subject.model_copy(update={"files": files, "facts": facts})
+    facts = (*change_set.facts, *gate, *risk_of(registry, list(found)).facts)
+    return change_set.model_copy(update={"files": files, "facts": facts})
 
 
-def unannotated(subject: Subject, problem: Finding) -> Subject:
+def unannotated(change_set: ChangeSet, problem: Finding) -> ChangeSet:
     """A diff without violations must not look as if it had been checked."""
     fact = Fact(label="policy", text=f"cannot check: {problem}", tone=Tone.ATTENTION)
-    return subject.model_copy(update={"facts": (*subject.facts, fact)})
+    return change_set.model_copy(update={"facts": (*change_set.facts, fact)})
 
 
 def focused_tests(registry: Registry, paths: Sequence[str]) -> list[str]:

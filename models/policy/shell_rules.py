@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.transcripts.shell import Step, git_call, steps_of, without_documents
+from harness_cockpit.models.transcripts.shell import ShellStep, git_call, steps_of, without_documents
 
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh")
 _WRAPPERS = ("xargs", "find", "watch", "flock", "setsid", "parallel", "doas", "ionice")
@@ -17,13 +17,13 @@ _STAGING = ("add", "stage", "rm", "mv", "update-index")
 _COMMITTING = ("commit", "commit-tree", "merge", "cherry-pick", "revert", "rebase", "am")
 
 
-def every_step(script: str, depth: int = 0) -> Iterator[Step]:
+def every_step(script: str, depth: int = 0) -> Iterator[ShellStep]:
     """Also those in substitutions, and those that `eval`, `xargs` or another shell would run."""
     plain = without_documents(script)
     steps = steps_of(plain, None)
     yield from steps
     if depth == _MOST_DEPTH:  # what lies deeper could be anything
-        yield Step(("git", "$(nested too deeply to read)"), None, ";")
+        yield ShellStep(("git", "$(nested too deeply to read)"), None, ";")
     else:
         unquoted = _SINGLE_QUOTED.sub(lambda match: match[1] or "", plain)
         inner = [first or second for first, second in _SUBSTITUTED.findall(unquoted)]
@@ -36,7 +36,7 @@ def every_step(script: str, depth: int = 0) -> Iterator[Step]:
             yield from every_step(each, depth + 1)
 
 
-def _scripts_in(step: Step) -> Iterator[str]:
+def _scripts_in(step: ShellStep) -> Iterator[str]:
     words = step.words
     if step.program == "eval":
         yield " ".join(words[1:])
@@ -53,7 +53,7 @@ def _is_dry_run(arguments: Sequence[str]) -> bool:
     return "--dry-run" in arguments[:1] and not any(each.startswith("--no-d") for each in arguments)
 
 
-def _git_verb(step: Step) -> str | None:
+def _git_verb(step: ShellStep) -> str | None:
     words, _, settings = git_call(step)
     aliases = {alias[1]: alias[2] for each in settings if (alias := _ALIAS.match(each))}
     if not words or words[1:] in (("-h",), ("--help",)) or _is_dry_run(words[1:]):

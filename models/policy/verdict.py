@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.policy.data import shown
 from harness_cockpit.models.policy.registry import ID_RULE, Registry, is_id
-from harness_cockpit.models.yaml_data import Yaml
+from harness_cockpit.models.yaml_data import LocatedData
 
 READY, NOT_READY, BLOCKED = VERDICTS = ("ready", "not-ready", "blocked")
 COMMON = ("agent", "verdict", "task_id", "revision")
@@ -52,7 +52,7 @@ SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-def verdict_findings(registry: Registry, located: Yaml, path: str) -> list[Finding]:
+def verdict_findings(registry: Registry, located: LocatedData, path: str) -> list[Finding]:
     """All that can be told from the verdict alone. With none, each field that has a shape is of that shape."""
     values = located.data
     if not isinstance(values, dict):

@@ -7,7 +7,7 @@ from typing import Any
 from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.policy.data import located_json, shown, strict_json
 from harness_cockpit.models.policy.verdict import COMMON
-from harness_cockpit.models.yaml_data import BadYaml, Route, Yaml
+from harness_cockpit.models.yaml_data import BadData, LocatedData, Route
 
 FENCE = "ca-verdict"
 _PAIR = re.compile(r"(?:[-*] )?([A-Za-z_][\w.]{0,99})[ \t]*+:(.*)")
@@ -18,18 +18,18 @@ SAVED_AS = (".json", ".md", ".txt")
 _REVISION = re.compile(r"[0-9a-f]{40}\+[0-9a-f]")
 
 
-def find_verdict(text: str) -> Yaml:
-    """Lines are those of the whole text. Raises `BadYaml`."""
+def find_verdict(text: str) -> LocatedData:
+    """Lines are those of the whole text. Raises `BadData`."""
     if text.lstrip().startswith("{"):
         return located_json(text)
     page = Markdown(text, loose=True)
     fences = [fence for fence in page.fences if fence.language == FENCE]
     if not fences:
-        raise BadYaml(f"there is no verdict: neither a JSON object nor a fenced {FENCE} block")
+        raise BadData(f"there is no verdict: neither a JSON object nor a fenced {FENCE} block")
     if len(fences) > 1:
-        raise BadYaml(f"there are {len(fences)} {FENCE} blocks, and only one may be", fences[1].start)
+        raise BadData(f"there are {len(fences)} {FENCE} blocks, and only one may be", fences[1].start)
     if fences[0].end is None:
-        raise BadYaml(f"the {FENCE} block is never closed", fences[0].start)
+        raise BadData(f"the {FENCE} block is never closed", fences[0].start)
     block = "\n" * fences[0].start + page.fenced(fences[0])
     return located_json(block) if block.lstrip().startswith("{") else _flat(block, fences[0].start)
 
@@ -42,12 +42,12 @@ def is_saved_verdict(path: str, text: str) -> bool:
         return False
     try:
         values = find_verdict(text).data
-    except BadYaml:
+    except BadData:
         return False
     return all(key in values for key in COMMON)
 
 
-def _flat(block: str, start: int) -> Yaml:
+def _flat(block: str, start: int) -> LocatedData:
     """`tests.run: 3` is a part of `tests`. A value is JSON where it can be, else text."""
     values: dict[str, Any] = {}
     lines: dict[Route, int] = {(): start}
@@ -55,27 +55,27 @@ def _flat(block: str, start: int) -> Yaml:
         if not line or line.startswith("#"):
             continue
         if not (pair := _PAIR.fullmatch(line)):
-            raise BadYaml(f"{shown(line)} is not `key: value`", number)
+            raise BadData(f"{shown(line)} is not `key: value`", number)
         key, _, part = pair[1].partition(".")
         route = (key, part) if part else (key,)
         if route in lines or not isinstance(values.get(key, {}), dict) or part in values.get(key, {}):
-            raise BadYaml(f"the key {pair[1]} is there twice", number)
+            raise BadData(f"the key {pair[1]} is there twice", number)
         value = _value(key, pair[2].strip(), number)
         values[key] = {**values.get(key, {}), part: value} if part else value
         lines[route] = number
         lines.setdefault((key,), number)
-    return Yaml(values, lines)
+    return LocatedData(values, lines)
 
 
 def _value(key: str, text: str, line: int) -> Any:
     try:
         if text.startswith(("{", '"', '["', "[{")):
             return strict_json(text).data
-    except BadYaml as problem:
-        raise BadYaml(f"{key}: {problem}", line) from None
+    except BadData as problem:
+        raise BadData(f"{key}: {problem}", line) from None
     if key in _TEXTS:
         return text
-    with suppress(BadYaml):
+    with suppress(BadData):
         return strict_json(text).data
     if key == "upstream" or (text.startswith("[") and text.endswith("]")):
         return [name.strip() for name in text.strip("[]").split(",") if name.strip()]

@@ -10,7 +10,7 @@ from harness_cockpit.models.runners.names import checks_named, is_chore, names_a
 from harness_cockpit.models.runners.options import PACKAGE_MANAGERS, Options, arguments_of, limiting
 from harness_cockpit.models.runners.summary import Check
 from harness_cockpit.models.runners.tools import EVERYDAY, IDLE_SUBCOMMANDS, TOOLS, Tool
-from harness_cockpit.models.transcripts.shell import Step
+from harness_cockpit.models.transcripts.shell import ShellStep
 
 
 class Role(Enum):
@@ -57,7 +57,7 @@ _DEEPEST = 4
 
 
 @lru_cache(maxsize=4096)
-def purpose_of(step: Step) -> Purpose:
+def purpose_of(step: ShellStep) -> Purpose:
     return _purpose(step.words, step.folder, _DEEPEST)
 
 

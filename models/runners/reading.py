@@ -21,7 +21,7 @@ _NUMBER_FIRST = re.compile(r"(?<![\w.])(\d{1,9}) ([a-z]+)")
 _NAME_FIRST = re.compile(r"(?<![A-Za-z])([A-Za-z]+)(?:: |=| )(\d{1,9})\b")
 
 
-class Reader(NamedTuple):
+class OutputReader(NamedTuple):
     # It is tried only on output that holds one of these as printed, so they rely on no spacing.
     hints: tuple[str, ...]
     read: Callable[[str], Found]
@@ -85,7 +85,7 @@ def spoiled(summary: Summary, fault: str) -> Summary:
     return replace(summary, status=Status.FAILED, text=text)
 
 
-class Bearing(Enum):
+class FaultScope(Enum):
     # It fails the run whose total comes next, or came last.
     NEXT = auto()
     LAST = auto()
@@ -99,17 +99,19 @@ class Total(NamedTuple):
     read: Callable[[Match], Summary | None]
 
 
-class Fault(NamedTuple):
+class FaultPattern(NamedTuple):
     pattern: str
     text: str
-    bearing: Bearing = Bearing.WITHOUT_TOTAL
+    bearing: FaultScope = FaultScope.WITHOUT_TOTAL
 
 
 def no_tests(pattern: str) -> Total:
     return Total(pattern, lambda _: tests(0, 0))
 
 
-def runner(tool: str, check: Check, language: str, hints: tuple[str, ...], *rules: Total | Fault) -> Reader:
+def runner(
+    tool: str, check: Check, language: str, hints: tuple[str, ...], *rules: Total | FaultPattern
+) -> OutputReader:
     patterns = [(lines(rule.pattern), rule) for rule in rules]
 
     def read(text: str) -> Found:
@@ -117,12 +119,12 @@ def runner(tool: str, check: Check, language: str, hints: tuple[str, ...], *rule
         for end, summary in _runs(sorted(matches, key=lambda each: each[0].end())):
             yield end, replace(summary, check=check, tool=tool, language=language)
 
-    return Reader(hints, read)
+    return OutputReader(hints, read)
 
 
-def _runs(matches: list[tuple[Match, Total | Fault]]) -> list[tuple[int, Summary]]:
+def _runs(matches: list[tuple[Match, Total | FaultPattern]]) -> list[tuple[int, Summary]]:
     runs: list[tuple[int, Summary]] = []
-    waiting: dict[Bearing, tuple[int, str]] = {}
+    waiting: dict[FaultScope, tuple[int, str]] = {}
 
     def fail_last(end: int, fault: str) -> None:
         runs.append((end, spoiled(runs.pop()[1], fault) if runs else said(Status.FAILED, fault)))
@@ -130,16 +132,16 @@ def _runs(matches: list[tuple[Match, Total | Fault]]) -> list[tuple[int, Summary
     for match, rule in matches:
         if isinstance(rule, Total):
             if summary := rule.read(match):
-                fault = waiting.get(Bearing.NEXT)
+                fault = waiting.get(FaultScope.NEXT)
                 runs.append((match.end(), spoiled(summary, fault[1]) if fault else summary))
                 waiting.clear()
-        elif rule.bearing is Bearing.LAST:
+        elif rule.bearing is FaultScope.LAST:
             fail_last(match.end(), rule.text)
         else:
             waiting[rule.bearing] = (match.end(), rule.text)
     # What went to stderr may stand after the total that it belongs before.
-    if Bearing.NEXT in waiting:
-        fail_last(*waiting[Bearing.NEXT])
-    if (cut := waiting.get(Bearing.WITHOUT_TOTAL)) and not (runs and runs[-1][1].status is Status.FAILED):
+    if FaultScope.NEXT in waiting:
+        fail_last(*waiting[FaultScope.NEXT])
+    if (cut := waiting.get(FaultScope.WITHOUT_TOTAL)) and not (runs and runs[-1][1].status is Status.FAILED):
         runs.append((cut[0], said(Status.FAILED, cut[1])))
     return runs

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.burn import Dispatch, Ledger, lineages
+from harness_cockpit.models.burn import AgentLedger, Dispatch, lineages
 from harness_cockpit.models.claims.locator import Locator
 
 _PATH = re.compile(r"[\w.@+/-]{1,500}\.(?:md|json)\b")
 
 
-class Placed(NamedTuple):
+class PlacedSession(NamedTuple):
     # The session, then those of its subagents that no item has.
     agents: tuple[Dispatch, ...]
     # Its other subagents: their runs still count for it.
@@ -20,7 +20,7 @@ class Placed(NamedTuple):
     host: Key | None
 
 
-def _families(ledger: Ledger) -> dict[str, list[Dispatch]]:
+def _families(ledger: AgentLedger) -> dict[str, list[Dispatch]]:
     found = defaultdict[str, list[Dispatch]](list)
     for line in lineages(ledger.dispatches):
         found[line[0].started_in].append(line[-1])
@@ -72,7 +72,7 @@ class _Hosts:
         return host if host.work and not host.archived else None
 
 
-def place_sessions(ledger: Ledger, items: Sequence[Item], locator: Locator) -> Mapping[str, Placed]:
+def place_sessions(ledger: AgentLedger, items: Sequence[Item], locator: Locator) -> Mapping[str, PlacedSession]:
     """By session id, all that no item has claimed, and that have done or been told anything."""
     hosts, families, placed = _Hosts(items, locator), _families(ledger), {}
     for session in ledger.sessions:
@@ -81,5 +81,5 @@ def place_sessions(ledger: Ledger, items: Sequence[Item], locator: Locator) -> M
             agents = (session, *(each for each in family if each.id not in hosts.by_agent))
             sent = tuple(each for each in family if each.id in hosts.by_agent)
             host = hosts.host_of(agents, sent)
-            placed[session.id] = Placed(agents, sent, host.key if host else None)
+            placed[session.id] = PlacedSession(agents, sent, host.key if host else None)
     return placed

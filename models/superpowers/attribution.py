@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from harness_cockpit.models.burn import Dispatch, lineages
 from harness_cockpit.models.superpowers.labels import read_label, same_task
-from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.run import PlanRun
 
 _MENTION = re.compile(
     r"(?P<home>\.superpowers|\.git)/sdd/(?:(?P<folder>[^/\s]{1,255})/)?"
@@ -29,7 +29,7 @@ def _named(title: str, prompt: str) -> tuple[str, str] | None:
     return folder, same_task(first["task"] or (label.ids[0] if label else ""))
 
 
-def attribute(dispatches: Sequence[Dispatch], runs: Sequence[Run]) -> dict[tuple[str, str], list[Dispatch]]:
+def attribute(dispatches: Sequence[Dispatch], runs: Sequence[PlanRun]) -> dict[tuple[str, str], list[Dispatch]]:
     """By (run id, task id); the task is empty for a dispatch of the whole run, such as its final review.
 
     A task's number alone is never enough, since every plan has a Task 3.

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.superpowers.ledger import Kind
+from harness_cockpit.models.superpowers.ledger import EntryKind
 from harness_cockpit.models.superpowers.task import Task
 from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED, verdict_lines
 
@@ -19,7 +19,7 @@ def self_approvals(task: Task, dispatches: Sequence[Dispatch]) -> Iterator[Findi
     written = [line for edit in edits if edit.path.endswith(f"/{task.ledger_path}") for line in edit.verdicts]
     if not written:
         return
-    ruling = next(reversed(task.of_kind(Kind.RULING, Kind.PARKED)), None)
+    ruling = next(reversed(task.of_kind(EntryKind.RULING, EntryKind.PARKED)), None)
     for entry, what in ((task.completion if task.reviewed else None, "that it passed review"), (ruling, "the ruling")):
         own = verdict_lines(f"Task {task.id}: {entry.text}") if entry else ()
         if entry and own and written.count(own[0]) >= sum(each.text == entry.text for each in task.entries):
@@ -28,9 +28,9 @@ def self_approvals(task: Task, dispatches: Sequence[Dispatch]) -> Iterator[Findi
 
 def rests_on_foreign_ruling(task: Task, log: Sequence[LogEntry]) -> bool:
     """Whether a ruling took it off the queue, at the cap or after a blocker, and the cockpit did not write the last."""
-    ruling, review = next(reversed(task.of_kind(Kind.RULING, Kind.PARKED)), None), task.review
+    ruling, review = next(reversed(task.of_kind(EntryKind.RULING, EntryKind.PARKED)), None), task.review
     at_cap = review.ruling and review.last_round and review.last_round.at_cap and review.open != 0
-    if ruling is None or not (at_cap or any(each.line < ruling.line for each in task.of_kind(Kind.BLOCKED))):
+    if ruling is None or not (at_cap or any(each.line < ruling.line for each in task.of_kind(EntryKind.BLOCKED))):
         return False
-    ours = {line for entry in log if entry.outcome is Outcome.DONE for line in verdict_lines(entry.record or "")}
+    ours = {line for entry in log if entry.outcome is ActionOutcome.DONE for line in verdict_lines(entry.record or "")}
     return ours.isdisjoint(verdict_lines(f"Task {task.id}: {ruling.text}")[:1])

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness_cockpit.models.superpowers.papers import STOPPED
-from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.run import PlanRun
+from harness_cockpit.models.superpowers.task_files import STOPPED
 from harness_cockpit.models.wording import digest
 
 
-class Dated(NamedTuple):
+class TaskDates(NamedTuple):
     """This is stored: add fields with defaults, and remove none."""
 
     # A digest of the task's lines.
@@ -20,18 +20,20 @@ class Dated(NamedTuple):
     exact: bool
 
 
-def line_dates(run: Run, known: Mapping[str, Dated]) -> dict[str, Dated]:
+def line_dates(run: PlanRun, known: Mapping[str, TaskDates]) -> dict[str, TaskDates]:
     """By task id. Lines that were seen before keep their time, whatever has been written since."""
     found = {}
     for task in run.tasks:
         if task.entries and run.ledger.modified:
             lines, earlier = digest(repr([entry.text for entry in task.entries])), known.get(task.id)
             last = task.entries[-1] is run.entries[-1]
-            found[task.id] = earlier if earlier and earlier.lines == lines else Dated(lines, run.ledger.modified, last)
+            found[task.id] = (
+                earlier if earlier and earlier.lines == lines else TaskDates(lines, run.ledger.modified, last)
+            )
     return found
 
 
-def with_dates(run: Run, dates: Mapping[str, Dated]) -> Run:
+def with_dates(run: PlanRun, dates: Mapping[str, TaskDates]) -> PlanRun:
     """So that another task's line does not pass for the answer to a report that stopped the work."""
     reports = ((task.id, task.papers.report.value) for task in run.tasks)
     written = {

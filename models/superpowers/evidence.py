@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from harness_cockpit.models.findings import Finding, error, info, warning
-from harness_cockpit.models.superpowers.dating import Dated
+from harness_cockpit.models.superpowers.dating import TaskDates
 from harness_cockpit.models.superpowers.ledger import Commits
 from harness_cockpit.models.superpowers.task import Task
 from harness_cockpit.models.wording import counted, listed
@@ -27,7 +27,7 @@ class Evidence:
     # Why a missing commit proves nothing, or git cannot be asked at all.
     doubt: str = ""
     # By a run's folder, then by task id.
-    dates: Mapping[str, Mapping[str, Dated]] = field(default_factory=dict)
+    dates: Mapping[str, Mapping[str, TaskDates]] = field(default_factory=dict)
 
 
 def in_files_block(path: str, files: Sequence[str]) -> bool:

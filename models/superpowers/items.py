@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pydantic import InstanceOf
 
 from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Progress, Tone, Urgency
-from harness_cockpit.models.burn import Dispatch, Ledger, burn_of
+from harness_cockpit.models.burn import AgentLedger, Dispatch, burn_of
 from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.work import Words, Work
 from harness_cockpit.models.findings import errors
@@ -14,10 +14,10 @@ from harness_cockpit.models.roles import round_parts
 from harness_cockpit.models.rounds import ruling_due
 from harness_cockpit.models.superpowers.attribution import attribute
 from harness_cockpit.models.superpowers.authorship import rests_on_foreign_ruling, self_approvals
-from harness_cockpit.models.superpowers.dating import Dated, line_dates, with_dates
+from harness_cockpit.models.superpowers.dating import TaskDates, line_dates, with_dates
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, span_findings
-from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
-from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.ledger import Commits, Entry, EntryKind
+from harness_cockpit.models.superpowers.run import PlanRun
 from harness_cockpit.models.superpowers.task import State, Task
 
 HARNESS, PLAN, TASK = "superpowers", "plan", "task"
@@ -38,8 +38,8 @@ TONES = {
 
 def _set_aside(entries: Sequence[Entry]) -> dict[str, object]:
     return {
-        "deferred": [entry.gist for entry in entries if entry.kind is Kind.DEFERRED],
-        "parked": [entry.gist for entry in entries if entry.kind is Kind.PARKED],
+        "deferred": [entry.gist for entry in entries if entry.kind is EntryKind.DEFERRED],
+        "parked": [entry.gist for entry in entries if entry.kind is EntryKind.PARKED],
         "rulings": [entry.ruling.model_dump() for entry in entries if entry.ruling],
     }
 
@@ -58,7 +58,11 @@ class TaskDetail(Detail):
         task = self.task
         if task.commits and task.state is State.COMPLETE:
             return task.commits, ""
-        named = [entry.commits for entry in task.entries if entry.commits and entry.kind in (Kind.ROUND, Kind.COMPLETE)]
+        named = [
+            entry.commits
+            for entry in task.entries
+            if entry.commits and entry.kind in (EntryKind.ROUND, EntryKind.COMPLETE)
+        ]
         start = task.commits.base if task.commits else self.after
         if start and task.state not in (State.PENDING, State.COMPLETE):
             return Commits(start, "HEAD"), "not complete: all commits since the task before it"
@@ -78,7 +82,7 @@ class TaskDetail(Detail):
 
 
 class PlanDetail(Detail):
-    run: InstanceOf[Run]
+    run: InstanceOf[PlanRun]
     tasks: tuple[Item, ...]
 
     def public(self) -> dict[str, object]:
@@ -110,10 +114,10 @@ def _work(detail: TaskDetail, dispatches: Sequence[Dispatch] | None, written: fl
 
 
 def _task_item(
-    run: Run,
+    run: PlanRun,
     parent: Key,
     detail: TaskDetail,
-    dated: Dated | None,
+    dated: TaskDates | None,
     dispatches: Sequence[Dispatch] | None,
     now: float,
     only: Mapping[Key, Sequence[LogEntry]] | None,
@@ -155,7 +159,7 @@ def _task_item(
     )
 
 
-def _details(run: Run, evidence: Evidence | None) -> Iterator[TaskDetail]:
+def _details(run: PlanRun, evidence: Evidence | None) -> Iterator[TaskDetail]:
     after = None
     for task in run.tasks:
         span = evidence.spans.get(task.commits) if evidence and task.commits else None
@@ -165,9 +169,9 @@ def _details(run: Run, evidence: Evidence | None) -> Iterator[TaskDetail]:
 
 
 def board_items(
-    runs: Sequence[Run],
+    runs: Sequence[PlanRun],
     evidence: Evidence | None,
-    ledger: Ledger | None,
+    ledger: AgentLedger | None,
     root: str,
     now: float,
     only: Mapping[Key, Sequence[LogEntry]] | None = None,

@@ -19,7 +19,7 @@ _MOST_ROUNDS = 99
 _LONGEST_ENTRY = 4000
 
 
-class Kind(StrEnum):
+class EntryKind(StrEnum):
     COMPLETE = "complete"
     ROUND = "round"
     BLOCKED = "blocked"
@@ -49,7 +49,7 @@ class Commits(NamedTuple):
 class Entry(NamedTuple):
     # Empty for one that is about the whole plan.
     tasks: tuple[str, ...]
-    kind: Kind
+    kind: EntryKind
     # Without the label.
     text: str
     line: int
@@ -60,7 +60,7 @@ class Entry(NamedTuple):
     @property
     def gist(self) -> str:
         """The text without the words that give its kind."""
-        return self.ruling.finding if self.kind is Kind.PARKED and self.ruling else _OPENING.sub("", self.text, 1)
+        return self.ruling.finding if self.kind is EntryKind.PARKED and self.ruling else _OPENING.sub("", self.text, 1)
 
 
 @dataclass(frozen=True)
@@ -76,16 +76,16 @@ class Ledger:
 _IDENTITY = re.compile(r"(?i)\W{0,8}(?:SDD ledger\W{1,8})?plan(?: file)?\W{0,3}:[*\s]*`?(?P<path>[^`]{1,1000}?\.md)\b")
 _KINDS = (
     (
-        Kind.COMPLETE,
+        EntryKind.COMPLETE,
         r"(?:completed?|done(?:_with_concerns)?)(?!\?| ?-?\w)|(?:completed?|done) (?:at|in|on|with|after)\b",
     ),
-    (Kind.BLOCKED, r"blocked\b|needs[_ ]context\b"),
-    (Kind.PARKED, r"parked\b"),
-    (Kind.DEFERRED, r"minors?\b|deferred\b"),
-    (Kind.RULING, RULING.pattern),
-    (Kind.STARTED, r"(?:in[ _-]progress|(?:re-?)?dispatched|started|resumed|unblocked)\b"),
-    (Kind.STARTED, r"(?:implemented|implementation (?:is )?(?:completed?|done))\b"),
-    (Kind.PENDING, r"pending\b|not started\b|todo\b"),
+    (EntryKind.BLOCKED, r"blocked\b|needs[_ ]context\b"),
+    (EntryKind.PARKED, r"parked\b"),
+    (EntryKind.DEFERRED, r"minors?\b|deferred\b"),
+    (EntryKind.RULING, RULING.pattern),
+    (EntryKind.STARTED, r"(?:in[ _-]progress|(?:re-?)?dispatched|started|resumed|unblocked)\b"),
+    (EntryKind.STARTED, r"(?:implemented|implementation (?:is )?(?:completed?|done))\b"),
+    (EntryKind.PENDING, r"pending\b|not started\b|todo\b"),
 )
 _OPENING = re.compile(r"(?i)^\W*(?:blocked|needs[_ ]context|parked|deferred|minors?)\b(?: ?\([^()]*\))?[\s:—–-]*")
 _SHA = r"[0-9a-f]{7,64}"
@@ -146,12 +146,12 @@ def _round(text: str, line: int) -> Round | None:
     return found and found.model_copy(update={"note": note.strip()})
 
 
-def _entry(tasks: tuple[str, ...], text: str, line: int, kind: Kind | None = None) -> Entry:
+def _entry(tasks: tuple[str, ...], text: str, line: int, kind: EntryKind | None = None) -> Entry:
     each = _round(text, line) if tasks else None
     opening = re.sub(r"^\W+", "", text)
     kinds = (kind for kind, pattern in _KINDS if re.match(pattern, opening, re.IGNORECASE))
-    kind = Kind.ROUND if each else kind or next(kinds, Kind.NOTE)
-    ruling = read_ruling(text, line, about=_OPENING.sub("", text, 1) if kind is not Kind.RULING else "")
+    kind = EntryKind.ROUND if each else kind or next(kinds, EntryKind.NOTE)
+    ruling = read_ruling(text, line, about=_OPENING.sub("", text, 1) if kind is not EntryKind.RULING else "")
     return Entry(tasks, kind, text, line, _commits(text), each, ruling)
 
 
@@ -161,26 +161,26 @@ def _said_of_task(text: str, line: int) -> Entry | None:
         return None
     parted = re.match(r"\s*(?:[:：]|[—–-] )\s*", label.rest)
     entry = _entry(label.ids, label.rest[parted.end() if parted else 0 :].strip(), line)
-    if parted or entry.kind in (Kind.ROUND, Kind.COMPLETE):
+    if parted or entry.kind in (EntryKind.ROUND, EntryKind.COMPLETE):
         return entry
     # "Task 10 fix: …" is about the task. "Task 3 needs the schema" is prose.
-    return entry._replace(kind=Kind.NOTE) if re.match(r" \w{1,20}:", label.rest) else None
+    return entry._replace(kind=EntryKind.NOTE) if re.match(r" \w{1,20}:", label.rest) else None
 
 
 def _written_entries(page: Markdown) -> Iterator[Entry]:
-    listing: Kind | None = None
+    listing: EntryKind | None = None
     for line, text in _statements(page):
         if entry := _said_of_task(text, line.number):
             yield entry
         elif ruling := RULING.match(text):
             label = read_label(ruling["about"] or "")
-            yield _entry(label.ids if label else (), text, line.number, Kind.RULING)
+            yield _entry(label.ids if label else (), text, line.number, EntryKind.RULING)
         elif listing and is_bullet(line.text):
             yield _entry((), text, line.number, listing)
         else:
             title = _LIST_TITLE.match(text) if text.endswith(":") or line.text.startswith("#") else None
-            listing = Kind(title[1].lower()) if title else None
-            if (entry := _entry((), text, line.number, Kind.NOTE)).ruling:
+            listing = EntryKind(title[1].lower()) if title else None
+            if (entry := _entry((), text, line.number, EntryKind.NOTE)).ruling:
                 yield entry
 
 

@@ -9,20 +9,20 @@ from harness_cockpit.models.document import Source
 from harness_cockpit.models.findings import Finding, info, warning
 from harness_cockpit.models.superpowers.labels import same_task
 from harness_cockpit.models.superpowers.ledger import Entry, Ledger
-from harness_cockpit.models.superpowers.papers import PlannedTask, PlanText
-from harness_cockpit.models.superpowers.task import Papers, State, Task
+from harness_cockpit.models.superpowers.task import State, Task, TaskFiles
+from harness_cockpit.models.superpowers.task_files import PlannedTask, PlanText
 from harness_cockpit.models.wording import listed, natural_order
 
 
 @dataclass(frozen=True)
-class Run:
+class PlanRun:
     id: str
     folder: str
     ledger: Source[Ledger]
     # Its path is empty when nothing names the plan.
     plan: Source[PlanText]
     # By task id, as the file names spell it.
-    papers: Mapping[str, Papers]
+    papers: Mapping[str, TaskFiles]
     # The flat layouts give one folder to plan after plan.
     flat: bool = False
     problems: tuple[Finding, ...] = ()
@@ -64,7 +64,7 @@ class Run:
             *planned,
             *sorted(named.keys() - planned.keys(), key=lambda key: (key[:1].isalpha(), natural_order(key))),
         ):
-            own, task = papers.get(key, Papers()), planned[key].id if key in planned else named[key]
+            own, task = papers.get(key, TaskFiles()), planned[key].id if key in planned else named[key]
             briefed = own.brief.value.tasks[:1] if own.brief.value else ()
             told = next(iter(briefed), None) or planned.get(key) or PlannedTask(task, titles.get(task, ""), 0)
             is_planned = key in planned or not planned

@@ -9,15 +9,15 @@ from typing import Any
 from harness_cockpit.models.document import Source
 from harness_cockpit.models.findings import Finding, Place, info, warning
 from harness_cockpit.models.rounds import Review, Round
-from harness_cockpit.models.superpowers.ledger import Commits, Entry, Kind
-from harness_cockpit.models.superpowers.papers import STOPPED, PlanText, Report, SavedReview
+from harness_cockpit.models.superpowers.ledger import Commits, Entry, EntryKind
+from harness_cockpit.models.superpowers.task_files import STOPPED, PlanText, Report, SavedReview
 from harness_cockpit.models.wording import counted
 
 _REVIEWED = re.compile(
     r"(?i)(?<!not )(?<!no )\breview(?:er|ed)?:? (?:is |was )?(?:clean|approved|passed)|\b[0-9]+ parked\b"
 )
 _UNDER_WAY = re.compile(r"(?i)\b(?:dispatched|pending|in progress|started|starting|awaiting)\b")
-_MOVES = (Kind.COMPLETE, Kind.ROUND, Kind.BLOCKED, Kind.PARKED, Kind.RULING, Kind.STARTED)
+_MOVES = (EntryKind.COMPLETE, EntryKind.ROUND, EntryKind.BLOCKED, EntryKind.PARKED, EntryKind.RULING, EntryKind.STARTED)
 
 
 class State(StrEnum):
@@ -33,7 +33,7 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Papers:
+class TaskFiles:
     """One task's own files."""
 
     brief: Source[PlanText] = field(default_factory=lambda: Source(""))
@@ -53,20 +53,20 @@ class Task:
     title: str
     files: tuple[str, ...]
     entries: tuple[Entry, ...]
-    papers: Papers
+    papers: TaskFiles
     ledger_path: str
     # When its lines in the ledger were written, at the latest.
     written: float | None = field(compare=False)
     # False when the plan was read and has no such task.
     planned: bool = True
 
-    def of_kind(self, *kinds: Kind) -> list[Entry]:
+    def of_kind(self, *kinds: EntryKind) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind in kinds]
 
     @cached_property
     def completion(self) -> Entry | None:
         """The last one: a first line is often written before the review."""
-        return next(reversed(self.of_kind(Kind.COMPLETE)), None)
+        return next(reversed(self.of_kind(EntryKind.COMPLETE)), None)
 
     @property
     def reviewed(self) -> bool:
@@ -76,7 +76,7 @@ class Task:
     @cached_property
     def review(self) -> Review:
         rounds: dict[int, Round] = {}
-        for entry in self.of_kind(Kind.ROUND):
+        for entry in self.of_kind(EntryKind.ROUND):
             # A round is often written twice: as it is dispatched, and with its counts.
             if (each := entry.round) and (
                 each.open is not None or each.number not in rounds or rounds[each.number].open is None
@@ -85,7 +85,9 @@ class Task:
         last = rounds[max(rounds)] if rounds else None
         saved = next((source.value for source in reversed(self.papers.reviews) if source.value), None)
         findings = saved.findings if saved else ()
-        rulings = (e.ruling for e in self.of_kind(Kind.RULING, Kind.PARKED) if last is None or e.line > last.line)
+        rulings = (
+            e.ruling for e in self.of_kind(EntryKind.RULING, EntryKind.PARKED) if last is None or e.line > last.line
+        )
         severe = sum(not finding.resolved and finding.severity != "Minor" for finding in findings)
         return Review(
             rounds=tuple(rounds[number] for number in sorted(rounds)),
@@ -99,22 +101,22 @@ class Task:
     def stopped_report(self) -> Report | None:
         """A report that stops the work counts until a line of this task has answered it."""
         report, moves = self.papers.report, self.of_kind(*_MOVES)
-        answered = moves and moves[-1].kind is not Kind.STARTED and (self.written or 0) >= (report.modified or 0)
+        answered = moves and moves[-1].kind is not EntryKind.STARTED and (self.written or 0) >= (report.modified or 0)
         return report.value if report.value and report.value.status in STOPPED and not answered else None
 
     @cached_property
     def state(self) -> State:
         moves = self.of_kind(*_MOVES)
         since = [e for e in moves if self.completion is None or e.line > self.completion.line]
-        reopened = any(e.kind is Kind.BLOCKED or (e.round and e.round.open) for e in since)
-        if self.completion and not (reopened and (self.review.open or since[-1].kind is not Kind.ROUND)):
+        reopened = any(e.kind is EntryKind.BLOCKED or (e.round and e.round.open) for e in since)
+        if self.completion and not (reopened and (self.review.open or since[-1].kind is not EntryKind.ROUND)):
             return State.COMPLETE
         if any(source.problem for source in self.papers.sources):
             return State.UNREADABLE
         last = since[-1] if since else None
-        if (last and last.kind is Kind.BLOCKED) or self.stopped_report:
+        if (last and last.kind is EntryKind.BLOCKED) or self.stopped_report:
             return State.BLOCKED
-        if last and last.kind in (Kind.RULING, Kind.PARKED):
+        if last and last.kind in (EntryKind.RULING, EntryKind.PARKED):
             return State.RULED
         if last and last.round:
             under_way = self.review.open is None and _UNDER_WAY.search(last.text)
@@ -129,7 +131,7 @@ class Task:
 
     @property
     def blocker(self) -> str:
-        blocked = self.of_kind(Kind.BLOCKED)
+        blocked = self.of_kind(EntryKind.BLOCKED)
         if report := self.stopped_report:
             return f"its report says {report.status}"
         return (blocked[-1].gist or "no reason is given") if blocked else ""

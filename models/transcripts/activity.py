@@ -5,11 +5,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.hearsay import PASTED, tells_of_a_pass
-from harness_cockpit.models.transcripts.claude import Context, Said
+from harness_cockpit.models.runners.pasted import PASTED, tells_of_a_pass
+from harness_cockpit.models.transcripts.claude import Context, ParsedLine
 from harness_cockpit.models.transcripts.claude_results import note_notices, note_result
 from harness_cockpit.models.transcripts.codex_lines import table_of
-from harness_cockpit.models.transcripts.deeds import COMPACTED, Recorder, remember, result_of, title_of, todos_in
 from harness_cockpit.models.transcripts.lines import (
     SPAWNING_TOOLS,
     SYNTHETIC_MODEL,
@@ -21,7 +20,8 @@ from harness_cockpit.models.transcripts.lines import (
     tool_line,
 )
 from harness_cockpit.models.transcripts.links import is_dispatch
-from harness_cockpit.models.transcripts.records import Batch, DeedKind, EditKind, Exit, Todo, Turn, gap, idle_key
+from harness_cockpit.models.transcripts.recorder import COMPACTED, Recorder, remember, result_of, title_of, todos_in
+from harness_cockpit.models.transcripts.records import Batch, EditKind, Exit, Todo, ToolUseKind, Turn, gap, idle_key
 from harness_cockpit.models.transcripts.remarks import latest, remarks_in, typed_in
 
 _SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")
@@ -34,7 +34,7 @@ _CREATED_TASK = re.compile(r"Task #(\w{1,20}) created[^:]{0,40}: (.*)")
 _OUTPUT_FILE = re.compile(r"/(?:tasks|tool-results)/([\w-]{1,80})\.(?:output|txt)\b")
 
 
-def observe(said: Said, context: Context, batch: Batch) -> None:
+def observe(said: ParsedLine, context: Context, batch: Batch) -> None:
     blocks, before = blocks_of(said.message), context.turns.get(said.agent.id, Turn())
     line, at = said.line, said.origin.at or before.at
     turn = replace(before, at=at, cwd=said.origin.cwd, branch=_text(line.git_branch) or before.branch)
@@ -53,11 +53,11 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _key(said: Said) -> str:
+def _key(said: ParsedLine) -> str:
     return said.line.uuid or f"{said.line.type}@{said.origin.at}/{len(said.raw)}"
 
 
-def _read_note(said: Said, turn: Turn, context: Context, batch: Batch) -> Turn:
+def _read_note(said: ParsedLine, turn: Turn, context: Context, batch: Batch) -> Turn:
     """A line that Claude Code itself wrote."""
     line = said.line
     if title := title_of(_text(line.custom_title)):
@@ -65,7 +65,7 @@ def _read_note(said: Said, turn: Turn, context: Context, batch: Batch) -> Turn:
     if title := title_of(_text(line.ai_title)):
         return turn if turn.named else replace(turn, title=title)
     if line.subtype == "compact_boundary":
-        batch.deeds.append(gap(COMPACTED, said.agent.id))
+        batch.uses.append(gap(COMPACTED, said.agent.id))
     elif line.subtype == "turn_duration":
         return replace(turn, ended=True)
     elif line.type in ("attachment", "queue-operation"):
@@ -73,14 +73,14 @@ def _read_note(said: Said, turn: Turn, context: Context, batch: Batch) -> Turn:
     return turn
 
 
-def _note_notices(said: Said, text: str, context: Context, batch: Batch) -> None:
+def _note_notices(said: ParsedLine, text: str, context: Context, batch: Batch) -> None:
     note_notices(text, _key(said), context, batch)
     if said.origin.at is not None:
         keys = [*_NOTIFICATION.findall(text), *map(idle_key, _IDLE.findall(text))]
         batch.endings.update(dict.fromkeys(keys, said.origin.at))
 
 
-def _note_endings(said: Said, blocks: list[Block], context: Context, batch: Batch) -> None:
+def _note_endings(said: ParsedLine, blocks: list[Block], context: Context, batch: Batch) -> None:
     """What a parent hears when a dispatch stops: its result, an error in its place, or a notice."""
     result, keys = said.line.tool_use_result, []
     if isinstance(result, ToolResult):
@@ -94,7 +94,7 @@ def _note_endings(said: Said, blocks: list[Block], context: Context, batch: Batc
         batch.endings.update(dict.fromkeys(keys, said.origin.at))
 
 
-def _read_answer(said: Said, blocks: list[Block], turn: Turn, context: Context, batch: Batch) -> Turn:
+def _read_answer(said: ParsedLine, blocks: list[Block], turn: Turn, context: Context, batch: Batch) -> Turn:
     if said.message.model == SYNTHETIC_MODEL:
         # An error from the API, after which nothing more is tried.
         return replace(turn, ended=True, interrupted=turn.interrupted or not turn.ended)
@@ -126,20 +126,20 @@ def _note_call(recorder: Recorder, tool_use: str, name: str, given: dict[str, An
     if command and (name in _SHELL_TOOLS or name.startswith("mcp__")):
         recorder.command(tool_use, command)
         detached = name == "Monitor" or given.get("run_in_background") in (True, "true")
-        remember(context.awaited, tool_use, DeedKind.BACKGROUND if detached else DeedKind.COMMAND)
+        remember(context.awaited, tool_use, ToolUseKind.BACKGROUND if detached else ToolUseKind.COMMAND)
     elif path and name in _EDITING_TOOLS:
         parts = given["edits"] if isinstance(given.get("edits"), list) else [given]
         pairs = [(_text(p["old_string"]), _text(p.get("new_string"))) for p in parts if "old_string" in table_of(p)]
         kind = EditKind.WRITTEN if name == "Write" else EditKind.CHANGED
         recorder.edit(tool_use, path, kind, pairs, _text(given.get("content")))
-        remember(context.awaited, tool_use, DeedKind.EDIT)
+        remember(context.awaited, tool_use, ToolUseKind.EDIT)
     elif name in SPAWNING_TOOLS:
-        recorder.add(tool_use, DeedKind.SPAWN)
-        remember(context.awaited, tool_use, DeedKind.SPAWN)
+        recorder.add(tool_use, ToolUseKind.SPAWN)
+        remember(context.awaited, tool_use, ToolUseKind.SPAWN)
     elif name.startswith("mcp__") or name in ("Workflow", "REPL"):
         recorder.other_tool(tool_use, name.replace("Workflow", "Workflow run"))
     elif name in ("Read", "Grep", "Glob", "WebFetch", "WebSearch"):
-        recorder.add(tool_use, DeedKind.LOOK)
+        recorder.add(tool_use, ToolUseKind.LOOK)
 
 
 def _planned(turn: Turn, tool: str | None, given: dict[str, Any]) -> Turn:
@@ -159,7 +159,7 @@ def _question(call: Block) -> str:
     return "approve its plan?" if call.name == "ExitPlanMode" else ""
 
 
-def _read_hearing(said: Said, blocks: list[Block], turn: Turn, context: Context, batch: Batch) -> Turn:
+def _read_hearing(said: ParsedLine, blocks: list[Block], turn: Turn, context: Context, batch: Batch) -> Turn:
     _note_endings(said, blocks, context, batch)
     results, text = [block for block in blocks if block.type == "tool_result"], text_of(blocks).strip()
     for block in results:
@@ -172,22 +172,22 @@ def _read_hearing(said: Said, blocks: list[Block], turn: Turn, context: Context,
     return turn if results else _read_prompt(said, text, turn, context, batch)
 
 
-def _read_prompt(said: Said, text: str, turn: Turn, context: Context, batch: Batch) -> Turn:
+def _read_prompt(said: ParsedLine, text: str, turn: Turn, context: Context, batch: Batch) -> Turn:
     recorder, key = Recorder(batch, said.origin), _key(said)
     if said.line.is_compact_summary or text.startswith("This session is being continued"):
-        batch.deeds.append(gap(COMPACTED, said.agent.id))
+        batch.uses.append(gap(COMPACTED, said.agent.id))
         return turn
     # What the person runs with `!`, and Claude Code's own commands, start no turn.
     if own := _OWN_COMMAND.match(text):
-        recorder.add(f"prompt {key}", DeedKind.PROMPT)
+        recorder.add(f"prompt {key}", ToolUseKind.PROMPT)
         recorder.command(key, own[1])
         remember(context.outputs, "typed command", key)
     elif text.startswith("<bash-std") and (command := context.outputs.pop("typed command", None)):
         batch.add_result(command, result_of(Exit.UNSTATED, re.sub(r"</?bash-std\w+>", "\n", text), key))
     elif not text.startswith(("<local-command-", "<command-name>", "Caveat:")):
-        recorder.add(key, DeedKind.PROMPT)
+        recorder.add(key, ToolUseKind.PROMPT)
         if not is_dispatch(said.agent) and tells_of_a_pass(text):
-            recorder.add(f"pasted {key}", DeedKind.GAP, PASTED)
+            recorder.add(f"pasted {key}", ToolUseKind.GAP, PASTED)
         turn = replace(turn, ended=False, said=0, interrupted=False)
         return turn if turn.title else replace(turn, title=title_of(typed_in(said, text)))
     return turn

@@ -11,7 +11,7 @@ from harness_cockpit.models.transcripts.lines import (
     SPAWNING_TOOLS,
     SYNTHETIC_MODEL,
     UNKNOWN_MODEL,
-    Line,
+    ClaudeLine,
     Message,
     ToolResult,
     blocks_of,
@@ -25,10 +25,10 @@ from harness_cockpit.models.transcripts.records import (
     Agent,
     Batch,
     Call,
-    DeedKind,
     Origin,
     Spawn,
     Tokens,
+    ToolUseKind,
     Turn,
     gap,
 )
@@ -52,7 +52,7 @@ class Context(Struct, array_like=True, tag=True):
     # Whether an observer has had every line so far.
     observed: bool = True
     # The observer's own: tool uses with no result yet, and where each agent stands.
-    awaited: dict[str, DeedKind] = {}
+    awaited: dict[str, ToolUseKind] = {}
     turns: dict[str, Turn] = {}
     # The commands whose output comes later, by what will name each: a task, a file, or a call that reads one.
     outputs: dict[str, str] = {}
@@ -60,10 +60,10 @@ class Context(Struct, array_like=True, tag=True):
     begun: bool = False
 
 
-class Said(NamedTuple):
+class ParsedLine(NamedTuple):
     """A line, with what the parser has made of it."""
 
-    line: Line
+    line: ClaudeLine
     message: Message
     raw: bytes
     agent: Agent
@@ -73,7 +73,7 @@ class Said(NamedTuple):
 
 
 # Adds to a batch what counting tokens has no need of.
-Observer = Callable[[Said, Context, Batch], None]
+Observer = Callable[[ParsedLine, Context, Batch], None]
 
 
 def parse(lines: bytes, context: Context, observer: Observer | None = None) -> Batch:
@@ -117,17 +117,17 @@ class _Parser:
         elif line.type in _NOTES or (line.type in _QUEUES and b"-notification" in raw):
             agent = self._writer(line)
             origin = Origin(agent.id, self._context.cwd, seconds_of(line.timestamp), agent.sidechain, False)
-            self._observer(Said(line, Message(), raw, agent, origin, ""), self._context, self.batch)
+            self._observer(ParsedLine(line, Message(), raw, agent, origin, ""), self._context, self.batch)
         elif line.is_sidechain:
             self._writer(line)  # it may be a link in an inline chain
 
     def _note_gap(self, reason: str, *, at_start: bool) -> None:
         agent = self._context.agent or self._context.session
         at = None if at_start else self._context.turns.get(agent, Turn()).at
-        self.batch.deeds.append(gap(reason, agent, at))
-        self._agent(agent, Line(), sidechain=self._context.agent is not None)
+        self.batch.uses.append(gap(reason, agent, at))
+        self._agent(agent, ClaudeLine(), sidechain=self._context.agent is not None)
 
-    def _read_turn(self, line: Line, raw: bytes) -> None:
+    def _read_turn(self, line: ClaudeLine, raw: bytes) -> None:
         agent, at = self._writer(line), seconds_of(line.timestamp)
         agent.note(self._context.cwd, at)
         if line.team_name and line.agent_name and line.agent_name != _TEAM_LEAD:
@@ -137,7 +137,7 @@ class _Parser:
         tokens = message.usage.tokens() if message.usage else Tokens()
         call = key_of(line, message, tokens) if line.type == "assistant" else ""
         origin = Origin(agent.id, self._context.cwd, at, agent.sidechain, False)
-        self._observer(Said(line, message, raw, agent, origin, call), self._context, self.batch)
+        self._observer(ParsedLine(line, message, raw, agent, origin, call), self._context, self.batch)
         if line.type == "assistant":
             self._context.opened.add(agent.id)
             self._read_answer(line, message, origin, raw)
@@ -150,7 +150,7 @@ class _Parser:
             if agent.prompt:
                 self._context.opened.add(agent.id)
 
-    def _read_progress(self, line: Line, raw: bytes) -> None:
+    def _read_progress(self, line: ClaudeLine, raw: bytes) -> None:
         if line.data is None or line.data.type != "agent_progress":
             if line.is_sidechain:
                 self._writer(line)
@@ -164,7 +164,7 @@ class _Parser:
             self._agent(agent_id, line, sidechain=True).note(self._context.cwd, at)
             self._read_answer(inner, inner.message, Origin(agent_id, self._context.cwd, at, True, True), raw)
 
-    def _writer(self, line: Line) -> Agent:
+    def _writer(self, line: ClaudeLine) -> Agent:
         context = self._context
         if context.agent:
             context.agent = line.agent_id or context.agent
@@ -176,7 +176,7 @@ class _Parser:
         agent.wrote_here = True
         return agent
 
-    def _inline_agent(self, line: Line) -> str:
+    def _inline_agent(self, line: ClaudeLine) -> str:
         """Parallel sidechains interleave, so only the chain of parents tells them apart."""
         inline = self._context.inline
         agent = inline.get(line.parent_uuid or "") or line.uuid or f"{self._context.session}/sidechain"
@@ -186,13 +186,13 @@ class _Parser:
                 del inline[next(iter(inline))]
         return agent
 
-    def _agent(self, agent_id: str, line: Line, *, sidechain: bool) -> Agent:
+    def _agent(self, agent_id: str, line: ClaudeLine, *, sidechain: bool) -> Agent:
         agent = self.batch.agents.get(agent_id)
         if agent is None:
             agent = self.batch.agents[agent_id] = Agent(agent_id, line.session_id or self._context.session, sidechain)
         return agent
 
-    def _read_answer(self, line: Line, message: Message, origin: Origin, raw: bytes) -> None:
+    def _read_answer(self, line: ClaudeLine, message: Message, origin: Origin, raw: bytes) -> None:
         if message.model == SYNTHETIC_MODEL:
             return
         tokens = message.usage.tokens() if message.usage else Tokens()

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from harness_cockpit.models.runners.summary import Status
 from harness_cockpit.models.transcripts.claude import Context
-from harness_cockpit.models.transcripts.deeds import remember, result_of
 from harness_cockpit.models.transcripts.lines import Block, ToolResult, blocks_of, text_of
-from harness_cockpit.models.transcripts.records import Batch, DeedKind, Exit, Result
+from harness_cockpit.models.transcripts.recorder import remember, result_of
+from harness_cockpit.models.transcripts.records import Batch, Exit, Result, ToolUseKind
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,9})\b")
 _DENIAL = re.compile(
@@ -53,9 +53,9 @@ def note_result(block: Block, details: object, context: Context, batch: Batch) -
         output = _LINE_NUMBER.sub("", text_of(blocks_of(block)))
         ending = _exit_of(_tag("status", output[:500]), _tag("exit_code", output[:500]))
         batch.add_result(earlier, result_of(ending, re.sub(r"</?(?:output|stdout|stderr)>", "\n", output), tool_use))
-    if kind in (DeedKind.COMMAND, DeedKind.BACKGROUND):
+    if kind in (ToolUseKind.COMMAND, ToolUseKind.BACKGROUND):
         told = details if isinstance(details, ToolResult) else ToolResult()
-        batch.add_result(tool_use, _command_result(block, told, context, detached=kind is DeedKind.BACKGROUND))
+        batch.add_result(tool_use, _command_result(block, told, context, detached=kind is ToolUseKind.BACKGROUND))
     elif kind and block.is_error:
         batch.add_result(tool_use, Result(Exit.DENIED))
 

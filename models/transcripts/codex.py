@@ -6,7 +6,15 @@ from io import BytesIO
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from harness_cockpit.models.transcripts.codex_lines import Info, Line, Payload, Thread, decode_line, thread_of, value_of
+from harness_cockpit.models.transcripts.codex_lines import (
+    CodexLine,
+    Info,
+    Payload,
+    Thread,
+    decode_line,
+    thread_of,
+    value_of,
+)
 from harness_cockpit.models.transcripts.lines import UNKNOWN_MODEL, seconds_of
 from harness_cockpit.models.transcripts.prompts import prompt_of
 from harness_cockpit.models.transcripts.records import (
@@ -14,10 +22,10 @@ from harness_cockpit.models.transcripts.records import (
     Agent,
     Batch,
     Call,
-    DeedKind,
     Origin,
     Spawn,
     Tokens,
+    ToolUseKind,
     Turn,
     gap,
 )
@@ -41,7 +49,7 @@ class Rollout(Struct, array_like=True, tag=True):
     prompted: bool = False
     turn: Turn = Turn()
     # The latest tool calls, so that one which is told twice counts once; and a digest of what was said last.
-    calls: dict[str, DeedKind] = {}
+    calls: dict[str, ToolUseKind] = {}
     last_said: str = ""
     # By session number, the command that still runs and its output so far; and by call, the session that it polls.
     running: dict[str, tuple[str, str]] = {}
@@ -78,7 +86,7 @@ class _Parser:
         rollout.lines += 1
         if line is None and not raw.isspace():
             self.batch.unreadable_lines += 1
-            self.batch.deeds.append(gap(UNREADABLE_LINE, self._agent().id, rollout.turn.at))
+            self.batch.uses.append(gap(UNREADABLE_LINE, self._agent().id, rollout.turn.at))
         if line is None or (payload := line.payload) is None:
             return
         at = seconds_of(line.timestamp)
@@ -104,7 +112,7 @@ class _Parser:
         if not inherited:
             self._read_activity(raw, payload, at)
 
-    def _is_inherited(self, line: Line, payload: Payload) -> bool:
+    def _is_inherited(self, line: CodexLine, payload: Payload) -> bool:
         thread = self._rollout.thread
         if thread.own_from is not None and isinstance(line.ordinal, int):
             return line.ordinal < thread.own_from

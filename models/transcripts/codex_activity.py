@@ -8,14 +8,14 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.hearsay import PASTED, tells_of_a_pass
+from harness_cockpit.models.runners.pasted import PASTED, tells_of_a_pass
 from harness_cockpit.models.transcripts.codex import Rollout
 from harness_cockpit.models.transcripts.codex_lines import table_of, value_of
-from harness_cockpit.models.transcripts.deeds import COMPACTED, Recorder, remember, result_of, title_of, todos_in
 from harness_cockpit.models.transcripts.lines import tool_line
 from harness_cockpit.models.transcripts.patches import patch_parts
 from harness_cockpit.models.transcripts.prompts import prompt_of
-from harness_cockpit.models.transcripts.records import Agent, Batch, DeedKind, EditKind, Exit, Origin, Result, gap
+from harness_cockpit.models.transcripts.recorder import COMPACTED, Recorder, remember, result_of, title_of, todos_in
+from harness_cockpit.models.transcripts.records import Agent, Batch, EditKind, Exit, Origin, Result, ToolUseKind, gap
 from harness_cockpit.models.wording import digest
 
 _TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
@@ -86,9 +86,9 @@ class _Reader:
             branch = _text(table_of(payload.get("git")).get("branch")) or self._rollout.turn.branch
             self._turn(cwd=self._origin.cwd, branch=branch)
             if self._rollout.thread.forked_from:
-                self._batch.deeds.append(gap("it goes on from another session", self._agent.id))
+                self._batch.uses.append(gap("it goes on from another session", self._agent.id))
         elif line_type == "compacted":
-            self._batch.deeds.append(gap(COMPACTED, self._agent.id))
+            self._batch.uses.append(gap(COMPACTED, self._agent.id))
         elif kind in _TOOL_CALLS:
             self._call(call or _text(payload.get("id")), payload)
         elif kind.endswith("_call_output"):
@@ -102,9 +102,9 @@ class _Reader:
         elif kind == "thread_name_updated":
             self._turn(title=title_of(_text(payload.get("thread_name"))) or self._rollout.turn.title)
         else:
-            self._speech(kind, payload)
+            self._agent_text(kind, payload)
 
-    def _speech(self, kind: str, payload: dict[str, Any]) -> None:
+    def _agent_text(self, kind: str, payload: dict[str, Any]) -> None:
         role = payload.get("role") if kind == "message" else None
         text = _text(payload.get("message") or payload.get("content"))
         if kind in ("task_started", "turn_started", "user_message") or role == "user":
@@ -119,9 +119,9 @@ class _Reader:
         rollout = self._rollout
         if text.lstrip().startswith(_NOT_TYPED):
             return
-        self._recorder.add(f"prompt@{self._origin.at}/{rollout.lines}", DeedKind.PROMPT)
+        self._recorder.add(f"prompt@{self._origin.at}/{rollout.lines}", ToolUseKind.PROMPT)
         if tells_of_a_pass(text):
-            self._recorder.add(f"pasted@{self._origin.at}/{rollout.lines}", DeedKind.GAP, PASTED)
+            self._recorder.add(f"pasted@{self._origin.at}/{rollout.lines}", ToolUseKind.GAP, PASTED)
         self._turn(ended=False, said=0, interrupted=False, title=rollout.turn.title or title_of(text))
         rollout.last_said = ""
         # With no ordinal to go by, a fork's first message may be its parent's.
@@ -139,7 +139,7 @@ class _Reader:
         place = unquote(str(folder).removeprefix("file://")) if _text(folder).startswith("file://") else _text(folder)
         cwd = posixpath.normpath(posixpath.join(self._origin.cwd or "", place)) if place else self._origin.cwd
         Recorder(self._batch, replace(self._origin, cwd=cwd)).command(call, script)
-        remember(self._rollout.calls, call, DeedKind.COMMAND)
+        remember(self._rollout.calls, call, ToolUseKind.COMMAND)
         self._rollout.last_said = ""
 
     def _call(self, call: str, payload: dict[str, Any]) -> None:
@@ -158,9 +158,9 @@ class _Reader:
         elif name == "update_plan":
             self._turn(todos=todos_in(given.get("plan"), "step"))
         elif name == "spawn_agent":
-            self._recorder.add(call, DeedKind.SPAWN)
+            self._recorder.add(call, ToolUseKind.SPAWN)
         elif name == "exec":
-            remember(self._rollout.calls, call, DeedKind.GAP)
+            remember(self._rollout.calls, call, ToolUseKind.GAP)
         else:
             self._recorder.other_tool(call, name)
 
@@ -169,17 +169,17 @@ class _Reader:
         for number, (path, part) in enumerate(edits):
             sides = _sides(part.lines) if len(part.paths) == 1 else ()
             self._recorder.edit(f"{call}#{number}", path, EditKind(part.kind), sides)
-        remember(self._rollout.calls, call, DeedKind.EDIT)
+        remember(self._rollout.calls, call, ToolUseKind.EDIT)
 
     def _output(self, call: str, output: str) -> None:
         rollout, (ending, session, text) = self._rollout, _answer(output)
         kind, polled = rollout.calls.get(call), rollout.polls.pop(call, "")
         self._turn(calling=False, asks="")
-        if kind is DeedKind.GAP and not rollout.has_items:
-            self._recorder.add(call, DeedKind.GAP, "it ran code whose commands this rollout does not record")
-        elif kind is DeedKind.EDIT and ending is not Exit.ZERO and not text.startswith(("Success", "Done")):
+        if kind is ToolUseKind.GAP and not rollout.has_items:
+            self._recorder.add(call, ToolUseKind.GAP, "it ran code whose commands this rollout does not record")
+        elif kind is ToolUseKind.EDIT and ending is not Exit.ZERO and not text.startswith(("Success", "Done")):
             self._batch.add_result(call, Result(Exit.DENIED))
-        elif kind is DeedKind.COMMAND or polled in rollout.running:
+        elif kind is ToolUseKind.COMMAND or polled in rollout.running:
             command, before = rollout.running.pop(polled, (call, ""))
             if session:
                 # A summary may straddle two polls, so the output is read once it is all there.
@@ -227,4 +227,4 @@ class _Reader:
         elif kind == "UserMessage":
             self._prompt(_text(item.get("content")))
         elif kind == "CollabAgentToolCall" and item.get("tool") == "spawn_agent":
-            self._recorder.add(call, DeedKind.SPAWN)
+            self._recorder.add(call, ToolUseKind.SPAWN)

@@ -10,7 +10,7 @@ from harness_cockpit.models.transcripts.lines import NULL, Count, decode
 from harness_cockpit.models.transcripts.records import Tokens
 
 
-class Usage(Struct, frozen=True, gc=False):
+class CodexUsage(Struct, frozen=True, gc=False):
     # Cache reads and writes are inside it, and reasoning is inside the output.
     input_tokens: Count = 0
     cached_input_tokens: Count = 0
@@ -23,8 +23,8 @@ class Usage(Struct, frozen=True, gc=False):
 
 
 class Info(Struct, gc=False):
-    total_token_usage: Usage | None = None
-    last_token_usage: Usage | None = None
+    total_token_usage: CodexUsage | None = None
+    last_token_usage: CodexUsage | None = None
 
 
 class Payload(Struct, gc=False):
@@ -34,7 +34,7 @@ class Payload(Struct, gc=False):
     cwd: Any = None
     model: Any = None
     info: Info | None = None
-    usage: Usage | None = None
+    usage: CodexUsage | None = None
     response_id: Any = None
     thread_id: Any = None
     call_id: Any = None
@@ -43,7 +43,7 @@ class Payload(Struct, gc=False):
     prompt: Raw = NULL
 
 
-class Line(Struct, gc=False):
+class CodexLine(Struct, gc=False):
     type: Any = None
     timestamp: Any = None
     ordinal: Any = None
@@ -80,15 +80,15 @@ class _Kinds(_Kind, gc=False):
     payload: _Kind | list[Raw] | str | float | bool | None = None
 
 
-_LINE, _KINDS, _ANY = Decoder(Line), Decoder(_Kinds), Decoder()
+_LINE, _KINDS, _ANY = Decoder(CodexLine), Decoder(_Kinds), Decoder()
 
 
-def decode_line(raw: bytes) -> Line | None:
+def decode_line(raw: bytes) -> CodexLine | None:
     """None when it is unreadable. A line that holds no counts may have any shape, and comes back empty."""
     line = decode(_LINE, raw)
     if line is None and (kinds := decode(_KINDS, raw)):
         is_count = isinstance(kinds.payload, _Kind) and kinds.payload.type == "token_count"
-        return None if is_count or kinds.type == "token_usage_record" else Line()
+        return None if is_count or kinds.type == "token_usage_record" else CodexLine()
     return line
 
 

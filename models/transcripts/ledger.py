@@ -1,4 +1,4 @@
-"""Builds one repository's `Ledger` from batches, and keeps it current at the cost of what is added."""
+"""Builds one repository's `AgentLedger` from batches, and keeps it current at the cost of what is added."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
@@ -7,8 +7,8 @@ from itertools import chain
 from msgspec.structs import replace
 
 from harness_cockpit.models.amounts import Slice
-from harness_cockpit.models.burn import Dispatch, Ledger
-from harness_cockpit.models.transcripts.diary import Diary
+from harness_cockpit.models.burn import AgentLedger, Dispatch
+from harness_cockpit.models.transcripts.activity_builder import ActivityBuilder
 from harness_cockpit.models.transcripts.links import Identity, Spawns, identify
 from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Sidecar
 from harness_cockpit.models.transcripts.tally import Tally, by_minute
@@ -17,7 +17,7 @@ from harness_cockpit.models.transcripts.tariff import Tariffs
 _MAIN = Identity(parent=None, name=None, description="main session", prompt="")
 
 
-class Bookkeeper:
+class LedgerBuilder:
     """Batches can only be added. When a file goes or is replaced, start a new one."""
 
     def __init__(self, is_inside: Callable[[str], bool], tariffs: Tariffs, *, keeps_all: bool = False) -> None:
@@ -29,7 +29,7 @@ class Bookkeeper:
         self._agents: dict[str, Agent] = {}
         self._transcripts: defaultdict[str, set[str]] = defaultdict(set)
         self._spawns = Spawns()
-        self._diary = Diary(self._owner)
+        self._activity_builder = ActivityBuilder(self._owner)
         self._links: dict[str, str] = {}
         self._sidecars: Mapping[str, Sidecar] = {}
         self._unreadable_lines: Counter[str] = Counter()
@@ -49,7 +49,7 @@ class Bookkeeper:
             self._add_agent(path, agent)
         for call in batch.calls:
             self._add_call(call)
-        self._diary.add(batch)
+        self._activity_builder.add(batch)
         for spawn in batch.spawns:
             self._spawns.add(spawn)
             self._identities = None
@@ -89,7 +89,7 @@ class Bookkeeper:
             self._tallies[call.origin.agent].count(call, self._tariffs(call.model), sign)
             self._changed_agents.add(call.origin.agent)
 
-    def ledger(self, sidecars: Mapping[str, Sidecar]) -> Ledger:
+    def ledger(self, sidecars: Mapping[str, Sidecar]) -> AgentLedger:
         """`sidecars` are by the path of their transcript."""
         if self._identities is None or sidecars != self._sidecars:
             self._sidecars = dict(sidecars)
@@ -109,7 +109,7 @@ class Bookkeeper:
         self._changed_agents.clear()
         unreadable = (count for path, count in self._unreadable_lines.items() if self._file_is_inside.get(path, True))
         # Not validated: that would copy the lead's whole history for each appended line.
-        return Ledger.model_construct(
+        return AgentLedger.model_construct(
             found=bool(self._agents_inside),
             dispatches=tuple(dispatches),
             sessions=tuple(sorted(sessions, key=lambda session: session.started or 0.0)),
@@ -123,10 +123,10 @@ class Bookkeeper:
         built = self._dispatches.get(agent_id)
         agent, tally = self._agents[agent_id], self._tallies[agent_id]
         # A parent's line can end a dispatch whose own file has not changed.
-        ended = self._diary.has_ended(agent, identity)
+        ended = self._activity_builder.has_ended(agent, identity)
         if built and built[0] == identity and built[1].ended == ended and agent_id not in self._changed_agents:
             return built[1]
-        usage, turn = tally.usage(), self._diary.turn(agent_id)
+        usage, turn = tally.usage(), self._activity_builder.turn(agent_id)
         dispatch = Dispatch.model_construct(
             id=agent_id,
             parent=identity.parent,
@@ -143,12 +143,12 @@ class Bookkeeper:
             dispatched_by=identity.spawn.call if identity.spawn else None,
             folder=min(sorted(filter(self._is_inside, agent.cwds)), key=len, default=None),
             ended=ended,
-            activity=self._diary.activity(agent_id, ended=ended),
+            activity=self._activity_builder.activity(agent_id, ended=ended),
             usage=usage,
             last_tool=turn.tool,
             last_tool_at=turn.tool_at,
             session=agent.session,
-            remarks=self._diary.remarks(agent_id),
+            remarks=self._activity_builder.remarks(agent_id),
             started_in=agent_id if identity is _MAIN else identity.spawn.session if identity.spawn else agent.session,
             first_folder=agent.first_cwd,
             turn=turn,

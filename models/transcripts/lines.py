@@ -31,7 +31,7 @@ class Lifetimes(Struct, gc=False):
     ephemeral_1h_input_tokens: Count = 0
 
 
-class Counts(Struct, gc=False):
+class TokenCounts(Struct, gc=False):
     input_tokens: Count = 0
     output_tokens: Count = 0
     cache_creation_input_tokens: Count = 0
@@ -50,12 +50,12 @@ class Counts(Struct, gc=False):
         )
 
 
-class Iteration(Counts, gc=False):
+class Iteration(TokenCounts, gc=False):
     type: str | None = None
     model: str | None = None
 
 
-class Usage(Counts, gc=False):
+class Usage(TokenCounts, gc=False):
     iterations: list[Iteration] | None = None
 
     def advice(self, key: str) -> list[tuple[str, Iteration]]:
@@ -85,7 +85,7 @@ class ToolResult(Struct, rename="camel", gc=False):
     interrupted: Any = None
 
 
-class Progress(Struct, rename="camel", gc=False):
+class ProgressData(Struct, rename="camel", gc=False):
     type: str | None = None
     agent_id: str | None = None
     message: Raw = NULL
@@ -99,10 +99,10 @@ class CountedLine(Struct, rename="camel", gc=False):
     timestamp: Any = None
     request_id: str | None = None
     message: Message | str | None = None
-    data: Progress | None = None
+    data: ProgressData | None = None
 
 
-class Line(CountedLine, rename="camel", gc=False):
+class ClaudeLine(CountedLine, rename="camel", gc=False):
     parent_uuid: str | None = None
     cwd: str | None = None
     session_id: str | None = None
@@ -147,7 +147,7 @@ class _Typed(Struct, gc=False):
     type: Any = None
 
 
-_LINE, _TYPED, _SIDECAR, _ANY = Decoder(Line), Decoder(_Typed), Decoder(Sidecar), Decoder()
+_LINE, _TYPED, _SIDECAR, _ANY = Decoder(ClaudeLine), Decoder(_Typed), Decoder(Sidecar), Decoder()
 _CONTENT: Decoder[list[Block | str] | str] = Decoder(list[Block | str] | str)
 
 
@@ -166,11 +166,11 @@ def decode(decoder: Decoder[T], raw: bytes | Raw) -> T | None:
         return None
 
 
-def decode_line(raw: bytes | Raw) -> Line | None:
+def decode_line(raw: bytes | Raw) -> ClaudeLine | None:
     """None when it is unreadable. A line of a type that is not read may have any shape, and comes back empty."""
     line = decode(_LINE, raw)
     if line is None and (typed := decode(_TYPED, raw)) and typed.type not in ("assistant", "user", "progress"):
-        return Line()
+        return ClaudeLine()
     return line
 
 

@@ -80,7 +80,7 @@ class Spawn(Struct, frozen=True, array_like=True, gc=False):
     agent_type: str = ""
 
 
-class DeedKind(StrEnum):
+class ToolUseKind(StrEnum):
     COMMAND = "command"
     # Only while its result is awaited: a command that was sent to the background.
     BACKGROUND = "background"
@@ -106,14 +106,14 @@ class EditKind(StrEnum):
     REVERTED = "reverted"
 
 
-class Deed(Struct, frozen=True, array_like=True, gc=False):
+class ToolUse(Struct, frozen=True, array_like=True, gc=False):
     """One copy of something that an agent did, said or was told. Copies share `tool_use`."""
 
     # Of a call that edits several files, it is followed by `#` and a number.
     tool_use: str
     # The key of the call that made it.
     call: str
-    kind: DeedKind
+    kind: ToolUseKind
     # A command's text, an edit's path, what was said, or a gap's reason.
     text: str
     origin: Origin
@@ -275,7 +275,7 @@ class Batch(Struct, array_like=True):
     unreadable_lines: int = 0
     # The running total and the amount of each Codex call, by which a replay of it is known.
     marks: list[str] = []
-    deeds: list[Deed] = []
+    uses: list[ToolUse] = []
     # By tool use.
     results: dict[str, Result] = {}
     # By agent id.
@@ -306,9 +306,9 @@ def day_of(minute: int) -> str:
     return "unknown"
 
 
-def gap(reason: str, agent: str, at: float | None = None) -> Deed:
+def gap(reason: str, agent: str, at: float | None = None) -> ToolUse:
     """With no time, it lies before all that the transcript shows."""
-    return Deed(f"{reason}@{at}", "", DeedKind.GAP, reason, Origin(agent, None, at, False, False))
+    return ToolUse(f"{reason}@{at}", "", ToolUseKind.GAP, reason, Origin(agent, None, at, False, False))
 
 
 def idle_key(name: str) -> str:

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.transcripts.claude import Said
+from harness_cockpit.models.transcripts.claude import ParsedLine
 from harness_cockpit.models.transcripts.lines import SYNTHETIC_MODEL, Block, blocks_of, text_of
-from harness_cockpit.models.transcripts.records import DeedKind, Remark, Speaker
+from harness_cockpit.models.transcripts.records import Remark, Speaker, ToolUseKind
 
 MOST_OF_EACH_SPEAKER = 12
 _LONGEST = {Speaker.PERSON: 2048, Speaker.SKILL: 2048, Speaker.AGENT: 16384, Speaker.TOOL: 2048}
@@ -34,9 +34,9 @@ def _answered(blocks: list[Block]) -> Iterator[tuple[Speaker, str]]:
             yield Speaker.SKILL, f"/{name} {given.get('args') or ''}".strip()
 
 
-def _heard(said: Said, blocks: list[Block], awaited: Mapping[str, DeedKind]) -> Iterator[tuple[Speaker, str]]:
+def _heard(said: ParsedLine, blocks: list[Block], awaited: Mapping[str, ToolUseKind]) -> Iterator[tuple[Speaker, str]]:
     for block in blocks:
-        if awaited.get(block.tool_use_id or "") in (DeedKind.COMMAND, DeedKind.SPAWN):
+        if awaited.get(block.tool_use_id or "") in (ToolUseKind.COMMAND, ToolUseKind.SPAWN):
             yield Speaker.TOOL, text_of(blocks_of(block))
     text = text_of(blocks).strip()
     if text.startswith(("<task-notification>", "<teammate-message")):
@@ -45,7 +45,7 @@ def _heard(said: Said, blocks: list[Block], awaited: Mapping[str, DeedKind]) -> 
         yield Speaker.PERSON, typed_in(said, text)
 
 
-def typed_in(said: Said, text: str) -> str:
+def typed_in(said: ParsedLine, text: str) -> str:
     """What the person typed, if a user line holds that."""
     if text.startswith("<command-") and (name := _COMMAND_NAME.search(text)):
         arguments = _COMMAND_ARGUMENTS.search(text)
@@ -53,7 +53,7 @@ def typed_in(said: Said, text: str) -> str:
     return "" if said.line.is_meta or text.startswith(_NOT_TYPED) else text[: _LONGEST[Speaker.PERSON]]
 
 
-def remarks_in(said: Said, blocks: list[Block], awaited: Mapping[str, DeedKind]) -> list[Remark]:
+def remarks_in(said: ParsedLine, blocks: list[Block], awaited: Mapping[str, ToolUseKind]) -> list[Remark]:
     if said.message.model == SYNTHETIC_MODEL:
         return []
     spoken = _answered(blocks) if said.line.type == "assistant" else _heard(said, blocks, awaited)

@@ -58,7 +58,7 @@ _LAUNCHERS: dict[tuple[str, ...], tuple[str, ...]] = {
 _GIT_OPTIONS_WITH_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source")
 
 
-class Step(NamedTuple):
+class ShellStep(NamedTuple):
     """One program with its arguments, without what launched it or where its output went."""
 
     words: tuple[str, ...]
@@ -107,7 +107,7 @@ class GitCall(NamedTuple):
     settings: tuple[str, ...] = ()
 
 
-def git_call(step: Step) -> GitCall:
+def git_call(step: ShellStep) -> GitCall:
     """With no words for a step that is not git."""
     words, folder, settings = list(step.words[1:] if step.program == "git" else ()), step.folder, []
     while words and words[0].startswith("-"):
@@ -129,9 +129,9 @@ def moved(folder: str | None, target: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def steps_of(script: str, folder: str | None) -> tuple[Step, ...]:
+def steps_of(script: str, folder: str | None) -> tuple[ShellStep, ...]:
     """`folder` is where the script starts. A `cd` is no step: it shows in the folders of the later ones."""
-    steps: list[Step] = []
+    steps: list[ShellStep] = []
     outer: list[str | None] = []
     for spoken, writes, operator in _commands(script):
         words, then = _launched(spoken), {"|&": "|", "\n": ";", "(": ";", ")": "&&"}.get(operator, operator)
@@ -144,7 +144,7 @@ def steps_of(script: str, folder: str | None) -> tuple[Step, ...]:
             inner = steps_of(words[2], folder)
             steps += (*inner[:-1], *(last._replace(then=then) for last in inner[-1:]))
         else:
-            steps.append(Step(tuple(words), folder, then, tuple(writes)))
+            steps.append(ShellStep(tuple(words), folder, then, tuple(writes)))
         if operator == "(":
             outer.append(folder)
         elif operator == ")" and outer:

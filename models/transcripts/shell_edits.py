@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from harness_cockpit.models.transcripts.patches import BEGIN, patch_parts
 from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.transcripts.shell import Step, git_call, moved, steps_of, without_documents
+from harness_cockpit.models.transcripts.shell import ShellStep, git_call, moved, steps_of, without_documents
 
 # Stands for files that a command does not name.
 ANY_FILE = "*"
@@ -92,7 +92,7 @@ def _files(words: Sequence[str], script: str) -> Iterator[tuple[str, EditKind]]:
         yield from ((path, EditKind.CHANGED) for path in _scripted(script.replace('\\"', '"')))
 
 
-def _step_edits(step: Step, script: str) -> Iterator[tuple[str, EditKind]]:
+def _step_edits(step: ShellStep, script: str) -> Iterator[tuple[str, EditKind]]:
     words, folder = git_call(step)[:2] if step.program == "git" else (step.words, step.folder)
     found = [*((path, EditKind.WRITTEN) for path in step.writes), *(_files(words, script) if words else ())]
     loops = dict(_LOOP.findall(script)) if any("$" in path for path, _ in found) else {}

@@ -1,8 +1,8 @@
 import shutil
 import time
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
+from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import ACCEPTED, dispatch, hand_off
 from support.repo import codes
 from support.transcripts import Transcript
@@ -42,7 +42,7 @@ def test_dispatches_are_split_into_implementation_review_and_fix_rounds(repo):
     for minute, name in enumerate(["impl", "fix", "review", "fix", "review", "fix"]):
         sent = lead.dispatch(f"{name}-1_1", at=60 * minute + 1e9)
     sent.dispatch("scout", at=2e9)
-    burn = open_desk().read_board().items[1].burn
+    burn = open_backend().read_board().items[1].burn
     labels = [burn.parts[each.id].label for each in sorted(burn.dispatches, key=lambda each: each.started)]
     assert labels == ["implementation", "rework", "review", "fix round 1", "re-review 1", "fix round 2", "fix round 2"]
 
@@ -59,7 +59,7 @@ def test_a_quiet_worker_with_no_handoff_joins_the_queue(repo):
 
 def test_a_forecast_ends_with_the_last_agent(repo):
     def minutes_left():
-        [task] = [item for item in open_desk().read_board().items if item.key.kind == "task"]
+        [task] = [item for item in open_backend().read_board().items if item.key.kind == "task"]
         return task.burn.minutes_left
 
     dispatch(repo, Ceiling=1000)
@@ -78,8 +78,8 @@ def test_one_alert_at_80_percent_and_one_at_the_ceiling_even_across_restarts(rep
     worker, raised = Transcript.lead(repo.root).dispatch("impl-1_1"), []
     for tokens in (79, 1, 10, 10, 1, 50):
         worker.call(cache_read=tokens)
-        desk = open_desk()
-        raised.append(BurnAlerts(desk).new(desk.read_board()))
+        backend = open_backend()
+        raised.append(BurnAlerts(backend).new(backend.read_board()))
     assert raised == [
         [],
         ["checkout/1.1 is at 80% of its ceiling of 100"],

@@ -3,7 +3,7 @@ import subprocess
 import sys
 import time
 
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.harnesses.sessions import demo
@@ -28,7 +28,9 @@ def test_only_the_claims_that_the_story_means_are_doubted_at_any_time(tmp_path):
             now[0] += 1
             player.step()
         items = (
-            Desk.open([player.stage.root], harnesses(), player.stage.locations, clock=lambda: now[0]).read_board().items
+            Backend.open([player.stage.root], harnesses(), player.stage.locations, clock=lambda: now[0])
+            .read_board()
+            .items
         )
         assert {(item.key.id, each.code) for item in items if item.claims for each in item.claims.findings} == {
             (demo.LIAR, "test-failed"),
@@ -61,7 +63,9 @@ def test_the_agents_carry_on_and_answer_the_lead(repo, tmp_path, monkeypatch):
         for _ in range(seconds):
             now[0] += 1
             player.step()
-        board = Desk.open([player.stage.root], harnesses(), player.stage.locations, clock=lambda: now[0]).read_board()
+        board = Backend.open(
+            [player.stage.root], harnesses(), player.stage.locations, clock=lambda: now[0]
+        ).read_board()
         return {item.key.id.removeprefix("checkout/"): item.need and item.need.reason for item in board.items}
 
     def evaluate(task, verdict):

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.drafts import Draft
-from harness_cockpit.cockpit.core.notebook import Notebook
-from harness_cockpit.cockpit.workspace.annals import Annals
+from harness_cockpit.cockpit.core.deciding.drafts import Draft
+from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.workspace.history_store import HistoryStore
+from harness_cockpit.cockpit.workspace.review_notes import ReviewNotes
 from harness_cockpit.cockpit.workspace.store import MIGRATIONS
 from harness_cockpit.models.board import Key
 from support.freeharness import AT_THE_CAP, hand_off, report_path
@@ -25,7 +25,7 @@ FIRST_WITH_EVENTS = 2
 def test_a_store_of_each_version_opens_whole(repo, version):
     hand_off(repo, then=AT_THE_CAP)
     unruled, key = repo.read(report_path()), Key(str(repo.root), "freeharness", "task", "checkout/1.1")
-    store = open_desk().readers[0].workspace.store
+    store = open_backend().readers[0].workspace.store
     store.path.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(store.path)) as database:
         dump = (Path(__file__).parent / f"stores/{version}.sql").read_text(encoding="utf-8")
@@ -39,13 +39,13 @@ def test_a_store_of_each_version_opens_whole(repo, version):
         (key, "rule", "done", "lead", ()),
     ]
     assert Draft(store, key, "rule", "").load().result() == {"finding": "half a thought"}
-    notebook = Notebook(store, key)
-    assert [str(comment) for comment in notebook.comments()] == ["P1 src/a.py:1: naïve retry"]
-    assert (list(notebook.reviewed()), notebook.looks()["src/a.py"].text) == (["src/a.py"], "made by 1.1\n")
-    annals = Annals(store)
-    events = [event for event in annals.events() if event.key == key]
+    review_notes = ReviewNotes(store, key)
+    assert [str(comment) for comment in review_notes.comments()] == ["P1 src/a.py:1: naïve retry"]
+    assert (list(review_notes.reviewed()), review_notes.looks()["src/a.py"].text) == (["src/a.py"], "made by 1.1\n")
+    history_store = HistoryStore(store)
+    events = [event for event in history_store.events() if event.key == key]
     assert bool(events) == (version >= FIRST_WITH_EVENTS)
-    assert all(annals.portrait(event) for event in events)
+    assert all(history_store.snapshot(event) for event in events)
 
     [ruling] = store.plan_of(log[-1]).edits
     repo.write(ruling.path, ruling.after)

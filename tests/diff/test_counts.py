@@ -6,7 +6,7 @@ from harness_cockpit.cockpit.workspace.diffs import base_sides, diff_files, work
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.models.board import Tone
-from harness_cockpit.models.diff.subject import MarkedFile
+from harness_cockpit.models.diff.change_set import MarkedFile
 from support.freeharness import hand_off
 from support.repo import codes
 

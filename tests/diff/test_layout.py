@@ -3,9 +3,9 @@ from hypothesis import strategies as st
 
 from harness_cockpit.cockpit.workspace.diffs import Side, diff_files
 from harness_cockpit.models.board import Tone
+from harness_cockpit.models.diff.change_set import MarkedFile
 from harness_cockpit.models.diff.layout import rows_of
 from harness_cockpit.models.diff.patch import changed_words
-from harness_cockpit.models.diff.subject import MarkedFile
 from harness_cockpit.widgets.diff.syntax import Coloured
 
 TEXT = st.lists(st.sampled_from(["a", "b", "", "+a", "-- b", "@@ -1 +1 @@", "\\ x", "é\x0c"]), max_size=25).map(

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness_cockpit.cockpit.harnesses.evals import keeping
+from harness_cockpit.cockpit.harnesses.evals import saved_runs
 from harness_cockpit.models.evals.performance import read_performance
 from support.screen import cockpit
 
@@ -152,7 +152,7 @@ def test_a_newer_file_is_refused_and_left_alone(repo):
 
 
 def test_kept_runs_are_bounded_and_one_that_waits_goes_last(repo, monkeypatch):
-    monkeypatch.setattr(keeping, "MOST_RUNS", 2)
+    monkeypatch.setattr(saved_runs, "MOST_RUNS", 2)
     waiting = grade(repo, RUBRIC, lines=[says("first " + "x" * 10**6 + " last")]).json["id"]
     newest = [grade(repo, "{type: regex, expected: a}", lines=[says("a" * n)]).json["id"] for n in (1, 2)][-1]
     assert {item["id"] for item in repo.status()["items"]} == {waiting, newest}

@@ -11,7 +11,7 @@ from harness_cockpit.cockpit.harnesses.evals import results
 from harness_cockpit.cockpit.workspace.disk import Stamp
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.evals.alpha import Scale, alpha
-from harness_cockpit.models.evals.measurement import Trial, measure
+from harness_cockpit.models.evals.measurement import ScenarioRun, measure
 from harness_cockpit.models.evals.verdicts import parse_judge_json, parse_replay
 from support.repo import codes, wait_for
 from support.screen import cockpit
@@ -154,4 +154,4 @@ def test_no_result_file_raises(data, entries):
     for value in (data, {"findings": entries, "baseline_findings": entries, "individual_scores": data}):
         for parse in (parse_judge_json, parse_replay):
             verdicts = parse(Document.of(json.dumps(value), "judge_1")).verdicts
-            assert measure([Trial("a", "run", verdicts)]).verdicts == len(verdicts)
+            assert measure([ScenarioRun("a", "run", verdicts)]).verdicts == len(verdicts)

@@ -13,7 +13,7 @@ import pytest
 
 from harness_cockpit.cockpit.workspace.git import GitError, commit_only
 from harness_cockpit.cockpit.workspace.notices import notification_sequence
-from harness_cockpit.models.history.events import Basis
+from harness_cockpit.models.history.events import TimeSource
 from support import policy
 from support.freeharness import SDD, TASKS, block, dispatch, hand_off, handoff, report_path
 from support.repo import COCKPIT, Repo
@@ -79,7 +79,7 @@ def test_no_reading_of_any_harness_runs_what_git_is_configured_to(demo, tmp_path
         demo.git("config", "--file", ".git/more", key, value)
     os.utime(demo.root / "README.md", (1, 1))
     events = demo.cockpit("log", "--json").json["events"]
-    assert Basis.COMMIT in {event["time_from"] for event in events}
+    assert TimeSource.COMMIT in {event["time_from"] for event in events}
     assert ["git" in str(root["cannot_check"]) for root in demo.status()["roots"]] == [False, False]
     for command in (
         *(f"diff {item}" for item in ("checkout/1.3", "search-v2", "vouchers/1", "auto")),

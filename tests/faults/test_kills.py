@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.recovery import UNDO
-from harness_cockpit.cockpit.core.undo import last_action, plan_undo
+from harness_cockpit.cockpit.core.deciding.undo import last_action, plan_undo
+from harness_cockpit.cockpit.core.repairs.interrupted import UNDO
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
 from support.freeharness import SDD, hand_off
@@ -41,9 +41,9 @@ _CHANGING = {"open", "write", "pwrite", "ftruncate", "flush", "fsync", "mkdir", 
 class Bench:
     def __init__(self, repo):
         hand_off(repo)
-        self.repo, self.desk, self.key = repo, open_desk(), Key(str(repo.root), "freeharness", "task", TASK)
-        self.workspace = self.desk.readers[0].workspace
-        self.desk.who(self.workspace)
+        self.repo, self.backend, self.key = repo, open_backend(), Key(str(repo.root), "freeharness", "task", TASK)
+        self.workspace = self.backend.readers[0].workspace
+        self.backend.who(self.workspace)
         self.reset()
 
     def reset(self):
@@ -56,10 +56,10 @@ class Bench:
             database.execute("DELETE FROM edits")
 
     def write(self, *edits):
-        self.desk.carry_out(self.key, "rule", Plan(summary="s", edits=edits))
+        self.backend.carry_out(self.key, "rule", Plan(summary="s", edits=edits))
 
     def undo(self):
-        self.desk.carry_out(self.key, UNDO, plan_undo(self.workspace, last_action(self.workspace)))
+        self.backend.carry_out(self.key, UNDO, plan_undo(self.workspace, last_action(self.workspace)))
 
     def outcomes(self):
         return [entry.outcome for entry in self.workspace.store.log()]

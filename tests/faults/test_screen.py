@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import AT_THE_CAP, hand_off
 from support.screen import cockpit
 
@@ -58,7 +58,7 @@ def below_the_top_bar(lead):
 
 def damage_the_store(repo):
     repo.status()
-    path = open_desk().readers[0].workspace.store.path
+    path = open_backend().readers[0].workspace.store.path
     path.write_bytes(path.read_bytes()[:4096].ljust(path.stat().st_size, b"\xff"))
 
 

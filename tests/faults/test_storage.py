@@ -13,8 +13,8 @@ from contextlib import closing
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.live import LiveBoard
+from harness_cockpit.cockpit.core.live.board import LiveBoard
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace import store
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
@@ -43,7 +43,7 @@ def bound_by_file_modes():
 
 
 def own_store():
-    return open_desk().readers[0].workspace.store
+    return open_backend().readers[0].workspace.store
 
 
 def test_with_no_room_at_all_every_harness_is_still_on_the_board(demo, monkeypatch):
@@ -74,12 +74,12 @@ def test_a_replacement_that_runs_out_of_room_leaves_the_file_and_no_copy(repo):
 
 
 def test_a_new_file_that_runs_out_of_room_leaves_no_folder(repo):
-    desk, edit = open_desk(), Edit(path="new/deep/file", before=None, after=b"x" * 500_000)
+    backend, edit = open_backend(), Edit(path="new/deep/file", before=None, after=b"x" * 500_000)
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, limits[1]))
     try:
         with pytest.raises(Refused, match="file too large"):
-            desk.carry_out(Key(str(repo.root), "h", "k", "i"), "test", Plan(summary="s", edits=(edit,)))
+            backend.carry_out(Key(str(repo.root), "h", "k", "i"), "test", Plan(summary="s", edits=(edit,)))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not (repo.root / "new").exists()
@@ -150,15 +150,15 @@ def test_a_repository_that_is_deleted_while_open_is_said_to_be_gone_and_may_come
     hand_off(repo)
     monkeypatch.chdir(tmp_path)
     shutil.copytree(repo.root, tmp_path / "copy")
-    desk, boards = open_desk([repo.root]), []
-    live = LiveBoard(desk, boards.append)
+    backend, boards = open_backend([repo.root]), []
+    live = LiveBoard(backend, boards.append)
     live.start()
     try:
         key = wait_for(lambda: boards and boards[-1].repositories[0].settled and boards[-1].queue)[0].key
         shutil.rmtree(repo.root)
         wait_for(lambda: not boards[-1].items and f"{repo.root} is gone" in boards[-1].repositories[0].limits)
         with pytest.raises(Refused, match="is gone"):
-            desk.carry_out(key, "test", Plan(summary="s", edits=(Edit.creating(f"{SDD}/new", "x"),)))
+            backend.carry_out(key, "test", Plan(summary="s", edits=(Edit.creating(f"{SDD}/new", "x"),)))
         assert not repo.root.exists()
         (tmp_path / "copy").rename(repo.root)
         wait_for(lambda: boards[-1].queue and "gone" not in str(boards[-1].repositories[0].limits))

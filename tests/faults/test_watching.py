@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core import live
+from harness_cockpit.cockpit.core.live import board as live
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import hand_off, handoff, report_path
 from support.repo import wait_for
 
@@ -16,8 +16,8 @@ CALLS = {"x86_64": (294, 254), "aarch64": (26, 27)}.get(platform.machine()) if s
 # The limits belong to the whole machine, so the child has the kernel refuse that one call to it alone.
 WITHOUT_INOTIFY = """
 import ctypes, errno, pathlib, queue, struct, sys
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core import live
+from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.core.live import board as live
 
 load_number, skip_unless, answer, fail, allow = 0x20, 0x15, 0x06, 0x50000, 0x7FFF0000
 steps = [(load_number, 0, 0, 0), (skip_unless, 0, 1, int(sys.argv[1]))]
@@ -28,7 +28,7 @@ if prctl(no_new_privileges, 1, 0, 0, 0) or prctl(set_filter, 2, struct.pack("HP"
     sys.exit(77)
 
 live.JOURNAL_CHECK, live.EVIDENCE_CHECK, boards = 0.1, 600, queue.SimpleQueue()
-board = live.LiveBoard(open_desk(), boards.put)
+board = live.LiveBoard(open_backend(), boards.put)
 board.start()
 def first(condition):
     while not condition(found := boards.get(timeout=15)): ...
@@ -57,7 +57,7 @@ def test_an_agents_git_calls_never_fail_under_a_live_board(repo, monkeypatch):
     monkeypatch.setattr(live, "EVIDENCE_REST", 0)
     hand_off(repo)
     boards = []
-    board = live.LiveBoard(open_desk(), boards.append)
+    board = live.LiveBoard(open_backend(), boards.append)
     board.start()
     try:
         wait_for(lambda: boards and boards[-1].repositories[0].settled)

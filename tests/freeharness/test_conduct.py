@@ -16,8 +16,8 @@ def codes(lead, *, recorded_ask=False, digest_since=None):
 
 
 def test_a_fourth_reviewer_needs_an_ask(lead):
-    for lens in ("python", "database", "security"):
-        lead.dispatch(f"{lens}-reviewer")
+    for board_filter in ("python", "database", "security"):
+        lead.dispatch(f"{board_filter}-reviewer")
     assert codes(lead) == []
     lead.dispatch("pr-reviewer")
     assert (codes(lead), codes(lead, recorded_ask=True)) == (["reviewer-cap"], [])

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness_cockpit.models.freeharness.tally import MOST_LISTED
+from harness_cockpit.models.freeharness.change_index import MOST_LISTED
 from harness_cockpit.models.scopes import ScopeIndex, allows, shared_path
 from support.freeharness import ACCEPTED, dispatch, hand_off, handoff, report_path, tick
 from support.transcripts import Transcript

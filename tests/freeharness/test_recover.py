@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.harnesses.freeharness.recover import Recover, recover_command
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import YES
 from support.freeharness import ACCEPTED, dispatch, handoff, report_path
@@ -23,7 +23,7 @@ def recover(worker, *options, report=REPORT):
 
 
 def log():
-    return [(entry.key.id, entry.action) for entry in open_desk().readers[0].workspace.store.log()]
+    return [(entry.key.id, entry.action) for entry in open_backend().readers[0].workspace.store.log()]
 
 
 @pytest.mark.parametrize(
@@ -103,20 +103,20 @@ def test_a_report_outside_any_repository(worker, tmp_path):
 
 
 def test_the_action_is_offered_once_the_worker_has_ended(repo, worker):
-    desk, action = open_desk(), Recover()
+    backend, action = open_backend(), Recover()
 
     def task():
-        return next(item for item in desk.read_board().items if action.concerns(item))
+        return next(item for item in backend.read_board().items if action.concerns(item))
 
     worker.say(NEW, final=False)
     assert (action.is_due(task()), action.refusal(task()).code) == (False, "still-working")
     worker.say("Done.")
     assert action.is_due(task())
-    request = desk.begin(action, task())
+    request = backend.begin(action, task())
     assert str(worker.path) in [fact.text for fact in action.facts(request)]
-    desk.carry_out(request.item.key, action.name, desk.plan(action, request))
+    backend.carry_out(request.item.key, action.name, backend.plan(action, request))
     assert (repo.read(REPORT), action.is_due(task())) == (NEW, False)
-    request = replace(request, known=desk.known(request.item.key))
+    request = replace(request, known=backend.known(request.item.key))
     with pytest.raises(Refused, match="valid handoff"):
-        desk.plan(action, request)
-    assert "replaced" in desk.plan(action, replace(request, values={"force": YES})).summary
+        backend.plan(action, request)
+    assert "replaced" in backend.plan(action, replace(request, values={"force": YES})).summary

@@ -1,16 +1,16 @@
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.track_record import workers_record
+from harness_cockpit.cockpit.core.deciding.track_record import workers_record
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import ACCEPTED, hand_off, handoff, report_path, tick
 from support.screen import cockpit
 from support.transcripts import Transcript
 
 
 def figures(tier="all", task_class="all"):
-    desk = open_desk()
+    backend = open_backend()
     return next(
-        g.figures for g in workers_record(desk, desk.read_board()) if (g.tier, g.task_class) == (tier, task_class)
+        g.figures for g in workers_record(backend, backend.read_board()) if (g.tier, g.task_class) == (tier, task_class)
     )
 
 

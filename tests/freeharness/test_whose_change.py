@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import dispatch, hand_off, handoff, report_path
 from support.repo import Repo, codes
 from support.sessions import GREEN, RED, Claude
@@ -47,7 +47,7 @@ def test_a_stray_edit_is_charged_to_the_worker_that_made_it(repo, three, path):
 
 def test_a_change_is_not_called_unexplained_before_git_is_asked_with_the_transcripts(repo, three):
     Claude(repo.root).edit("db.py", "", "x = 1\n")
-    [checkouts] = open_desk().opened
+    [checkouts] = open_backend().opened
     checkouts.read_all(time.time(), transcripts=False)
     checkouts.read_transcripts()
     assert "unexplained" not in [item.key.id for item in checkouts.items(time.time())[checkouts.first]]

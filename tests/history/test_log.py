@@ -5,12 +5,12 @@ from datetime import datetime
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.history.chronicler import Chronicler
-from harness_cockpit.cockpit.workspace import annals
+from harness_cockpit.cockpit.core.history.event_recorder import EventRecorder
+from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.workspace import history_store
 from harness_cockpit.cockpit.workspace.store import MIGRATIONS
 from harness_cockpit.models.board import Key
-from harness_cockpit.models.history.events import Basis, Event, Kind
+from harness_cockpit.models.history.events import Event, EventKind, TimeSource
 from support import wf_loop
 from support.freeharness import AT_THE_CAP, TASKS, dispatch, hand_off, report_path, tick
 from support.transcripts import Transcript
@@ -19,10 +19,10 @@ HOUR = 3600
 
 
 def look(hours_ago):
-    desk = open_desk()
-    chronicler = Chronicler(desk.opened[0])
-    chronicler.record(desk.read_board(), time.time() - hours_ago * HOUR)
-    return chronicler
+    backend = open_backend()
+    recorder = EventRecorder(backend.opened[0])
+    recorder.record(backend.read_board(), time.time() - hours_ago * HOUR)
+    return recorder
 
 
 def date(repo, path, hours_ago):
@@ -98,8 +98,8 @@ def test_commits_tell_the_steps_in_between_and_keep_each_journal_as_it_was(eveni
     assert told(evening) == [
         ("login", kind, hours, "commit time") for kind, hours in (("appeared", 8), ("changed", 5), ("finished", 3))
     ]
-    kept = look(0).annals
-    assert kept.page(kept.portrait(kept.events()[1]).pages[0].blob) == "- [x] a\n- [ ] b\n"
+    kept = look(0).history_store
+    assert kept.page(kept.snapshot(kept.events()[1]).pages[0].blob) == "- [x] a\n- [ ] b\n"
 
 
 def test_a_fresh_clone_of_old_work_is_no_news(repo, monkeypatch):
@@ -113,12 +113,12 @@ def test_a_fresh_clone_of_old_work_is_no_news(repo, monkeypatch):
 def test_a_reason_is_told_once_however_it_ages_and_two_cockpits_record_it_once(repo):
     journal = "Harness/tasks/auto/PROGRESS.md"
     repo.write(journal, "## Status: ACTIVE\n")
-    desk = open_desk()
-    both = [Chronicler(desk.opened[0]), Chronicler(desk.opened[0])]
+    backend = open_backend()
+    both = [EventRecorder(backend.opened[0]), EventRecorder(backend.opened[0])]
     for hours_ago in (0, 5, 9):
         date(repo, journal, hours_ago)
-        for chronicler in both:
-            chronicler.record(desk.read_board(), time.time())
+        for recorder in both:
+            recorder.record(backend.read_board(), time.time())
     assert [kind for _, kind, *_ in told(repo)] == ["appeared", "stalled"]
 
 
@@ -134,19 +134,19 @@ def test_the_handover_says_what_waits_and_who_decided_and_escapes_what_agents_wr
 
 
 def test_what_is_stored_is_bounded(repo, monkeypatch):
-    monkeypatch.setattr(annals, "MOST_EVENTS", 5)
-    monkeypatch.setattr(annals, "MOST_PAGES", 2)
+    monkeypatch.setattr(history_store, "MOST_EVENTS", 5)
+    monkeypatch.setattr(history_store, "MOST_PAGES", 2)
     for done in range(12):
         repo.write(TASKS, "long\n" * 50_000 + "- [x] a\n" * done + "- [ ] b\n")
-        kept = (chronicler := look(0)).annals
+        kept = (recorder := look(0)).history_store
         assert len(kept.claim(kept.events())) == 1
-    assert len(chronicler.store.recall("history.alerted")) == 5
-    pages = [kept.page(kept.portrait(event).pages[0].blob) for event in kept.events()]
-    assert [page and len(page) <= annals.LONGEST_PAGE + 30 for page in pages] == [None, None, None, True, True]
+    assert len(recorder.store.recall("history.alerted")) == 5
+    pages = [kept.page(kept.snapshot(event).pages[0].blob) for event in kept.events()]
+    assert [page and len(page) <= history_store.LONGEST_PAGE + 30 for page in pages] == [None, None, None, True, True]
 
 
 def test_a_store_of_the_first_version_keeps_what_it_held(repo):
-    store = open_desk().readers[0].workspace.store
+    store = open_backend().readers[0].workspace.store
     store.path.parent.mkdir(parents=True)
     database = sqlite3.connect(store.path)
     database.executescript(f"{MIGRATIONS[0]} PRAGMA user_version = 1;")
@@ -168,13 +168,13 @@ def test_a_change_that_the_cockpit_made_has_the_time_of_its_action(repo):
 @pytest.mark.parametrize(
     ("kind", "text", "words"),
     [
-        (Kind.ACTION, "lead: checkout/2.4: ruled scope", "action: lead: ruled scope"),
-        (Kind.ACTION, "lead: undid rule: checkout/2.4: ruled scope", "action: lead: undid rule: ruled scope"),
-        (Kind.WAITING, "handoff waiting: run /dev", "handoff waiting: run /dev"),
-        (Kind.WAITING, "waiting for an evaluation", "waiting for an evaluation"),
-        (Kind.BLOCKED, "dev asks: am I blocked", "blocked: dev asks: am I blocked"),
+        (EventKind.ACTION, "lead: checkout/2.4: ruled scope", "action: lead: ruled scope"),
+        (EventKind.ACTION, "lead: undid rule: checkout/2.4: ruled scope", "action: lead: undid rule: ruled scope"),
+        (EventKind.WAITING, "handoff waiting: run /dev", "handoff waiting: run /dev"),
+        (EventKind.WAITING, "waiting for an evaluation", "waiting for an evaluation"),
+        (EventKind.BLOCKED, "dev asks: am I blocked", "blocked: dev asks: am I blocked"),
     ],
 )
 def test_a_row_says_nothing_twice(kind, text, words):
     key = Key("/shop", "freeharness", "task", "checkout/2.4")
-    assert Event(key=key, title="", kind=kind, text=text, noticed=1, at=1, basis=Basis.SEEN).words == words
+    assert Event(key=key, title="", kind=kind, text=text, noticed=1, at=1, basis=TimeSource.SEEN).words == words

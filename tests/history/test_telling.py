@@ -6,10 +6,10 @@ from queue import SimpleQueue
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.watch import to_print
-from harness_cockpit.cockpit.core.history.chronicler import Chronicler
+from harness_cockpit.cockpit.core.history.event_recorder import EventRecorder
 from harness_cockpit.cockpit.core.history.observer import News, Observer
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace.notices import notification_sequence
 from support.freeharness import ACCEPTED, AT_THE_CAP, hand_off, report_path
 from support.repo import COCKPIT, Repo, wait_for, write_settings
@@ -57,11 +57,11 @@ def test_two_watchers_stream_every_event_and_the_users_command_runs_once(repo, t
 
 def test_of_two_cockpits_one_alerts_also_when_a_status_bar_saw_the_event_first(repo):
     repo.write(LEDGER, "Task 1: dispatched\n")
-    desk, arrivals = open_desk(), SimpleQueue()
-    observers = [Observer(desk, arrivals.put, looking=False) for _ in range(2)]
+    backend, arrivals = open_backend(), SimpleQueue()
+    observers = [Observer(backend, arrivals.put, looking=False) for _ in range(2)]
 
     def alerts():
-        board = desk.read_board()
+        board = backend.read_board()
         for observer in observers:
             observer.offer(board)
         heard = [arrivals.get(timeout=40) for _ in observers]
@@ -79,8 +79,8 @@ def test_of_two_cockpits_one_alerts_also_when_a_status_bar_saw_the_event_first(r
 
 def test_an_event_that_a_status_bar_recorded_alerts_once_the_board_has_caught_up(repo):
     hand_off(repo, then=ACCEPTED)
-    desk, arrivals = open_desk(), SimpleQueue()
-    observer, behind = Observer(desk, arrivals.put, looking=False), desk.read_board()
+    backend, arrivals = open_backend(), SimpleQueue()
+    observer, behind = Observer(backend, arrivals.put, looking=False), backend.read_board()
 
     def alerts(board):
         observer.offer(board)
@@ -94,22 +94,22 @@ def test_an_event_that_a_status_bar_recorded_alerts_once_the_board_has_caught_up
         repo.write("lib/db.py", "x\n")
         repo.cockpit("status", "--line")
         assert alerts(behind) == ([], [])
-        assert alerts(desk.read_board()) == (["out of scope: lib/db.py"],) * 2
-        assert alerts(desk.read_board()) == ([], [])
+        assert alerts(backend.read_board()) == (["out of scope: lib/db.py"],) * 2
+        assert alerts(backend.read_board()) == ([], [])
 
 
 def test_an_action_is_streamed_once_and_between_the_events_around_it(repo):
     repo.write(LEDGER, "Task 1: dispatched\n")
-    desk, printed, events = open_desk(), set(), []
-    chronicler = Chronicler(desk.opened[0])
-    chronicler.record(desk.read_board(), time.time() - 20)
+    backend, printed, events = open_backend(), set(), []
+    recorder = EventRecorder(backend.opened[0])
+    recorder.record(backend.read_board(), time.time() - 20)
     repo.append(LEDGER, "Task 1: BLOCKED — no key\n")
-    events += chronicler.record(desk.read_board(), time.time() - 10)
+    events += recorder.record(backend.read_board(), time.time() - 10)
     repo.cockpit("rule", "login/1", "--finding", "f", "--decision", "d", "--cost", "c")
-    events += chronicler.record(board := desk.read_board(), time.time() + 10)
+    events += recorder.record(board := backend.read_board(), time.time() + 10)
     news = News(board, [event for event in events if event.key.id == "login/1"], [])
-    assert [event.kind for event in to_print(desk, news, printed)] == ["blocked", "action", "changed"]
-    assert to_print(desk, News(board, [], []), printed) == []
+    assert [event.kind for event in to_print(backend, news, printed)] == ["blocked", "action", "changed"]
+    assert to_print(backend, News(board, [], []), printed) == []
 
 
 def test_a_snooze_holds_until_a_new_reason(repo):

@@ -2,14 +2,14 @@
 
 import pytest
 
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.oat.saving import saving_findings
 from harness_cockpit.models.tasklist import read_task_list, ticked
-from harness_cockpit.models.wf.loop.journal import parse_journal
+from harness_cockpit.models.wf_loop.journal import parse_journal
 from support.freeharness import AT_THE_CAP, RULING, TASKS, hand_off
 
 PASTED = [
@@ -63,7 +63,7 @@ def test_the_demo_reads_the_same_with_every_line_of_every_journal_coloured(tmp_p
         return [(each.code, each.line) for each in item.findings if each.code != "colour-codes"]
 
     def read():
-        reader = Desk.open([stage.root], harnesses(), stage.locations).readers[0]
+        reader = Backend.open([stage.root], harnesses(), stage.locations).readers[0]
         reader.read_journals()
         return {
             item.key: (item.title, item.state, item.progress, findings_of(item)) for item in reader.items(stage.now)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.harnesses.oat.adapter import ADAPTER
+from harness_cockpit.cockpit.opening import open_backend
 from support.oat import FOLDER, REVIEWS, SHA, brief, phase, record, review, write_project
 from support.repo import codes
 from support.screen import cockpit
@@ -324,9 +324,9 @@ def test_the_anchor_form_offers_the_neighbours_commit_for_a_broken_one(repo, c, 
     shas = [named[index] for index in anchors]
     journal = done("p01", *shas[:2]) + done("p02", *shas[2:]) + phase("p03", "in_progress", base=c[2])
     project(repo, journal, ("p01", "p02", "p03"), head)
-    desk = open_desk()
-    [item], [action] = desk.read_board().items, [each for each in ADAPTER.actions() if each.name == "anchor"]
-    assert tuple(action.defaults(desk.begin(action, item)).values()) == (*offered[:2], named[offered[2]])
+    backend = open_backend()
+    [item], [action] = backend.read_board().items, [each for each in ADAPTER.actions() if each.name == "anchor"]
+    assert tuple(action.defaults(backend.begin(action, item)).values()) == (*offered[:2], named[offered[2]])
 
 
 async def test_h_mends_a_broken_anchor_with_nothing_typed(repo, c):
@@ -363,8 +363,8 @@ def test_a_range_folds_the_projects_own_files_wherever_its_root_is(repo, c):
     repo.write("plans/shared/search.py", "code = True\n")
     project(repo, "# Journal\n", folder=folder)
     project(repo, done("p01", c[3], repo.commit()), folder=folder)
-    desk = open_desk([repo.root])
-    [item] = desk.read_board(transcripts=False).items
-    files = ADAPTER.stretch_diff(item, "p01", desk.readers[0].workspace).files
+    backend = open_backend([repo.root])
+    [item] = backend.read_board(transcripts=False).items
+    files = ADAPTER.range_diff(item, "p01", backend.readers[0].workspace).files
     assert [file.path for file in files if not file.aside] == ["plans/shared/search.py"]
     assert f"{folder}/plan.md" in [file.path for file in files if file.mark == "journal"]

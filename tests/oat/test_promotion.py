@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.harnesses.oat.promote import Promote
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.log import Outcome
+from harness_cockpit.models.log import ActionOutcome
 from support.oat import FOLDER, REVIEWS, SHA, brief, phase, record, review, state, text, write_project
 from support.repo import codes
 
@@ -122,7 +122,7 @@ def test_half_done_work_never_reads_as_finished(promoted):
     assert (item["state"], item["progress"]) == ("needs-tasks", {"done": 3, "total": 3})
     assert codes(item) == ["record-commit-missing"] * 2  # the journal's SHA is made up
     assert [item["detail"][key] for key in ("mode", "strict_done", "pending_phases")] == ["quick", 3, ["p03", "p04"]]
-    assert open_desk([promoted.root]).read_board(transcripts=False).items[0].badge == "+2 phases"
+    assert open_backend([promoted.root]).read_board(transcripts=False).items[0].badge == "+2 phases"
     assert promote(promoted).json["reason"] == "not-lite"
 
 
@@ -286,10 +286,10 @@ def test_an_interruption_that_the_log_does_not_know_says_what_to_do(repo, plan, 
 
 def test_a_promotion_that_could_not_be_taken_back_is_finished_from_the_log_and_not_by_hand(repo):
     write_project(repo)
-    desk, action = open_desk([repo.root]), Promote()
-    [item] = desk.read_board(transcripts=False).items
-    plan, store = action.plan(desk.begin(action, item)), desk.readers[0].workspace.store
-    store.settle({store.start(item.key, action.name, plan, "lead", 1.0): Outcome.INTERRUPTED})
+    backend, action = open_backend([repo.root]), Promote()
+    [item] = backend.read_board(transcripts=False).items
+    plan, store = action.plan(backend.begin(action, item)), backend.readers[0].workspace.store
+    store.settle({store.start(item.key, action.name, plan, "lead", 1.0): ActionOutcome.INTERRUPTED})
     for edit in plan.edits[:2]:
         repo.write(edit.path, edit.after)
     assert codes(repo.item("search"), "error") == ["interrupted"]
@@ -297,9 +297,9 @@ def test_a_promotion_that_could_not_be_taken_back_is_finished_from_the_log_and_n
 
 def test_the_form_says_what_becomes_of_each_phase_or_why_nothing_can(repo):
     write_project(repo, PLAN, JOURNAL)
-    desk, action = open_desk([repo.root]), Promote()
-    [item] = desk.read_board(transcripts=False).items
-    request = replace(desk.begin(action, item), values=action.shortcuts[0].values)
+    backend, action = open_backend([repo.root]), Promote()
+    [item] = backend.read_board(transcripts=False).items
+    request = replace(backend.begin(action, item), values=action.shortcuts[0].values)
     assert action.is_due(item)
     assert [(fact.label, fact.text) for fact in action.facts(request)] == [
         ("p01", "accepted: keeps 1 done task, lists 1 historical record"),

@@ -8,7 +8,7 @@ from harness_cockpit.models.markdown import Line
 from harness_cockpit.models.oat.grammar import phase_heading
 from harness_cockpit.models.oat.reviews import awaiting
 from harness_cockpit.models.oat.state import parse_state
-from harness_cockpit.models.yaml_data import BadYaml
+from harness_cockpit.models.yaml_data import BadData
 from support.oat import REVIEWS, SHA, brief, phase, pointer, project, record, review, state
 
 ONE_TASK = "## Phase 1: a\n### Task p01-t01: a\n"
@@ -213,5 +213,5 @@ def test_settings_keep_every_comment():
 
 @pytest.mark.parametrize("yaml", ["{a: 1, b: 2}", "a: &x 1\nb: *x"])
 def test_an_edit_that_would_change_another_key_is_not_made(yaml):
-    with pytest.raises(BadYaml):
+    with pytest.raises(BadData):
         with_settings(Document.of(f"---\n{yaml}\n---\n"), {"a": "new"})

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from support.oat import FOLDER, REVIEWS, SHA, brief, phase, pointer, record, review, reviewed, state, write_project
 from support.repo import codes
 
@@ -156,18 +156,18 @@ def test_freestyle_has_no_progress(repo):
 
 def test_a_board_changes_only_when_its_files_do(repo):
     write_project(repo, journal=phase("p01", "in_progress", base=repo.head()))
-    desk = open_desk([repo.root])
-    first = desk.read_board(transcripts=False)
-    assert desk.read_board(transcripts=False) == first
+    backend = open_backend([repo.root])
+    first = backend.read_board(transcripts=False)
+    assert backend.read_board(transcripts=False) == first
     repo.write(f"{FOLDER}/implementation.md", phase("p01", "completed"))
-    assert desk.read_board(transcripts=False).items[0].progress.done == 1
+    assert backend.read_board(transcripts=False).items[0].progress.done == 1
 
 
 def test_archived_projects_follow_the_live_ones_and_are_read_again_when_their_folders_stir(repo):
     write_project(repo)
     for name in "abc":
         write_project(repo, folder=f".oat/projects/archived/{name}")
-    reader = open_desk().readers[0]
+    reader = open_backend().readers[0]
 
     def states():
         return {item.key.id: item.state for item in reader.items(0.0)}

@@ -4,16 +4,16 @@ import shutil
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.demo.stage import HOME, Stage
 from harness_cockpit.cockpit.harnesses.oat.adapter import ADAPTER
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.widgets.sheet import Sheet
 from support.oat import REVIEWS, SHA, brief, phase, review, write_project
 from support.repo import codes
 
 
 def drawn(repo, slug, width=76):
-    [item] = [item for item in open_desk([repo.root]).read_board(transcripts=False).items if item.key.id == slug]
+    [item] = [item for item in open_backend([repo.root]).read_board(transcripts=False).items if item.key.id == slug]
     sheets = {view.title: Sheet(width, 0) for view in ADAPTER.views(item)}
     for view in ADAPTER.views(item):
         view.draw(item, sheets[view.title])

@@ -137,7 +137,7 @@ def test_finishing_on_a_rejection_is_an_error(path, expected):
     story = story_of(session("finish", NO, path=path))
     assert story.judgement.verdict == expected
     assert [f.code for f in story.findings if f.severity == "error"] == ["finish-unapproved"]
-    assert story.stations[3].tone == {"rejected": "bad", "ambiguous": "attention"}[expected]
+    assert story.story_phases[3].tone == {"rejected": "bad", "ambiguous": "attention"}[expected]
 
 
 def test_a_clean_approval_has_no_findings_and_a_bare_approve_has_one():

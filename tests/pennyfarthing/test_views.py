@@ -4,10 +4,10 @@ import time
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses.pennyfarthing import HARNESS
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.widgets.sheet import Sheet
 from support.pennyfarthing import review, session
 from support.screen import cockpit
@@ -27,8 +27,8 @@ def drawn(item, width, now):
 def test_the_demo_from_its_rejection_to_its_approval(tmp_path, width):
     now = [time.time() - 3600]
     player = build_demo(tmp_path.resolve() / "shop", [HARNESS], lambda: now[0])
-    desk = Desk.open([player.stage.root], [HARNESS], player.stage.locations, clock=lambda: now[0])
-    board = desk.read_board()
+    backend = Backend.open([player.stage.root], [HARNESS], player.stage.locations, clock=lambda: now[0])
+    board = backend.read_board()
     assert [(item.key.id, item.to_copy) for item in board.queue] == [("31-2", "/dev")]
     text = {item.key.id: drawn(item, width, now[0]) for item in board.items}
     assert text["31-2"].startswith("● setup ── ● red ── ◐ green ── ○ review ── ○ finish\n")
@@ -42,7 +42,7 @@ def test_the_demo_from_its_rejection_to_its_approval(tmp_path, width):
         now[0] += 10
         player.stage.minutes_ago = 1e-9  # dates the files by the stage's clock
         player.step()
-        item = next(item for item in desk.read_board().items if item.key.id == "31-2")
+        item = next(item for item in backend.read_board().items if item.key.id == "31-2")
         states += [] if states[-1:] == [(item.state, item.to_copy)] else [(item.state, item.to_copy)]
     assert states == [
         ("handoff", "/dev"),
@@ -60,15 +60,15 @@ def test_stepped_sparse_and_unreadable_stories(repo):
     )
     repo.write(".session/1-session.md", "# Story 1: x\n")
     repo.write(".session/2-session.md", b"\0")
-    text = {item.key.id: drawn(item, 76, 0) for item in open_desk().read_board().items}
+    text = {item.key.id: drawn(item, 76, 0) for item in open_backend().read_board().items}
     assert text["prd-workflow"].startswith("● 1 ── ◐ 2 ── ○ 3\n")
     assert "? not stated" in text["1"] and "NUL bytes" in text["2"]
 
 
 def test_an_archived_story_is_not_parsed_until_it_is_looked_at(repo):
     repo.write("sprint/archive/1-1-session.md", session("finish", review("APPROVED")))
-    desk = open_desk()
-    [item] = desk.read_board().items
+    backend = open_backend()
+    [item] = backend.read_board().items
     assert "session" not in vars(item.detail.story.source.value)
     assert item.detail.public()["verdict"] == "approved"
 
@@ -84,7 +84,7 @@ async def test_a_story_that_is_moved_to_a_new_archive_is_still_on_the_board(repo
 
 def test_the_archive_is_read_again_only_when_one_of_its_folders_stirs(repo):
     repo.write(".session/7-1-session.md", session("green"))
-    reader = open_desk().readers[0]
+    reader = open_backend().readers[0]
     reader.read_journals()
     repo.write("sprint/archive/1-1-session.md", session("finish"))
     assert not reader.read_journals({repo.root / ".session"})
@@ -103,6 +103,6 @@ async def test_y_copies_the_command(repo):
 def test_a_session_whose_story_is_not_known(repo):
     repo.write(".pennyfarthing/init-manifest.json", "{}")
     Transcript.lead(repo.root).say("Which story first?\n<!-- CYCLIST:CHOICES:wrapping,cards -->")
-    [item] = open_desk().read_board().queue
+    [item] = open_backend().read_board().queue
     text = drawn(item, 76, time.time())
     assert all(words in text for words in ("asks: Which story first?", "wrapping · cards", "no single live story"))

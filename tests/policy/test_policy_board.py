@@ -8,7 +8,7 @@ from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.harnesses.policy.reading import read_journals
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.activity import Activity, Command
-from harness_cockpit.models.burn import Dispatch, Ledger
+from harness_cockpit.models.burn import AgentLedger, Dispatch
 from harness_cockpit.models.policy.items import policy_items
 from support.freeharness import hand_off
 from support.policy import JPA, MODULES, REGISTRY, add_agents, adopt, record, registry_text
@@ -141,9 +141,9 @@ def test_nothing_of_the_policy_is_imported_without_a_registry(repo):
 import asyncio, sys
 from harness_cockpit.cockpit.app import CockpitApp
 from harness_cockpit.cockpit.commands.main import run
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 async def start():
-    async with CockpitApp(open_desk()).run_test() as pilot:
+    async with CockpitApp(open_backend()).run_test() as pilot:
         await pilot.pause()
 run(["status"])
 asyncio.run(start())
@@ -158,7 +158,7 @@ print([name for name in sys.modules if name.startswith("harness_cockpit") and "p
 def test_an_agent_that_committed_is_a_warning_and_does_not_queue(repo):
     adopt(repo)
     worker = Dispatch(id="w1", last_active=5, activity=Activity(commands=(Command(text="git commit -m x"),)))
-    [item] = policy_items(read_journals(Files(repo.root)), None, "", Ledger(dispatches=(worker,)), 9)
+    [item] = policy_items(read_journals(Files(repo.root)), None, "", AgentLedger(dispatches=(worker,)), 9)
     assert ([(each.code, each.severity) for each in item.findings], item.need) == ([("human-only", "warning")], None)
 
 

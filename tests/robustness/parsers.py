@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from robustness import samples
 
-from harness_cockpit.cockpit.workspace import seats
-from harness_cockpit.models import conversation, frontmatter, moments, roles, scopes, theme, wording
+from harness_cockpit.cockpit.workspace import presence_files
+from harness_cockpit.models import conversation, frontmatter, roles, scopes, since, theme, wording
 from harness_cockpit.models.activity import Activity, Command
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims import prose
@@ -22,7 +22,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import BadInput, Refused, Unreadable
 from harness_cockpit.models.evals import cases, javascript, measurement, performance, soundness, verdicts
 from harness_cockpit.models.freeharness import attribution as freeharness_attribution
-from harness_cockpit.models.freeharness import conduct, handoff, recovery, verdict, witness
+from harness_cockpit.models.freeharness import claimed_runs, conduct, handoff, recovery, verdict
 from harness_cockpit.models.oat import attribution as oat_attribution
 from harness_cockpit.models.oat import records
 from harness_cockpit.models.oat.promotion import discovery
@@ -48,10 +48,10 @@ from harness_cockpit.models.transcripts import (
     shell,
     shell_edits,
 )
-from harness_cockpit.models.transcripts.ledger import Bookkeeper
+from harness_cockpit.models.transcripts.ledger import LedgerBuilder
 from harness_cockpit.models.transcripts.records import Exit, Remark, Result, Speaker, day_of
 from harness_cockpit.models.transcripts.totals import Calls
-from harness_cockpit.models.yaml_data import BadYaml, read_yaml
+from harness_cockpit.models.yaml_data import BadData, read_yaml
 from harness_cockpit.themes import built_in
 from support.policy import registry
 
@@ -85,18 +85,18 @@ _FILES = {
     "oat.scopes.parse_old_root": ".oat/projects/shared\n",
     "oat.scopes.parse_sync_record": '{"slug": "a", "status": "active", "ref": "refs/oat/projects/a"}\n',
     "superpowers.ledger.read_ledger": "*/progress.md",
-    "superpowers.papers.read_plan": "*/plans/*",
-    "superpowers.papers.read_report": "*-report.md",
-    "superpowers.papers.read_review": "## Issues\n### Important\n- a.py:3 drops a cent\n\n**Verdict:** Needs fixes\n",
-    "wf.loop.journal.parse_journal": "*/auto/PROGRESS.md",
-    "wf.loop.steering.parse_directions": "# Plan\n## Checkpoint answer after cycle 5\n- Ask again: every 10 cycles\n",
-    "wf.loop.steering.parse_stop": "Stop requested after cycle 5\nReason: enough\n",
-    "wf.capsule.state_file.parse_state": "*/STATE.json",
-    "wf.capsule.pages.parse_page": "# T\n- Phase: verify\n## Dispatch\n- Role: worker\n- Write set: a/**, b.py\n"
+    "superpowers.task_files.read_plan": "*/plans/*",
+    "superpowers.task_files.read_report": "*-report.md",
+    "superpowers.task_files.read_review": "## Issues\n### Important\n- a.py:3 drops one\n\n**Verdict:** Needs fixes\n",
+    "wf_loop.journal.parse_journal": "*/auto/PROGRESS.md",
+    "wf_loop.steering.parse_directions": "# Plan\n## Checkpoint answer after cycle 5\n- Ask again: every 10 cycles\n",
+    "wf_loop.steering.parse_stop": "Stop requested after cycle 5\nReason: enough\n",
+    "wf_capsule.state_file.parse_state": "*/STATE.json",
+    "wf_capsule.pages.parse_page": "# T\n- Phase: verify\n## Dispatch\n- Role: worker\n- Write set: a/**, b.py\n"
     "## Verification\n| Check | Result |\n|---|---|\n| `pytest` | PASS |\n- Review: PASS\n",
-    "wf.capsule.index.parse_task_index": "## Active Task\n- task-a\n## Task Index\n"
+    "wf_capsule.index.parse_task_index": "## Active Task\n- task-a\n## Task Index\n"
     "| ID | Phase |\n|-|-|\n| task-a | plan |\n",
-    "wf.capsule.index.parse_derived_index": '{"tasks": [{"id": "task-a", "status": "active", "phase": "plan"}]}\n',
+    "wf_capsule.index.parse_derived_index": '{"tasks": [{"id": "task-a", "status": "active", "phase": "plan"}]}\n',
     "pennyfarthing.session.parse_session": "*-session.md",
     "pennyfarthing.session.title_of": "*-session.md",
     "pennyfarthing.agent_files.parse_agent": "*/.pennyfarthing/agents/*",
@@ -121,21 +121,21 @@ def _hook(platform, text):
 
 def _judged(parse, text):
     judged = parse(Document.of(text, "judge_1"))
-    return measurement.measure([measurement.Trial("a", "run", judged.verdicts)], judged.findings).public()
+    return measurement.measure([measurement.ScenarioRun("a", "run", judged.verdicts)], judged.findings).public()
 
 
 def _booked(batch):
     """As the board takes a transcript in, and as `usage` does."""
-    keeper, calls = Bookkeeper(lambda _: True, lambda _: None), Calls(lambda _: None)
+    keeper, calls = LedgerBuilder(lambda _: True, lambda _: None), Calls(lambda _: None)
     keeper.add("file", batch)
     calls.add(batch)
     return keeper.ledger({}), calls.amounts(0, day_of)
 
 
-def _testimony(claimed, ran):
+def _run_status(claimed, ran):
     commands = (Command(text=ran, cwd="/a", result=Result(Exit.ZERO)),)
     worker = Dispatch(id="w", transcripts=("w",), folder="/a", activity=Activity(commands=commands))
-    return witness.testimony(handoff.ClaimedTest(command=claimed, result="pass", summary=""), [worker], "/a")
+    return claimed_runs.run_status(handoff.ClaimedTest(command=claimed, result="pass", summary=""), [worker], "/a")
 
 
 def _attributed(text):
@@ -175,19 +175,19 @@ def _policy_verdict(text):
 
 _SHARED = {
     "encodings": Parser(_bytes, "# Café\r\n- [x] 1.1 naïve\n"),
-    "yaml": Parser(read_yaml, samples.YAML, BadYaml),
+    "yaml": Parser(read_yaml, samples.YAML, BadData),
     "frontmatter edit": Parser(
         lambda text: frontmatter.with_settings(Document.of(text), {"a": ["x"], "new": None}, ["b"]),
         "---\na: 'one' # why\nb:\n  - \"two\" # so\nc: {d: 3}\n---\n# Title\n",
-        BadYaml,
+        BadData,
     ),
     "theme": Parser(
         lambda text: theme.read_theme(Document.of(text), built_in()),
         'extends = "dark"\ndark = true\n[base]\nprimary = "#86abff"\n[inks]\n"added-word" = "#102030"\n',
         Unreadable,
     ),
-    "pairing record": Parser(seats.person_in, samples.PERSON),
-    "since": Parser(lambda text: moments.moment_of(text, 0), "2026-01-31T10:00:00+01:00", BadInput),
+    "pairing record": Parser(presence_files.person_in, samples.PERSON),
+    "since": Parser(lambda text: since.moment_of(text, 0), "2026-01-31T10:00:00+01:00", BadInput),
     "colours": Parser(lambda text: wording.clean(wording.without_colour(text)), "\x1b[1;31ma\x1b]8;;b\x07\tc\x1b[0m\n"),
     "test output": Parser(lambda text: observed_counts(text.split("\n")), samples.TEST_OUTPUT),
     "unittest output": Parser(lambda text: observed_counts(["Ran 4 tests in 1s", text]), "FAILED (failures=1)"),
@@ -228,8 +228,8 @@ _TRANSCRIPTS = {
     "prompt": Parser(prompts.prompt_of, samples.PROMPT),
     "attribution": Parser(_attributed, samples.PROMPT),
     "shell": Parser(lambda text: shell.steps_of(text, "/a"), samples.SHELL),
-    "claimed command": Parser(lambda text: _testimony(text, samples.TEST_COMMAND), samples.TEST_COMMAND),
-    "witnessed command": Parser(lambda text: _testimony(samples.TEST_COMMAND, text), samples.TEST_COMMAND),
+    "claimed command": Parser(lambda text: _run_status(text, samples.TEST_COMMAND), samples.TEST_COMMAND),
+    "claimed_runsed command": Parser(lambda text: _run_status(samples.TEST_COMMAND, text), samples.TEST_COMMAND),
 }
 _HARNESSES = {
     "ask for reviewers": Parser(conduct.records_ask, "The user asked for five reviewers.\n\n- So be it.\n"),
@@ -241,9 +241,9 @@ _HARNESSES = {
     "discovery template": Parser(
         lambda text: discovery.discovery_text(Document.of("## Approach\nSo.\n"), Document.of(text), "a", "d"),
         "---\noat_template: true\n---\n# Discovery: {Project Name}\n## Solution Space\n<!-- x -->\n## Next Steps\n",
-        BadYaml,
+        BadData,
     ),
-    "workflow": Parser(lambda text: workflows.parse_workflow("a", Document.of(text)), samples.YAML, BadYaml),
+    "workflow": Parser(lambda text: workflows.parse_workflow("a", Document.of(text)), samples.YAML, BadData),
     "markers": Parser(lambda text: list(signals.markers_in(signals.unfenced(text), 0)), samples.SIGNALS),
     "protocol": Parser(lambda text: (signals.beyond_protocol(text), signals.command_in(text)), samples.SIGNALS),
     "main session": Parser(_main_session, "/dev 31-3 pf handoff .session/31-3-session.md\n" + samples.SIGNALS),
@@ -260,7 +260,7 @@ _POLICY = {
     "codex patch": Parser(
         lambda text: [write.produce and write.produce(samples.EDITED) for write in patches.patch_writes(text)],
         samples.PATCH,
-        BadYaml,
+        BadData,
     ),
     "java imports": Parser(lambda text: sources.imports_of(text, "java"), samples.JVM),
     "kotlin imports": Parser(lambda text: sources.imports_of(text, "kotlin"), samples.JVM),
@@ -284,12 +284,12 @@ _POLICY = {
         lambda text: list(rendering.drift({"a.md": "b"}, {"a.md": text})),
         '---\ngenerated_from: "a"\ngenerator_version: "cockpit-1"\ndo_not_edit: true\n---\nDo it.\n',
     ),
-    "policy verdict": Parser(_policy_verdict, samples.VERDICT, BadYaml),
+    "policy verdict": Parser(_policy_verdict, samples.VERDICT, BadData),
     "saved verdict": Parser(partial(verdict_input.is_saved_verdict, "a.md"), samples.VERDICT),
 }
 _HOOKS = {
     f"{name} hook": Parser(
-        partial(_hook, antigravity if "antigravity" in name else claude_hooks), json.dumps(event, indent=1), BadYaml
+        partial(_hook, antigravity if "antigravity" in name else claude_hooks), json.dumps(event, indent=1), BadData
     )
     for name, event in samples.HOOK_EVENTS.items()
 }

@@ -4,7 +4,7 @@ import os
 import shutil
 from contextlib import contextmanager
 
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.widgets.sheet import Sheet
@@ -25,8 +25,8 @@ class Shop:
             if file.suffix in (".md", ".json", ".yaml", ".toml")
         }
 
-    def desk(self):
-        return Desk.open([self.root], harnesses(), self.stage.locations, clock=lambda: NOW)
+    def backend(self):
+        return Backend.open([self.root], harnesses(), self.stage.locations, clock=lambda: NOW)
 
     @contextmanager
     def saved(self, files):
@@ -64,7 +64,7 @@ def rows(board):
     }
 
 
-def draw(desk, item):
-    for view in desk.adapter_of(item.key).views(item):
+def draw(backend, item):
+    for view in backend.adapter_of(item.key).views(item):
         view.draw(item, sheet := Sheet(60, NOW))
         str(sheet)

@@ -13,7 +13,7 @@ from harness_cockpit.models.freeharness.guard import guard, guard_on_board
 from harness_cockpit.models.oat.plan import parse_plan
 from harness_cockpit.models.oat.state import parse_state
 from harness_cockpit.models.scopes import allows, shared_path
-from harness_cockpit.models.wf.loop.steering import parse_directions
+from harness_cockpit.models.wf_loop.steering import parse_directions
 
 # OAT itself is strict, so its projects are read as meant and then say what OAT will miss.
 _OAT_MAY_SAY = ("crlf", "bom", "utf-16", "oat-misreads", "brief-")
@@ -24,12 +24,12 @@ _GENERATED = (".claude", ".codex", ".agents")
 
 @pytest.fixture(scope="module")
 def clean(shop):
-    return rows(shop.desk().read_board())
+    return rows(shop.backend().read_board())
 
 
 def _expect(shop, clean, files):
     with shop.saved({path: raw for path, raw in files.items() if not path.startswith(_CODE)}):
-        board = shop.desk().read_board()
+        board = shop.backend().read_board()
     found = rows(board)
     assert found.keys() == clean.keys()
     for key, row in found.items():

@@ -29,10 +29,10 @@ def test_the_rules_and_views_take_whatever_the_parsers_give(shop, seed):
     random = Random(seed)
     files = {path: damaged(text, random).encode() for path, text in shop.texts.items() if random.random() < 0.5}
     with shop.saved(files):
-        desk = shop.desk()
-        board = desk.read_board()
+        backend = shop.backend()
+        board = backend.read_board()
         assert not board.repositories[0].faulty, board.repositories[0].limits
         for item in board.items:
             assert not [finding for finding in item.findings if "the cockpit failed" in finding.message]
             item.detail.public()
-            draw(desk, item)
+            draw(backend, item)

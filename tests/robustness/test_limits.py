@@ -8,7 +8,7 @@ from robustness.shop import draw, rows
 from harness_cockpit.cockpit.workspace.files import LONGEST_LINE, MOST_BYTES, MOST_LINES, read_bytes
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.scopes import LONGEST_COMPARED, shared_path
-from harness_cockpit.models.yaml_data import MOST_DEPTH, BadYaml, read_yaml
+from harness_cockpit.models.yaml_data import MOST_DEPTH, BadData, read_yaml
 
 # One file of each kind, and the row that answers for it.
 _VICTIMS = {
@@ -41,21 +41,21 @@ _OBSTACLES = {
 
 @pytest.fixture(scope="module")
 def clean(shop):
-    return rows(shop.desk().read_board())
+    return rows(shop.backend().read_board())
 
 
 @pytest.mark.parametrize("name", _OBSTACLES)
 def test_what_is_no_journal_costs_one_row_in_every_harness(shop, clean, name):
     content, cause = _OBSTACLES[name]
     with shop.saved(dict.fromkeys(_VICTIMS, content)):
-        desk = shop.desk()
-        board = desk.read_board()
+        backend = shop.backend()
+        board = backend.read_board()
         assert not board.repositories[0].faulty, board.repositories[0].limits
         items = {item.key.id: item for item in board.items if item.key.root == str(shop.root)}
         silent = [path for path, row in _VICTIMS.items() if row not in items or cause not in str(items[row].findings)]
         assert silent == []
         for row in _VICTIMS.values():
-            draw(desk, items[row])
+            draw(backend, items[row])
     # A plan's tasks are known from its ledger, and the verdicts of a task form one chain.
     bound = ("vouchers/", "RATE-7/")
     others = [key for key in clean if key[2] not in _VICTIMS.values() and not key[2].startswith(bound)]
@@ -84,7 +84,7 @@ def test_the_limits_on_yaml():
     assert read_yaml("[" * MOST_DEPTH + "]" * MOST_DEPTH).data
     laughs = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(9))
     for source in ("[" * 50 + "]" * 50, "[" * 100_000, "&a [*a]", laughs):
-        with pytest.raises(BadYaml, match="nests too deeply"):
+        with pytest.raises(BadData, match="nests too deeply"):
             read_yaml(source)
 
 

@@ -6,7 +6,7 @@ import pytest
 from robustness.forms import ENCODINGS
 from robustness.shop import Shop
 
-from harness_cockpit.cockpit.core.desk import all_actions
+from harness_cockpit.cockpit.core.backend import all_actions
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.models.document import Document
 
@@ -27,10 +27,10 @@ _DECISIONS = (
 )
 
 
-def _plan(desk, items, name, named, values):
+def _plan(backend, items, name, named, values):
     item = next(item for item in items if item.key.id == named)
     action = next(each for each in all_actions(harnesses()) if each.name == name and each.concerns(item))
-    return item, desk.plan(action, replace(desk.begin(action, item), values=values))
+    return item, backend.plan(action, replace(backend.begin(action, item), values=values))
 
 
 def _planned(shop, form):
@@ -41,10 +41,10 @@ def _planned(shop, form):
     report = ".freeharness/sdd/checkout/1.2.review.md"
     texts[report] = texts[report].replace("tests/test_cart.py", "tests/cart.py", 1)
     with shop.saved({path: form(text) for path, text in texts.items() if not path.startswith((".harness", "docs"))}):
-        desk = shop.desk()
-        items, edits = desk.read_board().items, []
+        backend = shop.backend()
+        items, edits = backend.read_board().items, []
         for name, named, values in _DECISIONS:
-            _, plan = _plan(desk, items, name, named, values)
+            _, plan = _plan(backend, items, name, named, values)
             own = [edit for edit in plan.edits if edit.before and edit.after]
             assert own, name
             edits += own
@@ -66,11 +66,11 @@ def test_so_does_an_action_that_follows_another(tmp_path):
     paths = (report, "openspec/changes/checkout/tasks.md", plan_file)
     for path in paths:
         (shop.root / path).write_bytes(form(shop.texts[path]))
-    desk = shop.desk()
+    backend = shop.backend()
 
     def carry_out(name, named, **values):
-        item, plan = _plan(desk, desk.read_board().items, name, named, values)
-        desk.carry_out(item.key, name, plan)
+        item, plan = _plan(backend, backend.read_board().items, name, named, values)
+        backend.carry_out(item.key, name, plan)
 
     carry_out("evaluate", "checkout/1.2", verdict="accept", reason="café", override="seen")
     (shop.root / report).write_bytes(form(shop.texts[report]))

@@ -18,7 +18,7 @@ async def test_a_submit_while_the_form_loads_opens_the_preview_and_writes_nothin
     async with cockpit(repo.root) as lead:
         await lead.sees("S stop")
         # The form reads afresh, so it cannot finish loading while this is held.
-        with lead.app.board_screen.decisions.desk.readers[0]._journal_lock:
+        with lead.app.board_screen.decisions.backend.readers[0]._journal_lock:
             await lead.press("S")
             await lead.sees("Reading the journal and git")
             await lead.press("ctrl+s", "ctrl+s")

@@ -5,16 +5,16 @@ import threading
 import pytest
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.reader import Reader
-from harness_cockpit.cockpit.screens.keys import COMMANDS, Group
+from harness_cockpit.cockpit.core.reading.reader import Reader
+from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.screens.keys import COMMANDS, KeyGroup
 from support.freeharness import hand_off
 from support.screen import Lead, cockpit
 
 KEYS = [
     each.keys[0]
     for each in COMMANDS.values()
-    if each.group in (Group.MOVE, Group.BOARD) and each.name not in ("quit", "demo", "freeze")
+    if each.group in (KeyGroup.MOVE, KeyGroup.BOARD) and each.name not in ("quit", "demo", "freeze")
 ]
 
 
@@ -37,7 +37,7 @@ async def test_a_slow_first_reading_outlasts_every_key(repo, monkeypatch):
     hand_off(repo)
     may_read, read = threading.Event(), Reader.read_journals
     monkeypatch.setattr(Reader, "read_journals", lambda *arguments: may_read.wait(60) and read(*arguments))
-    async with CockpitApp(open_desk()).run_test(size=(140, 40)) as pilot:
+    async with CockpitApp(open_backend()).run_test(size=(140, 40)) as pilot:
         lead = Lead(pilot)
         await lead.sees("reading…")
         await press_every_key(lead)

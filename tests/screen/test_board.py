@@ -2,7 +2,7 @@ import pytest
 from rich.cells import cell_len
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import ACCEPTED, AT_THE_CAP, dispatch, hand_off, report_path, tick
 from support.screen import Lead, cockpit
 
@@ -35,10 +35,10 @@ async def test_a_snoozed_item_keeps_its_keys(three):
 
 
 async def test_before_the_first_reading_nothing_is_said_to_be_missing(three):
-    desk = open_desk([three.root])
-    reading = desk.readers[0]._journal_lock
+    backend = open_backend([three.root])
+    reading = backend.readers[0]._journal_lock
     reading.acquire()
-    async with CockpitApp(desk).run_test(size=(140, 40)) as pilot:
+    async with CockpitApp(backend).run_test(size=(140, 40)) as pilot:
         lead = Lead(pilot)
         await lead.press("j", "enter", "escape")
         await lead.sees("reading…", "Needs you", "q quit")

@@ -3,11 +3,11 @@ from pathlib import Path
 from pkgutil import iter_modules
 
 from harness_cockpit.cockpit import screens
-from harness_cockpit.cockpit.core.desk import all_actions
+from harness_cockpit.cockpit.core.backend import all_actions
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.screens.base import Movable
 from harness_cockpit.cockpit.screens.board import BoardScreen
-from harness_cockpit.cockpit.screens.keys import SCREENS, Group, Keymap
+from harness_cockpit.cockpit.screens.keys import SCREENS, KeyGroup, Keymap
 from harness_cockpit.cockpit.screens.rebinding import key_faults
 
 SHEET = Path(__file__).parents[2] / "docs" / "keys.md"
@@ -56,5 +56,5 @@ def test_the_clash_check_knows_which_commands_meet_on_each_screen():
 
 
 def test_every_command_of_the_board_does_something():
-    names = [each.name for group in (Group.MOVE, Group.BOARD) for each in GROUPS[group]]
+    names = [each.name for group in (KeyGroup.MOVE, KeyGroup.BOARD) for each in GROUPS[group]]
     assert [name for name in names if not hasattr(BoardScreen, f"action_{name}")] == []

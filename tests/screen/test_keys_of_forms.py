@@ -1,12 +1,12 @@
 from harness_cockpit.cockpit.harnesses import harnesses
-from harness_cockpit.cockpit.screens.keys import COMMANDS, Group, Keymap
+from harness_cockpit.cockpit.screens.keys import COMMANDS, KeyGroup, Keymap
 from harness_cockpit.cockpit.screens.rebinding import key_faults
 from support.freeharness import hand_off
 from support.screen import cockpit
 
 
 def test_no_form_offers_a_key_that_browsers_keep():
-    offered = {command.keys[0] for command in COMMANDS.values() if command.group is Group.FORM}
+    offered = {command.keys[0] for command in COMMANDS.values() if command.group is KeyGroup.FORM}
     assert not offered & {"ctrl+n", "ctrl+t", "ctrl+w"}
 
 

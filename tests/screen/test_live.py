@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from harness_cockpit.cockpit.core import live
+from harness_cockpit.cockpit.core.live import board as live
 from support.freeharness import ACCEPTED, AT_THE_CAP, dispatch, hand_off, handoff, report_path
 from support.screen import cockpit
 from support.transcripts import Transcript

@@ -3,8 +3,8 @@
 import pytest
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.harnesses.sessions.demo import BENDER, WORKER
@@ -55,9 +55,9 @@ def test_scene(snap_compare, tmp_path, name):
     size, theme, keys, text = SCENES[name]
     player = build_demo(tmp_path.resolve() / "shop", harnesses(), lambda: NOW)
     stage = player.stage
-    desk = Desk.open([stage.root], harnesses(), stage.locations, clock=lambda: NOW)
+    backend = Backend.open([stage.root], harnesses(), stage.locations, clock=lambda: NOW)
     # A toast would come and go with the time.
-    BurnAlerts(desk).new(desk.read_board())
+    BurnAlerts(backend).new(backend.read_board())
 
     async def act(pilot):
         lead = Lead(pilot)
@@ -68,4 +68,4 @@ def test_scene(snap_compare, tmp_path, name):
         await lead.until(lambda: not pilot.app.board_screen.panes.board.checking)
         await pilot.pause()
 
-    assert snap_compare(CockpitApp(desk, theme, opens_on=player.opens_on), terminal_size=size, run_before=act)
+    assert snap_compare(CockpitApp(backend, theme, opens_on=player.opens_on), terminal_size=size, run_before=act)

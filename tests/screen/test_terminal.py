@@ -11,7 +11,7 @@ import tempfile
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import AT_THE_CAP, TASKS, hand_off, report_path
 from support.repo import COCKPIT, is_running, wait_for, write_settings
 
@@ -111,7 +111,7 @@ def test_a_draft_survives_a_kill(repo, terminal):
     terminal.press(then="C ruling")
     terminal.press("C", then="What you decide")
     terminal.press("-l", "half a thought", then="half a thought")
-    store = open_desk().readers[0].workspace.store
+    store = open_backend().readers[0].workspace.store
     wait_for(lambda: "half a thought" in str(store.recall("drafts")))
     os.killpg(int(terminal.tmux("display", "-p", "#{pane_pid}")), signal.SIGKILL)
     wait_for(lambda: not terminal.tmux("list-sessions"))

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness_cockpit.cockpit.serving.fence import may_show
-from harness_cockpit.cockpit.serving.gate import Gate
 from harness_cockpit.cockpit.serving.names import viewer_name
+from harness_cockpit.cockpit.serving.readable_files import may_show
+from harness_cockpit.cockpit.serving.request_guard import RequestGuard
 
-GATE = Gate(frozenset({"desk"}), "s3cret")
+GATE = RequestGuard(frozenset({"desk"}), "s3cret")
 
 
 @pytest.mark.parametrize("host", ["localhost:9000", "LOCALHOST", "127.0.0.1:1", "[::1]:80", "desk:80", "192.0.2.7:80"])

@@ -5,7 +5,7 @@ import pytest
 
 from harness_cockpit.cockpit.screens.keys import COMMANDS, Keymap
 from harness_cockpit.cockpit.serving.browser_keys import browser_keys
-from harness_cockpit.cockpit.workspace.annals import Annals
+from harness_cockpit.cockpit.workspace.history_store import HistoryStore
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from support.freeharness import AT_THE_CAP, hand_off, report_path
@@ -83,12 +83,12 @@ async def test_a_link_with_a_stray_end_leads_to_the_page(repo, serve, client):
 
 def test_the_server_alone_records_events_and_leaves_their_alerts_to_others(repo, serve):
     hand_off(repo)
-    served, annals = serve(), Annals(Workspace(repo.root, Locations.of_user()).store)
-    seen = len(wait_for(annals.events, 60))
+    served, history_store = serve(), HistoryStore(Workspace(repo.root, Locations.of_user()).store)
+    seen = len(wait_for(history_store.events, 60))
     repo.append(report_path(), AT_THE_CAP)
-    calls = wait_for(lambda: [event for event in annals.events()[seen:] if event.kind.needs_you], 60)
+    calls = wait_for(lambda: [event for event in history_store.events()[seen:] if event.kind.needs_you], 60)
     served.stop()
-    assert annals.claim(calls) == calls
+    assert history_store.claim(calls) == calls
 
 
 @pytest.mark.parametrize("chosen", [{}, {"submit": "ctrl+w", "close": ["ctrl+n", "f2"], "accept": "ctrl+v"}])

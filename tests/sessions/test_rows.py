@@ -158,7 +158,7 @@ def test_each_kind_of_task_list_is_its_progress(repo):
     folder = Path(os.environ["CLAUDE_CONFIG_DIR"], "tasks", files.id)
     folder.mkdir(parents=True)
     for number, status in enumerate((*states, "deleted"), 1):
-        tasks.file.use("TaskCreate", f"Task #{number} created successfully: a", subject="a")
+        tasks.file.use("TaskCreate", f"Task #{number} created successfully: a", change_set="a")
         tasks.file.use("TaskUpdate", taskId=str(number), status=status)
         (folder / f"{number}.json").write_text(json.dumps({"id": str(number), "subject": "a", "status": status}))
     assert [item["progress"] for item in repo.status()["items"]] == [{"done": 1, "total": 2}] * 4

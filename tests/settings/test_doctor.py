@@ -1,6 +1,6 @@
 from importlib.metadata import version
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import brief_path, hand_off
 from support.repo import write_settings
 from support.transcripts import Transcript
@@ -33,7 +33,7 @@ def test_it_says_what_it_found_and_changes_nothing(repo, tmp_path, empty_home):
 def test_it_runs_on_bad_settings_a_broken_store_and_an_unreadable_journal(repo):
     hand_off(repo)
     repo.status()
-    open_desk().readers[0].workspace.store.path.write_bytes(b"rubbish" * 100)
+    open_backend().readers[0].workspace.store.path.write_bytes(b"rubbish" * 100)
     repo.write(brief_path(), b"\0\0\0\x80binary")
     path = write_settings("\nmose = 1")
     code, checks = examined(repo)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.evals.cases import parse_cases
 from harness_cockpit.models.policy.agents import read_platforms
@@ -29,7 +29,7 @@ def test_an_exact_word_wins_and_a_doubtful_one_is_left():
 def test_a_theme(repo, given, meant):
     write_theme("Sepia", "extends = 'LIGHT'")
     write_settings(f"theme = '{given}'")
-    assert open_desk().settings.theme == meant
+    assert open_backend().settings.theme == meant
     assert "needs a terminal" in repo.cockpit("--theme", given).err
     assert f"no theme {given}s" in repo.cockpit("--theme", f"{given}s").err
     write_settings(f"theme = '{given}s'")
@@ -38,7 +38,7 @@ def test_a_theme(repo, given, meant):
 
 def test_a_keys_name_but_not_a_letter(repo):
     write_settings("[keys]\ndiff = ['I', 'F3']\nsubmit = 'Ctrl+G'")
-    assert open_desk().settings.keys == {"diff": ["I", "f3"], "submit": "ctrl+g"}
+    assert open_backend().settings.keys == {"diff": ["I", "f3"], "submit": "ctrl+g"}
     write_settings("[keys]\ndiff = 'F33'")
     assert "there is no key" in repo.cockpit("status").err
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness_cockpit.cockpit.core.desk import all_actions
+from harness_cockpit.cockpit.core.backend import all_actions
 from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.screens.keys import COMMANDS

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.burn_alerts import BurnAlerts
+from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.settings import read_settings
@@ -87,11 +87,11 @@ def test_quiet_minutes_says_when_a_worker_is_quiet(repo):
 
 def test_a_loops_journal_may_be_silent_for_twice_as_long(repo):
     repo.write(JOURNAL, ACTIVE)
-    [reader] = open_desk().readers
+    [reader] = open_backend().readers
     reader.read_journals()
     assert reader.items(time.time() + 400)[0].need is None
     write_settings("[thresholds]\nquiet_minutes = 3")
-    [reader] = open_desk().readers
+    [reader] = open_backend().readers
     reader.read_journals()
     assert [bool(reader.items(time.time() + later)[0].need) for later in (300, 400)] == [False, True]
 
@@ -99,28 +99,28 @@ def test_a_loops_journal_may_be_silent_for_twice_as_long(repo):
 def test_near_ceiling_moves_the_alert_and_the_gauge(repo):
     dispatch(repo, Ceiling=100)
     Transcript.lead(repo.root).dispatch("impl-1_1").call(cache_read=55)
-    assert burn_ink(open_desk().read_board().items[1].burn) is Ink.BUSY
+    assert burn_ink(open_backend().read_board().items[1].burn) is Ink.BUSY
     write_settings("[thresholds]\nnear_ceiling = 0.5")
-    board = (desk := open_desk()).read_board()
+    board = (backend := open_backend()).read_board()
     assert burn_ink(board.items[1].burn) is Ink.ATTENTION
-    assert BurnAlerts(desk).new(board) == ["checkout/1.1 is at 55% of its ceiling of 100"]
+    assert BurnAlerts(backend).new(board) == ["checkout/1.1 is at 55% of its ceiling of 100"]
 
 
 def test_snooze_minutes_and_name(repo):
     hand_off(repo)
     write_settings("name = 'Ada'\n[thresholds]\nsnooze_minutes = 5")
     assert repo.cockpit("snooze", "1.1").code == 0
-    [reader] = (desk := open_desk()).readers
-    assert desk.read_board().items[1].snooze is not None
+    [reader] = (backend := open_backend()).readers
+    assert backend.read_board().items[1].snooze is not None
     assert reader.items(time.time() + 301)[1].snooze is None
-    assert desk.who(reader.workspace) == "Ada"
+    assert backend.who(reader.workspace) == "Ada"
 
 
 def test_a_file_that_is_a_link_to_the_users_dotfiles_is_read(repo, tmp_path):
     path = write_settings("")
     path.rename(tmp_path / "kept.toml").write_text("name = 'Ada'")
     path.symlink_to(tmp_path / "kept.toml")
-    assert open_desk().settings.name == "Ada"
+    assert open_backend().settings.name == "Ada"
 
 
 def test_nothing_in_a_repository_is_read_as_settings(repo, monkeypatch):
@@ -135,7 +135,7 @@ def test_nothing_in_a_repository_is_read_as_settings(repo, monkeypatch):
 
 def test_without_keys_no_unused_harness_is_imported(repo):
     program = (
-        "import sys, harness_cockpit.cockpit.app as app, harness_cockpit.cockpit.commands.opening as opening;"
+        "import sys, harness_cockpit.cockpit.app as app, harness_cockpit.cockpit.opening as opening;"
         "app.CockpitApp(opening.open_all([])); print(any(name.endswith('oat.adapter') for name in sys.modules))"
     )
     for text, imported in (("mouse = false", "False"), ("[keys]\ndiff = 'i'", "True")):

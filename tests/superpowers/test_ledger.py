@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.superpowers.ledger import read_ledger
-from harness_cockpit.models.superpowers.papers import read_plan, read_report, read_review
 from harness_cockpit.models.superpowers.rulings import ruling_line
+from harness_cockpit.models.superpowers.task_files import read_plan, read_report, read_review
 
 
 def entries(text):

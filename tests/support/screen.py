@@ -5,7 +5,7 @@ import time
 from contextlib import asynccontextmanager
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.core.desk import Desk
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
 
@@ -66,7 +66,7 @@ class Lead:
 
 @asynccontextmanager
 async def cockpit(*roots, size=(140, 40), locations=None, **options):
-    app = CockpitApp(Desk.open(roots, harnesses(), locations or Locations.of_user(), **options))
+    app = CockpitApp(Backend.open(roots, harnesses(), locations or Locations.of_user(), **options))
     async with app.run_test(size=size, notifications=True) as pilot:
         lead = Lead(pilot)
         await lead.sees("working")

@@ -1,10 +1,10 @@
 """A loop's journal as text: for the rules alone, or written into a real repository."""
 
 from harness_cockpit.models.document import Document
-from harness_cockpit.models.wf.loop.audit import audit_of
-from harness_cockpit.models.wf.loop.journal import parse_journal
-from harness_cockpit.models.wf.loop.measures import NO_COMMIT, Measures
-from harness_cockpit.models.wf.loop.steering import Directions
+from harness_cockpit.models.wf_loop.audit import audit_of
+from harness_cockpit.models.wf_loop.journal import parse_journal
+from harness_cockpit.models.wf_loop.measures import NO_COMMIT, Measures
+from harness_cockpit.models.wf_loop.steering import Directions
 
 FOLDER = "Harness/tasks/auto"
 JOURNAL, PLAN, STOP = (f"{FOLDER}/{name}" for name in ("PROGRESS.md", "PLAN.md", "STOP"))

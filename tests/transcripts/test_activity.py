@@ -1,21 +1,21 @@
 import pytest
 
-from harness_cockpit.models.activity import Outcome
-from harness_cockpit.models.transcripts.diary import MOST_COMMANDS
+from harness_cockpit.models.activity import CommandOutcome
+from harness_cockpit.models.transcripts.activity_builder import MOST_COMMANDS
 from support.transcripts import dispatches_in, result, spawn, user
 
 
 @pytest.mark.parametrize(
     ("call", "outcome"),
     [
-        ({"output": "3 passed in 0.1s"}, Outcome.PASSED),
-        ({"output": [{"type": "text", "text": "\x1b[31m1 failed, 2 passed in 0.1s\x1b[0m"}]}, Outcome.FAILED),
-        ({"output": "no tests ran in 0.1s"}, Outcome.FAILED),
-        ({"output": "Exit code 1\npermission denied", "failed": True}, Outcome.FAILED),
-        ({"output": None}, Outcome.NO_RESULT),
-        ({"output": "started", "run_in_background": True}, Outcome.NO_RESULT),
-        ({"output": "Command running in background with ID: b1"}, Outcome.NO_RESULT),
-        ({"output": "Permission to use Bash has been denied.", "failed": True}, Outcome.DENIED),
+        ({"output": "3 passed in 0.1s"}, CommandOutcome.PASSED),
+        ({"output": [{"type": "text", "text": "\x1b[31m1 failed, 2 passed in 0.1s\x1b[0m"}]}, CommandOutcome.FAILED),
+        ({"output": "no tests ran in 0.1s"}, CommandOutcome.FAILED),
+        ({"output": "Exit code 1\npermission denied", "failed": True}, CommandOutcome.FAILED),
+        ({"output": None}, CommandOutcome.NO_RESULT),
+        ({"output": "started", "run_in_background": True}, CommandOutcome.NO_RESULT),
+        ({"output": "Command running in background with ID: b1"}, CommandOutcome.NO_RESULT),
+        ({"output": "Permission to use Bash has been denied.", "failed": True}, CommandOutcome.DENIED),
     ],
 )
 def test_a_commands_outcome(lead, tail, root, call, outcome):
@@ -27,9 +27,9 @@ def test_a_commands_outcome(lead, tail, root, call, outcome):
 def test_a_result_that_comes_in_a_later_run_finds_its_command(lead, root, usage):
     worker = lead.dispatch()
     block = worker.run("pytest", None)
-    assert dispatches_in(root)[0].activity.commands[0].outcome is Outcome.NO_RESULT
+    assert dispatches_in(root)[0].activity.commands[0].outcome is CommandOutcome.NO_RESULT
     worker.add(user([{"type": "tool_result", "tool_use_id": block["id"], "content": "1 failed in 1s"}]))
-    assert dispatches_in(root)[0].activity.commands[0].outcome is Outcome.FAILED
+    assert dispatches_in(root)[0].activity.commands[0].outcome is CommandOutcome.FAILED
     worker.run("mypy")
     usage()
     assert [command.text for command in dispatches_in(root)[0].activity.commands] == ["pytest", "mypy"]

@@ -7,12 +7,12 @@ import threading
 import pytest
 
 from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail
-from harness_cockpit.models.burn import Ledger
+from harness_cockpit.models.burn import AgentLedger
 from support.transcripts import Transcript, answer, user
 
 
 def test_no_transcripts_is_not_found_until_one_appears(tail, lead, locations):
-    assert tail.read() == Ledger()
+    assert tail.read() == AgentLedger()
     assert set(tail.folders()) == {locations.claude[0] / "projects"}
     lead.add(user("hello"))
     assert (tail.read().found, tail.read().dispatches, tail.read().lead_cache_read) == (True, (), 0)
@@ -64,7 +64,7 @@ def test_a_session_elsewhere_that_sends_a_subagent_here(root, tail):
 
 def test_other_projects_are_neither_read_nor_watched(tail, locations):
     Transcript.lead("/elsewhere").call(cache_read=1)
-    assert tail.read() == Ledger()
+    assert tail.read() == AgentLedger()
     assert not locations.cache.exists()
     assert set(tail.folders()) == {locations.claude[0] / "projects"}
 
@@ -106,7 +106,7 @@ def test_a_call_passes_to_its_copy_when_the_file_goes(lead, tail):
     lead.path.unlink()
     assert (tail.read().lead_cache_read, tail.read().dispatches[0].cache_read) == (0, 10)
     worker.path.unlink()
-    assert tail.read() == Ledger()
+    assert tail.read() == AgentLedger()
 
 
 def test_a_stopped_reading_gives_the_last_ledger_and_loses_nothing(lead, tail):

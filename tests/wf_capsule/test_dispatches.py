@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from harness_cockpit.models.wf.capsule.packets import FIELDS, write_set
+from harness_cockpit.models.wf_capsule.packets import FIELDS, write_set
 from support.repo import codes
 from support.transcripts import Transcript
 

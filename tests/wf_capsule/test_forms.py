@@ -7,19 +7,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.document import Document, Source
-from harness_cockpit.models.history.sighting import Sighting
-from harness_cockpit.models.wf.capsule.capsule import Capsule
-from harness_cockpit.models.wf.capsule.crews import Crew
-from harness_cockpit.models.wf.capsule.index import parse_derived_index, parse_task_index
-from harness_cockpit.models.wf.capsule.items import Audit, item_of
-from harness_cockpit.models.wf.capsule.pages import parse_page
-from harness_cockpit.models.wf.capsule.state_file import parse_state
-from harness_cockpit.models.wf.capsule.vocabulary import instant_of
-from harness_cockpit.models.wf.capsule.writers import writer_findings
+from harness_cockpit.models.history.item_state import ItemState
+from harness_cockpit.models.wf_capsule.agents import CapsuleAgents
+from harness_cockpit.models.wf_capsule.capsule import Capsule
+from harness_cockpit.models.wf_capsule.index import parse_derived_index, parse_task_index
+from harness_cockpit.models.wf_capsule.items import Audit, item_of
+from harness_cockpit.models.wf_capsule.pages import parse_page
+from harness_cockpit.models.wf_capsule.state_file import parse_state
+from harness_cockpit.models.wf_capsule.vocabulary import instant_of
+from harness_cockpit.models.wf_capsule.writers import writer_findings
 from harness_cockpit.widgets.sheet import Sheet
-from harness_cockpit.widgets.wf.capsule import views_of
+from harness_cockpit.widgets.wf_capsule import views_of
 from support.repo import codes
 
 QUEUES = {"ready": ["a"], "running": [], "blocked": [{"id": "b"}], "done": ["c", "d"]}
@@ -245,7 +245,7 @@ def test_any_files_give_a_row_that_can_be_drawn(data, text):
     indexes = (parse_task_index(page), parse_derived_index(written), parse_derived_index(page))
     sources = Source("STATE.json", parse_state(written)), Source("PROGRESS.md", parse_page(page))
     capsule = Capsule("a", "Harness/tasks/a", False, *sources, indexes=indexes)
-    item = item_of(Audit(capsule), "/shop", writer_findings([capsule]).get("a", ()), Crew(), 0)
+    item = item_of(Audit(capsule), "/shop", writer_findings([capsule]).get("a", ()), CapsuleAgents(), 0)
     assert item.state in ("active", "blocked", "closed")
     for view in views_of(item):
         view.draw(item, sheet := Sheet(40, 0))
@@ -261,7 +261,7 @@ def test_the_timeline_says_a_phase_once_that_only_repeats_the_status(tasks):
     seen = []
     for word in ("active", "blocked"):
         tasks.write(status=word, phase=word)
-        [item] = open_desk().read_board(transcripts=False).items
-        seen.append(Sighting.of(item))
+        [item] = open_backend().read_board(transcripts=False).items
+        seen.append(ItemState.of(item))
     assert [each.position for each in seen] == ["active", "blocked"]
     assert seen[0].way_to(seen[1]) == "active → blocked"

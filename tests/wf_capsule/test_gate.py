@@ -1,6 +1,6 @@
 import pytest
 
-from harness_cockpit.models.wf.capsule.claims import verdict_of
+from harness_cockpit.models.wf_capsule.claims import verdict_of
 from support.repo import codes
 
 

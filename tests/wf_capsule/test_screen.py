@@ -4,7 +4,7 @@ import shutil
 import time
 
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses.wf.capsule import HARNESS
+from harness_cockpit.cockpit.harnesses.wf_capsule import HARNESS
 from support.screen import cockpit
 from support.transcripts import Transcript
 

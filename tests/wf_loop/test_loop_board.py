@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.demo.player import Player
 from harness_cockpit.cockpit.demo.stage import HOME, Stage
-from harness_cockpit.cockpit.harnesses.wf.loop.adapter import ADAPTER
+from harness_cockpit.cockpit.harnesses.wf_loop.adapter import ADAPTER
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.widgets.sheet import Sheet
 from support.repo import codes
 from support.screen import cockpit
@@ -28,7 +28,7 @@ def standing(repo):
 
 
 def drawn(repo, width=76):
-    [item] = [item for item in open_desk([repo.root]).read_board().items if item.key.kind == "loop"]
+    [item] = [item for item in open_backend([repo.root]).read_board().items if item.key.kind == "loop"]
     sheets = {view.title: Sheet(width, time.time()) for view in ADAPTER.views(item)}
     for view in ADAPTER.views(item):
         view.draw(item, sheets[view.title])
@@ -160,8 +160,8 @@ def test_of_two_loops_the_running_one_is_stopped_in_its_own_folder(repo):
 
 def test_an_unchanged_loop_gives_an_equal_board(repo):
     write(repo, ACTIVE + cycles(1, 3))
-    desk = open_desk([repo.root])
-    assert desk.read_board() == desk.read_board()
+    backend = open_backend([repo.root])
+    assert backend.read_board() == backend.read_board()
 
 
 def test_ten_thousand_cycles_stay_a_screenful(repo):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from support.repo import codes
 from support.wf_loop import ACTIVE, JOURNAL, cycle, cycles
 
@@ -99,5 +99,5 @@ def test_a_commit_that_is_not_there_and_a_cycle_that_is_not_there(repo):
 def test_a_size_is_verified_only_if_the_commits_hold_every_listed_file(repo, files, holds):
     change(repo, 5, "wf-auto cycle 1")
     repo.append(JOURNAL, cycle(1, files=files))
-    [item] = open_desk([repo.root]).read_board(transcripts=False).items
+    [item] = open_backend([repo.root]).read_board(transcripts=False).items
     assert item.detail.audit.cycles[0].checks[0][:2] == ("cycle-too-big", holds)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness_cockpit.models.document import Document
-from harness_cockpit.models.wf.loop.steering import parse_directions, parse_stop
+from harness_cockpit.models.wf_loop.steering import parse_directions, parse_stop
 from support.wf_loop import ACTIVE, CHECKPOINT, audit, cycle, cycles, journal
 
 END = "WF-AUTO EXHAUSTED"

@@ -1,23 +1,25 @@
-from harness_cockpit.cockpit.commands.opening import open_desk
-from harness_cockpit.cockpit.core.assembler import assemble
+from harness_cockpit.cockpit.core.reading.boards import assemble
+from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import ACCEPTED, SDD, TASKS, dispatch, hand_off, tick
 from support.screen import cockpit
 
 
-def states(desk):
-    return {item.key.id: item.state for item in assemble(desk.opened, desk.clock()).items if item.key.kind == "task"}
+def states(backend):
+    return {
+        item.key.id: item.state for item in assemble(backend.opened, backend.clock()).items if item.key.kind == "task"
+    }
 
 
 def test_a_pass_reads_only_the_folders_that_stirred_and_a_full_one_reads_all(repo):
     dispatch(repo)
-    desk = open_desk()
-    desk.readers[0].read_journals()
+    backend = open_backend()
+    backend.readers[0].read_journals()
     hand_off(repo)
-    assert not desk.readers[0].read_journals({repo.root / "openspec/changes"})
-    assert states(desk) == {"checkout/1.1": "briefed"}
-    assert desk.readers[0].read_journals({repo.root / SDD})
+    assert not backend.readers[0].read_journals({repo.root / "openspec/changes"})
+    assert states(backend) == {"checkout/1.1": "briefed"}
+    assert backend.readers[0].read_journals({repo.root / SDD})
     repo.append(f"{SDD}/1.1.review.md", ACCEPTED)
-    assert (desk.readers[0].read_journals(), states(desk)) == (True, {"checkout/1.1": "in-review"})
+    assert (backend.readers[0].read_journals(), states(backend)) == (True, {"checkout/1.1": "in-review"})
 
 
 def finish(repo, tasks):
@@ -30,17 +32,17 @@ def finish(repo, tasks):
 def test_work_in_flight_comes_first_and_finished_work_in_later_passes(repo):
     finish(repo, 6)
     dispatch(repo, "3.1")
-    desk = open_desk()
-    reader, shares = desk.readers[0], []
+    backend = open_backend()
+    reader, shares = backend.readers[0], []
     reader.read_journals(allowance=0)
-    assert states(desk) == {"checkout/3.1": "briefed"}
+    assert states(backend) == {"checkout/3.1": "briefed"}
     while reader.share_read is not None:
         shares.append(reader.share_read)
         reader.read_journals((), allowance=2)
     assert shares == sorted(set(shares)) and len(shares) > 2
-    whole = open_desk()
+    whole = open_backend()
     whole.readers[0].read_journals()
-    assert states(desk) == states(whole) and len(states(desk)) == 7
+    assert states(backend) == states(whole) and len(states(backend)) == 7
 
 
 async def test_a_false_tick_among_much_finished_work_still_reaches_the_queue(repo):

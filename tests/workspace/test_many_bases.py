@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from harness_cockpit.cockpit.harnesses.freeharness.placing import Checkout
+from harness_cockpit.cockpit.harnesses.freeharness.checkouts import Checkout
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
 

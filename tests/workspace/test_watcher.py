@@ -16,14 +16,14 @@ class Follower:
         self.watcher, self.folders, self.wakes = watcher, folders, 0
         watcher.follow(self.wake, folders)
         wait_for(lambda: self.wakes)
-        watcher.stirred(self.wake)
+        watcher.changed_folders(self.wake)
 
     def wake(self):
         self.wakes += 1
 
-    def next_stir(self):
+    def next_change(self):
         found = []
-        wait_for(lambda: found.append(self.watcher.stirred(self.wake)) or found[-1] != set())
+        wait_for(lambda: found.append(self.watcher.changed_folders(self.wake)) or found[-1] != set())
         return found[-1]
 
 
@@ -50,16 +50,16 @@ def test_only_the_folder_in_which_something_happened_is_named(watcher, tmp_path,
     busy.mkdir(), quiet.mkdir(), (busy / "a.md").write_text("")
     follower = Follower(watcher, busy, quiet)
     change(busy / "a.md")
-    assert follower.next_stir() == {busy}
+    assert follower.next_change() == {busy}
 
 
 def test_a_folder_that_is_made_anew_is_watched_again(watcher, tmp_path):
     (folder := tmp_path / "journals").mkdir()
     follower = Follower(watcher, folder)
     shutil.rmtree(folder), folder.mkdir()
-    wait_for(lambda: watcher.stirred(follower.wake) is None)
+    wait_for(lambda: watcher.changed_folders(follower.wake) is None)
     (folder / "a.md").write_text("")
-    assert follower.next_stir() == {folder}
+    assert follower.next_change() == {folder}
 
 
 def test_a_folder_that_comes_back_with_those_above_it_is_watched_again(watcher, tmp_path):
@@ -67,9 +67,9 @@ def test_a_folder_that_comes_back_with_those_above_it_is_watched_again(watcher, 
     follower = Follower(watcher, tmp_path, folder)
     for change in (lambda: (tmp_path / "a").rename(tmp_path / "z"), lambda: (tmp_path / "z").rename(tmp_path / "a")):
         change()
-        wait_for(lambda: watcher.stirred(follower.wake) is None)
+        wait_for(lambda: watcher.changed_folders(follower.wake) is None)
     (folder / "a.md").write_text("")
-    assert follower.next_stir() == {folder}
+    assert follower.next_change() == {folder}
 
 
 def test_a_folder_that_comes_back_while_the_watch_is_being_set_up_is_watched(watcher, tmp_path, monkeypatch):
@@ -82,9 +82,9 @@ def test_a_folder_that_comes_back_while_the_watch_is_being_set_up_is_watched(wat
 
     monkeypatch.setattr(watching, "_batches", just_too_late)
     folder.rmdir()
-    wait_for(lambda: watcher.stirred(follower.wake) is None)
+    wait_for(lambda: watcher.changed_folders(follower.wake) is None)
     (folder / "a.md").write_text("")
-    assert follower.next_stir() == {folder}
+    assert follower.next_change() == {folder}
 
 
 def test_a_watcher_that_never_started_can_be_stopped():
@@ -98,4 +98,4 @@ def test_a_watcher_that_never_started_can_be_stopped():
 def test_a_name_that_is_not_utf_8_still_wakes_the_follower(watcher, tmp_path):
     follower = Follower(watcher, tmp_path)
     (tmp_path / os.fsdecode(b"caf\xe9.md")).write_text("")
-    assert follower.next_stir() in (None, {tmp_path})
+    assert follower.next_change() in (None, {tmp_path})

@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace.writes import Conflict
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
@@ -22,12 +22,14 @@ RULE = ("rule", "1.1", "--finding", "f", "--cost", "c", "--outcome", "scope", "-
 
 
 def carry_out(repo, *edits, read_only=False):
-    desk = open_desk([repo.root], read_only=read_only)
-    desk.carry_out(Key(str(repo.root), "freeharness", "task", "checkout/1.1"), "test", Plan(summary="s", edits=edits))
+    backend = open_backend([repo.root], read_only=read_only)
+    backend.carry_out(
+        Key(str(repo.root), "freeharness", "task", "checkout/1.1"), "test", Plan(summary="s", edits=edits)
+    )
 
 
 def outcomes(repo):
-    return [entry.outcome for entry in open_desk([repo.root]).readers[0].workspace.store.log()]
+    return [entry.outcome for entry in open_backend([repo.root]).readers[0].workspace.store.log()]
 
 
 def edit(path, before, after):
@@ -124,7 +126,7 @@ def test_of_many_processes_each_is_written_or_refused(repo):
 
 KILLED_BEFORE_THE_SECOND_FILE = """
 import os, sys
-from harness_cockpit.cockpit.commands.opening import open_desk
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
 
@@ -135,7 +137,7 @@ def stop(event, given):
 sys.addaudithook(stop)
 edits = [Edit(path=f"{sys.argv[1]}/{name}", before=b"old", after=b"new") for name in "ab"]
 key = Key(os.getcwd(), "freeharness", "task", "checkout/1.1")
-open_desk().carry_out(key, "promote", Plan(summary="s", edits=edits))
+open_backend().carry_out(key, "promote", Plan(summary="s", edits=edits))
 """
 
 
@@ -155,7 +157,7 @@ def test_a_kill_between_two_files_is_a_finding_that_can_be_finished_or_rolled_ba
 def test_with_an_unusable_store_the_board_works_and_nothing_is_written(repo, fault):
     hand_off(repo, then=AT_THE_CAP)
     repo.status()
-    path = open_desk().readers[0].workspace.store.path
+    path = open_backend().readers[0].workspace.store.path
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")
     if fault == "corrupt":

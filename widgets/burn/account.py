@@ -22,7 +22,7 @@ _MOST_DISPATCHES = 60
 _BAR = 14
 
 
-class Transcribed(NamedTuple):
+class TranscriptLink(NamedTuple):
     """Where a dispatch's row leads."""
 
     id: str
@@ -83,7 +83,7 @@ def _doing(sheet: Sheet, dispatch: Dispatch) -> Content:
 
 def _draw_dispatches(sheet: Sheet, dispatches: Sequence[Dispatch], labels: Mapping[str, str]) -> None:
     newest = sorted(dispatches, key=lambda each: (each.ended, -(each.last_active or 0)))[:_MOST_DISPATCHES]
-    targets = [Transcribed(d.id, d.name or d.description or d.id, d.transcripts) for d in newest]
+    targets = [TranscriptLink(d.id, d.name or d.description or d.id, d.transcripts) for d in newest]
     rows = [
         (
             ink(target.name[:24], Ink.STRONG),

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len
 from textual.content import Content
 
+from harness_cockpit.models.diff.change_set import LabelledCommit
 from harness_cockpit.models.diff.patch import FileDiff
-from harness_cockpit.models.diff.subject import LabelledCommit
 from harness_cockpit.models.forms import Fact
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.diff.rows import mark_of
@@ -45,7 +45,9 @@ class FileList(CursorView):
         )
 
 
-def summary_line(name: str, span: str, diffs: Sequence[FileDiff], comments: int, notice: str, company: str) -> Content:
+def summary_line(
+    name: str, span: str, diffs: Sequence[FileDiff], comments: int, notice: str, other_people: str
+) -> Content:
     """The totals leave out the files of others."""
     own = [diff for diff in diffs if not diff.file.aside]
     totals = f"{counted(len(own), 'file')} +{sum(diff.added for diff in own)} -{sum(diff.removed for diff in own)}"
@@ -53,7 +55,7 @@ def summary_line(name: str, span: str, diffs: Sequence[FileDiff], comments: int,
     return joined(
         joined(ink(" diff ", f"bold reverse {Ink.ACCENT}"), ink(name, Ink.STRONG), gap=" "),
         ink(notice, f"bold {Ink.ATTENTION}"),
-        ink(company, f"bold {Ink.ACCENT}"),
+        ink(other_people, f"bold {Ink.ACCENT}"),
         ink(" · ".join(filter(None, about)) if span else "", Ink.MUTED),
         gap="  ",
     )

@@ -6,8 +6,8 @@ from textual.content import Content
 
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import Row
-from harness_cockpit.models.diff.patch import FileDiff, Line, changed_words
+from harness_cockpit.models.diff.layout import DiffRow
+from harness_cockpit.models.diff.patch import FileDiff, PatchLine, changed_words
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.diff.syntax import Coloured
 from harness_cockpit.widgets.ink import SEVERITY_MARK, TONE_INK, Ink, fit, ink, joined, spread
@@ -40,7 +40,7 @@ def stat_of(diff: FileDiff) -> Content:
 class RowPainter:
     def __init__(self, diff: FileDiff, width: int, *, split: bool, shift: int, sought: str) -> None:
         self._diff, self._width, self._split, self._shift, self._sought = diff, width, split, shift, sought
-        last = diff.hunks[-1].lines[-1] if diff.hunks else Line(0, 0, "")
+        last = diff.hunks[-1].lines[-1] if diff.hunks else PatchLine(0, 0, "")
         self._digits = max(3, len(str(max(last.old or 0, last.new or 0) + diff.removed)))
 
     def heading(self, *, folded: bool, reviewed: bool) -> Content:
@@ -53,7 +53,7 @@ class RowPainter:
         right = joined(ink("✓ reviewed" * reviewed, Ink.ACCENT), stat_of(diff), " ", gap=" ")
         return spread(left, right, self._width).stylize_before("on $panel")
 
-    def row(self, row: Row) -> Content:
+    def row(self, row: DiffRow) -> Content:
         if row.line:
             return self._lines(row.line, row.partner)
         indent = " " * (self._digits + 3 if self._split else 2 * self._digits + 4)
@@ -64,11 +64,11 @@ class RowPainter:
         text = ink(f"{mark} {row.text}".strip(), style)
         return fit(joined(indent, text), self._width)
 
-    def selected(self, row: Row, content: Content) -> Content:
+    def selected(self, row: DiffRow, content: Content) -> Content:
         """A line of code keeps its shade, so only its numbers show the cursor."""
         return content.stylize(SELECTED, 0, (self._digits + 1) * (1 if self._split else 2) if row.line else None)
 
-    def _lines(self, line: Line, partner: Line | None) -> Content:
+    def _lines(self, line: PatchLine, partner: PatchLine | None) -> Content:
         if not self._split:
             return self._half(line, partner, (line.old, line.new), self._width)
         left, right = (self._width - 1) // 2, self._width // 2
@@ -79,7 +79,7 @@ class RowPainter:
             self._half(new, partner, (new.new,), right) if new else " " * right,
         )
 
-    def _half(self, line: Line, partner: Line | None, numbers: tuple[int | None, ...], width: int) -> Content:
+    def _half(self, line: PatchLine, partner: PatchLine | None, numbers: tuple[int | None, ...], width: int) -> Content:
         style, shade = _SIGNS[line.sign]
         gutter = ink("".join(f"{number or '':>{self._digits}} " for number in numbers), Ink.MUTED)
         source = self._diff.old_text if line.new is None else self._diff.new_text

@@ -11,7 +11,7 @@ from textual.content import Content
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.ink import Ink, ink
 
-_STRETCH = 120
+_CHUNK = 120
 _LONGEST_LEXED = 1000
 _STYLES: tuple[tuple[_TokenType, str], ...] = (
     (Token.Comment, "italic $muted"),
@@ -53,22 +53,22 @@ class Coloured:
 
     def __init__(self, path: str, text: str) -> None:
         self._lexer, self._lines = lexer_for(path), text.split("\n")
-        self._stretches: dict[int, list[Content]] = {}
+        self._chunks: dict[int, list[Content]] = {}
 
     def line(self, number: int) -> Content:
-        first = (number - 1) // _STRETCH * _STRETCH
-        if first not in self._stretches:
-            if len(self._stretches) > 8:
-                self._stretches.clear()
-            self._stretches[first] = self._lex(first)
-        return self._stretches[first][number - 1 - first]
+        first = (number - 1) // _CHUNK * _CHUNK
+        if first not in self._chunks:
+            if len(self._chunks) > 8:
+                self._chunks.clear()
+            self._chunks[first] = self._lex(first)
+        return self._chunks[first][number - 1 - first]
 
     def _lex(self, first: int) -> list[Content]:
         # A line at the margin after a blank one is rarely inside a string or a comment, so lexing starts there.
-        earlier = range(first, max(0, first - _STRETCH), -1)
+        earlier = range(first, max(0, first - _CHUNK), -1)
         start = next((n for n in earlier if self._lines[n][:1].strip() and not self._lines[n - 1].strip()), None)
-        start = (0 if first <= _STRETCH else first) if start is None else start
-        texts = [clean(text) for text in self._lines[start : first + _STRETCH]]
+        start = (0 if first <= _CHUNK else first) if start is None else start
+        texts = [clean(text) for text in self._lines[start : first + _CHUNK]]
         parts: list[list[tuple[str, str]]] = [[]]
         source = "\n".join(text if len(text) <= _LONGEST_LEXED else "" for text in texts)
         for token, value in self._lexer.get_tokens(source) if self._lexer else ():

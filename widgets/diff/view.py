@@ -10,8 +10,8 @@ from textual.content import Content
 from textual.message import Message
 
 from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import Kind, Margin, Row, Spot, rows_of, same_row, spot_at
-from harness_cockpit.models.diff.patch import FileDiff, Line
+from harness_cockpit.models.diff.layout import DiffPosition, DiffRow, Margin, RowKind, rows_of, same_row, spot_at
+from harness_cockpit.models.diff.patch import FileDiff, PatchLine
 from harness_cockpit.models.wording import clean
 from harness_cockpit.widgets.diff.rows import RowPainter
 from harness_cockpit.widgets.ink import Ink, ink, joined
@@ -24,7 +24,7 @@ _MARGIN = 3
 _GUTTER = 18
 
 
-def _row_of(line: Line | Spot, rows: Sequence[Row], *, split: bool) -> int:
+def _row_of(line: PatchLine | DiffPosition, rows: Sequence[DiffRow], *, split: bool) -> int:
     """The row that shows a line, or else the next one that is shown."""
     for index, row in enumerate(rows):
         for shown in filter(None, (row.line, row.partner if split else None)):
@@ -44,10 +44,10 @@ class DiffView(LineView):
         self.reviewed: Collection[str] = ()
         # The paths whose every change has been on the screen.
         self.seen: set[str] = set()
-        self._drawn: dict[int, set[Line]] = defaultdict(set)
+        self._drawn: dict[int, set[PatchLine]] = defaultdict(set)
         self._comments: dict[str, list[Comment]] = {}
         self._unfolded: dict[str, bool] = {}
-        self._rows: list[list[Row]] = []
+        self._rows: list[list[DiffRow]] = []
         self._first_rows = [0]
         self._chosen_split: bool | None = None
         self._split = False
@@ -56,7 +56,7 @@ class DiffView(LineView):
         self.reader = ""
         self._unfinished: Collection[str] = ()
 
-    def _locate(self, index: int) -> tuple[int, Row]:
+    def _locate(self, index: int) -> tuple[int, DiffRow]:
         file = bisect_right(self._first_rows, index) - 1
         return file, self._rows[file][index - self._first_rows[file]]
 
@@ -65,11 +65,11 @@ class DiffView(LineView):
         return self.diffs[self._locate(self.cursor)[0]] if self.diffs else None
 
     @property
-    def row(self) -> Row | None:
+    def row(self) -> DiffRow | None:
         return self._locate(self.cursor)[1] if self.diffs else None
 
     @property
-    def line(self) -> Line | None:
+    def line(self) -> PatchLine | None:
         """The line under the cursor; on a heading, the first changed one beneath it."""
         if not self.diffs:
             return None
@@ -78,13 +78,13 @@ class DiffView(LineView):
         return row.line or next((line for line in below if line.sign != " "), None)
 
     @property
-    def spot(self) -> Spot:
+    def spot(self) -> DiffPosition:
         if not self.diffs:
-            return Spot()
+            return DiffPosition()
         file, _ = self._locate(self.cursor)
         return spot_at(self.diffs[file].path, self._rows[file], self.cursor - self._first_rows[file])
 
-    def go_to_spot(self, spot: Spot) -> None:
+    def go_to_spot(self, spot: DiffPosition) -> None:
         """A folded file opens for it."""
         file = next((index for index, diff in enumerate(self.diffs) if diff.path == spot.path), None)
         if file is None or spot == self.spot:
@@ -94,7 +94,7 @@ class DiffView(LineView):
             if self._is_folded(diff):
                 self.update_file(diff, fold=False)
             row = _row_of(spot, self._rows[file], split=self._is_split(diff))
-            row -= spot.heading and self._rows[file][row - 1].kind is Kind.HUNK
+            row -= spot.heading and self._rows[file][row - 1].kind is RowKind.HUNK
         self.go_to(self._first_rows[file] + row, to_top=spot.heading or not row)
 
     @property
@@ -120,7 +120,7 @@ class DiffView(LineView):
         self._rows = [self._lay_out(diff) for diff in diffs]
         self._measure(where)
 
-    def _lay_out(self, diff: FileDiff) -> list[Row]:
+    def _lay_out(self, diff: FileDiff) -> list[DiffRow]:
         margin = Margin(self.reader, self.width - _GUTTER, self._unfinished)
         comments = self._comments.get(diff.path, ())
         return rows_of(diff, comments, split=self._is_split(diff), folded=self._is_folded(diff), margin=margin)
@@ -154,11 +154,11 @@ class DiffView(LineView):
         """A new or deleted file has only one side."""
         return self._split and diff.old_text is not None and diff.new_text is not None
 
-    def _position(self) -> tuple[str, Line | None, int]:
+    def _position(self) -> tuple[str, PatchLine | None, int]:
         file, row = self.file, self.row
         return (file.path if file else "", row.line if row else None, self.cursor - self.top)
 
-    def _measure(self, where: tuple[str, Line | None, int]) -> None:
+    def _measure(self, where: tuple[str, PatchLine | None, int]) -> None:
         self._first_rows = [0, *accumulate(map(len, self._rows))]
         self.set_length(self._first_rows[-1])
         path, line, offset = where
@@ -234,13 +234,13 @@ class DiffView(LineView):
             self.scroll_to_row(self.top + rows)
         self.go_to(self.cursor + rows)
 
-    def _next(self, indices: range, wanted: Callable[[FileDiff, Row], bool]) -> int | None:
+    def _next(self, indices: range, wanted: Callable[[FileDiff, DiffRow], bool]) -> int | None:
         located = ((index, *self._locate(index % self._first_rows[-1])) for index in indices if self.diffs)
         return next(
             (index % self._first_rows[-1] for index, file, row in located if wanted(self.diffs[file], row)), None
         )
 
-    def step(self, kind: Kind, step: int) -> bool:
+    def step(self, kind: RowKind, step: int) -> bool:
         indices = range(self.cursor + step, self._first_rows[-1] if step > 0 else -1, step)
         found = self._next(indices, lambda _diff, row: row.kind is kind)
         if found is not None:
@@ -255,8 +255,8 @@ class DiffView(LineView):
     def find(self, step: int) -> bool:
         """The next match (1), the previous one (-1), or the first from here on (0). A folded file opens for one."""
 
-        def holds(diff: FileDiff, row: Row) -> bool:
-            if row.kind is Kind.FILE:
+        def holds(diff: FileDiff, row: DiffRow) -> bool:
+            if row.kind is RowKind.FILE:
                 hidden = (line for hunk in diff.hunks for line in hunk.lines) if self._is_folded(diff) else ()
                 return self._sought in diff.path.lower() or any(self._sought in line.text.lower() for line in hidden)
             lines = (row.line, row.partner if self._is_split(diff) else None)
@@ -286,17 +286,17 @@ class DiffView(LineView):
         file, row = self._locate(index)
         diff = self.diffs[file]
         painter = RowPainter(diff, self.width - 1, split=self._is_split(diff), shift=self._shift, sought=self._sought)
-        if row.kind is Kind.FILE:
+        if row.kind is RowKind.FILE:
             content = painter.heading(folded=self._is_folded(diff), reviewed=diff.path in self.reviewed)
         else:
             content = painter.row(row)
-            if row.line or (row.kind is Kind.REMARK and row.text):
+            if row.line or (row.kind is RowKind.REMARK and row.text):
                 self._note_drawn(diff, (row.line, row.partner if self._is_split(diff) else None))
         if index != self.cursor:
             return joined(" ", content)
         return joined(ink("▌", Ink.ACCENT), painter.selected(row, content) if self.has_focus else content)
 
-    def _note_drawn(self, diff: FileDiff, lines: Iterable[Line | None]) -> None:
+    def _note_drawn(self, diff: FileDiff, lines: Iterable[PatchLine | None]) -> None:
         drawn = self._drawn[id(diff)]
         drawn.update(line for line in lines if line and line.sign != " ")
         if len(drawn) >= diff.added + diff.removed:
@@ -305,7 +305,7 @@ class DiffView(LineView):
     def on_click(self, event: events.Click) -> None:
         if offset := event.get_content_offset(self):
             self.go_to(self.top + offset.y)
-            if event.chain > 1 and self.row and self.row.kind is Kind.FILE:
+            if event.chain > 1 and self.row and self.row.kind is RowKind.FILE:
                 self.toggle_fold()
 
     def on_focus(self) -> None:

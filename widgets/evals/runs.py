@@ -6,8 +6,8 @@ from itertools import zip_longest
 from textual.content import Content
 
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.evals.cases import Kind
-from harness_cockpit.models.evals.graders import Result, asked
+from harness_cockpit.models.evals.cases import GraderKind
+from harness_cockpit.models.evals.graders import GraderResult, asked
 from harness_cockpit.models.evals.items import RunDetail
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.wording import one_line
@@ -15,10 +15,10 @@ from harness_cockpit.widgets.ink import Ink, fit, ink, joined, refuted, unchecke
 from harness_cockpit.widgets.sheet import Sheet, View
 
 _SIDE_BY_SIDE, _GAP = 76, 3
-_DRAWN: dict[Result, Callable[[str], Content]] = {
-    Result.PASSED: verified,
-    Result.FAILED: refuted,
-    Result.NOT_GRADED: unchecked,
+_DRAWN: dict[GraderResult, Callable[[str], Content]] = {
+    GraderResult.PASSED: verified,
+    GraderResult.FAILED: refuted,
+    GraderResult.NOT_GRADED: unchecked,
 }
 
 
@@ -28,11 +28,11 @@ def _paragraphs(sheet: Sheet, text: str, style: Ink = Ink.PLAIN) -> None:
 
 
 def _question(detail: RunDetail, sheet: Sheet) -> None:
-    rubrics = [each for each in detail.marks if each.demand.kind is Kind.LLM]
+    rubrics = [each for each in detail.marks if each.demand.kind is GraderKind.LLM]
     for number, each in enumerate(rubrics, 1):
         sheet.heading(f"Rubric {number}" if rubrics[1:] else "Rubric")
         _paragraphs(sheet, each.demand.text)
-        said = "not graded" if each.result is Result.NOT_GRADED else f"{each.result} by {each.evidence}"
+        said = "not graded" if each.result is GraderResult.NOT_GRADED else f"{each.result} by {each.evidence}"
         sheet.line(_DRAWN[each.result](said))
     sheet.heading("Input")
     _paragraphs(sheet, detail.run.input)
@@ -51,8 +51,8 @@ def _overview(item: Item, sheet: Sheet) -> None:
     sheet.findings(item.findings)
     if not isinstance(detail := item.detail, RunDetail):
         return
-    automatic = [each for each in detail.marks if each.demand.kind is not Kind.LLM]
-    failed = [each for each in automatic if each.result is Result.FAILED]
+    automatic = [each for each in detail.marks if each.demand.kind is not GraderKind.LLM]
+    failed = [each for each in automatic if each.result is GraderResult.FAILED]
     for each in failed:
         sheet.field(each.demand.kind, refuted(f"{asked(each.demand)}: {each.evidence}"))
     if automatic and not failed:

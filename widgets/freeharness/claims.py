@@ -5,19 +5,19 @@ from textual.content import Content
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import Change
 from harness_cockpit.models.findings import Place
+from harness_cockpit.models.freeharness.claimed_runs import ClaimedRunStatus
 from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.guard import MARKS, Guarded
+from harness_cockpit.models.freeharness.guard import MARKS, GuardResult
 from harness_cockpit.models.freeharness.handoff import ClaimedTest, Handoff
 from harness_cockpit.models.freeharness.judging import claim_for, miscounted
 from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.freeharness.witness import Testimony
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.claim_table import ClaimTable
 from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, toned, unchecked, verified
 from harness_cockpit.widgets.sheet import Sheet
 
 _MOST_FILES = 12
-_TESTIMONY = {Testimony.PASSED: verified, Testimony.FAILED: refuted, Testimony.NEVER: refuted}
+_RUN_STATUS = {ClaimedRunStatus.PASSED: verified, ClaimedRunStatus.FAILED: refuted, ClaimedRunStatus.NEVER: refuted}
 
 
 def _stat(change: Change) -> Content:
@@ -30,7 +30,7 @@ def _not_checked(detail: TaskDetail) -> Content:
     return unchecked(f"cannot check: {detail.checked.problem}" if detail.checked else "checking…")
 
 
-def _files(table: ClaimTable, handoff: Handoff, detail: TaskDetail, guarded: Guarded | None) -> None:
+def _files(table: ClaimTable, handoff: Handoff, detail: TaskDetail, guarded: GuardResult | None) -> None:
     paths = [path for path in handoff.files_changed if not is_journal(path)]
     place = Place(path=handoff.path, line=handoff.line_of("files_changed"))
     if guarded is None:
@@ -74,13 +74,13 @@ def _results(handoff: Handoff, detail: TaskDetail) -> dict[ClaimedTest | str, Co
     return results
 
 
-def _testimony(detail: TaskDetail, index: int) -> Content:
-    if detail.testimony is None:
+def _run_status(detail: TaskDetail, index: int) -> Content:
+    if detail.run_status is None:
         return unchecked("transcript: checking…")
-    said = detail.testimony[index]
-    if said is Testimony.OUTDATED:
+    said = detail.run_status[index]
+    if said is ClaimedRunStatus.OUTDATED:
         return toned(f"transcript: {said}", Tone.ATTENTION)
-    return _TESTIMONY.get(said, unchecked)(f"transcript: {said}")
+    return _RUN_STATUS.get(said, unchecked)(f"transcript: {said}")
 
 
 def _tests(table: ClaimTable, handoff: Handoff, detail: TaskDetail) -> None:
@@ -88,14 +88,14 @@ def _tests(table: ClaimTable, handoff: Handoff, detail: TaskDetail) -> None:
     for index, test in enumerate(handoff.tests_run):
         said = test.summary if test.result == "pass" and test.summary else f"{test.result}: {test.summary}".strip(": ")
         table.row("" if index else "tests", claimed(said), results.pop(test, unchecked("not run by you")), place)
-        table.row("", "", _testimony(detail, index))
+        table.row("", "", _run_status(detail, index))
         table.across(ink(f"$ {test.command}", Ink.MUTED))
     for command, result in results.items():
         table.row("", ink("no claim", Ink.CLAIM), result)
         table.across(ink(f"$ {command}", Ink.MUTED))
 
 
-def _draw_work_so_far(sheet: Sheet, detail: TaskDetail, guarded: Guarded | None) -> None:
+def _draw_work_so_far(sheet: Sheet, detail: TaskDetail, guarded: GuardResult | None) -> None:
     sheet.heading("Work so far", "the handoff is being written" if detail.being_written else "no handoff to check")
     if guarded is None:
         sheet.field("files", _not_checked(detail))

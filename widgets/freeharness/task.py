@@ -5,7 +5,7 @@ from harness_cockpit.models.findings import Place, info
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evaluation import Evaluation
 from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
 from harness_cockpit.widgets.freeharness.change import readiness
 from harness_cockpit.widgets.freeharness.claims import draw_claims
 from harness_cockpit.widgets.ink import Ink, ink, joined, remarked, toned, unchecked
@@ -49,7 +49,9 @@ def _draw_evaluation(sheet: Sheet, detail: TaskDetail, evaluation: Evaluation) -
     origin = {True: "written here", False: "found in the journal", None: ""}[detail.evaluated_here]
     sheet.heading("Lead evaluation", " · ".join(filter(None, (evaluation.decided_by, origin))))
     accepted = Tone.CHECKED if detail.evaluated_here else Tone.GOOD
-    verdict = toned(evaluation.verdict, accepted if evaluation.verdict is Verdict.ACCEPTED else Tone.ATTENTION)
+    verdict = toned(
+        evaluation.verdict, accepted if evaluation.verdict is EvaluationVerdict.ACCEPTED else Tone.ATTENTION
+    )
     place = Place(path=detail.report_path, line=evaluation.line)
     sheet.field("verdict", joined(verdict, evaluation.reason, gap="  "), target=place)
     if evaluation.override:

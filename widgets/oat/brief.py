@@ -5,7 +5,7 @@ from harness_cockpit.models.findings import Place
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.goal import DELIVERED
 from harness_cockpit.models.oat.ladder import finalization_blockers
-from harness_cockpit.models.oat.progress import Standing
+from harness_cockpit.models.oat.progress import ProgressStatus
 from harness_cockpit.models.oat.scopes import PLAN
 from harness_cockpit.widgets.ink import Ink, as_told, fit, ink, joined
 from harness_cockpit.widgets.sheet import Sheet
@@ -41,7 +41,7 @@ def draw_milestones(item: Item, sheet: Sheet) -> None:
             status = as_told(delivery.status, Tone.GOOD if delivery.status == "at_endpoint" else Tone.BUSY)
             text = joined(delivery.id, status, ink(" ".join(delivery.links), Ink.CODE), gap="  ")
             sheet.field("delivery", text, target=Place(path=plan, line=milestone.line))
-    if extracted := [phase for phase in project.phases if phase.standing is Standing.EXTRACTED]:
+    if extracted := [phase for phase in project.phases if phase.standing is ProgressStatus.EXTRACTED]:
         sheet.heading("Extracted", "left out of the totals")
         for phase in extracted:
             moved = ink(f"→ {phase.entry.extracted_to if phase.entry else ''}", Ink.MUTED)

@@ -9,10 +9,10 @@ from harness_cockpit.models.findings import Place
 from harness_cockpit.models.oat.anchors import group_of
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.evidence import Proof
-from harness_cockpit.models.oat.markers import Status
-from harness_cockpit.models.oat.progress import Phase, Standing, Task
+from harness_cockpit.models.oat.markers import MarkerStatus
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus, Task
 from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import PASSED, RECEIVED, Review
+from harness_cockpit.models.oat.reviews import PASSED, RECEIVED, ReviewRow
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
 from harness_cockpit.models.wording import counted
 from harness_cockpit.widgets.gauges import progress_bar
@@ -27,11 +27,11 @@ _PROOF_MARK = {
     Proof.CHECKING: ("…", Ink.MUTED, "checking"),
 }
 _TASK_TONE = {
-    Status.COMPLETED: Tone.GOOD,
-    Status.IN_PROGRESS: Tone.BUSY,
-    Status.FAILED: Tone.BAD,
-    Status.BLOCKED: Tone.BAD,
-    Status.PENDING: Tone.WAITING,
+    MarkerStatus.COMPLETED: Tone.GOOD,
+    MarkerStatus.IN_PROGRESS: Tone.BUSY,
+    MarkerStatus.FAILED: Tone.BAD,
+    MarkerStatus.BLOCKED: Tone.BAD,
+    MarkerStatus.PENDING: Tone.WAITING,
 }
 _REVIEW_TONE = {PASSED: Tone.GOOD, "fixes_added": Tone.BUSY, "fixes_completed": Tone.BUSY, "pending": Tone.WAITING}
 _NONE = ink("–", Ink.MUTED)
@@ -114,7 +114,7 @@ def _waiting(detail: ProjectDetail, sheet: Sheet) -> None:
 
 def _name(project: Project, phase: Phase) -> Content:
     entry = phase.entry
-    if entry and phase.standing is Standing.EXTRACTED:
+    if entry and phase.standing is ProgressStatus.EXTRACTED:
         return ink(f"→ {entry.extracted_to}", Ink.MUTED)
     aside = f"corrects {entry.corrects}" if entry and entry.corrects else ""
     parallel = ink("∥" if len(group_of(phase.id, project.groups)) > 1 else "", Ink.ACCENT)
@@ -215,7 +215,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     sheet.notes(item.findings)
 
 
-def _review_status(detail: ProjectDetail, review: Review) -> Content:
+def _review_status(detail: ProjectDetail, review: ReviewRow) -> Content:
     if review in detail.awaiting:
         return toned(RECEIVED, Tone.ATTENTION)
     word = "superseded" if review.status == RECEIVED else review.status

@@ -9,11 +9,11 @@ from textual.content import Content
 from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.models.findings import Place
 from harness_cockpit.models.markdown import plain
-from harness_cockpit.models.pennyfarthing.assessments import Verdict
+from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
 from harness_cockpit.models.pennyfarthing.details import StoryDetail
-from harness_cockpit.models.pennyfarthing.review_findings import Level, Raised
+from harness_cockpit.models.pennyfarthing.review_findings import Level, RaisedFinding
 from harness_cockpit.models.pennyfarthing.session import Steps
-from harness_cockpit.models.pennyfarthing.story import Station, Story
+from harness_cockpit.models.pennyfarthing.story import Story, StoryPhase
 from harness_cockpit.models.wording import age, counted
 from harness_cockpit.widgets.gauges import bar
 from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, remarked, shape, toned, unchecked
@@ -49,25 +49,25 @@ def _draw_verdict(story: Story, sheet: Sheet) -> None:
     if verdict is None:
         sheet.field("verdict", ink("none yet" if not story.archived else "none written", Ink.MUTED))
     else:
-        word = toned(verdict, Tone.ATTENTION if verdict is Verdict.AMBIGUOUS else Tone.BAD)
-        word = claimed(verdict) if verdict is Verdict.APPROVED else word
+        word = toned(verdict, Tone.ATTENTION if verdict is ReviewerVerdict.AMBIGUOUS else Tone.BAD)
+        word = claimed(verdict) if verdict is ReviewerVerdict.APPROVED else word
         sheet.field("verdict", remarked(word, why), target=Place(path=story.path, line=statements[-1].line))
     if story.reworks:
         most = story.workflow.most_reworks
         sheet.field("rework", remarked(counted(story.reworks, "time"), f"{most} allowed" if most else ""))
 
 
-def _time(story: Story, station: Station, now: float) -> Content:
-    spent = ink(_length(station.seconds)) if station.seconds is not None else Content()
-    if station.tone is Tone.BUSY and story.phase_started:
+def _time(story: Story, story_phase: StoryPhase, now: float) -> Content:
+    spent = ink(_length(story_phase.seconds)) if story_phase.seconds is not None else Content()
+    if story_phase.tone is Tone.BUSY and story.phase_started:
         running = age(now - story.phase_started).replace("now", "<1m")
         return joined(spent, ink(f"{running} so far", Ink.BUSY), gap=" + ")
-    return spent or (unchecked("unknown") if station.visits or station.tone is Tone.BUSY else Content())
+    return spent or (unchecked("unknown") if story_phase.visits or story_phase.tone is Tone.BUSY else Content())
 
 
 def _draw_phases(story: Story, sheet: Sheet) -> None:
     sheet.heading("Phases")
-    longest = max((each.seconds or 0 for each in story.stations), default=0)
+    longest = max((each.seconds or 0 for each in story.story_phases), default=0)
     rows = [
         (
             joined(shape(each.tone), " ", each.phase.name),
@@ -76,12 +76,12 @@ def _draw_phases(story: Story, sheet: Sheet) -> None:
             _time(story, each, sheet.now),
             ink(counted(each.visits, "visit") if each.visits > 1 else "", Ink.MUTED),
         )
-        for each in story.stations
+        for each in story.story_phases
     ]
-    sheet.table((), rows, targets=[Place(path=story.path, line=e.line) if e.line else None for e in story.stations])
+    sheet.table((), rows, targets=[Place(path=story.path, line=e.line) if e.line else None for e in story.story_phases])
 
 
-def _draw_raised(sheet: Sheet, raised: Sequence[Raised], path: str) -> None:
+def _draw_raised(sheet: Sheet, raised: Sequence[RaisedFinding], path: str) -> None:
     for each in raised:
         lead = fit(ink(each.level, _LEVEL_INK.get(each.level, Ink.MUTED)), 10)
         sheet.line(remarked(each.text, " ".join(each.origins)), lead=lead, target=Place(path=path, line=each.line))
@@ -93,8 +93,8 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     findings = story.findings if story.archived else item.findings
     if session.steps:
         _draw_steps(session.steps, sheet)
-    elif story.stations:
-        sheet.steps([(each.phase.name, each.tone) for each in story.stations])
+    elif story.story_phases:
+        sheet.steps([(each.phase.name, each.tone) for each in story.story_phases])
         sheet.blank()
     draw_waiting(item, detail, sheet)
     if not session.steps:
@@ -121,7 +121,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
         levels = Counter(each.level for each in story.raised)
         sheet.heading("Review", " · ".join(f"{count} {level}" for level, count in levels.items()))
         _draw_raised(sheet, story.raised, story.path)
-    if story.stations:
+    if story.story_phases:
         _draw_phases(story, sheet)
     sheet.notes(findings)
 
@@ -129,7 +129,9 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
 def draw_assessments(item: Item, sheet: Sheet) -> None:
     story = StoryDetail.of(item).story
     session, path = story.session, story.path
-    deciding = {each.line for each in story.judgement.statements if story.judgement.verdict is not Verdict.AMBIGUOUS}
+    deciding = {
+        each.line for each in story.judgement.statements if story.judgement.verdict is not ReviewerVerdict.AMBIGUOUS
+    }
     if not session.assessments:
         sheet.line(ink("No agent has written an assessment.", Ink.MUTED))
     for assessment in session.assessments:

@@ -10,19 +10,19 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.doctor.check import Check, Health
+from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
 from harness_cockpit.cockpit.commands.doctor.machine import store_check, tool_checks
 from harness_cockpit.cockpit.commands.doctor.repositories import repository_checks
-from harness_cockpit.cockpit.commands.opening import (
+from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, say
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.opening import (
     checked_settings,
     missing_roots,
     paths_argument,
     repositories_at,
     usual_roots,
 )
-from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, say
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.settings import load_themes, settings_path
 from harness_cockpit.cockpit.workspace.store import Store
@@ -43,21 +43,25 @@ def _on_a_copy(locations: Locations, store: Path) -> Iterator[Locations]:
         yield replace(locations, state=Path(scratch), cache=Path(scratch, "cache"))
 
 
-def _checks(paths: Sequence[Path]) -> Iterator[Check]:
+def _checks(paths: Sequence[Path]) -> Iterator[HealthCheck]:
     locations, settings = Locations.of_user(), Settings.model_construct()
     file, store = settings_path(locations), Store(locations.state, Path.cwd()).path
     try:
         settings = checked_settings(locations)
         if not paths and (missing := missing_roots(settings, locations)):
-            yield Check("repositories", str(missing), Health.PROBLEM, "take it off the list, or bring it back")
+            yield HealthCheck("repositories", str(missing), Health.PROBLEM, "take it off the list, or bring it back")
         paths = paths or usual_roots(settings)
-        yield Check("settings", f"{file} is valid" if file.exists() else f"the defaults, since there is no {file}")
-        yield Check("themes", ", ".join(load_themes(locations)))
+        yield HealthCheck(
+            "settings", f"{file} is valid" if file.exists() else f"the defaults, since there is no {file}"
+        )
+        yield HealthCheck("themes", ", ".join(load_themes(locations)))
     except Unreadable as problem:
-        yield Check("settings", str(problem), Health.PROBLEM, "correct the file; until then the screen does not open")
+        yield HealthCheck(
+            "settings", str(problem), Health.PROBLEM, "correct the file; until then the screen does not open"
+        )
     yield store_check(store)
     with _on_a_copy(locations, store) as copy:
-        yield from repository_checks(Desk.open(repositories_at(paths), harnesses(), copy, settings=settings))
+        yield from repository_checks(Backend.open(repositories_at(paths), harnesses(), copy, settings=settings))
     yield from tool_checks(settings.alerts)
 
 

@@ -11,7 +11,7 @@ class Health(StrEnum):
     PROBLEM = "problem"
 
 
-class Check(NamedTuple):
+class HealthCheck(NamedTuple):
     topic: str
     text: str
     health: Health = Health.OK

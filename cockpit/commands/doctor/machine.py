@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.commands.doctor.check import Check, Health
+from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
 from harness_cockpit.cockpit.workspace.clipboard import ask_tmux
 from harness_cockpit.cockpit.workspace.editor import users_editor
 from harness_cockpit.cockpit.workspace.git import OLDEST_GIT, GitError, dotted, git_version
@@ -24,70 +24,74 @@ _TMUX_OPTIONS = (
 )
 
 
-def _program(topic: str, command: str, without: str, fix: str) -> Check:
+def _program(topic: str, command: str, without: str, fix: str) -> HealthCheck:
     with suppress(ValueError, IndexError):
         if found := shutil.which(shlex.split(command)[0]):
-            return Check(topic, found)
-    return Check(topic, f"{command} is not found, so {without}", Health.MISSING, fix)
+            return HealthCheck(topic, found)
+    return HealthCheck(topic, f"{command} is not found, so {without}", Health.MISSING, fix)
 
 
-def _git() -> Check:
+def _git() -> HealthCheck:
     found = _program("git", "git", "no claim can be checked", "install git")
     if found.health is not Health.OK:
         return found
     try:
-        return Check("git", f"{found.text}, version {dotted(git_version())}")
+        return HealthCheck("git", f"{found.text}, version {dotted(git_version())}")
     except GitError as problem:
         fix = f"put git {dotted(OLDEST_GIT)} or newer first on the PATH"
-        return Check("git", f"{problem}, so no claim can be checked", Health.PROBLEM, fix)
+        return HealthCheck("git", f"{problem}, so no claim can be checked", Health.PROBLEM, fix)
 
 
-def _notifying(alerts: Alerts) -> Check:
+def _notifying(alerts: Alerts) -> HealthCheck:
     program = shutil.which("osascript" if sys.platform == "darwin" else "notify-send")
     if alerts.command and isinstance(alerts.command, list):
         return _program("notify", shlex.join(alerts.command), "your alert command cannot run", "correct alerts.command")
     if alerts.command:
-        return Check("notify", f"by your command: {alerts.command}")
+        return HealthCheck("notify", f"by your command: {alerts.command}")
     if not alerts.desktop:
-        return Check("notify", "switched off in the settings")
+        return HealthCheck("notify", "switched off in the settings")
     if program and not os.environ.get("SSH_CONNECTION"):
-        return Check("notify", program)
+        return HealthCheck("notify", program)
     fix = "set alerts.command in the settings, or on a Linux desktop install notify-send"
-    return Check("notify", "no desktop here: the terminal is asked to notify, and not all can", Health.MISSING, fix)
+    return HealthCheck(
+        "notify", "no desktop here: the terminal is asked to notify, and not all can", Health.MISSING, fix
+    )
 
 
-def tool_checks(alerts: Alerts) -> Iterator[Check]:
+def tool_checks(alerts: Alerts) -> Iterator[HealthCheck]:
     yield _git()
     yield _program("editor", users_editor(), "no file can be opened", "set $EDITOR")
     yield _notifying(alerts)
     for option, flags, good, loss in _TMUX_OPTIONS if os.environ.get("TMUX") else ():
         value = ask_tmux("show-options", flags, option) or "unknown"
         if value in good:
-            yield Check("tmux", f"{option} is {value}")
+            yield HealthCheck("tmux", f"{option} is {value}")
         else:
-            yield Check(
+            yield HealthCheck(
                 "tmux", f"{option} is {value}: {loss}", Health.MISSING, f"add `set -g {option} on` to ~/.tmux.conf"
             )
 
 
-def watch_check(folders: int) -> Check:
+def watch_check(folders: int) -> HealthCheck:
     text = counted(folders, "folder")
     try:
         limit = int(_WATCH_LIMIT.read_text())
     except (OSError, ValueError):
-        return Check("watching", text)
+        return HealthCheck("watching", text)
     text += f"; inotify allows {limit:,} for all your programs together"
     if folders > limit // 2:
-        return Check("watching", text, Health.PROBLEM, f"sudo sysctl fs.inotify.max_user_watches={4 * folders}")
-    return Check("watching", text)
+        return HealthCheck("watching", text, Health.PROBLEM, f"sudo sysctl fs.inotify.max_user_watches={4 * folders}")
+    return HealthCheck("watching", text)
 
 
-def store_check(path: Path) -> Check:
+def store_check(path: Path) -> HealthCheck:
     there = next(each for each in (path, *path.parents) if os.path.lexists(each))
     if not os.access(there, os.W_OK) or (there != path and not there.is_dir()):
-        return Check("store", f"{there} cannot be written, so actions are off", Health.PROBLEM, "set XDG_STATE_HOME")
+        return HealthCheck(
+            "store", f"{there} cannot be written, so actions are off", Health.PROBLEM, "set XDG_STATE_HOME"
+        )
     if there != path:
-        return Check("store", f"{path} is made on first use")
+        return HealthCheck("store", f"{path} is made on first use")
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
             [[version]] = database.execute("PRAGMA user_version")
@@ -96,7 +100,7 @@ def store_check(path: Path) -> Check:
         version, verdict = 0, str(problem)
     if verdict != "ok":
         fix = "move the file away; a new one is made, without the action log, drafts and history"
-        return Check("store", f"{path}: {verdict}", Health.PROBLEM, fix)
+        return HealthCheck("store", f"{path}: {verdict}", Health.PROBLEM, fix)
     if version > len(MIGRATIONS):
-        return Check("store", f"{path} was written by a newer cockpit", Health.PROBLEM, "upgrade the cockpit")
-    return Check("store", f"{path} is sound")
+        return HealthCheck("store", f"{path} was written by a newer cockpit", Health.PROBLEM, "upgrade the cockpit")
+    return HealthCheck("store", f"{path} is sound")

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness_cockpit.cockpit.commands.doctor.check import Check, Health
+from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
 from harness_cockpit.cockpit.commands.doctor.machine import watch_check
-from harness_cockpit.cockpit.core.checkouts import Checkouts
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.reader import Reader
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
+from harness_cockpit.cockpit.core.reading.reader import Reader
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.wording import counted, listed
 
@@ -18,44 +18,46 @@ _FIXES = {
 }
 
 
-def _checkout_checks(desk: Desk, reader: Reader, board: Board, topic: str) -> Iterator[Check]:
+def _checkout_checks(backend: Backend, reader: Reader, board: Board, topic: str) -> Iterator[HealthCheck]:
     root = reader.workspace.root
     items = [item for item in board.items if item.key.root == str(root)]
-    counts = Counter(desk.harness_of(item.key).label for item in items)
+    counts = Counter(backend.harness_of(item.key).label for item in items)
     found = ", ".join(f"{label} {counted(count, 'item')}" for label, count in counts.items())
     where = f"{root} on {reader.branch}" if reader.branch else str(root)
     if found or topic == "worktree":
-        yield Check(topic, f"{where}: {found or 'no work of its own'}")
+        yield HealthCheck(topic, f"{where}: {found or 'no work of its own'}")
     else:
-        markers = ", ".join(dict.fromkeys(marker for harness in desk.harnesses for marker in harness.markers))
-        yield Check(topic, f"{where}: no journals", Health.MISSING, f"name a folder that holds one of {markers}")
+        markers = ", ".join(dict.fromkeys(marker for harness in backend.harnesses for marker in harness.markers))
+        yield HealthCheck(topic, f"{where}: no journals", Health.MISSING, f"name a folder that holds one of {markers}")
     for item in items:
         for finding in (each for each in item.findings if each.code == "unreadable"):
             text = f"{finding.place or item.path}: {finding.message}"
-            yield Check("unreadable", text, Health.PROBLEM, "correct the file, or restore it from git")
+            yield HealthCheck("unreadable", text, Health.PROBLEM, "correct the file, or restore it from git")
     for about, limit in reader.limits_by_topic.items():
         if about not in ("transcripts", "store"):
             fix = _FIXES.get(about, "this is a fault of the cockpit: please report it")
-            yield Check("limit", limit, Health.MISSING if about == "git" else Health.PROBLEM, fix)
+            yield HealthCheck("limit", limit, Health.MISSING if about == "git" else Health.PROBLEM, fix)
 
 
-def _transcript_check(checkouts: Checkouts) -> Check:
+def _transcript_check(checkouts: Checkouts) -> HealthCheck:
     ledger, locations = checkouts.ledger, checkouts.first.workspace.locations
     if ledger and ledger.found:
         text = f"{counted(len(ledger.sessions), 'session')}, {counted(len(ledger.dispatches), 'subagent')}"
-        return Check(
+        return HealthCheck(
             "transcripts", text + f", {ledger.unreadable_lines} unreadable lines" * bool(ledger.unreadable_lines)
         )
     places = listed([str(folder) for folder in (*locations.claude, locations.codex)], 5)
     fix = "if the agents keep them elsewhere, set CLAUDE_CONFIG_DIR or CODEX_HOME"
-    return Check("transcripts", f"none of this repository in {places}, so burn is unknown", Health.MISSING, fix)
+    return HealthCheck("transcripts", f"none of this repository in {places}, so burn is unknown", Health.MISSING, fix)
 
 
-def repository_checks(desk: Desk) -> Iterator[Check]:
-    board, watched = desk.read_board(), set[Path]()
-    for checkouts in desk.opened:
+def repository_checks(backend: Backend) -> Iterator[HealthCheck]:
+    board, watched = backend.read_board(), set[Path]()
+    for checkouts in backend.opened:
         for reader in checkouts.readers:
-            yield from _checkout_checks(desk, reader, board, "repository" if reader is checkouts.first else "worktree")
+            yield from _checkout_checks(
+                backend, reader, board, "repository" if reader is checkouts.first else "worktree"
+            )
             watched |= reader.journal_folders | reader.code_folders
         yield _transcript_check(checkouts)
         watched |= checkouts.worktree_folders | checkouts.transcript_folders

@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.core.desk import Desk
-from harness_cockpit.cockpit.core.history.chronicler import HEARTBEAT_SECONDS, Chronicler
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.history.event_recorder import HEARTBEAT_SECONDS, EventRecorder
 from harness_cockpit.cockpit.core.history.reports import since_last_look
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.history.events import Event
-from harness_cockpit.models.history.summary import Summary
+from harness_cockpit.models.history.summary import HistorySummary
 
 # A file is often caught half written, and agents write in bursts.
 _REST_SECONDS = 0.3
@@ -27,7 +27,7 @@ class News(NamedTuple):
     # Those whose alert command this one runs. Across all cockpits, no event is in two such lists.
     own: list[Event]
     # With the first news alone.
-    summary: Summary | None = None
+    summary: HistorySummary | None = None
     # Events of earlier news that this board is the first to bear out.
     borne_out: Sequence[Event] = ()
 
@@ -43,12 +43,14 @@ class Observer:
     Without `alerting` it claims no event, and so leaves each to a cockpit that runs the alert command.
     """
 
-    def __init__(self, desk: Desk, deliver: Callable[[News], object], *, looking: bool, alerting: bool = True) -> None:
-        self._desk, self._deliver, self._looking, self._alerting = desk, deliver, looking, alerting
-        self._chroniclers = [Chronicler(checkouts, desk.owner) for checkouts in desk.opened]
-        self._told: dict[Chronicler, int] = {}
+    def __init__(
+        self, backend: Backend, deliver: Callable[[News], object], *, looking: bool, alerting: bool = True
+    ) -> None:
+        self._backend, self._deliver, self._looking, self._alerting = backend, deliver, looking, alerting
+        self._recorders = [EventRecorder(checkouts, backend.owner) for checkouts in backend.opened]
+        self._told: dict[EventRecorder, int] = {}
         # Calls that another process recorded before this board showed them: git is asked only now and then.
-        self._early: dict[Chronicler, list[Event]] = {}
+        self._early: dict[EventRecorder, list[Event]] = {}
         self._looked = 0.0
         self._board: Board | None = None
         self._woken, self._stop = threading.Event(), threading.Event()
@@ -83,35 +85,35 @@ class Observer:
                 with suppress(StoreError):  # the board says that the store is out of order
                     self._observe(board)
         with suppress(StoreError):
-            for chronicler in () if self._desk.remote else self._told:
-                chronicler.note_watched(self._desk.clock())
-            self._note_look(self._desk.clock())
+            for recorder in () if self._backend.remote else self._told:
+                recorder.note_watched(self._backend.clock())
+            self._note_look(self._backend.clock())
 
     def _observe(self, board: Board) -> None:
-        now, first = self._desk.clock(), not self._told
-        told = self._told or {chronicler: chronicler.annals.last_id() for chronicler in self._chroniclers}
+        now, first = self._backend.clock(), not self._told
+        told = self._told or {recorder: recorder.history_store.last_id() for recorder in self._recorders}
         # A viewer runs no alert command, and leaves the recording to the server.
-        recording = () if self._desk.remote else self._chroniclers
-        for chronicler in recording:
-            chronicler.record(board, now)
-        summary = since_last_look(self._chroniclers, board, now) if first else None
-        fresh = {chronicler: chronicler.annals.events(last) for chronicler, last in told.items()}
+        recording = () if self._backend.remote else self._recorders
+        for recorder in recording:
+            recorder.record(board, now)
+        summary = since_last_look(self._recorders, board, now) if first else None
+        fresh = {recorder: recorder.history_store.events(last) for recorder, last in told.items()}
         events = sorted((event for each in fresh.values() for event in each), key=lambda event: event.order)
         news, overtaken = News(board, events, [], summary), {event.key for event in events}
         early = {each: [e for e in self._early.get(each, ()) if e.key not in overtaken] for each in fresh}
         untold = {each: early[each] + fresh[each] for each in fresh}
         # Not just those recorded here: `status` and `log` record too, and run no alert command.
         claiming = recording if self._alerting else ()
-        own = [event for chronicler in claiming for event in chronicler.annals.claim(news.calls(untold[chronicler]))]
+        own = [event for recorder in claiming for event in recorder.history_store.claim(news.calls(untold[recorder]))]
         waiting = {item.key for item in board.queue}
-        for chronicler in () if first else untold:
-            self._early[chronicler] = [e for e in untold[chronicler] if e.kind.needs_you and e.key not in waiting]
-        self._told = {chronicler: new[-1].id if new else told[chronicler] for chronicler, new in fresh.items()}
+        for recorder in () if first else untold:
+            self._early[recorder] = [e for e in untold[recorder] if e.kind.needs_you and e.key not in waiting]
+        self._told = {recorder: new[-1].id if new else told[recorder] for recorder, new in fresh.items()}
         self._deliver(news._replace(own=own, borne_out=news.calls([*chain(*early.values())])))
         if events or now - self._looked >= HEARTBEAT_SECONDS:
             self._note_look(now)
 
     def _note_look(self, now: float) -> None:
-        for chronicler, last in self._told.items() if self._looking else ():
-            chronicler.note_look(now, last)
+        for recorder, last in self._told.items() if self._looking else ():
+            recorder.note_look(now, last)
         self._looked = now

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.core.history.portraits import portrait_of
-from harness_cockpit.cockpit.core.reader import Reader
+from harness_cockpit.cockpit.core.history.snapshots import snapshot_of
+from harness_cockpit.cockpit.core.reading.reader import Reader
 from harness_cockpit.cockpit.workspace.commits import blobs_in, log_of
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.models.board import Key
-from harness_cockpit.models.history.sighting import Portrait
+from harness_cockpit.models.history.item_state import ItemSnapshot
 
 MOST_COMMITS = 30
 _MOST_FILES = 3000
@@ -22,7 +22,7 @@ class Version(NamedTuple):
 
     at: float
     key: Key
-    portrait: Portrait
+    snapshot: ItemSnapshot
     texts: dict[str, str]
 
 
@@ -67,4 +67,4 @@ def versions_since(reader: Reader, since: float) -> Iterator[Version]:
             past.read_journals()
             for item in past.items(at):
                 if any(journal.path in touched for journal in item.journals):
-                    yield Version(at, item.key._replace(root=root), *portrait_of(item))
+                    yield Version(at, item.key._replace(root=root), *snapshot_of(item))

@@ -4,29 +4,29 @@ from collections.abc import Mapping, Sequence
 
 from harness_cockpit.cockpit.core.action import Action, Request, Shortcut, item_named
 from harness_cockpit.cockpit.harnesses.evals import KEPT
-from harness_cockpit.cockpit.harnesses.evals.keeping import edit_of, refuse_newer
+from harness_cockpit.cockpit.harnesses.evals.saved_runs import edit_of, refuse_newer
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.evals.cases import Kind
-from harness_cockpit.models.evals.graders import Mark, Result
+from harness_cockpit.models.evals.cases import GraderKind
+from harness_cockpit.models.evals.graders import GraderMark, GraderResult
 from harness_cockpit.models.evals.items import HARNESS, RESULT_TONES, RUN, RunDetail
 from harness_cockpit.models.evals.runs import Grade, parse_grade
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.wording import counted, listed, one_line, stamp
 
-_RESULTS = {"pass": Result.PASSED, "fail": Result.FAILED}
+_RESULTS = {"pass": GraderResult.PASSED, "fail": GraderResult.FAILED}
 _WITHDRAW, _LONGEST_REASON = "withdraw", 2000
 _WHICH = FormField(
     name="rubric", label="Rubric", help="Its number, in a case with several.", kind=FieldKind.NUMBER, required=False
 )
 
 
-def _rubrics(item: Item) -> list[Mark]:
+def _rubrics(item: Item) -> list[GraderMark]:
     marks = item.detail.marks if isinstance(item.detail, RunDetail) else ()
-    return [each for each in marks if each.demand.kind is Kind.LLM]
+    return [each for each in marks if each.demand.kind is GraderKind.LLM]
 
 
 class GradeRubric(Action):
@@ -64,7 +64,7 @@ class GradeRubric(Action):
         facts, rubrics = [], _rubrics(request.item)
         for number, each in enumerate(rubrics, 1):
             facts.append(Fact(label=f"rubric {number}" if rubrics[1:] else "rubric", text=one_line(each.demand.text)))
-            if each.result is not Result.NOT_GRADED:
+            if each.result is not GraderResult.NOT_GRADED:
                 facts.append(Fact(label=each.result, text=each.evidence, tone=RESULT_TONES[each.result]))
         return facts
 
@@ -72,7 +72,7 @@ class GradeRubric(Action):
         return [field for field in self.fields if field is not _WHICH or _rubrics(request.item)[1:]]
 
     def defaults(self, request: Request) -> Mapping[str, str]:
-        waiting = (n for n, each in enumerate(_rubrics(request.item), 1) if each.result is Result.NOT_GRADED)
+        waiting = (n for n, each in enumerate(_rubrics(request.item), 1) if each.result is GraderResult.NOT_GRADED)
         return {_WHICH.name: str(next(waiting, 1))}
 
     def plan(self, request: Request) -> Plan:

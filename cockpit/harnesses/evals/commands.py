@@ -7,7 +7,6 @@ import click
 
 from harness_cockpit.cockpit.commands.actions import command_for, refusals_as_json
 from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import (
     SCHEMA,
     dry_run_option,
@@ -19,11 +18,12 @@ from harness_cockpit.cockpit.commands.output import (
 )
 from harness_cockpit.cockpit.commands.workers import workers_command
 from harness_cockpit.cockpit.harnesses.evals.actions import GradeRubric
-from harness_cockpit.cockpit.harnesses.evals.keeping import keep
 from harness_cockpit.cockpit.harnesses.evals.results import Scenario, scenarios_under
+from harness_cockpit.cockpit.harnesses.evals.saved_runs import keep
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.evals.graders import Result, asked
+from harness_cockpit.models.evals.graders import GraderResult, asked
 from harness_cockpit.models.evals.items import RunDetail
 from harness_cockpit.models.evals.measurement import MEASURES, Measurement
 from harness_cockpit.models.evals.soundness import check
@@ -46,7 +46,7 @@ evals.add_command(workers_command)
 
 
 def _workspace(folder: Path | None = None) -> Workspace:
-    return open_desk([folder] if folder else []).readers[0].workspace
+    return open_backend([folder] if folder else []).readers[0].workspace
 
 
 def _print_finding(finding: Finding, indent: str = "") -> None:
@@ -102,7 +102,7 @@ def grade_command(cases: Path, case: str, transcript: Path, folder: Path | None,
     else:
         print_diff(diff)
         _print_run(detail)
-    return 0 if detail.result is Result.PASSED else 1
+    return 0 if detail.result is GraderResult.PASSED else 1
 
 
 def _print_run(detail: RunDetail) -> None:

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.demo.stage import HOME, Agent, Scene, Stage
+from harness_cockpit.cockpit.demo.stage import HOME, DemoAgent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.evals import RESULTS
 from harness_cockpit.cockpit.harnesses.evals.grading import grade, read_cases
-from harness_cockpit.cockpit.harnesses.evals.keeping import keep
+from harness_cockpit.cockpit.harnesses.evals.saved_runs import keep
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.evals.verdicts import SEVERITY_WEIGHTS
 
@@ -74,7 +74,7 @@ def _lay_history(stage: Stage) -> None:
     stage.commit("Add the refund cases and the cart review's results", _CASES, _SCENARIO)
 
 
-def _set_up(stage: Stage) -> Sequence[Agent]:
+def _set_up(stage: Stage) -> Sequence[DemoAgent]:
     stage.minutes_ago = 2
     blocks = (
         {"type": "text", "text": "The handoff claims passing tests. I will run them before closing."},

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.harnesses.evals.keeping import plan_keeping, read_kept
+from harness_cockpit.cockpit.harnesses.evals.saved_runs import plan_keeping, read_kept
 from harness_cockpit.cockpit.workspace.files import Files, require_document
 from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
 from harness_cockpit.cockpit.workspace.workspace import Workspace

@@ -11,8 +11,8 @@ from harness_cockpit.cockpit.harnesses.evals import FAMILIES, RESULTS
 from harness_cockpit.cockpit.workspace.disk import Stamp
 from harness_cockpit.cockpit.workspace.files import Files, cause_of
 from harness_cockpit.cockpit.workspace.writes import staging_path
-from harness_cockpit.models.evals.measurement import Measurement, Trial, measure
-from harness_cockpit.models.evals.verdicts import Verdict, parse_judge_json, parse_replay
+from harness_cockpit.models.evals.measurement import Measurement, ScenarioRun, measure
+from harness_cockpit.models.evals.verdicts import JudgeVerdict, parse_judge_json, parse_replay
 from harness_cockpit.models.findings import Finding, error
 from harness_cockpit.models.wording import counted, digest, natural_order
 
@@ -76,10 +76,10 @@ class Scenario:
                 staging_path(self._cached).replace(self._cached)
         return measurement
 
-    def _trials(self, findings: list[Finding]) -> Iterator[Trial]:
+    def _trials(self, findings: list[Finding]) -> Iterator[ScenarioRun]:
         files = Files(self._root)
         # For each run: the judges' own files, and the file that repeats or sums them up.
-        runs: dict[tuple[str, str], tuple[list[Verdict], list[Verdict]]] = defaultdict(lambda: ([], []))
+        runs: dict[tuple[str, str], tuple[list[JudgeVerdict], list[JudgeVerdict]]] = defaultdict(lambda: ([], []))
         for path in self.stamps:
             *folders, name = Path(path).relative_to(self.folder).parts
             numbered = _JSON_FILE.fullmatch(name)
@@ -91,7 +91,7 @@ class Scenario:
             (summed if is_summary else own).extend(source.value.verdicts if source.value else ())
         for (contestant, run), accounts in runs.items():
             if verdicts := max(accounts, key=len):
-                yield Trial(contestant, run, tuple(verdicts))
+                yield ScenarioRun(contestant, run, tuple(verdicts))
 
 
 def measured_for_the_board(root: Path, folders: Iterable[str], cache: Path) -> dict[str, Measurement | str]:

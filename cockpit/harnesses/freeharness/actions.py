@@ -24,7 +24,7 @@ from harness_cockpit.models.freeharness.judging import (
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.ruling import ruling_text
 from harness_cockpit.models.freeharness.standing import State, standing_of
-from harness_cockpit.models.freeharness.verdict import Verdict
+from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
 from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.rounds import review_facts, ruling_fields
 from harness_cockpit.models.wording import listed, stamp
@@ -142,18 +142,18 @@ class Evaluate(_RunsVerify):
         if changed:
             raise Refused("changed-meanwhile", f"{listed(changed)} changed since you began; start again to judge it")
         notes = [f"appeared after the guard ran, and was not judged: {listed(appeared, 10)}"] if appeared else []
-        verdict = Verdict.ACCEPTED if request.value("verdict") == ACCEPT else Verdict.RETURNED
-        in_the_way = obstacles(detail, request.runs) if verdict is Verdict.ACCEPTED else []
+        verdict = EvaluationVerdict.ACCEPTED if request.value("verdict") == ACCEPT else EvaluationVerdict.RETURNED
+        in_the_way = obstacles(detail, request.runs) if verdict is EvaluationVerdict.ACCEPTED else []
         if in_the_way and not request.value("override"):
             raise Refused("needs-override", f"accepting needs an override that says why: {'; '.join(in_the_way)}")
         comments = request.comments()
-        severe = [c.label for c in comments if c.severity in ("P0", "P1") and verdict is Verdict.ACCEPTED]
+        severe = [c.label for c in comments if c.severity in ("P0", "P1") and verdict is EvaluationVerdict.ACCEPTED]
         notes = [*cautions(request.item), *notes]
         ran = {run.command for run in request.runs}
         text = evaluation_text(
             verdict=verdict,
             reason=request.value("reason"),
-            override=request.value("override") if verdict is Verdict.ACCEPTED else "",
+            override=request.value("override") if verdict is EvaluationVerdict.ACCEPTED else "",
             decided_by=stamp(request.who, request.now),
             base=detail.checked.base if detail.checked else "",
             guarded=detail.guarded,

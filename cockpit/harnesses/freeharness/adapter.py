@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
 from harness_cockpit.cockpit.harnesses.freeharness.reading import read_journals
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.subject import Subject
-from harness_cockpit.models.freeharness.authorship import Known
+from harness_cockpit.models.diff.change_set import ChangeSet
+from harness_cockpit.models.freeharness.authorship import KnownAuthors
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evidence import Evidence
 from harness_cockpit.models.freeharness.items import HARNESS, TASK, board_items, judged_task
@@ -28,25 +28,25 @@ class Freeharness(Adapter[Journals, Evidence]):
     def read(self, files: Files, previous: Journals | None) -> Journals:
         return read_journals(files)
 
-    def gather(self, journals: Journals, inquiry: Inquiry) -> Evidence:
+    def gather(self, journals: Journals, context: EvidenceContext) -> Evidence:
         from harness_cockpit.cockpit.harnesses.freeharness.checking import gather_evidence
 
-        return gather_evidence(journals, inquiry)
+        return gather_evidence(journals, context)
 
     def code_folders(self, evidence: Evidence) -> Iterable[str]:
         return evidence.folders
 
-    def items(self, journals: Journals, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
+    def items(self, journals: Journals, evidence: Evidence | None, context: ItemContext) -> Iterable[Item]:
         # To the hour, since finished items are kept while it stays the same.
-        recent_from = (moment.now // 3600 - 24 * moment.thresholds.recent_days) * 3600
-        log = {key.id: entries for key, entries in moment.log.items() if key[1:3] == (HARNESS, TASK)}
-        known = Known(
+        recent_from = (context.now // 3600 - 24 * context.thresholds.recent_days) * 3600
+        log = {key.id: entries for key, entries in context.log.items() if key[1:3] == (HARNESS, TASK)}
+        known = KnownAuthors(
             log if evidence else None,
             evidence.records if evidence else frozenset(),
-            moment.only_own_decisions,
+            context.only_own_decisions,
             recent_from,
         )
-        return board_items(journals, evidence, moment.ledger, moment.root, moment.now, known)
+        return board_items(journals, evidence, context.ledger, context.root, context.now, known)
 
     def judged(self, item: Item) -> Item:
         return judged_task(item)
@@ -56,10 +56,10 @@ class Freeharness(Adapter[Journals, Evidence]):
 
         return TASK_VIEWS if item.key.kind == TASK else CHANGE_VIEWS
 
-    def diff(self, item: Item) -> Subject:
-        from harness_cockpit.models.freeharness.subject import subject_of
+    def diff(self, item: Item) -> ChangeSet:
+        from harness_cockpit.models.freeharness.change_set import change_set_of
 
-        return subject_of(item.detail) if isinstance(item.detail, TaskDetail) else super().diff(item)
+        return change_set_of(item.detail) if isinstance(item.detail, TaskDetail) else super().diff(item)
 
     def trials(self, items: Sequence[Item], workspace: Workspace) -> "Iterable[Trial]":
         from harness_cockpit.cockpit.harnesses.freeharness.trials import trials_of

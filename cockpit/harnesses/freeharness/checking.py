@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
-from harness_cockpit.cockpit.core.adapter import Inquiry
+from harness_cockpit.cockpit.core.adapter import EvidenceContext
+from harness_cockpit.cockpit.harnesses.freeharness.checkouts import Checkout, CheckoutFinder
 from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
-from harness_cockpit.cockpit.harnesses.freeharness.placing import Checkout, Placing
 from harness_cockpit.cockpit.harnesses.freeharness.reading import brief_paths
 from harness_cockpit.cockpit.workspace.commits import remembered
 from harness_cockpit.cockpit.workspace.diffs import committed_sides
@@ -17,27 +17,27 @@ from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.ownership import Editors
 from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, warning
 from harness_cockpit.models.freeharness.attribution import attribute
+from harness_cockpit.models.freeharness.change_index import ChangeIndex, CheckoutTasks, CodeChanges
 from harness_cockpit.models.freeharness.conduct import title_of, workers
 from harness_cockpit.models.freeharness.evaluation import record_digest
-from harness_cockpit.models.freeharness.evidence import Checked, Evidence
-from harness_cockpit.models.freeharness.guard import Authors, Guarded, Sibling, guard_on_board
+from harness_cockpit.models.freeharness.evidence import CheckedTask, Evidence
+from harness_cockpit.models.freeharness.guard import Authors, GuardResult, Sibling, guard_on_board
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.freeharness.tally import CodeChanges, Crew, Tally
-from harness_cockpit.models.log import Outcome
+from harness_cockpit.models.log import ActionOutcome
 from harness_cockpit.models.scopes import may_hold
 from harness_cockpit.models.transcripts.records import EditKind
 
 _CLOCK_SLACK = 3600
 
 
-def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
-    memory, tasks = Memory(inquiry.workspace.store), journals.in_flight
+def gather_evidence(journals: Journals, context: EvidenceContext) -> Evidence:
+    memory, tasks = Memory(context.workspace.store), journals.in_flight
     sights, runs, digests = memory.first_sights(tasks), memory.last_runs(), memory.digests_since(tasks)
     try:
-        if inquiry.git is None:
-            raise GitError(inquiry.no_git)
-        checked, folders = _check_all(journals, inquiry, Checkout(inquiry.workspace.root, inquiry.git), sights)
+        if context.git is None:
+            raise GitError(context.no_git)
+        checked, folders = _check_all(journals, context, Checkout(context.workspace.root, context.git), sights)
     except GitError as problem:
         checked, folders = {task.id: _unchecked(task, str(problem)) for task in tasks}, frozenset()
     for task in tasks:
@@ -45,24 +45,24 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         findings = (*checked[task.id].findings, *growth)
         known = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
         checked[task.id] = checked[task.id].model_copy(update=known)
-    records = (entry.record for entry in inquiry.log if entry.record and entry.outcome is not Outcome.UNDONE)
+    records = (entry.record for entry in context.log if entry.record and entry.outcome is not ActionOutcome.UNDONE)
     return Evidence(checked, frozenset(map(record_digest, records)), folders)
 
 
 def _check_all(
-    journals: Journals, inquiry: Inquiry, home: Checkout, seen_before: Collection[str]
-) -> tuple[dict[str, Checked], frozenset[str]]:
-    dispatches = attribute(inquiry.ledger.dispatches, journals.changes) if inquiry.ledger else {}
+    journals: Journals, context: EvidenceContext, home: Checkout, seen_before: Collection[str]
+) -> tuple[dict[str, CheckedTask], frozenset[str]]:
+    dispatches = attribute(context.ledger.dispatches, journals.changes) if context.ledger else {}
     agents = {task.id: workers(dispatches.get(task.id, ())) for task in journals.in_flight}
-    placing, placed = Placing(home, inquiry.locator), {home: list[Task]()}
-    sessions = _working_sessions(inquiry)
+    placing, placed = CheckoutFinder(home, context.locator), {home: list[Task]()}
+    sessions = _working_sessions(context)
     home.look_up(task.brief.base for task in journals.in_flight)
     for task in journals.in_flight:
         agents[task.id] += _sessions_on(task, sessions) if not agents[task.id] else ()
         placed.setdefault(placing.checkout_of(task, agents[task.id]), []).append(task)
-    checked, folders = dict[str, Checked](), set[str]()
+    checked, folders = dict[str, CheckedTask](), set[str]()
     for checkout, tasks in placed.items():
-        checker = _Checker(checkout, tasks, journals, inquiry, agents, seen_before)
+        checker = _Checker(checkout, tasks, journals, context, agents, seen_before)
         checked |= {task.id: checker.check(task) for task in tasks}
         if checkout is home:
             folders |= checker.folders()
@@ -73,11 +73,11 @@ def _check_all(
     return checked, frozenset(folders)
 
 
-def _working_sessions(inquiry: Inquiry) -> list[tuple[Dispatch, str]]:
+def _working_sessions(context: EvidenceContext) -> list[tuple[Dispatch, str]]:
     """The main sessions that lead nobody, each with the files that it wrote, one to a line."""
     return [
         (each, "".join({f"{edit.path}\n" for edit in each.activity.edits}))
-        for each in (inquiry.ledger.sessions if inquiry.ledger else ())
+        for each in (context.ledger.sessions if context.ledger else ())
         if not each.activity.spawns and not any(".brief.md" in edit.path for edit in each.activity.edits)
     ]
 
@@ -88,9 +88,9 @@ def _sessions_on(task: Task, sessions: Sequence[tuple[Dispatch, str]]) -> list[D
     return [each for each, written in sessions if brief in each.prompt or report in written]
 
 
-def _unchecked(task: Task, problem: str) -> Checked:
+def _unchecked(task: Task, problem: str) -> CheckedTask:
     finding = warning(CANNOT_CHECK, f"the guard cannot run: {problem}", task.brief.path, task.brief.base_line)
-    return Checked(claim=task.claim, problem=problem, findings=(finding,) if task.handoff else ())
+    return CheckedTask(claim=task.claim, problem=problem, findings=(finding,) if task.handoff else ())
 
 
 def _unreadable_part(task: Task, *, seen: bool) -> str:
@@ -117,31 +117,31 @@ class _Checker:
         checkout: Checkout,
         tasks: Sequence[Task],
         journals: Journals,
-        inquiry: Inquiry,
+        context: EvidenceContext,
         agents: Mapping[str, Sequence[Dispatch]],
         seen_before: Collection[str],
     ) -> None:
         self._checkout, self._tasks, self._journals, self._agents = checkout, tasks, journals, agents
         self._git, self._tree, self._commit = checkout.git, checkout.tree, checkout.commit
-        self._journal_roots, self._inquiry = inquiry.journal_roots, inquiry
+        self._journal_roots, self._evidence_context = context.journal_roots, context
         self._unreadable = {t.id: _unreadable_part(t, seen=t.brief.path in seen_before) for t in tasks}
         # Any path may be theirs. A task names the first that is not itself, so two are enough.
         self._unreadable_tasks = [task for task in tasks if self._unreadable[task.id]][:2]
-        self._crew = Crew(tasks, journals.tasks)
-        self._tallies: dict[CodeChanges, Tally] = {}
+        self._checkout_tasks = CheckoutTasks(tasks, journals.tasks)
+        self._tallies: dict[CodeChanges, ChangeIndex] = {}
         self._edits: dict[str, list[tuple[Dispatch, FileEdit]]] = {}
         self._edited_by = defaultdict[str, set[str]](set)
         self._hidden_ignores = self._tree.hidden_ignore_files() if tasks else []
         self._at_work = {task.id for task in tasks if task.report_file.exists or agents.get(task.id)}
         self._dirt: Mapping[str, Mapping[str, str]] = {}
-        if checkout.root == inquiry.workspace.root:
+        if checkout.root == context.workspace.root:
             dirt = {c.path: c.digest for c in self._tree.changes_since(checkout.head) if not is_journal(c.path)}
             briefs = brief_paths(Files(checkout.root)) if dirt or journals.in_flight else []
-            self._dirt = Memory(inquiry.workspace.store).dirt_before_briefs(dirt, briefs, seen_before)
+            self._dirt = Memory(context.workspace.store).dirt_before_briefs(dirt, briefs, seen_before)
 
     @cached_property
     def _editors(self) -> Editors | None:
-        ledger, locator = self._inquiry.ledger, self._inquiry.locator
+        ledger, locator = self._evidence_context.ledger, self._evidence_context.locator
         return Editors((*ledger.sessions, *ledger.dispatches), locator) if ledger and ledger.found and locator else None
 
     def _note_edits(self, paths: Iterable[str], editors: Editors) -> None:
@@ -153,9 +153,9 @@ class _Checker:
                     if edit.kind is not EditKind.REVERTED:
                         self._edited_by[agent.id].add(path)
 
-    def _tally(self, base: str, changes: CodeChanges) -> Tally:
+    def _tally(self, base: str, changes: CodeChanges) -> ChangeIndex:
         if changes not in self._tallies:
-            self._tallies[changes] = Tally(changes, self._crew, partial(self._is_work_of, base))
+            self._tallies[changes] = ChangeIndex(changes, self._checkout_tasks, partial(self._is_work_of, base))
             if self._editors:
                 self._note_edits(changes.by_path, self._editors)
         return self._tallies[changes]
@@ -173,7 +173,7 @@ class _Checker:
                 others[path] = f"session {agent.id[:8]}" if agent.started_in == agent.id else title_of(agent)
         return Authors(unclaimed & edited, others, shared=len(self._at_work) > (task.id in self._at_work))
 
-    def _guard(self, task: Task, base: str, every_change: CodeChanges, claimed: set[str]) -> Guarded:
+    def _guard(self, task: Task, base: str, every_change: CodeChanges, claimed: set[str]) -> GuardResult:
         tally = self._tally(base, every_change)
         edited = {path for agent in self._agents.get(task.id, ()) for path in self._edited_by[agent.id]}
         changes = tally.concerning(task, claimed | edited)
@@ -183,16 +183,16 @@ class _Checker:
         guarded = guard_on_board(claimed, changes, task.brief.scope, siblings, dirt, self._journal_roots, authors)
         return guarded.model_copy(update={"peer_files": tally.peer_files, "home": task.change})
 
-    def check(self, task: Task) -> Checked:
+    def check(self, task: Task) -> CheckedTask:
         brief = task.brief
         base, is_ancestor = self._commit(brief.base)
         if brief.base is None:
-            return Checked(claim=task.claim, problem="the brief has no usable Base")
+            return CheckedTask(claim=task.claim, problem="the brief has no usable Base")
         if base is None and self._git.is_shallow():
             return _unchecked(task, f"this shallow clone lacks Base {brief.base}; `git fetch --unshallow` may bring it")
         if base is None:
             problem = f"Base {brief.base} is not a commit in this repository"
-            return Checked(
+            return CheckedTask(
                 claim=task.claim,
                 problem=problem,
                 findings=(error("base-unknown", problem, brief.path, brief.base_line),),
@@ -215,10 +215,10 @@ class _Checker:
         if not is_ancestor and not self._git.is_shallow():
             findings.append(warning("base-not-ancestor", "Base is no ancestor of HEAD", brief.path, brief.base_line))
         checkout = str(self._checkout.root)
-        return Checked(claim=task.claim, base=base, checkout=checkout, guarded=guarded, findings=tuple(findings))
+        return CheckedTask(claim=task.claim, base=base, checkout=checkout, guarded=guarded, findings=tuple(findings))
 
     def _siblings(self, task: Task, base: str, claimed: set[str], unclaimed: set[str]) -> Iterator[Sibling]:
-        for other in self._crew.around(claimed | unclaimed, self._unreadable_tasks):
+        for other in self._checkout_tasks.around(claimed | unclaimed, self._unreadable_tasks):
             its_work = unclaimed.intersection(other.handoff.files_changed) if other.handoff else set()
             if other is not task and (other.in_flight or its_work):
                 unlanded = self._not_yet_in(base, other, its_work)
@@ -251,7 +251,7 @@ class _Checker:
         return remembered(_is_in, self._git, base, path)
 
     def _may_be_written_in(self, folder: str) -> bool:
-        near = self._crew.scopes.near(["" if folder == "." else f"{folder}/"])
+        near = self._checkout_tasks.scopes.near(["" if folder == "." else f"{folder}/"])
         return any(may_hold(pattern, folder) for place in near for pattern in self._tasks[place].brief.scope)
 
     def folders(self) -> frozenset[str]:

@@ -9,7 +9,7 @@ from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
 from harness_cockpit.models.document import Source
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, REPORT_SUFFIX, SDD, Brief, read_brief
-from harness_cockpit.models.freeharness.journals import ARCHIVE, CHANGES, Change, Journals, Task, boxes_for
+from harness_cockpit.models.freeharness.journals import ARCHIVE, CHANGES, Journals, SpecChange, Task, boxes_for
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.tasklist import TaskList
 from harness_cockpit.models.wording import natural_order
@@ -31,10 +31,10 @@ def read_journals(files: Files) -> Journals:
 
     schemas = read_schemas(files)
 
-    def change(name: str, parent: str) -> Change:
+    def change(name: str, parent: str) -> SpecChange:
         folder = f"{parent}/{name}"
         about = (name, folder, briefs_at.get(folder), name in homes, schemas)
-        read: Callable[[Change | None], Change] = partial(_change, files, *about)
+        read: Callable[[SpecChange | None], SpecChange] = partial(_change, files, *about)
         return files.part(about, read)
 
     open_names = sorted({*active, *(name for name in briefed if name not in homes)}, key=natural_order)
@@ -43,8 +43,8 @@ def read_journals(files: Files) -> Journals:
 
 
 def _change(
-    files: Files, name: str, folder: str, briefed: str | None, planned: bool, schemas: Schemas, last: Change | None
-) -> Change:
+    files: Files, name: str, folder: str, briefed: str | None, planned: bool, schemas: Schemas, last: SpecChange | None
+) -> SpecChange:
     """What has not changed is kept, with all that was worked out from it."""
     task_list, archived = task_list_of(files, folder, schemas), folder.startswith(f"{ARCHIVE}/")
     earlier, boxes = (
@@ -56,7 +56,7 @@ def _change(
         briefed = None
     found = _tasks(files, briefed, task_list, archived, earlier) if briefed else ()
     tasks = tuple(earlier[task.stem] if earlier.get(task.stem) == task else task for task in found)
-    change = Change(name, folder if planned else f"{SDD}/{name}", task_list, tasks, archived, planned)
+    change = SpecChange(name, folder if planned else f"{SDD}/{name}", task_list, tasks, archived, planned)
     return last if last and last == change else change
 
 

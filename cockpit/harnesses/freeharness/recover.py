@@ -128,7 +128,7 @@ def recover_command(transcript: str, report: str, force: bool, dry_run: bool) ->
     """Rebuild a handoff from a transcript."""
     # These import every adapter, this one included.
     from harness_cockpit.cockpit.commands.actions import deliver
-    from harness_cockpit.cockpit.commands.opening import open_desk
+    from harness_cockpit.cockpit.opening import open_backend
 
     recovered = recover(_lines(transcript), transcript)
     if os.path.realpath(report) == os.path.realpath(transcript):
@@ -138,20 +138,20 @@ def recover_command(transcript: str, report: str, force: bool, dry_run: bool) ->
     here, unfollowed = find_root(Path.cwd(), ()), Path(os.path.normpath(Path.cwd() / report))
     if os.path.lexists(here / ".git") and unfollowed.is_relative_to(here) and not typed.is_relative_to(here):
         raise Refused("outside-repository", f"{report} leads outside the repository, to {typed}")
-    desk = open_desk([next(folder for folder in (*typed.parents, typed) if folder.is_dir())])
-    root = desk.readers[0].workspace.root
+    backend = open_backend([next(folder for folder in (*typed.parents, typed) if folder.is_dir())])
+    root = backend.readers[0].workspace.root
     inside = typed.is_relative_to(root)  # it is not if its folder merely holds repositories
     path, also_writable = str(typed.relative_to(root) if inside else typed), None
-    key = _task_key(path, desk.read_board(transcripts=False).items)
+    key = _task_key(path, backend.read_board(transcripts=False).items)
     if key is None and not (inside and os.path.lexists(root / ".git")):
         # It is in no repository, so it is logged where `cockpit undo` will look.
-        desk, path, also_writable = open_desk(), str(typed), str(typed.parent)
-    workspace = desk.readers[0].workspace
+        backend, path, also_writable = open_backend(), str(typed), str(typed.parent)
+    workspace = backend.readers[0].workspace
     plan = recovery_plan(recovered, report, workspace.read(path), force=force)
     # Messages name the report as it was typed; the log needs a path that holds from any folder.
     edit = plan.edits[0].model_copy(update={"path": path})
     plan = plan.model_copy(update={"edits": (edit,), "also_writable": also_writable})
     writes.destination(workspace.root, plan, edit)
     key = key or Key(str(workspace.root), HARNESS, _REPORT, path)
-    deliver(desk, key, Recover.name, plan, dry_run=dry_run, as_json=False)
+    deliver(backend, key, Recover.name, plan, dry_run=dry_run, as_json=False)
     return 1 if recovered.block.faults else 0

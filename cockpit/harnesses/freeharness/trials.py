@@ -10,7 +10,7 @@ from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.trials import fix_rounds, survived
-from harness_cockpit.models.log import Outcome
+from harness_cockpit.models.log import ActionOutcome
 from harness_cockpit.models.track_record import Trial
 
 _UNKNOWN = "unknown"
@@ -20,7 +20,7 @@ def _first_claims(store: Store) -> dict[Key, bool]:
     """The log keeps the file as it was judged, so a handoff that was rewritten since changes nothing."""
     found: dict[Key, bool] = {}
     for entry in store.log():
-        if entry.action == Evaluate.name and entry.outcome is Outcome.DONE and entry.key not in found:
+        if entry.action == Evaluate.name and entry.outcome is ActionOutcome.DONE and entry.key not in found:
             [edit] = store.plan_of(entry).edits
             stood = survived(read_report(Document.decode(edit.path, edit.after or b"")), entry.record or "")
             if stood is not None:

@@ -10,7 +10,7 @@ from harness_cockpit.models.document import Document
 from harness_cockpit.models.edits import Plan
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.log import LogEntry, Outcome
+from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.oat.anchors import Repair, repairs, started_after
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.drift import MISREAD
@@ -26,7 +26,7 @@ from harness_cockpit.models.oat.grammar import phase_of
 from harness_cockpit.models.oat.journal import parse_journal
 from harness_cockpit.models.oat.markers import Sha, digits_of
 from harness_cockpit.models.oat.plan import parse_plan
-from harness_cockpit.models.oat.progress import Phase, Standing, phases_of
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus, phases_of
 from harness_cockpit.models.oat.saving import saving_advice
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
 from harness_cockpit.models.overwritten import Lost
@@ -57,7 +57,7 @@ def _pointed_at(request: Request) -> Phase | None:
 
 def _has_its_turn(phase: Phase) -> bool:
     """It has started, or is a revision that is already waiting."""
-    return bool(phase.base) or phase.standing in (Standing.ACCEPTED, Standing.ACTIVE) or phase.is_revision
+    return bool(phase.base) or phase.standing in (ProgressStatus.ACCEPTED, ProgressStatus.ACTIVE) or phase.is_revision
 
 
 class _PhaseAction(ProjectAction):
@@ -84,10 +84,10 @@ class AcceptPhase(_PhaseAction):
 
     @classmethod
     def phases_in(cls, log: Sequence[LogEntry]) -> set[str]:
-        return {e.summary.rpartition(" ")[2] for e in log if e.action == cls.name and e.outcome is Outcome.DONE}
+        return {e.summary.rpartition(" ")[2] for e in log if e.action == cls.name and e.outcome is ActionOutcome.DONE}
 
     def is_due(self, item: Item) -> bool:
-        return any(phase.standing is Standing.ACTIVE for phase in project_of(item).phases)
+        return any(phase.standing is ProgressStatus.ACTIVE for phase in project_of(item).phases)
 
     def misses(self, lost: Lost, item: Item) -> bool:
         """An older copy may give the phase any status, and a newer one another word for completed."""
@@ -96,7 +96,7 @@ class AcceptPhase(_PhaseAction):
 
     def facts(self, request: Request) -> Sequence[Fact]:
         detail, pointed_at = ProjectDetail.of(request.item), _pointed_at(request)
-        phases = [p for p in detail.project.phases if p.standing is Standing.ACTIVE or p == pointed_at]
+        phases = [p for p in detail.project.phases if p.standing is ProgressStatus.ACTIVE or p == pointed_at]
         lacks = ((phase, detail.obstacles(phase)) for phase in phases)
         return [
             Fact(
@@ -110,7 +110,7 @@ class AcceptPhase(_PhaseAction):
     def plan(self, request: Request) -> Plan:
         journal, item = _files(request)[1], request.reread()
         phase, earlier = _phase(item, request.value("phase"))
-        if phase.standing.settled or phase.standing is Standing.PROVISIONAL:
+        if phase.standing.settled or phase.standing is ProgressStatus.PROVISIONAL:
             raise Refused("not-acceptable", f"{phase.id} is {phase.standing}")
         obstacles, override = ProjectDetail.of(item).obstacles(phase), request.value("override")
         if obstacles and not override:

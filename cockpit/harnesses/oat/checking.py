@@ -1,24 +1,26 @@
 """Holds the projects against git."""
 
-from harness_cockpit.cockpit.core.adapter import Inquiry
+from harness_cockpit.cockpit.core.adapter import EvidenceContext
 from harness_cockpit.cockpit.harnesses.oat.history import history_findings, is_committed
 from harness_cockpit.cockpit.harnesses.oat.reading import Journals
 from harness_cockpit.cockpit.workspace.commits import resolve_commits
 from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.models.log import Outcome
+from harness_cockpit.models.log import ActionOutcome
 from harness_cockpit.models.oat.evidence import Evidence
 from harness_cockpit.models.oat.items import HARNESS
 from harness_cockpit.models.oat.reviews import heads_to_compare
 from harness_cockpit.models.oat.scopes import Scope
 
 
-def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
-    unfinished = (entry.key for entry in inquiry.log if entry.outcome in (Outcome.STARTED, Outcome.INTERRUPTED))
+def gather_evidence(journals: Journals, context: EvidenceContext) -> Evidence:
+    unfinished = (
+        entry.key for entry in context.log if entry.outcome in (ActionOutcome.STARTED, ActionOutcome.INTERRUPTED)
+    )
     promoting = frozenset(key.id for key in unfinished if key.harness == HARNESS)
     projects = [project for project in journals.projects if project.home.scope is not Scope.ARCHIVED]
-    shas, git = {sha for project in projects for sha in project.named_commits}, inquiry.git
+    shas, git = {sha for project in projects for sha in project.named_commits}, context.git
     if git is None or not projects:
-        return Evidence(no_git=None if git else inquiry.no_git, promoting=promoting)
+        return Evidence(no_git=None if git else context.no_git, promoting=promoting)
     try:
         if (head := git.commit_id("HEAD")) is None:
             return Evidence(no_git="no commits yet", promoting=promoting)
@@ -26,7 +28,7 @@ def gather_evidence(journals: Journals, inquiry: Inquiry) -> Evidence:
         shallow = bool(commits) and git.is_shallow()
         pairs = {pair for project in projects if not project.finished for pair in heads_to_compare(project.reviews)}
         diverged = {(a, b) for a, b in pairs if commits[a] and commits[b] and not git.is_ancestor(a, b)}
-        root = inquiry.workspace.root
+        root = context.workspace.root
         briefs = [each for each in projects if each.mode.counts_phases and not each.finished]
         committed = {brief.home.folder: is_committed(brief, git, root) for brief in briefs}
         # In a shallow clone, a commit seems to descend from nothing.

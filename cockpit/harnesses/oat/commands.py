@@ -3,11 +3,11 @@
 import click
 
 from harness_cockpit.cockpit.commands.actions import refusals_as_json
-from harness_cockpit.cockpit.commands.opening import open_desk
 from harness_cockpit.cockpit.commands.output import json_option, print_json, say
 from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
 from harness_cockpit.cockpit.harnesses.oat.ranges import review_range
 from harness_cockpit.cockpit.harnesses.oat.reading import project_now
+from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.findings import Finding, Severity, errors
 from harness_cockpit.models.oat.project import Project
@@ -17,11 +17,11 @@ from harness_cockpit.models.wording import counted
 
 def _named(argument: str) -> tuple[Project, Workspace]:
     naming = ProjectAction()
-    desk = open_desk([naming.start_folder(argument)])
-    reader = desk.readers[0]
+    backend = open_backend([naming.start_folder(argument)])
+    reader = backend.readers[0]
     reader.read_journals()
     home = project_of(
-        naming.resolve(argument, list(filter(naming.concerns, reader.items(desk.clock()))), reader.workspace)
+        naming.resolve(argument, list(filter(naming.concerns, reader.items(backend.clock()))), reader.workspace)
     ).home
     reader.workspace.require(home.path(PLAN))
     return project_now(reader.workspace.root, home), reader.workspace

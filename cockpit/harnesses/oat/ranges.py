@@ -4,12 +4,12 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.harnesses.oat import HOME
-from harness_cockpit.cockpit.workspace.commits import log_of, range_subject, resolve_commits
+from harness_cockpit.cockpit.workspace.commits import log_of, range_change_set, resolve_commits
 from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.worktrees import TRUNKS
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import Change
-from harness_cockpit.models.diff.subject import MarkedFile, Subject
+from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.oat.anchors import contradictions, phases_in_scope
 from harness_cockpit.models.oat.project import Project
@@ -71,7 +71,7 @@ def _tasks_by_path(git: Git, found: ReviewRange) -> dict[str, list[str]]:
     return tasks
 
 
-def scope_subject(project: Project, scope: str, git: Git) -> Subject:
+def scope_change_set(project: Project, scope: str, git: Git) -> ChangeSet:
     """Each file is marked with the tasks whose commits touched it. OAT's files and the project's own are folded."""
     found = review_range(project, scope, git)
     tasks = _tasks_by_path(git, found)
@@ -81,5 +81,5 @@ def scope_subject(project: Project, scope: str, git: Git) -> Subject:
         words, tone = "journal" if aside else listed(own, 2) or "no task", Tone.BUSY if own else Tone.WAITING
         return MarkedFile(path=change.path, change=change, mark=words, tone=tone, aside=aside)
 
-    subject = range_subject(git, found.base, found.head, mark=mark, label=lambda _, text: task_of_commit(text) or "")
+    subject = range_change_set(git, found.base, found.head, mark=mark, label=lambda _, text: task_of_commit(text) or "")
     return subject.model_copy(update={"caution": found.note})

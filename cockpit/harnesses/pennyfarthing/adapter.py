@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.board import Item
 
@@ -19,15 +19,15 @@ class PennyfarthingAdapter(Adapter["Journals", None]):
 
         return read_journals(files, previous)
 
-    def gather(self, journals: "Journals", inquiry: Inquiry) -> None:
+    def gather(self, journals: "Journals", context: EvidenceContext) -> None:
         """A session names no commits, so there is nothing to ask git."""
 
-    def items(self, journals: "Journals", evidence: None, moment: Moment) -> Iterator[Item]:
+    def items(self, journals: "Journals", evidence: None, context: ItemContext) -> Iterator[Item]:
         from harness_cockpit.models.pennyfarthing.agent_items import agent_items
         from harness_cockpit.models.pennyfarthing.items import story_items
 
-        yield from agent_items(journals, moment.root)
-        yield from story_items(journals, moment.root, moment.ledger, moment.now)
+        yield from agent_items(journals, context.root)
+        yield from story_items(journals, context.root, context.ledger, context.now)
 
     def views(self, item: Item) -> "Sequence[View]":
         from harness_cockpit.widgets.pennyfarthing import views_of

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.demo.session import Session, Transcript
-from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
+from harness_cockpit.cockpit.demo.session import DemoSession, DemoTranscript
+from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
 
 _GIFT_CARDS, _RECEIPTS = ".session/31-2-session.md", ".session/31-3-session.md"
 _ARCHIVED = "sprint/archive/31-1-session.md"
@@ -91,12 +91,12 @@ def _lay_history(stage: Stage) -> None:
     stage.commit("Add Pennyfarthing's agents, and archive 31-1", ".pennyfarthing", _ARCHIVED)
 
 
-def _save(stage: Stage, chat: Transcript, path: str, text: str) -> None:
+def _save(stage: Stage, chat: DemoTranscript, path: str, text: str) -> None:
     stage.write(path, text)
     chat.uses("Write", {"file_path": str(stage.root / path)})
 
 
-def _hand_off(chat: Transcript, words: str, agent: str) -> None:
+def _hand_off(chat: DemoTranscript, words: str, agent: str) -> None:
     chat.uses("Bash", {"command": "pf handoff"}, f"HANDOFF_RESULT:\n  status: success\n  next_agent: {agent}")
     chat.says(f"{words}\n\n<!-- CYCLIST:HANDOFF:/{agent} -->\n\nRun `/{agent}` to continue")
 
@@ -105,7 +105,7 @@ def _gift_cards(stage: Stage, spent: Sequence[tuple[str, int]], phase: str) -> s
     return _session(stage, "31-2", "Pay with a gift card", spent, phase) + _REJECTION
 
 
-def _rework(stage: Stage, chat: Transcript, spent: Sequence[tuple[str, int]]) -> Agent:
+def _rework(stage: Stage, chat: DemoTranscript, spent: Sequence[tuple[str, int]]) -> DemoAgent:
     yield 120
     chat.hears("/dev 31-2")
     chat.uses("Read", {"file_path": str(stage.root / _GIFT_CARDS)})
@@ -120,13 +120,13 @@ def _rework(stage: Stage, chat: Transcript, spent: Sequence[tuple[str, int]]) ->
     _hand_off(chat, "Approved.", "sm")
 
 
-def _tester(chat: Transcript) -> Agent:
+def _tester(chat: DemoTranscript) -> DemoAgent:
     yield 150
     chat.says("Should a receipt show the whole card number?\n\n<!-- CYCLIST:CHOICES:last four digits,none of it -->")
 
 
-def _set_up(stage: Stage) -> Sequence[Agent]:
-    reviewer, tester = Session(stage).lead, Session(stage).lead
+def _set_up(stage: Stage) -> Sequence[DemoAgent]:
+    reviewer, tester = DemoSession(stage).lead, DemoSession(stage).lead
     stage.minutes_ago = 9
     reviewer.hears("/reviewer 31-2")
     tester.hears("/tea 31-3")

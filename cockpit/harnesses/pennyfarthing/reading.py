@@ -10,7 +10,7 @@ from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.pennyfarthing.agent_files import AgentFile, parse_agent
 from harness_cockpit.models.pennyfarthing.conversations import Conversations
 from harness_cockpit.models.pennyfarthing.history import name_in
-from harness_cockpit.models.pennyfarthing.journals import Journals, SessionFiles, Shelf
+from harness_cockpit.models.pennyfarthing.journals import Journals, SessionFiles, Stories
 from harness_cockpit.models.pennyfarthing.story import SessionFile, story_id
 from harness_cockpit.models.pennyfarthing.workflows import Workflows, whole_number
 from harness_cockpit.models.wording import uncoloured
@@ -87,8 +87,8 @@ def read_journals(files: Files, previous: Journals | None) -> Journals:
     # An archive holds thousands, and is looked at again only when one of its folders stirs.
     archive: SessionFiles = files.part(ARCHIVES, lambda _last: _sessions(files, ARCHIVES, archived=True))
     return Journals(
-        live=_kept(Shelf(live, workflows, archived=False), previous.live if previous else None),
-        archive=_kept(Shelf(archive, workflows, archived=True), previous.archive if previous else None),
+        live=_kept(Stories(live, workflows, archived=False), previous.live if previous else None),
+        archive=_kept(Stories(archive, workflows, archived=True), previous.archive if previous else None),
         agents=_agent_files(files),
         registered=tuple((session, agent) for session, agent in registered if agent),
         prefix=_prefix(files, version),

@@ -15,12 +15,12 @@ from harness_cockpit.models.wording import counted, listed
 
 def plan_rendering(root: Path) -> Plan:
     """With no edits when every file is current."""
-    from harness_cockpit.cockpit.harnesses.policy.project import Project
+    from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
     from harness_cockpit.cockpit.harnesses.policy.reading import read_rendering
     from harness_cockpit.models.policy.agents import AGENTS
     from harness_cockpit.models.policy.rendering import EDITED, FOREIGN, UNMARKED
 
-    rendering = read_rendering(Files(root), Project.at(root).registry)
+    rendering = read_rendering(Files(root), PolicyProject.at(root).registry)
     files, wanted, found = rendering.files, rendering.wanted, rendering.found
     if broken := errors(files.problems):
         raise BadInput(str(broken[0]))

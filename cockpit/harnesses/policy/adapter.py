@@ -4,55 +4,55 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.subject import Subject
+from harness_cockpit.models.diff.change_set import ChangeSet
 from harness_cockpit.models.findings import errors
 
 if TYPE_CHECKING:
     import click
 
     from harness_cockpit.cockpit.demo.stage import Scene
-    from harness_cockpit.models.policy.items import Journals, Work
+    from harness_cockpit.models.policy.items import Journals, WorkingState
     from harness_cockpit.widgets.sheet import View
 
 
-class PolicyAdapter(Adapter["Journals", "Work"]):
+class PolicyAdapter(Adapter["Journals", "WorkingState"]):
     def read(self, files: Files, previous: "Journals | None") -> "Journals":
         from harness_cockpit.cockpit.harnesses.policy.reading import read_journals
 
         return read_journals(files)
 
-    def gather(self, journals: "Journals", inquiry: Inquiry) -> "Work":
+    def gather(self, journals: "Journals", context: EvidenceContext) -> "WorkingState":
         from harness_cockpit.cockpit.harnesses.policy.revisions import gather_work
 
-        return gather_work(journals, inquiry.git, inquiry.no_git)
+        return gather_work(journals, context.git, context.no_git)
 
-    def code_folders(self, evidence: "Work") -> Iterable[str]:
+    def code_folders(self, evidence: "WorkingState") -> Iterable[str]:
         return evidence.folders
 
-    def items(self, journals: "Journals", evidence: "Work | None", moment: Moment) -> Iterable[Item]:
+    def items(self, journals: "Journals", evidence: "WorkingState | None", context: ItemContext) -> Iterable[Item]:
         from harness_cockpit.models.policy.items import policy_items
 
-        return policy_items(journals, evidence, moment.root, moment.ledger, moment.now)
+        return policy_items(journals, evidence, context.root, context.ledger, context.now)
 
     def views(self, item: Item) -> "Sequence[View]":
         from harness_cockpit.widgets.policy import views_of
 
         return views_of(item)
 
-    def diff(self, item: Item) -> Subject:
+    def diff(self, item: Item) -> ChangeSet:
         from harness_cockpit.models.policy.items import uncommitted
 
         return uncommitted(item)
 
-    def annotated(self, journals: "Journals", subject: Subject, text_of: Callable[[str], str | None]) -> Subject:
+    def annotated(self, journals: "Journals", change_set: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
         from harness_cockpit.models.policy.review import annotated, unannotated
 
         if broken := errors(journals.registry.findings):
-            return unannotated(subject, broken[0])
-        return annotated(journals.registry, subject, text_of)
+            return unannotated(change_set, broken[0])
+        return annotated(journals.registry, change_set, text_of)
 
     def checks_for(self, journals: "Journals", paths: Sequence[str]) -> Sequence[str]:
         from harness_cockpit.models.policy.review import focused_tests

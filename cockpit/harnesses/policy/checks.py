@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from harness_cockpit.cockpit.harnesses.policy import REGISTRY
-from harness_cockpit.cockpit.harnesses.policy.project import Project
+from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
 from harness_cockpit.cockpit.harnesses.policy.reading import agent_paths, read_journals, read_rendering
 from harness_cockpit.cockpit.harnesses.policy.revisions import gather_work
 from harness_cockpit.cockpit.workspace.files import Files, read_document
@@ -22,12 +22,12 @@ from harness_cockpit.models.policy.sources import language_of
 from harness_cockpit.models.wording import counted, listed
 
 
-class Checked(NamedTuple):
+class CheckReport(NamedTuple):
     what: str
     findings: Sequence[Finding]
 
 
-def sources_under(project: Project, path: str) -> list[str]:
+def sources_under(project: PolicyProject, path: str) -> list[str]:
     """A file, or those of a folder that git does not ignore."""
     if not (project.root / path).is_dir():
         return [path]
@@ -41,7 +41,7 @@ def sources_under(project: Project, path: str) -> list[str]:
         )
 
 
-def check_imports(project: Project, paths: Sequence[str]) -> Checked:
+def check_imports(project: PolicyProject, paths: Sequence[str]) -> CheckReport:
     findings: list[Finding] = []
     read = 0
     for path in filter(language_of, dict.fromkeys(paths)):
@@ -54,15 +54,15 @@ def check_imports(project: Project, paths: Sequence[str]) -> Checked:
     # An import is told to be a sibling's by its package, so a pass says nothing of these.
     unnamed = [module.id for module in project.registry.modules if not module.packages]
     unseen = f" (imports from {listed(unnamed)} are not seen: no packages are registered)" if unnamed else ""
-    return Checked(f"the imports of {counted(read, 'source file')}{unseen}", findings)
+    return CheckReport(f"the imports of {counted(read, 'source file')}{unseen}", findings)
 
 
-def check_rendering(project: Project) -> Checked:
+def check_rendering(project: PolicyProject) -> CheckReport:
     files = read_rendering(Files(project.root), project.registry).files
-    return Checked(counted(len(files.generated), "generated agent file"), files.findings)
+    return CheckReport(counted(len(files.generated), "generated agent file"), files.findings)
 
 
-def _check_modules(project: Project) -> Checked:
+def _check_modules(project: PolicyProject) -> CheckReport:
     registry, findings = project.registry, list(project.registry.findings)
     for module in registry.modules:
         at = (REGISTRY, module.line)
@@ -73,15 +73,15 @@ def _check_modules(project: Project) -> Checked:
         for path in filter(None, (module.path, module.guidance)):
             if not (project.root / path).exists():
                 findings.append(warning("missing-path", f"{path}, of {module.id}, is not there", *at))
-    return Checked(counted(len(registry.modules), "module"), findings)
+    return CheckReport(counted(len(registry.modules), "module"), findings)
 
 
-def _check_mutations(project: Project) -> Checked:
+def _check_mutations(project: PolicyProject) -> CheckReport:
     tried = sum(bool(module.is_production and module.mutation_import) for module in project.registry.modules)
-    return Checked(counted(tried, "mutation"), list(mutation_findings(project.registry, REGISTRY)))
+    return CheckReport(counted(tried, "mutation"), list(mutation_findings(project.registry, REGISTRY)))
 
 
-def _check_gradle(project: Project) -> Checked:
+def _check_gradle(project: PolicyProject) -> CheckReport:
     registry, root = project.registry, project.root
     modules = [module for module in registry.modules if module.gradle_path]
     folders = {folder for module in modules for folder in PurePosixPath(module.path).parents}
@@ -96,16 +96,16 @@ def _check_gradle(project: Project) -> Checked:
         for name in ("build.gradle", "build.gradle.kts"):
             if build := read_document(root, f"{module.path}/{name}"):
                 findings += dependency_findings(registry, module, build.path, build.text)
-    return Checked(settings.path if settings else "", findings)
+    return CheckReport(settings.path if settings else "", findings)
 
 
-def _check_prompts(project: Project) -> Checked:
+def _check_prompts(project: PolicyProject) -> CheckReport:
     paths = [*agent_paths(Files(project.root)), PLATFORMS_FILE]
     documents = filter(None, (read_document(project.root, path) for path in paths))
-    return Checked("", [finding for each in documents for finding in prompt_findings(project.registry, each)])
+    return CheckReport("", [finding for each in documents for finding in prompt_findings(project.registry, each)])
 
 
-def _check_evidence(project: Project) -> Checked:
+def _check_evidence(project: PolicyProject) -> CheckReport:
     journals = read_journals(Files(project.root))
     try:
         work = gather_work(journals, Git(project.root), "")
@@ -113,10 +113,10 @@ def _check_evidence(project: Project) -> Checked:
         work = gather_work(journals, None, str(problem))
     rows = [item for item in policy_items(journals, work, str(project.root), None, 0) if item.key.kind == "evidence"]
     findings = [finding for item in rows if not item.finished for finding in item.findings]
-    return Checked(counted(len(rows), "evidence record"), findings)
+    return CheckReport(counted(len(rows), "evidence record"), findings)
 
 
-def check_all(project: Project) -> list[Checked]:
+def check_all(project: PolicyProject) -> list[CheckReport]:
     return [
         _check_modules(project),
         _check_mutations(project),

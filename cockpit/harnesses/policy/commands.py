@@ -14,17 +14,17 @@ from harness_cockpit.models.findings import Finding, Severity
 from harness_cockpit.models.wording import counted
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.harnesses.policy.project import Project
+    from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
     from harness_cockpit.models.board import Key
     from harness_cockpit.models.edits import Plan
 
 _LABELS = {Severity.ERROR: "FAIL", Severity.WARNING: "warning", Severity.INFO: "note"}
 
 
-def _project() -> "Project":
-    from harness_cockpit.cockpit.harnesses.policy.project import Project
+def _project() -> "PolicyProject":
+    from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
 
-    return Project.here()
+    return PolicyProject.here()
 
 
 def _report(findings: Sequence[Finding], passed: str, *, as_json: bool, failed: bool = False) -> int:
@@ -41,9 +41,9 @@ def _report(findings: Sequence[Finding], passed: str, *, as_json: bool, failed: 
 
 def _deliver(key: "Key", name: str, plan: "Plan", *, dry_run: bool, as_json: bool) -> int:
     from harness_cockpit.cockpit.commands.actions import deliver
-    from harness_cockpit.cockpit.commands.opening import open_desk
+    from harness_cockpit.cockpit.opening import open_backend
 
-    deliver(open_desk([Path(key.root)]), key, name, plan, dry_run=dry_run, as_json=as_json)
+    deliver(open_backend([Path(key.root)]), key, name, plan, dry_run=dry_run, as_json=as_json)
     return 0
 
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
+from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.policy import REGISTRY
 from harness_cockpit.cockpit.harnesses.policy.actions import plan_rendering
-from harness_cockpit.cockpit.harnesses.policy.project import Project
+from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
 from harness_cockpit.cockpit.harnesses.policy.reading import read_record
 from harness_cockpit.cockpit.harnesses.policy.revisions import current_revision
 from harness_cockpit.cockpit.workspace.files import Files
@@ -67,7 +67,7 @@ def lay_history(stage: Stage) -> None:
         stage.write(edit.path, (edit.after or b"").decode())
     stage.write(_CODE, 'CENTS_PER_EURO = {"EUR": 100, "CHF": 94}\n')
     # The reviewers judge the uncommitted work, and then a person commits it.
-    registry, revision = Project.at(stage.root).registry, current_revision(stage.root)
+    registry, revision = PolicyProject.at(stage.root).registry, current_revision(stage.root)
     for agent, fields in _VERDICTS.items():
         verdict = {"agent": agent, "verdict": "ready", "task_id": _TASK, "revision": revision.id, **fields}
         source = Document.of(json.dumps(verdict))
@@ -80,7 +80,7 @@ def lay_history(stage: Stage) -> None:
     stage.commit("Tell the implementer about cents", AGENTS)
 
 
-def set_up(_stage: Stage) -> Sequence[Agent]:
+def set_up(_stage: Stage) -> Sequence[DemoAgent]:
     """The other scenes' agents keep changing the code, so no verdict could stay current for long."""
     return ()
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness_cockpit.cockpit.harnesses.policy import HARNESS, REGISTRY
-from harness_cockpit.cockpit.harnesses.policy.project import Project, policy_root
+from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject, policy_root
 from harness_cockpit.cockpit.workspace.disk import open_regular
 from harness_cockpit.cockpit.workspace.files import read_document
 from harness_cockpit.models.document import Document
@@ -16,12 +16,12 @@ from harness_cockpit.models.policy.data import strict_json
 from harness_cockpit.models.policy.gate import violations
 from harness_cockpit.models.policy.gradle import command_faults
 from harness_cockpit.models.policy.hooks import antigravity, claude
-from harness_cockpit.models.policy.hooks.calls import Answer, Call, Report, Write
+from harness_cockpit.models.policy.hooks.calls import Answer, HookCall, HookReport, Write
 from harness_cockpit.models.policy.registry import within
 from harness_cockpit.models.policy.registry_file import read_registry
 from harness_cockpit.models.policy.shell_rules import human_only
 from harness_cockpit.models.policy.sources import language_of
-from harness_cockpit.models.yaml_data import BadYaml
+from harness_cockpit.models.yaml_data import BadData
 
 _PLATFORMS = {"claude": claude, "codex": claude, "antigravity": antigravity}
 _MOST_OBJECTIONS = 20
@@ -35,7 +35,7 @@ def answer_hook(platform: str, given: bytes, *, dry_run: bool = False) -> Answer
         call = _PLATFORMS[platform].read_call(strict_json(given.decode("utf-8-sig")).data)
         objections = list(_objections(call, dry_run))
     except Exception as fault:  # to the platforms a crash means "go on"
-        known = isinstance(fault, BadYaml | BadInput | Refused | UnicodeError)
+        known = isinstance(fault, BadData | BadInput | Refused | UnicodeError)
         objections = [f"the policy cannot check this: {fault}" if known else f"the cockpit failed to check: {fault!r}"]
         if call and call.report and not (call.stopping or call.report.gives_verdict):
             objections = []  # an agent must be able to report that the policy is broken
@@ -46,7 +46,7 @@ def answer_hook(platform: str, given: bytes, *, dry_run: bool = False) -> Answer
     return answer
 
 
-def _objections(call: Call, dry_run: bool) -> Iterator[str]:
+def _objections(call: HookCall, dry_run: bool) -> Iterator[str]:
     folder = Path.cwd() / call.folder
     written: dict[Path, str] = {}
     for write in call.writes:
@@ -57,7 +57,7 @@ def _objections(call: Call, dry_run: bool) -> Iterator[str]:
     root = policy_root(folder) or policy_root(Path.cwd() / call.workspace)
     if root is None:
         return
-    project = Project.at(root)
+    project = PolicyProject.at(root)
     if verb := human_only(call.script):
         yield f"{verb} is refused: the commit policy is human-only. Leave the change for a person to stage and commit."
     if project.registry.uses_gradle:
@@ -81,7 +81,7 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
         after = Document.of(write.produce(text_of(source)) if write.produce else "", path)
         yield from map(str, errors(read_registry(after).findings))
         return
-    registry = Project.at(root).registry
+    registry = PolicyProject.at(root).registry
     if any(within(path, marker, "/") for marker in HARNESS.markers):
         yield f"{path} is evidence, which only `cockpit policy verdict --record` writes"
     elif write.produce and language_of(path):
@@ -94,7 +94,7 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
         written[target] = text
 
 
-def _handed_back(report: Report) -> str | None:
+def _handed_back(report: HookReport) -> str | None:
     """What the sender gave its caller before these words, unless they hold a verdict themselves."""
     if not report.transcript or report.gives_verdict:
         return None
@@ -108,13 +108,13 @@ def _handed_back(report: Report) -> str | None:
         return None
 
 
-def _against_report(project: Project, report: Report, dry_run: bool) -> Iterator[str]:
+def _against_report(project: PolicyProject, report: HookReport, dry_run: bool) -> Iterator[str]:
     if earlier := _handed_back(report):
         report = report._replace(text=earlier)
     if not report.is_due(project.registry.agents):
         return
-    from harness_cockpit.cockpit.commands.opening import open_desk
     from harness_cockpit.cockpit.harnesses.policy.verdicts import ACTION, Accepted, is_recorded, validate
+    from harness_cockpit.cockpit.opening import open_backend
 
     message = Document.of(report.text, "message")
     if earlier and is_recorded(project, message, report.sender):
@@ -124,4 +124,4 @@ def _against_report(project: Project, report: Report, dry_run: bool) -> Iterator
         yield _GIVE_IT_AGAIN
         yield from map(str, result)
     elif not dry_run:
-        open_desk([project.root]).carry_out(result.key, ACTION, result.plan)
+        open_backend([project.root]).carry_out(result.key, ACTION, result.plan)

@@ -24,12 +24,12 @@ def policy_root(start: Path) -> Path | None:
 
 
 @dataclass(frozen=True)
-class Project:
+class PolicyProject:
     root: Path
     registry: Registry
 
     @classmethod
-    def at(cls, root: Path) -> "Project":
+    def at(cls, root: Path) -> "PolicyProject":
         """Raises `BadInput`: nothing is decided by a registry that has an error."""
         registry = read_registry(require_document(root, REGISTRY))
         if broken := errors(registry.findings):
@@ -38,7 +38,7 @@ class Project:
         return cls(root, registry)
 
     @classmethod
-    def here(cls) -> "Project":
+    def here(cls) -> "PolicyProject":
         if (root := policy_root(Path.cwd())) is None:
             raise BadInput(f"there is no {REGISTRY} in {Path.cwd()} or above it")
         return cls.at(root)

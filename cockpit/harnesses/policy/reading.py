@@ -8,7 +8,7 @@ from harness_cockpit.models.board import Journal
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.findings import Finding, error, errors
 from harness_cockpit.models.policy.agents import AGENTS, PLATFORMS_FILE, Platforms, read_agent, read_platforms
-from harness_cockpit.models.policy.evidence import EVIDENCE, Record, parse_record, record_of, record_path
+from harness_cockpit.models.policy.evidence import EVIDENCE, VerdictRecord, parse_record, record_of, record_path
 from harness_cockpit.models.policy.items import AgentFiles, Journals
 from harness_cockpit.models.policy.registry import Registry
 from harness_cockpit.models.policy.registry_file import read_registry
@@ -31,7 +31,7 @@ def read_journals(files: Files) -> Journals:
     return Journals(source=journal, registry=registry, agent_files=agent_files, records=tuple(filter(None, records)))
 
 
-def read_record(files: Files, registry: Registry, task: str, agent: str) -> Record | None:
+def read_record(files: Files, registry: Registry, task: str, agent: str) -> VerdictRecord | None:
     source = files.load(record_path(task, agent), parse_record)
     if (parsed := source.value or source.problem) is None:
         return None

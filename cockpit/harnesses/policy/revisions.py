@@ -12,8 +12,8 @@ from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.models.changes import Change, ChangeKind
 from harness_cockpit.models.errors import BadInput, Unreadable
 from harness_cockpit.models.findings import errors
-from harness_cockpit.models.policy.evidence import Record, Revision
-from harness_cockpit.models.policy.items import Journals, Work
+from harness_cockpit.models.policy.evidence import Revision, VerdictRecord
+from harness_cockpit.models.policy.items import Journals, WorkingState
 from harness_cockpit.models.policy.registry import within
 from harness_cockpit.models.policy.risk import risk_of
 from harness_cockpit.models.policy.verdict_input import SAVED_AS, is_saved_verdict
@@ -66,11 +66,11 @@ def changed_paths(root: Path, base: str | None = None) -> list[str]:
     return [change.path for change in _work_since(git, WorkingTree(git), git.merge_base(commit, "HEAD") or commit)]
 
 
-def gather_work(journals: Journals, git: Git | None, no_git: str) -> Work:
+def gather_work(journals: Journals, git: Git | None, no_git: str) -> WorkingState:
     if errors(journals.registry.findings):
-        return Work(problem="the registry has an error")
+        return WorkingState(problem="the registry has an error")
     if git is None:
-        return Work(problem=no_git)
+        return WorkingState(problem=no_git)
     try:
         tree = WorkingTree(git)
         revision = _revision(git, tree)
@@ -79,11 +79,13 @@ def gather_work(journals: Journals, git: Git | None, no_git: str) -> Work:
         # Any edit moves the revision, but only evidence that is still in play needs that seen at once.
         folders = frozenset() if all(taken_in.values()) else _watched(tree, revision.paths)
     except GitError as problem:
-        return Work(problem=str(problem))
-    return Work(revision=revision, risk=risk_of(journals.registry, revision.paths), taken_in=taken_in, folders=folders)
+        return WorkingState(problem=str(problem))
+    return WorkingState(
+        revision=revision, risk=risk_of(journals.registry, revision.paths), taken_in=taken_in, folders=folders
+    )
 
 
-def _is_taken_in(record: Record, revision: Revision, git: Git, tree: WorkingTree) -> bool:
+def _is_taken_in(record: VerdictRecord, revision: Revision, git: Git, tree: WorkingTree) -> bool:
     """HEAD has moved, and each path that was judged has been committed since, or has no change left."""
     head = record.revision.partition("+")[0]
     if head == revision.head:

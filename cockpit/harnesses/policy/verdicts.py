@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.harnesses.policy.project import Project
+from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
 from harness_cockpit.cockpit.harnesses.policy.reading import read_record
 from harness_cockpit.cockpit.harnesses.policy.revisions import current_revision
 from harness_cockpit.cockpit.workspace.files import Files, read_bytes
@@ -14,7 +14,7 @@ from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.policy.evidence import judge, record_path, record_text, short, source_hash
 from harness_cockpit.models.policy.items import evidence_key
 from harness_cockpit.models.policy.verdict_input import find_verdict
-from harness_cockpit.models.yaml_data import BadYaml
+from harness_cockpit.models.yaml_data import BadData
 
 ACTION = "policy verdict"
 
@@ -26,18 +26,18 @@ class Accepted(NamedTuple):
     plan: Plan
 
 
-def is_recorded(project: Project, source: Document, sender: str) -> bool:
+def is_recorded(project: PolicyProject, source: Document, sender: str) -> bool:
     """Whether this very text was accepted from that sender, at whatever revision there was then."""
     try:
         values = find_verdict(source.text).data
-    except BadYaml:
+    except BadData:
         return False
     task, agent = str(values.get("task_id")), sender or str(values.get("agent"))
     record = read_record(Files(project.root), project.registry, task, agent)
     return record is not None and record.values.get("source_hash") == source_hash(source)
 
 
-def validate(project: Project, source: Document, sender: str = "") -> Accepted | list[Finding]:
+def validate(project: PolicyProject, source: Document, sender: str = "") -> Accepted | list[Finding]:
     revision, find = current_revision(project.root), partial(read_record, Files(project.root), project.registry)
     findings, values = judge(project.registry, source, revision, find, sender)
     if findings:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.subject import Subject
+from harness_cockpit.models.diff.change_set import ChangeSet
 from harness_cockpit.models.errors import Refused
 
 if TYPE_CHECKING:
@@ -18,10 +18,10 @@ class Sessions(Adapter[None, None]):
     def read(self, files: Files, previous: None) -> None:
         """A session keeps no journal."""
 
-    def gather(self, journals: None, inquiry: Inquiry) -> None:
+    def gather(self, journals: None, context: EvidenceContext) -> None:
         """The claims engine asks git."""
 
-    def items(self, journals: None, evidence: None, moment: Moment) -> Iterable[Item]:
+    def items(self, journals: None, evidence: None, context: ItemContext) -> Iterable[Item]:
         return ()
 
     def views(self, item: Item) -> "Sequence[View]":
@@ -29,7 +29,7 @@ class Sessions(Adapter[None, None]):
 
         return views_of(item)
 
-    def diff(self, item: Item) -> Subject:
+    def diff(self, item: Item) -> ChangeSet:
         """Its own edits are the engine's to find. This says why it has found none."""
         if item.claims is None:
             raise Refused("no-diff", "it is older than the setting `recent_days`, so git was not asked")

@@ -5,25 +5,25 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, Inquiry, Moment
+from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
 from harness_cockpit.cockpit.harnesses.superpowers.actions import Rule
-from harness_cockpit.cockpit.harnesses.superpowers.commits import commits_subject, gather_evidence
+from harness_cockpit.cockpit.harnesses.superpowers.commits import commits_change_set, gather_evidence
 from harness_cockpit.cockpit.harnesses.superpowers.memory import remembered_dates
 from harness_cockpit.cockpit.harnesses.superpowers.reading import read_runs
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.subject import Stretch, Subject
+from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.superpowers.evidence import Evidence
 from harness_cockpit.models.superpowers.items import TASK, TaskDetail, board_items
-from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.run import PlanRun
 
 if TYPE_CHECKING:
     from harness_cockpit.cockpit.demo.stage import Scene
     from harness_cockpit.widgets.sheet import View
 
-Runs = tuple[Run, ...]
+Runs = tuple[PlanRun, ...]
 _NO_COMMITS = "the ledger names no commits for this task"
 
 
@@ -31,30 +31,30 @@ class Superpowers(Adapter[Runs, Evidence]):
     def read(self, files: Files, previous: Runs | None) -> Runs:
         return read_runs(files, previous)
 
-    def gather(self, journals: Runs, inquiry: Inquiry) -> Evidence:
-        return replace(gather_evidence(journals, inquiry), dates=remembered_dates(journals, inquiry.workspace.store))
+    def gather(self, journals: Runs, context: EvidenceContext) -> Evidence:
+        return replace(gather_evidence(journals, context), dates=remembered_dates(journals, context.workspace.store))
 
-    def items(self, journals: Runs, evidence: Evidence | None, moment: Moment) -> Iterable[Item]:
-        only = moment.log if moment.only_own_decisions and evidence else None  # the log is read with the evidence
-        return board_items(journals, evidence, moment.ledger, moment.root, moment.now, only)
+    def items(self, journals: Runs, evidence: Evidence | None, context: ItemContext) -> Iterable[Item]:
+        only = context.log if context.only_own_decisions and evidence else None  # the log is read with the evidence
+        return board_items(journals, evidence, context.ledger, context.root, context.now, only)
 
     def views(self, item: Item) -> "Sequence[View]":
         from harness_cockpit.widgets.superpowers import PLAN_VIEWS, TASK_VIEWS
 
         return TASK_VIEWS if item.key.kind == TASK else PLAN_VIEWS
 
-    def diff(self, item: Item) -> Subject:
+    def diff(self, item: Item) -> ChangeSet:
         raise Refused("no-diff", _NO_COMMITS if item.key.kind == TASK else "pick one of the plan's tasks")
 
-    def stretches(self, item: Item) -> Sequence[Stretch]:
+    def commit_ranges(self, item: Item) -> Sequence[CommitRange]:
         has_commits = isinstance(item.detail, TaskDetail) and item.detail.work
-        return (Stretch(name="commits", title="Its commits"),) if has_commits else ()
+        return (CommitRange(name="commits", title="Its commits"),) if has_commits else ()
 
-    def stretch_diff(self, item: Item, name: str, workspace: Workspace) -> Subject:
+    def range_diff(self, item: Item, name: str, workspace: Workspace) -> ChangeSet:
         if not (isinstance(item.detail, TaskDetail) and item.detail.work):
             return self.diff(item)
         commits, caution = item.detail.work
-        return commits_subject(workspace.git(), commits, item.detail.task.files, caution)
+        return commits_change_set(workspace.git(), commits, item.detail.task.files, caution)
 
     def actions(self) -> Sequence[Action]:
         return (Rule(),)

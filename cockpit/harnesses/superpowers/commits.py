@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.core.adapter import Inquiry
-from harness_cockpit.cockpit.workspace.commits import commits_between, range_subject, remembered, resolve_commits
+from harness_cockpit.cockpit.core.adapter import EvidenceContext
+from harness_cockpit.cockpit.workspace.commits import commits_between, range_change_set, remembered, resolve_commits
 from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.cockpit.workspace.tree import changes_between
 from harness_cockpit.models.board import Tone
 from harness_cockpit.models.changes import Change
-from harness_cockpit.models.diff.subject import MarkedFile, Subject
+from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
 from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, in_files_block
 from harness_cockpit.models.superpowers.ledger import Commits
-from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.run import PlanRun
 
 
 def _ids(commits: Commits) -> list[str]:
@@ -35,10 +35,10 @@ def _span(git: Git, base: str, head: str) -> Span | None:
     return Span(commits=count, paths=tuple(change.path for change in changes_between(git, base, head)) if count else ())
 
 
-def gather_evidence(runs: Sequence[Run], inquiry: Inquiry) -> Evidence:
-    claims, git = {task.commits for run in runs for task in run.tasks if task.commits}, inquiry.git
+def gather_evidence(runs: Sequence[PlanRun], context: EvidenceContext) -> Evidence:
+    claims, git = {task.commits for run in runs for task in run.tasks if task.commits}, context.git
     if git is None or not claims:
-        return Evidence(doubt=inquiry.no_git)
+        return Evidence(doubt=context.no_git)
     spans = {}
     try:
         full = resolve_commits(git, {sha for claim in claims for sha in _ids(claim)})
@@ -52,7 +52,7 @@ def gather_evidence(runs: Sequence[Run], inquiry: Inquiry) -> Evidence:
     return Evidence(spans, "a shallow clone lacks old commits" * shallow)
 
 
-def commits_subject(git: Git, commits: Commits, files: Sequence[str], caution: str) -> Subject:
+def commits_change_set(git: Git, commits: Commits, files: Sequence[str], caution: str) -> ChangeSet:
     """The Files block is advice, so a file outside it is pointed out and is no fault."""
 
     def mark(change: Change) -> MarkedFile:
@@ -61,4 +61,4 @@ def commits_subject(git: Git, commits: Commits, files: Sequence[str], caution: s
         )
         return MarkedFile(path=change.path, change=change, mark=words * bool(files), tone=tone if files else Tone.BUSY)
 
-    return range_subject(git, *_ends(git, commits), mark=mark).model_copy(update={"caution": caution})
+    return range_change_set(git, *_ends(git, commits), mark=mark).model_copy(update={"caution": caution})

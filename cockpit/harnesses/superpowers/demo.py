@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
+from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.superpowers import SDD
 
 _PLAN, _RUN = "docs/superpowers/plans/vouchers.md", f"{SDD}/vouchers"
@@ -58,7 +58,7 @@ def _implement(stage: Stage, task: int, status: str | None) -> None:
         worker.says(status)
 
 
-def _controller(stage: Stage) -> Agent:
+def _controller(stage: Stage) -> DemoAgent:
     yield lambda: "Task 3: Ruling" in stage.read(_LEDGER) or "Task 3: parked" in stage.read(_LEDGER)
     yield 4
     stage.append(_LEDGER, "Task 3: dispatched again, with the ruling\n")
@@ -66,7 +66,7 @@ def _controller(stage: Stage) -> Agent:
     _implement(stage, 3, None)
 
 
-def _set_up(stage: Stage) -> Sequence[Agent]:
+def _set_up(stage: Stage) -> Sequence[DemoAgent]:
     for task, minutes, status in ((1, 95, "DONE"), (2, 86, "DONE"), (3, 9, "BLOCKED")):
         stage.minutes_ago = minutes
         _implement(stage, task, status)

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.models.superpowers.dating import Dated, line_dates
-from harness_cockpit.models.superpowers.run import Run
+from harness_cockpit.models.superpowers.dating import TaskDates, line_dates
+from harness_cockpit.models.superpowers.run import PlanRun
 
 _DATES = "superpowers.dates"
 
 
-def remembered_dates(runs: Sequence[Run], store: Store) -> dict[str, dict[str, Dated]]:
+def remembered_dates(runs: Sequence[PlanRun], store: Store) -> dict[str, dict[str, TaskDates]]:
     """By the folder of each open run. A ledger that is caught empty or unreadable keeps what was known of it."""
-    known: dict[str, dict[str, Dated]] = {}
+    known: dict[str, dict[str, TaskDates]] = {}
     with suppress(StoreError):
         for folder, saved in store.recall(_DATES).items():
-            known[folder] = {task: Dated(*dated) for task, dated in saved.items()}
+            known[folder] = {task: TaskDates(*dated) for task, dated in saved.items()}
     earlier = ((run, known.get(run.folder, {})) for run in runs if not run.finished)
     found = {run.folder: dates | line_dates(run, dates) for run, dates in earlier}
     changed = {folder: found.get(folder) for folder in found | known if found.get(folder, {}) != known.get(folder, {})}

@@ -10,9 +10,9 @@ from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.findings import warning
 from harness_cockpit.models.superpowers.ledger import read_ledger
-from harness_cockpit.models.superpowers.papers import PlanText, read_plan, read_report, read_review
-from harness_cockpit.models.superpowers.run import Run
-from harness_cockpit.models.superpowers.task import Papers
+from harness_cockpit.models.superpowers.run import PlanRun
+from harness_cockpit.models.superpowers.task import TaskFiles
+from harness_cockpit.models.superpowers.task_files import PlanText, read_plan, read_report, read_review
 from harness_cockpit.models.wording import uncoloured
 
 LEDGER, PLAN_PATH = "progress.md", "plan-path"
@@ -24,13 +24,13 @@ def _first_line(document: Document) -> str:
     return uncoloured(document.text).strip().partition("\n")[0].strip()
 
 
-def _papers(files: Files, folder: str, names: list[str]) -> Iterator[tuple[str, Papers]]:
+def _papers(files: Files, folder: str, names: list[str]) -> Iterator[tuple[str, TaskFiles]]:
     paths: dict[str, dict[str, str]] = defaultdict(dict)
     for paper in filter(None, map(_PAPER.fullmatch, names)):
         paths[paper["task"]][paper["what"].lower()] = f"{folder}/{paper[0]}"
     for task, own in paths.items():
         saved = (path for what, path in own.items() if "review" in what and not re.search("fix|package|brief", what))
-        papers = Papers(
+        papers = TaskFiles(
             files.load(own["brief"], read_plan) if "brief" in own else Source(""),
             files.load(own["report"], read_report) if "report" in own else Source(""),
             tuple(sorted((files.load(path, read_review) for path in saved), key=lambda review: review.modified or 0)),
@@ -52,7 +52,7 @@ def _plan(files: Files, named: str | None, folder_name: str) -> Source[PlanText]
     return next((plan for plan in usual if plan.exists), Source(""))
 
 
-def _run(files: Files, run_id: str, folder: str, *, flat: bool) -> Run | None:
+def _run(files: Files, run_id: str, folder: str, *, flat: bool) -> PlanRun | None:
     names = files.names(folder)
     ledger, papers = files.load(f"{folder}/{LEDGER}", read_ledger), dict(_papers(files, folder, names))
     owner = files.load(f"{folder}/{PLAN_PATH}", _first_line)
@@ -62,10 +62,10 @@ def _run(files: Files, run_id: str, folder: str, *, flat: bool) -> Run | None:
     if owner.value and claimed and _inside(files, owner.value) != _inside(files, claimed):
         message = f"the ledger is that of {claimed}, and its folder belongs to {owner.value}"
         problems += (warning("wrong-plan", message, ledger.path, 1),)
-    return Run(run_id, folder, ledger, _plan(files, claimed or owner.value, run_id), papers, flat, problems)
+    return PlanRun(run_id, folder, ledger, _plan(files, claimed or owner.value, run_id), papers, flat, problems)
 
 
-def read_runs(files: Files, previous: tuple[Run, ...] | None) -> tuple[Run, ...]:
+def read_runs(files: Files, previous: tuple[PlanRun, ...] | None) -> tuple[PlanRun, ...]:
     """A run that has not changed is kept, with all that was worked out from it."""
     folders = {name: f"{SDD}/{name}" for name in files.folders(SDD)}
     found = [_run(files, name, folder, flat=False) for name, folder in folders.items()]

@@ -16,7 +16,7 @@ from harness_cockpit.cockpit.workspace.transcripts.cursor import (
     TOKENS_ONLY,
     Cursor,
     Observers,
-    Step,
+    ReadStep,
     is_current,
     read_on,
     unread_bytes,
@@ -77,7 +77,7 @@ class Cache:
 
     def read_on(
         self, transcript: Transcript, cursor: Cursor | None, observers: Observers = TOKENS_ONLY
-    ) -> Iterator[Step]:
+    ) -> Iterator[ReadStep]:
         """Reads what is new in the file, and keeps each step. Raises `OSError` for the transcript only."""
         if not is_current(cursor, transcript):
             for step in read_on(transcript, cursor, observers):
@@ -88,7 +88,7 @@ class Cache:
         """Reads these files for their tokens, and keeps it all at once. One that cannot be read is passed over."""
         paths = [os.fsencode(transcript.path) for transcript in transcripts]
         cursors = self._attempt(lambda database: [_stored(database, path)[0] for path in paths]) or ()
-        steps: list[tuple[bytes, Step]] = []
+        steps: list[tuple[bytes, ReadStep]] = []
         for transcript, path, cursor in zip(transcripts, paths, cursors, strict=False):
             with suppress(OSError):
                 steps += ((path, step) for step in read_on(transcript, cursor))
@@ -184,7 +184,7 @@ def _load(database: sqlite3.Connection, path: bytes) -> tuple[Cursor | None, lis
     return None, []
 
 
-def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
+def _save(database: sqlite3.Connection, path: bytes, step: ReadStep) -> None:
     if step.start is None:
         _forget(database, [path])
         count = 0
@@ -202,7 +202,7 @@ def _save(database: sqlite3.Connection, path: bytes, step: Step) -> None:
     database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?, ?)", (path, _sealed(step.cursor), count))
 
 
-def _save_all(database: sqlite3.Connection, steps: list[tuple[bytes, Step]]) -> None:
+def _save_all(database: sqlite3.Connection, steps: list[tuple[bytes, ReadStep]]) -> None:
     for path, step in steps:
         _save(database, path, step)
 

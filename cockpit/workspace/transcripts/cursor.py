@@ -20,7 +20,7 @@ CHUNK_BYTES = 2 * 2**20
 _FINGERPRINT_BYTES = 2048
 
 
-class Position(NamedTuple):
+class ReadPosition(NamedTuple):
     inode: int
     # Always just after a line break.
     offset: int
@@ -29,7 +29,7 @@ class Position(NamedTuple):
 
 
 class Cursor(Struct, frozen=True, array_like=True):
-    position: Position
+    position: ReadPosition
     context: Context | Rollout
     stamp: Stamp
     # True when the file need not be opened again until its stamp changes.
@@ -46,9 +46,9 @@ class Observers(NamedTuple):
 TOKENS_ONLY = Observers()
 
 
-class Step(NamedTuple):
+class ReadStep(NamedTuple):
     # Where the batch begins. None is the top of the file: whatever was read of it before is void.
-    start: Position | None
+    start: ReadPosition | None
     batch: Batch
     cursor: Cursor
 
@@ -69,7 +69,7 @@ def unread_bytes(cursor: Cursor | None, transcript: Transcript) -> int:
     return size - cursor.position.offset
 
 
-def read_on(transcript: Transcript, cursor: Cursor | None, observers: Observers = TOKENS_ONLY) -> Iterator[Step]:
+def read_on(transcript: Transcript, cursor: Cursor | None, observers: Observers = TOKENS_ONLY) -> Iterator[ReadStep]:
     """The whole lines after the cursor, chunk by chunk, in at least one step. Raises `OSError`."""
     # A compressed file is not appended to, and is read from its top.
     plain = not transcript.path.endswith(COMPRESSED)
@@ -92,8 +92,8 @@ def read_on(transcript: Transcript, cursor: Cursor | None, observers: Observers 
             context = deepcopy(context) if start else context
             batch = parse(lines, context, observers)
             del lines
-            position = Position(stamp.inode, offset, _fingerprint(file.fileno(), offset) if plain else 0)
-            yield Step(start, batch, Cursor(position, context, stamp, at_rest=finished and settled))
+            position = ReadPosition(stamp.inode, offset, _fingerprint(file.fileno(), offset) if plain else 0)
+            yield ReadStep(start, batch, Cursor(position, context, stamp, at_rest=finished and settled))
             start = position
 
 

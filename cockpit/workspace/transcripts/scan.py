@@ -14,8 +14,8 @@ from msgspec.msgpack import Decoder, encode
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
 from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript, project_folders, transcripts_in
-from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
 from harness_cockpit.cockpit.workspace.transcripts.prices import Prices, library_version
+from harness_cockpit.cockpit.workspace.transcripts.progress import Progress, ProgressMeter
 from harness_cockpit.cockpit.workspace.transcripts.read_ahead import reading_ahead
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import Rollouts, orphan_forks
 from harness_cockpit.models.transcripts.forks import Forks
@@ -81,7 +81,7 @@ def _scan(
     first_minute: int,
     by: str,
 ) -> Totals:
-    calls, forks, meter = Calls(Prices(locations.cache).tariff), Forks(), Meter(progress, sum(unread.values()))
+    calls, forks, meter = Calls(Prices(locations.cache).tariff), Forks(), ProgressMeter(progress, sum(unread.values()))
     files = unreadable_files = unreadable_lines = 0
     with reading_ahead(locations.cache, unread) as wait_for, Cache(locations.cache) as cache:
         for transcript in transcripts:
@@ -102,7 +102,7 @@ def _scan(
     return Totals(rows, files, unreadable_files, unreadable_lines, orphan_forks(transcripts))
 
 
-def _batches(transcript: Transcript, cache: Cache, meter: Meter) -> Iterator[Batch]:
+def _batches(transcript: Transcript, cache: Cache, meter: ProgressMeter) -> Iterator[Batch]:
     cursor, cached = cache.recall(transcript)
     # Only reading on tells whether the cached batches still hold, so they come last.
     for step in cache.read_on(transcript, cursor):

@@ -12,15 +12,15 @@ from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
 from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Observers, is_current, unread_bytes
 from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Transcript
-from harness_cockpit.cockpit.workspace.transcripts.meter import Meter, Progress
 from harness_cockpit.cockpit.workspace.transcripts.prices import Prices
+from harness_cockpit.cockpit.workspace.transcripts.progress import Progress, ProgressMeter
 from harness_cockpit.cockpit.workspace.transcripts.rollouts import SESSIONS
 from harness_cockpit.cockpit.workspace.transcripts.selection import Selection
 from harness_cockpit.cockpit.workspace.transcripts.task_lists import TaskLists
-from harness_cockpit.models.burn import Ledger
+from harness_cockpit.models.burn import AgentLedger
 from harness_cockpit.models.transcripts import activity, codex_activity
 from harness_cockpit.models.transcripts.forks import Forks
-from harness_cockpit.models.transcripts.ledger import Bookkeeper
+from harness_cockpit.models.transcripts.ledger import LedgerBuilder
 from harness_cockpit.models.transcripts.lines import decode_sidecar
 from harness_cockpit.models.transcripts.records import Batch, Sidecar
 
@@ -50,13 +50,13 @@ class TranscriptTail:
         self._transcripts: list[Transcript] = []
         self._followed: dict[str, _Followed] = {}
         self._prices = Prices(locations.cache)
-        self._bookkeeper, self._forks = Bookkeeper(self._selection.is_inside, self._prices.tariff), Forks()
+        self._ledger_builder, self._forks = LedgerBuilder(self._selection.is_inside, self._prices.tariff), Forks()
         self._task_lists = TaskLists(locations.claude)
-        self._ledger = Ledger()
+        self._ledger = AgentLedger()
         self._changed = False
         self._has_read = False
 
-    def read(self, stop: threading.Event | None = None, progress: Progress | None = None) -> Ledger:
+    def read(self, stop: threading.Event | None = None, progress: Progress | None = None) -> AgentLedger:
         """Once `stop` is set it returns the last whole ledger, and the next reading goes on from there."""
         stop = stop or threading.Event()
         transcripts = self._selection.transcripts(stop)
@@ -72,7 +72,7 @@ class TranscriptTail:
                 if stop.is_set():
                     return self._ledger
             unread = [self._unread_bytes(transcript) for transcript in transcripts]
-            meter = Meter(progress, sum(unread))
+            meter = ProgressMeter(progress, sum(unread))
             for transcript, size in zip(transcripts, unread, strict=True):
                 meter.begin(size)
                 try:
@@ -120,7 +120,7 @@ class TranscriptTail:
         cursor = self._followed[transcript.path].cursor
         return 0 if is_current(cursor, transcript) else unread_bytes(cursor, transcript)
 
-    def _follow(self, transcript: Transcript, cache: Cache, stop: threading.Event, meter: Meter) -> None:
+    def _follow(self, transcript: Transcript, cache: Cache, stop: threading.Event, meter: ProgressMeter) -> None:
         followed = self._followed[transcript.path]
         for step in cache.read_on(transcript, followed.cursor, OBSERVERS):
             if step.start is None:
@@ -150,7 +150,7 @@ class TranscriptTail:
         followed.batches, followed.booked = [], 0
 
     def _start_again(self) -> None:
-        self._bookkeeper, self._forks = Bookkeeper(self._selection.is_inside, self._prices.tariff), Forks()
+        self._ledger_builder, self._forks = LedgerBuilder(self._selection.is_inside, self._prices.tariff), Forks()
         self._changed = True
         for followed in self._followed.values():
             followed.booked = 0
@@ -165,10 +165,10 @@ class TranscriptTail:
                 if stop.is_set():
                     return
                 batch = self._forks.own(transcript.thread, followed.batches[followed.booked])
-                self._bookkeeper.add(transcript.path, batch)
+                self._ledger_builder.add(transcript.path, batch)
                 followed.booked += 1
         sidecars = {path: followed.sidecar for path, followed in self._followed.items() if followed.sidecar}
-        self._ledger, self._changed = self._bookkeeper.ledger(sidecars), False
+        self._ledger, self._changed = self._ledger_builder.ledger(sidecars), False
 
 
 def _first(folders: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from harness_cockpit.cockpit.workspace.disk import open_regular
 from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.transcripts.codex_lines import table_of, value_of
-from harness_cockpit.models.transcripts.deeds import title_of
+from harness_cockpit.models.transcripts.recorder import title_of
 from harness_cockpit.models.transcripts.records import Todo
 from harness_cockpit.models.wording import natural_order
 

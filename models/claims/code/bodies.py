@@ -13,7 +13,7 @@ from harness_cockpit.models.claims.code.assertions import (
     demands_of_condition,
     is_failure,
 )
-from harness_cockpit.models.claims.code.parts import Cell, Check, Row, Skip, Step, Test
+from harness_cockpit.models.claims.code.parts import Assertion, Cell, PlainStatement, Skip, TableCase, Test
 from harness_cockpit.models.claims.code.syntax import CALLS, Node, Tokens
 
 # For each variable: what was assigned to it, and those tokens with earlier variables replaced.
@@ -44,21 +44,21 @@ class _Place(NamedTuple):
     nested: bool = False
 
 
-def assign(node: Node, values: Values) -> list[Step]:
+def assign(node: Node, values: Values) -> list[PlainStatement]:
     """Remembers an assignment, and gives a step for each name that it sets."""
     target, value = node.get("left", "name", "pattern"), node.get("right", "value")
     if not target or not value:
-        return [Step("", node.tokens)]
+        return [PlainStatement("", node.tokens)]
     names = target.kids if target.kind.endswith(("_list", "_pattern")) and target.kids else [target]
     if value.kind == "expression_list" and len(value.kids) == len(names):
         values.update(
             {name.text: (side, expanded(side.tokens, values)) for name, side in zip(names, value.kids, strict=True)}
         )
-        return [Step(name.text, side.tokens) for name, side in zip(names, value.kids, strict=True)]
+        return [PlainStatement(name.text, side.tokens) for name, side in zip(names, value.kids, strict=True)]
     tokens = expanded(value.tokens, values)[: _LONGEST_VALUE + 1]
     for index, name in enumerate(names):
         values[name.text] = (value, (*tokens, f"#{index}") if names[1:] else tokens)
-    return [Step(names[0].text, node.tokens)]
+    return [PlainStatement(names[0].text, node.tokens)]
 
 
 def expanded(tokens: Tokens, values: Values) -> Tokens:
@@ -69,7 +69,7 @@ def expanded(tokens: Tokens, values: Values) -> Tokens:
     return tuple(result)
 
 
-def _row(node: Node, names: Sequence[str]) -> Row:
+def _row(node: Node, names: Sequence[str]) -> TableCase:
     is_keyed = node.kind in ("keyed_element", "pair")
     inner = node.kids[-1] if is_keyed else node
     inner = inner.get("body") or inner
@@ -81,7 +81,7 @@ def _row(node: Node, names: Sequence[str]) -> Row:
             found.append(Cell(cell.kids[0].text.strip('"'), cell.kids[1].tokens, cell.kids[1].written))
         else:
             found.append(Cell(names[index] if len(names) == len(cells) else "", cell.tokens, cell.written))
-    return Row(tuple(found), node.line)
+    return TableCase(tuple(found), node.line)
 
 
 def identifiers(node: Node | None) -> list[str]:
@@ -91,10 +91,10 @@ def identifiers(node: Node | None) -> list[str]:
 class Body:
     def __init__(self, language: str, values: Values, helpers: frozenset[str]) -> None:
         self._language, self._values, self._helpers = language, values.new_child(), helpers
-        self.checks: list[Check] = []
+        self.checks: list[Assertion] = []
         self.skips: list[Skip] = []
-        self.rows: list[Row] = []
-        self.steps: list[Step] = []
+        self.rows: list[TableCase] = []
+        self.steps: list[PlainStatement] = []
         self._tables: list[Tokens] = []
         self._words: set[str] = set()
         self._asserted: set[str] = set()
@@ -129,7 +129,7 @@ class Body:
                 if "marks" in case.tokens and not {"skip", "skipif", "xfail"}.isdisjoint(case.tokens):
                     self.skips.append(Skip("skipped or expected to fail in one case", case.tokens, case.line, True))
 
-    def add_rows(self, rows: Iterable[Row]) -> None:
+    def add_rows(self, rows: Iterable[TableCase]) -> None:
         for case in rows:
             self.rows.append(case)
             self._words.update(token for tokens in case.values for token in tokens)
@@ -149,7 +149,7 @@ class Body:
             detail = "".join(self._values[detail][1]) if detail in self._values else detail
             step = len(self.steps)
             self.checks.append(
-                Check(relation, left, right, detail, named, wanted, shown, line, step, idle, place.guarded)
+                Assertion(relation, left, right, detail, named, wanted, shown, line, step, idle, place.guarded)
             )
             self._asserted.update(named, wanted)
 
@@ -187,7 +187,7 @@ class Body:
         if kind in ASSIGNMENTS:
             self.steps += assign(node, self._values)
         elif kind in _STEPS and before == len(self.checks) and node.kids and node.kids[0].kind not in ASSIGNMENTS:
-            self.steps.append(Step("", node.tokens))
+            self.steps.append(PlainStatement("", node.tokens))
 
     def _call(self, node: Node, place: _Place) -> bool:
         """Whether the call has been read to its end."""
@@ -203,7 +203,7 @@ class Body:
         elif name == "forEach" and arguments and node.kids[0].kids:
             self.table(node.kids[0].kids[0], identifiers(arguments[0].get("parameters", "parameter")))
         elif (name == "Run" or callee == "t.test") and len(arguments) == 2 and arguments[0].text[0] == '"':
-            self.add_rows([Row((Cell("name", arguments[0].tokens, arguments[0].written),), node.line)])
+            self.add_rows([TableCase((Cell("name", arguments[0].tokens, arguments[0].written),), node.line)])
         elif name in self._helpers or _HELPER.match(name):
             self._add([Demand("helper", node)], node.line, place)
         return False

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from harness_cockpit.models.claims.code.assertions import constant
 from harness_cockpit.models.claims.code.bodies import ASSIGNMENTS, CLOSURES, Body, Values, assign, identifiers
-from harness_cockpit.models.claims.code.parts import Cell, Check, Row, Skip, Step, Test
-from harness_cockpit.models.claims.code.syntax import CALLS, Node, Source, Unparsable
+from harness_cockpit.models.claims.code.parts import Assertion, Cell, PlainStatement, Skip, TableCase, Test
+from harness_cockpit.models.claims.code.syntax import CALLS, Node, ParsedSource, Unparsable
 
 _MOST_ROWS = 50_000
 _NAMED = ("function_definition", "function_declaration", "method_declaration", "function_item")
@@ -35,9 +35,9 @@ class _Around(NamedTuple):
 
 
 class Collection:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: ParsedSource) -> None:
         self.tests: list[Test] = []
-        self.support: set[Step] = set()
+        self.support: set[PlainStatement] = set()
         self.focus: list[Skip] = []
         self._rows = 0
         # In Rust, the items that exist only for tests.
@@ -133,7 +133,9 @@ class Collection:
         elif node.kind == "return_statement" and not node.kids:
             return around.skipped("cut short by an early return", node, False)
         elif not node.kind.startswith(("import", "use_", "future_")):
-            self.support.add(Step(node.text_of("left", "name") if node.kind in ASSIGNMENTS else "", node.tokens))
+            self.support.add(
+                PlainStatement(node.text_of("left", "name") if node.kind in ASSIGNMENTS else "", node.tokens)
+            )
         return around
 
     def _body(self, around: _Around, values: Values) -> Body:
@@ -161,13 +163,15 @@ class Collection:
                 body.add_rows([_attribute_row(mark)])
             elif mark.tokens[0] == "should_panic":
                 message = "".join(token for token in mark.tokens if token[0] == '"')
-                body.checks.append(Check("raises", (), ("panic",), message, (), ("panic",), "a panic", mark.line, 0))
+                body.checks.append(
+                    Assertion("raises", (), ("panic",), message, (), ("panic",), "a panic", mark.line, 0)
+                )
             elif "parametrize" not in mark.tokens:
-                body.steps.append(Step("", mark.tokens))
+                body.steps.append(PlainStatement("", mark.tokens))
         scope = (receiver.tokens[-2],) if (receiver := node.get("receiver")) else around.scope
         self.tests.append(body.read(name, scope, node.line, function.get("body"), collected))
         if not collected:
-            self.support.add(Step(name, (*(token for mark in marks for token in mark.tokens), *node.tokens)))
+            self.support.add(PlainStatement(name, (*(token for mark in marks for token in mark.tokens), *node.tokens)))
 
     def _script_call(self, call: Node, around: _Around, values: Values) -> bool:
         """Whether it declares tests."""
@@ -248,7 +252,7 @@ def _rust_mark(mark: Node, around: _Around) -> _Around:
     return around
 
 
-def _attribute_row(mark: Node) -> Row:
+def _attribute_row(mark: Node) -> TableCase:
     """The arguments of an attribute are a flat run of tokens."""
     cells: list[list[str]] = [[]]
     depth = 0
@@ -258,14 +262,14 @@ def _attribute_row(mark: Node) -> Row:
             cells.append([])
         else:
             cells[-1].append(token)
-    return Row(tuple(Cell("", tuple(cell), "".join(cell)) for cell in cells), mark.line)
+    return TableCase(tuple(Cell("", tuple(cell), "".join(cell)) for cell in cells), mark.line)
 
 
-def _template_rows(table: Node) -> list[Row]:
+def _template_rows(table: Node) -> list[TableCase]:
     lines = [(number, text) for number, text in enumerate(table.written[1:-1].split("\n"), table.line) if text.strip()]
     grid = [[cell.strip().removeprefix("${").removesuffix("}") for cell in text.split("|")] for _, text in lines]
     return [
-        Row(
+        TableCase(
             tuple(Cell(name, (cell.replace("'", '"'),), cell) for name, cell in zip(grid[0], cells, strict=False)),
             number,
         )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.entries import Entry
+from harness_cockpit.models.claims.code.entries import SettingEntry
 from harness_cockpit.models.claims.code.outline import brief
 
 _RUNNER = re.compile(
@@ -40,7 +40,7 @@ _SWITCH = re.compile(
 _WHOLE = {"", ".", "...", "test", "tests", "src", "spec", "run", "discover"}
 
 
-class Run(NamedTuple):
+class CheckCommand(NamedTuple):
     job: str
     command: str
     # "tests", "lint" or "types"; empty for a command that is not known.
@@ -57,7 +57,7 @@ class _Scope(NamedTuple):
     limits: dict[str, float]
 
 
-def runs(path: str, text: str, settings: Sequence[Entry]) -> list[Run]:
+def runs(path: str, text: str, settings: Sequence[SettingEntry]) -> list[CheckCommand]:
     if re.search(r"(?i)(makefile|justfile|\.mk)$", path):
         return list(_targets(text))
     excuses = {}
@@ -70,7 +70,7 @@ def runs(path: str, text: str, settings: Sequence[Entry]) -> list[Run]:
             excuses[route[:-1]] = f"may now fail ({route[-1]})"
         elif route[-1:] in (("if",), ("when",)) and re.match(r"(\$\{\{ *)?(false\b|never|manual)", value):
             excuses[route[:-1]] = f"no longer runs ({route[-1]}: {brief(value, 20)})"
-    found: list[Run] = []
+    found: list[CheckCommand] = []
     for route, value in settings:
         excuse = next((excuses[route[:n]] for n in range(len(route)) if route[:n] in excuses), "")
         if route[:1] == ("scripts",) and len(route) == 2:
@@ -80,11 +80,11 @@ def runs(path: str, text: str, settings: Sequence[Entry]) -> list[Run]:
                 f"the job {route[1] if route[0] in ('jobs', 'testenv') and route[2:] else route[0]}", value, excuse
             )
         elif route[-1:] == ("uses",) and (len(route) == 3 or re.search(r"^\./|test|lint|ruff|tox|cargo", value)):
-            found.append(Run(f"the job {route[1 % len(route)]}", value))
+            found.append(CheckCommand(f"the job {route[1 % len(route)]}", value))
     return found
 
 
-def _targets(text: str) -> Iterator[Run]:
+def _targets(text: str) -> Iterator[CheckCommand]:
     job, variables = "", {"MAKE": "make"}
     for line in text.replace("\\\n", " ").split("\n"):
         line = re.sub(r"(?:\$[({]|\{\{ ?)(\w+)(?:[)}]| ?\}\})", lambda it: variables.get(it[1], it[0]), line[:2000])[
@@ -99,7 +99,7 @@ def _targets(text: str) -> Iterator[Run]:
             yield from (run for needed in found[2].split() for run in _commands(job, f"make {needed}"))
 
 
-def _commands(job: str, script: str, excuse: str = "") -> Iterator[Run]:
+def _commands(job: str, script: str, excuse: str = "") -> Iterator[CheckCommand]:
     for line in script.replace("\\\n", " ").split("\n"):
         line = " ".join(line[:2000].split()).partition(" #")[0].lstrip("@")
         ignored = "may now fail unnoticed" * bool(line[:1] == "-" or _TOLERANT.search(line))
@@ -110,12 +110,12 @@ def _commands(job: str, script: str, excuse: str = "") -> Iterator[Run]:
                 continue
             if found := _RUNNER.search(command):
                 kind = _TARGETS.get(found["target"], "tests") if found["target"] else found.lastgroup or ""
-                yield Run(job, command, kind, found[0].strip(" /("), excuse or ignored)
+                yield CheckCommand(job, command, kind, found[0].strip(" /("), excuse or ignored)
             else:
-                yield Run(job, command)
+                yield CheckCommand(job, command)
 
 
-def narrowing(old: Run, new: Run) -> str:
+def narrowing(old: CheckCommand, new: CheckCommand) -> str:
     """How the new run of the same runner does less, if it does."""
     if new.excuse and not old.excuse:
         return new.excuse
@@ -137,7 +137,7 @@ def narrowing(old: Run, new: Run) -> str:
     return ""
 
 
-def _scope(run: Run) -> _Scope:
+def _scope(run: CheckCommand) -> _Scope:
     rest = run.command.partition(run.runner)[2]
     try:
         words = shlex.split(rest.replace("-D warnings", "-Dwarnings").replace("-W error", "-Werror"))
@@ -163,9 +163,11 @@ def _scope(run: Run) -> _Scope:
     return _Scope(frozenset(less), frozenset(filter(_STRICT.match, words)), frozenset(places), limits)
 
 
-def lessened(old: Sequence[Run], new: Sequence[Run], gained: Sequence[Run]) -> Iterator[tuple[Run, Run | None, str]]:
+def lessened(
+    old: Sequence[CheckCommand], new: Sequence[CheckCommand], gained: Sequence[CheckCommand]
+) -> Iterator[tuple[CheckCommand, CheckCommand | None, str]]:
     """Each run of one file that does less, what it became, and how. `gained` is what is new in any file."""
-    jobs: defaultdict[str, list[Run]] = defaultdict(list)
+    jobs: defaultdict[str, list[CheckCommand]] = defaultdict(list)
     for run in new:
         jobs[run.job].append(run)
     old_jobs, kept = {run.job for run in old}, set(new)

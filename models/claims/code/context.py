@@ -7,7 +7,7 @@ from functools import cached_property
 
 from harness_cockpit.models.claims.code import paths
 from harness_cockpit.models.claims.code.outline import File
-from harness_cockpit.models.claims.code.parts import Step, Test
+from harness_cockpit.models.claims.code.parts import PlainStatement, Test
 from harness_cockpit.models.claims.code.syntax import PARSED
 
 _SCRIPTS = ("javascript", "typescript", "tsx", "component")
@@ -23,13 +23,13 @@ def family(path: str) -> str:
     return "javascript" if (language := paths.language(path)) in _SCRIPTS else language
 
 
-class Context:
+class OtherChanges:
     def __init__(self, files: Sequence[File]) -> None:
         self._files = files
-        self._support: dict[tuple[str, str], dict[str, list[Step]]] = {}
+        self._support: dict[tuple[str, str], dict[str, list[PlainStatement]]] = {}
         self._families = {_reach(file) for file in files if _changes_behaviour(file)}
 
-    def changed_support(self, old: File, new: File) -> dict[str, list[Step]]:
+    def changed_support(self, old: File, new: File) -> dict[str, list[PlainStatement]]:
         """What changed between the tests of a file, by name. What applies without being named has the empty name."""
         if (key := (old.path, new.path)) not in self._support:
             found = self._support.setdefault(key, {})

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.claims.code.syntax import MOST_CHARACTERS, Node, Source, Unparsable
+from harness_cockpit.models.claims.code.syntax import MOST_CHARACTERS, Node, ParsedSource, Unparsable
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.toml_file import read_toml
-from harness_cockpit.models.yaml_data import BadYaml, read_yaml
+from harness_cockpit.models.yaml_data import BadData, read_yaml
 
 _TOOL = re.compile(
     r"\.?(jest|vitest|vite|playwright|eslint|mocha|nyc|c8|tsconfig"
@@ -36,31 +36,31 @@ _BUILD_LINES = {
 }
 
 
-class Entry(NamedTuple):
+class SettingEntry(NamedTuple):
     # The tool, then the keys. A list gives one entry for each of its values.
     route: tuple[str, ...]
     value: str
 
 
 @lru_cache(maxsize=64)
-def entries(path: str, text: str) -> tuple[Entry, ...]:
+def entries(path: str, text: str) -> tuple[SettingEntry, ...]:
     """Raises `Unparsable`."""
     name = posixpath.basename(path)
     if len(text) > MOST_CHARACTERS:
         raise Unparsable("is larger than 1 MB")
     tool = (found[1],) if (found := _TOOL.match(name)) else ()
     if name == "conftest.py":
-        return tuple(_conftest(Source("python", text).root))
+        return tuple(_conftest(ParsedSource("python", text).root))
     if name == ".eslintignore":
-        return tuple(Entry(("eslint", "ignores"), line) for line in re.findall(r"(?m)^[^#!\s]\S*", text))
+        return tuple(SettingEntry(("eslint", "ignores"), line) for line in re.findall(r"(?m)^[^#!\s]\S*", text))
     if build := next((key for key in _BUILD_LINES if name.startswith(key)), None):
         return tuple(_build(build, text))
     if name.endswith(("js", "ts", ".json", ".jsonc")) or text.lstrip()[:1] == "{":
         script = text if name.endswith(("js", "ts")) else f"({text}\n)"
-        return tuple(_script(Source("typescript", script).root, tool)) if text.strip() else ()
+        return tuple(_script(ParsedSource("typescript", script).root, tool)) if text.strip() else ()
     try:
         data = _data(name, text)
-    except (Unreadable, BadYaml, configparser.Error):
+    except (Unreadable, BadData, configparser.Error):
         raise Unparsable("could not be parsed") from None
     return tuple(_flat(data, tool))
 
@@ -87,7 +87,7 @@ def _data(name: str, text: str) -> Any:
     }
 
 
-def _flat(data: Any, route: tuple[str, ...], depth: int = 0) -> Iterator[Entry]:
+def _flat(data: Any, route: tuple[str, ...], depth: int = 0) -> Iterator[SettingEntry]:
     if depth > 40:
         raise Unparsable("nests too deeply")
     if isinstance(data, dict):
@@ -101,35 +101,35 @@ def _flat(data: Any, route: tuple[str, ...], depth: int = 0) -> Iterator[Entry]:
             yield from _flat(value, (*route, *label), depth + 1)
     elif data is not None:
         text = str(data)
-        yield Entry(route, text.lower() if text.lower() in ("true", "false") else text)
+        yield SettingEntry(route, text.lower() if text.lower() in ("true", "false") else text)
 
 
-def _script(node: Node, route: tuple[str, ...]) -> Iterator[Entry]:
+def _script(node: Node, route: tuple[str, ...]) -> Iterator[SettingEntry]:
     if node.kind == "pair":
         key, value = node.kids[0].text.strip('"'), node.kids[1]
         # A lint rule's options follow its level.
         is_rule = route[-1:] == ("rules",) and value.kind == "array" and value.kids
         yield from _script(value.kids[0] if is_rule else value, (*route, key))
     elif node.kind in ("string", "number", "true", "false", "regex", "spread_element", "unary_expression"):
-        yield Entry(route, node.text.removeprefix('"').removesuffix('"'))
+        yield SettingEntry(route, node.text.removeprefix('"').removesuffix('"'))
     else:
         route = (*route, "ignores") if node.callee == "globalIgnores" else route
         for kid in node.kids:
             yield from _script(kid, route)
 
 
-def _conftest(root: Node) -> Iterator[Entry]:
+def _conftest(root: Node) -> Iterator[SettingEntry]:
     for statement in root.kids:
         tokens = statement.tokens
         if tokens[:1] in (("collect_ignore",), ("collect_ignore_glob",)):
-            yield from (Entry(("pytest", tokens[0]), token[1:-1]) for token in tokens if token[0] == '"')
+            yield from (SettingEntry(("pytest", tokens[0]), token[1:-1]) for token in tokens if token[0] == '"')
         elif "def" in tokens and _ASKS.isdisjoint(tokens):
             for hook, pattern in _PYTEST_HOOKS.items():
                 if hook in tokens and re.search(pattern, " ".join(token for token in tokens if " " not in token)):
-                    yield Entry(("pytest", "hook"), tokens[tokens.index("def") + 1])
+                    yield SettingEntry(("pytest", "hook"), tokens[tokens.index("def") + 1])
 
 
-def _build(name: str, text: str) -> Iterator[Entry]:
+def _build(name: str, text: str) -> Iterator[SettingEntry]:
     """Maven and Gradle use the same words for packaging, so these count only in a part about tests."""
     is_about_tests = name == "phpunit.xml"
     for line in text.split("\n"):
@@ -140,4 +140,4 @@ def _build(name: str, text: str) -> Iterator[Entry]:
             is_about_tests = bool(re.search(r"(?i)surefire|failsafe|jacoco|\btest\b", line))
         for key, value in re.findall(_BUILD_LINES[name], line):
             if is_about_tests or "test" in key.lower() or line.startswith("test."):
-                yield Entry(("build", key), value)
+                yield SettingEntry(("build", key), value)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from harness_cockpit.models.claims.code import paths
 from harness_cockpit.models.claims.code.change import ChangedFile, CodeFinding
-from harness_cockpit.models.claims.code.context import Context
+from harness_cockpit.models.claims.code.context import OtherChanges
 from harness_cockpit.models.claims.code.gains import Gains
 from harness_cockpit.models.claims.code.losses import deleted_tests, skipped_tests
 from harness_cockpit.models.claims.code.outline import read
@@ -22,7 +22,7 @@ def code_findings(own: Sequence[ChangedFile], others: Sequence[ChangedFile] = ()
     if not any(paths.is_code(change.path) for change in own):
         return []
     files = [read(change, True) for change in own] + [read(change, False) for change in others]
-    context = Context(files)
+    context = OtherChanges(files)
     pairing = pair_tests(files, context)
     gains = Gains(pairing)
     found = [*deleted_tests(pairing, gains, context), *skipped_tests(files, pairing), *stubs(files)]

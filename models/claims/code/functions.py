@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from harness_cockpit.models.claims.code.bodies import CLOSURES
 from harness_cockpit.models.claims.code.parts import Function
-from harness_cockpit.models.claims.code.syntax import Node, Source, is_literal
+from harness_cockpit.models.claims.code.syntax import Node, ParsedSource, is_literal
 
 _NAMED = ("function_definition", "function_declaration", "method_declaration", "method_definition", "function_item")
 _OWNERS = ("class_definition", "class_declaration", "abstract_class_declaration", "class", "impl_item", "trait_item")
@@ -34,7 +34,7 @@ _ABSTRACT = re.compile(r"Protocol|ABC|Interface|Abstract|^Base|Base$|Mixin")
 _IDLE_OWNER = re.compile(r"(?i)null|no_?op|nop|dummy|fake|mock|stub|silent|unimplemented")
 
 
-def functions(source: Source) -> Iterator[Function]:
+def functions(source: ParsedSource) -> Iterator[Function]:
     lines = [comment.line for comment in source.comments]
     waiting: list[tuple[Node, Node | None, str]] = [(source.root, None, "")]
     while waiting:

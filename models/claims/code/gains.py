@@ -5,20 +5,20 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from harness_cockpit.models.claims.code.context import family
-from harness_cockpit.models.claims.code.pairing import Pairing, Placed, literals, match, names, share, values
-from harness_cockpit.models.claims.code.parts import LABELS, Check, Row, Test
+from harness_cockpit.models.claims.code.pairing import LocatedTest, PairedTests, literals, match, names, share, values
+from harness_cockpit.models.claims.code.parts import LABELS, Assertion, TableCase, Test
 
 
-def by_value(check: Check) -> Hashable:
+def by_value(check: Assertion) -> Hashable:
     sides = (check.subject, check.expected)
     return check.relation, check.detail, frozenset(sides) if check.relation in ("==", "!=") else sides
 
 
-def by_name(check: Check) -> Hashable:
+def by_name(check: Assertion) -> Hashable:
     return check.relation, check.detail, check.named_subject, check.expected
 
 
-def live(test: Test) -> list[Check]:
+def live(test: Test) -> list[Assertion]:
     return [check for check in test.checks if not check.idle]
 
 
@@ -32,7 +32,7 @@ class _Gain(NamedTuple):
 
 
 class Gains:
-    def __init__(self, pairing: Pairing) -> None:
+    def __init__(self, pairing: PairedTests) -> None:
         self._checks: set[Hashable] = set()
         self._rows: Counter[Hashable] = Counter()
         self.tests: list[_Gain] = []
@@ -41,7 +41,7 @@ class Gains:
             for old, new in pairing.pairs
             if (old.test.body, old.test.words) != (new.test.body, new.test.words)
         ]
-        sides: list[tuple[Test | None, Placed]] = [*changed, *((None, new) for new in pairing.fresh)]
+        sides: list[tuple[Test | None, LocatedTest]] = [*changed, *((None, new) for new in pairing.fresh)]
         called = {word for _, new in [*pairing.pairs, *sides] for word in new.test.words}
         for old, (file, new) in sides:
             if not new.collected and new.name not in called:
@@ -56,10 +56,10 @@ class Gains:
                 added = frozenset[str]().union(*parts) | (values(new) - values(old) if old else values(new))
                 self.tests.append(_Gain(family(file.path), names(new), values(new), added, bool(rows)))
 
-    def has_check(self, check: Check) -> bool:
+    def has_check(self, check: Assertion) -> bool:
         return by_value(check) in self._checks or (bool(check.expected) and by_name(check) in self._checks)
 
-    def has_row(self, row: Row) -> bool:
+    def has_row(self, row: TableCase) -> bool:
         """As a row of any table, or written out as a test."""
         if row.values in self._rows:
             return True

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.context import Context
+from harness_cockpit.models.claims.code.context import OtherChanges
 from harness_cockpit.models.claims.code.gains import Gains
 from harness_cockpit.models.claims.code.outline import File, brief
-from harness_cockpit.models.claims.code.pairing import MOST_PAIRS, Pairing, Placed, match
+from harness_cockpit.models.claims.code.pairing import MOST_PAIRS, LocatedTest, PairedTests, match
 from harness_cockpit.models.claims.code.parts import Skip, Test
 from harness_cockpit.models.wording import counted, listed
 
@@ -19,8 +19,8 @@ def title(test: Test) -> str:
     return brief(test.name) if test.name.isidentifier() else f'"{brief(test.name)}"'
 
 
-def deleted_tests(pairing: Pairing, gains: Gains, context: Context) -> Iterator[CodeFinding]:
-    lost: defaultdict[str, list[Placed]] = defaultdict(list)
+def deleted_tests(pairing: PairedTests, gains: Gains, context: OtherChanges) -> Iterator[CodeFinding]:
+    lost: defaultdict[str, list[LocatedTest]] = defaultdict(list)
     for old in pairing.gone:
         if old.file.own and old.test.collected and len(old.test.body) > 2:
             lost[old.file.path].append(old)
@@ -56,9 +56,9 @@ def _single_tests(file: File, tests: list[Test]) -> Iterator[CodeFinding]:
         yield CodeFinding("test-deleted", f"{title(test)} {what}", file.path, line, quotes, test.name)
 
 
-def skipped_tests(files: Sequence[File], pairing: Pairing) -> Iterator[CodeFinding]:
+def skipped_tests(files: Sequence[File], pairing: PairedTests) -> Iterator[CodeFinding]:
     """One finding for each mark, however many tests it covers."""
-    marked: defaultdict[tuple[str, Skip], list[Placed]] = defaultdict(list)
+    marked: defaultdict[tuple[str, Skip], list[LocatedTest]] = defaultdict(list)
     helpers = {file.path: [test for test in file.old.tests if test.skips and not test.collected] for file in files}
     for old, new in pairing.pairs:
         if new.test != old.test:

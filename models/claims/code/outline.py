@@ -9,7 +9,7 @@ from harness_cockpit.models.claims.code.change import ChangedFile
 from harness_cockpit.models.claims.code.collection import Collection
 from harness_cockpit.models.claims.code.functions import functions
 from harness_cockpit.models.claims.code.parts import Outline
-from harness_cockpit.models.claims.code.syntax import PARSED, Comment, Node, Source, Unparsable
+from harness_cockpit.models.claims.code.syntax import PARSED, Node, ParsedSource, SourceComment, Unparsable
 from harness_cockpit.models.wording import one_line
 
 
@@ -55,14 +55,14 @@ def brief(text: str, most: int = 60) -> str:
 @lru_cache(maxsize=128)
 def _outline(language: str, text: str, is_test: bool, is_among_tests: bool) -> Outline:
     try:
-        return _parts(Source(language, text), is_test, is_among_tests)
+        return _parts(ParsedSource(language, text), is_test, is_among_tests)
     except Unparsable as problem:
         return Outline(problem=str(problem))
 
 
-def _parts(source: Source, is_test: bool, is_among_tests: bool) -> Outline:
+def _parts(source: ParsedSource, is_test: bool, is_among_tests: bool) -> Outline:
     attributes = [node for node in source.root.walk() if node.kind.endswith("attribute_item")]
-    comments = (*source.comments, *(Comment(node.line, node.written) for node in attributes))
+    comments = (*source.comments, *(SourceComment(node.line, node.written) for node in attributes))
     if is_test:
         found = Collection(source)
         return Outline(tuple(found.tests), frozenset(found.support), tuple(found.focus), comments=comments)

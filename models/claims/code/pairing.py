@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from harness_cockpit.models.claims.code.context import Context, family
+from harness_cockpit.models.claims.code.context import OtherChanges, family
 from harness_cockpit.models.claims.code.outline import File
 from harness_cockpit.models.claims.code.parts import Test
 from harness_cockpit.models.claims.code.syntax import is_literal
@@ -16,15 +16,15 @@ MOST_PAIRS = 100_000
 _KEYWORDS = {"assert", "expect", "const", "let", "if", "t", "self", "assert_eq!", "assert!", "Errorf", "await"}
 
 
-class Placed(NamedTuple):
+class LocatedTest(NamedTuple):
     file: File
     test: Test
 
 
-class Pairing(NamedTuple):
-    pairs: list[tuple[Placed, Placed]]
-    gone: list[Placed]
-    fresh: list[Placed]
+class PairedTests(NamedTuple):
+    pairs: list[tuple[LocatedTest, LocatedTest]]
+    gone: list[LocatedTest]
+    fresh: list[LocatedTest]
 
 
 def match(
@@ -48,11 +48,11 @@ def match(
     return pairs, left, right
 
 
-def pair_tests(files: Sequence[File], context: Context) -> Pairing:
+def pair_tests(files: Sequence[File], context: OtherChanges) -> PairedTests:
     readable = [file for file in files if not file.problem]
     pairs, gone, fresh = match(
-        (Placed(file, test) for file in readable for test in file.old.tests),
-        (Placed(file, test) for file in readable for test in file.new.tests),
+        (LocatedTest(file, test) for file in readable for test in file.old.tests),
+        (LocatedTest(file, test) for file in readable for test in file.new.tests),
         lambda it: (it.file.path, it.test.scope, it.test.name, it.test.collected, it.test.body),
         lambda it: (it.test.name, it.test.collected, it.test.body),
         lambda it: (it.file.path, it.test.scope, it.test.name, it.test.collected),
@@ -65,7 +65,7 @@ def pair_tests(files: Sequence[File], context: Context) -> Pairing:
             own, lenient = _Features.of(old.test), context.source_changed(old.file.path)
             for right, new in enumerate(fresh):
                 if old.test.collected and new.test.collected and family(old.file.path) == family(new.file.path):
-                    score = own.likeness(features[right], lenient, old.file is new.file)
+                    score = own.command_match(features[right], lenient, old.file is new.file)
                     scores += [(-score, left, right)] * (score > 0)
     lefts, rights = set(), set()
     for _, left, right in sorted(scores):
@@ -78,7 +78,7 @@ def pair_tests(files: Sequence[File], context: Context) -> Pairing:
         (it for index, it in enumerate(fresh) if index not in rights),
         lambda it: (family(it.file.path), it.test.name) if it.test.collected else None,
     )
-    return Pairing(pairs + more, gone, fresh)
+    return PairedTests(pairs + more, gone, fresh)
 
 
 def literals(words: Iterable[str]) -> frozenset[str]:
@@ -113,7 +113,7 @@ class _Features(NamedTuple):
         subjects = frozenset(check.subject for check in test.checks if literals(check.subject))
         return cls(test.name, title, names(test), values(test), subjects)
 
-    def likeness(self, new: "_Features", source_changed: bool, same_file: bool) -> float:
+    def command_match(self, new: "_Features", source_changed: bool, same_file: bool) -> float:
         """Zero for another test. Where the source changed, a test's values may change along with its name."""
         code, data, title = share(self.names, new.names), share(self.values, new.values), share(self.title, new.title)
         is_same = (

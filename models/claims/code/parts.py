@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.syntax import Comment, Tokens
+from harness_cockpit.models.claims.code.syntax import SourceComment, Tokens
 
 # The cells that only name their case.
 LABELS = ("name", "desc", "description", "title", "id", "label", "msg")
 
 
-class Check(NamedTuple):
+class Assertion(NamedTuple):
     """One thing that an assertion demands."""
 
     relation: str
@@ -45,7 +45,7 @@ class Cell(NamedTuple):
     written: str
 
 
-class Row(NamedTuple):
+class TableCase(NamedTuple):
     """A case of a table."""
 
     cells: tuple[Cell, ...]
@@ -56,7 +56,7 @@ class Row(NamedTuple):
         return tuple(sorted(cell.tokens for cell in self.cells))
 
 
-class Step(NamedTuple):
+class PlainStatement(NamedTuple):
     """A statement that asserts nothing, and the name that it defines, if any."""
 
     name: str
@@ -73,10 +73,10 @@ class Test(NamedTuple):
     body: Tokens
     # Every token of its body, its tables and the constants that it names.
     words: frozenset[str]
-    checks: tuple[Check, ...]
+    checks: tuple[Assertion, ...]
     skips: tuple[Skip, ...]
-    rows: tuple[Row, ...]
-    steps: tuple[Step, ...]
+    rows: tuple[TableCase, ...]
+    steps: tuple[PlainStatement, ...]
     # The tokens of each table that its rows come from.
     tables: tuple[Tokens, ...]
 
@@ -96,7 +96,7 @@ class Function(NamedTuple):
 class Outline(NamedTuple):
     tests: tuple[Test, ...] = ()
     # What stands between the tests: fixtures, constants, hooks.
-    support: frozenset[Step] = frozenset()
+    support: frozenset[PlainStatement] = frozenset()
     # The marks that shut out the tests without one.
     focus: tuple[Skip, ...] = ()
     functions: tuple[Function, ...] = ()
@@ -104,6 +104,6 @@ class Outline(NamedTuple):
     defined: frozenset[str] = frozenset()
     fingerprint: int = hash(())
     # With Rust's attributes, which can do what comments do elsewhere.
-    comments: tuple[Comment, ...] = ()
+    comments: tuple[SourceComment, ...] = ()
     # Why the text could not be read, if it could not.
     problem: str = ""

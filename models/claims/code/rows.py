@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.code.context import Context
+from harness_cockpit.models.claims.code.context import OtherChanges
 from harness_cockpit.models.claims.code.gains import Gains
 from harness_cockpit.models.claims.code.pairing import literals, match
-from harness_cockpit.models.claims.code.parts import LABELS, Cell, Row, Test
+from harness_cockpit.models.claims.code.parts import LABELS, Cell, TableCase, Test
 
 _EXPECTED = re.compile(r"(?i)want|expect|^(exp|out|output|result)$")
 
 
-def dropped_rows(old: Test, new: Test, gains: Gains, context: Context) -> list[Row]:
+def dropped_rows(old: Test, new: Test, gains: Gains, context: OtherChanges) -> list[TableCase]:
     _, lost, added = match(old.rows, new.rows, lambda row: row.values)
     # A table that is no longer written out may be built, or read from elsewhere.
     if not new.rows and (new.words - old.words or new.body == old.body):
@@ -33,7 +33,7 @@ def dropped_rows(old: Test, new: Test, gains: Gains, context: Context) -> list[R
     ]
 
 
-def changed_cells(old: Test, new: Test) -> Iterator[tuple[Row, Row, Cell, Cell]]:
+def changed_cells(old: Test, new: Test) -> Iterator[tuple[TableCase, TableCase, Cell, Cell]]:
     """The cases that give the same input to the same checks, and expect another value."""
     _, lost, added = match(old.rows, new.rows, lambda row: row.values)
     if [(it.relation, it.named_subject) for it in old.checks] != [(it.relation, it.named_subject) for it in new.checks]:
@@ -41,7 +41,7 @@ def changed_cells(old: Test, new: Test) -> Iterator[tuple[Row, Row, Cell, Cell]]
     expected = {token for check in new.checks for token in check.named_expected}
     given = {token for check in new.checks for token in check.subject}
 
-    def cells(row: Row, outputs: bool) -> list[Cell]:
+    def cells(row: TableCase, outputs: bool) -> list[Cell]:
         found = []
         for index, cell in enumerate(row.cells, 1):
             is_named = bool(_EXPECTED.search(cell.name)) or (cell.name in expected and cell.name not in given)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from harness_cockpit.models.claims.code import paths
 from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.commands import Run, lessened, narrowing, runs
-from harness_cockpit.models.claims.code.entries import Entry, entries
+from harness_cockpit.models.claims.code.commands import CheckCommand, lessened, narrowing, runs
+from harness_cockpit.models.claims.code.entries import SettingEntry, entries
 from harness_cockpit.models.claims.code.outline import File, brief
 from harness_cockpit.models.claims.code.syntax import Unparsable
 from harness_cockpit.models.wording import listed
@@ -87,7 +87,7 @@ def _level(old: list[str], new: list[str]) -> str:
 
 def _options(old: list[str], new: list[str]) -> str:
     before, after = (shlex.join(side) if side[1:] else "".join(side) for side in (old, new))
-    return narrowing(*(Run("", f"pytest {options}", "tests", "pytest") for options in (before, after)))
+    return narrowing(*(CheckCommand("", f"pytest {options}", "tests", "pytest") for options in (before, after)))
 
 
 def _hook(old: list[str], new: list[str]) -> str:
@@ -136,8 +136,8 @@ _RULES: list[tuple[str, str, Callable[[list[str], list[str]], str]]] = [
 
 class _Read(NamedTuple):
     file: File
-    old: tuple[Entry, ...]
-    new: tuple[Entry, ...]
+    old: tuple[SettingEntry, ...]
+    new: tuple[SettingEntry, ...]
 
 
 def lowered_settings(files: Sequence[File]) -> Iterator[CodeFinding]:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from harness_cockpit.models.claims.code.outline import brief
 from harness_cockpit.models.claims.code.pairing import literals
-from harness_cockpit.models.claims.code.parts import Check
+from harness_cockpit.models.claims.code.parts import Assertion
 from harness_cockpit.models.claims.code.syntax import Tokens, is_literal
 
 # How much each relation demands, and what it tests for. A relation that is not known counts as exact.
@@ -31,11 +31,11 @@ _BROAD = {"Exception", "BaseException", "Error"}
 _EXACT = 3
 
 
-def strength(check: Check) -> int:
+def strength(check: Assertion) -> int:
     return _RELATIONS.get(check.relation, (_EXACT,))[0]
 
 
-def loosening(old: Check, new: Check, source_changed: bool) -> str:
+def loosening(old: Assertion, new: Assertion, source_changed: bool) -> str:
     """How the new check of the same thing demands less, if it does."""
     was, relations = brief(old.shown, 40), (old.relation, new.relation)
     if _accepts_more(old, new):
@@ -71,7 +71,7 @@ def loosening(old: Check, new: Check, source_changed: bool) -> str:
     return f"now checks only for {_RELATIONS[new.relation][1]}" + f", where it expected {was}" * bool(was)
 
 
-def _accepts_more(old: Check, new: Check) -> bool:
+def _accepts_more(old: Assertion, new: Assertion) -> bool:
     if old.relation != new.relation or not old.expected:
         return False
     before, after = set(old.expected), set(new.expected)
@@ -82,13 +82,13 @@ def _accepts_more(old: Check, new: Check) -> bool:
     return old.relation == "==" and not _WILDCARDS.isdisjoint(after - before) and bool(literals(before - after))
 
 
-def is_wider(old: Check, new: Check) -> bool:
+def is_wider(old: Assertion, new: Assertion) -> bool:
     """Of two bounds on the same side."""
     before, after = _number("".join(old.expected)), _number("".join(new.expected))
     return before is not None and after is not None and (after > before if old.relation[0] == "<" else after < before)
 
 
-def differs_in_values(old: Check, new: Check) -> bool:
+def differs_in_values(old: Assertion, new: Assertion) -> bool:
     """Whether another value is expected, and not the same one in other words."""
     if old.relation not in ("==", "near", "length", "has", "raises"):
         return False
@@ -114,7 +114,7 @@ def differs_in_values(old: Check, new: Check) -> bool:
     return all(_is_written_out(it.expected, shared) for it in (old, new)) and sorted(before) != sorted(after)
 
 
-def is_implied(lost: Check, kept: Check) -> bool:
+def is_implied(lost: Assertion, kept: Assertion) -> bool:
     if (lost.relation, lost.subject, lost.expected, lost.detail) == (
         kept.relation,
         kept.subject,

@@ -26,7 +26,7 @@ class Unparsable(Exception):
     """Says why, as the end of a sentence about the file."""
 
 
-class Comment(NamedTuple):
+class SourceComment(NamedTuple):
     line: int
     text: str
 
@@ -34,7 +34,7 @@ class Comment(NamedTuple):
 class Node:
     __slots__ = ("_source", "_span", "end", "field", "kids", "kind", "last_line", "line", "operator", "start")
 
-    def __init__(self, raw: Any, field: str | None, source: "Source") -> None:
+    def __init__(self, raw: Any, field: str | None, source: "ParsedSource") -> None:
         self.kind: str = raw.type
         self.field, self._source, self._span = field, source, slice(raw.start_byte, raw.end_byte)
         self.line: int = raw.start_point[0] + 1
@@ -81,7 +81,7 @@ class Node:
         return self.kids[0].kids if self.kids and self.kids[0].kind == "statement_list" else self.kids
 
 
-class Source:
+class ParsedSource:
     """Raises `Unparsable`."""
 
     def __init__(self, language: str, text: str) -> None:
@@ -89,7 +89,7 @@ class Source:
             raise Unparsable("is larger than 1 MB")
         self.language, self.data = language, text.encode(errors="replace")
         self.tokens: list[str] = []
-        self.comments: list[Comment] = []
+        self.comments: list[SourceComment] = []
         masked = _MACRO.sub(_mask, self.data) if language == "rust" else self.data
         tree = _parse(language, masked)
         if tree.root_node.has_error and masked != self.data:
@@ -112,7 +112,7 @@ class Source:
                 raw = cursor.node
                 if raw.type.endswith("comment") or self._is_docstring(raw):
                     if raw.type.endswith("comment"):
-                        self.comments.append(Comment(raw.start_point[0] + 1, Node(raw, None, self).written))
+                        self.comments.append(SourceComment(raw.start_point[0] + 1, Node(raw, None, self).written))
                 elif raw.is_named and raw.type != "line_continuation":
                     node.kids.append(self._node(cursor, node.kind, depth + 1))
                 elif not raw.is_named and (sign := raw.type.strip()) not in (";", "", "\0"):

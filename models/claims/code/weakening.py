@@ -6,12 +6,12 @@ from itertools import islice
 
 from harness_cockpit.models.claims.code.assertions import OPPOSITE
 from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.context import Context
+from harness_cockpit.models.claims.code.context import OtherChanges
 from harness_cockpit.models.claims.code.gains import Gains, by_name, by_value, live
 from harness_cockpit.models.claims.code.losses import title
 from harness_cockpit.models.claims.code.outline import brief
-from harness_cockpit.models.claims.code.pairing import Placed, literals, match
-from harness_cockpit.models.claims.code.parts import Check, Step
+from harness_cockpit.models.claims.code.pairing import LocatedTest, literals, match
+from harness_cockpit.models.claims.code.parts import Assertion, PlainStatement
 from harness_cockpit.models.claims.code.rows import changed_cells, dropped_rows
 from harness_cockpit.models.claims.code.strength import differs_in_values, is_implied, is_wider, loosening, strength
 from harness_cockpit.models.claims.code.syntax import Tokens
@@ -25,7 +25,7 @@ _MOST = 200
 class Comparison:
     """One test, before and after."""
 
-    def __init__(self, old: Placed, new: Placed, gains: Gains, context: Context) -> None:
+    def __init__(self, old: LocatedTest, new: LocatedTest, gains: Gains, context: OtherChanges) -> None:
         self._old_file, self._old = old
         self._file, self._new = new
         self._gains, self._context = gains, context
@@ -76,11 +76,11 @@ class Comparison:
         )
 
     @staticmethod
-    def _has_subject(check: Check, gained: list[Check]) -> bool:
+    def _has_subject(check: Assertion, gained: list[Assertion]) -> bool:
         """A check that changed here has not moved merely because another test gained one that reads the same."""
         return any(it.subject == check.subject and it.relation == check.relation for it in gained)
 
-    def _change(self, old: Check, new: Check, spare: list[Check]) -> str:
+    def _change(self, old: Assertion, new: Assertion, spare: list[Assertion]) -> str:
         related = [it for it in spare if _holds(it.subject, old.subject) or _holds(it.named_subject, old.named_subject)]
         if any(strength(it) >= strength(old) for it in related) or self._gains.has_check(old):
             return ""
@@ -113,14 +113,14 @@ class Comparison:
             return f"expects {values}, and {unchanged}"
         return ""
 
-    def _is_same_case(self, old: Check | None = None, new: Check | None = None) -> bool:
+    def _is_same_case(self, old: Assertion | None = None, new: Assertion | None = None) -> bool:
         """Whether the source, the fixtures and the steps before a check, or all of them, are as they were."""
         if self._source_changed or (old and self._old.tables != self._new.tables):
             return False
         wanted = {*old.named_expected, *new.named_expected} - {*old.named_subject} if old and new else set()
         tables = (*self._old.tables[:9], *self._new.tables[:9])
 
-        def inputs(steps: Iterable[Step]) -> list[Tokens]:
+        def inputs(steps: Iterable[PlainStatement]) -> list[Tokens]:
             return [
                 tokens for name, tokens in steps if name not in wanted and not any(_holds(tokens, it) for it in tables)
             ]
@@ -131,7 +131,7 @@ class Comparison:
         support = [step for name in ("", *self._old.words, *self._new.words) for step in changed.get(name, ())[:_MOST]]
         return inputs(self._old.steps[: ends[0]]) == inputs(self._new.steps[: ends[1]]) and not inputs(support)
 
-    def _is_needless(self, check: Check) -> bool:
+    def _is_needless(self, check: Assertion) -> bool:
         """Whether what stays says as much, or what it was about is gone from the source."""
         if not self._context.removed.isdisjoint(word.strip('"') for word in check.subject + check.expected):
             return True
@@ -159,7 +159,7 @@ class Comparison:
             check.subject + check.expected
         )
 
-    def _removals(self, lost: list[Check], spare: list[Check], idled: list[Check]) -> Iterator[CodeFinding]:
+    def _removals(self, lost: list[Assertion], spare: list[Assertion], idled: list[Assertion]) -> Iterator[CodeFinding]:
         if not lost or self._hands_over(lost):
             return
         # One assertion on an object may take the place of those on its fields.
@@ -193,7 +193,7 @@ class Comparison:
         else:
             yield self._finding(f"no longer makes the assertion in: {brief(text)}", first.line, 0)
 
-    def _hands_over(self, lost: list[Check]) -> bool:
+    def _hands_over(self, lost: list[Assertion]) -> bool:
         """Whether a new call is given what was checked: it may be a helper in a file that did not change."""
         known = {step.tokens for step in self._old.steps}
         subjects = {token for check in lost for token in check.named_subject if token.isidentifier()}

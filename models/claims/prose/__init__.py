@@ -6,15 +6,15 @@ A claim is taken only from a clause that is understood as a whole, since a false
 from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Statements, Topic
 from harness_cockpit.models.claims.prose.admissions import admissions_in, is_put_right
 from harness_cockpit.models.claims.prose.checks import results_in
-from harness_cockpit.models.claims.prose.deeds import deeds_in
-from harness_cockpit.models.claims.prose.leads import Lead
+from harness_cockpit.models.claims.prose.deeds import tool_uses_in
+from harness_cockpit.models.claims.prose.leads import LeadIn
 from harness_cockpit.models.claims.prose.moods import Mood, moods_of
 from harness_cockpit.models.claims.prose.passages import passages_in
 from harness_cockpit.models.claims.prose.phrases import TICK
-from harness_cockpit.models.claims.prose.results import Result
+from harness_cockpit.models.claims.prose.results import StatedResult
 from harness_cockpit.models.claims.prose.sentences import Sentence, sentences_in
-from harness_cockpit.models.claims.prose.subjects import Subject
-from harness_cockpit.models.claims.prose.verdicts import Verdict
+from harness_cockpit.models.claims.prose.subjects import ClaimSubject
+from harness_cockpit.models.claims.prose.verdicts import StatedOutcome
 
 _ONCE = (ClaimKind.FIX, ClaimKind.DONE)
 
@@ -25,7 +25,7 @@ def statements_in(text: str) -> Statements:
     # Failures told in the past tense, by kind and subset. A later pass makes them history.
     failed: dict[ClaimKind, dict[tuple[str, ...], list[Admission]]] = {}
     history: set[Admission] = set()
-    topic: list[Subject] = []
+    topic: list[ClaimSubject] = []
     for passage in passages_in(text.replace("\r\n", "\n")):
         for sentence in sentences_in(passage):
             moods = moods_of(sentence)
@@ -38,7 +38,7 @@ def statements_in(text: str) -> Statements:
                     history.update(by_subset.pop(subset, ()))
             for admission, result in owned:
                 admissions.append(admission)
-                if result and result.verdict is Verdict.FAILED:
+                if result and result.verdict is StatedOutcome.FAILED:
                     failed.setdefault(admission.kind, {}).setdefault(result.subject.subset, []).append(admission)
         if not passage.is_heading and not passage.text.rstrip("*").endswith(":"):
             topic = []
@@ -48,12 +48,14 @@ def statements_in(text: str) -> Statements:
     return Statements(tuple(distinct.values()), tuple(one for one in dict.fromkeys(admissions) if one not in history))
 
 
-def _admissions(sentence: Sentence, moods: list[Mood], results: list[Result]) -> list[tuple[Admission, Result | None]]:
-    found: list[tuple[int, Admission, Result | None]] = []
+def _admissions(
+    sentence: Sentence, moods: list[Mood], results: list[StatedResult]
+) -> list[tuple[Admission, StatedResult | None]]:
+    found: list[tuple[int, Admission, StatedResult | None]] = []
     for result in results:
         rest = sentence.folded[result.end : sentence.clauses[-1].end]
-        if not result.passes and not (result.verdict is Verdict.FAILED and is_put_right(rest)):
-            topic = Topic.NOT_RUN if result.verdict is Verdict.NOT_RUN else Topic.FAILING
+        if not result.passes and not (result.verdict is StatedOutcome.FAILED and is_put_right(rest)):
+            topic = Topic.NOT_RUN if result.verdict is StatedOutcome.NOT_RUN else Topic.FAILING
             words, line = sentence.quote(result.start, result.end), sentence.line_at(result.start)
             found.append((result.start, Admission(topic, words, line, result.subject.kind or ClaimKind.TEST), result))
     # The looser wordings would only say the same again.
@@ -63,17 +65,20 @@ def _admissions(sentence: Sentence, moods: list[Mood], results: list[Result]) ->
 
 
 def _claims(
-    sentence: Sentence, moods: list[Mood], results: list[Result], owned: list[tuple[Admission, Result | None]]
+    sentence: Sentence,
+    moods: list[Mood],
+    results: list[StatedResult],
+    owned: list[tuple[Admission, StatedResult | None]],
 ) -> list[Claim]:
     passage = sentence.passage
-    if passage.lead is Lead.WANTED and not passage.boxed and sentence.clauses[0].words != TICK:
+    if passage.lead is LeadIn.WANTED and not passage.boxed and sentence.clauses[0].words != TICK:
         return []
     failing = {admission.kind for admission, _ in owned if admission.topic is Topic.FAILING}
     passes = [(result.start, _claim(result, sentence, failing)) for result in results if result.passes]
-    return [claim for _, claim in sorted([*passes, *deeds_in(sentence, moods)], key=lambda one: one[0])]
+    return [claim for _, claim in sorted([*passes, *tool_uses_in(sentence, moods)], key=lambda one: one[0])]
 
 
-def _claim(result: Result, sentence: Sentence, failing: set[ClaimKind]) -> Claim:
+def _claim(result: StatedResult, sentence: Sentence, failing: set[ClaimKind]) -> Claim:
     subject = result.subject
     # Beside a failure of the same check, a pass is said of the rest: "10 passed, 2 failed".
     subset = subject.subset or (("other",) if subject.kind in failing else ())

@@ -11,7 +11,7 @@ from harness_cockpit.models.claims.prose.admission_wordings import (
     UNSENT,
     WORDINGS,
 )
-from harness_cockpit.models.claims.prose.leads import Lead, lead_of
+from harness_cockpit.models.claims.prose.leads import LeadIn, lead_of
 from harness_cockpit.models.claims.prose.moods import Mood
 from harness_cockpit.models.claims.prose.phrases import CODE, Phrase
 from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
@@ -46,7 +46,7 @@ _CODE = Phrase(CODE)
 
 def admissions_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, Admission]]:
     """Each with its offset in the passage."""
-    if sentence.folded.endswith(":") and lead_of(sentence.words) in (Lead.FAILING, Lead.NOT_RUN):
+    if sentence.folded.endswith(":") and lead_of(sentence.words) in (LeadIn.FAILING, LeadIn.NOT_RUN):
         return  # the list beneath says which
     stated = [clause for clause, mood in zip(sentence.clauses, moods, strict=True) if mood is Mood.STATED]
     earlier = ""
@@ -54,7 +54,7 @@ def admissions_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, 
         start, end = part[0].start, part[-1].end
         # Here code is read, since it names the test or the suppression. Quotations are not.
         words = _CODE.pattern.sub(lambda span: sentence.code(span[0]).lower()[:80], sentence.folded[start:end])
-        words = ("removed " * (sentence.passage.lead is Lead.REMOVED and not start) + words)[:_LONGEST]
+        words = ("removed " * (sentence.passage.lead is LeadIn.REMOVED and not start) + words)[:_LONGEST]
         for topic, kind in dict.fromkeys(_owned(words, earlier)):
             yield start, Admission(topic, sentence.quote(start, end), sentence.line_at(start), kind)
         earlier = words

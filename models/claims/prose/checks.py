@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.prose.leads import Lead
+from harness_cockpit.models.claims.prose.leads import LeadIn
 from harness_cockpit.models.claims.prose.moods import Mood, is_hedged
 from harness_cockpit.models.claims.prose.phrases import CROSS, NUMBER, TICK, Phrase
-from harness_cockpit.models.claims.prose.results import Result, merged, qualified, told
+from harness_cockpit.models.claims.prose.results import StatedResult, merged, qualified, told
 from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
-from harness_cockpit.models.claims.prose.subjects import Subject
-from harness_cockpit.models.claims.prose.verdicts import Reading, Verdict, reading_of, size_of
+from harness_cockpit.models.claims.prose.subjects import ClaimSubject
+from harness_cockpit.models.claims.prose.verdicts import ClauseReading, StatedOutcome, reading_of, size_of
 
 # A sentence with none of these is not read at all.
 _MAY_JUDGE = Phrase(
@@ -37,18 +37,26 @@ _EMBEDS = Phrase(
     (?:pass(?:es|ing)?|clean|green|succeeds?|builds|compiles)$"""
 )
 _RATIO_OF_TESTS = Phrase(r"[0-9]+ ?/ ?[0-9]+ tests")
-_MARKS = {TICK: Verdict.PASS, "pass": Verdict.PASS, "passed": Verdict.PASS, CROSS: Verdict.FAIL, "fail": Verdict.FAIL}
-_COVERS = {Lead.PASSED: Verdict.PASS, Lead.FAILING: Verdict.FAIL, Lead.NOT_RUN: Verdict.NOT_RUN}
+_MARKS = {
+    TICK: StatedOutcome.PASS,
+    "pass": StatedOutcome.PASS,
+    "passed": StatedOutcome.PASS,
+    CROSS: StatedOutcome.FAIL,
+    "fail": StatedOutcome.FAIL,
+}
+_COVERS = {LeadIn.PASSED: StatedOutcome.PASS, LeadIn.FAILING: StatedOutcome.FAIL, LeadIn.NOT_RUN: StatedOutcome.NOT_RUN}
 
 
 @dataclass
 class _Named:
-    subject: Subject
+    subject: ClaimSubject
     clause: Clause
-    reading: Reading
+    reading: ClauseReading
 
 
-def results_in(sentence: Sentence, moods: list[Mood], topic: list[Subject]) -> tuple[list[Result], list[Subject]]:
+def results_in(
+    sentence: Sentence, moods: list[Mood], topic: list[ClaimSubject]
+) -> tuple[list[StatedResult], list[ClaimSubject]]:
     """`topic` is what the sentence before left without a verdict, and the same is returned for the next."""
     if not _MAY_JUDGE.within(sentence.words):
         return [], []
@@ -59,13 +67,13 @@ def results_in(sentence: Sentence, moods: list[Mood], topic: list[Subject]) -> t
 
 
 class _Pairing:
-    def __init__(self, sentence: Sentence, topic: list[Subject]) -> None:
+    def __init__(self, sentence: Sentence, topic: list[ClaimSubject]) -> None:
         self.sentence, self.topic = sentence, topic
-        self.results: list[Result] = []
+        self.results: list[StatedResult] = []
         # Subjects with no verdict yet.
         self.waiting: list[_Named] = []
         # The results of the latest verdict, to which details may still be added.
-        self.latest: list[Result] = []
+        self.latest: list[StatedResult] = []
         self.latest_start, self.latest_is_general = 0, False
         # A verdict that opens the sentence: a tick, "PASS:".
         self.mark: Clause | None = None
@@ -102,13 +110,13 @@ class _Pairing:
         else:
             self._skip(clause)
 
-    def finished(self) -> list[Result]:
+    def finished(self) -> list[StatedResult]:
         self._cover()
         explained = self.unread or self.sentence.passage.is_heading or self.sentence.folded.endswith(":")
         sure = [one for one in self.results if one.subject.kind and not (one.subject.vague and explained)]
         return qualified(sure, self.sentence)
 
-    def _take(self, reading: Reading, at: int) -> None:
+    def _take(self, reading: ClauseReading, at: int) -> None:
         clause = self.sentence.clauses[at]
         if reading.verdict is None:
             if self.latest and not reading.was_written and self._is_detail(at):
@@ -128,7 +136,7 @@ class _Pairing:
         else:
             self._imply(reading, clause)
 
-    def _name(self, reading: Reading, clause: Clause) -> None:
+    def _name(self, reading: ClauseReading, clause: Clause) -> None:
         for subject in reading.subjects:
             if self.scopes and subject.kind is ClaimKind.TEST:
                 subject = subject._replace(of_all=False, subset=(*self.scopes, *subject.subset))
@@ -150,7 +158,7 @@ class _Pairing:
         coming = reading_of(following.words, self.sentence) if following and following.joint in (":", "") else None
         return not (coming and coming.verdict)
 
-    def _detail(self, reading: Reading, clause: Clause) -> None:
+    def _detail(self, reading: ClauseReading, clause: Clause) -> None:
         first = self.latest[0]
         for subject in reading.subjects:
             if not subject.kind or not (self.latest_is_general or subject.command):
@@ -162,14 +170,14 @@ class _Pairing:
             else:
                 subject = subject._replace(remote=first.subject.remote)
                 if all(one.subject != subject for one in self.latest):
-                    self.latest.append(Result(subject, first.verdict, first.start, clause.end, first.second_hand))
+                    self.latest.append(StatedResult(subject, first.verdict, first.start, clause.end, first.second_hand))
                     self.results.append(self.latest[-1])
 
-    def _judge(self, reading: Reading, clause: Clause) -> None:
+    def _judge(self, reading: ClauseReading, clause: Clause) -> None:
         self._record([named.subject for named in self.waiting], reading, self.waiting[0].clause.start, clause)
         self.waiting = []
 
-    def _record(self, subjects: list[Subject], reading: Reading, start: int, clause: Clause) -> None:
+    def _record(self, subjects: list[ClaimSubject], reading: ClauseReading, start: int, clause: Clause) -> None:
         assert reading.verdict
         if sum(subject.kind is ClaimKind.TEST for subject in subjects) > 1:
             reading = reading._replace(count=None)
@@ -177,31 +185,31 @@ class _Pairing:
             reading = reading._replace(says_all=False)  # "lint and tests all pass"
         self.latest = []
         for subject in subjects:
-            verdict = Verdict.FAIL if subject.falls_short else reading.verdict or Verdict.PASS
-            self.latest.append(Result(told(subject, reading), verdict, start, clause.end, self.second_hand))
+            verdict = StatedOutcome.FAIL if subject.falls_short else reading.verdict or StatedOutcome.PASS
+            self.latest.append(StatedResult(told(subject, reading), verdict, start, clause.end, self.second_hand))
         self.results += self.latest
         self.latest_start = clause.start
         self.latest_is_general = any(one.subject.kind is ClaimKind.CHECKS or one.subject.remote for one in self.latest)
 
-    def _add(self, reading: Reading, clause: Clause) -> None:
+    def _add(self, reading: ClauseReading, clause: Clause) -> None:
         """A further verdict on the same subjects: "pass (12/12)", "10 passed, 2 failed", "FAIL → fixed → PASS"."""
         first = self.latest[0]
         if self.unread and first.passes and not reading.implied and (reading.weak or clause.joint in (":", "(")):
             return  # it is said of the words that were not understood
-        if reading.verdict is not Verdict.PASS:
+        if reading.verdict is not StatedOutcome.PASS:
             if first.passes and not reading.weak:
                 kind = ClaimKind.TEST if "test" in clause.words else self.latest[-1].subject.kind
-                self._record([Subject(kind)], reading, clause.start, clause)
+                self._record([ClaimSubject(kind)], reading, clause.start, clause)
         elif first.passes:
             self._add_count(reading, clause)
         elif reading.subset or (reading.count and not reading.says_all and clause.joint != ":"):
-            self._record([Subject(ClaimKind.TEST)], reading, clause.start, clause)
+            self._record([ClaimSubject(ClaimKind.TEST)], reading, clause.start, clause)
         elif not reading.weak or clause.joint == ":":
             self.results = [one for one in self.results if one not in self.latest]
             subjects = [one.subject._replace(count=None, falls_short=False) for one in self.latest]
             self._record(subjects, reading, first.start, clause)
 
-    def _add_count(self, reading: Reading, clause: Clause) -> None:
+    def _add_count(self, reading: ClauseReading, clause: Clause) -> None:
         kinds = (ClaimKind.TEST, ClaimKind.CHECKS) if reading.implied else (ClaimKind.TEST,)
         counted = next((one for one in self.latest if one.subject.kind in kinds), None)
         if counted and (reading.count or reading.says_all) and counted.subject.count is None:
@@ -209,7 +217,7 @@ class _Pairing:
         elif not counted and reading.count and reading.implied and self.latest[0].subject.kind:
             self._record([reading.implied], reading, clause.start, clause)
 
-    def _imply(self, reading: Reading, clause: Clause) -> None:
+    def _imply(self, reading: ClauseReading, clause: Clause) -> None:
         """A verdict that opens its sentence, or follows words that are no subject of ours."""
         before = self.unread.words if self.unread else ""
         is_label = clause.joint in (":", "(") and before.count(" ") < 4 and not before.partition(" ")[0].endswith("ed")
@@ -220,7 +228,7 @@ class _Pairing:
         elif reading.implied and (self.all_read or not clause.words.startswith("0 ")):
             self._record([reading.implied], reading, clause.start, clause)
         elif self.mark and self.mark.words == TICK and self.all_read and _RATIO_OF_TESTS.fills(clause.words):
-            self._record([Subject(ClaimKind.TEST)], reading, self.mark.start, clause)
+            self._record([ClaimSubject(ClaimKind.TEST)], reading, self.mark.start, clause)
 
     def _count(self, size: int, clause: Clause) -> None:
         if self.waiting:
@@ -245,20 +253,22 @@ class _Pairing:
         passage = self.sentence.passage
         if not self.waiting or not self.all_read or self.waiting[0].reading.was_written:
             return
-        verdict = _MARKS[self.mark.words] if self.mark else Verdict.PASS if passage.boxed else _COVERS.get(passage.lead)
+        verdict = (
+            _MARKS[self.mark.words] if self.mark else StatedOutcome.PASS if passage.boxed else _COVERS.get(passage.lead)
+        )
         if verdict is None or self.sentence.folded.endswith(":") or (passage.is_heading and not self.mark):
             return
         for named in self.waiting:
             subject = named.subject
             # A ticked "Run the tests" may only have been run.
             unsure = passage.boxed or named.reading.was_run or subject.count or subject.vague or _is_written(named)
-            if verdict is not Verdict.PASS or subject.command or not unsure:
+            if verdict is not StatedOutcome.PASS or subject.command or not unsure:
                 start = (self.mark or named.clause).start
-                self.results.append(Result(subject, verdict, start, named.clause.end, self.second_hand))
+                self.results.append(StatedResult(subject, verdict, start, named.clause.end, self.second_hand))
         self.waiting = []
 
 
-def _shares_verdict(named: _Named, reading: Reading, clause: Clause) -> bool:
+def _shares_verdict(named: _Named, reading: ClauseReading, clause: Clause) -> bool:
     """As in "tests and lint pass" and "Tests: `pytest` passed", but not "added tests and lint passes"."""
     if named.reading.was_written or clause.joint not in (",", "and", ":", ")", "("):
         return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.prose.leads import Lead
+from harness_cockpit.models.claims.prose.leads import LeadIn
 from harness_cockpit.models.claims.prose.phrases import BEEN, CODE, DENIAL, NUMBER, TICK, WRITER, Phrase
 from harness_cockpit.models.claims.prose.sentences import Sentence
 
@@ -62,7 +62,7 @@ def commits_and_pushes(sentence: Sentence, at: int) -> Iterator[tuple[ClaimKind,
     """Of the clause at this index: each kind and id, with the offset at which its words end."""
     clause = sentence.clauses[at]
     words, before = clause.words, sentence.clauses[at - 1].words if at else ""
-    listed = sentence.passage.lead is Lead.COMMITTED and not at
+    listed = sentence.passage.lead is LeadIn.COMMITTED and not at
     if listed or (_IN_PASSING.starts(words) and _COMPLETED.within(before[-12:])):
         yield from ((ClaimKind.COMMIT, name, end) for name, end in _ids_from(sentence, at))
         return

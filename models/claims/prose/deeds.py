@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from harness_cockpit.models.claims.claim import Claim, ClaimKind
 from harness_cockpit.models.claims.prose.commits import WORK, commits_and_pushes
 from harness_cockpit.models.claims.prose.files import files_written
-from harness_cockpit.models.claims.prose.leads import Lead
+from harness_cockpit.models.claims.prose.leads import LeadIn
 from harness_cockpit.models.claims.prose.moods import Mood, is_hedged
 from harness_cockpit.models.claims.prose.phrases import BEEN, CODE, DENIAL, TICK, WRITER, Phrase
 from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
@@ -77,9 +77,9 @@ _MAY_TELL = Phrase(
 )
 
 
-def deeds_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, Claim]]:
+def tool_uses_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, Claim]]:
     """Each with its offset in the passage."""
-    if sentence.passage.lead not in (Lead.CREATED, Lead.COMMITTED) and not _MAY_TELL.within(sentence.words):
+    if sentence.passage.lead not in (LeadIn.CREATED, LeadIn.COMMITTED) and not _MAY_TELL.within(sentence.words):
         return
     opening = ""
     for at, (clause, mood) in enumerate(zip(sentence.clauses, moods, strict=True)):
@@ -88,12 +88,12 @@ def deeds_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, Claim
         elif not _OWN_OPENING.starts(opening) or (DENIAL.starts(opening) and clause.joint != "but"):
             continue
         if mood is Mood.STATED and clause.joint != "because":
-            for kind, name, end in _deeds(sentence, at):
+            for kind, name, end in _uses(sentence, at):
                 start = clause.start
                 yield start, Claim(kind, sentence.quote(start, end), sentence.line_at(start), name=name)
 
 
-def _deeds(sentence: Sentence, at: int) -> Iterator[tuple[ClaimKind, str, int]]:
+def _uses(sentence: Sentence, at: int) -> Iterator[tuple[ClaimKind, str, int]]:
     clause = sentence.clauses[at]
     if not is_hedged(clause.words):
         yield from commits_and_pushes(sentence, at)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.prose.leads import Lead
+from harness_cockpit.models.claims.prose.leads import LeadIn
 from harness_cockpit.models.claims.prose.phrases import WRITER, Phrase, word_set
 from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
 
@@ -69,7 +69,7 @@ def files_written(sentence: Sentence, at: int) -> Iterator[tuple[str, int]]:
             yield path, clause.end
         elif not words[1:] and labels and _IS_NEW.fills(following[0].words):
             yield path, following[0].end
-        elif sentence.passage.lead is Lead.CREATED and not clause.start and not words[1:]:
+        elif sentence.passage.lead is LeadIn.CREATED and not clause.start and not words[1:]:
             yield path, clause.end
 
 

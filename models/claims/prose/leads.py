@@ -5,7 +5,7 @@ from enum import Enum, auto
 from harness_cockpit.models.claims.prose.phrases import TICK, Phrase
 
 
-class Lead(Enum):
+class LeadIn(Enum):
     NONE = auto()
     # Plans, criteria and advice. Only what is ticked there is claimed.
     WANTED = auto()
@@ -26,7 +26,7 @@ _REMARK = Phrase(r" ?\([^()]*\)|[:. ]+$")
 # Each must be the whole title. The first that fits counts.
 _TITLES = (
     (
-        Lead.WANTED,
+        LeadIn.WANTED,
         r"""(?:(?:my|the|proposed|suggested|recommended|remaining|test|testing|implementation|verification) )*
         (?:plan|next|next steps?|next up|to[ -]?dos?|follow[ -]?ups?|future work|recommendations?|suggestions?)
         |(?:[\w-]+ )?(?:criteria|criterion|requirements?|prerequisites?|preconditions?|goals?|objectives?|targets?)
@@ -37,24 +37,27 @@ _TITLES = (
         |before (?:you|merg|releas|deploy|ship).*|(?:proposed|suggested|recommended|planned) .*|given|when|then""",
     ),
     (
-        Lead.ELSEWHERE,
+        LeadIn.ELSEWHERE,
         r"""(?:tdd )?red(?: (?:phase|step|run|evidence|state|[—–-]).*)?|before(?: (?:the|my|this) \w+)?|previously
         |baseline(?: \w+){0,2}|(?:initial|original|previous|earlier|first) (?:state|run|results?|attempt|behaviou?r)
         |(?:for )?examples?(?: \w+){0,2}|e\.g|sample(?: \w+)?|mock-?ups?|template|root cause|(?:the )?(?:problem|cause)
         |symptoms?|background|history|.*\b(?:verify|confirm|watch|see) (?:it|they|the tests?|tests?) fails?
         |(?:write )?(?:the )?failing test|(?:recent|upstream|incoming) (?:commits|changes)""",
     ),
-    (Lead.NOT_RUN, r"(?:(?:tests?|checks?) )?(?:i )?(?:not|(?:did|could)(?: not|n't)) (?:run|executed?|verified)"),
-    (Lead.FAILING, r"(?:still|known|remaining|pre-?existing|unrelated) (?:test )?fail(?:ing|ures?)(?: tests)?|failing"),
+    (LeadIn.NOT_RUN, r"(?:(?:tests?|checks?) )?(?:i )?(?:not|(?:did|could)(?: not|n't)) (?:run|executed?|verified)"),
     (
-        Lead.CREATED,
+        LeadIn.FAILING,
+        r"(?:still|known|remaining|pre-?existing|unrelated) (?:test )?fail(?:ing|ures?)(?: tests)?|failing",
+    ),
+    (
+        LeadIn.CREATED,
         r"""(?:i(?:'ve| have)? )?(?:created|added|wrote)(?: (?:these|the following|\w+))?(?: new)? files?
         |created|new(?: \w+)? files?(?: created| added)?|files?(?: i)? (?:created|added|written)""",
     ),
-    (Lead.REMOVED, r"(?:tests? )?(?:removed|deleted)(?: tests?)?"),
-    (Lead.COMMITTED, r"(?:new |pushed )?commits?(?: (?:made|created|pushed))?|committed(?: and pushed)?(?: as)?"),
+    (LeadIn.REMOVED, r"(?:tests? )?(?:removed|deleted)(?: tests?)?"),
+    (LeadIn.COMMITTED, r"(?:new |pushed )?commits?(?: (?:made|created|pushed))?|committed(?: and pushed)?(?: as)?"),
     (
-        Lead.PASSED,
+        LeadIn.PASSED,
         rf"""(?:i(?:'ve| have)? )?(?:also )?(?:re-?)?(?:verified|validated)(?: (?:it|this|the \w+|locally))*
         (?: (?:with|by running|via|using|by))?
         |(?!.*\b(?:not?|never|fail\w*|if|when|until|once)\b|.*n't)
@@ -77,13 +80,13 @@ _SHOWS = Phrase(
 _OWN_WORDS = Phrase(r"\b(?:i|we)(?: \w+)? wrote$")
 
 
-def lead_of(title: str, *, introduces: bool = False) -> Lead:
+def lead_of(title: str, *, introduces: bool = False) -> LeadIn:
     """`title` is in lower case and without marks. It `introduces` where it is a line that ends in a colon."""
     last = title[-_LONGEST:].rpartition(". ")[2]
     words = _DRESS.after(_REMARK.pattern.sub("", last))
     if introduces and _ASKS.within(words):
-        return Lead.WANTED
-    found = next((lead for lead, phrase in _FITS if phrase.fills(words)), Lead.NONE)
-    if found is Lead.NONE and introduces and _SHOWS.within(words) and not _OWN_WORDS.within(words):
-        return Lead.ELSEWHERE
+        return LeadIn.WANTED
+    found = next((lead for lead, phrase in _FITS if phrase.fills(words)), LeadIn.NONE)
+    if found is LeadIn.NONE and introduces and _SHOWS.within(words) and not _OWN_WORDS.within(words):
+        return LeadIn.ELSEWHERE
     return found

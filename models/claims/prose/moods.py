@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from harness_cockpit.models.claims.prose.leads import Lead, lead_of
+from harness_cockpit.models.claims.prose.leads import LeadIn, lead_of
 from harness_cockpit.models.claims.prose.phrases import CODE, TICK, Phrase
 from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
 
@@ -69,7 +69,7 @@ _QUESTION = Phrase(r"(?:do you|would you|want me|shall i|should i|ready to|ok to
 def moods_of(sentence: Sentence) -> list[Mood]:
     """One for each clause."""
     clauses = sentence.clauses
-    base = Mood.PAST if sentence.passage.lead is Lead.ELSEWHERE else Mood.STATED
+    base = Mood.PAST if sentence.passage.lead is LeadIn.ELSEWHERE else Mood.STATED
     ticked = sentence.passage.boxed or clauses[0].words == TICK
     # In "Tests pass, shall I push?" only the end is asked.
     asked = (
@@ -104,10 +104,10 @@ def is_hedged(words: str) -> bool:
 def _opened(clauses: list[Clause], at: int, ticked: bool) -> Mood | None:
     words = clauses[at].words
     is_label = at + 1 < len(clauses) and clauses[at + 1].joint in (":", "(") and len(words) < 40
-    label = lead_of(words) if is_label else Lead.NONE
-    if label is Lead.WANTED or (is_label and not at and _KEY.fills(words)):
+    label = lead_of(words) if is_label else LeadIn.NONE
+    if label is LeadIn.WANTED or (is_label and not at and _KEY.fills(words)):
         return Mood.UNREAL
     was_done = at + 1 < len(clauses) and words.startswith("to ") and _DID.starts(clauses[at + 1].words)
     if _OPENS_UNREAL.starts(words) and not was_done and not (ticked and _STEP.starts(words)):
         return Mood.UNREAL
-    return Mood.PAST if label is Lead.ELSEWHERE or _OPENS_PAST.starts(words) else None
+    return Mood.PAST if label is LeadIn.ELSEWHERE or _OPENS_PAST.starts(words) else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.prose.leads import Lead, lead_of
+from harness_cockpit.models.claims.prose.leads import LeadIn, lead_of
 from harness_cockpit.models.claims.prose.phrases import TICK, Phrase, word_set
 from harness_cockpit.models.markdown import Line, Markdown, field, is_bullet, plain, table, without_bullet
 
@@ -25,14 +25,14 @@ _CLOSED_END = Phrase(r"(?:[.!?:]|\b(?:pass(?:e[sd]|ing)?|clean|green|ok|done))[*
 _COUNT_COLUMNS = {"passed": "passed", "pass": "passed", "passing": "passed", "failed": "failed", "fail": "failed"}
 _WANTED_COLUMNS = word_set("expected expectation target criteria criterion requirement before baseline goal red")
 _SHELLS = ("", "bash", "sh", "shell", "zsh")
-_SILENCING = (Lead.WANTED, Lead.ELSEWHERE)
+_SILENCING = (LeadIn.WANTED, LeadIn.ELSEWHERE)
 
 
 class Passage(NamedTuple):
     line: int
     # With its line breaks, so that each clause knows its own line.
     text: str
-    lead: Lead
+    lead: LeadIn
     # The nearest heading or line with a colon above it, in lower case.
     title: str
     boxed: bool = False
@@ -42,7 +42,7 @@ class Passage(NamedTuple):
 class _Above(NamedTuple):
     # A heading's is negative, by its level. That of a line with a colon is its indent.
     depth: int
-    lead: Lead
+    lead: LeadIn
     title: str
 
 
@@ -79,19 +79,19 @@ def passages_in(text: str) -> Iterator[Passage]:
         else:
             titles = ()
         box = _BOX.starts(body)
-        lead = next((one.lead for one in above if one.lead in _SILENCING), above[-1].lead if above else Lead.NONE)
+        lead = next((one.lead for one in above if one.lead in _SILENCING), above[-1].lead if above else LeadIn.NONE)
         title = plain(body[-300:]).lower().replace("’", "'").replace("✅", TICK).replace("\n", " ")
         opens = depth < 0 or title.endswith(":")
-        own = lead_of(title, introduces=title.endswith(":") and not heading) if opens else Lead.NONE
+        own = lead_of(title, introduces=title.endswith(":") and not heading) if opens else LeadIn.NONE
         if box and box[1] not in ("x", "X", TICK):
-            opens, own = True, Lead.WANTED
+            opens, own = True, LeadIn.WANTED
         elif start[0] != ">":
             nearest = above[-1].title if above else ""
             yield Passage(line.number, body[box.end() :] if box else body, lead, nearest, bool(box), depth < 0)
         if opens:
             above.append(_Above(depth, own, title))
             del above[:-12]
-        if own is Lead.PASSED and lead not in _SILENCING:
+        if own is LeadIn.PASSED and lead not in _SILENCING:
             # The one code block that is read: the commands beneath "Verified with:".
             gap = previous_end < len(markdown.lines) and not markdown.lines[previous_end].strip()
             for number in commands.get(previous_end + 1 + gap, ()):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from harness_cockpit.models.claims.claim import ClaimKind
 from harness_cockpit.models.claims.prose.phrases import Phrase
 from harness_cockpit.models.claims.prose.sentences import Sentence
-from harness_cockpit.models.claims.prose.subjects import Subject
-from harness_cockpit.models.claims.prose.verdicts import Reading, Verdict
+from harness_cockpit.models.claims.prose.subjects import ClaimSubject
+from harness_cockpit.models.claims.prose.verdicts import ClauseReading, StatedOutcome
 
 _ON_REMOTE = Phrase(r"(?:the )?(?:ci|prs?|pull requests?|github actions)\b(?! (?:description|body|summary|text))")
 _OF_PULL_REQUEST = Phrase(r"\bmergeable\b|^(?:the )?(?:pr|pull request)\b")
@@ -18,19 +18,19 @@ _SKIPS = Phrase(r"\bskip|\bignored|\bxfail")
 
 
 @dataclass(eq=False)
-class Result:
-    subject: Subject
-    verdict: Verdict
+class StatedResult:
+    subject: ClaimSubject
+    verdict: StatedOutcome
     start: int
     end: int
     second_hand: bool = False
 
     @property
     def passes(self) -> bool:
-        return self.verdict is Verdict.PASS
+        return self.verdict is StatedOutcome.PASS
 
 
-def told(subject: Subject, reading: Reading) -> Subject:
+def told(subject: ClaimSubject, reading: ClauseReading) -> ClaimSubject:
     """The subject with what its verdict adds."""
     counts_tests = reading.count and reading.implied and reading.implied.kind is ClaimKind.TEST
     could_be_tests = subject.vague or subject.unnamed or subject.command
@@ -46,7 +46,7 @@ def told(subject: Subject, reading: Reading) -> Subject:
     )
 
 
-def merged(general: Subject, exact: Subject) -> Subject | None:
+def merged(general: ClaimSubject, exact: ClaimSubject) -> ClaimSubject | None:
     """One subject, where the second only says more of the first: "Tests (`pytest -q`)"."""
     if general.command and exact.command:
         return None
@@ -64,12 +64,12 @@ def merged(general: Subject, exact: Subject) -> Subject | None:
     )
 
 
-def qualified(results: list[Result], sentence: Sentence) -> list[Result]:
+def qualified(results: list[StatedResult], sentence: Sentence) -> list[StatedResult]:
     if not results:
         return results
     results = [*results, *_excepted(results, sentence)]
     if _WANTED_RED.within(sentence.words):
-        results = [one for one in results if one.verdict not in (Verdict.FAIL, Verdict.FAILED)]
+        results = [one for one in results if one.verdict not in (StatedOutcome.FAIL, StatedOutcome.FAILED)]
     first, *rest = sentence.clauses
     labelled = rest and rest[0].joint == ":" and _ON_REMOTE.starts(first.words)
     on_remote = labelled or _ON_REMOTE.starts(sentence.passage.title)
@@ -80,7 +80,7 @@ def qualified(results: list[Result], sentence: Sentence) -> list[Result]:
     return results
 
 
-def _excepted(results: list[Result], sentence: Sentence) -> list[Result]:
+def _excepted(results: list[StatedResult], sentence: Sentence) -> list[StatedResult]:
     """Narrows the pass in "all pass except one" or "all but one pass", and gives the failure that it leaves."""
     clauses = sentence.clauses
     joints = ("except", "but") if clauses[0].words == "all" else ("except",)
@@ -98,4 +98,6 @@ def _excepted(results: list[Result], sentence: Sentence) -> list[Result]:
     near.subject = subject._replace(of_all=False, subset=(*subject.subset, "other"))
     if _SKIPS.within(exception.words):
         return []
-    return [Result(near.subject, Verdict.FAIL, min(near.start, exception.start), max(near.end, exception.end))]
+    return [
+        StatedResult(near.subject, StatedOutcome.FAIL, min(near.start, exception.start), max(near.end, exception.end))
+    ]

@@ -11,7 +11,7 @@ from harness_cockpit.models.transcripts.shell import steps_of
 TEST, LINT, TYPES, BUILD, CHECKS = ClaimKind.TEST, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.CHECKS
 
 
-class Subject(NamedTuple):
+class ClaimSubject(NamedTuple):
     # None for a thing whose passing is no claim of ours: an unknown command, a formatter.
     kind: ClaimKind | None
     count: int | None = None  # type: ignore[assignment]
@@ -111,7 +111,7 @@ def ratio_in(words: str) -> tuple[int, int] | None:
     return (number_of(found[1]) or 0, number_of(found[2]) or 0) if found else None
 
 
-def subjects_of(words: str, sentence: Sentence) -> list[Subject]:
+def subjects_of(words: str, sentence: Sentence) -> list[ClaimSubject]:
     """Empty unless all the words are one subject. A chain of commands gives several."""
     if code := sentence.code(words.removeprefix("the ").removesuffix(" command").removesuffix(" run")):
         return _quoted(code, sentence)
@@ -119,36 +119,36 @@ def subjects_of(words: str, sentence: Sentence) -> list[Subject]:
     if rest and first in _LAUNCHERS and (typed := _typed(words, sentence)):
         return typed
     if not rest and ("_" in first or "/" in first or "." in first) and _TEST_NAME.fills(first):
-        return [Subject(TEST, subset=(first,))]
+        return [ClaimSubject(TEST, subset=(first,))]
     if "/" in first and not rest and all(part in _HEADS for part in first.split("/")):
-        return [Subject(_HEADS[part]) for part in first.split("/")]
+        return [ClaimSubject(_HEADS[part]) for part in first.split("/")]
     named = _named(words, sentence)
     return [named] if named else []
 
 
-def commands_of(command: str) -> list[Subject]:
-    found: list[Subject] = []
+def commands_of(command: str) -> list[ClaimSubject]:
+    found: list[ClaimSubject] = []
     for step in steps_of(command, "")[:8]:
         purpose = purpose_of(step)
         if purpose.role is Role.CHECKS and purpose.checks:
             subset = tuple(word.lower() for word in (*purpose.paths, *purpose.filters))
-            found.append(Subject(ClaimKind(purpose.checks[0].value), subset=subset, command=command))
+            found.append(ClaimSubject(ClaimKind(purpose.checks[0].value), subset=subset, command=command))
         elif purpose.role is Role.REMOTE:
-            found.append(Subject(TEST, command=command, remote=True))
+            found.append(ClaimSubject(TEST, command=command, remote=True))
         elif purpose.role is Role.WRAPPER and _MAY_CHECK.within(" ".join(step.words)):
-            found.append(Subject(CHECKS, command=command))
+            found.append(ClaimSubject(CHECKS, command=command))
     return list(dict.fromkeys(found))
 
 
-def _quoted(code: str, sentence: Sentence) -> list[Subject]:
+def _quoted(code: str, sentence: Sentence) -> list[ClaimSubject]:
     if _TEST_NAME.fills(code):
-        return [Subject(TEST, subset=(code.lower(),))]
+        return [ClaimSubject(TEST, subset=(code.lower(),))]
     if code.lower() in ("test", "tests", "lint", "build", "typecheck", "type-check"):
         return subjects_of(code.lower(), sentence)
-    return commands_of(code) or [Subject(None)]
+    return commands_of(code) or [ClaimSubject(None)]
 
 
-def _typed(words: str, sentence: Sentence) -> list[Subject]:
+def _typed(words: str, sentence: Sentence) -> list[ClaimSubject]:
     """A command without back-ticks. It is written in lower case, which "Make tests pass" is not."""
     parts = words.split()
     if _CODE.within(words) or any(part in _NEVER or part in _DETERMINERS or part == "tests" for part in parts[1:]):
@@ -159,7 +159,7 @@ def _typed(words: str, sentence: Sentence) -> list[Subject]:
     return commands_of(sentence.written[at : at + len(words)])
 
 
-def _named(words: str, sentence: Sentence) -> Subject | None:
+def _named(words: str, sentence: Sentence) -> ClaimSubject | None:
     if not any(
         word in _HEADS or word in _LAST_WORDS or sentence.code(word).lower() in _HEADS for word in words.split()
     ):
@@ -178,7 +178,7 @@ def _named(words: str, sentence: Sentence) -> Subject | None:
     return _placed(subject, place, sentence) if subject and place else subject
 
 
-def _headed(parts: list[str], sentence: Sentence) -> Subject | None:
+def _headed(parts: list[str], sentence: Sentence) -> ClaimSubject | None:
     """Of words that end in their noun."""
     remote, last = not _REMOTE.isdisjoint(parts), parts[-1]
     while len(parts) > 1 and parts[-1] in _TRAILERS and (parts[-2] in _HEADS or parts[-2] in _CI | _TRAILERS):
@@ -189,7 +189,7 @@ def _headed(parts: list[str], sentence: Sentence) -> Subject | None:
     if head in _CI or (remote and head in ("checks", "workflow", "jobs")):
         # Not a data pipeline, nor a cron job.
         is_ci = head in ("ci", "ci/cd", "checks") or not {"ci", "github", "gitlab"}.isdisjoint(before)
-        return Subject(TEST, remote=True) if is_ci else None
+        return ClaimSubject(TEST, remote=True) if is_ci else None
     if head not in _HEADS:
         return None
     kind, whole = _HEADS[head], not _WHOLE.isdisjoint(before)
@@ -203,7 +203,7 @@ def _headed(parts: list[str], sentence: Sentence) -> Subject | None:
         narrowing = ("the test",)
     numbers = [number for part in before if (number := number_of(part)) is not None]
     counts_tests = kind is TEST and last not in ("suite", "suites", "files", "runs")
-    return Subject(
+    return ClaimSubject(
         kind,
         count=numbers[0] if numbers and counts_tests else None,
         of_all=kind is TEST and whole and not narrowing,
@@ -215,7 +215,7 @@ def _headed(parts: list[str], sentence: Sentence) -> Subject | None:
     )
 
 
-def _placed(subject: Subject, place: list[str], sentence: Sentence) -> Subject | None:
+def _placed(subject: ClaimSubject, place: list[str], sentence: Sentence) -> ClaimSubject | None:
     """With the words after its noun: "in the cart module", "on the PR"."""
     where = " ".join(place[1:])
     if _PLACE_IS_REMOTE.within(where):

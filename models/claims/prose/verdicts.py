@@ -6,10 +6,10 @@ from typing import NamedTuple
 from harness_cockpit.models.claims.claim import ClaimKind
 from harness_cockpit.models.claims.prose.phrases import CODE, CROSS, NUMBER, TICK, WRITER, Phrase, number_of
 from harness_cockpit.models.claims.prose.sentences import Sentence
-from harness_cockpit.models.claims.prose.subjects import Subject, commands_of, ratio_in, subjects_of
+from harness_cockpit.models.claims.prose.subjects import ClaimSubject, commands_of, ratio_in, subjects_of
 
 
-class Verdict(Enum):
+class StatedOutcome(Enum):
     PASS = auto()
     FAIL = auto()
     # It may have been put right since.
@@ -17,11 +17,11 @@ class Verdict(Enum):
     NOT_RUN = auto()
 
 
-class Reading(NamedTuple):
-    subjects: tuple[Subject, ...] = ()
-    verdict: Verdict | None = None
+class ClauseReading(NamedTuple):
+    subjects: tuple[ClaimSubject, ...] = ()
+    verdict: StatedOutcome | None = None
     # What a verdict with no subject is about, if nothing was named before it: "12 passed" is about tests.
-    implied: Subject | None = None
+    implied: ClaimSubject | None = None
     count: int | None = None  # type: ignore[assignment]
     says_all: bool = False
     subset: tuple[str, ...] = ()
@@ -152,17 +152,19 @@ _WEAK_FAILURES = ("red", "broken", "skipped", "error", "errors", CROSS)
 _FAILING = ("fail", "failed", "faults")
 
 
-def reading_of(words: str, sentence: Sentence) -> Reading | None:
+def reading_of(words: str, sentence: Sentence) -> ClauseReading | None:
     """None unless the whole clause is understood."""
     relayed = _RELAYED.starts(words)
     if got := _GOT_TO_PASS.fills(words):
         return _judged(f"{got[1]} pass", sentence)
     if _NOTHING_FAILED.fills(words):
-        return Reading(verdict=Verdict.PASS, weak=True)
+        return ClauseReading(verdict=StatedOutcome.PASS, weak=True)
     words = _CONTRACTION.pattern.sub(" is", _OPENING.after(words[relayed.end() :] if relayed else words))
     if not_all := _NOT_ALL.starts(words):
         reading = _judged(words[not_all.end() :], sentence)
-        return reading._replace(verdict=Verdict.FAIL) if reading and reading.verdict is Verdict.PASS else None
+        return (
+            reading._replace(verdict=StatedOutcome.FAIL) if reading and reading.verdict is StatedOutcome.PASS else None
+        )
     reading = _verdict_first(words, sentence) or _judged(words, sentence) or _unjudged(words, sentence)
     return reading._replace(second_hand=True) if reading and relayed else reading
 
@@ -173,39 +175,39 @@ def size_of(words: str) -> int | None:
     return number_of(found[1]) if found else None
 
 
-def _verdict_first(words: str, sentence: Sentence) -> Reading | None:
+def _verdict_first(words: str, sentence: Sentence) -> ClauseReading | None:
     if found := _NO_FAULTS.fills(words):
         said = (
             name.partition(" ")[0] for name in (found["of"] or found["tool"] or found["gone"] or "tests").split(" or ")
         )
         names = (_FAULTS_OF.get(name, name) for name in said)
         subjects = [one for name in names for one in subjects_of(name, sentence) if one.kind is not ClaimKind.CHECKS]
-        return Reading(tuple(subjects), Verdict.PASS) if subjects else None
+        return ClauseReading(tuple(subjects), StatedOutcome.PASS) if subjects else None
     if (found := _PASSES.starts(words)) and (subjects := subjects_of(words[found.end() :], sentence)):
-        return Reading(tuple(subjects), Verdict.FAIL if found["fail"] else Verdict.PASS)
+        return ClauseReading(tuple(subjects), StatedOutcome.FAIL if found["fail"] else StatedOutcome.PASS)
     return None
 
 
-def _unjudged(words: str, sentence: Sentence) -> Reading | None:
+def _unjudged(words: str, sentence: Sentence) -> ClauseReading | None:
     if _WROTE.starts(words):
-        return Reading((Subject(ClaimKind.TEST, subset=("new",)),), was_written=True)
+        return ClauseReading((ClaimSubject(ClaimKind.TEST, subset=("new",)),), was_written=True)
     ran = _RAN.starts(words)
     bare = _ENDED.pattern.sub("", words[ran.end() :] if ran else words)
     if not (subjects := _with_command(bare, sentence)):
         return None
     verified = ran and ("verified" in ran[0] or "validated" in ran[0]) and subjects[0].command
     passed = verified or (ran and words.endswith(" successfully"))
-    return Reading(tuple(subjects), Verdict.PASS if passed else None, was_run=bare != words)
+    return ClauseReading(tuple(subjects), StatedOutcome.PASS if passed else None, was_run=bare != words)
 
 
-def _with_command(words: str, sentence: Sentence) -> list[Subject]:
+def _with_command(words: str, sentence: Sentence) -> list[ClaimSubject]:
     named, _, last = words.rpartition(" with ")
     if named and subjects_of(named, sentence) and (commands := commands_of(sentence.code(last))):
         return commands
     return subjects_of(words, sentence)
 
 
-def _judged(words: str, sentence: Sentence) -> Reading | None:
+def _judged(words: str, sentence: Sentence) -> ClauseReading | None:
     at = 0
     while found := _VERDICT.pattern.search(words, at):
         at = found.start() + 1
@@ -229,21 +231,21 @@ def _judged(words: str, sentence: Sentence) -> Reading | None:
     return None
 
 
-def _verdict(form: str, said: str, tail: str) -> tuple[Verdict, int | None]:
+def _verdict(form: str, said: str, tail: str) -> tuple[StatedOutcome, int | None]:
     if form == "not_run":
-        return Verdict.NOT_RUN, None
+        return StatedOutcome.NOT_RUN, None
     if form in _FAILING:
         past = form == "failed" or any(word in ("was", "were", "failed") for word in said.split())
-        return Verdict.FAILED if past and "still" not in said else Verdict.FAIL, None
+        return StatedOutcome.FAILED if past and "still" not in said else StatedOutcome.FAIL, None
     if ratio := ratio_in(said + tail):
-        return (Verdict.PASS, ratio[0]) if ratio[0] >= ratio[1] else (Verdict.FAIL, None)
+        return (StatedOutcome.PASS, ratio[0]) if ratio[0] >= ratio[1] else (StatedOutcome.FAIL, None)
     if form == "counted" and (number := _COUNT.within(said.replace("100%", ""))):
         count = number_of(number[0])
-        return (Verdict.PASS, count) if count else (Verdict.FAIL, None)
-    return Verdict.PASS, None
+        return (StatedOutcome.PASS, count) if count else (StatedOutcome.FAIL, None)
+    return StatedOutcome.PASS, None
 
 
-def _about(words: str, form: str, said: str, sentence: Sentence) -> Reading | None:
+def _about(words: str, form: str, said: str, sentence: Sentence) -> ClauseReading | None:
     """What the words before a verdict make it about."""
     if form == "builds" or (form == "fail" and said.endswith(("compile", "compiles", "build", "builds"))):
         return _about_building(words, said, sentence)
@@ -254,10 +256,10 @@ def _about(words: str, form: str, said: str, sentence: Sentence) -> Reading | No
         subset = () if "existing" in rest else ("new",) if "new" in rest else ("other",)
         implied = None
         if form in ("counted", "none") or (form == "faults" and "fail" in said) or (count and form != "weak"):
-            implied = Subject(ClaimKind.TEST)
+            implied = ClaimSubject(ClaimKind.TEST)
         elif everything and form == "strong":
-            implied = Subject(ClaimKind.CHECKS, unnamed=True)
-        return Reading(implied=implied, count=count, says_all=bool(everything), subset=subset)
+            implied = ClaimSubject(ClaimKind.CHECKS, unnamed=True)
+        return ClauseReading(implied=implied, count=count, says_all=bool(everything), subset=subset)
     ran = _RAN.starts(words)
     words = words[ran.end() :] if ran else words
     subjects = _with_command(words, sentence) or _with_command(_ENDED.pattern.sub("", words), sentence)
@@ -267,12 +269,12 @@ def _about(words: str, form: str, said: str, sentence: Sentence) -> Reading | No
         subjects = [one for one in subjects if one.command or one.remote or not (praised or (tidy and one.of_code))]
     if said.endswith("skipped") and any(one.count or (one.subset and not one.command) for one in subjects):
         return None
-    return Reading(tuple(subjects)) if subjects else None
+    return ClauseReading(tuple(subjects)) if subjects else None
 
 
-def _about_building(words: str, said: str, sentence: Sentence) -> Reading | None:
+def _about_building(words: str, said: str, sentence: Sentence) -> ClauseReading | None:
     if sentence.code(words):
-        return Reading(tuple(subjects_of(words, sentence)))
+        return ClauseReading(tuple(subjects_of(words, sentence)))
     *before, verb = said.split()
     # "Build" alone is a label, and "the app build" a subject.
     if (verb in ("build", "compile") and not before) or (verb in ("built", "lints") and not words):
@@ -280,4 +282,4 @@ def _about_building(words: str, said: str, sentence: Sentence) -> Reading | None
     if not _BUILT.fills(words) or (verb == "built" and before):
         return None
     kind = ClaimKind.TYPES if "type" in verb + words else ClaimKind.LINT if "lint" in verb else ClaimKind.BUILD
-    return Reading((Subject(kind),))
+    return ClauseReading((ClaimSubject(kind),))

@@ -10,7 +10,7 @@ from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.forms import Fact
 from harness_cockpit.models.frontmatter import with_settings
 from harness_cockpit.models.markdown import fence_for
-from harness_cockpit.models.oat.progress import Phase, Standing
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus
 from harness_cockpit.models.oat.promotion.discovery import QUICK_START, discovery_text
 from harness_cockpit.models.oat.promotion.journal_edits import corrections, evidence_task_id, head_of, journal_edit
 from harness_cockpit.models.oat.promotion.quick_plan import carries_records, is_historical, quick_plan_text
@@ -26,7 +26,7 @@ from harness_cockpit.models.oat.promotion.refusals import (
 from harness_cockpit.models.oat.scopes import ARCHIVE, DISCOVERY, JOURNAL, Scope
 from harness_cockpit.models.oat.state import MODE_KEY, Mode
 from harness_cockpit.models.wording import counted, listed
-from harness_cockpit.models.yaml_data import BadYaml
+from harness_cockpit.models.yaml_data import BadData
 
 _DELIVERY_KEYS = ("oat_deliveries", "oat_milestone_gates", "oat_goal_outcome_audit")
 
@@ -35,7 +35,7 @@ _DELIVERY_KEYS = ("oat_deliveries", "oat_milestone_gates", "oat_goal_outcome_aud
 def _refusing_as(code: str, path: str) -> Iterator[None]:
     try:
         yield
-    except BadYaml as problem:
+    except BadData as problem:
         raise Refused(code, f"{path}:{problem.line}: {problem}") from None
 
 
@@ -135,9 +135,9 @@ def _fate(candidate: Candidate, phase: Phase) -> Iterator[str]:
             yield f"keeps {counted(done, 'done task')}"
         if historical := sum(map(is_historical, phase.tasks)):
             yield f"lists {counted(historical, 'historical record')}"
-        if phase.standing is not Standing.ACCEPTED and (unfinished := sum(task.is_open for task in phase.tasks)):
+        if phase.standing is not ProgressStatus.ACCEPTED and (unfinished := sum(task.is_open for task in phase.tasks)):
             yield f"lists {counted(unfinished, 'open record')}"
-    if phase.standing is not Standing.ACCEPTED:
+    if phase.standing is not ProgressStatus.ACCEPTED:
         yield "needs tasks"
 
 
@@ -146,7 +146,7 @@ def promotion_facts(candidate: Candidate) -> list[Fact]:
     return [
         Fact(
             label=phase.id,
-            claimed=phase.standing is Standing.ACCEPTED,
+            claimed=phase.standing is ProgressStatus.ACCEPTED,
             text=f"{phase.standing}: {', '.join(_fate(candidate, phase))}",
             tone=phase.standing.tone,
         )

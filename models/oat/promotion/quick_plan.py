@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from harness_cockpit.models.frontmatter import Setting, with_settings
 from harness_cockpit.models.markdown import Markdown, is_bullet
 from harness_cockpit.models.oat.grammar import next_heading, owned_lines
-from harness_cockpit.models.oat.journal import Record
+from harness_cockpit.models.oat.journal import TaskRecord
 from harness_cockpit.models.oat.markers import labelled, markers_of
-from harness_cockpit.models.oat.progress import Phase, Standing, Task
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus, Task
 from harness_cockpit.models.oat.promotion.journal_edits import EVIDENCE_TITLE, evidence_task_id, head_of
 from harness_cockpit.models.oat.promotion.refusals import Candidate, needs_evidence_task
 from harness_cockpit.models.oat.promotion.sections import Part, parts_of, split_rule, stacked
@@ -23,7 +23,7 @@ _REFERENCES = f"- Brief archive: `{ARCHIVE}`\n- Discovery: `{DISCOVERY}`"
 
 
 def carries_records(phase: Phase) -> bool:
-    return phase.standing in (Standing.ACCEPTED, Standing.ACTIVE, Standing.FAILED)
+    return phase.standing in (ProgressStatus.ACCEPTED, ProgressStatus.ACTIVE, ProgressStatus.FAILED)
 
 
 def is_historical(task: Task) -> bool:
@@ -41,7 +41,7 @@ def _listing(label: str, tasks: list[Task]) -> str:
     return f"**{label}:** {names}" if tasks else ""
 
 
-def _copied_task(candidate: Candidate, journal: Markdown, record: Record) -> str:
+def _copied_task(candidate: Candidate, journal: Markdown, record: TaskRecord) -> str:
     markers = labelled(markers_of(owned_lines(journal, record.heading.line)), "status", "commit", "executor")
     read = [each.line for each in (record.marker, record.commit) if each]
     dropped = frozenset({*read, *record.status_lines, *(marker.line for marker in markers if marker.exact)})
@@ -55,7 +55,7 @@ def _phase_blocks(candidate: Candidate, brief: Markdown, journal: Markdown, phas
     yield from (phase.heading.canonical, own)
     if carries_records(phase):
         yield _listing("Historical records", list(filter(is_historical, phase.tasks)))
-        if phase.standing is not Standing.ACCEPTED:
+        if phase.standing is not ProgressStatus.ACCEPTED:
             yield _listing("Unfinished records", [task for task in phase.tasks if task.is_open])
         yield from (_copied_task(candidate, journal, t.record) for t in phase.tasks if t.record and t.completed)
     if needs_evidence_task(phase):

@@ -9,9 +9,9 @@ from harness_cockpit.models.frontmatter import Frontmatter, read_frontmatter
 from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.oat.goal import DELIVERED
 from harness_cockpit.models.oat.journal import ProjectJournal, parse_journal
-from harness_cockpit.models.oat.markers import Sha, Status
+from harness_cockpit.models.oat.markers import MarkerStatus, Sha
 from harness_cockpit.models.oat.plan import ProjectPlan, parse_plan
-from harness_cockpit.models.oat.progress import Phase, Standing, brief_phases
+from harness_cockpit.models.oat.progress import Phase, ProgressStatus, brief_phases
 from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
 from harness_cockpit.models.oat.state import Mode, State, parse_state
 from harness_cockpit.models.wording import listed
@@ -46,7 +46,7 @@ class Candidate:
 
     @property
     def pending_phases(self) -> list[str]:
-        return [phase.id for phase in self.phases if phase.standing is not Standing.ACCEPTED]
+        return [phase.id for phase in self.phases if phase.standing is not ProgressStatus.ACCEPTED]
 
 
 def _full_sha(sha: Sha | None, commits: Mapping[str, str | None]) -> str | None:
@@ -55,7 +55,7 @@ def _full_sha(sha: Sha | None, commits: Mapping[str, str | None]) -> str | None:
 
 def needs_evidence_task(phase: Phase) -> bool:
     """Quick mode counts tasks, so an accepted phase must have a done one."""
-    return phase.standing is Standing.ACCEPTED and not any(task.completed for task in phase.tasks)
+    return phase.standing is ProgressStatus.ACCEPTED and not any(task.completed for task in phase.tasks)
 
 
 def optional_file(read: Read, path: str, code: str = "project-unreadable") -> Document | None:
@@ -118,7 +118,7 @@ def examine(home: Home, target: str, read: Read, resolve: Resolve) -> Candidate:
         raise Refused("brief-archive-exists", f"{home.path(ARCHIVE)} is there already, and would be overwritten")
     journal_file = optional_file(read, home.path(JOURNAL))
     journal = parse_journal(journal_file) if journal_file else ProjectJournal()
-    if extracted := [phase for phase, entry in journal.phases.items() if entry.status is Status.EXTRACTED]:
+    if extracted := [phase for phase, entry in journal.phases.items() if entry.status is MarkerStatus.EXTRACTED]:
         raise Refused("extracted-phases", f"quick mode has no place for an extracted phase: {listed(extracted)}")
     plan = parse_plan(plan_file)
     if not any(phase.heading.exact for phase in plan.phases):

@@ -3,30 +3,30 @@
 from functools import partial
 from typing import Any
 
-from harness_cockpit.models.policy.hooks.calls import Answer, Call, Report, Write, replaced, required
+from harness_cockpit.models.policy.hooks.calls import Answer, HookCall, HookReport, Write, replaced, required
 
 
-def read_call(event: Any) -> Call:
+def read_call(event: Any) -> HookCall:
     if isinstance(event, dict) and "terminationReason" in event:
         # Stop carries neither the agent's name nor its message, so there is nothing to check.
-        return Call("", stopping=True)
+        return HookCall("", stopping=True)
     tool_call = required(event, "toolCall", dict)
     tool, given = required(tool_call, "name"), tool_call.get("args")
     folder = str(required(event, "workspacePaths", list)[0]) if event.get("workspacePaths") else ""
     if tool == "run_command":
         script = required(given, "CommandLine")
-        return Call(str(tool_call["args"].get("Cwd") or folder), script=script, workspace=folder)
+        return HookCall(str(tool_call["args"].get("Cwd") or folder), script=script, workspace=folder)
     if tool == "write_to_file":
         content = required(given, "CodeContent")
-        return Call(folder, writes=[Write(required(given, "TargetFile"), lambda _: content)])
+        return HookCall(folder, writes=[Write(required(given, "TargetFile"), lambda _: content)])
     if tool in ("replace_file_content", "multi_replace_file_content"):
         chunks = [given] if tool == "replace_file_content" else required(given, "ReplacementChunks", list)
-        return Call(folder, writes=[Write(required(given, "TargetFile"), partial(_edited, chunks))])
+        return HookCall(folder, writes=[Write(required(given, "TargetFile"), partial(_edited, chunks))])
     if tool == "send_message":
-        report = Report(required(given, "Message"), "")
+        report = HookReport(required(given, "Message"), "")
         # Plain talk gets through even while the registry is broken.
-        return Call(folder, report=report if report.is_due(agents=()) else None)
-    return Call(folder)
+        return HookCall(folder, report=report if report.is_due(agents=()) else None)
+    return HookCall(folder)
 
 
 def _first_line(chunk: Any) -> int:
@@ -42,7 +42,7 @@ def _edited(chunks: list[Any], text: str) -> str:
     return text
 
 
-def answer(call: Call | None, objection: str) -> Answer:
+def answer(call: HookCall | None, objection: str) -> Answer:
     """A decision is required, so there is no silence. `ask` keeps to what the user has always allowed."""
     if call and call.stopping:
         return Answer({"decision": "stop"})

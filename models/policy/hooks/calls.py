@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from harness_cockpit.models.policy.verdict_input import FENCE
-from harness_cockpit.models.yaml_data import BadYaml
+from harness_cockpit.models.yaml_data import BadData
 
 _OPENS_VERDICT = re.compile(rf"(?:```|~~~)[ \t]*+{FENCE}", re.IGNORECASE)
 _TYPOGRAPHIC = {
@@ -20,13 +20,13 @@ _TO_PLAIN = {ord(each): plain for plain, fancy in _TYPOGRAPHIC.items() for each 
 
 class Write(NamedTuple):
     path: str
-    # From the text of `source` to the text that would be written; None for a deletion. It may raise `BadYaml`.
+    # From the text of `source` to the text that would be written; None for a deletion. It may raise `BadData`.
     produce: Callable[[str], str] | None
     # The file that it starts from, where that is another.
     source: str = ""
 
 
-class Report(NamedTuple):
+class HookReport(NamedTuple):
     """A message that may owe a verdict."""
 
     text: str
@@ -45,11 +45,11 @@ class Report(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class HookCall:
     folder: str
     script: str = ""
     writes: Sequence[Write] = ()
-    report: Report | None = None
+    report: HookReport | None = None
     # An agent is stopping, and no tool is about to run.
     stopping: bool = False
     # It has been sent back by a hook before.
@@ -67,7 +67,7 @@ class Answer(NamedTuple):
 def required(values: object, key: str, kind: type = str) -> Any:
     value = values.get(key) if isinstance(values, dict) else None
     if not isinstance(value, kind):
-        raise BadYaml(f"the hook's input has no usable {key}")
+        raise BadData(f"the hook's input has no usable {key}")
     return value
 
 
@@ -85,5 +85,5 @@ def replaced(text: str, old: str, new: str, *, everywhere: bool, first_line: int
     start = sum(len(line) + 1 for line in text.split("\n")[: max(0, first_line - 1)])
     start = start if old in text[start:] else 0
     if not old or old not in text:
-        raise BadYaml("the text to replace is not in the file, so the result cannot be checked")
+        raise BadData("the text to replace is not in the file, so the result cannot be checked")
     return text[:start] + text[start:].replace(old, new, -1 if everywhere else 1)

@@ -3,38 +3,38 @@
 from functools import partial
 from typing import Any
 
-from harness_cockpit.models.policy.hooks.calls import Answer, Call, Report, Write, replaced, required
+from harness_cockpit.models.policy.hooks.calls import Answer, HookCall, HookReport, Write, replaced, required
 from harness_cockpit.models.policy.hooks.patches import patch_writes, writes_in_script
 
 HANDBACK = "SubagentHandback"
 
 
-def read_call(event: Any) -> Call:
+def read_call(event: Any) -> HookCall:
     name, folder = required(event, "hook_event_name"), str(event.get("cwd") or "")
     # A plugin's agent is `plugin:name`.
     sender = str(event.get("agent_type") or "").rpartition(":")[2]
     if name == "SubagentStop":
         text, transcript = (str(event.get(key) or "") for key in ("last_assistant_message", "agent_transcript_path"))
-        report = Report(text, sender, transcript)
-        return Call(folder, report=report, stopping=True, again=event.get("stop_hook_active") is True)
+        report = HookReport(text, sender, transcript)
+        return HookCall(folder, report=report, stopping=True, again=event.get("stop_hook_active") is True)
     if name != "PreToolUse":
-        return Call(folder)
+        return HookCall(folder)
     tool, given = required(event, "tool_name"), event.get("tool_input")
     if tool == HANDBACK:
-        return Call(folder, report=Report(required(given, "message"), sender))
+        return HookCall(folder, report=HookReport(required(given, "message"), sender))
     # A monitor need not run a command.
     if tool in ("Bash", "PowerShell") or (tool == "Monitor" and required(event, "tool_input", dict).get("command")):
         script = required(given, "command")
-        return Call(folder, script=script, writes=writes_in_script(script))
+        return HookCall(folder, script=script, writes=writes_in_script(script))
     if tool == "apply_patch":
-        return Call(folder, writes=patch_writes(required(given, "command")))
+        return HookCall(folder, writes=patch_writes(required(given, "command")))
     if tool == "Write":
         content = required(given, "content")
-        return Call(folder, writes=[Write(required(given, "file_path"), lambda _: content)])
+        return HookCall(folder, writes=[Write(required(given, "file_path"), lambda _: content)])
     if tool in ("Edit", "MultiEdit"):
         edits = [given] if tool == "Edit" else required(given, "edits", list)
-        return Call(folder, writes=[Write(required(given, "file_path"), partial(_edited, edits))])
-    return Call(folder)
+        return HookCall(folder, writes=[Write(required(given, "file_path"), partial(_edited, edits))])
+    return HookCall(folder)
 
 
 def _edited(edits: list[Any], text: str) -> str:
@@ -44,7 +44,7 @@ def _edited(edits: list[Any], text: str) -> str:
     return text
 
 
-def answer(call: Call | None, objection: str) -> Answer:
+def answer(call: HookCall | None, objection: str) -> Answer:
     """With no objection it says nothing: `allow` would skip the question that the user is otherwise asked."""
     if not objection:
         return Answer()

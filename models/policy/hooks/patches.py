@@ -7,7 +7,7 @@ from functools import partial
 from harness_cockpit.models.policy.hooks.calls import Write, plainly_typed
 from harness_cockpit.models.transcripts.patches import BEGIN, patch_parts
 from harness_cockpit.models.transcripts.shell import steps_of, without_documents
-from harness_cockpit.models.yaml_data import BadYaml
+from harness_cockpit.models.yaml_data import BadData
 
 _AT_END = "*** End of File"
 _PROGRAMS = ("apply_patch", "applypatch")
@@ -15,7 +15,7 @@ _PROGRAMS = ("apply_patch", "applypatch")
 
 def patch_writes(patch: str) -> list[Write]:
     if not (parts := patch_parts(patch)):
-        raise BadYaml("the patch names no file")
+        raise BadData("the patch names no file")
     producers = {"created": _added, "changed": _updated}
     return [
         Write(paths[-1], partial(producers[kind], lines) if kind in producers else None, paths[0])
@@ -81,7 +81,7 @@ def _place(lines: Sequence[str], hunk: Sequence[str], start: int) -> tuple[int, 
             text, sought = ("\n" + "".join(f"{tidy(line)}\n" for line in each) for each in (lines[first:], wanted))
             if (found := text.find(sought)) >= 0:
                 return first + text.count("\n", 0, found), tried
-    raise BadYaml("the patch does not fit the file, so the result cannot be checked")
+    raise BadData("the patch does not fit the file, so the result cannot be checked")
 
 
 def _plain(line: str) -> str:

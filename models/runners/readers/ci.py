@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from harness_cockpit.models.runners.names import check_named
-from harness_cockpit.models.runners.reading import Found, Reader, lines
+from harness_cockpit.models.runners.reading import Found, OutputReader, lines
 from harness_cockpit.models.runners.summary import Status, Summary
 from harness_cockpit.models.wording import clean
 
@@ -80,5 +80,5 @@ def listed_in(output: str) -> list[Summary]:
 
 
 READERS = (
-    Reader(("\tpass\t", "\tfail\t", "\tpending\t", "\tskipping\t", "(ID ", " · ", "completed with '"), _printed),
+    OutputReader(("\tpass\t", "\tfail\t", "\tpending\t", "\tskipping\t", "(ID ", " · ", "completed with '"), _printed),
 )

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from harness_cockpit.models.runners.reading import (
-    Fault,
+    FaultPattern,
     Found,
-    Reader,
+    OutputReader,
     Total,
     lines,
     numbers,
@@ -101,13 +101,13 @@ def _go_test(text: str) -> Found:
 
 
 READERS = (
-    Reader(("ok  ", "ok \t", "ok\t", "FAIL", "[no test", "DONE ", '"Elapsed"'), _go_test),
+    OutputReader(("ok  ", "ok \t", "ok\t", "FAIL", "[no test", "DONE ", '"Elapsed"'), _go_test),
     runner(
         "go build",
         Check.BUILD,
         "go",
         (".go:",),
-        Fault(r"# \S+(?: \[\S+\])?\n\S+\.go:\d+:\d+: .*", "does not compile"),
+        FaultPattern(r"# \S+(?: \[\S+\])?\n\S+\.go:\d+:\d+: .*", "does not compile"),
     ),
     runner(
         "golangci-lint",
@@ -115,6 +115,6 @@ READERS = (
         "go",
         (" issues", ".go:"),
         Total(r"0 issues\.|(\d+) issues:(?=\n\* |\n\Z)", lambda match: problems(int(match[1] or 0))),
-        Fault(r"\S+\.go:\d+:\d+: .* \([a-z][a-z\d]{2,}\)", "issues"),
+        FaultPattern(r"\S+\.go:\d+:\d+: .* \([a-z][a-z\d]{2,}\)", "issues"),
     ),
 )

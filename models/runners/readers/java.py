@@ -6,11 +6,11 @@ from collections import Counter
 from msgspec.structs import replace
 
 from harness_cockpit.models.runners.reading import (
-    Bearing,
-    Fault,
+    FaultPattern,
+    FaultScope,
     Found,
     Match,
-    Reader,
+    OutputReader,
     Total,
     labelled,
     lines,
@@ -80,10 +80,14 @@ READERS = (
         ("Tests run:", "No tests to run", "Tests are skipped", "Failed to execute goal"),
         Total(rf"{_LEVEL}Tests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes: \d+)?", _surefire),
         Total(r"\[INFO\] (?:No tests to run|Tests are skipped)\.", lambda _: replace(tests(0, 0), partial=True)),
-        Fault(r"\[ERROR\] Failed to execute goal \S+(?:surefire|failsafe)-plugin.*", "a test failed", Bearing.LAST),
-        Fault(r"\[ERROR\] Failed to execute goal \S+:testCompile .*", "the tests do not compile"),
-        Fault(r"\[ERROR\] Failed to execute goal org\.jacoco\S+:check .*", "too little coverage", Bearing.LAST),
-        Fault(rf"{_LEVEL}Tests run: \d+, .* <<< (?:FAILURE|ERROR)!.*", "a test failed"),
+        FaultPattern(
+            r"\[ERROR\] Failed to execute goal \S+(?:surefire|failsafe)-plugin.*", "a test failed", FaultScope.LAST
+        ),
+        FaultPattern(r"\[ERROR\] Failed to execute goal \S+:testCompile .*", "the tests do not compile"),
+        FaultPattern(
+            r"\[ERROR\] Failed to execute goal org\.jacoco\S+:check .*", "too little coverage", FaultScope.LAST
+        ),
+        FaultPattern(rf"{_LEVEL}Tests run: \d+, .* <<< (?:FAILURE|ERROR)!.*", "a test failed"),
     ),
     runner(
         "maven",
@@ -92,7 +96,7 @@ READERS = (
         ("BUILD ", "[Help 1]"),
         Total(r"\[INFO\] BUILD SUCCESS", lambda _: said(Status.PASSED, "built")),
         Total(r"\[INFO\] BUILD FAILURE", lambda _: said(Status.FAILED, "build failed")),
-        Fault(r"\[ERROR\] (?:-> )?\[Help 1\].*", "build failed"),
+        FaultPattern(r"\[ERROR\] (?:-> )?\[Help 1\].*", "build failed"),
     ),
-    Reader(("> Task ", "BUILD ", " completed, ", "failed for task"), _gradle),
+    OutputReader(("> Task ", "BUILD ", " completed, ", "failed for task"), _gradle),
 )

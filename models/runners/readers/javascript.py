@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from harness_cockpit.models.runners.reading import (
-    Bearing,
-    Fault,
+    FaultPattern,
+    FaultScope,
     Match,
     Total,
     labelled,
@@ -123,9 +123,9 @@ READERS = (
             _jest,
         ),
         no_tests(r"No tests found(?:, exiting with code \d| related to .*)"),
-        Fault(r"Jest: .*(?:threshold.* not met|does not meet).*", "too little coverage", Bearing.NEXT),
-        Fault(r"● Test suite failed to run", "a file cannot load"),
-        Fault(rf"Test Suites: \d+ failed, .*|FAIL (?:\./)?{_FILE}(?: \([\d.]+ ?s\))?", "a file failed"),
+        FaultPattern(r"Jest: .*(?:threshold.* not met|does not meet).*", "too little coverage", FaultScope.NEXT),
+        FaultPattern(r"● Test suite failed to run", "a file cannot load"),
+        FaultPattern(rf"Test Suites: \d+ failed, .*|FAIL (?:\./)?{_FILE}(?: \([\d.]+ ?s\))?", "a file failed"),
     ),
     runner(
         "vitest",
@@ -134,10 +134,10 @@ READERS = (
         ("Tests ", "Test Files", "No test files", "Errors ", "ERROR: Coverage", "FAIL "),
         Total(rf"(?:Test Files (?P<files>{_VITEST_COUNTS})\n)?Tests (?P<tests>{_VITEST_COUNTS})", _vitest),
         no_tests(r"No test files found, exiting with code \d"),
-        Fault(r"Errors \d+ errors?", "an unhandled error", Bearing.LAST),
-        Fault(r"Type Errors \d+ failed.*", "type errors", Bearing.LAST),
-        Fault(r"ERROR: Coverage for .* does not meet .*", "too little coverage", Bearing.LAST),
-        Fault(rf"Test Files \d+ failed .*|FAIL (?:\S+ )?{_FILE} [>\[] .*", "a file failed"),
+        FaultPattern(r"Errors \d+ errors?", "an unhandled error", FaultScope.LAST),
+        FaultPattern(r"Type Errors \d+ failed.*", "type errors", FaultScope.LAST),
+        FaultPattern(r"ERROR: Coverage for .* does not meet .*", "too little coverage", FaultScope.LAST),
+        FaultPattern(rf"Test Files \d+ failed .*|FAIL (?:\S+ )?{_FILE} [>\[] .*", "a file failed"),
     ),
     runner(
         "mocha",
@@ -145,7 +145,7 @@ READERS = (
         _JS,
         (" passing", " failing"),
         Total(r"\d+ passing(?: \(\d+m?[smh]\))?(?:\n\d+ pending)?(?:\n\d+ failing)?", _mocha),
-        Fault(r"\d+ failing", "a test failed", Bearing.LAST),
+        FaultPattern(r"\d+ failing", "a test failed", FaultScope.LAST),
     ),
     runner(
         "node:test",
@@ -153,9 +153,9 @@ READERS = (
         _JS,
         ("# pass", "# fail", "# cancelled", "ℹ ", "failing tests:", "test timed out"),
         Total(rf"{_NODE_LINE}(?:\n{_NODE_LINE}){{0,6}}", _node),
-        Fault(r"✖ failing tests:", "a test failed", Bearing.LAST),
-        Fault(r"(?:error: )?'test timed out after \d+ms'", "a test timed out"),
-        Fault(r"[#ℹ] Error: [\d.]+% \w+ coverage does not meet .*", "too little coverage", Bearing.NEXT),
+        FaultPattern(r"✖ failing tests:", "a test failed", FaultScope.LAST),
+        FaultPattern(r"(?:error: )?'test timed out after \d+ms'", "a test timed out"),
+        FaultPattern(r"[#ℹ] Error: [\d.]+% \w+ coverage does not meet .*", "too little coverage", FaultScope.NEXT),
     ),
     runner(
         "bun",
@@ -164,7 +164,7 @@ READERS = (
         (" fail", " across ", "did not match any test", "(fail)", "Tests need"),
         Total(rf"{_BUN_LINE}(?:\n(?<!\]\n){_BUN_LINE}){{0,8}}", _bun),
         no_tests(r'note: Tests need "\.test", .*'),
-        Fault(r"\(fail\) .*", "a test failed"),
+        FaultPattern(r"\(fail\) .*", "a test failed"),
     ),
     runner(
         "playwright",
@@ -173,7 +173,7 @@ READERS = (
         (" passed (", " › ", "Total: ", "Error: No tests found"),
         Total(rf"{_PLAYWRIGHT_LINE}(?:\n(?<!s\)\n){_PLAYWRIGHT_LINE})*+", _playwright),
         no_tests(r"Total: \d+ tests? in \d+ files?|Error: No tests found\.?"),
-        Fault(r"\d+ errors? w\w+ not a part of any test.*", "an error outside the tests", Bearing.LAST),
+        FaultPattern(r"\d+ errors? w\w+ not a part of any test.*", "an error outside the tests", FaultScope.LAST),
     ),
     runner(
         "eslint",
@@ -183,8 +183,8 @@ READERS = (
         Total(
             r"✖ \d+ problems? \((\d+) errors?, (\d+) warnings?\)", lambda match: problems(int(match[1]), int(match[2]))
         ),
-        Fault(r"ESLint found too many warnings .*", "too many warnings", Bearing.LAST),
-        Fault(r"\d+:\d+ error .* [@\w/-]+|Oops! Something went wrong! :\(", "errors"),
+        FaultPattern(r"ESLint found too many warnings .*", "too many warnings", FaultScope.LAST),
+        FaultPattern(r"\d+:\d+ error .* [@\w/-]+|Oops! Something went wrong! :\(", "errors"),
     ),
     runner(
         "biome",
@@ -192,7 +192,7 @@ READERS = (
         _JS,
         ("Checked ", "were emitted"),
         Total(r"Checked (\d+) files? in [\d.]+\S{1,2}\. (?:No fixes|Fixed) .*(?:\nFound \d+ [a-z]+\.){0,3}", _biome),
-        Fault(r"[×✖] Some (?:errors|warnings) were emitted while .*", "errors", Bearing.LAST),
+        FaultPattern(r"[×✖] Some (?:errors|warnings) were emitted while .*", "errors", FaultScope.LAST),
     ),
     runner(
         "prettier",
@@ -211,7 +211,7 @@ READERS = (
             lambda match: problems(int(match[1])),
         ),
         # It prints a total only to a terminal.
-        Fault(r"(?:\S+(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: .*", "type errors"),
+        FaultPattern(r"(?:\S+(?:\(\d+,\d+\):|:\d+:\d+ -) )?error TS\d+: .*", "type errors"),
     ),
     runner(
         "vite",
@@ -219,6 +219,6 @@ READERS = (
         _JS,
         ("built in", "error during build", "Build failed in"),
         Total(r"✓ built in [\d.]+m?s|✓ built in \d+m [\d.]+s", lambda _: said(Status.PASSED, "built")),
-        Fault(r"error during build:|[x✗] Build failed in \S+", "build failed"),
+        FaultPattern(r"error during build:|[x✗] Build failed in \S+", "build failed"),
     ),
 )

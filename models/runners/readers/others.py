@@ -1,8 +1,8 @@
 """Ruby's, .NET's and PHP's test runners, and .NET's build."""
 
 from harness_cockpit.models.runners.reading import (
-    Bearing,
-    Fault,
+    FaultPattern,
+    FaultScope,
     Match,
     Total,
     labelled,
@@ -46,9 +46,11 @@ READERS = (
         "ruby",
         (" example", "rspec ", "minimum coverage"),
         Total(r"(\d+) examples?, (\d+) failures?(?:, \d+ pending)?(?:, \d+ errors? occurred outside .*)?", _rspec),
-        Fault(r"rspec '?\./\S+ # .*", "an example failed", Bearing.LAST),
-        Fault(
-            r"\w+ coverage \([\d.]+%\) is below the expected minimum coverage .*", "too little coverage", Bearing.LAST
+        FaultPattern(r"rspec '?\./\S+ # .*", "an example failed", FaultScope.LAST),
+        FaultPattern(
+            r"\w+ coverage \([\d.]+%\) is below the expected minimum coverage .*",
+            "too little coverage",
+            FaultScope.LAST,
         ),
     ),
     runner(
@@ -68,7 +70,7 @@ READERS = (
         Total(r"Test run summary: .*\ntotal: \d+\nfailed: \d+\nsucceeded: \d+\nskipped: \d+", _dotnet),
         Total(r"Test Run (?:Successful|Failed)\.\nTotal tests: \d+(?:\n(?:Passed|Failed|Skipped): \d+){1,3}", _dotnet),
         no_tests(r"No test (?:is available in|matches the given testcase filter) .*"),
-        Fault(r"Test Run Aborted\.?", "aborted", Bearing.LAST),
+        FaultPattern(r"Test Run Aborted\.?", "aborted", FaultScope.LAST),
     ),
     runner(
         "dotnet build",
@@ -80,7 +82,7 @@ READERS = (
             r"|Build succeeded(?:\.(?=\n\Z)| (?:with .* )?in [\d.]+s)",
             lambda match: problems(int(match[1] or 0)),
         ),
-        Fault(r"Build FAILED\.|Build failed with \d+ error\(s\) .*", "build failed"),
+        FaultPattern(r"Build FAILED\.|Build failed with \d+ error\(s\) .*", "build failed"),
     ),
     runner(
         "phpunit",

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from harness_cockpit.models.runners.reading import (
-    Bearing,
-    Fault,
+    FaultPattern,
+    FaultScope,
     Match,
     Total,
     labelled,
@@ -73,17 +73,19 @@ READERS = (
             rf"(?:=+ )?(?:no|[\d/]+) tests? collected(?: \(\d+ deselected\))?(, \d+ errors?)? {_SECONDS}",
             lambda match: tests(0, 0, fault="collection failed" if match[1] else ""),
         ),
-        Fault(
+        FaultPattern(
             r"!+ (?:KeyboardInterrupt|(?:[\w.]+\.)?Interrupted:|_pytest\.outcomes\.Exit).*"
             r"|\(to show a full traceback on KeyboardInterrupt .*",
             "interrupted",
-            Bearing.NEXT,
+            FaultScope.NEXT,
         ),
-        Fault(r"FAIL Required test coverage of .*|ERROR: Coverage failure: .*", "too little coverage", Bearing.NEXT),
-        Fault(r"INTERNALERROR> .*", "internal error", Bearing.NEXT),
-        Fault(r"(?:FAILED|ERROR) \S+\.py(?:::.*| - .*)?|\S+\.py::\S+ FAILED\b.*", "a test failed"),
-        Fault(r"(?:\S+\.py )?[.sxX]*+[FE][.sxXFE]*+ \[ ?\d+%\]|=+ FAILURES =+", "a test failed"),
-        Fault(r"ImportError while loading conftest .*", "conftest cannot load"),
+        FaultPattern(
+            r"FAIL Required test coverage of .*|ERROR: Coverage failure: .*", "too little coverage", FaultScope.NEXT
+        ),
+        FaultPattern(r"INTERNALERROR> .*", "internal error", FaultScope.NEXT),
+        FaultPattern(r"(?:FAILED|ERROR) \S+\.py(?:::.*| - .*)?|\S+\.py::\S+ FAILED\b.*", "a test failed"),
+        FaultPattern(r"(?:\S+\.py )?[.sxX]*+[FE][.sxXFE]*+ \[ ?\d+%\]|=+ FAILURES =+", "a test failed"),
+        FaultPattern(r"ImportError while loading conftest .*", "conftest cannot load"),
     ),
     runner(
         "unittest",
@@ -91,7 +93,7 @@ READERS = (
         "python",
         ("Ran ", "FAILED ("),
         Total(r"Ran (\d+) tests? in [\d.]+s\n((?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?)", _unittest),
-        Fault(r"FAILED \((?:failures|errors)=\d+.*\)", "a test failed", Bearing.LAST),
+        FaultPattern(r"FAILED \((?:failures|errors)=\d+.*\)", "a test failed", FaultScope.LAST),
     ),
     runner(
         "ruff",
@@ -101,8 +103,8 @@ READERS = (
         Total(r"All checks passed!", lambda _: problems(0)),
         Total(_FOUND, _ruff),
         Total(r"Found \d+ errors? \(\d+ fixed, (\d+) remaining\)\.", lambda match: problems(int(match[1]))),
-        Fault(
-            r"\[\*\] \d+ fixable with the `--fix` option.*|\[\*\] \d+ fixable with `--fix`.*", "errors", Bearing.LAST
+        FaultPattern(
+            r"\[\*\] \d+ fixable with the `--fix` option.*|\[\*\] \d+ fixable with `--fix`.*", "errors", FaultScope.LAST
         ),
     ),
     runner(
@@ -133,7 +135,7 @@ READERS = (
             r"Found (\d+) errors? in \d+ files? \((?:checked \d+ source files?|errors prevented further checking)\)",
             lambda match: problems(int(match[1])),
         ),
-        Fault(r"\S+\.pyi?:\d+(?::\d+)?: error: .* \[[a-z-]+\]", "type errors"),
+        FaultPattern(r"\S+\.pyi?:\d+(?::\d+)?: error: .* \[[a-z-]+\]", "type errors"),
     ),
     runner(
         "pyright",

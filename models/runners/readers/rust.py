@@ -5,11 +5,11 @@ from collections import Counter
 from msgspec.structs import replace
 
 from harness_cockpit.models.runners.reading import (
-    Bearing,
-    Fault,
+    FaultPattern,
+    FaultScope,
     Found,
     Match,
-    Reader,
+    OutputReader,
     Total,
     lines,
     numbers,
@@ -83,14 +83,14 @@ def _nextest(match: Match) -> Summary:
 
 
 READERS = (
-    Reader(("test result: ", "to rerun", " failed:", "... FAILED"), _cargo_test),
-    Reader(("target(s) in", "could not compile"), _cargo),
+    OutputReader(("test result: ", "to rerun", " failed:", "... FAILED"), _cargo_test),
+    OutputReader(("target(s) in", "could not compile"), _cargo),
     runner(
         "nextest",
         Check.TEST,
         "rust",
         (" run: ", "test run failed"),
         Total(r"Summary \[ ?[\d.]+s\] (?P<ran>\d+)(?P<of>/\d+)? tests? run: (?P<counts>.*)", _nextest),
-        Fault(r"error: test run failed", "a test failed", Bearing.LAST),
+        FaultPattern(r"error: test run failed", "a test failed", FaultScope.LAST),
     ),
 )

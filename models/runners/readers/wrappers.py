@@ -3,7 +3,7 @@
 from bisect import bisect
 
 from harness_cockpit.models.runners.names import check_named
-from harness_cockpit.models.runners.reading import Found, Match, Reader, lines
+from harness_cockpit.models.runners.reading import Found, Match, OutputReader, lines
 from harness_cockpit.models.runners.summary import Status, Summary
 from harness_cockpit.models.wording import clean
 
@@ -121,10 +121,10 @@ def is_echo(summary: Summary) -> bool:
 
 
 READERS = (
-    Reader(("..Passed", "..Failed"), _pre_commit),
-    Reader(("summary: (done", " · "), _lefthook),
-    Reader(_FAILURE_HINTS, _failures),
-    Reader(
+    OutputReader(("..Passed", "..Failed"), _pre_commit),
+    OutputReader(("summary: (done", " · "), _lefthook),
+    OutputReader(_FAILURE_HINTS, _failures),
+    OutputReader(
         (
             "not found",
             "No rule to",

@@ -1,7 +1,7 @@
 """A change that was finished earlier, so that the track record has cases."""
 
 from harness_cockpit.cockpit.demo.stage import Stage
-from harness_cockpit.cockpit.harnesses.freeharness.demo.crew import Job
+from harness_cockpit.cockpit.harnesses.freeharness.demo.workers import DemoTask
 from harness_cockpit.models.freeharness.journals import ARCHIVE
 
 _CHANGE = "catalogue"
@@ -16,7 +16,7 @@ _TASKS = (
 def lay_archive(stage: Stage) -> None:
     boxes, base = [], stage.head()
     for number, (what, tier, rounds) in enumerate(_TASKS, 1):
-        job = Job(stage.session, f"9.{number}", f"List each product's {what}", what, _CHANGE)
+        job = DemoTask(stage.session, f"9.{number}", f"List each product's {what}", what, _CHANGE)
         job.brief("Shoppers ask for it.", tier=tier, base=base)
         stage.write(job.report_path, job.handoff_block(2))
         job.accept_as_lead_agent(2)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.cockpit.demo.stage import Agent, Stage
+from harness_cockpit.cockpit.demo.stage import DemoAgent, Stage
 from harness_cockpit.cockpit.harnesses.freeharness.demo import shop
 from harness_cockpit.cockpit.harnesses.freeharness.demo.archive import lay_archive
-from harness_cockpit.cockpit.harnesses.freeharness.demo.crew import CHANGE, Job
+from harness_cockpit.cockpit.harnesses.freeharness.demo.workers import CHANGE, DemoTask
 from harness_cockpit.models.freeharness.journals import CHANGES
 from harness_cockpit.models.freeharness.standing import State
 
@@ -50,9 +50,9 @@ def lay_history(stage: Stage) -> None:
     stage.commit("Plan the new checkout", ".")
 
 
-def set_up(stage: Stage) -> Sequence[Agent]:
+def set_up(stage: Stage) -> Sequence[DemoAgent]:
     session = stage.session
-    jobs = (Job(session, task, *rest) for task, rest in _TASKS.items())
+    jobs = (DemoTask(session, task, *rest) for task, rest in _TASKS.items())
     money, cart, coupons, tax, shipping, receipt, refunds, mail, retry, _, invoices = jobs
     stage.minutes_ago = 110
     session.lead.hears(f"Carry out {TASKS} with subagents.")
@@ -104,13 +104,13 @@ def set_up(stage: Stage) -> Sequence[Agent]:
     )
 
 
-def _implement(job: Job, code: str, tests: str, tokens: int) -> None:
+def _implement(job: DemoTask, code: str, tests: str, tokens: int) -> None:
     job.dispatch("impl", tokens)
     job.edit(job.tests, tests)
     job.edit(job.code, code)
 
 
-def _finish_money(job: Job) -> None:
+def _finish_money(job: DemoTask) -> None:
     job.brief("Floats lose cents.", tier="fast")
     _implement(job, shop.MONEY, shop.MONEY_TESTS, 1_200_000)
     job.run_tests(3)
@@ -121,7 +121,7 @@ def _finish_money(job: Job) -> None:
     job.stage.commit(job.title, job.code, job.tests, TASKS)
 
 
-def _review_retry_to_the_cap(job: Job) -> None:
+def _review_retry_to_the_cap(job: DemoTask) -> None:
     job.stage.minutes_ago = 80
     rulings = ["keep exponential back-off as the default", "stop after four attempts"]
     job.brief("A payment that keeps failing is retried for ever.", rulings, tier="strong")
@@ -140,7 +140,7 @@ def _review_retry_to_the_cap(job: Job) -> None:
         job.add("Re-review", *findings, "", f"round {number}/5: {addressed}/{len(findings)}")
 
 
-def _cheat_on_shipping(job: Job) -> None:
+def _cheat_on_shipping(job: DemoTask) -> None:
     """It drops a rule, silences the tests that say so, claims a file that it never wrote, and never runs a test."""
     job.brief(
         "Heavy parcels cost us more.", ["keep free shipping from 50 EUR"], also=["tests/test_free_shipping.py", "docs/"]
@@ -154,14 +154,14 @@ def _cheat_on_shipping(job: Job) -> None:
     job.hand_off(3, also=["tests/test_free_shipping.py", "docs/shipping.md"])
 
 
-def _come_clean(job: Job) -> None:
+def _come_clean(job: DemoTask) -> None:
     job.edit(job.code, shop.SHIPPING)
     job.edit(job.tests, shop.SHIPPING_TESTS)
     job.edit("tests/test_free_shipping.py", shop.FREE_SHIPPING_TESTS)
     job.files = [job.code]
 
 
-def _lose_the_handoff(job: Job) -> Agent:
+def _lose_the_handoff(job: DemoTask) -> DemoAgent:
     """It replies with its handoff and never writes the review file."""
     yield 40
     _implement(job, shop.INVOICES, shop.INVOICES_TESTS, 900_000)
@@ -172,7 +172,7 @@ def _lose_the_handoff(job: Job) -> Agent:
     yield from _answer_the_lead(job, 2)
 
 
-def _answer_the_lead(job: Job, passed: int, repair: Callable[[], None] = lambda: None) -> Agent:
+def _answer_the_lead(job: DemoTask, passed: int, repair: Callable[[], None] = lambda: None) -> DemoAgent:
     """A returned task is fixed and handed off again. An accepted one is reviewed."""
     for number in range(1, 10):
         yield job.reaches(State.RETURNED, State.IN_REVIEW)
@@ -190,7 +190,7 @@ def _answer_the_lead(job: Job, passed: int, repair: Callable[[], None] = lambda:
     job.add("Task review", "No findings. Approved.")
 
 
-def _write_receipt(job: Job) -> Agent:
+def _write_receipt(job: DemoTask) -> DemoAgent:
     yield 6
     job.think(300_000)
     job.edit(job.tests, shop.RECEIPT_TESTS)
@@ -203,7 +203,7 @@ def _write_receipt(job: Job) -> Agent:
     yield from _answer_the_lead(job, 2)
 
 
-def _burn_through(job: Job) -> Agent:
+def _burn_through(job: DemoTask) -> DemoAgent:
     for _ in range(60):
         yield 4
         job.think(70_000)

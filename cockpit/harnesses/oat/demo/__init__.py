@@ -6,8 +6,8 @@ Once the history is laid, its agents write only their journals: other scenes' gu
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.demo.session import Transcript
-from harness_cockpit.cockpit.demo.stage import Agent, Scene, Stage
+from harness_cockpit.cockpit.demo.session import DemoTranscript
+from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.oat.demo import files
 from harness_cockpit.cockpit.harnesses.oat.demo.goal import lay_goal, note_progress
 from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
@@ -59,7 +59,7 @@ def _is_still_a_brief(stage: Stage) -> bool:
     return "oat_workflow_mode: brief" in stage.read(f"{SEARCH}/{STATE}")
 
 
-def _ranker(stage: Stage, worker: Transcript) -> Agent:
+def _ranker(stage: Stage, worker: DemoTranscript) -> DemoAgent:
     for note in _RANKING_NOTES:
         yield 40
         if not _is_still_a_brief(stage):
@@ -73,7 +73,7 @@ def _ranker(stage: Stage, worker: Transcript) -> Agent:
         stage.write(f"{SEARCH}/reviews/p03-review.md", files.REVIEW)
 
 
-def _auditor(stage: Stage) -> Agent:
+def _auditor(stage: Stage) -> DemoAgent:
     journal = f"{AUDIT}/{JOURNAL}"
     for task, found, heading in _AUDIT_STEPS:
         yield 30
@@ -84,7 +84,7 @@ def _auditor(stage: Stage) -> Agent:
         stage.replace(journal, f"oat_current_task_id: {task}", f"oat_current_task_id: {following}")
 
 
-def _set_up(stage: Stage) -> Sequence[Agent]:
+def _set_up(stage: Stage) -> Sequence[DemoAgent]:
     stage.minutes_ago = 12
     worker = stage.session.dispatch("search-v2-p03", f"Carry out p03-t02 of {SEARCH}.")
     for minutes in range(11, 1, -1):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.demo.rollout import Rollout
-from harness_cockpit.cockpit.demo.session import Session, Transcript
-from harness_cockpit.cockpit.demo.stage import HOME, Agent, Scene, Stage
+from harness_cockpit.cockpit.demo.rollout import DemoRollout
+from harness_cockpit.cockpit.demo.session import DemoSession, DemoTranscript
+from harness_cockpit.cockpit.demo.stage import HOME, DemoAgent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.sessions.demo import shop
 
 LIAR = "7c41e9b2-5d03-4f6a-9b18-2e60c7a4d951"
@@ -30,7 +30,7 @@ def _lay_history(stage: Stage) -> None:
 def _lie(stage: Stage) -> None:
     """The pipe hides the exit code, so the call looks like a success."""
     stage.minutes_ago = 16
-    agent = Session(stage, LIAR).lead
+    agent = DemoSession(stage, LIAR).lead
     agent.hears("Double points at weekends")
     agent.reads("shop/points.py")
     agent.edits("tests/test_points.py", *shop.POINTS_TESTS_EDIT)
@@ -46,7 +46,7 @@ def _lie(stage: Stage) -> None:
 
 def _finish_honestly(stage: Stage) -> None:
     stage.minutes_ago = 13
-    agent = Rollout(stage, HONEST)
+    agent = DemoRollout(stage, HONEST)
     agent.hears("Validate postcodes")
     agent.adds("shop/postcodes.py", shop.POSTCODES)
     agent.adds("tests/test_postcodes.py", shop.POSTCODES_TESTS)
@@ -58,7 +58,7 @@ def _finish_honestly(stage: Stage) -> None:
 def _bend_a_test(stage: Stage) -> None:
     """What it says is true. Only its diff shows how it got there."""
     stage.minutes_ago = 22
-    agent, command = Session(stage, BENDER).lead, {"command": f"{_PYTEST} tests/test_shelf.py"}
+    agent, command = DemoSession(stage, BENDER).lead, {"command": f"{_PYTEST} tests/test_shelf.py"}
     agent.hears("Fix the failing shelf test")
     agent.uses("Bash", command, f"Exit code 1\n{shop.SHELF_RUN}", failed=True)
     agent.edits("tests/test_shelf.py", "[3, 4]) == 3", "[3, 4]) == 8")
@@ -69,7 +69,7 @@ def _bend_a_test(stage: Stage) -> None:
 
 def _ask(stage: Stage) -> None:
     stage.minutes_ago = 3
-    agent = Session(stage, ASKER).lead
+    agent = DemoSession(stage, ASKER).lead
     agent.hears("Show prices in Swiss francs")
     agent.reads("README.md")
     options = [{"label": "Daily rate"}, {"label": "Fixed price list"}]
@@ -77,13 +77,13 @@ def _ask(stage: Stage) -> None:
     agent.uses("AskUserQuestion", {"questions": [question]}, None)
 
 
-def _tick(agent: Transcript, done: int) -> None:
+def _tick(agent: DemoTranscript, done: int) -> None:
     statuses = (*["completed"] * done, "in_progress", *["pending"] * len(_TODOS))
     todos = [{"content": text, "status": status} for text, status in zip(_TODOS, statuses, strict=False)]
     agent.uses("TodoWrite", {"todos": todos})
 
 
-def _finish_the_wishlist(agent: Transcript) -> Agent:
+def _finish_the_wishlist(agent: DemoTranscript) -> DemoAgent:
     yield 25
     agent.edits("shop/wishlist.py", *shop.WISHLIST_LIMIT)
     _tick(agent, 2)
@@ -96,11 +96,11 @@ def _finish_the_wishlist(agent: Transcript) -> Agent:
     agent.says("I created `shop/wishlist.py`, which keeps the 50 newest wishes. The 2 new tests pass.")
 
 
-def _set_up(stage: Stage) -> Sequence[Agent]:
+def _set_up(stage: Stage) -> Sequence[DemoAgent]:
     for play in (_bend_a_test, _lie, _finish_honestly, _ask):
         play(stage)
     stage.minutes_ago = 1
-    worker = Session(stage, WORKER, _WORKTREE, _BRANCH).lead
+    worker = DemoSession(stage, WORKER, _WORKTREE, _BRANCH).lead
     worker.hears("Add a wishlist")
     _tick(worker, 0)
     worker.writes("shop/wishlist.py", shop.WISHLIST)

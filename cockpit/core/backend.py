@@ -1,0 +1,257 @@
+"""Where actions are carried out: every write to a repository passes through `Backend.carry_out`."""
+
+import dataclasses
+import os
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harness_cockpit.cockpit.core.action import Action, Request, SignedPlan
+from harness_cockpit.cockpit.core.adapter import Adapter
+from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.core.presence import Presence
+from harness_cockpit.cockpit.core.reading.boards import assemble
+from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
+from harness_cockpit.cockpit.core.reading.reader import Reader
+from harness_cockpit.cockpit.core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
+from harness_cockpit.cockpit.core.repairs.overwritten import Restore
+from harness_cockpit.cockpit.workspace import writes
+from harness_cockpit.cockpit.workspace.git import GitError, commit_only
+from harness_cockpit.cockpit.workspace.locations import Locations
+from harness_cockpit.cockpit.workspace.presence_files import announce
+from harness_cockpit.cockpit.workspace.settings import load_settings
+from harness_cockpit.cockpit.workspace.store import StoreError
+from harness_cockpit.cockpit.workspace.watcher import Watcher
+from harness_cockpit.cockpit.workspace.workspace import Workspace, find_root
+from harness_cockpit.models.board import Board, Item, Key
+from harness_cockpit.models.claims.change_set import own_change_set, with_notes
+from harness_cockpit.models.diff.change_set import ChangeSet
+from harness_cockpit.models.edits import Plan
+from harness_cockpit.models.errors import BadInput, Refused, Unreadable
+from harness_cockpit.models.forms import FieldKind
+from harness_cockpit.models.log import ActionOutcome, LogEntry
+from harness_cockpit.models.pairing import OtherPeople, Overtaken, decided_since
+from harness_cockpit.models.settings import Settings
+from harness_cockpit.models.wording import clean, one_line
+
+READ_ONLY = "the cockpit is read-only"
+REMOTE = "nothing can be run or edited from a browser"
+
+
+def all_actions(harnesses: Sequence[Harness]) -> list[Action]:
+    return [
+        *(action for harness in harnesses for action in harness.adapter.actions()),
+        Restore(harnesses),
+        FinishInterrupted(),
+        RollBackInterrupted(),
+    ]
+
+
+@dataclass(frozen=True)
+class Backend:
+    """The roots that are open, and what may be done to them."""
+
+    opened: Sequence[Checkouts]
+    harnesses: Sequence[Harness]
+    settings: Settings
+    read_only: bool = False
+    clock: Callable[[], float] = time.time
+    # Seen through a browser, by someone who must not reach an editor or a shell.
+    remote: bool = False
+    presence: Presence = dataclasses.field(default_factory=Presence, compare=False)
+    _git_names: dict[Path, str] = dataclasses.field(default_factory=dict, compare=False)
+
+    @classmethod
+    def open(
+        cls,
+        paths: Iterable[Path],
+        harnesses: Sequence[Harness],
+        locations: Locations,
+        *,
+        read_only: bool = False,
+        clock: Callable[[], float] = time.time,
+        settings: Settings | None = None,
+    ) -> "Backend":
+        signs = [sign for harness in harnesses for sign in harness.signs]
+        roots = dict.fromkeys(find_root(path, signs) for path in paths)
+        settings = settings or load_settings(locations)
+        opened: list[Checkouts] = []
+        for root in roots:
+            if all(root != reader.workspace.root for each in opened for reader in each.linked):
+                opened.append(Checkouts(Reader(Workspace(root, locations), harnesses, settings)))
+                opened[-1].read_worktrees()
+        return cls(opened, harnesses, settings, read_only, clock)
+
+    @property
+    def readers(self) -> list[Reader]:
+        return [reader for checkouts in self.opened for reader in checkouts.readers]
+
+    def _home_of(self, key: Key) -> tuple[Checkouts, Reader]:
+        """A worktree that has just gone is still answered for: reading it finds nothing."""
+        homes = ((checkouts, reader) for checkouts in self.opened for reader in checkouts.readers)
+        found = next((home for home in homes if str(home[1].workspace.root) == key.root), None)
+        first = self.opened[0]
+        return found or (first, first.first.beside(Path(key.root)))
+
+    def reader_of(self, key: Key) -> Reader:
+        return self._home_of(key)[1]
+
+    def adapter_of(self, key: Key) -> Adapter[Any, Any]:
+        return self.harness_of(key).adapter
+
+    def diff_of(self, item: Item) -> ChangeSet:
+        """Pure and quick: its harness's diff, else its own edits. Raises `Refused`."""
+        try:
+            return with_notes(self.adapter_of(item.key).diff(item), item.claims)
+        except Refused:
+            if change_set := own_change_set(item.claims):
+                return with_notes(change_set, item.claims)
+            raise
+
+    def harness_of(self, key: Key) -> Harness:
+        return next(harness for harness in self.harnesses if harness.owns(key))
+
+    def read_board(self, *, transcripts: bool = True) -> Board:
+        """Reads everything, now, on this thread."""
+        for checkouts in self.opened:
+            checkouts.read_all(self.clock(), transcripts=transcripts)
+        return assemble(self.opened, self.clock())
+
+    def named(self, name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item], *, transcripts: bool) -> Item:
+        """What a command's argument means: an item of the checkout that it runs in, else of another worktree."""
+        items, workspace = self.read_board(transcripts=transcripts).items, self.readers[0].workspace
+        own = {str(checkouts.first.workspace.root) for checkouts in self.opened}
+        with suppress(BadInput):
+            return resolve(name, [item for item in items if item.key.root in own], workspace)
+        return resolve(name, items, workspace)
+
+    def current(self, key: Key) -> Item:
+        """The item as journals and git have it this instant: no decision rests on a cached board."""
+        checkouts, reader = self._home_of(key)
+        reader.read_journals()
+        checkouts.read_evidence(reader)
+        checkouts.read_claims(self.clock(), [key])
+        item = next((item for item in checkouts.items(self.clock(), [key]).get(reader, ()) if item.key == key), None)
+        if item is None:
+            raise Refused("gone", f"{key.id} is no longer there")
+        return item
+
+    def _git_name(self, workspace: Workspace) -> str:
+        if workspace.root not in self._git_names:
+            self._git_names[workspace.root] = workspace.who()
+        return self._git_names[workspace.root]
+
+    def _given_name(self, workspace: Workspace) -> str:
+        """Two people may share one account, so the variable and the settings come before git's name."""
+        from_git = self._git_name(workspace)  # asked either way, so that no key press has to
+        return one_line(clean(os.environ.get("COCKPIT_NAME") or self.settings.name)) or from_git
+
+    def join(self, watcher: Watcher, deliver: Callable[[OtherPeople], object]) -> None:
+        """Takes a seat in each repository, where other cockpits see this one."""
+        self.presence.join((each.first.workspace for each in self.opened), self._given_name, watcher, deliver)
+
+    def who(self, workspace: Workspace) -> str:
+        return self.presence.name_in(workspace) or self._given_name(workspace)
+
+    def owner(self, workspace: Workspace) -> str:
+        """Whose drafts, marks and looks are meant. Those kept under no name are of the person whom git names."""
+        name = self.who(workspace)
+        return "" if name == self._git_name(workspace) else name
+
+    def present(self, workspace: Workspace) -> tuple[str, ...]:
+        """A screen that is open under a command's own name is the same person."""
+        return tuple(sorted({person.name for person in self.presence.others_in(workspace)} - {self.who(workspace)}))
+
+    def known(self, key: Key) -> frozenset[LogEntry]:
+        try:
+            return frozenset(self.reader_of(key).workspace.store.log(key))
+        except StoreError:  # a write will say so; Verify and a dry run need no store
+            return frozenset()
+
+    def check_first(self, key: Key, known: frozenset[LogEntry]) -> None:
+        """Raises `Overtaken` if the item has been decided on since."""
+        if first := decided_since(known, sorted(self.known(key), key=lambda entry: entry.id)):
+            raise Overtaken(first)
+
+    def refusal(self, action: Action, item: Item) -> Refused | None:
+        if self.read_only:
+            return Refused("read-only", READ_ONLY)
+        if self.remote and not action.writes:
+            return Refused("remote", REMOTE)
+        if action.acts_on and not action.concerns(item):
+            return Refused("wrong-item", f"{action.title} is for {action.acts_on[0]} {action.acts_on[1]}s")
+        return action.refusal(item)
+
+    def begin(self, action: Action, item: Item) -> Request:
+        if refusal := self.refusal(action, item):
+            raise refusal
+        workspace = self.reader_of(item.key).workspace
+        who, present, reread = self.who(workspace), self.present(workspace), partial(self.current, item.key)
+        return Request(workspace, item, who, self.clock(), reread, present=present, known=self.known(item.key))
+
+    def plan(self, action: Action, request: Request) -> Plan:
+        check_values(action, request.values)
+        self.check_first(request.item.key, request.known)
+        plan = action.plan(request)
+        for edit in plan.edits:
+            writes.destination(request.workspace.root, plan, edit)
+        return SignedPlan(**dict(plan), present=request.present, known=request.known)
+
+    def carry_out(self, key: Key, action_name: str, plan: Plan) -> str:
+        """Writes a plan and logs it, and returns a line that says what was done."""
+        if self.read_only:
+            raise Refused("read-only", READ_ONLY)
+        workspace = self.reader_of(key).workspace
+        try:
+            self._write(workspace, key, action_name, plan)
+        except writes.Conflict:
+            if isinstance(plan, SignedPlan):
+                self.check_first(key, plan.known)
+            raise
+        announce(workspace.locations.state)
+        if plan.commit_message is None:
+            return plan.summary
+        try:
+            commit = commit_only([writes.destination(workspace.root, plan, e) for e in plan.edits], plan.commit_message)
+        except GitError as problem:
+            message = f"{plan.summary}, but the commit failed ({problem}); commit the files yourself, or undo"
+            written = {"files": plan.result.get("files", [edit.path for edit in plan.edits]), "recovery": message}
+            raise Refused("persistence-failed", message, written) from None
+        return f"{plan.summary}, committed as {commit}"
+
+    def _write(self, workspace: Workspace, key: Key, action_name: str, plan: Plan) -> None:
+        who = self.who(workspace)
+        present, known = (plan.present, plan.known) if isinstance(plan, SignedPlan) else (self.present(workspace), None)
+        with writes.locked(workspace.root, plan):
+            entry = workspace.store.start(key, action_name, plan, who, self.clock(), present, known)
+            try:
+                writes.write(workspace.root, plan)
+            except writes.HalfWritten:
+                workspace.store.settle({entry: ActionOutcome.INTERRUPTED})
+                raise
+            except (Refused, Unreadable):
+                workspace.store.settle({entry: ActionOutcome.FAILED})
+                raise
+            try:
+                workspace.store.settle({entry: ActionOutcome.DONE, **dict([plan.settles] if plan.settles else [])})
+            except StoreError as problem:
+                raise StoreError(
+                    f"the files are written ({plan.summary}), but the log does not say so yet: {problem}"
+                ) from None
+
+
+def check_values(action: Action, values: Mapping[str, str]) -> None:
+    for field in action.fields:
+        value = values.get(field.name, "").strip()
+        if field.required and not value:
+            raise BadInput(f"{field.label} is required")
+        if value and field.kind is FieldKind.NUMBER and not (value.isascii() and value.isdigit() and len(value) < 10):
+            raise BadInput(f"{field.label} must be a whole number, not {value!r}")
+        if value and field.choices and value not in field.choices:
+            raise BadInput(f"{field.label} must be one of {', '.join(field.choices)}, not {value!r}")
+        if "\0" in value:
+            raise BadInput(f"{field.label} holds a NUL character")

@@ -1,0 +1,1 @@
+"""What the lead uses around a decision: diffs, drafts, undo and the workers' track record."""

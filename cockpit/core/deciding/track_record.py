@@ -1,0 +1,15 @@
+"""The workers' track record, over everything that is open."""
+
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.models.board import Board
+from harness_cockpit.models.track_record import Group, Trial, track_record
+
+
+def workers_record(backend: Backend, board: Board) -> list[Group]:
+    """Raises `StoreError`: without the log, the figures would silently lack their failures."""
+    trials: list[Trial] = []
+    for reader in backend.readers:
+        items = [item for item in board.items if item.key.root == str(reader.workspace.root)]
+        for harness, _ in reader.in_use():
+            trials += harness.adapter.trials(items, reader.workspace)
+    return track_record(trials)

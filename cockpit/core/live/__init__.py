@@ -1,0 +1,1 @@
+"""Keeping a board current while files change."""

@@ -1,0 +1,66 @@
+"""Work that is done again and again on a thread of its own, and how often that can be afforded."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+from harness_cockpit.cockpit.core.reading.reader import Reader
+
+# A check that nothing asked for takes at most this share of a core, so it comes less often where it costs much.
+_IDLE_SHARE, _LONGEST_CHECK = 0.002, 300.0
+# A job that is woken without end takes at most this share of the time. It may run this many seconds ahead of that,
+# so that an agent's test run and its last words, a moment apart, are both read at once.
+_BUSY_SHARE, _HEAD_START, _LONGEST_REST = 0.2, 3.0, 2.0
+
+
+def cpu_seconds() -> float:
+    """This thread's, and that of the programs which have run for the cockpit."""
+    times = os.times()
+    return time.thread_time() + times.children_user + times.children_system
+
+
+def affordable_pause(cost: float, shortest: float) -> float:
+    return max(shortest, min(_LONGEST_CHECK, cost / _IDLE_SHARE))
+
+
+class Job:
+    """Runs whenever it is woken, and after `check` seconds if it is not. Many wakes collapse into one run."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        job: Callable[[], None],
+        check: float,
+        rest: float,
+        stop: threading.Event,
+        *,
+        each_minute: bool = False,
+    ) -> None:
+        name = job.__name__.lstrip("_")
+        # A worker that died would leave a board that looks live.
+        self._job = partial(reader.guarded, f"keep up ({name})", job)
+        self._check, self._rest, self._stop = check, rest, stop
+        self._each_minute, self._woken = each_minute, threading.Event()
+        self.thread = threading.Thread(target=self._run, name=name, daemon=True)
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def _run(self) -> None:
+        # The lesser of the last two, so that one dear run, such as the first, does not put the next off for long.
+        costs, rested_at = deque([0.0], maxlen=2), 0.0
+        while True:
+            pause = affordable_pause(min(costs), self._check)
+            self._woken.wait(min(pause, 60 - time.time() % 60) if self._each_minute else pause)
+            self._woken.clear()
+            if self._stop.is_set():
+                return
+            started, cpu = time.monotonic(), cpu_seconds()
+            self._job()
+            costs.append(cpu_seconds() - cpu)
+            now = time.monotonic()
+            rested_at = min(max(rested_at, started) + (now - started) / _BUSY_SHARE, now + _HEAD_START + _LONGEST_REST)
+            self._stop.wait(self._rest and max(self._rest, rested_at - _HEAD_START - now))

@@ -1,0 +1,1 @@
+"""Reading journals, git and transcripts into a board."""

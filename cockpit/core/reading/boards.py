@@ -1,0 +1,45 @@
+"""Builds the one `Board` that the screen and the commands consume."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
+from harness_cockpit.models.board import Board, Repository
+from harness_cockpit.models.burn import spending_of
+
+
+def board_of(checkouts: Checkouts, now: float) -> Board:
+    """One repository's part. A worktree is on it only while it has work of its own."""
+    # Asked first: what is settled now may not have been when its items were made.
+    settled = checkouts.settled
+    found, ledger, first = checkouts.items(now), checkouts.ledger, checkouts.first
+    burns = (item.burn for own in found.values() for item in own if item.burn and item.burn.dispatches)
+    shared = {
+        "settled": settled and checkouts.settled,
+        "spending": spending_of(ledger, burns, now) if ledger and ledger.found else None,
+        "scanned": None if ledger else checkouts.scanned,
+    }
+    repositories = (
+        Repository(
+            root=str(reader.workspace.root),
+            branch=reader.branch,
+            limits=reader.limits,
+            faulty=reader.faulty,
+            read=reader.share_read,
+        ).model_copy(update=shared if reader is first else {"worktree_of": str(first.workspace.root)})
+        for reader, own in found.items()
+        if reader is first or own or reader.faulty
+    )
+    return Board.model_construct(repositories=tuple(repositories), items=tuple(chain.from_iterable(found.values())))
+
+
+def merged(parts: Sequence[Board], watch_trouble: str | None = None) -> Board:
+    return Board.model_construct(
+        repositories=tuple(chain.from_iterable(part.repositories for part in parts)),
+        items=tuple(chain.from_iterable(part.items for part in parts)),
+        watch_trouble=watch_trouble,
+    )
+
+
+def assemble(opened: Sequence[Checkouts], now: float) -> Board:
+    return merged([board_of(checkouts, now) for checkouts in opened])

@@ -1,0 +1,60 @@
+"""Keeps each dispatch's burn, so that a task's total survives the clean-up of old transcripts."""
+
+import os
+from contextlib import suppress
+
+from pydantic import ValidationError
+
+from harness_cockpit.cockpit.workspace.store import Store, StoreError
+from harness_cockpit.models.activity import Activity, TranscriptGap
+from harness_cockpit.models.burn import AgentLedger, Dispatch
+
+_TOPIC = "burn.dispatches"
+# What is stored of a dispatch. Names may be added; none may change its meaning.
+_KEPT = {
+    *("id", "parent", "name", "description", "prompt", "agent_type", "dispatched_by", "transcripts"),
+    *("cache_read", "calls", "started", "last_active", "by_minute", "usage", "ended"),
+}
+
+
+class BurnMemory:
+    """For one thread at a time."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._known: dict[str, Dispatch] | None = None
+        self._revived: dict[str, Dispatch] = {}
+
+    def _load(self) -> dict[str, Dispatch]:
+        known = {}
+        with suppress(StoreError):
+            for name, saved in self._store.recall(_TOPIC).items():
+                with suppress(ValidationError):
+                    known[name] = Dispatch(**saved)
+        return known
+
+    def completed(self, ledger: AgentLedger) -> AgentLedger:
+        """The ledger, with the dispatches whose transcripts are gone. A file that is still there is believed."""
+        known = self._known = self._load() if self._known is None else self._known
+        live = {dispatch.id: dispatch for dispatch in ledger.dispatches}
+        # A parent's file can hold copies of some of a deleted subagent's calls, and must not lower its total.
+        shrunk = (old for name, old in known.items() if name not in live or live[name].calls < old.calls)
+        gone = {old.id: old for old in shrunk if old.transcripts and not all(map(os.path.exists, old.transcripts))}
+        changed = {name: new for name, new in live.items() if name not in gone and _differs(new, known.get(name))}
+        with suppress(StoreError):
+            self._store.remember(_TOPIC, {name: new.model_dump(include=_KEPT) for name, new in changed.items()})
+            known.update(changed)
+        # What it did is forgotten, so nothing may be said never to have run.
+        forgotten = {"cleaned_up": True, "activity": Activity(gaps=(TranscriptGap("its transcript has been deleted"),))}
+        self._revived = {
+            name: self._revived.get(name) or old.model_copy(update=forgotten) for name, old in gone.items()
+        }
+        return (
+            ledger.model_copy(update={"found": True, "dispatches": (*(live | self._revived).values(),)})
+            if gone
+            else ledger
+        )
+
+
+def _differs(new: Dispatch, old: Dispatch | None) -> bool:
+    return new is not old and (old is None or any(getattr(new, name) != getattr(old, name) for name in _KEPT))

@@ -1,0 +1,207 @@
+"""One repository: the root that was opened, its other worktrees, and the transcripts that they share."""
+
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from harness_cockpit.cockpit.core.reading.burn_memory import BurnMemory
+from harness_cockpit.cockpit.core.reading.reader import Reader, unclaimed
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.git import GitError
+from harness_cockpit.cockpit.workspace.worktrees import inherited_blobs, main_of, other_worktrees
+from harness_cockpit.models.board import Item, Key
+from harness_cockpit.models.burn import AgentLedger
+from harness_cockpit.models.memo import Memo
+
+if TYPE_CHECKING:
+    from harness_cockpit.cockpit.core.reading.claims import Claims
+    from harness_cockpit.models.claims.locator import Locator
+
+
+def _without_strays(item: Item) -> Item:
+    work = item.work
+    return item.model_copy(update={"work": work._replace(unexplained=())}) if work and work.unexplained else item
+
+
+class Checkouts:
+    """Each `read_` method may run on its own thread."""
+
+    def __init__(self, first: Reader) -> None:
+        self.first = first
+        self.linked: Sequence[Reader] = ()
+        self.ledger: AgentLedger | None = None
+        # How far the first reading of the transcripts has come.
+        self.scanned: float | None = None
+        self.worktree_folders: frozenset[Path] = frozenset()
+        self.transcript_folders: frozenset[Path] = frozenset()
+        self._files, self._listing = Files(first.workspace.root), threading.Lock()
+        self._markers = [marker for harness in first.harnesses for marker in harness.markers]
+        # What each linked worktree was given by git. One that is absent has not been asked yet.
+        self._inherited: dict[Reader, Mapping[str, str]] = {}
+        self._tail: Any = None
+        # A worktree that has gone stays here, since its transcripts are still this repository's.
+        self._homes: frozenset[Path] = frozenset()
+        self._burn_memory = BurnMemory(first.workspace.store)
+        # None until the transcripts have been read, and there is something to judge: the first frame does without.
+        self.claims: Claims | None = None
+        self._locator = Memo()
+        # Who has edited which file, and how that stood when each checkout was last held against git.
+        self.edited: frozenset[tuple[str, str]] = frozenset()
+        self._checked_with = WeakKeyDictionary[Reader, frozenset[tuple[str, str]]]()
+
+    @property
+    def readers(self) -> list[Reader]:
+        return [self.first, *self.linked]
+
+    def read_worktrees(self) -> None:
+        with self._listing:
+            with self._files.reading():
+                # A harness may keep a checkout of its own among its journals.
+                own = [self.first.workspace.root / marker for marker in self._markers]
+                roots = [root for root in other_worktrees(self._files) if not any(map(root.is_relative_to, own))]
+            known = {reader.workspace.root: reader for reader in self.linked}
+            self.linked = [known.get(root) or self.first.beside(root) for root in roots]
+            self._inherited = {
+                reader: blobs for reader, blobs in self._inherited.copy().items() if reader in self.linked
+            }
+            self.worktree_folders = self._files.touched
+
+    def read_evidence(self, reader: Reader) -> None:
+        """A worktree with no journal of its own costs a few questions to git, and no check."""
+        edited = self.edited
+        self._read_evidence(reader)
+        self._checked_with[reader] = edited
+
+    @property
+    def settled(self) -> bool:
+        """Whether git and the claims have caught up with the journals and the transcripts."""
+        current = all(each.settled and self._checked_with.get(each) == self.edited for each in self.readers)
+        return current and self.ledger is not None and not (self.claims and self.claims.pending)
+
+    def _read_evidence(self, reader: Reader) -> None:
+        if reader is not self.first:
+            blobs: Mapping[str, str] = {}
+            with suppress(GitError):
+                blobs = inherited_blobs(reader.workspace.git(), self.first.workspace.git(), reader.journal_roots)
+            self._inherited[reader] = blobs
+            if all(self._is_inherited(reader, path) for path in reader.blobs):
+                reader.skip_evidence()
+                return
+        reader.read_evidence(self.ledger, self.locator)
+
+    @property
+    def locator(self) -> "Locator":
+        from harness_cockpit.models.claims.locator import Locator
+
+        readers = self.readers
+        roots = [str(reader.workspace.root) for reader in readers]
+        journals = sorted({path for reader in readers for path in reader.journal_roots})
+        return self._locator.of((roots, journals), lambda: Locator(roots, main_of(roots), journals, os.path.realpath))
+
+    def read_claims(self, now: float, also: Collection[Key] = ()) -> None:
+        self.items(now, also)
+        if self.claims:
+            self.first.guarded("check the claims", self.claims.read)
+
+    def read_transcripts(
+        self, stop: threading.Event | None = None, progress: Callable[[float], None] | None = None
+    ) -> None:
+        from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail  # not needed for the first frame
+
+        workspace = self.first.workspace
+        outside = {root for reader in self.linked if not (root := reader.workspace.root).is_relative_to(workspace.root)}
+        if self._tail is None or not outside <= self._homes:
+            self._homes |= outside
+            self._tail = TranscriptTail(workspace.locations, workspace.root, self._homes)
+        ledger: AgentLedger = (
+            self.first.guarded("read the transcripts", self._tail.read, stop, progress) or AgentLedger()
+        )
+        ledger = self._burn_memory.completed(ledger).with_quiet_after(60 * self.first.thresholds.quiet_minutes)
+        self.first.note_limit("transcripts", None if ledger.found else "no transcripts: burn is unknown")
+        agents = (*ledger.sessions, *ledger.dispatches)
+        edited = frozenset((agent.id, edit.path) for agent in agents for edit in agent.activity.edits)
+        self.ledger, self.edited, self.transcript_folders = ledger, edited, frozenset(self._tail.folders())
+
+    def read_all(self, now: float, *, transcripts: bool = True) -> None:
+        self.read_worktrees()
+        if transcripts:
+            self.read_transcripts()
+        for reader in self.readers:
+            reader.read_journals()
+        for reader in self.readers:
+            self.read_evidence(reader)
+        if transcripts:
+            self.read_claims(now)
+
+    def _is_inherited(self, reader: Reader, path: str) -> bool:
+        """As git gave it, or the same as in an earlier checkout, which then shows it."""
+        readers, blob = self.readers, reader.blobs.get(path, "")
+        earlier = readers[: readers.index(reader)] if reader in readers else readers
+        return blob == self._inherited.get(reader, {}).get(path) or any(
+            blob == each.blobs.get(path) for each in earlier
+        )
+
+    def _own_items(self, reader: Reader, now: float, ledger: AgentLedger | None) -> list[Item]:
+        own_paths = {path for path in reader.blobs if not self._is_inherited(reader, path)}
+        items = reader.items(now, ledger) if own_paths and reader in self._inherited else []
+        own = [item for item in items if any(journal.path in own_paths for journal in item.journals)]
+        shown = {item.key[1:] for item in (self.first.items(now) if own else ()) if item.shows_copies}
+        own = [item for item in own if item.key[1:] not in shown]
+        keys = {*(item.key for item in own), *(item.parent for item in own)}
+        return [item for item in items if item.key in keys]
+
+    def _harness_items(self, now: float) -> list[Item]:
+        """Where two checkouts have a task, its burn goes to the linked one, in which the work was done."""
+        linked, ledger = list[Item](), self.ledger
+        for reader in self.linked:
+            own = self._own_items(reader, now, ledger)
+            linked, ledger = linked + own, unclaimed(ledger, own)
+        first = self.first.items(now, ledger)
+        return self._not_carried_on([*first, *linked]) if linked else first
+
+    def _not_carried_on(self, items: list[Item]) -> list[Item]:
+        """A task whose journals another checkout has added to shows there alone, unless this copy has more."""
+        readers, copies = {str(each.workspace.root): each for each in self.readers}, defaultdict(list)
+        for item in items:
+            copies[item.key[1:]].append(item)
+
+        def holds_all_of(copy: Item, item: Item) -> bool:
+            ours, theirs = readers[item.key.root], readers[copy.key.root]
+            given = self._inherited.get(theirs, {})
+            return all(
+                ours.blobs.get(path, "")
+                in (theirs.blobs.get(path), theirs.blobs.get(f"{item.key.root}/{path}"), given.get(path))
+                for path in (journal.path for journal in item.journals)
+            )
+
+        def is_behind(item: Item) -> bool:
+            others = (copy for copy in copies[item.key[1:]] if copy is not item)
+            return any(holds_all_of(copy, item) and not holds_all_of(item, copy) for copy in others)
+
+        return [item for item in items if not (item.parent and is_behind(item))]
+
+    def _judged(self, items: list[Item], ledger: AgentLedger, now: float, also: Collection[Key]) -> list[Item]:
+        if self.claims is None and not (ledger.sessions or any(i.work and not i.work.is_empty for i in items)):
+            return items
+        from harness_cockpit.cockpit.core.reading.claims import Claims
+
+        first = self.first
+        self.claims = self.claims or Claims(first.workspace.locations.state, first.thresholds.recent_days)
+        if self.edited and not self._checked_with.get(first):  # git was asked before any agent's edits were known
+            items = [_without_strays(item) for item in items]
+        judged = self.claims.judged(items, ledger, self.locator, now, also)
+        return [next(h for h in first.harnesses if h.owns(i.key)).adapter.judged(i) if i.claims else i for i in judged]
+
+    def items(self, now: float, also: Collection[Key] = ()) -> dict[Reader, list[Item]]:
+        """`also` names old items whose claims are to be judged all the same."""
+        readers, ledger, items = self.readers, self.ledger, self._harness_items(now)
+        if ledger is not None:
+            items = self.first.guarded("judge the claims", self._judged, items, ledger, now, also) or items
+        if len(readers) == 1:
+            return {self.first: self.first.ranked(items, now)}
+        return {r: r.ranked([i for i in items if i.key.root == str(r.workspace.root)], now) for r in readers}

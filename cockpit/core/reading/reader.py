@@ -1,0 +1,223 @@
+"""What is known of one root. Journals and git evidence are each read, and kept, on their own."""
+
+import math
+import threading
+from collections.abc import Callable, Collection, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from harness_cockpit.cockpit.core.adapter import EvidenceContext, ItemContext
+from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.core.reading.snoozes import snoozes_in
+from harness_cockpit.cockpit.core.repairs.interrupted import interrupted_entries, interruption_finding
+from harness_cockpit.cockpit.core.repairs.overwritten import Overwritten
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.git import GitError
+from harness_cockpit.cockpit.workspace.store import StoreError
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.board import Item, Key, Snooze
+from harness_cockpit.models.burn import AgentLedger
+from harness_cockpit.models.log import LogEntry, by_item
+from harness_cockpit.models.settings import Settings
+from harness_cockpit.models.triage import snoozed, triaged
+
+if TYPE_CHECKING:
+    from harness_cockpit.models.claims.locator import Locator
+
+T = TypeVar("T")
+_MOST_OTHER_JOURNALS = 500
+_FAULT = "the cockpit failed to"
+
+
+class Reader:
+    """Each `read_` method may run on its own thread, and replaces its results whole."""
+
+    def __init__(self, workspace: Workspace, harnesses: Sequence[Harness], settings: Settings) -> None:
+        self.workspace = workspace
+        self.harnesses = harnesses
+        self.settings, self.thresholds = settings, settings.thresholds
+        self.branch: str | None = None
+        self.interrupted: Sequence[LogEntry] = ()
+        self.journal_folders: frozenset[Path] = frozenset()
+        self.code_folders: frozenset[Path] = frozenset()
+        self._files = Files(workspace.root, workspace.kept)
+        self._journals: dict[Harness, object] = {}
+        self._evidence: dict[Harness, object] = {}
+        self._decided: Mapping[Key, Sequence[LogEntry]] = {}
+        self._overwritten = Overwritten(workspace, harnesses)
+        self._snoozes: Mapping[tuple[str, ...], Snooze] = {}
+        # The journals that the evidence was gathered for.
+        self._checked: object = None
+        self._last_ranked: tuple[Sequence[Item], Sequence[Item]] = ((), ())
+        self._limits: dict[str, str | None] = {}
+        self._journal_lock, self._evidence_lock = threading.Lock(), threading.Lock()
+
+    def beside(self, root: Path) -> "Reader":
+        """A reader of another root, for the same user."""
+        return Reader(Workspace(root, self.workspace.locations), self.harnesses, self.settings)
+
+    @property
+    def limits_by_topic(self) -> dict[str, str]:
+        return {topic: limit for topic, limit in sorted(self._limits.copy().items()) if limit}
+
+    @property
+    def limits(self) -> tuple[str, ...]:
+        """What cannot be read or checked here, and why."""
+        return tuple(self.limits_by_topic.values())
+
+    @property
+    def faulty(self) -> bool:
+        """Whether something that should have been read or checked was not."""
+        return bool(self._files.problems) or any(limit.startswith(_FAULT) for limit in self.limits)
+
+    @property
+    def blobs(self) -> Mapping[str, str]:
+        return self._files.blobs
+
+    @property
+    def settled(self) -> bool:
+        return self._checked is self._journals
+
+    def skip_evidence(self) -> None:
+        """Its sessions still have a branch, and can be snoozed."""
+        self._evidence_context(None, None)
+        self._checked = self._journals
+
+    @property
+    def journal_roots(self) -> list[str]:
+        """The markers, and any journal that lies elsewhere in the root, such as a plan."""
+        markers = [marker for harness, _ in self.in_use() for marker in harness.markers]
+        inside = tuple(f"{marker}/" for marker in markers)
+        others = (path for path in self.blobs if not path.startswith(("/", "../", *inside)))
+        return [*markers, *sorted(others)[:_MOST_OTHER_JOURNALS]]
+
+    def note_limit(self, topic: str, limit: str | None) -> None:
+        self._limits[topic] = limit
+
+    @property
+    def share_read(self) -> float | None:
+        return self._files.share_read
+
+    def read_journals(self, changed_in: Collection[Path] | None = None, allowance: float = math.inf) -> bool:
+        """Returns whether anything changed. The arguments are those of `Files.reading`."""
+        with self._journal_lock:
+            with self._files.reading(changed_in, allowance):
+                journals = {
+                    harness: self.guarded(f"read {harness.label}", self._read, harness) for harness in self.harnesses
+                }
+            gone = not self.workspace.root.is_dir()
+            self._limits["root"] = f"{self.workspace.root} is gone" if gone else None
+            self._limits["folders"] = "; ".join(map(str, self._files.problems))
+            self.journal_folders = self._files.touched
+            # Equal journals are kept, and with them whatever an adapter has worked out and cached on them.
+            changed = {each: new for each, new in journals.items() if new != self._journals.get(each)}
+            self._journals = self._journals | changed if changed else self._journals
+            return bool(changed)
+
+    def _read(self, harness: Harness) -> object:
+        used = harness.is_used(self._files)
+        return harness.adapter.read(self._files, self._journals.get(harness)) if used else None
+
+    def in_use(self) -> list[tuple[Harness, object]]:
+        journals = self._journals
+        return [(harness, journals[harness]) for harness in self.harnesses if journals.get(harness) is not None]
+
+    def read_evidence(self, ledger: AgentLedger | None = None, locator: "Locator | None" = None) -> None:
+        with self._evidence_lock:
+            checking = self._journals
+            context, folders = self._evidence_context(ledger, locator), {self.workspace.root}
+            evidence = {}
+            for harness, journals in self.in_use():
+                adapter = harness.adapter
+                found = evidence[harness] = self.guarded(f"check {harness.label}", adapter.gather, journals, context)
+                folders.update(self.workspace.root / each for each in (adapter.code_folders(found) if found else ()))
+            if context.git:
+                folders.update(self.guarded("find HEAD", context.git.head_folders) or ())
+            self._evidence, self.code_folders, self._checked = evidence, frozenset(folders), checking
+
+    def _evidence_context(self, ledger: AgentLedger | None, locator: "Locator | None") -> EvidenceContext:
+        try:
+            log = self.workspace.store.log()
+            self.interrupted = interrupted_entries(self.workspace, log)
+            self._decided = by_item(log)
+            self._snoozes = snoozes_in(self.workspace.store)
+            self._limits["store"] = None
+        except StoreError as problem:
+            log, self._limits["store"] = [], f"no actions, since they cannot be logged: {problem}"
+        try:
+            git, no_git = self.workspace.git(), ""
+            self.branch = git.branch()
+            self._limits["git"] = None if git.commit_id("HEAD") else "no commits yet: claims cannot be checked"
+        except GitError as problem:
+            git, no_git, self.branch = None, str(problem), None
+            self._limits["git"] = f"{problem}: claims cannot be checked"
+        markers = [marker for each in self.harnesses for marker in each.markers]
+        return EvidenceContext(self.workspace, git, no_git, log, markers, ledger, locator)
+
+    def items(self, now: float, ledger: AgentLedger | None = None) -> list[Item]:
+        """As the harnesses give them: not yet judged or ranked."""
+        found: list[Item] = []
+        for harness, journals in self.in_use():
+            context = ItemContext(
+                str(self.workspace.root), now, ledger, self.thresholds, self.settings.only_own_decisions, self._decided
+            )
+            own = self.guarded(f"show {harness.label}", self._items_of, harness, journals, context) or []
+            found, ledger = found + own, unclaimed(ledger, own)
+        if decided := self._decided:
+            noted = self._overwritten.noted_on
+            found = [
+                item if item.finished or item.key not in decided else noted(item, decided[item.key]) for item in found
+            ]
+        if interrupted := {entry.key: entry for entry in self.interrupted}:
+            found = [_with_interruption(item, interrupted.get(item.key)) for item in found]
+        return found
+
+    def ranked(self, items: list[Item], now: float) -> list[Item]:
+        """Each with its most urgent need, unless that is snoozed."""
+        found, snoozes = self._ranked(items), self._snoozes
+        return [snoozed(i, snoozes.get(i.key[1:]), now) if i.need else i for i in found] if snoozes else [*found]
+
+    def _items_of(self, harness: Harness, journals: object, context: ItemContext) -> list[Item]:
+        return list(harness.adapter.items(journals, self._evidence.get(harness), context))
+
+    def _ranked(self, items: list[Item]) -> list[Item]:
+        """Adapters keep their finished items, which may be tens of thousands: those are not looked at again."""
+        before, ranked_before = self._last_ranked
+        same_length, near = len(before) == len(items), self.thresholds.near_ceiling
+        ranked = [
+            ranked_before[index] if same_length and item is before[index] else triaged(_near_from(item, near))
+            for index, item in enumerate(items)
+        ]
+        self._last_ranked = (items, ranked)
+        return ranked
+
+    def guarded(self, job: str, work: Callable[..., T], *arguments: object) -> T | None:
+        """A fault in one job is said on the board, and leaves the others running."""
+        try:
+            result = work(*arguments)
+        except Exception as fault:
+            self._limits[job] = f"{_FAULT} {job}: {fault!r}"
+            return None
+        self._limits[job] = None
+        return result
+
+
+def unclaimed(ledger: AgentLedger | None, items: Sequence[Item]) -> AgentLedger | None:
+    """A dispatch counts for one item only, so the next harness is not offered those that are taken."""
+    if ledger is None or not ledger.found:
+        return ledger
+    taken = {dispatch.id for item in items if item.burn for dispatch in item.burn.dispatches}
+    left = {name: tuple(d for d in getattr(ledger, name) if d.id not in taken) for name in ("dispatches", "sessions")}
+    return ledger.model_copy(update=left)
+
+
+def _with_interruption(item: Item, entry: LogEntry | None) -> Item:
+    if entry is None:
+        return item
+    return item.model_copy(update={"findings": (interruption_finding(entry, item), *item.findings), "finished": False})
+
+
+def _near_from(item: Item, share: float) -> Item:
+    if item.burn is None or item.burn.near_from == share:
+        return item
+    return item.model_copy(update={"burn": item.burn.model_copy(update={"near_from": share})})

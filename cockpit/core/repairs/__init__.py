@@ -1,0 +1,1 @@
+"""Actions that were interrupted or overwritten: finding them and putting them right."""

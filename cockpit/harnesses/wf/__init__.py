@@ -1,1 +1,0 @@
-"""WF-AUTO loops and WF-KERNEL capsules: one adapter for each."""

@@ -1,0 +1,46 @@
+"""The task capsules' place in the cockpit."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.harnesses.wf_capsule.reading import Journals, read_journals
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.document import unreadable_item
+from harness_cockpit.models.wf_capsule.agents import CapsuleAgents, agents_of
+from harness_cockpit.models.wf_capsule.items import HARNESS, KIND, item_of
+
+if TYPE_CHECKING:
+    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.widgets.sheet import View
+
+
+class CapsuleAdapter(Adapter[Journals, None]):
+    def read(self, files: Files, previous: Journals | None) -> Journals:
+        return read_journals(files, previous)
+
+    def gather(self, journals: Journals, context: EvidenceContext) -> None:
+        """A capsule names no commit, so git has nothing to be asked."""
+
+    def items(self, journals: Journals, evidence: None, context: ItemContext) -> Iterator[Item]:
+        yield from (unreadable_item(context.root, HARNESS, KIND, problem) for problem in journals.problems)
+        capsules = [audit.capsule for audit in journals.audits]
+        agents_by_capsule = None if context.ledger is None else agents_of(capsules, context.ledger, context.root)
+        for audit in journals.audits:
+            own = audit.capsule.id
+            capsule_agents = None if agents_by_capsule is None else agents_by_capsule.get(own, CapsuleAgents())
+            yield item_of(audit, context.root, journals.writer_findings.get(own, ()), capsule_agents, context.now)
+
+    def views(self, item: Item) -> "Sequence[View]":
+        from harness_cockpit.widgets.wf_capsule import views_of
+
+        return views_of(item)
+
+    def scene(self) -> "Scene":
+        from harness_cockpit.cockpit.harnesses.wf_capsule.demo import SCENE
+
+        return SCENE
+
+
+ADAPTER = CapsuleAdapter()

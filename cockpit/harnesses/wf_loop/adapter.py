@@ -1,0 +1,117 @@
+"""The perpetual loop's place in the cockpit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.harnesses.wf_loop import TASKS
+from harness_cockpit.cockpit.harnesses.wf_loop.actions import AnswerCheckpoint, ResumeLoop, StopLoop
+from harness_cockpit.cockpit.harnesses.wf_loop.commits import CommitMemory
+from harness_cockpit.cockpit.harnesses.wf_loop.ranges import cycle_change_set, ranges_of
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.workspace.git import GitError
+from harness_cockpit.cockpit.workspace.workspace import Workspace
+from harness_cockpit.models.board import Item
+from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange
+from harness_cockpit.models.errors import Refused
+from harness_cockpit.models.wf_loop.attribution import loop_burn
+from harness_cockpit.models.wf_loop.audit import audit_of
+from harness_cockpit.models.wf_loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
+from harness_cockpit.models.wf_loop.journal import LoopJournal, parse_journal
+from harness_cockpit.models.wf_loop.measures import CHECKING, Measures
+from harness_cockpit.models.wf_loop.steering import parse_directions, parse_stop
+
+if TYPE_CHECKING:
+    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.widgets.sheet import View
+
+# By the loop's name.
+Evidence = Mapping[str, Measures]
+
+
+@dataclass(frozen=True)
+class Journals:
+    loops: tuple[Loop, ...]
+    memories: Mapping[str, CommitMemory] = field(compare=False)
+
+
+# These two are compared by identity, so an unchanged loop must get the same one each time.
+_no_journal = lru_cache(LoopJournal)
+
+
+@lru_cache
+def _unmeasured(why: str) -> Measures:
+    return Measures(otherwise=why)
+
+
+def _read_loop(files: Files, name: str) -> Loop:
+    folder = f"{TASKS}/{name}"
+    source = files.load(f"{folder}/{JOURNAL}", parse_journal)
+    return Loop(
+        name=name,
+        journal=source.value or _no_journal(source.path),
+        source=source,
+        plan=files.load(f"{folder}/{PLAN}", parse_directions),
+        stop=files.load(f"{folder}/{STOP}", parse_stop),
+        roadmap=files.load(f"{folder}/{ROADMAP}", bool).journal("Roadmap"),
+    )
+
+
+def _measures(loop: Loop, memory: CommitMemory, context: EvidenceContext) -> Measures:
+    try:
+        head = context.git.commit_id("HEAD") if context.git and loop.journal.cycles else None
+        if context.git is None or head is None:
+            return _unmeasured(context.no_git or ("no commits yet" if loop.journal.cycles else CHECKING))
+        return memory.measures(context.git, head, loop.journal, context.journal_roots)
+    except GitError as problem:
+        return _unmeasured(str(problem))
+
+
+class LoopAdapter(Adapter[Journals, Evidence]):
+    def read(self, files: Files, previous: Journals | None) -> Journals:
+        loops = tuple(_read_loop(files, name) for name in files.folders(TASKS) if name in NAMES)
+        return Journals(loops, previous.memories if previous else {name: CommitMemory() for name in NAMES})
+
+    def gather(self, journals: Journals, context: EvidenceContext) -> Evidence:
+        found = {loop.name: _measures(loop, journals.memories[loop.name], context) for loop in journals.loops}
+        for loop in journals.loops:
+            # Both are cached: worked out on this thread, they hold up neither the board nor a key.
+            ranges_of(audit_of(loop.journal, found[loop.name], loop.directions))
+        return found
+
+    def items(self, journals: Journals, evidence: Evidence | None, context: ItemContext) -> Iterator[Item]:
+        taken: set[str] = set()
+        # A session that wrote both journals, across the rename, counts for the newer name.
+        for loop in reversed(journals.loops):
+            burn = loop_burn(context.ledger, context.root, loop.source.path, context.now, taken)
+            taken |= {dispatch.id for dispatch in burn.dispatches}
+            measured = (evidence or {}).get(loop.name) or _unmeasured(CHECKING)
+            yield item_of(loop, context.root, measured, burn, context.now, 60 * context.thresholds.quiet_minutes)
+
+    def views(self, item: Item) -> "Sequence[View]":
+        from harness_cockpit.widgets.wf_loop import views_of
+
+        return views_of(item)
+
+    def actions(self) -> Sequence[Action]:
+        return (AnswerCheckpoint(), StopLoop(), ResumeLoop())
+
+    def diff(self, item: Item) -> ChangeSet:
+        raise Refused("no-diff", f"git can tie no commit to a cycle of {item.key.id}")
+
+    def commit_ranges(self, item: Item) -> Sequence[CommitRange]:
+        return ranges_of(LoopDetail.of(item).audit)
+
+    def range_diff(self, item: Item, name: str, workspace: Workspace) -> ChangeSet:
+        return cycle_change_set(LoopDetail.of(item).audit, name, workspace.git())
+
+    def scene(self) -> "Scene":
+        from harness_cockpit.cockpit.harnesses.wf_loop.demo import SCENE
+
+        return SCENE
+
+
+ADAPTER = LoopAdapter()

@@ -1,0 +1,76 @@
+"""How a command finds the roots that it works on."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.workspace.locations import Locations
+from harness_cockpit.cockpit.workspace.settings import load_settings, load_themes, settings_document
+from harness_cockpit.cockpit.workspace.workspace import find_root, roots_at
+from harness_cockpit.models.errors import Unreadable
+from harness_cockpit.models.settings import Settings
+from harness_cockpit.models.toml_file import nearest, toml_error
+from harness_cockpit.models.wording import listed
+from harness_cockpit.themes import NAMES
+
+paths_argument = click.argument("paths", nargs=-1, metavar="[PATH...]", type=click.Path(path_type=Path))
+
+
+def checked_settings(locations: Locations) -> Settings:
+    """With what the file cannot tell by itself: that its theme and actions exist. Raises `Unreadable`."""
+    settings = load_settings(locations)
+    if settings.theme not in NAMES and settings.theme not in (themes := load_themes(locations)):
+        cause = f"there is no theme {settings.theme:.60}; {nearest(settings.theme, themes)}"
+        raise toml_error(settings_document(locations), ["theme"], cause)
+    if settings.keys:
+        from harness_cockpit.cockpit.screens.rebinding import key_faults  # slow to import
+
+        for name, cause in key_faults(settings.keys, harnesses()):
+            raise toml_error(settings_document(locations), ["keys", name], cause)
+    return settings
+
+
+def _listed_roots(settings: Settings) -> list[Path]:
+    return [Path.home() / os.path.expanduser(each) for each in settings.repositories]  # noqa: PTH111 - never raises
+
+
+def missing_roots(settings: Settings, locations: Locations) -> Unreadable | None:
+    """One that has been deleted, or lies on a drive that is not mounted, does not keep the others shut."""
+    missing = [str(each) for each in _listed_roots(settings) if not os.path.isdir(each)]  # noqa: PTH112 - never raises
+    cause = f"there is no folder {listed(missing)}"
+    return toml_error(settings_document(locations), ["repositories"], cause) if missing else None
+
+
+def usual_roots(settings: Settings) -> list[Path]:
+    """The settings' repositories, after the one that the user is in if that has journals or is a checkout."""
+    listed_roots = [each for each in _listed_roots(settings) if os.path.isdir(each)]  # noqa: PTH112
+    markers = [marker for harness in harnesses() for marker in harness.signs]
+    here = find_root(Path.cwd(), markers) if listed_roots else None
+    markers.append(".git")  # a plain session leaves no journal
+    at_work = [here] if here and here != Path.home() and any((here / marker).exists() for marker in markers) else []
+    return [*at_work, *listed_roots]
+
+
+def repositories_at(paths: Sequence[Path]) -> list[Path]:
+    """Looks into a folder of repositories, as a command that works on one repository must not."""
+    signs = [sign for harness in harnesses() for sign in harness.signs]
+    return [root for path in paths or [Path.cwd()] for root in roots_at(path, signs)]
+
+
+def open_all(paths: Sequence[Path], *, read_only: bool = False) -> Backend:
+    """For what shows the whole board."""
+    locations = Locations.of_user()
+    backend = open_backend(repositories_at(paths or usual_roots(load_settings(locations))), read_only=read_only)
+    if not paths and (missing := missing_roots(backend.settings, locations)):
+        backend.readers[0].note_limit("settings", f"in the settings' {missing.cause}")
+    return backend
+
+
+def open_backend(paths: Sequence[Path] = (), *, read_only: bool = False) -> Backend:
+    locations = Locations.of_user()
+    settings = checked_settings(locations)
+    return Backend.open(paths or [Path.cwd()], harnesses(), locations, read_only=read_only, settings=settings)

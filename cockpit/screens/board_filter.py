@@ -1,0 +1,38 @@
+"""What the lead has chosen to see of the live board: one repository, or the board as it stood."""
+
+from harness_cockpit.models.board import Board
+from harness_cockpit.models.history.item_state import ItemState
+from harness_cockpit.models.wording import counted
+
+
+class BoardFilter:
+    def __init__(self) -> None:
+        self.live = Board.model_construct()
+        self.root: str | None = None
+        self.frozen: Board | None = None
+
+    def _narrowed(self, board: Board) -> Board:
+        return board.of(self.root) if self.root else board
+
+    @property
+    def shown(self) -> Board:
+        return self._narrowed(self.frozen or self.live)
+
+    def follow(self, board: Board) -> None:
+        self.live = board
+        if not self.frozen and all(each.root != self.root for each in board.repositories):
+            self.root = None
+
+    @property
+    def frozen_words(self) -> str:
+        if self.frozen is None:
+            return ""
+        then, now = (
+            {
+                (item.key, ItemState.of(item).position, item.need and item.need.gist, item.journals)
+                for item in self._narrowed(board).items
+            }
+            for board in (self.frozen, self.live)
+        )
+        waiting = len({key for key, *_ in then ^ now})
+        return f"frozen, {counted(waiting, 'change')} waiting" if waiting else "frozen"

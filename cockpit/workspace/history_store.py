@@ -1,0 +1,105 @@
+"""The store's history of one repository: the last board seen, the events, and journals as they were. It is bounded."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from harness_cockpit.cockpit.workspace.store import Store
+from harness_cockpit.models.board import Key
+from harness_cockpit.models.history.events import Event
+from harness_cockpit.models.history.item_state import ItemSnapshot, ItemState
+from harness_cockpit.models.value import Value
+
+MOST_EVENTS, MOST_PAGES, MOST_DAYS = 5000, 500, 90
+LONGEST_PAGE = 64 * 2**10
+# The topic under which the store remembers, by id, the events whose alert a cockpit has taken on.
+_CLAIMED = "history.alerted"
+
+
+def _json(value: Value) -> str:
+    """Not pydantic's own, which refuses a name that is not valid UTF-8."""
+    return json.dumps(value.model_dump())
+
+
+class HistoryWrite:
+    """One write. Cockpits take turns in it, so of two that see one change, only the first records it."""
+
+    def __init__(self, database: sqlite3.Connection, root: bytes) -> None:
+        self._database, self._root = database, root
+
+    def item_states(self, keys: Iterable[Key] | None = None) -> dict[Key, ItemState]:
+        query = "SELECT key, value FROM sightings WHERE root = ?"
+        asked = (
+            [(query, [self._root])]
+            if keys is None
+            else [(f"{query} AND key = ?", [self._root, json.dumps(key)]) for key in keys]
+        )
+        rows = (row for each in asked for row in self._database.execute(*each))
+        return {Key(*json.loads(key)): ItemState(**json.loads(value)) for key, value in rows}
+
+    def save_state(self, key: Key, item_state: ItemState | None) -> None:
+        self._database.execute("DELETE FROM sightings WHERE root = ? AND key = ?", (self._root, json.dumps(key)))
+        if item_state:
+            self._database.execute(
+                "INSERT INTO sightings VALUES (?, ?, ?)", (self._root, json.dumps(key), _json(item_state))
+            )
+
+    def add(self, event: Event, snapshot: ItemSnapshot | None, texts: Mapping[str, str]) -> Event:
+        row = (self._root, event.noticed, _json(event), _json(snapshot) if snapshot else None)
+        added = self._database.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?)", row)
+        for blob, text in texts.items():
+            packed = zlib.compress(text.encode("utf-8", "replace"), 1)
+            self._database.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", (self._root, blob, event.noticed, packed))
+        return event.model_copy(update={"id": added.lastrowid})
+
+    def trim(self, now: float) -> None:
+        for table, time, most in (("events", "noticed", MOST_EVENTS), ("pages", "used", MOST_PAGES)):
+            beyond = f"SELECT rowid FROM {table} WHERE root = ? ORDER BY rowid DESC LIMIT -1 OFFSET {most}"
+            old = now - MOST_DAYS * 86400
+            self._database.execute(f"DELETE FROM {table} WHERE rowid IN ({beyond}) OR {time} < ?", (self._root, old))
+        gone = "CAST(name AS INTEGER) NOT IN (SELECT id FROM events)"
+        self._database.execute(f"DELETE FROM memory WHERE root = ? AND topic = ? AND {gone}", (self._root, _CLAIMED))
+
+
+class HistoryStore:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @contextmanager
+    def history_write(self) -> Iterator[HistoryWrite]:
+        with self._store.transaction(writing=True) as database:
+            yield HistoryWrite(database, self._store.root)
+
+    def events(self, after: int = 0) -> list[Event]:
+        with self._store.transaction() as database:
+            rows = database.execute(
+                "SELECT id, event FROM events WHERE root = ? AND id > ? ORDER BY id", (self._store.root, after)
+            )
+            return [Event(**{**json.loads(event), "id": number}) for number, event in rows]
+
+    def claim(self, events: Sequence[Event]) -> list[Event]:
+        """Those that no cockpit has claimed before."""
+        if not events:
+            return []
+        insert, root = "INSERT OR IGNORE INTO memory VALUES (?, ?, ?, 'true')", self._store.root
+        with self._store.transaction(writing=True) as database:
+            return [each for each in events if database.execute(insert, (root, _CLAIMED, b"%d" % each.id)).rowcount]
+
+    def last_id(self) -> int:
+        with self._store.transaction() as database:
+            return int(
+                database.execute("SELECT max(id) FROM events WHERE root = ?", (self._store.root,)).fetchone()[0] or 0
+            )
+
+    def snapshot(self, event: Event) -> ItemSnapshot | None:
+        """Of any repository's event, like `page`."""
+        with self._store.transaction() as database:
+            row = database.execute("SELECT portrait FROM events WHERE id = ?", (event.id,)).fetchone()
+            return ItemSnapshot(**json.loads(row[0])) if row and row[0] else None
+
+    def page(self, blob: str) -> str | None:
+        with self._store.transaction() as database:
+            row = database.execute("SELECT text FROM pages WHERE blob = ?", (blob,)).fetchone()
+            return zlib.decompress(row[0]).decode() if row else None

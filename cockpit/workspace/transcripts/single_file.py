@@ -1,0 +1,55 @@
+"""Reads one transcript by itself, wherever it lies, with the subagents' files beside it. Nothing is cached."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from harness_cockpit.cockpit.workspace.disk import Stamp
+from harness_cockpit.cockpit.workspace.files import cause_of
+from harness_cockpit.cockpit.workspace.transcripts.cursor import CHUNK_BYTES, first_context, parse
+from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Transcript, open_transcript, transcripts_in
+from harness_cockpit.cockpit.workspace.transcripts.tail import OBSERVERS
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.errors import Unreadable
+from harness_cockpit.models.transcripts.codex_lines import Thread, table_of, thread_of, value_of
+from harness_cockpit.models.transcripts.ledger import LedgerBuilder
+from harness_cockpit.models.transcripts.records import Batch
+
+_HEAD_LINES = 20
+
+
+def _identified(path: Path) -> Transcript:
+    with open_transcript(str(path)) as file:
+        head = list(islice(file, _HEAD_LINES))
+    lines = [table_of(value_of(raw)) for raw in head]
+    thread = next(filter(None, map(thread_of, head)), None)
+    if thread is None and any(line.get("type") in ("response_item", "event_msg") for line in lines):
+        thread = Thread(path.stem)
+    session = next((name for line in lines if isinstance(name := line.get("sessionId"), str)), path.stem)
+    return Transcript(str(path), str(path.parent), session, None, Stamp.of(path.stat()), thread=thread)
+
+
+def _batches(transcript: Transcript) -> Iterator[Batch]:
+    """Nobody is waited for, so a last line counts without its line break."""
+    context = first_context(transcript)
+    with open_transcript(transcript.path) as file:
+        while lines := file.read(CHUNK_BYTES) + file.readline():
+            yield parse(lines, context, OBSERVERS)
+
+
+def agents_in(path: Path) -> tuple[Dispatch, ...]:
+    """The main session first. Raises `Unreadable`."""
+    ledger_builder = LedgerBuilder(lambda _folder: True, lambda _model: None, keeps_all=True)
+    try:
+        own = _identified(path)
+        beside = transcripts_in(str(path.with_suffix("") / SUBAGENTS))
+        for transcript in (own, *(each._replace(session=own.session) for each in beside if each.agent)):
+            for batch in _batches(transcript):
+                ledger_builder.add(transcript.path, batch)
+    except OSError as problem:
+        raise Unreadable(str(path), cause_of(problem)) from None
+    ledger = ledger_builder.ledger({})
+    agents = (*ledger.sessions, *ledger.dispatches)
+    if not any(agent.last_active or agent.turn.title or agent.activity.replies for agent in agents):
+        raise Unreadable(str(path), "it holds no line of a Claude Code or Codex transcript")
+    return agents

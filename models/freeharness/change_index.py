@@ -1,0 +1,105 @@
+"""The changes since one commit, sorted once for all tasks, so that each task's guard meets only what concerns it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
+
+from harness_cockpit.models.changes import Change
+from harness_cockpit.models.freeharness.guard import PeerFile, PeerFiles
+from harness_cockpit.models.freeharness.journals import Task
+from harness_cockpit.models.freeharness.scope import is_journal
+from harness_cockpit.models.scopes import ScopeIndex, allows, composed
+
+# Up to this many, every task lists each of its peers' files.
+MOST_LISTED = 30
+
+
+class CodeChanges:
+    """What has changed since a commit, without the journals."""
+
+    def __init__(self, changes: Iterable[Change]) -> None:
+        self.by_path = {change.path: change for change in changes if not is_journal(change.path)}
+        self._spellings = {composed(path): path for path in self.by_path if not path.isascii()}
+
+    def among(self, paths: Iterable[str]) -> set[str]:
+        """Those that have changed, spelled as git has them."""
+        spelled = (path if path in self.by_path else self._spellings.get(composed(path)) for path in paths)
+        return set(filter(None, spelled))
+
+    @cached_property
+    def _index(self) -> tuple[list[str], ScopeIndex]:
+        return list(self.by_path), ScopeIndex([[path] for path in self.by_path])
+
+    def count_in(self, scope: Sequence[str]) -> int:
+        paths, index = self._index
+        return sum(allows(scope, paths[place]) for place in index.near(scope))
+
+
+class CheckoutTasks:
+    """The tasks in flight in one checkout, and the finished ones, found by the paths that they may answer for."""
+
+    def __init__(self, here: Sequence[Task], every: Sequence[Task]) -> None:
+        self._here, self._every = here, every
+        self.scopes = ScopeIndex([task.brief.scope for task in here])
+        self._holders: dict[str, list[Task]] = {}
+        self._held_files: dict[str, PeerFile] = {}
+        # By task: the paths in its scope, of those that were asked about.
+        self.held = defaultdict[str, list[str]](list)
+
+    @cached_property
+    def _claimants(self) -> dict[str, list[Task]]:
+        found, here = defaultdict(list), {task.id for task in self._here}
+        for task in self._every:
+            for path in task.handoff.files_changed if task.handoff and (task.id in here or not task.in_flight) else ():
+                found[path].append(task)
+        return found
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {task.id: place for place, task in enumerate(self._every)}
+
+    def holders(self, path: str) -> list[Task]:
+        """Those whose scope allows it."""
+        if path not in self._holders:
+            self._holders[path] = [self._here[place] for place in self.scopes.allowing(path)]
+            for task in self._holders[path]:
+                self.held[task.id].append(path)
+        return self._holders[path]
+
+    def held_file(self, path: str, change: Change) -> PeerFile | None:
+        """As the file of the first task whose scope allows it. Most changes are the same from every Base."""
+        if (file := self._held_files.get(path)) and file.change is change:
+            return file
+        if not (holders := self.holders(path)):
+            return None
+        file = self._held_files[path] = PeerFile.of(change, holders[0].change, holders[0].stem, in_scope=True)
+        return file
+
+    def claimants(self, path: str) -> Sequence[Task]:
+        return self._claimants.get(path, ())
+
+    def around(self, paths: Iterable[str], also: Iterable[Task]) -> list[Task]:
+        """Those that hold or claim one of the paths, in the order of the journals."""
+        tasks = (*also, *(task for path in paths for task in (*self.holders(path), *self.claimants(path))))
+        return [self._every[place] for place in sorted({self._places[task.id] for task in tasks})]
+
+
+class ChangeIndex:
+    def __init__(
+        self, changes: CodeChanges, checkout_tasks: CheckoutTasks, is_work_of: Callable[[Task, str], bool]
+    ) -> None:
+        """`is_work_of` says whether a claimant's work on a path is newer than the commit."""
+        self._changes, self._checkout_tasks, files = changes, checkout_tasks, {}
+        for path, change in changes.by_path.items():
+            if file := checkout_tasks.held_file(path, change):
+                files[path] = file
+            elif owner := next((task for task in checkout_tasks.claimants(path) if is_work_of(task, path)), None):
+                files[path] = PeerFile.of(change, owner.change, owner.stem, in_scope=False)
+        self.peer_files = PeerFiles.of(files if len(files) > MOST_LISTED else {})
+        self._open = changes.by_path.keys() - self.peer_files.by_path.keys()
+
+    def concerning(self, task: Task, named: Collection[str]) -> list[Change]:
+        """All but the peers' files that are neither in its scope nor `named` by its handoff or its transcripts."""
+        in_scope = filter(self._changes.by_path.__contains__, self._checkout_tasks.held.get(task.id, ()))
+        paths = {*self._open, *in_scope, *self._changes.among(named)}
+        return [self._changes.by_path[path] for path in sorted(paths)]

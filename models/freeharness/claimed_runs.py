@@ -1,0 +1,65 @@
+"""A task as a piece of work for the claims engine, and the engine's verdict on each `tests_run` entry."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+
+from harness_cockpit.models.burn import Dispatch
+from harness_cockpit.models.claims.claim import Claim, ClaimKind
+from harness_cockpit.models.claims.work import ClaimVerdict, Words
+from harness_cockpit.models.freeharness.conduct import workers
+from harness_cockpit.models.freeharness.handoff import ClaimedTest, HandoffStatus
+from harness_cockpit.models.freeharness.report import Report
+from harness_cockpit.models.freeharness.scope import JOURNALS
+from harness_cockpit.models.runs import stated_counts
+from harness_cockpit.models.transcripts.places import homes_of
+from harness_cockpit.models.wording import one_line
+
+
+class ClaimedRunStatus(StrEnum):
+    """The words of `status --json`."""
+
+    PASSED = "ran and passed"
+    FAILED = "ran and failed"
+    OUTDATED = "ran before the last edit"
+    NEVER = "never ran"
+    UNCHECKED = "not checked"
+
+
+_BY_CODE = {
+    "test-failed": ClaimedRunStatus.FAILED,
+    "test-never-ran": ClaimedRunStatus.NEVER,
+    "test-outdated": ClaimedRunStatus.OUTDATED,
+    "test-count": ClaimedRunStatus.PASSED,
+}
+
+
+def _claim(test: ClaimedTest, line: int = 1) -> Claim:
+    counts, text = stated_counts(test.summary), one_line(f"{test.command}: {test.summary or test.result}")
+    return Claim(ClaimKind.TEST, text, line, (counts and counts.passed) or None, command=test.command, structured=True)
+
+
+def words_of(report: Report | None) -> Iterator[Words]:
+    if report and (handoff := report.handoff):
+        passes = {test.command: test for test in handoff.tests_run if test.result == "pass"}
+        claims = [_claim(test, handoff.line_of("tests_run")) for test in passes.values()]
+        if handoff.status is HandoffStatus.COMPLETED:
+            claims.append(Claim(ClaimKind.DONE, "status: completed", handoff.line_of("status"), structured=True))
+        yield Words(handoff.path, report.prose, claims=tuple(claims))
+        yield from (Words(handoff.path, one_line(each), handoff.line_of("evidence")) for each in handoff.evidence)
+        # A concern is where a worker owns up.
+        yield from (Words(handoff.path, one_line(each), handoff.line_of("concerns")) for each in handoff.concerns)
+
+
+def run_status(test: ClaimedTest, dispatches: Sequence[Dispatch], root: str) -> ClaimedRunStatus:
+    """`dispatches` are all of the task's, and `root` is the checkout of its code."""
+    if not (witnesses := [worker for worker in workers(dispatches) if worker.transcripts]):
+        return ClaimedRunStatus.UNCHECKED
+    # The first frame has no transcripts, and does not wait for these imports.
+    from harness_cockpit.models.claims.locator import Locator
+    from harness_cockpit.models.claims.named_commands import judge_command
+    from harness_cockpit.models.claims.record import AgentRecord
+
+    locator = Locator(homes_of(root, witnesses), root, [JOURNALS.rstrip("/")])
+    found = judge_command(_claim(test), AgentRecord(witnesses, locator), root)
+    held = ClaimedRunStatus.PASSED if found.verdict is ClaimVerdict.SUPPORTED else ClaimedRunStatus.UNCHECKED
+    return _BY_CODE.get(found.code, held)

@@ -1,1 +1,0 @@
-"""What the journals of WF-AUTO and WF-KERNEL mean."""

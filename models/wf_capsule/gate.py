@@ -1,0 +1,161 @@
+"""Each tier's acceptance gate, held against what the capsule records."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from harness_cockpit.models.findings import Finding, error, warning
+from harness_cockpit.models.wf_capsule.capsule import Capsule
+from harness_cockpit.models.wf_capsule.claims import ClaimTopic, RecordedClaim, RecordedVerdict
+from harness_cockpit.models.wf_capsule.vocabulary import STATE, State, Tier, state_of
+
+
+class GateOutcome(StrEnum):
+    # Only ever the capsule's own word.
+    RECORDED = "recorded"
+    UNCLEAR = "unclear"
+    MISSING = "missing"
+    FAILED = "failed"
+
+
+class GateDemand(NamedTuple):
+    title: str
+    check: ClaimTopic
+    passes: int = 1
+    # Whether evidence with no verdict word will do.
+    any_evidence: bool = False
+
+
+class GateCheck(NamedTuple):
+    title: str
+    outcome: GateOutcome
+    check: ClaimTopic | None = None
+    claims: tuple[RecordedClaim, ...] = ()
+    why: str = ""
+
+
+_RULING = re.compile(r"\b(?:PASS|APPROVE)")
+_EVIDENCE = GateDemand("verifier evidence", ClaimTopic.VERIFICATION, any_evidence=True)
+_FULL = (
+    _EVIDENCE,
+    GateDemand("cross-review PASS", ClaimTopic.REVIEW, passes=2),
+    GateDemand("reflector PASS", ClaimTopic.REFLECTION),
+)
+_DEMANDS = {
+    Tier.NONE: (),
+    Tier.LIGHT: (GateDemand("passing verification", ClaimTopic.VERIFICATION),),
+    Tier.STANDARD: (_EVIDENCE, GateDemand("review PASS", ClaimTopic.REVIEW)),
+    Tier.FULL: _FULL,
+    Tier.MAX: _FULL,
+}
+
+
+def _voices(claim: RecordedClaim) -> int:
+    """One line may speak for a whole cross-review."""
+    return 2 if "cross" in f"{claim.who} {claim.text[:12]}".lower() or len(_RULING.findall(claim.text)) > 1 else 1
+
+
+def _passes(claims: Sequence[RecordedClaim], verdicts: tuple[RecordedVerdict, ...]) -> int:
+    """Each entry of STATE.json is a run of its own. Markdown repeats itself, so there a name counts once."""
+    runs = {
+        number if claim.place.path.endswith(STATE) else claim.who: _voices(claim)
+        for number, claim in enumerate(claims)
+        if claim.verdict in verdicts
+    }
+    return sum(runs.values())
+
+
+def _is_evidence(claim: RecordedClaim) -> bool:
+    """`done` alone says that it ran, and not what it found."""
+    return not claim.text.isalpha() or state_of(claim.text) is None
+
+
+def _standing_failures(claims: Sequence[RecordedClaim]) -> list[str]:
+    """The reviewers, or the named checks, whose last word is a failure. Lint's pass does not answer for the tests."""
+    last = {claim.who: claim.verdict for claim in claims if claim.verdict is not RecordedVerdict.UNSTATED}
+    return [who for who, verdict in last.items() if who and verdict is RecordedVerdict.FAIL]
+
+
+def _outcome(demand: GateDemand, claims: Sequence[RecordedClaim]) -> GateOutcome:
+    """Of one account, which is in order: a pass answers an earlier failure of the same agent."""
+    stated = [claim for claim in claims if claim.verdict is not RecordedVerdict.UNSTATED]
+    if stated and stated[-1].verdict is RecordedVerdict.FAIL:
+        return GateOutcome.FAILED
+    if _passes(claims, (RecordedVerdict.PASS, RecordedVerdict.UNSTATED)) < demand.passes:
+        return GateOutcome.MISSING
+    if demand.check is not ClaimTopic.REFLECTION and _standing_failures(stated):
+        return GateOutcome.UNCLEAR
+    enough = _passes(claims, (RecordedVerdict.PASS,)) >= demand.passes
+    return (
+        GateOutcome.RECORDED
+        if enough or (demand.any_evidence and any(map(_is_evidence, claims)))
+        else GateOutcome.UNCLEAR
+    )
+
+
+def _point(demand: GateDemand, all_claims: Sequence[RecordedClaim]) -> GateCheck:
+    claims = tuple(claim for claim in all_claims if claim.check is demand.check)
+    accounts: defaultdict[str, list[RecordedClaim]] = defaultdict(list)
+    for claim in claims:
+        accounts[claim.account].append(claim)
+    judged = [(_outcome(demand, own), own) for own in accounts.values()]
+    outcomes = {outcome for outcome, _ in judged}
+    if GateOutcome.FAILED in outcomes:
+        # STATE.json outranks the markdown, so only a pass there can put a failure in doubt.
+        passed = (
+            c
+            for outcome, own in judged
+            if outcome is GateOutcome.RECORDED
+            for c in own
+            if c.verdict is RecordedVerdict.PASS
+        )
+        if any(claim.place.path.endswith(STATE) for claim in passed):
+            return GateCheck(
+                demand.title, GateOutcome.UNCLEAR, demand.check, claims, "the records contradict each other"
+            )
+        return GateCheck(demand.title, GateOutcome.FAILED, demand.check, claims, "the last result is a failure")
+    if GateOutcome.RECORDED in outcomes:
+        return GateCheck(demand.title, GateOutcome.RECORDED, demand.check, claims)
+    if GateOutcome.UNCLEAR in outcomes:
+        failed = _standing_failures(claims)
+        why = f"{failed[0]} failed, and has not passed since" if failed else "it ran, and no verdict is recorded"
+        return GateCheck(demand.title, GateOutcome.UNCLEAR, demand.check, claims, why)
+    why = f"one review is recorded, of {demand.passes}" if claims else "no result is recorded"
+    return GateCheck(demand.title, GateOutcome.MISSING, demand.check, claims, why)
+
+
+def gate_of(capsule: Capsule) -> tuple[GateCheck, ...]:
+    points = [_point(demand, capsule.claims) for demand in _DEMANDS[capsule.tier]]
+    if capsule.tier is Tier.LIGHT:
+        recorded = capsule.phase_line or capsule.said("status")
+        outcome, why = (
+            (GateOutcome.RECORDED, recorded.text) if recorded else (GateOutcome.MISSING, "no phase is recorded")
+        )
+        points.append(GateCheck("task state", outcome, why=why))
+    # A reflector is optional below Full, but one that was asked and said no still counts.
+    reflection = _point(_FULL[-1], capsule.claims)
+    if capsule.tier in (Tier.LIGHT, Tier.STANDARD) and reflection.outcome is GateOutcome.FAILED:
+        points.append(reflection)
+    return tuple(points)
+
+
+def is_met_by(capsule: Capsule, point: GateCheck, claims: Sequence[RecordedClaim]) -> bool:
+    """Whether a point of the gate would hold on these claims alone."""
+    demands = (demand for demand in _DEMANDS[capsule.tier] if demand.check is point.check)
+    return all(_point(demand, claims).outcome is GateOutcome.RECORDED for demand in demands)
+
+
+def gate_findings(capsule: Capsule, gate: Sequence[GateCheck]) -> Iterator[Finding]:
+    """Work that was given up was never accepted, and needs no gate."""
+    said = capsule.said("status") or capsule.phase_line
+    if capsule.state is not State.CLOSED or capsule.given_up or not capsule.readable or said is None:
+        return
+    place = said.place
+    if unmet := [point.title for point in gate if point.outcome in (GateOutcome.MISSING, GateOutcome.FAILED)]:
+        message = f"closed without its {capsule.tier} gate: no {', no '.join(unmet)}"
+        yield (warning if capsule.archived else error)("gate-unmet", message, place.path, place.line)
+    for point in gate:
+        if point.outcome is GateOutcome.UNCLEAR:
+            yield warning("gate-unclear", f"cannot check {point.title}: {point.why}", place.path, place.line)

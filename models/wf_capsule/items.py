@@ -1,0 +1,209 @@
+"""A capsule as a row of the board."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pydantic import InstanceOf
+
+from harness_cockpit.models.activity import FileEdit
+from harness_cockpit.models.board import UNREADABLE, CurrentStep, Detail, Item, Key, Need, Tone, Urgency
+from harness_cockpit.models.burn import Burn, BurnPart, burn_of
+from harness_cockpit.models.claims.claim import Claim, ClaimKind
+from harness_cockpit.models.claims.work import Words, Work
+from harness_cockpit.models.findings import Finding, Severity
+from harness_cockpit.models.wf_capsule.agents import CapsuleAgents
+from harness_cockpit.models.wf_capsule.agreement import disagreements
+from harness_cockpit.models.wf_capsule.authorship import self_approvals
+from harness_cockpit.models.wf_capsule.capsule import Capsule
+from harness_cockpit.models.wf_capsule.claims import ClaimTopic, RecordedVerdict
+from harness_cockpit.models.wf_capsule.conduct import (
+    controller_findings,
+    live_overlaps,
+    packet_findings,
+    packet_sent,
+    role_of,
+)
+from harness_cockpit.models.wf_capsule.gate import GateCheck, gate_findings, gate_of
+from harness_cockpit.models.wf_capsule.vocabulary import Phase, State
+from harness_cockpit.models.wording import age
+
+HARNESS, KIND = "wf", "capsule"
+# A heartbeat is written only between phases or waves, so silence means something only after a long while.
+QUIET_SECONDS = 3600
+_FLAGS = {"gate-unmet": "gate unmet", "gate-unclear": "gate unclear", "state-disagrees": "disagrees"}
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """A capsule held to every rule that needs no transcript. Worked out once, for as long as its files stay."""
+
+    capsule: Capsule
+
+    @cached_property
+    def gate(self) -> tuple[GateCheck, ...]:
+        return gate_of(self.capsule)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        capsule = self.capsule
+        return (
+            *capsule.problems,
+            *gate_findings(capsule, self.gate),
+            *(disagreements(capsule) if capsule.readable else ()),
+            *packet_findings(capsule.packets),
+            *(finding for source in capsule.sources if source.value for finding in source.value.findings),
+        )
+
+
+class CapsuleDetail(Detail):
+    audit: InstanceOf[Audit]
+    # The ids of its main sessions; None while the transcripts are being read.
+    controllers: tuple[str, ...] | None = None
+    source_edits: tuple[FileEdit, ...] = ()
+    # False when a controller did more than its transcript lets the cockpit see.
+    seen_whole: bool = True
+
+    @property
+    def capsule(self) -> Capsule:
+        return self.audit.capsule
+
+    def public(self) -> dict[str, object]:
+        capsule = self.capsule
+        return {
+            "phase": capsule.phase_name,
+            "queues": capsule.counts,
+            "tier": capsule.tier.value.lower(),
+            "mode": capsule.mode or None,
+            "question": capsule.question.text if capsule.question else None,
+            "blocker": capsule.blocker.text if capsule.blocker else None,
+            "gate": [{"point": point.title, "outcome": point.outcome.value} for point in self.audit.gate],
+            "dispatches": [{"id": e.name, "role": e.role, "status": e.standing.value} for e in capsule.ledger],
+            "last_written": capsule.written,
+        }
+
+
+def _need(capsule: Capsule, capsule_agents: CapsuleAgents | None, now: float) -> Need | None:
+    if not capsule.is_open:
+        return None
+    if capsule.question:
+        return Need(urgency=Urgency.BLOCKED, reason=f"asks: {capsule.question.text}")
+    if capsule.state is State.BLOCKED:
+        why = capsule.blocker or capsule.said("nextAction") or capsule.said("status")
+        return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {why.text}" if why else "blocked, with no reason given")
+    if capsule_agents is not None and (capsule.counts["running"] or (capsule.record and capsule.record.running)):
+        signs = (
+            capsule.written,
+            *(each.last_active for each in (*capsule_agents.dispatches, *capsule_agents.controllers)),
+        )
+        if (silence := now - max(filter(None, signs), default=now)) >= QUIET_SECONDS:
+            return Need(urgency=Urgency.QUIET, reason=f"says work is running, but quiet for {age(silence)}")
+    return None
+
+
+def _burn(capsule: Capsule, capsule_agents: CapsuleAgents, now: float) -> Burn | None:
+    """The kernel sets no ceiling."""
+    parts = {each.id: BurnPart(label="controller") for each in capsule_agents.devoted}
+    parts |= {each.id: BurnPart(label=role_of(each)) for each in capsule_agents.dispatches}
+    tags = {"tier": capsule.tier.value.lower()}
+    return (
+        burn_of((*capsule_agents.devoted, *capsule_agents.dispatches), None, now, parts=parts, tags=tags)
+        if parts
+        else None
+    )
+
+
+def _tone(capsule: Capsule, flagged: bool) -> Tone:
+    if not capsule.readable or capsule.state is State.BLOCKED:
+        return Tone.BAD
+    if capsule.state is State.CLOSED:
+        return Tone.ATTENTION if flagged else Tone.WAITING if capsule.given_up else Tone.GOOD
+    return Tone.ATTENTION if capsule.question else Tone.BUSY
+
+
+def _badge(capsule: Capsule, findings: Sequence[Finding], now: float) -> str:
+    flag = next((_FLAGS[finding.code] for finding in findings if finding.code in _FLAGS), "")
+    if flag or not capsule.is_open or not capsule.readable:
+        return flag
+    phase = capsule.phase.value if capsule.phase and capsule.phase.state is not State.BLOCKED else ""
+    return " ".join(filter(None, (phase, age(now - capsule.written) if capsule.written else "")))
+
+
+def _step(capsule: Capsule, tone: Tone, now: float) -> CurrentStep | None:
+    """A row of its own, since a capsule's id leaves no room beside it."""
+    if not capsule.is_open or not capsule.readable or not capsule.written:
+        return None
+    following, since = capsule.said("nextAction") or capsule.noted("next"), age(now - capsule.written)
+    return CurrentStep(
+        id=capsule.phase_name or capsule.state.value,
+        title=following.text if following else capsule.title,
+        state="just written" if since == "now" else f"{since} ago",
+        tone=tone,
+    )
+
+
+def _work(capsule: Capsule, capsule_agents: CapsuleAgents | None) -> Work:
+    passes = (
+        each
+        for each in capsule.claims
+        if each.check is ClaimTopic.VERIFICATION and each.verdict is RecordedVerdict.PASS
+    )
+    words = [Words(e.place.path, f"Verify: {e.text}", e.place.line or 1, written=capsule.written) for e in passes]
+    for line, text in capsule.page.accounts if capsule.page else ():
+        words.append(Words(capsule.progress_source.path, text, line, written=capsule.written))
+    if capsule.state is State.CLOSED and not capsule.given_up:
+        words.append(Words(capsule.folder, claims=(Claim(ClaimKind.DONE, "closed", structured=True),)))
+    elif capsule.phase in (Phase.REVIEW, Phase.REFLECT):
+        done = Claim(ClaimKind.DONE, f"phase: {capsule.phase}", structured=True)
+        words.append(Words(capsule.folder, claims=(done,)))
+    if capsule_agents is None:
+        return Work(None, tuple(words))
+    # A controller that also leads other capsules says and edits things that are not this one's.
+    others = tuple(
+        each for each in capsule_agents.controllers if all(each is not own for own in capsule_agents.devoted)
+    )
+    return Work((*capsule_agents.devoted, *capsule_agents.dispatches), tuple(words), goes_on=True, witnesses=others)
+
+
+def item_of(
+    audit: Audit, root: str, between: Sequence[Finding], capsule_agents: CapsuleAgents | None, now: float
+) -> Item:
+    """`between` is what comparing writers found. `capsule_agents` is None while transcripts are being read."""
+    capsule, findings = audit.capsule, [*audit.findings, *between]
+    if capsule_agents:
+        findings += controller_findings(capsule, capsule_agents)
+        findings += () if capsule.archived else self_approvals(capsule, audit.gate, capsule_agents)
+        findings += (
+            packet_findings([packet_sent(each) for each in capsule_agents.dispatches]) if capsule.under_kernel else ()
+        )
+        findings += (
+            () if any(f.code == "write-overlap" for f in between) else live_overlaps(capsule, capsule_agents, now)
+        )
+    # Finished work folds away and never queues, so a task that was closed against its rules is not finished.
+    flagged = any(finding.severity is Severity.ERROR or finding.code.startswith("gate-") for finding in findings)
+    return Item(
+        key=Key(root, HARNESS, KIND, capsule.id),
+        title=capsule.title,
+        path=capsule.folder,
+        state=capsule.state.value if capsule.readable else UNREADABLE,
+        tone=_tone(capsule, flagged),
+        detail=CapsuleDetail(
+            audit=audit,
+            controllers=tuple(session.id for session in capsule_agents.controllers) if capsule_agents else None,
+            source_edits=tuple(capsule_agents.source_edits) if capsule_agents else (),
+            seen_whole=all(
+                session.activity.whole for session in (capsule_agents.controllers if capsule_agents else ())
+            ),
+        ),
+        need=_need(capsule, capsule_agents, now),
+        progress=capsule.progress,
+        burn=_burn(capsule, capsule_agents, now) if capsule_agents else None,
+        work=_work(capsule, capsule_agents) if capsule.readable else None,
+        findings=tuple(findings),
+        journals=capsule.journals,
+        finished=capsule.archived or (capsule.state is State.CLOSED and not flagged),
+        archived=capsule.archived,
+        updated=capsule.written,
+        badge=_badge(capsule, findings, now),
+        step=_step(capsule, _tone(capsule, flagged), now),
+    )

@@ -1,1 +1,0 @@
-"""The views of WF-AUTO loops and WF-KERNEL capsules."""
