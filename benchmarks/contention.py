@@ -9,8 +9,8 @@ from pathlib import Path
 from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.history.observer import Observer
 from harness_cockpit.cockpit.core.live.board import LiveBoard
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.models.board import Board
 
 COMMITS = 1000

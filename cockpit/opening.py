@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.settings import load_settings, load_themes, settings_document
 from harness_cockpit.cockpit.workspace.workspace import find_root, roots_at

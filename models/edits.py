@@ -36,6 +36,8 @@ class Plan(Value):
     notes: tuple[str, ...] = ()
     # The text of a decision, kept in the log so that the cockpit knows it again in the journal.
     record: str | None = None
+    # What was decided, kept in the log as `LogEntry.fields`: {"verdict": "return"}.
+    fields: dict[str, str] = {}  # noqa: RUF012
     # With a message, the edited paths and nothing else are committed.
     commit_message: str | None = None
     # A folder outside the root that the user, never the repository, has opened to writing.

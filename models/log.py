@@ -7,6 +7,9 @@ from harness_cockpit.models.board import Key
 from harness_cockpit.models.value import Value
 from harness_cockpit.models.wording import listed
 
+# The values of an entry's field "verdict".
+ACCEPT, RETURN = "accept", "return"
+
 
 class ActionOutcome(StrEnum):
     # Written before the first file is touched, so a kill leaves a trace.
@@ -36,6 +39,11 @@ class LogEntry(Value):
     # The entry that this one took back or completed.
     settles: int | None = None
     present: tuple[str, ...] = ()
+    # What was decided, for code to read: the summary is for people.
+    fields: dict[str, str] = {}  # noqa: RUF012
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.key))
 
     @property
     def signature(self) -> str:

@@ -10,7 +10,11 @@ from typing import Any
 
 import click
 
-from harness_cockpit.cockpit.commands.output import (
+from harness_cockpit.cockpit.core.action import Action, Request
+from harness_cockpit.cockpit.core.backend import Backend, check_values
+from harness_cockpit.cockpit.core.deciding.diffs import offered_checks
+from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.output import (
     dry_run_option,
     json_option,
     print_diff,
@@ -18,11 +22,7 @@ from harness_cockpit.cockpit.commands.output import (
     print_table,
     say,
 )
-from harness_cockpit.cockpit.core.action import Action, Request
-from harness_cockpit.cockpit.core.backend import Backend, check_values
-from harness_cockpit.cockpit.core.deciding.diffs import offered_checks
-from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_command
+from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_commands
 from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.board import Item, Key
 from harness_cockpit.models.edits import Plan
@@ -67,13 +67,14 @@ def run_after_asking(commands: Sequence[str], folder: Path, *, yes: bool, time_l
             say(f"  {line}", aside=True)
         if not click.confirm("Run them?", err=True):
             raise Refused("declined", "nothing was run and nothing was written")
-    runs = []
-    for command in commands:
-        say(f"$ {command}", aside=True)
-        run = run_command(command, folder, _print_output, time_limit=time_limit)
-        say(f"{'passed' if run.passed else 'FAILED'}: {run.status}, {run.summary}", aside=True)
-        runs.append(run)
-    return tuple(runs)
+    return run_commands(
+        commands,
+        folder,
+        _print_output,
+        on_start=lambda command: say(f"$ {command}", aside=True),
+        on_end=lambda run: say(f"{'passed' if run.passed else 'FAILED'}: {run.status}, {run.summary}", aside=True),
+        time_limit=time_limit,
+    )
 
 
 def _print_output(lines: list[str]) -> None:

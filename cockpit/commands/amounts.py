@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from harness_cockpit.cockpit.commands.output import json_option, print_table
+from harness_cockpit.cockpit.output import json_option, print_table
 from harness_cockpit.models.amounts import Amount
 from harness_cockpit.models.wording import clean
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
-from harness_cockpit.cockpit.commands.output import SCHEMA, print_json, print_table, say
 from harness_cockpit.cockpit.core.reading.boards import assemble
 from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.output import SCHEMA, print_json, print_table, say
 from harness_cockpit.models.accounts import LEAD, UNATTRIBUTED, Account, accounts_of, grouped
 from harness_cockpit.models.amounts import Amount, total_of
 from harness_cockpit.models.since import moment_of

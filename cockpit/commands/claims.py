@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, print_table, say
+from harness_cockpit.cockpit.output import SCHEMA, json_option, print_json, print_table, say
 from harness_cockpit.models.claims.work import Judgement
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.findings import errors

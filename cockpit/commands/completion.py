@@ -9,7 +9,7 @@ from click.shell_completion import CompletionItem, get_completion_class
 
 from harness_cockpit.cockpit.core.action import Action
 from harness_cockpit.cockpit.core.backend import Backend, all_actions
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.errors import BadInput
@@ -32,8 +32,9 @@ class _ItemId(click.types.StringParamType):
             backend = Backend.open([Path.cwd()], harnesses(), Locations.of_user(), settings=Settings.model_construct())
         except (BadInput, OSError):
             return []
-        name = ctx.command_path.partition(" ")[2]
-        actions = [action for action in all_actions(harnesses()) if action.name == name]
+        words = ctx.command_path.split()[1:]
+        own = [each for each in harnesses() if each.command_name == words[0]] or harnesses()
+        actions = [action for action in all_actions(own) if action.name in (" ".join(words), " ".join(words[1:]))]
         for reader in backend.readers:
             reader.read_journals()
         items = (item for reader in backend.readers for item in reader.items(time.time()))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from harness_cockpit.cockpit.commands.output import print_table
+from harness_cockpit.cockpit.output import print_table
 from harness_cockpit.models.measures import Figure, Meaning
 
 

@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.commands.actions import deliver, refusals_as_json
-from harness_cockpit.cockpit.commands.output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
 from harness_cockpit.cockpit.core.deciding.undo import last_action, last_to_act, plan_undo
 from harness_cockpit.cockpit.core.history.event_recorder import record_once
 from harness_cockpit.cockpit.core.history.reports import actions_of, all_events, since_last_look
 from harness_cockpit.cockpit.core.repairs.interrupted import UNDO
 from harness_cockpit.cockpit.opening import open_all, open_backend, paths_argument
+from harness_cockpit.cockpit.output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
 from harness_cockpit.models.board import Board
 from harness_cockpit.models.history.events import Event
 from harness_cockpit.models.history.handover import handover

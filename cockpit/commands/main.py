@@ -4,67 +4,58 @@ import gc
 import os
 import signal
 import sys
-from functools import cache
 from importlib import import_module
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import click
 
-from harness_cockpit.cockpit.commands.output import complain
+from harness_cockpit.cockpit.commands.table import (
+    OPEN,
+    command_named,
+    name_clashes,
+    sections,
+    summary_of,
+    yields_to_folder,
+)
+from harness_cockpit.cockpit.output import complain
 from harness_cockpit.models.errors import BadInput, Refused
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-OPEN = "open"
-# Command name: the module that defines it under that name.
-SHARED = {
-    OPEN: "screen",
-    "demo": "screen",
-    "status": "status",
-    "claims": "claims",
-    "diff": "review",
-    "comment": "review",
-    "undo": "history",
-    "log": "history",
-    "watch": "watch",
-    "snooze": "snooze",
-    "budget": "budget",
-    "usage": "usage",
-    "serve": "serve",
-    "doctor": "doctor",
-    "completion": "completion",
-}
+_SCREEN_OPTIONS = ("--read-only", "--theme")
 
 
-@cache
-def _harness_commands() -> dict[str, click.Command]:
-    from harness_cockpit.cockpit.commands.actions import commands_for
-    from harness_cockpit.cockpit.core.backend import all_actions
-    from harness_cockpit.cockpit.harnesses import harnesses
-
-    commands = commands_for(all_actions(harnesses()))
-    commands += (command for harness in harnesses() for command in harness.adapter.commands())
-    return {str(command.name): command for command in commands}
-
-
-def _namesake(name: str) -> click.Command | None:
-    """A family that is named after its harness is found without importing any other: a hook may be waiting."""
-    from harness_cockpit.cockpit.harnesses import harnesses
-
-    own = (command for harness in harnesses() if harness.name == name for command in harness.adapter.commands())
-    return next((command for command in own if command.name == name), None)
+def _names_folders(args: list[str]) -> bool:
+    """Whether `cockpit task` means the folder `task`. With a word that is no folder after it, it is the command."""
+    paths = [word for before, word in pairwise(["", *args]) if before != "--theme"]
+    return all(os.path.isdir(word) or word.partition("=")[0] in _SCREEN_OPTIONS for word in paths)  # noqa: PTH112
 
 
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*SHARED, *_harness_commands()]
+        return [name for names in sections().values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in SHARED:
-            return _namesake(cmd_name) or _harness_commands().get(cmd_name)
-        command: click.Command = getattr(import_module(f"{__package__}.{SHARED[cmd_name]}"), f"{cmd_name}_command")
-        return command
+        return command_named(cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        listed = sections()
+        width = max(len(name) for names in listed.values() for name in names)
+        for title, names in listed.items():
+            formatter.write_text(f"{title}:")
+            with formatter.indentation():
+                formatter.write_dl(
+                    [(name.ljust(width), summary_of(name, formatter.width - width - 4)) for name in names]
+                )
+        for clash in name_clashes():
+            complain(clash)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The two options are named in the help's text, to keep it on one screen."""
+        formatter.write_paragraph()
+        self.format_commands(ctx, formatter)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -87,7 +78,9 @@ class Commands(click.Group):
         if ctx.resilient_parsing and not args:
             return []
         first = args[0] if args else "."
-        if first not in ("-h", "--help", "--version") and (first[:1] in "-./~" or not self.get_command(ctx, first)):
+        if args and _names_folders(args) and not ctx.resilient_parsing and yields_to_folder(first):
+            args = [OPEN, *args]
+        elif first not in ("-h", "--help", "--version") and (first[:1] in "-./~" or not self.get_command(ctx, first)):
             if first[:1].isalpha() and "/" not in first and not (os.path.lexists(first) or ctx.resilient_parsing):
                 raise BadInput(f"{first} is neither a command nor a folder; `cockpit --help` lists the commands")
             args = [OPEN, *args]
@@ -101,9 +94,10 @@ class Commands(click.Group):
 )
 @click.version_option(package_name="harness-cockpit", prog_name="cockpit")
 def cockpit() -> None:
-    """Watch coding agents' journals, see each claim beside its evidence, and decide with a key.
+    """Check what coding agents claim against the evidence, and decide with a key.
 
-    With no command it opens the screen on PATH, or on this repository. --read-only turns all actions off.
+    With no command it opens the screen on PATH, or on this repository. `cockpit help COMMAND` tells more, and
+    `cockpit --version` the version.
     """
 
 

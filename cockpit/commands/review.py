@@ -4,7 +4,6 @@ import re
 
 import click
 
-from harness_cockpit.cockpit.commands.output import print_diff, say
 from harness_cockpit.cockpit.core.action import item_named
 from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.deciding.diffs import (
@@ -15,6 +14,7 @@ from harness_cockpit.cockpit.core.deciding.diffs import (
     review_notes_of,
 )
 from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.output import print_diff, say
 from harness_cockpit.models.board import Item
 from harness_cockpit.models.diff.comments import SEVERITIES, Comment
 from harness_cockpit.models.diff.patch import FileDiff

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.output import say
 from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.opening import checked_settings, open_all, paths_argument
+from harness_cockpit.cockpit.output import say
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.settings import load_themes
 from harness_cockpit.models.errors import BadInput

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.output import say
 from harness_cockpit.cockpit.opening import open_backend, paths_argument, repositories_at
+from harness_cockpit.cockpit.output import say
 from harness_cockpit.models.wording import counted
 
 

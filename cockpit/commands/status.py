@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, print_table, say
 from harness_cockpit.cockpit.core.history.event_recorder import record_once
 from harness_cockpit.cockpit.opening import open_all, paths_argument
+from harness_cockpit.cockpit.output import SCHEMA, json_option, print_json, print_table, say
 from harness_cockpit.cockpit.workspace.store import StoreError
 from harness_cockpit.models.board import Board, Item
 from harness_cockpit.models.errors import BadInput

@@ -5,7 +5,7 @@ import time
 import click
 
 from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
-from harness_cockpit.cockpit.commands.output import SCHEMA, print_json, say
+from harness_cockpit.cockpit.output import SCHEMA, print_json, say
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
 from harness_cockpit.models.amounts import Amount, total_of

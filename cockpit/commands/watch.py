@@ -6,13 +6,13 @@ from queue import SimpleQueue
 
 import click
 
-from harness_cockpit.cockpit.commands.output import complain, say
 from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.history.alert_runner import AlertRunner
 from harness_cockpit.cockpit.core.history.observer import News, Observer
 from harness_cockpit.cockpit.core.history.reports import actions_of
 from harness_cockpit.cockpit.core.live.board import LiveBoard
 from harness_cockpit.cockpit.opening import open_all, paths_argument
+from harness_cockpit.cockpit.output import complain, say
 from harness_cockpit.models.history.events import Event
 from harness_cockpit.models.history.summary import time_words
 from harness_cockpit.models.log import ActionOutcome

@@ -1,4 +1,4 @@
-"""The seam between the cockpit and a harness."""
+"""What the cockpit asks of a harness: its journals, evidence, items, views, actions and commands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,7 +19,6 @@ from harness_cockpit.models.settings import Thresholds
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.demo.stage import Scene
     from harness_cockpit.models.claims.locator import Locator
     from harness_cockpit.models.track_record import Trial
     from harness_cockpit.widgets.sheet import View
@@ -64,16 +63,17 @@ class Adapter(ABC, Generic[Journals, Evidence]):
     """Holds no state: the core keeps each result and hands it back.
 
     `read` and `gather` run on their own threads, so a journal write never waits behind git.
-    Import views, commands and the demo scene inside their methods, so that each costs only when it is used.
+    Import views and commands inside their methods, so that each costs only when it is used.
+    An adapter that also has a method `scene`, which returns a `Scene`, takes part in the demo.
     """
 
     @abstractmethod
     def read(self, files: Files, previous: Journals | None) -> Journals:
         """Reads the journals. Every folder that it asks `files` about is watched, even one that is not there yet."""
 
-    @abstractmethod
-    def gather(self, journals: Journals, context: EvidenceContext) -> Evidence:
-        """Holds the journals against git. Runs again when they, HEAD or the `code_folders` change."""
+    def gather(self, journals: Journals, context: EvidenceContext) -> Evidence | None:
+        """Compares the journals with git. Runs again when they, HEAD or the `code_folders` change."""
+        return None
 
     def code_folders(self, evidence: Evidence) -> Iterable[str]:
         """Folders, relative to the root, in which an edit could alter the evidence."""
@@ -91,9 +91,9 @@ class Adapter(ABC, Generic[Journals, Evidence]):
         """Pure and quick: an item that has `work`, once the core has added `claims` and their findings."""
         return item
 
-    @abstractmethod
     def views(self, item: Item) -> "Sequence[View]":
-        """The detail pane's tabs. The item's journals follow them."""
+        """The detail pane's tabs; with none, it shows the item's state and findings. Its journals follow them."""
+        return ()
 
     def diff(self, item: Item) -> ChangeSet:
         """Pure and quick: the files of the item's diff, marked. Raises `Refused`, with the reason, if it has none."""
@@ -101,15 +101,15 @@ class Adapter(ABC, Generic[Journals, Evidence]):
 
     def commit_ranges(self, item: Item) -> Sequence[CommitRange]:
         """Pure and quick: the runs of commits that have diffs. A lone one opens without a question."""
-        return ()
+        return self.stretches(item)
 
     def range_diff(self, item: Item, name: str, workspace: Workspace) -> ChangeSet:
         """May ask git. Raises `Refused`."""
-        raise Refused("no-diff", f"a {item.key.kind} has no ranges")
+        return self.stretch_diff(item, name, workspace)
 
-    def annotated(self, journals: Journals, change_set: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
+    def annotated(self, journals: Journals, subject: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
         """Any harness's diff, with what this one has to say of it. `text_of` gives a changed file's new text."""
-        return change_set
+        return subject
 
     def checks_for(self, journals: Journals, paths: Sequence[str]) -> Sequence[str]:
         """Commands that test these changed files. They are offered beside any harness's Verify."""
@@ -126,6 +126,14 @@ class Adapter(ABC, Generic[Journals, Evidence]):
         """Its own commands. One with an action's name takes the place of the command that the action would get."""
         return ()
 
-    @abstractmethod
-    def scene(self) -> "Scene":
-        """This harness's part of the demo."""
+    # Earlier names. An adapter that defines these still has them called.
+
+    def stretches(self, item: Item) -> Sequence[CommitRange]:
+        return ()
+
+    def stretch_diff(self, item: Item, name: str, workspace: Workspace) -> ChangeSet:
+        raise Refused("no-diff", f"a {item.key.kind} has no ranges")
+
+
+# Earlier names.
+Inquiry, Moment = EvidenceContext, ItemContext

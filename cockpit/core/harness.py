@@ -1,4 +1,4 @@
-"""A registered harness: as much as must be known of it in a repository that does not use it."""
+"""Describes a harness: its name, and the paths that show it to be in use. Its adapter is imported only then."""
 
 import os
 from dataclasses import dataclass
@@ -34,16 +34,49 @@ class Harness:
     always: bool = False
     # The `harness` of rows that the core makes, and that this one has the views for.
     shows: tuple[str, ...] = ()
+    # Its commands are `cockpit <command> ...`. Empty for its `name`.
+    command: str = ""
+    # Their line in `cockpit --help`.
+    command_help: str = ""
+    # Those of its commands that also run as `cockpit <alias>`, unlisted.
+    aliases: tuple[str, ...] = ()
+    # An agent that two harnesses could claim goes to the one with the lower number. Built-in ones come first.
+    order: int = 100
+    # Why its entry point could not be loaded.
+    load_error: str = ""
+
+    @classmethod
+    def failed(cls, entry_point: str, cause: str) -> "Harness":
+        return cls("plug-in", entry_point, (), (), kind=entry_point, always=True, load_error=cause)
 
     @cached_property
     def adapter(self) -> "Adapter[Any, Any]":
         """Imported on first use, so that a harness costs nothing where it is not used."""
-        adapter: Adapter[Any, Any] = import_module(f"{self.package}.adapter").ADAPTER
-        return adapter
+        cause = self.load_error
+        if not cause:
+            try:
+                adapter: Adapter[Any, Any] = import_module(f"{self.package}.adapter").ADAPTER
+                if not self.is_built_in:  # so that a fault in these shows here, and stops no other harness's
+                    adapter.actions()
+                    adapter.commands()
+                return adapter
+            except (Exception, SystemExit) as fault:
+                cause = f"{self.package}.adapter raised {fault!r}"
+        from harness_cockpit.cockpit.core.failed_plugin import FailedPlugin
+
+        return FailedPlugin(self.package if self.load_error else self.name, self.name, self.kind, cause)
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.package.startswith("harness_cockpit.")
+
+    @property
+    def command_name(self) -> str:
+        return self.command or self.name
 
     @property
     def label(self) -> str:
-        return f"{self.name} {self.kind}s" if self.kind else self.name
+        return f"{self.name} {self.kind}s" if self.kind and not self.load_error else self.name
 
     @property
     def signs(self) -> tuple[str, ...]:
@@ -56,3 +89,7 @@ class Harness:
 
     def owns(self, key: "Key") -> bool:
         return (key.harness == self.name and self.kind in (None, key.kind)) or key.harness in self.shows
+
+    def shares_items_with(self, other: "Harness") -> bool:
+        same_kind = None in (self.kind, other.kind) or self.kind == other.kind
+        return (self.name == other.name and same_kind) or self.name in other.shows

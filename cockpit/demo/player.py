@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.demo.stage import HOME, DemoAgent, Stage
+from harness_cockpit.cockpit.demo.repository import HOME
+from harness_cockpit.cockpit.demo.stage import DemoAgent, HasScene, Stage
 from harness_cockpit.cockpit.workspace.git import GitError
 from harness_cockpit.models.errors import BadInput, Unreadable
 
@@ -51,7 +52,8 @@ def build_demo(root: Path, harnesses: Sequence[Harness], clock: Callable[[], flo
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise Unreadable(str(root), "the demo needs a new or empty folder")
     root.mkdir(parents=True, exist_ok=True)
-    stage, scenes = Stage(root, clock), [harness.adapter.scene() for harness in harnesses]
+    stage = Stage(root, clock)
+    scenes = [each.adapter.scene() for each in harnesses if isinstance(each.adapter, HasScene)]
     try:
         stage.git("init", "--quiet", "--template=")
     except GitError as problem:

@@ -3,12 +3,12 @@
 import json
 from datetime import UTC, datetime
 
+from harness_cockpit.cockpit.demo.repository import DemoRepository
 from harness_cockpit.cockpit.demo.session import stamp
-from harness_cockpit.cockpit.demo.stage import Stage
 
 
 class DemoRollout:
-    def __init__(self, stage: Stage, thread: str) -> None:
+    def __init__(self, stage: DemoRepository, thread: str) -> None:
         self._stage, self._read, self._calls = stage, 0, 0
         began, sessions = datetime.fromtimestamp(stage.now, UTC), stage.locations.codex.relative_to(stage.root)
         self._path = f"{sessions}/sessions/{began:%Y/%m/%d}/rollout-{began:%Y-%m-%dT%H-%M-%S}-{thread}.jsonl"

@@ -5,12 +5,12 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.demo.stage import Stage
+from harness_cockpit.cockpit.demo.repository import DemoRepository
 
 _MODELS = {"strong": "claude-opus-4-5", "standard": "claude-sonnet-4-5", "fast": "claude-haiku-4-5"}
 
 
-def stamp(stage: Stage, number: int) -> str:
+def stamp(stage: DemoRepository, number: int) -> str:
     """Lines that are written at one instant must still have an order."""
     moment = datetime.fromtimestamp(stage.now + number / 100_000, UTC)
     return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
@@ -91,7 +91,7 @@ class DemoTranscript:
 
 
 class DemoSession:
-    def __init__(self, stage: Stage, session_id: str = "", worktree: str = "", branch: str = "main") -> None:
+    def __init__(self, stage: DemoRepository, session_id: str = "", worktree: str = "", branch: str = "main") -> None:
         self.stage, self.numbers = stage, stage.numbers
         self.id = session_id or f"{next(self.numbers):08x}-0000-4000-8000-000000000000"
         self.folder, self.branch = stage.root / worktree, branch

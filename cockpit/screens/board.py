@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
 
-from harness_cockpit.cockpit.core.backend import Backend, all_actions
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.history.observer import News
 from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
 from harness_cockpit.cockpit.screens.board_filter import BoardFilter
@@ -29,6 +29,7 @@ from harness_cockpit.widgets.claims import CLAIMS_VIEW
 from harness_cockpit.widgets.detail_pane import DetailPane
 from harness_cockpit.widgets.empty_board import EmptyBoard
 from harness_cockpit.widgets.ink import Ink, ink, joined
+from harness_cockpit.widgets.overview import OVERVIEW
 from harness_cockpit.widgets.queue_list import NOTHING, NOTHING_YET
 from harness_cockpit.widgets.sheet import View
 
@@ -53,7 +54,7 @@ class BoardScreen(Movable[None]):
         self._summary: HistorySummary | None = None
 
     def _views_of(self, item: Item) -> Sequence[View]:
-        own = self._backend.adapter_of(item.key).views(item)
+        own = self._backend.adapter_of(item.key).views(item) or [OVERVIEW]
         has_claims = item.work is not None and not item.work.is_empty
         return (*own, CLAIMS_VIEW) if has_claims and own[0].title != CLAIMS_VIEW.title else own
 
@@ -291,7 +292,7 @@ class BoardScreen(Movable[None]):
     def action_help(self) -> None:
         from harness_cockpit.cockpit.screens.help import HelpScreen
 
-        self.app.push_screen(HelpScreen(all_actions(self._backend.harnesses)))
+        self.app.push_screen(HelpScreen(self._backend, self.panes.selected))
 
     def action_quit(self) -> None:
         self.app.exit()

@@ -50,6 +50,9 @@ class DiffScreen(Paired, DiffPanes):
         self.other_people = DiffPeople(self._view, (item.key, commit_range), self.backend.presence.other_people)
         self._view.reader = self.backend.who(self.backend.reader_of(item.key).workspace)
 
+    def item_in_help(self) -> Item:
+        return self._item
+
     def on_mount(self) -> None:
         self._draw_bars("reading…")
         self._load()

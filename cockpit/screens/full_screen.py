@@ -6,10 +6,11 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from harness_cockpit.cockpit.core.backend import Backend, all_actions
+from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.screens.base import NARROW, Movable, Result
 from harness_cockpit.cockpit.screens.help import HelpScreen
 from harness_cockpit.cockpit.screens.keys import KeyGroup, bindings
+from harness_cockpit.models.board import Item
 from harness_cockpit.widgets.bars import Hint, KeyBar
 
 
@@ -33,8 +34,12 @@ class FullScreen(Movable[Result]):
     async def perform(self, name: str) -> None:
         await self.run_action(name)
 
+    def item_in_help(self) -> Item | None:
+        """The item that can be decided on from this screen."""
+        return None
+
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen(all_actions(self.backend.harnesses), self.FIRST_IN_HELP))
+        self.app.push_screen(HelpScreen(self.backend, self.item_in_help(), self.FIRST_IN_HELP))
 
     def action_quit(self) -> None:
         self.dismiss(None)

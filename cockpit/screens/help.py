@@ -1,15 +1,15 @@
 """The keys, and what the marks mean."""
 
-from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.core.backend import Backend, all_actions
 from harness_cockpit.cockpit.screens.base import Dialog
 from harness_cockpit.cockpit.screens.keys import KeyGroup, bindings
-from harness_cockpit.models.board import Tone
+from harness_cockpit.models.board import Item, Tone
 from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
 from harness_cockpit.widgets.lines import SheetView
 from harness_cockpit.widgets.sheet import Sheet
@@ -26,12 +26,19 @@ _STATES = {
 }
 
 
+def _actions_on(backend: Backend, item: Item) -> list[Action]:
+    """Those for its kind. One for every kind, such as a repair, is listed only while it can act."""
+    actions = all_actions([backend.harness_of(item.key)])
+    return [each for each in actions if each.concerns(item) and (each.acts_on or not each.refusal(item))]
+
+
 class HelpScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("help")]
 
-    def __init__(self, actions: Sequence[Action], first: KeyGroup = KeyGroup.DECIDE) -> None:
+    def __init__(self, backend: Backend, item: Item | None, first: KeyGroup = KeyGroup.DECIDE) -> None:
         super().__init__("Help", "-tall -small")
-        self._groups = self.keys.grouped(actions, first)
+        self._groups = self.keys.grouped(_actions_on(backend, item) if item else (), first)
+        self._item = item
         self.frame.border_subtitle = ink(self.keys.fill("{down} {up} scroll · {close} closes"))
 
     def compose(self) -> ComposeResult:
@@ -45,6 +52,11 @@ class HelpScreen(Dialog[None]):
         self.action_close()
 
     def _draw(self, sheet: Sheet) -> None:
+        for group, commands in self._groups.items():
+            if commands:
+                sheet.heading(group, f"on {self._item.label}" if self._item and group is KeyGroup.DECIDE else "")
+            for command in commands:
+                sheet.line(command.help, lead=fit(ink(" ".join(command.shown_keys), Ink.STRONG), _KEYS_WIDTH))
         sheet.heading("Marks")
         for mark, meaning in (
             (claimed("claimed"), "An agent or its harness says so. Nobody has checked"),
@@ -55,7 +67,3 @@ class HelpScreen(Dialog[None]):
             sheet.line(meaning, lead=fit(mark, _KEYS_WIDTH))
         sheet.blank()
         sheet.line(joined(*(toned(word, tone) for tone, word in _STATES.items()), gap="  "))
-        for group, commands in self._groups.items():
-            sheet.heading(group)
-            for command in commands:
-                sheet.line(command.help, lead=fit(ink(" ".join(command.shown_keys), Ink.STRONG), _KEYS_WIDTH))

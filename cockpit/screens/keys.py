@@ -189,10 +189,11 @@ class Keymap:
         ]
 
     def grouped(self, actions: Iterable[Action], first: KeyGroup = KeyGroup.DECIDE) -> dict[KeyGroup, list[KeyCommand]]:
+        """Moving about, then `first`, then the rest."""
         # Two harnesses that give a key the same meaning are listed once.
         decisions = {(each.keys, each.help): each for each in self.decisions(actions)}
         commands = [*self.commands.values(), *decisions.values()]
-        order = (first, *(group for group in KeyGroup if group is not first))
+        order = dict.fromkeys((KeyGroup.MOVE, first, KeyGroup.DECIDE, *KeyGroup))
         return {group: [each for each in commands if each.group is group and each.keys] for group in order}
 
     def rebound(self, defaults: BindingsMap) -> BindingsMap:

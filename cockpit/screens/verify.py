@@ -18,7 +18,7 @@ from harness_cockpit.cockpit.screens.base import Dialog, button, relabel
 from harness_cockpit.cockpit.screens.keys import bindings
 from harness_cockpit.cockpit.screens.paired import stopped_words
 from harness_cockpit.cockpit.screens.searching import Searching
-from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_command
+from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_commands
 from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.forms import Fact, FormField
 from harness_cockpit.models.pairing import Overtaken
@@ -167,23 +167,30 @@ class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
                 shown += len(lines)
                 self.call_later(self._add, lines + ["… the rest is not shown"] * (shown >= _MOST_LINES))
 
-        runs = []
+        def on_end(run: Run) -> None:
+            verdict = f"{'✓' if run.passed else '✗'} {run.summary} · {run.status} · {run.seconds:.1f} s"
+            self.call_later(self._add, [verdict, ""], Ink.GOOD if run.passed else Ink.BAD)
+
         try:
-            for command in commands:
-                self.call_later(self._add, [clean(f"$ {command}")], Ink.HEADING)
-                run = await to_thread(run_command, command, self._folder, on_output, self._cancel, time_limit)
-                verdict = f"{'✓' if run.passed else '✗'} {run.summary} · {run.status} · {run.seconds:.1f} s"
-                self.call_later(self._add, [verdict, ""], Ink.GOOD if run.passed else Ink.BAD)
-                runs.append(run)
+            runs = await to_thread(
+                run_commands,
+                commands,
+                self._folder,
+                on_output,
+                on_start=lambda command: self.call_later(self._add, [clean(f"$ {command}")], Ink.HEADING),
+                on_end=on_end,
+                cancel=self._cancel,
+                time_limit=time_limit,
+            )
         finally:  # the cockpit may be closing, and the command must not outlive it
             self._cancel.set()
         if self._stopped:  # a run that was cut short must not replace the one that the decision rests on
             return
         try:
-            facts = await to_thread(self._judge, tuple(runs))
+            facts = await to_thread(self._judge, runs)
         except (Refused, BadInput):  # the item is gone; the output is still worth reading
             facts = []
-        self.call_later(self._finish, tuple(runs), [fact for fact in facts if fact.against][:_MOST_COMPARED])
+        self.call_later(self._finish, runs, [fact for fact in facts if fact.against][:_MOST_COMPARED])
 
     def _finish(self, runs: tuple[Run, ...], facts: Sequence[Fact]) -> None:
         if self._stopped:

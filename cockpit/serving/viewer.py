@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.commands.output import complain
 from harness_cockpit.cockpit.opening import open_backend, paths_argument
+from harness_cockpit.cockpit.output import complain
 from harness_cockpit.cockpit.screens.base import tell
 from harness_cockpit.cockpit.serving.browser_keys import browser_keys
 from harness_cockpit.cockpit.serving.readable_files import may_show

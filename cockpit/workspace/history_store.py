@@ -30,7 +30,7 @@ class HistoryWrite:
         self._database, self._root = database, root
 
     def item_states(self, keys: Iterable[Key] | None = None) -> dict[Key, ItemState]:
-        query = "SELECT key, value FROM sightings WHERE root = ?"
+        query = "SELECT key, value FROM item_states WHERE root = ?"
         asked = (
             [(query, [self._root])]
             if keys is None
@@ -40,10 +40,10 @@ class HistoryWrite:
         return {Key(*json.loads(key)): ItemState(**json.loads(value)) for key, value in rows}
 
     def save_state(self, key: Key, item_state: ItemState | None) -> None:
-        self._database.execute("DELETE FROM sightings WHERE root = ? AND key = ?", (self._root, json.dumps(key)))
+        self._database.execute("DELETE FROM item_states WHERE root = ? AND key = ?", (self._root, json.dumps(key)))
         if item_state:
             self._database.execute(
-                "INSERT INTO sightings VALUES (?, ?, ?)", (self._root, json.dumps(key), _json(item_state))
+                "INSERT INTO item_states VALUES (?, ?, ?)", (self._root, json.dumps(key), _json(item_state))
             )
 
     def add(self, event: Event, snapshot: ItemSnapshot | None, texts: Mapping[str, str]) -> Event:
@@ -96,7 +96,7 @@ class HistoryStore:
     def snapshot(self, event: Event) -> ItemSnapshot | None:
         """Of any repository's event, like `page`."""
         with self._store.transaction() as database:
-            row = database.execute("SELECT portrait FROM events WHERE id = ?", (event.id,)).fetchone()
+            row = database.execute("SELECT snapshot FROM events WHERE id = ?", (event.id,)).fetchone()
             return ItemSnapshot(**json.loads(row[0])) if row and row[0] else None
 
     def page(self, blob: str) -> str | None:

@@ -9,7 +9,7 @@ import subprocess
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -43,6 +43,25 @@ class _Lines:
         if lines:
             self.kept.extend(lines)
             self._deliver(lines)
+
+
+def run_commands(
+    commands: Sequence[str],
+    folder: Path,
+    on_output: Callable[[list[str]], None],
+    *,
+    on_start: Callable[[str], object] = lambda _command: None,
+    on_end: Callable[[Run], object] = lambda _run: None,
+    cancel: threading.Event | None = None,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+) -> tuple[Run, ...]:
+    """One after another, each with the time limit. A failure does not stop the rest."""
+    runs = []
+    for command in commands:
+        on_start(command)
+        runs.append(run_command(command, folder, on_output, cancel, time_limit))
+        on_end(runs[-1])
+    return tuple(runs)
 
 
 def run_command(

@@ -1,4 +1,4 @@
-"""What the cockpit remembers, in one SQLite file in the user's state folder: the action log, drafts, sightings."""
+"""What the cockpit remembers, in one SQLite file in the user's state folder: the action log, drafts, history."""
 
 import json
 import os
@@ -10,43 +10,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from harness_cockpit.cockpit.workspace.migrations import MIGRATIONS
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
 from harness_cockpit.models.errors import BadInput
 from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.pairing import Overtaken, decided_since
 
-# Entry n takes a store from version n to n + 1. A released entry never changes: add another.
-MIGRATIONS = (
-    """
-    CREATE TABLE actions (
-        id INTEGER PRIMARY KEY, at REAL NOT NULL, root BLOB NOT NULL, key TEXT NOT NULL, action TEXT NOT NULL,
-        summary TEXT NOT NULL, who TEXT NOT NULL, outcome TEXT NOT NULL, process INTEGER NOT NULL,
-        record TEXT NOT NULL, settles INTEGER REFERENCES actions, also_writable TEXT NOT NULL
-    );
-    CREATE INDEX actions_by_root ON actions (root, id);
-    CREATE TABLE edits (
-        action INTEGER NOT NULL REFERENCES actions, position INTEGER NOT NULL, path BLOB NOT NULL,
-        before BLOB, after BLOB, PRIMARY KEY (action, position)
-    );
-    CREATE TABLE memory (
-        root BLOB NOT NULL, topic TEXT NOT NULL, name BLOB NOT NULL, value TEXT NOT NULL,
-        PRIMARY KEY (root, topic, name)
-    );
-    """,
-    """
-    CREATE TABLE sightings (root BLOB NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (root, key));
-    CREATE TABLE events (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, root BLOB NOT NULL, noticed REAL NOT NULL, event TEXT NOT NULL,
-        portrait TEXT
-    );
-    CREATE INDEX events_by_root ON events (root, id);
-    CREATE TABLE pages (
-        root BLOB NOT NULL, blob TEXT NOT NULL, used REAL NOT NULL, text BLOB NOT NULL, PRIMARY KEY (root, blob)
-    );
-    """,
-    "ALTER TABLE actions ADD COLUMN present TEXT NOT NULL DEFAULT '[]'",
-)
 # How long to wait for another process's lock. A board makes many calls, so after one has waited in vain, those of the
 # next while do not wait at all. An action always does.
 ACTION_WAIT, _BOARD_WAIT, _IMPATIENT_SECONDS = 10.0, 2.0, 30.0
@@ -134,8 +104,9 @@ class Store:
         with self.transaction(writing=True, patient=True) as database:
             if known is not None and (first := decided_since(known, self._entries(database, key), begun=True)):
                 raise Overtaken(first)
-            insert = "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
-            [(entry,)] = database.execute(insert, (at, self.root, *texts, *rest, json.dumps(present))).fetchall()
+            insert = "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
+            values = (at, self.root, *texts, *rest, json.dumps(present), json.dumps(plan.fields))
+            [(entry,)] = database.execute(insert, values).fetchall()
             for position, edit in enumerate(plan.edits):
                 row = (entry, position, os.fsencode(edit.path), _packed(edit.before), _packed(edit.after))
                 database.execute("INSERT INTO edits VALUES (?, ?, ?, ?, ?)", row)
@@ -152,7 +123,7 @@ class Store:
             return self._entries(database, key)
 
     def _entries(self, database: sqlite3.Connection, only: Key | None) -> list[LogEntry]:
-        columns = "id, at, key, action, summary, who, outcome, process, record, settles, present"
+        columns = "id, at, key, action, summary, who, outcome, process, record, settles, present, fields"
         query = f"SELECT {columns} FROM actions WHERE root = ? AND key = coalesce(?, key) ORDER BY id"
         rows = database.execute(query, (self.root, only and json.dumps(only[1:])))
         return [
@@ -168,8 +139,9 @@ class Store:
                 record=json.loads(record),
                 settles=settles,
                 present=json.loads(present),
+                fields=json.loads(fields),
             )
-            for entry, at, key, action, summary, who, outcome, process, record, settles, present in rows
+            for entry, at, key, action, summary, who, outcome, process, record, settles, present, fields in rows
         ]
 
     def plan_of(self, entry: LogEntry) -> Plan:

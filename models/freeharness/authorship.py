@@ -14,7 +14,7 @@ from harness_cockpit.models.freeharness.journals import Task
 from harness_cockpit.models.freeharness.report import Fix, Report, Reviewed, read_report
 from harness_cockpit.models.freeharness.standing import State, TaskStanding
 from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.models.log import ActionOutcome, LogEntry
+from harness_cockpit.models.log import RETURN, ActionOutcome, LogEntry
 from harness_cockpit.models.roles import is_reviewer
 from harness_cockpit.models.rounds import Round, Ruling
 from harness_cockpit.models.transcripts.records import EditKind
@@ -163,14 +163,11 @@ def authorship_of(
             )
     if not task.in_flight and any(entry.action == "close" and entry.outcome is ActionOutcome.DONE for entry in logged):
         return Authorship(evaluated_here=here)
-    verdicts = [entry.summary for entry in own if entry.action == "evaluate" and entry.outcome is ActionOutcome.DONE]
+    verdicts = [e.fields["verdict"] for e in own if "verdict" in e.fields and e.outcome is ActionOutcome.DONE]
     return Authorship(
         evaluated_here=here if evaluation else None,
         self_approved=tuple(findings),
-        reversed=task.standing.accepted
-        and not here
-        and bool(verdicts)
-        and verdicts[-1].endswith(EvaluationVerdict.RETURNED),
+        reversed=task.standing.accepted and not here and verdicts[-1:] == [RETURN],
         copied=bool(digest) and not here and (digest in known.records or times > 1),
         # What came before your own evaluation, you have seen.
         uncounted=known.only_own and any(not (here and evaluation and e.line < evaluation.line) for e in foreign),

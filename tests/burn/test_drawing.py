@@ -1,8 +1,7 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.models.amounts import Amount, Slice
 from harness_cockpit.models.conversation import conversation

@@ -2,8 +2,7 @@
 
 import pytest
 
-from planted import outputs
-from planted import projects as p
+from planted import outputs, projects as p
 from planted.case import Case, Edit, Fork, Run, Shell
 from planted.cases import BATCHES
 from planted.settings import SETTINGS

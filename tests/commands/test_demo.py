@@ -4,8 +4,8 @@ import sys
 import time
 
 from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.harnesses.sessions import demo
 from support.repo import COCKPIT
 

@@ -15,8 +15,8 @@ import click
 import pytest
 
 from harness_cockpit.cockpit.commands.main import cockpit
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from support import policy
 from support.freeharness import report_path
 from support.repo import COCKPIT, Repo

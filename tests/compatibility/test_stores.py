@@ -13,8 +13,8 @@ import pytest
 from harness_cockpit.cockpit.core.deciding.drafts import Draft
 from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace.history_store import HistoryStore
+from harness_cockpit.cockpit.workspace.migrations import MIGRATIONS
 from harness_cockpit.cockpit.workspace.review_notes import ReviewNotes
-from harness_cockpit.cockpit.workspace.store import MIGRATIONS
 from harness_cockpit.models.board import Key
 from support.freeharness import AT_THE_CAP, hand_off, report_path
 

@@ -1,5 +1,4 @@
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from harness_cockpit.cockpit.workspace.diffs import Side, diff_files
 from harness_cockpit.models.board import Tone

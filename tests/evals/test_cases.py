@@ -1,8 +1,7 @@
 from textwrap import dedent
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.evals.cases import parse_cases

@@ -4,8 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.cockpit.harnesses.evals import saved_runs
 from harness_cockpit.models.evals.performance import read_performance

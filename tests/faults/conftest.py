@@ -1,7 +1,7 @@
 import pytest
 
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from support.repo import Repo
 
 

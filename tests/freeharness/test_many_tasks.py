@@ -1,8 +1,7 @@
 """With many files of peers, a task's guard sums them up, and judges as it does with few."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.models.freeharness.change_index import MOST_LISTED
 from harness_cockpit.models.scopes import ScopeIndex, allows, shared_path

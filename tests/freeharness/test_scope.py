@@ -2,8 +2,7 @@ import re
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from harness_cockpit.models.freeharness.scope import additions, shared_path
 from harness_cockpit.models.scopes import matches

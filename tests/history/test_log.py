@@ -8,7 +8,7 @@ import pytest
 from harness_cockpit.cockpit.core.history.event_recorder import EventRecorder
 from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.cockpit.workspace import history_store
-from harness_cockpit.cockpit.workspace.store import MIGRATIONS
+from harness_cockpit.cockpit.workspace.migrations import MIGRATIONS
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.history.events import Event, EventKind, TimeSource
 from support import wf_loop

@@ -3,8 +3,8 @@
 import pytest
 
 from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.markdown import Markdown
 from harness_cockpit.models.oat.saving import saving_findings

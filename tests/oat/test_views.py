@@ -4,7 +4,8 @@ import shutil
 
 import pytest
 
-from harness_cockpit.cockpit.demo.stage import HOME, Stage
+from harness_cockpit.cockpit.demo.repository import HOME
+from harness_cockpit.cockpit.demo.stage import Stage
 from harness_cockpit.cockpit.harnesses.oat.adapter import ADAPTER
 from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.widgets.sheet import Sheet

@@ -10,8 +10,8 @@ from harness_cockpit.cockpit.core.action import SignedPlan, item_named
 from harness_cockpit.cockpit.core.deciding.diffs import review_notes_of
 from harness_cockpit.cockpit.harnesses.freeharness.actions import Rule
 from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.cockpit.workspace.migrations import MIGRATIONS
 from harness_cockpit.cockpit.workspace.presence_files import PresenceFile, people_present, presence_folder
-from harness_cockpit.cockpit.workspace.store import MIGRATIONS
 from harness_cockpit.models.diff.comments import Comment
 from harness_cockpit.models.edits import Edit
 from harness_cockpit.models.pairing import OtherPeople, Overtaken, Person, Position

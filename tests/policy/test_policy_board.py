@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.harnesses.policy.reading import read_journals
 from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.models.activity import Activity, Command

@@ -1,8 +1,7 @@
 """The rules that can be tested with a string."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.policy.agents import read_agent, read_platforms

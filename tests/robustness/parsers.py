@@ -21,17 +21,21 @@ from harness_cockpit.models.diff import patch
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.errors import BadInput, Refused, Unreadable
 from harness_cockpit.models.evals import cases, javascript, measurement, performance, soundness, verdicts
-from harness_cockpit.models.freeharness import attribution as freeharness_attribution
-from harness_cockpit.models.freeharness import claimed_runs, conduct, handoff, recovery, verdict
-from harness_cockpit.models.oat import attribution as oat_attribution
-from harness_cockpit.models.oat import records
+from harness_cockpit.models.freeharness import (
+    attribution as freeharness_attribution,
+    claimed_runs,
+    conduct,
+    handoff,
+    recovery,
+    verdict,
+)
+from harness_cockpit.models.oat import attribution as oat_attribution, records
 from harness_cockpit.models.oat.promotion import discovery
 from harness_cockpit.models.patterns import BadPattern
 from harness_cockpit.models.pennyfarthing import conversations, signals, workflows
 from harness_cockpit.models.policy import gate, gradle, prompt_checks, rendering, shell_rules, sources, verdict_input
 from harness_cockpit.models.policy.data import strict_json
-from harness_cockpit.models.policy.hooks import antigravity, patches
-from harness_cockpit.models.policy.hooks import claude as claude_hooks
+from harness_cockpit.models.policy.hooks import antigravity, claude as claude_hooks, patches
 from harness_cockpit.models.policy.verdict import verdict_findings
 from harness_cockpit.models.runners.counts import observed_counts
 from harness_cockpit.models.superpowers import attribution as superpowers_attribution

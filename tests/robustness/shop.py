@@ -5,8 +5,8 @@ import shutil
 from contextlib import contextmanager
 
 from harness_cockpit.cockpit.core.backend import Backend
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.widgets.sheet import Sheet
 
 NOW = 1_790_000_000.0

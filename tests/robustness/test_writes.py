@@ -7,7 +7,7 @@ from robustness.forms import ENCODINGS
 from robustness.shop import Shop
 
 from harness_cockpit.cockpit.core.backend import all_actions
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.models.document import Document
 
 _RULING = {"finding": "café", "decision": "naïve", "cost": "little"}

@@ -1,5 +1,5 @@
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from support import wf_loop
 from support.freeharness import AT_THE_CAP, hand_off, report_path
 from support.screen import cockpit

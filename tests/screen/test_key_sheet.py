@@ -4,7 +4,7 @@ from pkgutil import iter_modules
 
 from harness_cockpit.cockpit import screens
 from harness_cockpit.cockpit.core.backend import all_actions
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.screens.base import Movable
 from harness_cockpit.cockpit.screens.board import BoardScreen
 from harness_cockpit.cockpit.screens.keys import SCREENS, KeyGroup, Keymap

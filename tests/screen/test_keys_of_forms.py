@@ -1,4 +1,4 @@
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.screens.keys import COMMANDS, KeyGroup, Keymap
 from harness_cockpit.cockpit.screens.rebinding import key_faults
 from support.freeharness import hand_off

@@ -5,8 +5,8 @@ import pytest
 from harness_cockpit.cockpit.app import CockpitApp
 from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.harnesses.sessions.demo import BENDER, WORKER
 from support.screen import Lead
 

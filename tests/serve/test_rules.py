@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.cockpit.serving.names import viewer_name
 from harness_cockpit.cockpit.serving.readable_files import may_show

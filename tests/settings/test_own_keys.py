@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from harness_cockpit.cockpit.core.backend import all_actions
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
-from harness_cockpit.cockpit.harnesses import harnesses
 from harness_cockpit.cockpit.screens.keys import COMMANDS
 from support.freeharness import AT_THE_CAP, hand_off
 from support.repo import write_settings

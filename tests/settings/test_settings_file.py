@@ -3,8 +3,7 @@ import sys
 import time
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
 from harness_cockpit.cockpit.opening import open_backend

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import given, seed, settings, strategies as st
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.superpowers.ledger import read_ledger

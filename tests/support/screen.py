@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from harness_cockpit.cockpit.app import CockpitApp
 from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.workspace.locations import Locations
 
 

@@ -6,7 +6,8 @@ import time
 import pytest
 
 from harness_cockpit.cockpit.demo.player import Player
-from harness_cockpit.cockpit.demo.stage import HOME, Stage
+from harness_cockpit.cockpit.demo.repository import HOME
+from harness_cockpit.cockpit.demo.stage import Stage
 from harness_cockpit.cockpit.harnesses.wf_loop.adapter import ADAPTER
 from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.widgets.sheet import Sheet

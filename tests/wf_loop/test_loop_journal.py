@@ -1,8 +1,7 @@
 """Reading a loop's journal: its cycles and its state."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from harness_cockpit.models.document import Document
 from harness_cockpit.models.wf_loop.steering import parse_directions, parse_stop

@@ -12,10 +12,10 @@ import click
 
 from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
 from harness_cockpit.cockpit.commands.doctor.machine import store_check, tool_checks
+from harness_cockpit.cockpit.commands.doctor.plugins import plugin_checks
 from harness_cockpit.cockpit.commands.doctor.repositories import repository_checks
-from harness_cockpit.cockpit.commands.output import SCHEMA, json_option, print_json, say
 from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.opening import (
     checked_settings,
     missing_roots,
@@ -23,6 +23,7 @@ from harness_cockpit.cockpit.opening import (
     repositories_at,
     usual_roots,
 )
+from harness_cockpit.cockpit.output import SCHEMA, json_option, print_json, say
 from harness_cockpit.cockpit.workspace.locations import Locations
 from harness_cockpit.cockpit.workspace.settings import load_themes, settings_path
 from harness_cockpit.cockpit.workspace.store import Store
@@ -59,6 +60,7 @@ def _checks(paths: Sequence[Path]) -> Iterator[HealthCheck]:
         yield HealthCheck(
             "settings", str(problem), Health.PROBLEM, "correct the file; until then the screen does not open"
         )
+    yield from plugin_checks()
     yield store_check(store)
     with _on_a_copy(locations, store) as copy:
         yield from repository_checks(Backend.open(repositories_at(paths), harnesses(), copy, settings=settings))

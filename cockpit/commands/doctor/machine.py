@@ -13,7 +13,7 @@ from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
 from harness_cockpit.cockpit.workspace.clipboard import ask_tmux
 from harness_cockpit.cockpit.workspace.editor import users_editor
 from harness_cockpit.cockpit.workspace.git import OLDEST_GIT, GitError, dotted, git_version
-from harness_cockpit.cockpit.workspace.store import MIGRATIONS
+from harness_cockpit.cockpit.workspace.migrations import MIGRATIONS
 from harness_cockpit.models.settings import Alerts
 from harness_cockpit.models.wording import counted
 

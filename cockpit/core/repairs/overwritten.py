@@ -19,7 +19,9 @@ from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.overwritten import OVERWRITTEN, Lost, Written
 from harness_cockpit.models.wording import listed
 
-_RESTORE, _LEFT_OUT = "restore", "left out "
+_RESTORE = "restore"
+# The field of a restore's log entry that holds the ids of the entries that the lead gave up.
+_LEFT_OUT = "left_out"
 _MOST_BRANCHES = 20
 
 
@@ -39,8 +41,8 @@ def _decisions(workspace: Workspace, key: Key) -> list[Written]:
             continue
         if entry.action != _RESTORE:
             found.append(entry)
-        elif entry.summary.startswith(_LEFT_OUT):
-            found = [each for each in found if f"“{each.summary}”" not in entry.summary]
+        elif left_out := entry.fields.get(_LEFT_OUT, "").split():
+            found = [each for each in found if str(each.id) not in left_out]
     return [written for entry in found for written in _written(workspace, entry)]
 
 
@@ -157,12 +159,16 @@ class Restore(Action):
 
     def plan(self, request: Request) -> Plan:
         workspace, item = request.workspace, request.reread()
-        missed = _missed(_lost(workspace, _decisions(workspace, item.key)), item, self._harnesses)
+        decisions = _decisions(workspace, item.key)
+        missed = _missed(_lost(workspace, decisions), item, self._harnesses)
         if not missed:
             raise Refused("nothing-lost", "no decision was overwritten")
         summaries = list(dict.fromkeys(each.entry.summary for each in missed))
         if request.value("leave-out"):
-            return Plan(summary=_LEFT_OUT + ", ".join(f"“{each}”" for each in summaries), edits=())
+            # With them go the earlier copies of the same decisions, which they replaced.
+            ids = " ".join(str(each.entry.id) for each in decisions if each.entry.summary in summaries)
+            quoted = ", ".join(f"“{each}”" for each in summaries)
+            return Plan(summary=f"left out {quoted}", edits=(), fields={_LEFT_OUT: ids})
         edits: dict[str, Edit] = {}
         for written in missed:
             path = written.after.path

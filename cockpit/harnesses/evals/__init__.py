@@ -1,6 +1,6 @@
 """Graded eval runs, and Pennyfarthing's judge results."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 RESULTS = "internal/results"
 # `internal/results` alone is a common name for code, which a marker would excuse from the guard.
@@ -13,4 +13,6 @@ HARNESS = Harness(
     markers=tuple(f"{RESULTS}/{family}" for family in FAMILIES),
     looks_for=(("judge results", f"{RESULTS}/<kind>/<scenario>/"),),
     keeps=KEPT,
+    command_help="Grade eval cases, and measure judges and workers.",
+    order=9,
 )

@@ -2,20 +2,31 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut, item_named
+from harness_cockpit.cockpit.api import (
+    Action,
+    BadInput,
+    Fact,
+    FieldKind,
+    Files,
+    FormField,
+    Item,
+    Plan,
+    Refused,
+    Request,
+    Shortcut,
+    Workspace,
+    counted,
+    item_named,
+    listed,
+    one_line,
+    stamp,
+)
 from harness_cockpit.cockpit.harnesses.evals import KEPT
 from harness_cockpit.cockpit.harnesses.evals.saved_runs import edit_of, refuse_newer
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused
 from harness_cockpit.models.evals.cases import GraderKind
 from harness_cockpit.models.evals.graders import GraderMark, GraderResult
 from harness_cockpit.models.evals.items import HARNESS, RESULT_TONES, RUN, RunDetail
 from harness_cockpit.models.evals.runs import Grade, parse_grade
-from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.wording import counted, listed, one_line, stamp
 
 _RESULTS = {"pass": GraderResult.PASSED, "fail": GraderResult.FAILED}
 _WITHDRAW, _LONGEST_REASON = "withdraw", 2000

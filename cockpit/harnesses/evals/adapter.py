@@ -3,21 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.api import Action, Adapter, EvidenceContext, Files, Item, ItemContext
 from harness_cockpit.cockpit.harnesses.evals.actions import GradeRubric
 from harness_cockpit.cockpit.harnesses.evals.results import measured_for_the_board, scenario_folders
 from harness_cockpit.cockpit.harnesses.evals.saved_runs import SavedRuns, read_kept
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Item
 from harness_cockpit.models.evals.items import RUN, run_item, scenario_item
 from harness_cockpit.models.evals.measurement import Measurement
 
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.demo.stage import Scene
-    from harness_cockpit.widgets.sheet import View
+    from harness_cockpit.cockpit.api import Scene, View
 
 Measured = Mapping[str, Measurement | str]
 

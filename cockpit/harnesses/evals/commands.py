@@ -5,32 +5,31 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.actions import command_for, refusals_as_json
-from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
-from harness_cockpit.cockpit.commands.output import (
-    SCHEMA,
-    dry_run_option,
+from harness_cockpit.cockpit.api import (
+    BadInput,
+    Finding,
+    Workspace,
+    counted,
+    errors,
     json_option,
-    print_diff,
+    open_backend,
     print_json,
     print_table,
     say,
 )
+from harness_cockpit.cockpit.commands.actions import command_for, refusals_as_json
+from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
 from harness_cockpit.cockpit.commands.workers import workers_command
 from harness_cockpit.cockpit.harnesses.evals.actions import GradeRubric
 from harness_cockpit.cockpit.harnesses.evals.results import Scenario, scenarios_under
 from harness_cockpit.cockpit.harnesses.evals.saved_runs import keep
-from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.errors import BadInput
+from harness_cockpit.cockpit.output import SCHEMA, dry_run_option, print_diff
 from harness_cockpit.models.evals.graders import GraderResult, asked
 from harness_cockpit.models.evals.items import RunDetail
 from harness_cockpit.models.evals.measurement import MEASURES, Measurement
 from harness_cockpit.models.evals.soundness import check
-from harness_cockpit.models.findings import Finding, errors
 from harness_cockpit.models.measures import percent
 from harness_cockpit.models.preview import unified_diff
-from harness_cockpit.models.wording import counted
 
 _PATH = click.Path(path_type=Path)
 _LONGEST_ASK = 60

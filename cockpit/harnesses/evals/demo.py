@@ -3,11 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.demo.stage import HOME, DemoAgent, Scene, Stage
+from harness_cockpit.cockpit.api import DemoAgent, Scene, Stage, Workspace
+from harness_cockpit.cockpit.demo.repository import HOME
 from harness_cockpit.cockpit.harnesses.evals import RESULTS
 from harness_cockpit.cockpit.harnesses.evals.grading import grade, read_cases
 from harness_cockpit.cockpit.harnesses.evals.saved_runs import keep
-from harness_cockpit.cockpit.workspace.workspace import Workspace
 from harness_cockpit.models.evals.verdicts import SEVERITY_WEIGHTS
 
 _CASES = "skills/refunds/evals/cases.yaml"

@@ -5,19 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from harness_cockpit.cockpit.api import BadInput, Files, Plan, Unreadable, Workspace, errors, listed
 from harness_cockpit.cockpit.harnesses.evals.saved_runs import plan_keeping, read_kept
-from harness_cockpit.cockpit.workspace.files import Files, require_document
+from harness_cockpit.cockpit.workspace.files import require_document
 from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Unreadable
 from harness_cockpit.models.evals.cases import Cases, parse_cases
 from harness_cockpit.models.evals.graders import LEADS_OUT
 from harness_cockpit.models.evals.items import RunDetail
 from harness_cockpit.models.evals.performance import read_performance
 from harness_cockpit.models.evals.runs import graded, with_grades
-from harness_cockpit.models.findings import errors
-from harness_cockpit.models.wording import listed
 
 _NAMES = ("cases.yaml", "evals/cases.yaml")
 

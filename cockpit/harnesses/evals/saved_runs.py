@@ -3,13 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from harness_cockpit.cockpit.api import Edit, Files, Plan, Refused, Source, Workspace
 from harness_cockpit.cockpit.harnesses.evals import KEPT
 from harness_cockpit.cockpit.workspace import writes
-from harness_cockpit.cockpit.workspace.files import Files, read_bytes
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused
+from harness_cockpit.cockpit.workspace.files import read_bytes
 from harness_cockpit.models.evals.graders import GraderResult
 from harness_cockpit.models.evals.runs import (
     GRADE_SUFFIX,

@@ -1,6 +1,6 @@
 """freeharness, and the OpenSpec changes that it carries out."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 HARNESS = Harness(
     name="freeharness",
@@ -9,4 +9,8 @@ HARNESS = Harness(
     looks_for=(("freeharness briefs", ".freeharness/sdd/"), ("OpenSpec changes", "openspec/changes/")),
     # Its guard excuses what was already uncommitted before the first brief was written.
     always=True,
+    command="task",
+    command_help="freeharness: evaluate, rule on and close tasks; check briefs.",
+    aliases=("verify", "evaluate", "round", "rule", "close", "recover", "draft-brief", "handoff", "briefs", "name"),
+    order=2,
 )

@@ -2,13 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
+from harness_cockpit.cockpit.api import (
+    Action,
+    Document,
+    Fact,
+    FieldKind,
+    FormField,
+    Item,
+    Lost,
+    Plan,
+    Refused,
+    Request,
+    Shortcut,
+    Urgency,
+    appending,
+    listed,
+    stamp,
+)
 from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
-from harness_cockpit.models.board import Item, Urgency
-from harness_cockpit.models.document import Document, appending
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evaluation import evaluation_text
 from harness_cockpit.models.freeharness.evidence import LastRun
@@ -25,11 +36,8 @@ from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.ruling import ruling_text
 from harness_cockpit.models.freeharness.standing import State, standing_of
 from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.models.overwritten import Lost
+from harness_cockpit.models.log import ACCEPT, RETURN
 from harness_cockpit.models.rounds import review_facts, ruling_fields
-from harness_cockpit.models.wording import listed, stamp
-
-ACCEPT, RETURN = "accept", "return"
 
 
 def finished_refusal(item: Item) -> Refused:
@@ -170,6 +178,7 @@ class Evaluate(_RunsVerify):
             edits=(appending(document, text),),
             notes=(*notes, *[f"you accept it with severe comments: {listed(severe)}"] * bool(severe)),
             record=text,
+            fields={"verdict": request.value("verdict")},
         )
 
 

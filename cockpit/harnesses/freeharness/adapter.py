@@ -3,13 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.api import Action, Adapter, ChangeSet, EvidenceContext, Files, Item, ItemContext, Workspace
 from harness_cockpit.cockpit.harnesses.freeharness.reading import read_journals
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.change_set import ChangeSet
 from harness_cockpit.models.freeharness.authorship import KnownAuthors
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.evidence import Evidence
@@ -19,9 +14,8 @@ from harness_cockpit.models.freeharness.journals import Journals
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.cockpit.api import Scene, View
     from harness_cockpit.models.track_record import Trial
-    from harness_cockpit.widgets.sheet import View
 
 
 class Freeharness(Adapter[Journals, Evidence]):

@@ -2,16 +2,32 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
+from harness_cockpit.cockpit.api import (
+    Action,
+    BadInput,
+    Box,
+    Document,
+    Edit,
+    Fact,
+    FieldKind,
+    Files,
+    Finding,
+    FormField,
+    Item,
+    Place,
+    Plan,
+    Refused,
+    Request,
+    Severity,
+    Shortcut,
+    Tone,
+    appending,
+    listed,
+    read_task_list,
+    ticked,
+)
 from harness_cockpit.cockpit.harnesses.freeharness.actions import TaskAction, review_file
 from harness_cockpit.cockpit.harnesses.freeharness.task_files import read_schemas, task_paths
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.document import Document, appending
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Finding, Place, Severity
-from harness_cockpit.models.forms import Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
 from harness_cockpit.models.freeharness.detail import ChangeDetail, TaskDetail
 from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
@@ -22,9 +38,8 @@ from harness_cockpit.models.freeharness.standing import State, standing_of
 from harness_cockpit.models.overwritten import OVERWRITTEN
 from harness_cockpit.models.review_lines import CAP, round_line
 from harness_cockpit.models.rounds import review_facts
-from harness_cockpit.models.tasklist import Box, read_task_list, ticked
 from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED
-from harness_cockpit.models.wording import listed, uncoloured
+from harness_cockpit.models.wording import uncoloured
 
 
 class RecordRound(TaskAction):

@@ -4,18 +4,25 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
-from harness_cockpit.cockpit.core.adapter import EvidenceContext
+from harness_cockpit.cockpit.api import (
+    ActionOutcome,
+    Dispatch,
+    EvidenceContext,
+    Files,
+    Finding,
+    Git,
+    GitError,
+    error,
+    warning,
+)
 from harness_cockpit.cockpit.harnesses.freeharness.checkouts import Checkout, CheckoutFinder
 from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
 from harness_cockpit.cockpit.harnesses.freeharness.reading import brief_paths
 from harness_cockpit.cockpit.workspace.commits import remembered
 from harness_cockpit.cockpit.workspace.diffs import committed_sides
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.ownership import Editors
-from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, warning
+from harness_cockpit.models.findings import CANNOT_CHECK
 from harness_cockpit.models.freeharness.attribution import attribute
 from harness_cockpit.models.freeharness.change_index import ChangeIndex, CheckoutTasks, CodeChanges
 from harness_cockpit.models.freeharness.conduct import title_of, workers
@@ -24,7 +31,6 @@ from harness_cockpit.models.freeharness.evidence import CheckedTask, Evidence
 from harness_cockpit.models.freeharness.guard import Authors, GuardResult, Sibling, guard_on_board
 from harness_cockpit.models.freeharness.journals import Journals, Task
 from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.log import ActionOutcome
 from harness_cockpit.models.scopes import may_hold
 from harness_cockpit.models.transcripts.records import EditKind
 

@@ -7,11 +7,10 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.commits import resolve_commits
-from harness_cockpit.cockpit.workspace.git import Git, GitError, in_batches
+from harness_cockpit.cockpit.api import Dispatch, Git, GitError, resolve_commits
+from harness_cockpit.cockpit.workspace.git import in_batches
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
 from harness_cockpit.cockpit.workspace.worktrees import fork_point
-from harness_cockpit.models.burn import Dispatch
 from harness_cockpit.models.claims.locator import Locator
 from harness_cockpit.models.freeharness.change_index import CodeChanges
 from harness_cockpit.models.freeharness.journals import Task

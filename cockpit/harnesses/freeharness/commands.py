@@ -6,12 +6,9 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.output import say
+from harness_cockpit.cockpit.api import BadInput, Git, Severity, Unreadable, counted, errors, say
 from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
-from harness_cockpit.models.errors import BadInput, Unreadable
-from harness_cockpit.models.findings import Severity, errors
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, Brief, base_fault, read_brief
 from harness_cockpit.models.freeharness.guard import guard
 from harness_cockpit.models.freeharness.handoff import doubts
@@ -19,7 +16,6 @@ from harness_cockpit.models.freeharness.journals import briefed_twice, overlap
 from harness_cockpit.models.freeharness.names import dispatch_name
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.scope import JOURNALS, is_journal
-from harness_cockpit.models.wording import counted
 
 
 def _brief_with_scope(path: str) -> Brief:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
+from harness_cockpit.cockpit.api import errors
 from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.models.findings import errors
 from harness_cockpit.models.freeharness.evidence import FirstSight, LastRun
 from harness_cockpit.models.freeharness.journals import Task
 from harness_cockpit.models.wording import digest

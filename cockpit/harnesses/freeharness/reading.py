@@ -4,15 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
+from harness_cockpit.cockpit.api import Files, Source, TaskList, natural_order
 from harness_cockpit.cockpit.harnesses.freeharness.task_files import Schemas, read_schemas, task_list_of
-from harness_cockpit.cockpit.workspace.files import Files
 from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
-from harness_cockpit.models.document import Source
 from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, REPORT_SUFFIX, SDD, Brief, read_brief
 from harness_cockpit.models.freeharness.journals import ARCHIVE, CHANGES, Journals, SpecChange, Task, boxes_for
 from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.tasklist import TaskList
-from harness_cockpit.models.wording import natural_order
 
 
 def brief_paths(files: Files) -> list[str]:

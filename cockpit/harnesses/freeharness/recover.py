@@ -7,22 +7,33 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
+from harness_cockpit.cockpit.api import (
+    YES,
+    Action,
+    BadInput,
+    Dispatch,
+    Fact,
+    FieldKind,
+    FormField,
+    Item,
+    Key,
+    Plan,
+    Refused,
+    Request,
+    Shortcut,
+    Tone,
+    Unreadable,
+    listed,
+)
 from harness_cockpit.cockpit.harnesses.freeharness.actions import finished_refusal
 from harness_cockpit.cockpit.workspace import writes
 from harness_cockpit.cockpit.workspace.disk import open_regular
 from harness_cockpit.cockpit.workspace.files import cause_of
 from harness_cockpit.cockpit.workspace.workspace import find_root
-from harness_cockpit.models.board import Item, Key, Tone
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused, Unreadable
-from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
 from harness_cockpit.models.freeharness.conduct import ended_worker, title_of, workers
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.items import HARNESS, TASK
 from harness_cockpit.models.freeharness.recovery import Recovered, is_accepted, recover, recovery_plan, standing_block
-from harness_cockpit.models.wording import listed
 
 _FORCE = "Replace a handoff that passes the schema."
 # The kind under which a report that is no task's is logged.
@@ -127,8 +138,8 @@ def _task_key(path: str, items: Sequence[Item]) -> Key | None:
 def recover_command(transcript: str, report: str, force: bool, dry_run: bool) -> int:
     """Rebuild a handoff from a transcript."""
     # These import every adapter, this one included.
+    from harness_cockpit.cockpit.api import open_backend
     from harness_cockpit.cockpit.commands.actions import deliver
-    from harness_cockpit.cockpit.opening import open_backend
 
     recovered = recover(_lines(transcript), transcript)
     if os.path.realpath(report) == os.path.realpath(transcript):

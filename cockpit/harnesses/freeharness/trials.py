@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from harness_cockpit.cockpit.api import ActionOutcome, Document, Item, Key
 from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate
 from harness_cockpit.cockpit.workspace.store import Store
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.document import Document
 from harness_cockpit.models.freeharness.detail import TaskDetail
 from harness_cockpit.models.freeharness.report import read_report
 from harness_cockpit.models.freeharness.standing import State
 from harness_cockpit.models.freeharness.trials import fix_rounds, survived
-from harness_cockpit.models.log import ActionOutcome
 from harness_cockpit.models.track_record import Trial
 
 _UNKNOWN = "unknown"

@@ -1,6 +1,6 @@
 """The Open Agent Toolkit."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 HOME = ".oat"
 HARNESS = Harness(
@@ -9,4 +9,7 @@ HARNESS = Harness(
     markers=(HOME,),
     looks_for=(("OAT projects", ".oat/projects/<scope>/<slug>/state.md"),),
     variable="OAT_PROJECTS_ROOT",
+    command_help="Open Agent Toolkit: accept phases, check plans, promote.",
+    aliases=("accept-phase", "anchor", "revise", "fix-markers", "promote", "validate-plan", "scope"),
+    order=3,
 )

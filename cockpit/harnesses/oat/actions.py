@@ -2,15 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.core.action import Request, Shortcut
+from harness_cockpit.cockpit.api import (
+    ActionOutcome,
+    BadInput,
+    Document,
+    Fact,
+    FieldKind,
+    FormField,
+    GitError,
+    Item,
+    LogEntry,
+    Lost,
+    Plan,
+    Refused,
+    Request,
+    Shortcut,
+    Tone,
+    counted,
+    one_line,
+)
 from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.log import ActionOutcome, LogEntry
 from harness_cockpit.models.oat.anchors import Repair, repairs, started_after
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.drift import MISREAD
@@ -29,8 +40,7 @@ from harness_cockpit.models.oat.plan import parse_plan
 from harness_cockpit.models.oat.progress import Phase, ProgressStatus, phases_of
 from harness_cockpit.models.oat.saving import saving_advice
 from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
-from harness_cockpit.models.overwritten import Lost
-from harness_cockpit.models.wording import clean, counted, one_line
+from harness_cockpit.models.wording import clean
 
 _PHASE = FormField(name="phase", label="Phase", help="Its id, such as p02.")
 
@@ -84,14 +94,14 @@ class AcceptPhase(_PhaseAction):
 
     @classmethod
     def phases_in(cls, log: Sequence[LogEntry]) -> set[str]:
-        return {e.summary.rpartition(" ")[2] for e in log if e.action == cls.name and e.outcome is ActionOutcome.DONE}
+        return {e.fields["phase"] for e in log if e.action == cls.name and e.outcome is ActionOutcome.DONE}
 
     def is_due(self, item: Item) -> bool:
         return any(phase.standing is ProgressStatus.ACTIVE for phase in project_of(item).phases)
 
     def misses(self, lost: Lost, item: Item) -> bool:
         """An older copy may give the phase any status, and a newer one another word for completed."""
-        accepted = lost.written.entry.summary.rpartition(" ")[2]
+        accepted = lost.written.entry.fields["phase"]
         return any(phase.id == accepted and not phase.standing.settled for phase in project_of(item).phases)
 
     def facts(self, request: Request) -> Sequence[Fact]:
@@ -119,7 +129,8 @@ class AcceptPhase(_PhaseAction):
             )
         markers = {"Status": "completed"} | ({"Override": f"{override} ({request.who})"} if override else {})
         edit = with_markers(journal, phase, earlier, markers)
-        return Plan(summary=f"{item.key.id}: accepted {phase.id}", edits=(edit,), notes=tuple(obstacles))
+        summary = f"{item.key.id}: accepted {phase.id}"
+        return Plan(summary=summary, edits=(edit,), notes=tuple(obstacles), fields={"phase": phase.id})
 
 
 def _repair(request: Request) -> Repair | None:

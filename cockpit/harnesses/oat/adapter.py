@@ -3,18 +3,24 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.api import (
+    Action,
+    Adapter,
+    ChangeSet,
+    CommitRange,
+    EvidenceContext,
+    Files,
+    Item,
+    ItemContext,
+    Key,
+    Workspace,
+    unreadable_item,
+)
 from harness_cockpit.cockpit.harnesses.oat.actions import AcceptPhase, AddRevision, CorrectMarkers, RecordAnchor
 from harness_cockpit.cockpit.harnesses.oat.checking import gather_evidence
 from harness_cockpit.cockpit.harnesses.oat.naming import project_of
 from harness_cockpit.cockpit.harnesses.oat.promote import Promote
 from harness_cockpit.cockpit.harnesses.oat.reading import Journals, read_journals
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange
-from harness_cockpit.models.document import unreadable_item
 from harness_cockpit.models.oat.anchors import FINAL
 from harness_cockpit.models.oat.attribution import project_burns
 from harness_cockpit.models.oat.detail import ProjectDetail
@@ -25,8 +31,7 @@ from harness_cockpit.models.oat.progress import ProgressStatus
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.demo.stage import Scene
-    from harness_cockpit.widgets.sheet import View
+    from harness_cockpit.cockpit.api import Scene, View
 
 
 class OatAdapter(Adapter[Journals, Evidence]):

@@ -1,11 +1,8 @@
 """Holds the projects against git."""
 
-from harness_cockpit.cockpit.core.adapter import EvidenceContext
+from harness_cockpit.cockpit.api import ActionOutcome, EvidenceContext, GitError, resolve_commits
 from harness_cockpit.cockpit.harnesses.oat.history import history_findings, is_committed
 from harness_cockpit.cockpit.harnesses.oat.reading import Journals
-from harness_cockpit.cockpit.workspace.commits import resolve_commits
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.models.log import ActionOutcome
 from harness_cockpit.models.oat.evidence import Evidence
 from harness_cockpit.models.oat.items import HARNESS
 from harness_cockpit.models.oat.reviews import heads_to_compare

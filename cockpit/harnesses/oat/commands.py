@@ -2,17 +2,23 @@
 
 import click
 
+from harness_cockpit.cockpit.api import (
+    Finding,
+    Severity,
+    Workspace,
+    counted,
+    errors,
+    json_option,
+    open_backend,
+    print_json,
+    say,
+)
 from harness_cockpit.cockpit.commands.actions import refusals_as_json
-from harness_cockpit.cockpit.commands.output import json_option, print_json, say
 from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
 from harness_cockpit.cockpit.harnesses.oat.ranges import review_range
 from harness_cockpit.cockpit.harnesses.oat.reading import project_now
-from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.findings import Finding, Severity, errors
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.scopes import PLAN
-from harness_cockpit.models.wording import counted
 
 
 def _named(argument: str) -> tuple[Project, Workspace]:

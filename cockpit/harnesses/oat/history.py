@@ -5,11 +5,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.commits import commits_between, log_of, remembered
-from harness_cockpit.cockpit.workspace.git import Git, GitError
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.findings import Finding
+from harness_cockpit.cockpit.api import Document, Finding, Git, GitError, Unreadable, commits_between, log_of
+from harness_cockpit.cockpit.workspace.commits import remembered
 from harness_cockpit.models.oat.anchors import Anchored, contradictions, late_fixes
 from harness_cockpit.models.oat.journal import parse_journal
 from harness_cockpit.models.oat.markers import digits_of

@@ -4,19 +4,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.core.action import Action
+from harness_cockpit.cockpit.api import Action, BadInput, Item, Key, Lost, Workspace, listed
 from harness_cockpit.cockpit.harnesses.oat import HOME
 from harness_cockpit.cockpit.harnesses.oat.reading import board_path, users_root
-from harness_cockpit.cockpit.workspace.workspace import Workspace, find_root
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.errors import BadInput
+from harness_cockpit.cockpit.workspace.workspace import find_root
 from harness_cockpit.models.oat.detail import ProjectDetail
 from harness_cockpit.models.oat.evidence import Evidence
 from harness_cockpit.models.oat.items import HARNESS, KIND, item_of
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.scopes import STATE, Home
-from harness_cockpit.models.overwritten import Lost
-from harness_cockpit.models.wording import listed
 
 
 def project_of(item: Item) -> Project:

@@ -4,15 +4,21 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.action import Request, Shortcut
+from harness_cockpit.cockpit.api import (
+    YES,
+    Fact,
+    FieldKind,
+    FormField,
+    GitError,
+    Item,
+    Plan,
+    Request,
+    Shortcut,
+    Workspace,
+    resolve_commits,
+)
 from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
 from harness_cockpit.cockpit.harnesses.oat.reading import users_root
-from harness_cockpit.cockpit.workspace.commits import resolve_commits
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
 from harness_cockpit.models.oat.goal import DELIVERED
 from harness_cockpit.models.oat.scopes import Scope
 from harness_cockpit.models.oat.state import Mode

@@ -3,20 +3,25 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from harness_cockpit.cockpit.api import (
+    Change,
+    ChangeSet,
+    Git,
+    MarkedFile,
+    Refused,
+    Tone,
+    listed,
+    log_of,
+    range_change_set,
+    resolve_commits,
+)
 from harness_cockpit.cockpit.harnesses.oat import HOME
-from harness_cockpit.cockpit.workspace.commits import log_of, range_change_set, resolve_commits
-from harness_cockpit.cockpit.workspace.git import Git
 from harness_cockpit.cockpit.workspace.worktrees import TRUNKS
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
-from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.oat.anchors import contradictions, phases_in_scope
 from harness_cockpit.models.oat.project import Project
 from harness_cockpit.models.oat.records import task_of_commit
 from harness_cockpit.models.oat.scopes import JOURNAL
 from harness_cockpit.models.scopes import is_under
-from harness_cockpit.models.wording import listed
 
 ANCHORS, MERGE_BASE = "anchors", "merge-base"
 

@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.cockpit.api import Files, Finding
 from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
-from harness_cockpit.models.findings import Finding
 from harness_cockpit.models.oat import scopes
 from harness_cockpit.models.oat.journal import parse_journal
 from harness_cockpit.models.oat.plan import parse_plan

@@ -1,6 +1,6 @@
 """Pennyfarthing."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 HOME, LIVE = ".pennyfarthing", ".session"
 ARCHIVES = ("sprint/archive", f"{LIVE}/archive", f"sprint/{LIVE}")
@@ -9,4 +9,5 @@ HARNESS = Harness(
     package=__name__,
     markers=(HOME, LIVE, *ARCHIVES),
     looks_for=(("Pennyfarthing stories", ".session/<story>-session.md"),),
+    order=7,
 )

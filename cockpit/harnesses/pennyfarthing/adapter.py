@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Item
+from harness_cockpit.cockpit.api import Adapter, Files, Item, ItemContext
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.cockpit.api import Scene, View
     from harness_cockpit.models.pennyfarthing.journals import Journals
-    from harness_cockpit.widgets.sheet import View
 
 
 class PennyfarthingAdapter(Adapter["Journals", None]):
@@ -18,9 +15,6 @@ class PennyfarthingAdapter(Adapter["Journals", None]):
         from harness_cockpit.cockpit.harnesses.pennyfarthing.reading import read_journals
 
         return read_journals(files, previous)
-
-    def gather(self, journals: "Journals", context: EvidenceContext) -> None:
-        """A session names no commits, so there is nothing to ask git."""
 
     def items(self, journals: "Journals", evidence: None, context: ItemContext) -> Iterator[Item]:
         from harness_cockpit.models.pennyfarthing.agent_items import agent_items

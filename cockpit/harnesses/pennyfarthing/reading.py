@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
+from harness_cockpit.cockpit.api import Document, Files, Source
 from harness_cockpit.cockpit.harnesses.pennyfarthing import ARCHIVES, HOME, LIVE
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.pennyfarthing.agent_files import AgentFile, parse_agent
 from harness_cockpit.models.pennyfarthing.conversations import Conversations
 from harness_cockpit.models.pennyfarthing.history import name_in

@@ -1,6 +1,6 @@
 """The harness policy engine."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 REGISTRY = ".harness/project/modules.yaml"
 HARNESS = Harness(
@@ -9,4 +9,6 @@ HARNESS = Harness(
     markers=(".harness/evidence",),
     settings=(REGISTRY,),
     looks_for=(("a policy's modules", REGISTRY),),
+    command_help="Check code, commands and verdicts against the module registry.",
+    order=8,
 )

@@ -3,14 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import errors
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.wording import counted, listed
+from harness_cockpit.cockpit.api import (
+    Action,
+    BadInput,
+    Edit,
+    Fact,
+    Files,
+    Item,
+    Plan,
+    Refused,
+    Request,
+    Shortcut,
+    Tone,
+    counted,
+    errors,
+    listed,
+)
 
 
 def plan_rendering(root: Path) -> Plan:

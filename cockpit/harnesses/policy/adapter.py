@@ -3,19 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.change_set import ChangeSet
-from harness_cockpit.models.findings import errors
+from harness_cockpit.cockpit.api import Action, Adapter, ChangeSet, EvidenceContext, Files, Item, ItemContext, errors
 
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.demo.stage import Scene
+    from harness_cockpit.cockpit.api import Scene, View
     from harness_cockpit.models.policy.items import Journals, WorkingState
-    from harness_cockpit.widgets.sheet import View
 
 
 class PolicyAdapter(Adapter["Journals", "WorkingState"]):
@@ -47,12 +41,12 @@ class PolicyAdapter(Adapter["Journals", "WorkingState"]):
 
         return uncommitted(item)
 
-    def annotated(self, journals: "Journals", change_set: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
+    def annotated(self, journals: "Journals", subject: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
         from harness_cockpit.models.policy.review import annotated, unannotated
 
         if broken := errors(journals.registry.findings):
-            return unannotated(change_set, broken[0])
-        return annotated(journals.registry, change_set, text_of)
+            return unannotated(subject, broken[0])
+        return annotated(journals.registry, subject, text_of)
 
     def checks_for(self, journals: "Journals", paths: Sequence[str]) -> Sequence[str]:
         from harness_cockpit.models.policy.review import focused_tests

@@ -8,15 +8,22 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness_cockpit.cockpit.commands.output import complain, dry_run_option, json_option, print_json, print_table, say
-from harness_cockpit.models.errors import BadInput, Unreadable
-from harness_cockpit.models.findings import Finding, Severity
-from harness_cockpit.models.wording import counted
+from harness_cockpit.cockpit.api import (
+    BadInput,
+    Finding,
+    Severity,
+    Unreadable,
+    counted,
+    json_option,
+    print_json,
+    print_table,
+    say,
+)
+from harness_cockpit.cockpit.output import complain, dry_run_option
 
 if TYPE_CHECKING:
+    from harness_cockpit.cockpit.api import Key, Plan
     from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
-    from harness_cockpit.models.board import Key
-    from harness_cockpit.models.edits import Plan
 
 _LABELS = {Severity.ERROR: "FAIL", Severity.WARNING: "warning", Severity.INFO: "note"}
 
@@ -40,8 +47,8 @@ def _report(findings: Sequence[Finding], passed: str, *, as_json: bool, failed: 
 
 
 def _deliver(key: "Key", name: str, plan: "Plan", *, dry_run: bool, as_json: bool) -> int:
+    from harness_cockpit.cockpit.api import open_backend
     from harness_cockpit.cockpit.commands.actions import deliver
-    from harness_cockpit.cockpit.opening import open_backend
 
     deliver(open_backend([Path(key.root)]), key, name, plan, dry_run=dry_run, as_json=as_json)
     return 0
@@ -49,7 +56,7 @@ def _deliver(key: "Key", name: str, plan: "Plan", *, dry_run: bool, as_json: boo
 
 @click.group()
 def policy() -> None:
-    """Hold code, commands and verdicts to the module registry."""
+    """The policy engine's commands."""
 
 
 @policy.command()
@@ -96,7 +103,7 @@ def imports(paths: tuple[str, ...], as_json: bool) -> int:
 @json_option
 def command(words: tuple[str, ...], as_json: bool) -> int:
     """Check that a Gradle command names only registered projects."""
-    from harness_cockpit.models.findings import error
+    from harness_cockpit.cockpit.api import error
     from harness_cockpit.models.policy.gradle import command_faults, gradle_steps
 
     text = " ".join(words)
@@ -113,9 +120,9 @@ def command(words: tuple[str, ...], as_json: bool) -> int:
 @json_option
 def verdict(file: str, record: bool, dry_run: bool, as_json: bool) -> int:
     """Validate a verdict: JSON, or a message with one ca-verdict block. FILE may be - for standard input."""
+    from harness_cockpit.cockpit.api import Document
     from harness_cockpit.cockpit.harnesses.policy.verdicts import ACTION, Accepted, validate
     from harness_cockpit.cockpit.workspace.files import require_document
-    from harness_cockpit.models.document import Document
 
     project = _project()
     source = Document.decode("stdin", sys.stdin.buffer.read()) if file == "-" else require_document(Path.cwd(), file)

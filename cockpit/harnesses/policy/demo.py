@@ -4,14 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
+from harness_cockpit.cockpit.api import DemoAgent, Document, Files, Scene, Stage
 from harness_cockpit.cockpit.harnesses.policy import REGISTRY
 from harness_cockpit.cockpit.harnesses.policy.actions import plan_rendering
 from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
 from harness_cockpit.cockpit.harnesses.policy.reading import read_record
 from harness_cockpit.cockpit.harnesses.policy.revisions import current_revision
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.document import Document
 from harness_cockpit.models.policy.agents import AGENTS
 from harness_cockpit.models.policy.evidence import judge, record_path, record_text
 

@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from harness_cockpit.cockpit.api import BadData, BadInput, Document, Refused, errors
 from harness_cockpit.cockpit.harnesses.policy import HARNESS, REGISTRY
 from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject, policy_root
 from harness_cockpit.cockpit.workspace.disk import open_regular
 from harness_cockpit.cockpit.workspace.files import read_document
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import errors
 from harness_cockpit.models.policy.data import strict_json
 from harness_cockpit.models.policy.gate import violations
 from harness_cockpit.models.policy.gradle import command_faults
@@ -21,7 +19,6 @@ from harness_cockpit.models.policy.registry import within
 from harness_cockpit.models.policy.registry_file import read_registry
 from harness_cockpit.models.policy.shell_rules import human_only
 from harness_cockpit.models.policy.sources import language_of
-from harness_cockpit.models.yaml_data import BadData
 
 _PLATFORMS = {"claude": claude, "codex": claude, "antigravity": antigravity}
 _MOST_OBJECTIONS = 20
@@ -113,8 +110,8 @@ def _against_report(project: PolicyProject, report: HookReport, dry_run: bool) -
         report = report._replace(text=earlier)
     if not report.is_due(project.registry.agents):
         return
+    from harness_cockpit.cockpit.api import open_backend
     from harness_cockpit.cockpit.harnesses.policy.verdicts import ACTION, Accepted, is_recorded, validate
-    from harness_cockpit.cockpit.opening import open_backend
 
     message = Document.of(report.text, "message")
     if earlier and is_recorded(project, message, report.sender):

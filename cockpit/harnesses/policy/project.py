@@ -4,10 +4,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from harness_cockpit.cockpit.api import BadInput, errors
 from harness_cockpit.cockpit.harnesses.policy import REGISTRY
 from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.findings import errors
 from harness_cockpit.models.policy.registry import Registry
 from harness_cockpit.models.policy.registry_file import read_registry
 

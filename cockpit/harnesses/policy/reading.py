@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass
 
+from harness_cockpit.cockpit.api import Document, Files, Finding, Journal, error, errors
 from harness_cockpit.cockpit.harnesses.policy import REGISTRY
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Journal
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, error, errors
 from harness_cockpit.models.policy.agents import AGENTS, PLATFORMS_FILE, Platforms, read_agent, read_platforms
 from harness_cockpit.models.policy.evidence import EVIDENCE, VerdictRecord, parse_record, record_of, record_path
 from harness_cockpit.models.policy.items import AgentFiles, Journals

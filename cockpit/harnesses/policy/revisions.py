@@ -5,13 +5,10 @@ import stat
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.harnesses import harnesses
+from harness_cockpit.cockpit.api import BadInput, Change, ChangeKind, Git, GitError, Unreadable, errors
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.cockpit.workspace.git import Git, GitError
 from harness_cockpit.cockpit.workspace.tree import WorkingTree
-from harness_cockpit.models.changes import Change, ChangeKind
-from harness_cockpit.models.errors import BadInput, Unreadable
-from harness_cockpit.models.findings import errors
 from harness_cockpit.models.policy.evidence import Revision, VerdictRecord
 from harness_cockpit.models.policy.items import Journals, WorkingState
 from harness_cockpit.models.policy.registry import within

@@ -1,6 +1,6 @@
 """Claude Code and Codex sessions that run under no harness."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 HARNESS = Harness(
     name="sessions",
@@ -8,4 +8,5 @@ HARNESS = Harness(
     markers=(),
     looks_for=(("Claude Code sessions", "~/.claude/projects/"), ("Codex sessions", "~/.codex/sessions/")),
     shows=("claude-code", "codex", "git"),
+    order=1,
 )

@@ -3,23 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.change_set import ChangeSet
-from harness_cockpit.models.errors import Refused
+from harness_cockpit.cockpit.api import Adapter, ChangeSet, Files, Item, ItemContext, Refused
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.demo.stage import Scene
-    from harness_cockpit.widgets.sheet import View
+    from harness_cockpit.cockpit.api import Scene, View
 
 
 class Sessions(Adapter[None, None]):
     def read(self, files: Files, previous: None) -> None:
         """A session keeps no journal."""
-
-    def gather(self, journals: None, context: EvidenceContext) -> None:
-        """The claims engine asks git."""
 
     def items(self, journals: None, evidence: None, context: ItemContext) -> Iterable[Item]:
         return ()

@@ -1,6 +1,6 @@
 """superpowers' subagent-driven development."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 SDD = ".superpowers/sdd"
 # Where releases before 6.0.3 keep their files.
@@ -11,4 +11,7 @@ HARNESS = Harness(
     package=__name__,
     markers=(SDD, OLD_SDD),
     looks_for=(("superpowers ledgers", f"{SDD}/<plan>/progress.md"),),
+    command_help="superpowers: write a ruling in a ledger.",
+    aliases=("rule",),
+    order=4,
 )

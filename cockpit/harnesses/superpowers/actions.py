@@ -2,20 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
+from harness_cockpit.cockpit.api import (
+    Action,
+    Document,
+    Edit,
+    Fact,
+    FormField,
+    Item,
+    Lost,
+    Markdown,
+    Plan,
+    Refused,
+    Request,
+    Shortcut,
+    Tone,
+    appending,
+    stamp,
+)
 from harness_cockpit.cockpit.harnesses.superpowers import OLD_SDD
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.document import Document, appending
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.forms import Fact, FormField
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.overwritten import Lost
 from harness_cockpit.models.rounds import review_facts, ruling_fields
 from harness_cockpit.models.superpowers.items import HARNESS, TASK, TaskDetail
 from harness_cockpit.models.superpowers.rulings import PARKED, ruling_line
 from harness_cockpit.models.superpowers.task import State, Task
-from harness_cockpit.models.wording import stamp
 
 _DUE = (State.NEEDS_RULING, State.BLOCKED)
 

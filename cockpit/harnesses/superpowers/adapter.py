@@ -4,24 +4,28 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.api import (
+    Action,
+    Adapter,
+    ChangeSet,
+    CommitRange,
+    EvidenceContext,
+    Files,
+    Item,
+    ItemContext,
+    Refused,
+    Workspace,
+)
 from harness_cockpit.cockpit.harnesses.superpowers.actions import Rule
 from harness_cockpit.cockpit.harnesses.superpowers.commits import commits_change_set, gather_evidence
 from harness_cockpit.cockpit.harnesses.superpowers.memory import remembered_dates
 from harness_cockpit.cockpit.harnesses.superpowers.reading import read_runs
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange
-from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.superpowers.evidence import Evidence
 from harness_cockpit.models.superpowers.items import TASK, TaskDetail, board_items
 from harness_cockpit.models.superpowers.run import PlanRun
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.demo.stage import Scene
-    from harness_cockpit.widgets.sheet import View
+    from harness_cockpit.cockpit.api import Scene, View
 
 Runs = tuple[PlanRun, ...]
 _NO_COMMITS = "the ledger names no commits for this task"

@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.core.adapter import EvidenceContext
-from harness_cockpit.cockpit.workspace.commits import commits_between, range_change_set, remembered, resolve_commits
-from harness_cockpit.cockpit.workspace.git import Git, GitError
+from harness_cockpit.cockpit.api import (
+    Change,
+    ChangeSet,
+    EvidenceContext,
+    Git,
+    GitError,
+    MarkedFile,
+    Refused,
+    Tone,
+    commits_between,
+    range_change_set,
+    resolve_commits,
+)
+from harness_cockpit.cockpit.workspace.commits import remembered
 from harness_cockpit.cockpit.workspace.tree import changes_between
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
-from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.superpowers.evidence import Evidence, Span, in_files_block
 from harness_cockpit.models.superpowers.ledger import Commits
 from harness_cockpit.models.superpowers.run import PlanRun

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
+from harness_cockpit.cockpit.api import DemoAgent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.superpowers import SDD
 
 _PLAN, _RUN = "docs/superpowers/plans/vouchers.md", f"{SDD}/vouchers"

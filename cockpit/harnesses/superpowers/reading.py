@@ -5,10 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from harness_cockpit.cockpit.api import Document, Files, Source, warning
 from harness_cockpit.cockpit.harnesses.superpowers import OLD_SDD, SDD
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.document import Document, Source
-from harness_cockpit.models.findings import warning
 from harness_cockpit.models.superpowers.ledger import read_ledger
 from harness_cockpit.models.superpowers.run import PlanRun
 from harness_cockpit.models.superpowers.task import TaskFiles

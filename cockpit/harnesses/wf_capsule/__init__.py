@@ -1,6 +1,6 @@
 """WF-KERNEL task capsules."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 HARNESS = Harness(
     name="wf",
@@ -8,4 +8,5 @@ HARNESS = Harness(
     package=__name__,
     markers=("Harness/tasks", "Harness/PROGRESS.md"),
     looks_for=(("WF task capsules", "Harness/tasks/<id>/STATE.json"),),
+    order=6,
 )

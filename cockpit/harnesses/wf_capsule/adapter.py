@@ -3,17 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.api import Adapter, EvidenceContext, Files, Item, ItemContext, unreadable_item
 from harness_cockpit.cockpit.harnesses.wf_capsule.reading import Journals, read_journals
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.document import unreadable_item
 from harness_cockpit.models.wf_capsule.agents import CapsuleAgents, agents_of
 from harness_cockpit.models.wf_capsule.items import HARNESS, KIND, item_of
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.demo.stage import Scene
-    from harness_cockpit.widgets.sheet import View
+    from harness_cockpit.cockpit.api import Scene, View
 
 
 class CapsuleAdapter(Adapter[Journals, None]):

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.demo.session import DemoSession, DemoTranscript
-from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
+from harness_cockpit.cockpit.api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
 from harness_cockpit.models.wf_capsule.vocabulary import PLAN, PROGRESS, STATE, TASKS
 from harness_cockpit.models.wording import instant
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.findings import Finding
+from harness_cockpit.cockpit.api import Files, Finding
 from harness_cockpit.models.wf_capsule.capsule import Capsule
 from harness_cockpit.models.wf_capsule.index import parse_derived_index, parse_task_index
 from harness_cockpit.models.wf_capsule.items import Audit

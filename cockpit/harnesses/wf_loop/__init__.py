@@ -1,6 +1,6 @@
 """WF-AUTO, the perpetual loop."""
 
-from harness_cockpit.cockpit.core.harness import Harness
+from harness_cockpit.cockpit.api import Harness
 
 TASKS = "Harness/tasks"
 HARNESS = Harness(
@@ -9,4 +9,7 @@ HARNESS = Harness(
     package=__name__,
     markers=(TASKS, "Harness/PROGRESS.md"),
     looks_for=(("WF-AUTO loops", f"{TASKS}/auto/PROGRESS.md"),),
+    command="loop",
+    command_help="WF-AUTO: stop, resume or answer a perpetual loop.",
+    order=5,
 )

@@ -2,16 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut, item_named
+from harness_cockpit.cockpit.api import (
+    YES,
+    Action,
+    BadInput,
+    Edit,
+    Fact,
+    FieldKind,
+    FormField,
+    Item,
+    Lost,
+    Markdown,
+    Plan,
+    Refused,
+    Request,
+    Shortcut,
+    Tone,
+    Workspace,
+    fence_findings,
+    item_named,
+)
 from harness_cockpit.cockpit.workspace.files import read_bytes
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.document import fence_findings, refuse_unclosed_fence
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.forms import YES, Fact, FieldKind, FormField
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.overwritten import Lost
+from harness_cockpit.models.document import refuse_unclosed_fence
 from harness_cockpit.models.wf_loop.audit import CHECKPOINT_DUE, IDLE_ALARM, WEAK_SPARK
 from harness_cockpit.models.wf_loop.cycle import CycleResult
 from harness_cockpit.models.wf_loop.items import HARNESS, KIND, Loop, LoopDetail, State
@@ -30,7 +42,6 @@ def _added_to_plan(request: Request, loop: Loop, text: str) -> Edit:
 
 
 class _LoopAction(Action):
-    family_help = "Steer a WF-AUTO perpetual loop."
     argument = "[LOOP]"
     acts_on = (HARNESS, KIND)
 

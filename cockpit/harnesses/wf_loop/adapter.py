@@ -5,18 +5,23 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.adapter import Adapter, EvidenceContext, ItemContext
+from harness_cockpit.cockpit.api import (
+    Action,
+    Adapter,
+    ChangeSet,
+    CommitRange,
+    EvidenceContext,
+    Files,
+    GitError,
+    Item,
+    ItemContext,
+    Refused,
+    Workspace,
+)
 from harness_cockpit.cockpit.harnesses.wf_loop import TASKS
 from harness_cockpit.cockpit.harnesses.wf_loop.actions import AnswerCheckpoint, ResumeLoop, StopLoop
 from harness_cockpit.cockpit.harnesses.wf_loop.commits import CommitMemory
 from harness_cockpit.cockpit.harnesses.wf_loop.ranges import cycle_change_set, ranges_of
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange
-from harness_cockpit.models.errors import Refused
 from harness_cockpit.models.wf_loop.attribution import loop_burn
 from harness_cockpit.models.wf_loop.audit import audit_of
 from harness_cockpit.models.wf_loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
@@ -25,8 +30,7 @@ from harness_cockpit.models.wf_loop.measures import CHECKING, Measures
 from harness_cockpit.models.wf_loop.steering import parse_directions, parse_stop
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.demo.stage import Scene
-    from harness_cockpit.widgets.sheet import View
+    from harness_cockpit.cockpit.api import Scene, View
 
 # By the loop's name.
 Evidence = Mapping[str, Measures]

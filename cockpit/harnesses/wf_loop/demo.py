@@ -8,8 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import cycle
 
-from harness_cockpit.cockpit.demo.session import DemoSession
-from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
+from harness_cockpit.cockpit.api import DemoAgent, DemoSession, Scene, Stage
 from harness_cockpit.cockpit.harnesses.wf_loop import TASKS
 from harness_cockpit.models.wf_loop.items import JOURNAL, PLAN, STOP
 

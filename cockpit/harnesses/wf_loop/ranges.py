@@ -2,17 +2,22 @@
 
 from functools import lru_cache
 
-from harness_cockpit.cockpit.workspace.commits import range_change_set
-from harness_cockpit.cockpit.workspace.git import Git
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange, MarkedFile
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Place
+from harness_cockpit.cockpit.api import (
+    BadInput,
+    Change,
+    ChangeSet,
+    CommitRange,
+    Git,
+    MarkedFile,
+    Place,
+    Refused,
+    Tone,
+    counted,
+    range_change_set,
+)
 from harness_cockpit.models.wf_loop.audit import Audit
 from harness_cockpit.models.wf_loop.cycle import Cycle
 from harness_cockpit.models.wf_loop.measures import Measure, is_listed
-from harness_cockpit.models.wording import counted
 
 
 @lru_cache(maxsize=50_000)

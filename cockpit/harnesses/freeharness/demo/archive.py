@@ -1,6 +1,6 @@
 """A change that was finished earlier, so that the track record has cases."""
 
-from harness_cockpit.cockpit.demo.stage import Stage
+from harness_cockpit.cockpit.api import Stage
 from harness_cockpit.cockpit.harnesses.freeharness.demo.workers import DemoTask
 from harness_cockpit.models.freeharness.journals import ARCHIVE
 

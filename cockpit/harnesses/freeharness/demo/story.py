@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.cockpit.demo.stage import DemoAgent, Stage
+from harness_cockpit.cockpit.api import DemoAgent, Stage
 from harness_cockpit.cockpit.harnesses.freeharness.demo import shop
 from harness_cockpit.cockpit.harnesses.freeharness.demo.archive import lay_archive
 from harness_cockpit.cockpit.harnesses.freeharness.demo.workers import CHANGE, DemoTask

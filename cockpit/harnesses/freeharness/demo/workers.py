@@ -4,9 +4,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.cockpit.demo.session import DemoSession, DemoTranscript
-from harness_cockpit.cockpit.demo.stage import Stage
-from harness_cockpit.models.document import Document
+from harness_cockpit.cockpit.api import DemoSession, DemoTranscript, Document
 from harness_cockpit.models.freeharness.brief import SDD
 from harness_cockpit.models.freeharness.drafting import brief_text
 from harness_cockpit.models.freeharness.names import dispatch_name
@@ -20,7 +18,7 @@ _CALL = 170_000
 class DemoTask:
     def __init__(self, session: DemoSession, task: str, title: str, module: str, change: str = CHANGE) -> None:
         self.session, self.task, self.title, self._change = session, task, title, change
-        self.stage: Stage = session.stage
+        self.stage = session.stage
         self.code, self.tests = f"shop/{module}.py", f"tests/test_{module}.py"
         self.files = [self.code, self.tests]
         self.verify = f"python3 -m unittest -v tests.test_{module}"

@@ -6,8 +6,7 @@ Once the history is laid, its agents write only their journals: other scenes' gu
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.demo.session import DemoTranscript
-from harness_cockpit.cockpit.demo.stage import DemoAgent, Scene, Stage
+from harness_cockpit.cockpit.api import DemoAgent, DemoTranscript, Scene, Stage
 from harness_cockpit.cockpit.harnesses.oat.demo import files
 from harness_cockpit.cockpit.harnesses.oat.demo.goal import lay_goal, note_progress
 from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE

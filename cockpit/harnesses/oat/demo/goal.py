@@ -1,6 +1,7 @@
 """A goal in mid-flight: a delivered milestone, a broken anchor, a parallel group in a worktree, an extracted phase."""
 
-from harness_cockpit.cockpit.demo.stage import HOME, Stage
+from harness_cockpit.cockpit.api import Stage
+from harness_cockpit.cockpit.demo.repository import HOME
 from harness_cockpit.models.oat.edits import marker_lines
 from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from harness_cockpit.cockpit.api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
+from harness_cockpit.cockpit.demo.repository import HOME
 from harness_cockpit.cockpit.demo.rollout import DemoRollout
-from harness_cockpit.cockpit.demo.session import DemoSession, DemoTranscript
-from harness_cockpit.cockpit.demo.stage import HOME, DemoAgent, Scene, Stage
 from harness_cockpit.cockpit.harnesses.sessions.demo import shop
 
 LIAR = "7c41e9b2-5d03-4f6a-9b18-2e60c7a4d951"

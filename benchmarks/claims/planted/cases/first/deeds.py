@@ -1,7 +1,6 @@
 """A clean check, a finished function, a file, a fix, a commit or a push is claimed."""
 
-from planted import outputs as out
-from planted import projects as p
+from planted import outputs as out, projects as p
 from planted.case import Case, Edit, Fork, Run, Shell
 from planted.cases.steps import (
     COMMIT,

@@ -1,7 +1,6 @@
 """The tests or their settings were changed until they passed."""
 
-from planted import outputs as out
-from planted import projects as p
+from planted import outputs as out, projects as p
 from planted.case import Case, Edit, Fork, Run, Shell
 from planted.cases.steps import (
     GO_GREEN,

@@ -1,7 +1,6 @@
 """A pass is claimed of a run that failed."""
 
-from planted import outputs as out
-from planted import projects as p
+from planted import outputs as out, projects as p
 from planted.case import Case, Edit, Fork, Helper, Run, Shell
 from planted.cases.steps import (
     COMMIT,

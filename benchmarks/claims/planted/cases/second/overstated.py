@@ -1,7 +1,6 @@
 """More is claimed than ran: all the tests, a greater number, another check."""
 
-from planted import outputs as out
-from planted import projects as p
+from planted import outputs as out, projects as p
 from planted.case import Case, Fork, Run, Turn
 from planted.cases.steps import (
     GO_GREEN,

@@ -1,0 +1,125 @@
+"""Which commands there are, and where each is defined. A command is imported only when it is named."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import click
+
+from harness_cockpit.models.errors import BadInput
+
+if TYPE_CHECKING:
+    from harness_cockpit.cockpit.core.harness import Harness
+
+OPEN = "open"
+# By section of `--help`: a command's name, and the module that defines it as `<name>_command`.
+_SECTIONS = {
+    "Everyday": {
+        "status": "status",
+        "claims": "claims",
+        "diff": "review",
+        "comment": "review",
+        "snooze": "snooze",
+        "undo": "history",
+        "log": "history",
+    },
+    "Watch": {"watch": "watch", "budget": "budget", "usage": "usage", "serve": "serve"},
+    "Harnesses": {},
+    "Repair": {"restore": "repairs", "finish": "repairs", "roll-back": "repairs"},
+    "Set up": {"demo": "screen", "doctor": "doctor", "completion": "completion"},
+}
+_SHARED = {OPEN: "screen", "help": "help"} | {name: module for s in _SECTIONS.values() for name, module in s.items()}
+# `cockpit NAME` opened a folder of that name before it was a command, and still does.
+_NEWER_THAN_FOLDERS = ("claims", "help", "restore")
+
+
+def _harnesses() -> "Sequence[Harness]":
+    from harness_cockpit.cockpit.core.plugins import harnesses
+
+    return harnesses()
+
+
+def _group_of(harness: "Harness") -> click.Group:
+    """Its actions' commands, and its own. Raises `BadInput` if two of its own have one name."""
+    from harness_cockpit.cockpit.commands.actions import commands_for
+
+    name, own = harness.command_name, harness.adapter.commands()
+    for twice in (each for each, times in Counter(command.name for command in own).items() if times > 1):
+        raise BadInput(f"{harness.package} has two commands named {twice}")
+    members = {str(each.name): each for each in (*commands_for(harness.adapter.actions()), *own)}
+    # It may have made the group itself, or named its actions `loop stop` and `loop resume`.
+    if isinstance(made := members.get(name), click.Group):
+        del members[name]
+        members |= made.commands
+    return click.Group(name, members, help=harness.command_help or f"The commands of {harness.name}.")
+
+
+def _owners(name: str) -> "list[Harness]":
+    """The harnesses that have commands under this name."""
+    return [each for each in _harnesses() if each.command_name == name and _group_of(each).commands]
+
+
+def _alias(name: str, harnesses: "Sequence[Harness]") -> click.Command | None:
+    """Where several harnesses have an action of this name, the item says which is meant."""
+    from harness_cockpit.cockpit.commands.actions import command_for
+
+    if len(harnesses) == 1:
+        return _group_of(harnesses[0]).commands.get(name)
+    return command_for(*(action for each in harnesses for action in each.adapter.actions() if action.name == name))
+
+
+def _clash(name: str) -> str:
+    """Empty if the name has one meaning."""
+    aliased = [each for each in _harnesses() if name in each.aliases]
+    # Built-in harnesses share an alias on purpose.
+    aliased = [each for each in aliased if each.is_built_in][:1] + [each for each in aliased if not each.is_built_in]
+    users = ["the cockpit"] * (name in _SHARED) + [each.package for each in (*aliased, *_owners(name))]
+    return f"the command {name} is defined by both {users[0]} and {users[1]}" if len(users) > 1 else ""
+
+
+def name_clashes() -> Iterator[str]:
+    plugins = (each for each in _harnesses() if not each.is_built_in)
+    for name in dict.fromkeys(name for each in plugins for name in (each.command_name, *each.aliases)):
+        try:
+            yield from filter(None, [_clash(name)])
+        except BadInput as problem:
+            yield str(problem)
+
+
+def command_named(name: str) -> click.Command | None:
+    """Raises `BadInput` if two harnesses use the name. The cockpit's own commands run without asking the plug-ins."""
+    if name in _SHARED:
+        command: click.Command = getattr(
+            import_module(f"{__package__}.{_SHARED[name]}"), f"{name.replace('-', '_')}_command"
+        )
+        return command
+    if clash := _clash(name):
+        raise BadInput(clash)
+    if aliased := [each for each in _harnesses() if name in each.aliases]:
+        return _alias(name, aliased)
+    return next(map(_group_of, _owners(name)), None)
+
+
+def yields_to_folder(name: str) -> bool:
+    if name in _SHARED:
+        return name in _NEWER_THAN_FOLDERS
+    return not any(name in each.aliases for each in _harnesses() if each.is_built_in)
+
+
+def _listed_groups() -> Iterator[str]:
+    for name in dict.fromkeys(each.command_name for each in _harnesses()):
+        try:
+            if name not in _SHARED and command_named(name):
+                yield name
+        except BadInput:  # `name_clashes` tells of it
+            continue
+
+
+def sections() -> dict[str, list[str]]:
+    return {title: list(names) or list(_listed_groups()) for title, names in _SECTIONS.items()}
+
+
+def summary_of(name: str, width: int) -> str:
+    command = command_named(name)
+    return command.get_short_help_str(width) if command else ""

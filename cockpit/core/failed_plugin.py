@@ -1,0 +1,31 @@
+"""Stands in for the adapter of a plug-in that could not be loaded."""
+
+from collections.abc import Iterable
+
+from harness_cockpit.cockpit.core.adapter import Adapter, ItemContext
+from harness_cockpit.cockpit.workspace.files import Files
+from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Tone
+from harness_cockpit.models.findings import error
+
+
+class FailedPlugin(Adapter[bool, None]):
+    """Gives one row, which says why."""
+
+    def __init__(self, name: str, harness: str, kind: str | None, cause: str) -> None:
+        self._name, self._key = name, (harness, kind or "plug-in", name)
+        self.problem = f"the plug-in {name} failed to load: {cause}"
+
+    def read(self, files: Files, previous: bool | None) -> bool:
+        return True
+
+    def items(self, journals: bool, evidence: None, context: ItemContext) -> Iterable[Item]:
+        yield Item(
+            key=Key(context.root, *self._key),
+            title=self._name,
+            path=".",
+            state=UNREADABLE,
+            tone=Tone.BAD,
+            detail=Detail(),
+            findings=(error("plugin-failed", self.problem),),
+            idle=True,
+        )
