@@ -1,4 +1,4 @@
-"""The public names. docs/extending/plugins.md shows them in use."""
+"""The public names. docs/reference/plugins.md shows them in use."""
 # ruff: noqa: I001
 
 # The harness and its adapter

@@ -10,26 +10,26 @@ from textual.app import App
 from textual.filter import LineFilter
 from textual.message import Message
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.history.observer import News, Observer
-from harness_cockpit.cockpit.core.live.board import LiveBoard
-from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
-from harness_cockpit.cockpit.screens.attention import Attention
-from harness_cockpit.cockpit.screens.base import Movable, tell
-from harness_cockpit.cockpit.screens.board import BoardScreen
-from harness_cockpit.cockpit.screens.keyboard import Keyboard
-from harness_cockpit.cockpit.screens.keys import Keymap
-from harness_cockpit.cockpit.screens.paired import PositionChanged
-from harness_cockpit.cockpit.screens.pairing import Pairing
-from harness_cockpit.cockpit.workspace.clipboard import copy_sequence, copy_through_tmux
-from harness_cockpit.cockpit.workspace.settings import load_themes
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.settings import Alerts
-from harness_cockpit.models.wording import clean
-from harness_cockpit.themes import NAMES, NO_COLOUR_STYLESHEET, STYLESHEET, built_in
-from harness_cockpit.widgets.board_panes import BoardPanes
-from harness_cockpit.widgets.no_colour import NoColour
-from harness_cockpit.widgets.theme import textual_theme
+from ..models.board import Board
+from ..models.settings import Alerts
+from ..models.wording import clean
+from ..themes import NAMES, NO_COLOUR_STYLESHEET, STYLESHEET, built_in
+from ..widgets.board_panes import BoardPanes
+from ..widgets.no_colour import NoColour
+from ..widgets.theme import textual_theme
+from .core.backend import Backend
+from .core.history.observer import News, Observer
+from .core.live.board import LiveBoard
+from .core.live.burn_alerts import BurnAlerts
+from .screens.attention import Attention
+from .screens.base import Movable, tell
+from .screens.board import BoardScreen
+from .screens.keyboard import Keyboard
+from .screens.keys import Keymap
+from .screens.paired import PositionChanged
+from .screens.pairing import Pairing
+from .workspace.clipboard import copy_sequence, copy_through_tmux
+from .workspace.settings import load_themes
 
 _MOST_ALERTS, _FIRST_BOARD_SECONDS = 5, 0.3
 # A viewer's cockpit runs on the lead's machine, whose desktop and command are not the viewer's.

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.plugins import harnesses
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.settings import load_settings, load_themes, settings_document
-from harness_cockpit.cockpit.workspace.workspace import find_root, roots_at
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.settings import Settings
-from harness_cockpit.models.toml_file import nearest, toml_error
-from harness_cockpit.models.wording import listed
-from harness_cockpit.themes import NAMES
+from ..models.errors import Unreadable
+from ..models.settings import Settings
+from ..models.toml_file import nearest, toml_error
+from ..models.wording import listed
+from ..themes import NAMES
+from .core.backend import Backend
+from .core.plugins import harnesses
+from .workspace.locations import Locations
+from .workspace.settings import load_settings, load_themes, settings_document
+from .workspace.workspace import find_root, roots_at
 
 paths_argument = click.argument("paths", nargs=-1, metavar="[PATH...]", type=click.Path(path_type=Path))
 
@@ -27,7 +27,7 @@ def checked_settings(locations: Locations) -> Settings:
         cause = f"there is no theme {settings.theme:.60}; {nearest(settings.theme, themes)}"
         raise toml_error(settings_document(locations), ["theme"], cause)
     if settings.keys:
-        from harness_cockpit.cockpit.screens.rebinding import key_faults  # slow to import
+        from .screens.rebinding import key_faults  # slow to import
 
         for name, cause in key_faults(settings.keys, harnesses()):
             raise toml_error(settings_document(locations), ["keys", name], cause)

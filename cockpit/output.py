@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 import click
 
-from harness_cockpit.models.wording import clean, one_line
+from ..models.wording import clean, one_line
 
 # The `schema` of a report in JSON. Adding a key does not raise it.
 SCHEMA = 1

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.amounts import Amount, Slice, total_of
-from harness_cockpit.models.board import Board, Item
-from harness_cockpit.models.burn import Burn
-from harness_cockpit.models.transcripts.records import day_of
+from .amounts import Amount, Slice, total_of
+from .board import Board, Item
+from .burn import Burn
+from .transcripts.records import day_of
 
 LEAD, UNATTRIBUTED = "(the lead)", "(unattributed)"
 

@@ -5,8 +5,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.runners.summary import Check, Status
-from harness_cockpit.models.transcripts.records import EditKind, Exit, Result
+from .runners.summary import Check, Status
+from .transcripts.records import EditKind, Exit, Result
 
 # The steps of one shell call are this many seconds apart.
 STEP_SECONDS = 1e-6

@@ -6,11 +6,11 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from harness_cockpit.models.burn import Burn, Spending
-from harness_cockpit.models.claims.work import Judgement, Work
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.value import Unvalidated, Value
-from harness_cockpit.models.wording import shortened
+from .burn import Burn, Spending
+from .claims.work import Judgement, Work
+from .findings import Finding
+from .value import Unvalidated, Value
+from .wording import shortened
 
 UNREADABLE = "unreadable"
 _CHANGING = re.compile(r"\b[0-9]+(?:[mhd]| (?:minute|hour|day)s?)\b| \(\+[0-9]+\)$")

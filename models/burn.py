@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import InstanceOf
 
-from harness_cockpit.models.activity import Activity
-from harness_cockpit.models.amounts import Slice
-from harness_cockpit.models.transcripts.records import Remark, Turn
-from harness_cockpit.models.value import Unvalidated, Value
+from .activity import Activity
+from .amounts import Slice
+from .transcripts.records import Remark, Turn
+from .value import Unvalidated, Value
 
 RATE_MINUTES = 5
 DEFAULT_NEAR_CEILING = 0.8

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.value import Value
+from .value import Value
 
 
 class ChangeKind(StrEnum):

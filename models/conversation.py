@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.wording import clean, without_colour
+from .wording import clean, without_colour
 
 _RESULT_LINES = 6
 _LONGEST_LINE = 2000

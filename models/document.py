@@ -9,11 +9,11 @@ from typing import Generic, TypeVar
 
 from charset_normalizer import from_bytes
 
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Tone
-from harness_cockpit.models.edits import Edit
-from harness_cockpit.models.errors import Refused, Unreadable
-from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.markdown import Markdown
+from .board import UNREADABLE, Detail, Item, Journal, Key, Tone
+from .edits import Edit
+from .errors import Refused, Unreadable
+from .findings import Finding, warning
+from .markdown import Markdown
 
 T = TypeVar("T")
 UNCLOSED_FENCE = "unclosed-fence"

@@ -1,7 +1,7 @@
 """A planned change to files, as data."""
 
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.value import Value
+from .findings import Place
+from .value import Value
 
 
 class Edit(Value):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from harness_cockpit.models.value import Value
+from .value import Value
 
 CANNOT_CHECK = "cannot-check"
 

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.value import Value
+from .board import Tone
+from .value import Value
 
 YES = "yes"
 

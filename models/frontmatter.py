@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import TypeAlias
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.yaml_data import BadData, Data, read_yaml, text_of
+from .document import Document
+from .findings import Finding, error
+from .markdown import Markdown
+from .yaml_data import BadData, Data, read_yaml, text_of
 
 Setting: TypeAlias = str | Sequence[str] | None
 

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from enum import Enum, auto
 from typing import NamedTuple
 
-from harness_cockpit.models.edits import Edit
+from .edits import Edit
 
 
 class WriteStage(Enum):

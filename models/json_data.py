@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from harness_cockpit.models.yaml_data import BadData, LocatedData, Route
+from .yaml_data import BadData, LocatedData, Route
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{},\n]|[^][{},\s":]+', re.DOTALL)
 _DEEPEST_LINE = 5

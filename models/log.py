@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import listed
+from .board import Key
+from .value import Value
+from .wording import listed
 
 # The values of an entry's field "verdict".
 ACCEPT, RETURN = "accept", "return"

@@ -8,13 +8,13 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document, appending
-from harness_cockpit.models.edits import Edit
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.preview import shared_ends
-from harness_cockpit.models.wording import one_line
+from .document import Document, appending
+from .edits import Edit
+from .errors import Refused
+from .log import LogEntry
+from .markdown import Markdown
+from .preview import shared_ends
+from .wording import one_line
 
 OVERWRITTEN = "decision-overwritten"
 _SAME_END = 20

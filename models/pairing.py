@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Board, Item, Key
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import DiffPosition
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.value import Value
+from .board import Board, Item, Key
+from .diff.comments import Comment
+from .diff.layout import DiffPosition
+from .errors import Refused
+from .log import ActionOutcome, LogEntry
+from .value import Value
 
 
 class Position(Value):

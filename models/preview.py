@@ -3,9 +3,9 @@
 import difflib
 from collections.abc import Iterable, Iterator, Sequence
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.edits import Edit
-from harness_cockpit.models.errors import Unreadable
+from .document import Document
+from .edits import Edit
+from .errors import Unreadable
 
 CONTEXT = 3
 

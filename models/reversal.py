@@ -1,9 +1,9 @@
 """Takes an edit back out of a file that others may have written to since."""
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.edits import Edit
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.preview import shared_ends
+from .document import Document
+from .edits import Edit
+from .errors import Refused
+from .preview import shared_ends
 
 
 def reversal(edit: Edit, now: bytes | None) -> Edit:

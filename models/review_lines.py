@@ -2,8 +2,8 @@
 
 import re
 
-from harness_cockpit.models.markdown import Line, is_bullet, plain
-from harness_cockpit.models.rounds import ReviewFinding, Round
+from .markdown import Line, is_bullet, plain
+from .rounds import ReviewFinding, Round
 
 CAP = 5
 

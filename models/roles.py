@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from harness_cockpit.models.burn import BurnPart, Dispatch, lineages
+from .burn import BurnPart, Dispatch, lineages
 
 _ROLE = re.compile(
     r"(?<![a-z])(?:(?P<reviewer>(?:re)?review(?:er|ing)?(?!\.md)|rev|audit(?:or)?)"

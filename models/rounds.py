@@ -1,9 +1,9 @@
 """Review rounds and rulings. Owned by no harness."""
 
-from harness_cockpit.models.board import Need, Urgency
-from harness_cockpit.models.forms import Fact, FormField
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import counted
+from .board import Need, Urgency
+from .forms import Fact, FormField
+from .value import Value
+from .wording import counted
 
 
 class ReviewFinding(Value):

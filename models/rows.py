@@ -2,9 +2,9 @@
 
 import re
 
-from harness_cockpit.models.board import Item, Tone, Urgency
-from harness_cockpit.models.findings import Finding, Severity
-from harness_cockpit.models.wording import shortened
+from .board import Item, Tone, Urgency
+from .findings import Finding, Severity
+from .wording import shortened
 
 # A harness says these of its own work. They stay its word even while something else colours the row.
 VERDICTS = frozenset(("accepted", "approved", "closed", "complete", "completed", "done"))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from enum import StrEnum
 
-from harness_cockpit.models.value import Value
+from .value import Value
 
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 

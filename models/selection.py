@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Item
+from .board import Item
 
 
 def matches(item: Item, text: str) -> bool:

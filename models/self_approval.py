@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.transcripts.verdict_lines import WHOLE
+from .activity import FileEdit
+from .burn import Dispatch
+from .roles import is_reviewer
+from .transcripts.records import EditKind
+from .transcripts.verdict_lines import WHOLE
 
 Writing = tuple[Dispatch, FileEdit]
 

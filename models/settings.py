@@ -1,13 +1,13 @@
-"""The user's settings. Each field is documented here and in docs/settings.md."""
+"""The user's settings. Each field is documented here and in docs/reference/settings.md."""
 
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError
 
-from harness_cockpit.models.burn import DEFAULT_NEAR_CEILING, DEFAULT_QUIET_MINUTES
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.toml_file import nearest, read_toml, toml_error
-from harness_cockpit.models.value import Value
+from .burn import DEFAULT_NEAR_CEILING, DEFAULT_QUIET_MINUTES
+from .document import Document
+from .toml_file import nearest, read_toml, toml_error
+from .value import Value
 
 Minutes = Annotated[int, Field(ge=1, le=1_000_000)]
 # `Ctrl+G` is `ctrl+g`, but `G` is not `g`.

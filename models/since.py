@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from harness_cockpit.models.errors import BadInput
+from .errors import BadInput
 
 _UNITS = {"m": 60, "h": 3600, "d": 86400, "w": 604800}
 

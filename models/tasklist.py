@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Progress
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import COLOUR_CODE, uncoloured
+from .board import Progress
+from .document import Document
+from .value import Value
+from .wording import COLOUR_CODE, uncoloured
 
 # Boxes in fences and comments count too: OpenSpec will not let a stray fence hide real work.
 _BOX = re.compile(

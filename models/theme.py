@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.toml_file import nearest, read_toml, toml_error
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import spelled
+from .document import Document
+from .toml_file import nearest, read_toml, toml_error
+from .value import Value
+from .wording import spelled
 
 COLOURS = {
     "base": ("background", "surface", "panel", "foreground", "primary"),

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
+from .document import Document
+from .errors import Unreadable
 
 # The parser's time grows with the square of a dotted key's length.
 _LONGEST_LINE = 4000

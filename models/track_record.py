@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from harness_cockpit.models.measures import Figure, Meaning, bootstrap, percent, proportion
-from harness_cockpit.models.wording import tokens
+from .measures import Figure, Meaning, bootstrap, percent, proportion
+from .wording import tokens
 
 ANY = "all"
 NO_CASES = "No cases yet: no handoff has been evaluated here, and no reviewed task has finished."

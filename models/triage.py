@@ -1,8 +1,8 @@
 """The rules of the queue that hold for every harness."""
 
-from harness_cockpit.models.board import Item, Need, Snooze, Urgency
-from harness_cockpit.models.findings import Severity, unanswered_errors, warning
-from harness_cockpit.models.wording import tokens
+from .board import Item, Need, Snooze, Urgency
+from .findings import Severity, unanswered_errors, warning
+from .wording import tokens
 
 _SEVERITY_ORDER = list(Severity)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from harness_cockpit.models.wording import one_line
+from .wording import one_line
 
 # Scalars stay as they were written: a short SHA such as 0123456 or 12e4567 is no number.
 Data: TypeAlias = "str | list[Data] | dict[str, Data] | None"

@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.theme import Colours, read_theme
+from ..models.document import Document
+from ..models.theme import Colours, read_theme
 
 _FOLDER = Path(__file__).parent
 STYLESHEET, NO_COLOUR_STYLESHEET = _FOLDER / "cockpit.tcss", _FOLDER / "no_colour.tcss"

@@ -14,11 +14,11 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widgets import Input, Label
 
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.wording import counted, listed, tokens
-from harness_cockpit.widgets.gauges import sparkline
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined, spread
-from harness_cockpit.widgets.line_widget import LineWidget
+from ..models.board import Board
+from ..models.wording import counted, listed, tokens
+from .gauges import sparkline
+from .ink import Ink, fit, ink, joined, spread
+from .line_widget import LineWidget
 
 
 class Bar(LineWidget):

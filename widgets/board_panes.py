@@ -10,16 +10,16 @@ from textual.containers import Horizontal, Vertical
 from textual.message import Message
 from textual.timer import Timer
 
-from harness_cockpit.models.board import Board, Item, Key, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.selection import matches, narrowed
-from harness_cockpit.widgets.detail_pane import DetailPane
-from harness_cockpit.widgets.ink import Ink, as_told, ink
-from harness_cockpit.widgets.item_lists import Fold, WorkList
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.queue_list import QueueList
-from harness_cockpit.widgets.row_hold import Aim, RowHold
-from harness_cockpit.widgets.sheet import Page, Sheet, Text, View
+from ..models.board import Board, Item, Key, Tone
+from ..models.findings import Place
+from ..models.selection import matches, narrowed
+from .detail_pane import DetailPane
+from .ink import Ink, as_told, ink
+from .item_lists import Fold, WorkList
+from .lines import CursorView
+from .queue_list import QueueList
+from .row_hold import Aim, RowHold
+from .sheet import Page, Sheet, Text, View
 
 # From this many rows on, each item of the queue gets two.
 _ROOMY_HEIGHT = 30

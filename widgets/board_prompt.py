@@ -2,8 +2,8 @@
 
 from textual.widgets import Input
 
-from harness_cockpit.widgets.bars import KeyBar, Prompt
-from harness_cockpit.widgets.board_panes import BoardPanes
+from .bars import KeyBar, Prompt
+from .board_panes import BoardPanes
 
 
 class BoardPrompt(Prompt):

@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.findings import Place
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet, Text
+from ..models.findings import Place
+from .ink import Ink, ink
+from .sheet import LABEL_WIDTH, Sheet, Text
 
 
 class ClaimTable:

@@ -4,12 +4,12 @@ import posixpath
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.claims.work import ClaimVerdict, CommandOutput, DiffLine, JudgedClaim, Judgement
-from harness_cockpit.models.findings import Finding, Severity
-from harness_cockpit.models.wording import counted, shortened
-from harness_cockpit.widgets.ink import SEVERITY_MARK, Ink, claimed, fit, ink, joined, remarked, unchecked
-from harness_cockpit.widgets.sheet import Sheet, View
+from ..models.board import Item
+from ..models.claims.work import ClaimVerdict, CommandOutput, DiffLine, JudgedClaim, Judgement
+from ..models.findings import Finding, Severity
+from ..models.wording import counted, shortened
+from .ink import SEVERITY_MARK, Ink, claimed, fit, ink, joined, remarked, unchecked
+from .sheet import Sheet, View
 
 CLAIMS = "Claims"
 _VERDICT_WIDTH, _LONGEST_COMMAND = 17, 100

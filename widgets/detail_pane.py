@@ -8,16 +8,16 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.message import Message
 
-from harness_cockpit.models.board import Item, Journal, Key
-from harness_cockpit.models.claims.work import DiffLine
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.bars import TabBar
-from harness_cockpit.widgets.claims import CLAIMS, draw_pointer, flag_of
-from harness_cockpit.widgets.ink import Ink, entitle, ink, joined
-from harness_cockpit.widgets.lines import LineView, SheetView
-from harness_cockpit.widgets.sheet import Page, Sheet, View
-from harness_cockpit.widgets.text_view import Painter, TextView
+from ..models.board import Item, Journal, Key
+from ..models.claims.work import DiffLine
+from ..models.findings import Place
+from ..models.wording import counted
+from .bars import TabBar
+from .claims import CLAIMS, draw_pointer, flag_of
+from .ink import Ink, entitle, ink, joined
+from .lines import LineView, SheetView
+from .sheet import Page, Sheet, View
+from .text_view import Painter, TextView
 
 
 def _view_of(page: Page) -> View:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from textual.content import Content
 from textual.widget import Widget
 
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined
+from .ink import Ink, fit, ink, joined
 
 
 class EmptyBoard(Widget):

@@ -12,9 +12,9 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Label, TextArea
 
-from harness_cockpit.models.forms import YES, FieldKind, FormField
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.ink import Ink, ink, joined
+from ..models.forms import YES, FieldKind, FormField
+from ..models.wording import clean
+from .ink import Ink, ink, joined
 
 _NO = "no"
 

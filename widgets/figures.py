@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from textual.content import Content
 
-from harness_cockpit.models.measures import Figure, Meaning
-from harness_cockpit.widgets.ink import Ink, fit, ink, remarked, unchecked
-from harness_cockpit.widgets.sheet import Sheet
+from ..models.measures import Figure, Meaning
+from .ink import Ink, fit, ink, remarked, unchecked
+from .sheet import Sheet
 
 _LEVEL_WIDTH = 13
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Progress, Tone
-from harness_cockpit.models.burn import Burn
-from harness_cockpit.widgets.ink import Ink, ink, joined, shape
+from ..models.board import Progress, Tone
+from ..models.burn import Burn
+from .ink import Ink, ink, joined, shape
 
 _LEVELS = "▁▂▃▄▅▆▇█"
 

@@ -6,10 +6,10 @@ from textual.content import Content, Span
 from textual.geometry import Region
 from textual.widget import Widget
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.findings import Severity
-from harness_cockpit.models.rows import is_told
-from harness_cockpit.models.wording import clean
+from ..models.board import Tone
+from ..models.findings import Severity
+from ..models.rows import is_told
+from ..models.wording import clean
 
 
 class Ink(StrEnum):

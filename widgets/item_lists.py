@@ -8,12 +8,12 @@ from rich.cells import cell_len
 from textual import events
 from textual.content import Content
 
-from harness_cockpit.models.board import CurrentStep, Item, Key, Tone
-from harness_cockpit.models.wording import listed
-from harness_cockpit.widgets.gauges import burn_share, marks, progress_bar
-from harness_cockpit.widgets.ink import Ink, dotted, entitle, fit, ink, joined, shape, spread, state_word
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.sheet import Row
+from ..models.board import CurrentStep, Item, Key, Tone
+from ..models.wording import listed
+from .gauges import burn_share, marks, progress_bar
+from .ink import Ink, dotted, entitle, fit, ink, joined, shape, spread, state_word
+from .lines import CursorView
+from .sheet import Row
 
 LONGEST_ID = 26
 _BAR = 8

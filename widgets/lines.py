@@ -10,9 +10,9 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.line_widget import LineWidget
-from harness_cockpit.widgets.sheet import Row, Sheet
+from .ink import Ink, ink, joined
+from .line_widget import LineWidget
+from .sheet import Row, Sheet
 
 SELECTED, SELECTED_BLURRED = "on $selected", "on $selected-blurred"
 _EDGE, _NO_EDGE = ink("▌", Ink.ACCENT), Content(" ")

@@ -8,7 +8,7 @@ from rich.style import Style
 from textual.color import Color
 from textual.filter import LineFilter
 
-from harness_cockpit.models.theme import Colours
+from ..models.theme import Colours
 
 _BRIGHT, _DIM = 0.5, 0.35
 

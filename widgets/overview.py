@@ -1,10 +1,10 @@
 """The tab of an item whose harness draws none."""
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.widgets.gauges import progress_line
-from harness_cockpit.widgets.ink import as_told
-from harness_cockpit.widgets.review_sheets import draw_burn
-from harness_cockpit.widgets.sheet import Sheet, View
+from ..models.board import Item
+from .gauges import progress_line
+from .ink import as_told
+from .review_sheets import draw_burn
+from .sheet import Sheet, View
 
 
 def _draw(item: Item, sheet: Sheet) -> None:

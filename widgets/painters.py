@@ -4,9 +4,9 @@ import re
 
 from textual.content import Content
 
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.text_view import Painter
+from ..models.markdown import Markdown
+from .ink import Ink, ink
+from .text_view import Painter
 
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
 _CODE = re.compile(r"`[^`]+`")

@@ -5,17 +5,17 @@ from typing import Any
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.policy.evidence import short
-from harness_cockpit.models.policy.items import AgentsDetail, EvidenceDetail, RegistryDetail, evidence_key
-from harness_cockpit.models.policy.rendering import CURRENT
-from harness_cockpit.models.policy.risk import PROFILES
-from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.claim_table import ClaimTable
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, refuted, remarked, toned, unchecked, verified
-from harness_cockpit.widgets.review_sheets import ago
-from harness_cockpit.widgets.sheet import Sheet, View
+from ..models.board import Item, Tone
+from ..models.findings import Place
+from ..models.policy.evidence import short
+from ..models.policy.items import AgentsDetail, EvidenceDetail, RegistryDetail, evidence_key
+from ..models.policy.rendering import CURRENT
+from ..models.policy.risk import PROFILES
+from ..models.wording import counted
+from .claim_table import ClaimTable
+from .ink import Ink, claimed, fit, ink, refuted, remarked, toned, unchecked, verified
+from .review_sheets import ago
+from .sheet import Sheet, View
 
 
 def views_of(item: Item) -> Sequence[View]:

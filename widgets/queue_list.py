@@ -5,12 +5,12 @@ from enum import Enum, auto
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Key, Urgency
-from harness_cockpit.models.rows import squeezed, told, unsaid_finding
-from harness_cockpit.models.wording import age, clock_time
-from harness_cockpit.widgets.ink import SEVERITY_MARK, Ink, entitle, fit, ink, joined, spread
-from harness_cockpit.widgets.item_lists import HELD, LONGEST_ID, ItemList
-from harness_cockpit.widgets.sheet import Row
+from ..models.board import Item, Key, Urgency
+from ..models.rows import squeezed, told, unsaid_finding
+from ..models.wording import age, clock_time
+from .ink import SEVERITY_MARK, Ink, entitle, fit, ink, joined, spread
+from .item_lists import HELD, LONGEST_ID, ItemList
+from .sheet import Row
 
 NOTHING, NOTHING_YET = "Nothing needs you.", "Nothing so far: still checking."
 # Of a session, where it shares a line with the reason.

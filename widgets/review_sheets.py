@@ -2,14 +2,14 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.burn import Burn
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.rounds import Review, ReviewFinding, Ruling
-from harness_cockpit.models.wording import age, counted, tokens
-from harness_cockpit.widgets.gauges import bar, burn_ink
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined, remarked, toned, unchecked
-from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet
+from ..models.board import Tone
+from ..models.burn import Burn
+from ..models.findings import Place
+from ..models.rounds import Review, ReviewFinding, Ruling
+from ..models.wording import age, counted, tokens
+from .gauges import bar, burn_ink
+from .ink import Ink, fit, ink, joined, remarked, toned, unchecked
+from .sheet import LABEL_WIDTH, Sheet
 
 _SEVERE = ("P0", "P1", "Critical", "Important")
 

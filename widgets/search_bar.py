@@ -5,7 +5,7 @@ from typing import Protocol
 from textual.widget import Widget
 from textual.widgets import Input
 
-from harness_cockpit.widgets.bars import Prompt
+from .bars import Prompt
 
 
 class Searchable(Protocol):

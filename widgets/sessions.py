@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.claims.work import DiffLine
-from harness_cockpit.models.sessions.items import SessionDetail, State
-from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.burn.account import TranscriptLink
-from harness_cockpit.widgets.claims import CLAIMS, draw_claims
-from harness_cockpit.widgets.ink import Ink, dotted, ink, joined, remarked, shape, toned
-from harness_cockpit.widgets.review_sheets import ago, draw_burn
-from harness_cockpit.widgets.sheet import Sheet, View
+from ..models.board import Item, Tone
+from ..models.claims.work import DiffLine
+from ..models.sessions.items import SessionDetail, State
+from ..models.wording import counted
+from .burn.account import TranscriptLink
+from .claims import CLAIMS, draw_claims
+from .ink import Ink, dotted, ink, joined, remarked, shape, toned
+from .review_sheets import ago, draw_burn
+from .sheet import Sheet, View
 
 _MOST_FILES, _MOST_REPLY_LINES = 12, 12
 _TODO_TONES = {"completed": Tone.GOOD, "in_progress": Tone.BUSY}

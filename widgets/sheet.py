@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Finding, Place, Severity
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.rows import VERDICTS
-from harness_cockpit.widgets.ink import (
+from ..models.board import Item, Tone
+from ..models.findings import Finding, Place, Severity
+from ..models.forms import Fact
+from ..models.rows import VERDICTS
+from .ink import (
     SEVERITY_MARK,
     TONE_INK,
     Ink,
@@ -25,7 +25,7 @@ from harness_cockpit.widgets.ink import (
     shape,
     toned,
 )
-from harness_cockpit.widgets.wrapping import wrapped
+from .wrapping import wrapped
 
 Text = str | Content
 LABEL_WIDTH = 10

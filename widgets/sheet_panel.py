@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.geometry import Size
 from textual.widget import Widget
 
-from harness_cockpit.widgets.sheet import Sheet
+from .sheet import Sheet
 
 
 class SheetPanel(Widget):

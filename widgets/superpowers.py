@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.superpowers.evidence import in_files_block
-from harness_cockpit.models.superpowers.items import PlanDetail, TaskDetail
-from harness_cockpit.models.superpowers.ledger import Entry, EntryKind
-from harness_cockpit.models.superpowers.task import State
-from harness_cockpit.models.wording import counted, tokens
-from harness_cockpit.widgets.claim_table import ClaimTable
-from harness_cockpit.widgets.gauges import progress_line
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, refuted, toned, unchecked, verified
-from harness_cockpit.widgets.review_sheets import (
+from ..models.board import Item, Tone
+from ..models.findings import Place
+from ..models.superpowers.evidence import in_files_block
+from ..models.superpowers.items import PlanDetail, TaskDetail
+from ..models.superpowers.ledger import Entry, EntryKind
+from ..models.superpowers.task import State
+from ..models.wording import counted, tokens
+from .claim_table import ClaimTable
+from .gauges import progress_line
+from .ink import Ink, claimed, fit, ink, refuted, toned, unchecked, verified
+from .review_sheets import (
     burned,
     draw_burn,
     draw_dispatches,
@@ -22,7 +22,7 @@ from harness_cockpit.widgets.review_sheets import (
     draw_ruling,
     draw_trend,
 )
-from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet, View
+from .sheet import LABEL_WIDTH, Sheet, View
 
 _MOST_FILES, _MOST_ENTRIES = 12, 300
 

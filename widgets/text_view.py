@@ -9,10 +9,10 @@ from itertools import accumulate
 from textual.content import Content
 from textual.message import Message
 
-from harness_cockpit.models.preview import shared_ends
-from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.lines import SELECTED, LineView
-from harness_cockpit.widgets.wrapping import row_starts
+from ..models.preview import shared_ends
+from .ink import Ink, ink, joined
+from .lines import SELECTED, LineView
+from .wrapping import row_starts
 
 # Gives line number `index` its colours, and must keep its characters.
 Painter = Callable[[int, str], Content]

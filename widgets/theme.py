@@ -2,7 +2,7 @@
 
 from textual.theme import Theme
 
-from harness_cockpit.models.theme import Colours
+from ..models.theme import Colours
 
 
 def textual_theme(name: str, colours: Colours) -> Theme:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Board, Tone
-from harness_cockpit.models.history.events import Event, EventKind, TimeSource
-from harness_cockpit.models.history.item_state import ItemSnapshot
-from harness_cockpit.models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
-from harness_cockpit.models.wording import clock_time, counted, tokens
-from harness_cockpit.widgets.ink import TONE_INK, Ink, fit, ink, joined, remarked, shape, spread, toned, unchecked
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.review_sheets import burned
-from harness_cockpit.widgets.sheet import Row, Sheet
+from ..models.board import Board, Tone
+from ..models.history.events import Event, EventKind, TimeSource
+from ..models.history.item_state import ItemSnapshot
+from ..models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
+from ..models.wording import clock_time, counted, tokens
+from .ink import TONE_INK, Ink, fit, ink, joined, remarked, shape, spread, toned, unchecked
+from .lines import CursorView
+from .review_sheets import burned
+from .sheet import Row, Sheet
 
 SUMMARY = "summary"
 _MOST_LISTED = 50

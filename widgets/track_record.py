@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.track_record import ANY, MEASURES, NO_CASES, Group
-from harness_cockpit.widgets.figures import draw_meaning, figure_text
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.sheet import Sheet
+from ..models.track_record import ANY, MEASURES, NO_CASES, Group
+from .figures import draw_meaning, figure_text
+from .ink import Ink, ink
+from .sheet import Sheet
 
 
 def draw_track_record(groups: Sequence[Group], sheet: Sheet) -> None:

@@ -10,11 +10,18 @@ from typing import Any
 
 import click
 
-from harness_cockpit.cockpit.core.action import Action, Request
-from harness_cockpit.cockpit.core.backend import Backend, check_values
-from harness_cockpit.cockpit.core.deciding.diffs import offered_checks
-from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.cockpit.output import (
+from ...models.board import Item, Key
+from ...models.edits import Plan
+from ...models.errors import BadInput, Refused
+from ...models.forms import YES, FieldKind, FormField
+from ...models.preview import unified_diff
+from ...models.runs import Run
+from ...models.wording import spelled
+from ..core.action import Action, Request
+from ..core.backend import Backend, check_values
+from ..core.deciding.diffs import offered_checks
+from ..opening import open_backend
+from ..output import (
     dry_run_option,
     json_option,
     print_diff,
@@ -22,15 +29,8 @@ from harness_cockpit.cockpit.output import (
     print_table,
     say,
 )
-from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_commands
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.forms import YES, FieldKind, FormField
-from harness_cockpit.models.preview import unified_diff
-from harness_cockpit.models.runs import Run
-from harness_cockpit.models.wording import spelled
+from ..workspace.runner import DEFAULT_TIME_LIMIT, run_commands
+from ..workspace.workspace import Workspace
 
 
 def _options(field: FormField, *, required: bool) -> list[click.Option]:

@@ -11,9 +11,9 @@ from typing import Any
 
 import click
 
-from harness_cockpit.cockpit.output import json_option, print_table
-from harness_cockpit.models.amounts import Amount
-from harness_cockpit.models.wording import clean
+from ...models.amounts import Amount
+from ...models.wording import clean
+from ..output import json_option, print_table
 
 GROUPINGS = ("day", "task", "class", "tier", "model")
 _COUNTS = ("calls", "input", "output", "cache_creation", "cache_read")

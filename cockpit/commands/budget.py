@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
-from harness_cockpit.cockpit.core.reading.boards import assemble
-from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.cockpit.output import SCHEMA, print_json, print_table, say
-from harness_cockpit.models.accounts import LEAD, UNATTRIBUTED, Account, accounts_of, grouped
-from harness_cockpit.models.amounts import Amount, total_of
-from harness_cockpit.models.since import moment_of
-from harness_cockpit.models.wording import counted
+from ...models.accounts import LEAD, UNATTRIBUTED, Account, accounts_of, grouped
+from ...models.amounts import Amount, total_of
+from ...models.since import moment_of
+from ...models.wording import counted
+from ..core.reading.boards import assemble
+from ..opening import open_backend
+from ..output import SCHEMA, print_json, print_table, say
+from .amounts import print_amounts, print_csv, public, showing_progress, table_options
 
 _OTHERS = {"lead": LEAD, "unattributed": UNATTRIBUTED}
 

@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.output import SCHEMA, json_option, print_json, print_table, say
-from harness_cockpit.models.claims.work import Judgement
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.findings import errors
-from harness_cockpit.models.wording import shortened
+from ...models.claims.work import Judgement
+from ...models.errors import BadInput
+from ...models.findings import errors
+from ...models.wording import shortened
+from ..output import SCHEMA, json_option, print_json, print_table, say
 
 
 def _of_transcript(path: Path) -> Judgement:
-    from harness_cockpit.cockpit.workspace.transcripts.single_file import agents_in
-    from harness_cockpit.models.claims.judge import judge
-    from harness_cockpit.models.claims.locator import Locator
-    from harness_cockpit.models.claims.work import Work
+    from ...models.claims.judge import judge
+    from ...models.claims.locator import Locator
+    from ...models.claims.work import Work
+    from ..workspace.transcripts.single_file import agents_in
 
     agents = agents_in(path)
     folders = [folder for agent in agents for folder in (agent.folder, agent.first_folder) if folder] or ["/"]
@@ -23,8 +23,8 @@ def _of_transcript(path: Path) -> Judgement:
 
 
 def _of_item(name: str) -> Judgement:
-    from harness_cockpit.cockpit.core.action import item_named
-    from harness_cockpit.cockpit.opening import open_backend
+    from ..core.action import item_named
+    from ..opening import open_backend
 
     backend = open_backend()
     item = backend.named(name, item_named, transcripts=True)

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem, get_completion_class
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.backend import Backend, all_actions
-from harness_cockpit.cockpit.core.plugins import harnesses
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.settings import Settings
+from ...models.board import Item
+from ...models.errors import BadInput
+from ...models.settings import Settings
+from ..core.action import Action
+from ..core.backend import Backend, all_actions
+from ..core.plugins import harnesses
+from ..workspace.locations import Locations
 
 _ITEM_ARGUMENTS = ("name", "target", "project")
 _FILE_ARGUMENTS = ("file", "paths", "report", "transcript")
@@ -61,7 +61,7 @@ def make_completable(command: click.Command) -> None:
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
 @click.pass_context
 def completion_command(ctx: click.Context, shell: str) -> None:
-    """Print the script that completes commands, options, paths and item ids.
+    """Print the shell's completion script. It completes commands, options, paths and item ids.
 
     \b
     In ~/.bashrc:    eval "$(cockpit completion bash)"

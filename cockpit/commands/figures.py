@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from harness_cockpit.cockpit.output import print_table
-from harness_cockpit.models.measures import Figure, Meaning
+from ...models.measures import Figure, Meaning
+from ..output import print_table
 
 
 def figure_words(figure: Figure, show: Callable[[float], str]) -> str:

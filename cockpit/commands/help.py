@@ -2,7 +2,7 @@
 
 import click
 
-from harness_cockpit.models.errors import BadInput
+from ...models.errors import BadInput
 
 
 @click.command("help")

@@ -4,20 +4,20 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.actions import deliver, refusals_as_json
-from harness_cockpit.cockpit.core.deciding.undo import last_action, last_to_act, plan_undo
-from harness_cockpit.cockpit.core.history.event_recorder import record_once
-from harness_cockpit.cockpit.core.history.reports import actions_of, all_events, since_last_look
-from harness_cockpit.cockpit.core.repairs.interrupted import UNDO
-from harness_cockpit.cockpit.opening import open_all, open_backend, paths_argument
-from harness_cockpit.cockpit.output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.history.events import Event
-from harness_cockpit.models.history.handover import handover
-from harness_cockpit.models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
-from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.since import moment_of
-from harness_cockpit.models.wording import clean_json, clock_time, instant, spelled
+from ...models.board import Board
+from ...models.history.events import Event
+from ...models.history.handover import handover
+from ...models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
+from ...models.log import LogEntry
+from ...models.since import moment_of
+from ...models.wording import clean_json, clock_time, instant, spelled
+from ..core.deciding.undo import last_action, last_to_act, plan_undo
+from ..core.history.event_recorder import record_once
+from ..core.history.reports import actions_of, all_events, since_last_look
+from ..core.repairs.interrupted import UNDO
+from ..opening import open_all, open_backend, paths_argument
+from ..output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
+from .actions import deliver, refusals_as_json
 
 LAST_LOOK = "last-look"
 
@@ -73,7 +73,7 @@ def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_j
 @dry_run_option
 @json_option
 def undo_command(dry_run: bool, as_json: bool) -> None:
-    """Take back this repository's last action, or say why that cannot be done."""
+    """Take back this repository's last action, if it can."""
     backend = open_backend()
     workspace = last_to_act(reader.workspace for reader in backend.readers)
     with refusals_as_json(as_json):

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness_cockpit.cockpit.commands.table import (
+from ...models.errors import BadInput, Refused
+from ..output import complain
+from .table import (
     OPEN,
     command_named,
     name_clashes,
@@ -18,8 +20,6 @@ from harness_cockpit.cockpit.commands.table import (
     summary_of,
     yields_to_folder,
 )
-from harness_cockpit.cockpit.output import complain
-from harness_cockpit.models.errors import BadInput, Refused
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

@@ -1,9 +1,9 @@
 """The commands that repair a write, under any harness: `restore`, `finish` and `roll-back`."""
 
-from harness_cockpit.cockpit.commands.actions import command_for
-from harness_cockpit.cockpit.core.plugins import harnesses
-from harness_cockpit.cockpit.core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
-from harness_cockpit.cockpit.core.repairs.overwritten import Restore
+from ..core.plugins import harnesses
+from ..core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
+from ..core.repairs.overwritten import Restore
+from .actions import command_for
 
 restore_command = command_for(Restore(harnesses()))
 finish_command = command_for(FinishInterrupted())

@@ -4,21 +4,21 @@ import re
 
 import click
 
-from harness_cockpit.cockpit.core.action import item_named
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.deciding.diffs import (
+from ...models.board import Item
+from ...models.diff.comments import SEVERITIES, Comment
+from ...models.diff.patch import FileDiff
+from ...models.errors import BadInput
+from ..core.action import item_named
+from ..core.backend import Backend
+from ..core.deciding.diffs import (
     OpenDiff,
     carries_comments,
     current_range,
     open_diff,
     review_notes_of,
 )
-from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.cockpit.output import print_diff, say
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.comments import SEVERITIES, Comment
-from harness_cockpit.models.diff.patch import FileDiff
-from harness_cockpit.models.errors import BadInput
+from ..opening import open_backend
+from ..output import print_diff, say
 
 
 def _named(name: str) -> tuple[Backend, Item]:

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.plugins import harnesses
-from harness_cockpit.cockpit.opening import checked_settings, open_all, paths_argument
-from harness_cockpit.cockpit.output import say
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.settings import load_themes
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.settings import Settings
-from harness_cockpit.models.toml_file import nearest
-from harness_cockpit.models.wording import spelled
+from ...models.errors import BadInput
+from ...models.settings import Settings
+from ...models.toml_file import nearest
+from ...models.wording import spelled
+from ..core.backend import Backend
+from ..core.plugins import harnesses
+from ..opening import checked_settings, open_all, paths_argument
+from ..output import say
+from ..workspace.locations import Locations
+from ..workspace.settings import load_themes
 
 
 def _known_theme(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str:
@@ -59,8 +59,8 @@ def _collect_from_now_on() -> None:
 
 def _show(backend: Backend, theme: str, opens_on: str = "") -> int:
     gc.disable()  # what is made for the first frame stays, so looking for garbage in it only costs time
-    from harness_cockpit.cockpit.app import CockpitApp
-    from harness_cockpit.cockpit.screens.board import START_DEMO
+    from ..app import CockpitApp
+    from ..screens.board import START_DEMO
 
     app = CockpitApp(backend, theme, _collect_from_now_on, opens_on)
     if app.run(mouse=backend.settings.mouse) == START_DEMO:
@@ -69,8 +69,8 @@ def _show(backend: Backend, theme: str, opens_on: str = "") -> int:
 
 
 def _play_demo(theme: str, *, read_only: bool) -> int:
-    from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
-    from harness_cockpit.cockpit.demo.player import build_demo
+    from ..core.live.burn_alerts import BurnAlerts
+    from ..demo.player import build_demo
 
     own = Locations.of_user()
     chosen = checked_settings(own)
@@ -107,7 +107,7 @@ def demo_command(into: Path | None, read_only: bool, theme: str) -> int:
     if into is None:
         _require_terminal("cockpit demo --into DIR")
         return _play_demo(theme, read_only=read_only)
-    from harness_cockpit.cockpit.demo.player import build_demo
+    from ..demo.player import build_demo
 
     stage = build_demo(into.resolve(), harnesses()).stage
     folders = {

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.opening import open_backend, paths_argument, repositories_at
-from harness_cockpit.cockpit.output import say
-from harness_cockpit.models.wording import counted
+from ...models.wording import counted
+from ..opening import open_backend, paths_argument, repositories_at
+from ..output import say
 
 
 def _tell(line: str) -> None:
@@ -26,11 +26,11 @@ def serve_command(paths: tuple[Path, ...], port: int, host: str, allow_actions: 
     """Share the cockpit with a browser, by a secret link."""
     import asyncio
 
-    from harness_cockpit.cockpit.core.history.observer import Observer
-    from harness_cockpit.cockpit.core.live.board import LiveBoard
-    from harness_cockpit.cockpit.serving.listening import listen
-    from harness_cockpit.cockpit.serving.request_guard import RequestGuard
-    from harness_cockpit.cockpit.serving.server import Server
+    from ..core.history.observer import Observer
+    from ..core.live.board import LiveBoard
+    from ..serving.listening import listen
+    from ..serving.request_guard import RequestGuard
+    from ..serving.server import Server
 
     # Only what is named is shared: the settings' list of repositories is for the lead's own screen.
     backend = open_backend(repositories_at(paths))

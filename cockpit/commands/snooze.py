@@ -2,13 +2,13 @@
 
 import click
 
-from harness_cockpit.cockpit.core.action import item_named
-from harness_cockpit.cockpit.core.reading.snoozes import snooze
-from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.cockpit.output import say
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.since import seconds_in
-from harness_cockpit.models.wording import clock_time
+from ...models.errors import BadInput
+from ...models.since import seconds_in
+from ...models.wording import clock_time
+from ..core.action import item_named
+from ..core.reading.snoozes import snooze
+from ..opening import open_backend
+from ..output import say
 
 
 @click.command("snooze")

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.core.history.event_recorder import record_once
-from harness_cockpit.cockpit.opening import open_all, paths_argument
-from harness_cockpit.cockpit.output import SCHEMA, json_option, print_json, print_table, say
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.models.board import Board, Item
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.findings import CANNOT_CHECK, Severity, errors
-from harness_cockpit.models.rows import told, unsaid_finding
-from harness_cockpit.models.wording import counted, instant, shortened
+from ...models.board import Board, Item
+from ...models.errors import BadInput
+from ...models.findings import CANNOT_CHECK, Severity, errors
+from ...models.rows import told, unsaid_finding
+from ...models.wording import counted, instant, shortened
+from ..core.history.event_recorder import record_once
+from ..opening import open_all, paths_argument
+from ..output import SCHEMA, json_option, print_json, print_table, say
+from ..workspace.store import StoreError
 
 _LONGEST_TITLE = 28
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness_cockpit.models.errors import BadInput
+from ...models.errors import BadInput
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.core.harness import Harness
+    from ..core.harness import Harness
 
 OPEN = "open"
 # By section of `--help`: a command's name, and the module that defines it as `<name>_command`.
@@ -35,14 +35,14 @@ _NEWER_THAN_FOLDERS = ("claims", "help", "restore")
 
 
 def _harnesses() -> "Sequence[Harness]":
-    from harness_cockpit.cockpit.core.plugins import harnesses
+    from ..core.plugins import harnesses
 
     return harnesses()
 
 
 def _group_of(harness: "Harness") -> click.Group:
     """Its actions' commands, and its own. Raises `BadInput` if two of its own have one name."""
-    from harness_cockpit.cockpit.commands.actions import commands_for
+    from .actions import commands_for
 
     name, own = harness.command_name, harness.adapter.commands()
     for twice in (each for each, times in Counter(command.name for command in own).items() if times > 1):
@@ -62,7 +62,7 @@ def _owners(name: str) -> "list[Harness]":
 
 def _alias(name: str, harnesses: "Sequence[Harness]") -> click.Command | None:
     """Where several harnesses have an action of this name, the item says which is meant."""
-    from harness_cockpit.cockpit.commands.actions import command_for
+    from .actions import command_for
 
     if len(harnesses) == 1:
         return _group_of(harnesses[0]).commands.get(name)

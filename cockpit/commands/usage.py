@@ -4,14 +4,14 @@ import time
 
 import click
 
-from harness_cockpit.cockpit.commands.amounts import print_amounts, print_csv, public, showing_progress, table_options
-from harness_cockpit.cockpit.output import SCHEMA, print_json, say
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.transcripts.scan import total_usage
-from harness_cockpit.models.amounts import Amount, total_of
-from harness_cockpit.models.since import moment_of
-from harness_cockpit.models.transcripts.totals import Totals
-from harness_cockpit.models.wording import counted
+from ...models.amounts import Amount, total_of
+from ...models.since import moment_of
+from ...models.transcripts.totals import Totals
+from ...models.wording import counted
+from ..output import SCHEMA, print_json, say
+from ..workspace.locations import Locations
+from ..workspace.transcripts.scan import total_usage
+from .amounts import print_amounts, print_csv, public, showing_progress, table_options
 
 _TOKENS = ("input", "output", "cache_creation", "cache_read")
 
@@ -22,8 +22,8 @@ def _tokens(amount: Amount) -> dict[str, int]:
 
 def _by_journal(by: str, since: float | None, total: Amount) -> dict[str, Amount]:
     """Only this repository's briefs are known, so all other work is one row."""
-    from harness_cockpit.cockpit.opening import open_backend
-    from harness_cockpit.models.accounts import accounts_of, grouped
+    from ...models.accounts import accounts_of, grouped
+    from ..opening import open_backend
 
     rows = grouped(accounts_of(open_backend().read_board(), remembered=False), by, since)
     rest = Amount._make(whole - part for whole, part in zip(total, total_of(rows.values()), strict=True))

@@ -6,17 +6,17 @@ from queue import SimpleQueue
 
 import click
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.history.alert_runner import AlertRunner
-from harness_cockpit.cockpit.core.history.observer import News, Observer
-from harness_cockpit.cockpit.core.history.reports import actions_of
-from harness_cockpit.cockpit.core.live.board import LiveBoard
-from harness_cockpit.cockpit.opening import open_all, paths_argument
-from harness_cockpit.cockpit.output import complain, say
-from harness_cockpit.models.history.events import Event
-from harness_cockpit.models.history.summary import time_words
-from harness_cockpit.models.log import ActionOutcome
-from harness_cockpit.models.wording import clean_json, instant
+from ...models.history.events import Event
+from ...models.history.summary import time_words
+from ...models.log import ActionOutcome
+from ...models.wording import clean_json, instant
+from ..core.backend import Backend
+from ..core.history.alert_runner import AlertRunner
+from ..core.history.observer import News, Observer
+from ..core.history.reports import actions_of
+from ..core.live.board import LiveBoard
+from ..opening import open_all, paths_argument
+from ..output import complain, say
 
 
 def to_print(backend: Backend, news: News, printed: set[int]) -> list[Event]:
@@ -32,7 +32,7 @@ def to_print(backend: Backend, news: News, printed: set[int]) -> list[Event]:
 @paths_argument
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object on each line.")
 def watch_command(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Print each event as it happens, and run your alert command, until it is stopped."""
+    """Print each event as it happens. It also runs your alert command, until it is stopped."""
     backend, arrivals = open_all(paths), SimpleQueue[News]()
     printed = {entry.id for entry in actions_of(backend)}
     observer, alert_runner = (

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
-from harness_cockpit.cockpit.core.deciding.track_record import workers_record
-from harness_cockpit.cockpit.opening import open_backend, paths_argument
-from harness_cockpit.cockpit.output import SCHEMA, json_option, print_json, print_table, say
-from harness_cockpit.models.track_record import MEASURES, NO_CASES
+from ...models.track_record import MEASURES, NO_CASES
+from ..core.deciding.track_record import workers_record
+from ..opening import open_backend, paths_argument
+from ..output import SCHEMA, json_option, print_json, print_table, say
+from .figures import figure_words, print_meaning
 
 
 @click.command("workers")

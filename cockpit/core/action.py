@@ -5,18 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.review_notes import ReviewNotes
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.forms import Fact, FormField
-from harness_cockpit.models.log import LogEntry, signature
-from harness_cockpit.models.overwritten import Lost
-from harness_cockpit.models.runs import Run
-from harness_cockpit.models.wording import listed
+from ...models.board import Item
+from ...models.diff.comments import Comment
+from ...models.edits import Plan
+from ...models.errors import BadInput, Refused
+from ...models.findings import Place
+from ...models.forms import Fact, FormField
+from ...models.log import LogEntry, signature
+from ...models.overwritten import Lost
+from ...models.runs import Run
+from ...models.wording import listed
+from ..workspace.review_notes import ReviewNotes
+from ..workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)

@@ -5,23 +5,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.git import Git
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.burn import AgentLedger
-from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.settings import Thresholds
+from ...models.board import Item, Key
+from ...models.burn import AgentLedger
+from ...models.diff.change_set import ChangeSet, CommitRange
+from ...models.errors import Refused
+from ...models.log import LogEntry
+from ...models.settings import Thresholds
+from ..workspace.files import Files
+from ..workspace.git import Git
+from ..workspace.workspace import Workspace
+from .action import Action
 
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.models.claims.locator import Locator
-    from harness_cockpit.models.track_record import Trial
-    from harness_cockpit.widgets.sheet import View
+    from ...models.claims.locator import Locator
+    from ...models.track_record import Trial
+    from ...widgets.sheet import View
 
 Journals = TypeVar("Journals")
 Evidence = TypeVar("Evidence")

@@ -10,33 +10,33 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from harness_cockpit.cockpit.core.action import Action, Request, SignedPlan
-from harness_cockpit.cockpit.core.adapter import Adapter
-from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.core.presence import Presence
-from harness_cockpit.cockpit.core.reading.boards import assemble
-from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
-from harness_cockpit.cockpit.core.reading.reader import Reader
-from harness_cockpit.cockpit.core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
-from harness_cockpit.cockpit.core.repairs.overwritten import Restore
-from harness_cockpit.cockpit.workspace import writes
-from harness_cockpit.cockpit.workspace.git import GitError, commit_only
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.presence_files import announce
-from harness_cockpit.cockpit.workspace.settings import load_settings
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.cockpit.workspace.watcher import Watcher
-from harness_cockpit.cockpit.workspace.workspace import Workspace, find_root
-from harness_cockpit.models.board import Board, Item, Key
-from harness_cockpit.models.claims.change_set import own_change_set, with_notes
-from harness_cockpit.models.diff.change_set import ChangeSet
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused, Unreadable
-from harness_cockpit.models.forms import FieldKind
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.pairing import OtherPeople, Overtaken, decided_since
-from harness_cockpit.models.settings import Settings
-from harness_cockpit.models.wording import clean, one_line
+from ...models.board import Board, Item, Key
+from ...models.claims.change_set import own_change_set, with_notes
+from ...models.diff.change_set import ChangeSet
+from ...models.edits import Plan
+from ...models.errors import BadInput, Refused, Unreadable
+from ...models.forms import FieldKind
+from ...models.log import ActionOutcome, LogEntry
+from ...models.pairing import OtherPeople, Overtaken, decided_since
+from ...models.settings import Settings
+from ...models.wording import clean, one_line
+from ..workspace import writes
+from ..workspace.git import GitError, commit_only
+from ..workspace.locations import Locations
+from ..workspace.presence_files import announce
+from ..workspace.settings import load_settings
+from ..workspace.store import StoreError
+from ..workspace.watcher import Watcher
+from ..workspace.workspace import Workspace, find_root
+from .action import Action, Request, SignedPlan
+from .adapter import Adapter
+from .harness import Harness
+from .presence import Presence
+from .reading.boards import assemble
+from .reading.checkouts import Checkouts
+from .reading.reader import Reader
+from .repairs.interrupted import FinishInterrupted, RollBackInterrupted
+from .repairs.overwritten import Restore
 
 READ_ONLY = "the cockpit is read-only"
 REMOTE = "nothing can be run or edited from a browser"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from harness_cockpit.cockpit.core.adapter import Adapter, ItemContext
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Tone
-from harness_cockpit.models.findings import error
+from ...models.board import UNREADABLE, Detail, Item, Key, Tone
+from ...models.findings import error
+from ..workspace.files import Files
+from .adapter import Adapter, ItemContext
 
 
 class FailedPlugin(Adapter[bool, None]):

@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.core.adapter import Adapter
-    from harness_cockpit.cockpit.workspace.files import Files
-    from harness_cockpit.models.board import Key
+    from ...models.board import Key
+    from ..workspace.files import Files
+    from .adapter import Adapter
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Harness:
                 return adapter
             except (Exception, SystemExit) as fault:
                 cause = f"{self.package}.adapter raised {fault!r}"
-        from harness_cockpit.cockpit.core.failed_plugin import FailedPlugin
+        from .failed_plugin import FailedPlugin
 
         return FailedPlugin(self.package if self.load_error else self.name, self.name, self.kind, cause)
 

@@ -3,8 +3,8 @@
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 
-from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.models.errors import BadInput
+from ...models.errors import BadInput
+from .harness import Harness
 
 GROUP = "harness_cockpit.harnesses"
 

@@ -7,17 +7,17 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.presence_files import (
+from ...models.pairing import OtherPeople, Person, Position
+from ..workspace.presence_files import (
     PresenceFile,
     latest_news,
     people_present,
     presence_folder,
     wait_until_free,
 )
-from harness_cockpit.cockpit.workspace.watcher import Watcher
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.cockpit.workspace.worktrees import repository_of
-from harness_cockpit.models.pairing import OtherPeople, Person, Position
+from ..workspace.watcher import Watcher
+from ..workspace.workspace import Workspace
+from ..workspace.worktrees import repository_of
 
 _PATIENCE_SECONDS = 2.0
 # The key that moved this cockpit is drawn first.

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.demo.repository import HOME
-from harness_cockpit.cockpit.demo.stage import DemoAgent, HasScene, Stage
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.models.errors import BadInput, Unreadable
+from ...models.errors import BadInput, Unreadable
+from ..core.harness import Harness
+from ..workspace.git import GitError
+from .repository import HOME
+from .stage import DemoAgent, HasScene, Stage
 
 _TICK_SECONDS = 0.25
 

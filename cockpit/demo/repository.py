@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 from textwrap import dedent
 
-from harness_cockpit.cockpit.workspace.git import run_git
-from harness_cockpit.cockpit.workspace.locations import Locations
+from ..workspace.git import run_git
+from ..workspace.locations import Locations
 
 HOME = ".demo"
 

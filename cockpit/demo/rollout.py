@@ -3,8 +3,8 @@
 import json
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.demo.repository import DemoRepository
-from harness_cockpit.cockpit.demo.session import stamp
+from .repository import DemoRepository
+from .session import stamp
 
 
 class DemoRollout:

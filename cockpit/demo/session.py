@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.demo.repository import DemoRepository
+from .repository import DemoRepository
 
 _MODELS = {"strong": "claude-opus-4-5", "standard": "claude-sonnet-4-5", "fast": "claude-haiku-4-5"}
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
-from harness_cockpit.cockpit.demo.repository import DemoRepository
-from harness_cockpit.cockpit.demo.session import DemoSession
+from .repository import DemoRepository
+from .session import DemoSession
 
 # An agent yields how many seconds to wait, or a condition to wait for, such as the lead's decision.
 DemoAgent = Generator[float | Callable[[], bool], None, None]

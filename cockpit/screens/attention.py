@@ -5,12 +5,12 @@ from typing import Any
 
 from textual.app import App
 
-from harness_cockpit.cockpit.core.history.alert_runner import AlertRunner
-from harness_cockpit.cockpit.core.history.observer import News
-from harness_cockpit.cockpit.workspace.notices import notification_sequence, notify_desktop
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.settings import Alerts
-from harness_cockpit.models.wording import clean, listed
+from ...models.board import Board
+from ...models.settings import Alerts
+from ...models.wording import clean, listed
+from ..core.history.alert_runner import AlertRunner
+from ..core.history.observer import News
+from ..workspace.notices import notification_sequence, notify_desktop
 
 _KEEP_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 _MOST_NOTIFICATIONS = 3

@@ -12,15 +12,15 @@ from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 from textual.widgets import Button, Label, Static
 
-from harness_cockpit.cockpit.core.backend import REMOTE
-from harness_cockpit.cockpit.core.history.observer import News
-from harness_cockpit.cockpit.screens.keys import KeyGroup, Keymap, bindings
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.lines import CursorView, LineView
-from harness_cockpit.widgets.search_bar import Searchable
+from ...models.board import Board
+from ...models.errors import BadInput
+from ...models.wording import clean
+from ...widgets.ink import Ink, ink, joined
+from ...widgets.lines import CursorView, LineView
+from ...widgets.search_bar import Searchable
+from ..core.backend import REMOTE
+from ..core.history.observer import News
+from .keys import KeyGroup, Keymap, bindings
 
 Result = TypeVar("Result")
 # Below this many columns, panes take turns.

@@ -10,28 +10,28 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.history.observer import News
-from harness_cockpit.cockpit.screens.base import NARROW, Movable, tell
-from harness_cockpit.cockpit.screens.board_filter import BoardFilter
-from harness_cockpit.cockpit.screens.board_hints import board_hints
-from harness_cockpit.cockpit.screens.decisions import Decisions, folder_of
-from harness_cockpit.cockpit.screens.keys import COMMANDS, KeyGroup, bindings
-from harness_cockpit.cockpit.screens.pages import read_page
-from harness_cockpit.cockpit.screens.paired import FollowAsked
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Board, Item, Key
-from harness_cockpit.models.history.summary import HistorySummary
-from harness_cockpit.widgets.bars import KeyBar, LimitsBar, TopBar
-from harness_cockpit.widgets.board_panes import BoardPanes
-from harness_cockpit.widgets.board_prompt import BoardPrompt
-from harness_cockpit.widgets.claims import CLAIMS_VIEW
-from harness_cockpit.widgets.detail_pane import DetailPane
-from harness_cockpit.widgets.empty_board import EmptyBoard
-from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.overview import OVERVIEW
-from harness_cockpit.widgets.queue_list import NOTHING, NOTHING_YET
-from harness_cockpit.widgets.sheet import View
+from ...models.board import Board, Item, Key
+from ...models.history.summary import HistorySummary
+from ...widgets.bars import KeyBar, LimitsBar, TopBar
+from ...widgets.board_panes import BoardPanes
+from ...widgets.board_prompt import BoardPrompt
+from ...widgets.claims import CLAIMS_VIEW
+from ...widgets.detail_pane import DetailPane
+from ...widgets.empty_board import EmptyBoard
+from ...widgets.ink import Ink, ink, joined
+from ...widgets.overview import OVERVIEW
+from ...widgets.queue_list import NOTHING, NOTHING_YET
+from ...widgets.sheet import View
+from ..core.backend import Backend
+from ..core.history.observer import News
+from ..workspace.workspace import Workspace
+from .base import NARROW, Movable, tell
+from .board_filter import BoardFilter
+from .board_hints import board_hints
+from .decisions import Decisions, folder_of
+from .keys import COMMANDS, KeyGroup, bindings
+from .pages import read_page
+from .paired import FollowAsked
 
 START_DEMO = "demo"
 _AGE_SECONDS = 20
@@ -153,7 +153,7 @@ class BoardScreen(Movable[None]):
         self.panes.detail.show_journal(message.key, message.journal, lines, paint)
 
     def on_board_panes_evidence_wanted(self, message: BoardPanes.EvidenceWanted) -> None:
-        from harness_cockpit.cockpit.screens.evidence import show_evidence
+        from .evidence import show_evidence
 
         if item := self.panes.selected:
             show_evidence(self.app, self.decisions, item, message.target)
@@ -210,7 +210,7 @@ class BoardScreen(Movable[None]):
             tell(self.app, f"Copied {text}")
 
     def action_diff(self) -> None:
-        from harness_cockpit.cockpit.screens.ranges import show_diff
+        from .ranges import show_diff
 
         show_diff(self.app, self.decisions, self.panes.selected, self.panes.detail.place)
 
@@ -222,18 +222,18 @@ class BoardScreen(Movable[None]):
 
     @work(group="undo", exclusive=True)
     async def action_undo(self) -> None:
-        from harness_cockpit.cockpit.screens.history import undo
+        from .history import undo
 
         await undo(self.app, self._backend, self._workspace)
         self._reread()
 
     def action_burn(self) -> None:
-        from harness_cockpit.cockpit.screens.burn import BurnScreen
+        from .burn import BurnScreen
 
         self.app.push_screen(BurnScreen(self._backend, self.panes.board, self.panes.selected))
 
     def action_timeline(self) -> None:
-        from harness_cockpit.cockpit.screens.timeline import TimelineScreen
+        from .timeline import TimelineScreen
 
         self.remove_class("-news")
         self.app.push_screen(
@@ -246,7 +246,7 @@ class BoardScreen(Movable[None]):
         self._show()
 
     def action_repository(self) -> None:
-        from harness_cockpit.cockpit.screens.palette import Palette, repository_entries
+        from .palette import Palette, repository_entries
 
         def narrow(root: Hashable | None) -> None:
             if isinstance(root, str):
@@ -260,12 +260,12 @@ class BoardScreen(Movable[None]):
         self.decisions.snooze(self.app, self.panes.selected)
 
     def action_workers(self) -> None:
-        from harness_cockpit.cockpit.screens.workers import WorkersScreen
+        from .workers import WorkersScreen
 
         self.app.push_screen(WorkersScreen(self._backend, self.panes.board))
 
     def action_log(self) -> None:
-        from harness_cockpit.cockpit.screens.history import LogScreen
+        from .history import LogScreen
 
         self.app.push_screen(LogScreen(self._workspace), self._perform)
 
@@ -284,13 +284,13 @@ class BoardScreen(Movable[None]):
             self.app.exit(START_DEMO)
 
     def action_palette(self) -> None:
-        from harness_cockpit.cockpit.screens.palette import Palette, board_entries
+        from .palette import Palette, board_entries
 
         entries = board_entries(self.keys, self.decisions, self._board_filter.live, self.panes.selected)
         self.app.push_screen(Palette(entries), self._perform)
 
     def action_help(self) -> None:
-        from harness_cockpit.cockpit.screens.help import HelpScreen
+        from .help import HelpScreen
 
         self.app.push_screen(HelpScreen(self._backend, self.panes.selected))
 

@@ -1,8 +1,8 @@
 """What the lead has chosen to see of the live board: one repository, or the board as it stood."""
 
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.history.item_state import ItemState
-from harness_cockpit.models.wording import counted
+from ...models.board import Board
+from ...models.history.item_state import ItemState
+from ...models.wording import counted
 
 
 class BoardFilter:

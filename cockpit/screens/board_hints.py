@@ -1,10 +1,10 @@
 """Which keys the board's footer offers, the most useful first."""
 
-from harness_cockpit.cockpit.screens.board_filter import BoardFilter
-from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.keys import Keymap
-from harness_cockpit.widgets.bars import Hint
-from harness_cockpit.widgets.board_panes import BoardPanes
+from ...widgets.bars import Hint
+from ...widgets.board_panes import BoardPanes
+from .board_filter import BoardFilter
+from .decisions import Decisions
+from .keys import Keymap
 
 
 def board_hints(

@@ -8,18 +8,18 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.screens.full_screen import ListScreen
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.cockpit.screens.transcript import TranscriptScreen
-from harness_cockpit.models.accounts import Account, accounts_of
-from harness_cockpit.models.board import Board, Item
-from harness_cockpit.models.burn import Burn
-from harness_cockpit.widgets.bars import LimitsBar, TopBar
-from harness_cockpit.widgets.burn.account import TranscriptLink, draw_account, draw_total
-from harness_cockpit.widgets.burn.accounts import TOTAL, AccountList, key_of
-from harness_cockpit.widgets.ink import ink, joined
-from harness_cockpit.widgets.lines import CursorView, SheetView
+from ...models.accounts import Account, accounts_of
+from ...models.board import Board, Item
+from ...models.burn import Burn
+from ...widgets.bars import LimitsBar, TopBar
+from ...widgets.burn.account import TranscriptLink, draw_account, draw_total
+from ...widgets.burn.accounts import TOTAL, AccountList, key_of
+from ...widgets.ink import ink, joined
+from ...widgets.lines import CursorView, SheetView
+from ..core.backend import Backend
+from .full_screen import ListScreen
+from .keys import bindings
+from .transcript import TranscriptScreen
 
 _AGE_SECONDS = 20
 

@@ -8,18 +8,18 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static, TextArea
 
-from harness_cockpit.cockpit.core.deciding.drafts import Draft
-from harness_cockpit.cockpit.screens.base import button
-from harness_cockpit.cockpit.screens.drafting import DraftingDialog
-from harness_cockpit.cockpit.screens.paired import Paired, PositionChanged
-from harness_cockpit.models.diff.change_set import Citation
-from harness_cockpit.models.diff.comments import SEVERITIES, Comment
-from harness_cockpit.models.forms import FieldKind, FormField
-from harness_cockpit.models.pairing import Position
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.diff.view import DiffView
-from harness_cockpit.widgets.fields import Choice, FieldRow
-from harness_cockpit.widgets.ink import Ink, ink
+from ...models.diff.change_set import Citation
+from ...models.diff.comments import SEVERITIES, Comment
+from ...models.forms import FieldKind, FormField
+from ...models.pairing import Position
+from ...models.wording import clean
+from ...widgets.diff.view import DiffView
+from ...widgets.fields import Choice, FieldRow
+from ...widgets.ink import Ink, ink
+from ..core.deciding.drafts import Draft
+from .base import button
+from .drafting import DraftingDialog
+from .paired import Paired, PositionChanged
 
 _NO_RULING = "none"
 

@@ -9,19 +9,19 @@ from typing import Any
 from textual.app import App
 from textual.events import Key
 
-from harness_cockpit.cockpit.core.action import Action, Shortcut
-from harness_cockpit.cockpit.core.backend import READ_ONLY, REMOTE, Backend, all_actions
-from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.core.reading.snoozes import snooze
-from harness_cockpit.cockpit.core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
-from harness_cockpit.cockpit.screens.base import in_terminal, tell
-from harness_cockpit.cockpit.screens.keys import KeyCommand, KeyGroup, Keymap
-from harness_cockpit.cockpit.workspace.editor import edit_file
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wording import clock_time
-from harness_cockpit.widgets.bars import Hint
+from ...models.board import Item
+from ...models.errors import BadInput, Refused
+from ...models.findings import Place
+from ...models.wording import clock_time
+from ...widgets.bars import Hint
+from ..core.action import Action, Shortcut
+from ..core.backend import READ_ONLY, REMOTE, Backend, all_actions
+from ..core.harness import Harness
+from ..core.reading.snoozes import snooze
+from ..core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
+from ..workspace.editor import edit_file
+from .base import in_terminal, tell
+from .keys import KeyCommand, KeyGroup, Keymap
 
 NO_SELECTION = "select an item first"
 
@@ -107,8 +107,8 @@ class Decisions:
         then: Callable[[], object] = lambda: None,
     ) -> None:
         """`then` is called if something was written."""
-        from harness_cockpit.cockpit.screens.form import ActionForm  # its text editor is slow to import
-        from harness_cockpit.cockpit.screens.preview import WrittenPlan
+        from .form import ActionForm  # its text editor is slow to import
+        from .preview import WrittenPlan
 
         action, shortcut = self._by_name[name]
         if item is None or self.refusal(name, item):

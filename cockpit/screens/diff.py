@@ -8,26 +8,26 @@ from typing import ClassVar
 from textual import events, work
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.deciding.diffs import OpenDiff, carries_comments, open_diff, review_notes_of
-from harness_cockpit.cockpit.core.deciding.drafts import Draft, in_turn
-from harness_cockpit.cockpit.screens.base import tell
-from harness_cockpit.cockpit.screens.comment import CommentForm, comment_at
-from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.diff_panes import DiffPanes
-from harness_cockpit.cockpit.screens.diff_people import DiffPeople
-from harness_cockpit.cockpit.screens.keys import BORROWED_BY_DIFF, COMMANDS, KeyGroup, bindings
-from harness_cockpit.cockpit.screens.paired import FollowAsked, Paired
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.models.board import Board, Item
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import RowKind
-from harness_cockpit.models.diff.patch import FileDiff
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.pairing import OtherPeople, Position
-from harness_cockpit.models.wording import listed, shortened
-from harness_cockpit.widgets.diff.files import facts_line, summary_line
-from harness_cockpit.widgets.diff.syntax import lexer_for
+from ...models.board import Board, Item
+from ...models.diff.comments import Comment
+from ...models.diff.layout import RowKind
+from ...models.diff.patch import FileDiff
+from ...models.errors import BadInput, Refused
+from ...models.findings import Place
+from ...models.pairing import OtherPeople, Position
+from ...models.wording import listed, shortened
+from ...widgets.diff.files import facts_line, summary_line
+from ...widgets.diff.syntax import lexer_for
+from ..core.deciding.diffs import OpenDiff, carries_comments, open_diff, review_notes_of
+from ..core.deciding.drafts import Draft, in_turn
+from ..workspace.store import StoreError
+from .base import tell
+from .comment import CommentForm, comment_at
+from .decisions import Decisions
+from .diff_panes import DiffPanes
+from .diff_people import DiffPeople
+from .keys import BORROWED_BY_DIFF, COMMANDS, KeyGroup, bindings
+from .paired import FollowAsked, Paired
 
 _NO_COMMENTS_ON_A_RANGE = "Comments go into a task's evaluation, and a range has none. {copy} copies path:line."
 

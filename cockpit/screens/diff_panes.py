@@ -4,17 +4,17 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.screens.base import tell
-from harness_cockpit.cockpit.screens.full_screen import FullScreen
-from harness_cockpit.cockpit.screens.keys import KeyGroup
-from harness_cockpit.cockpit.screens.paired import PositionChanged
-from harness_cockpit.cockpit.screens.searching import Searching
-from harness_cockpit.models.diff.layout import RowKind
-from harness_cockpit.widgets.diff.files import CommitList, FileList
-from harness_cockpit.widgets.diff.view import DiffView
-from harness_cockpit.widgets.ink import ink
-from harness_cockpit.widgets.lines import CursorView, LineView
+from ...models.diff.layout import RowKind
+from ...widgets.diff.files import CommitList, FileList
+from ...widgets.diff.view import DiffView
+from ...widgets.ink import ink
+from ...widgets.lines import CursorView, LineView
+from ..core.backend import Backend
+from .base import tell
+from .full_screen import FullScreen
+from .keys import KeyGroup
+from .paired import PositionChanged
+from .searching import Searching
 
 _SIDEWAYS = 16
 

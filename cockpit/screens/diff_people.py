@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import DiffPosition
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.pairing import OtherPeople, Person
-from harness_cockpit.models.wording import listed
-from harness_cockpit.widgets.diff.view import DiffView
+from ...models.board import Key
+from ...models.diff.comments import Comment
+from ...models.diff.layout import DiffPosition
+from ...models.findings import Place
+from ...models.pairing import OtherPeople, Person
+from ...models.wording import listed
+from ...widgets.diff.view import DiffView
 
 
 class DiffPeople:

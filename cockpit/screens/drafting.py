@@ -8,13 +8,13 @@ from textual import on
 from textual.binding import BindingType
 from textual.widgets import Label, TextArea
 
-from harness_cockpit.cockpit.core.deciding.drafts import Draft
-from harness_cockpit.cockpit.screens.base import Dialog, in_terminal
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.cockpit.workspace.editor import edit_text
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.fields import Choice, FieldRow
-from harness_cockpit.widgets.ink import ink
+from ...models.wording import clean
+from ...widgets.fields import Choice, FieldRow
+from ...widgets.ink import ink
+from ..core.deciding.drafts import Draft
+from ..workspace.editor import edit_text
+from .base import Dialog, in_terminal
+from .keys import bindings
 
 Result = TypeVar("Result")
 

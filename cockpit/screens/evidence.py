@@ -8,22 +8,22 @@ from textual import work
 from textual.app import App, ComposeResult
 from textual.content import Content
 
-from harness_cockpit.cockpit.screens.base import Dialog, tell
-from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.diff import DiffScreen
-from harness_cockpit.cockpit.screens.searching import Searching
-from harness_cockpit.cockpit.screens.transcript import TranscriptScreen
-from harness_cockpit.cockpit.workspace.files import cause_of
-from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.claims.work import CommandOutput, DiffLine
-from harness_cockpit.models.conversation import output_in
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wording import clean, shortened
-from harness_cockpit.widgets.burn.account import TranscriptLink
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.text_view import TextView
+from ...models.board import Item
+from ...models.claims.work import CommandOutput, DiffLine
+from ...models.conversation import output_in
+from ...models.errors import Refused
+from ...models.findings import Place
+from ...models.wording import clean, shortened
+from ...widgets.burn.account import TranscriptLink
+from ...widgets.ink import Ink, ink
+from ...widgets.text_view import TextView
+from ..workspace.files import cause_of
+from ..workspace.transcripts.listing import open_transcript
+from .base import Dialog, tell
+from .decisions import Decisions
+from .diff import DiffScreen
+from .searching import Searching
+from .transcript import TranscriptScreen
 
 _FAILURE = re.compile(r"^(?:E  |FAIL|ERROR|not ok)|--- FAIL|\b[1-9]\d* (?:failed|failing|errors?)\b")
 _RULE = re.compile(r"([=_ -])\1{11,}")

@@ -10,28 +10,28 @@ from textual import work
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.deciding.diffs import offered_checks
-from harness_cockpit.cockpit.core.deciding.drafts import Draft, wait_for_saves
-from harness_cockpit.cockpit.screens.base import button
-from harness_cockpit.cockpit.screens.drafting import DraftingDialog
-from harness_cockpit.cockpit.screens.paired import Paired, stopped_words, their_words
-from harness_cockpit.cockpit.screens.preview import PreviewScreen, WrittenPlan
-from harness_cockpit.cockpit.screens.verify import VerifyScreen
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.pairing import OtherPeople, Overtaken
-from harness_cockpit.models.runs import Run
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.fields import FieldRow
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.sheet import Sheet
-from harness_cockpit.widgets.sheet_panel import SheetPanel
+from ...models.board import Key
+from ...models.edits import Plan
+from ...models.errors import BadInput, Refused
+from ...models.findings import Place
+from ...models.forms import Fact
+from ...models.log import LogEntry
+from ...models.pairing import OtherPeople, Overtaken
+from ...models.runs import Run
+from ...models.wording import clean
+from ...widgets.fields import FieldRow
+from ...widgets.ink import Ink, ink
+from ...widgets.sheet import Sheet
+from ...widgets.sheet_panel import SheetPanel
+from ..core.action import Action, Request, Shortcut
+from ..core.backend import Backend
+from ..core.deciding.diffs import offered_checks
+from ..core.deciding.drafts import Draft, wait_for_saves
+from .base import button
+from .drafting import DraftingDialog
+from .paired import Paired, stopped_words, their_words
+from .preview import PreviewScreen, WrittenPlan
+from .verify import VerifyScreen
 
 
 def _planned(plan: Plan) -> list[Fact]:

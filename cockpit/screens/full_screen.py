@@ -6,12 +6,12 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.screens.base import NARROW, Movable, Result
-from harness_cockpit.cockpit.screens.help import HelpScreen
-from harness_cockpit.cockpit.screens.keys import KeyGroup, bindings
-from harness_cockpit.models.board import Item
-from harness_cockpit.widgets.bars import Hint, KeyBar
+from ...models.board import Item
+from ...widgets.bars import Hint, KeyBar
+from ..core.backend import Backend
+from .base import NARROW, Movable, Result
+from .help import HelpScreen
+from .keys import KeyGroup, bindings
 
 
 class FullScreen(Movable[Result]):

@@ -5,14 +5,14 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.cockpit.core.backend import Backend, all_actions
-from harness_cockpit.cockpit.screens.base import Dialog
-from harness_cockpit.cockpit.screens.keys import KeyGroup, bindings
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
-from harness_cockpit.widgets.lines import SheetView
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item, Tone
+from ...widgets.ink import Ink, claimed, fit, ink, joined, refuted, toned, unchecked, verified
+from ...widgets.lines import SheetView
+from ...widgets.sheet import Sheet
+from ..core.action import Action
+from ..core.backend import Backend, all_actions
+from .base import Dialog
+from .keys import KeyGroup, bindings
 
 _KEYS_WIDTH = 16
 _STATES = {

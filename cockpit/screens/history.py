@@ -10,23 +10,23 @@ from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.deciding.undo import last_action, plan_undo
-from harness_cockpit.cockpit.core.repairs.interrupted import UNDO
-from harness_cockpit.cockpit.screens.base import Dialog, tell
-from harness_cockpit.cockpit.screens.decisions import why_read_only
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.cockpit.screens.preview import PreviewScreen
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.preview import unified_diff
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.painters import paint_diff
-from harness_cockpit.widgets.sheet import Row
-from harness_cockpit.widgets.text_view import TextView
+from ...models.errors import BadInput, Refused
+from ...models.log import ActionOutcome, LogEntry
+from ...models.preview import unified_diff
+from ...models.wording import clean
+from ...widgets.ink import Ink, fit, ink, joined
+from ...widgets.lines import CursorView
+from ...widgets.painters import paint_diff
+from ...widgets.sheet import Row
+from ...widgets.text_view import TextView
+from ..core.backend import Backend
+from ..core.deciding.undo import last_action, plan_undo
+from ..core.repairs.interrupted import UNDO
+from ..workspace.workspace import Workspace
+from .base import Dialog, tell
+from .decisions import why_read_only
+from .keys import bindings
+from .preview import PreviewScreen
 
 _HEIGHT_WHEN_EMPTY = 7
 

@@ -13,7 +13,7 @@ from textual.app import App
 from textual.events import Event, Key
 from textual.message_pump import MessagePump
 
-from harness_cockpit.cockpit.screens.base import Movable
+from .base import Movable
 
 # A widget that closes meanwhile never answers.
 _PATIENCE_SECONDS = 0.2

@@ -1,4 +1,4 @@
-"""The one table of named actions. It feeds the bindings, the footer, the palette, help and docs/keys.md."""
+"""The one table of named actions. It feeds the bindings, the footer, the palette, help and docs/reference/keys.md."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
@@ -7,8 +7,8 @@ from typing import NamedTuple
 from textual.binding import Binding, BindingsMap
 from textual.events import Key
 
-from harness_cockpit.cockpit.core.action import Action
-from harness_cockpit.widgets.bars import Hint
+from ...widgets.bars import Hint
+from ..core.action import Action
 
 
 class KeyGroup(StrEnum):

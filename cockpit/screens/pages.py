@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.painters import markdown_painter
-from harness_cockpit.widgets.text_view import Painter, unpainted
+from ...models.errors import Unreadable
+from ...models.markdown import Markdown
+from ...models.wording import clean
+from ...widgets.ink import Ink, ink
+from ...widgets.painters import markdown_painter
+from ...widgets.text_view import Painter, unpainted
+from ..workspace.files import require_document
 
 
 def page_of(text: str, path: str) -> tuple[list[str], Painter]:

@@ -2,9 +2,9 @@
 
 from textual.message import Message
 
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.pairing import OtherPeople, Overtaken, Position
-from harness_cockpit.models.wording import clean
+from ...models.board import Key
+from ...models.pairing import OtherPeople, Overtaken, Position
+from ...models.wording import clean
 
 _MOST_QUOTED = 6
 

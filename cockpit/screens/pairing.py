@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any, cast
 
 from textual.app import App
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.deciding.drafts import wait_for_saves
-from harness_cockpit.cockpit.core.history.reports import actions_of
-from harness_cockpit.cockpit.screens.base import tell
-from harness_cockpit.cockpit.screens.board import BoardScreen
-from harness_cockpit.cockpit.screens.paired import Paired
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.cockpit.workspace.watcher import Watcher
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.log import ActionOutcome
-from harness_cockpit.models.pairing import OtherPeople, Person, Position, selection_of
+from ...models.board import Item, Key
+from ...models.log import ActionOutcome
+from ...models.pairing import OtherPeople, Person, Position, selection_of
+from ..core.backend import Backend
+from ..core.deciding.drafts import wait_for_saves
+from ..core.history.reports import actions_of
+from ..workspace.store import StoreError
+from ..workspace.watcher import Watcher
+from .base import tell
+from .board import BoardScreen
+from .paired import Paired
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.screens.diff import DiffScreen
+    from .diff import DiffScreen
 
 
 class Pairing:
@@ -126,7 +126,7 @@ class Pairing:
         self._led_to = self._where()
 
     def _open_diff(self, item: Item, commit_range: str | None) -> "DiffScreen":
-        from harness_cockpit.cockpit.screens.diff import DiffScreen  # not needed for the first frame
+        from .diff import DiffScreen  # not needed for the first frame
 
         self._app.push_screen(screen := DiffScreen(self._board.decisions, item, commit_range=commit_range))
         return screen

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 from textual.widgets import Input
 
-from harness_cockpit.cockpit.screens.base import Dialog
-from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.keys import KeyGroup, Keymap
-from harness_cockpit.models.board import Board, Item
-from harness_cockpit.widgets.bars import Prompt
-from harness_cockpit.widgets.ink import Ink, ink, joined, spread
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.sheet import Row
+from ...models.board import Board, Item
+from ...widgets.bars import Prompt
+from ...widgets.ink import Ink, ink, joined, spread
+from ...widgets.lines import CursorView
+from ...widgets.sheet import Row
+from .base import Dialog
+from .decisions import Decisions
+from .keys import KeyGroup, Keymap
 
 _MOST_ROWS = 200
 

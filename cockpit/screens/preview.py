@@ -8,17 +8,17 @@ from typing import NamedTuple
 from textual import work
 from textual.app import ComposeResult
 
-from harness_cockpit.cockpit.screens.base import Dialog, button
-from harness_cockpit.cockpit.screens.paired import stopped_words, their_words
-from harness_cockpit.cockpit.workspace.writes import Conflict, changes_since
-from harness_cockpit.models.edits import Plan
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.pairing import Overtaken
-from harness_cockpit.models.preview import unified_diff
-from harness_cockpit.models.wording import clean, counted
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.painters import paint_diff
-from harness_cockpit.widgets.text_view import TextView
+from ...models.edits import Plan
+from ...models.errors import BadInput, Refused
+from ...models.pairing import Overtaken
+from ...models.preview import unified_diff
+from ...models.wording import clean, counted
+from ...widgets.ink import Ink, ink
+from ...widgets.painters import paint_diff
+from ...widgets.text_view import TextView
+from ..workspace.writes import Conflict, changes_since
+from .base import Dialog, button
+from .paired import stopped_words, their_words
 
 _CHANGED = "What changed since the preview:"
 # The dialog is about as tall as its diff needs, with rows to spare for a message.

@@ -8,16 +8,16 @@ from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
 
-from harness_cockpit.cockpit.screens.base import Dialog, tell
-from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.diff import DiffScreen
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.diff.change_set import CommitRange
-from harness_cockpit.models.findings import Place
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.sheet import Row
+from ...models.board import Item
+from ...models.diff.change_set import CommitRange
+from ...models.findings import Place
+from ...widgets.ink import Ink, fit, ink, joined
+from ...widgets.lines import CursorView
+from ...widgets.sheet import Row
+from .base import Dialog, tell
+from .decisions import Decisions
+from .diff import DiffScreen
+from .keys import bindings
 
 
 class RangePicker(Dialog[str]):

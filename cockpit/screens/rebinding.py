@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from string import ascii_lowercase
 
-from harness_cockpit.cockpit.core.backend import all_actions
-from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.screens.keys import COMMANDS, SCREENS, KeyCommand, Keymap
-from harness_cockpit.models.toml_file import nearest
+from ...models.toml_file import nearest
+from ..core.backend import all_actions
+from ..core.harness import Harness
+from .keys import COMMANDS, SCREENS, KeyCommand, Keymap
 
 _ARROWS = ("up", "down", "left", "right", "home", "end", "pageup", "pagedown")
 _FUNCTION_KEYS = tuple(f"f{number}" for number in range(1, 13))
@@ -55,7 +55,7 @@ def key_faults(chosen: Mapping[str, str | list[str]], harnesses: Sequence[Harnes
     known = [*COMMANDS, *(command.name for own in by_harness for command in own)]
     for name, keys in keymap.chosen.items():
         if name not in known:
-            yield name, f"there is no such action; {nearest(name, known, 'docs/keys.md lists the names')}"
+            yield name, f"there is no such action; {nearest(name, known, 'docs/reference/keys.md lists the names')}"
         if not keys and name in COMMANDS:
             yield name, "it needs a key"
         yield from ((name, fault) for key in keys if (fault := _fault(name, key)))

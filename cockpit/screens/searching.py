@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.screens.base import Movable, Result
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.widgets.search_bar import Searchable, SearchBar
+from ...widgets.search_bar import Searchable, SearchBar
+from .base import Movable, Result
+from .keys import bindings
 
 
 class Searching(Movable[Result]):

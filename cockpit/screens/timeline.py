@@ -14,24 +14,24 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
-from harness_cockpit.cockpit.core.history.observer import News
-from harness_cockpit.cockpit.core.history.reports import all_events
-from harness_cockpit.cockpit.screens.base import tell
-from harness_cockpit.cockpit.screens.decisions import Decisions
-from harness_cockpit.cockpit.screens.full_screen import ListScreen
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.cockpit.screens.pages import page_of
-from harness_cockpit.cockpit.workspace.files import may_read
-from harness_cockpit.cockpit.workspace.history_store import HistoryStore
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.models.board import Board, Detail, Item, Journal, Key, Tone
-from harness_cockpit.models.history.events import Event, EventKind
-from harness_cockpit.models.history.summary import HistorySummary, time_words
-from harness_cockpit.widgets.detail_pane import DetailPane
-from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.sheet import View
-from harness_cockpit.widgets.timeline import EventList, draw_summary, draw_then
+from ...models.board import Board, Detail, Item, Journal, Key, Tone
+from ...models.history.events import Event, EventKind
+from ...models.history.summary import HistorySummary, time_words
+from ...widgets.detail_pane import DetailPane
+from ...widgets.ink import Ink, ink, joined
+from ...widgets.lines import CursorView
+from ...widgets.sheet import View
+from ...widgets.timeline import EventList, draw_summary, draw_then
+from ..core.history.observer import News
+from ..core.history.reports import all_events
+from ..workspace.files import may_read
+from ..workspace.history_store import HistoryStore
+from ..workspace.store import StoreError
+from .base import tell
+from .decisions import Decisions
+from .full_screen import ListScreen
+from .keys import bindings
+from .pages import page_of
 
 _NOT_KEPT = "This version is no longer kept."
 _NOT_SHARED = "This journal lies outside what is shared with a browser."

@@ -7,16 +7,16 @@ from textual import work
 from textual.app import ComposeResult
 from textual.content import Content
 
-from harness_cockpit.cockpit.screens.base import Dialog
-from harness_cockpit.cockpit.screens.searching import Searching
-from harness_cockpit.cockpit.workspace.files import cause_of
-from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.conversation import Utterance, Voice, conversation
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.burn.account import TranscriptLink
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.text_view import TextView
+from ...models.board import Board
+from ...models.conversation import Utterance, Voice, conversation
+from ...models.wording import clean
+from ...widgets.burn.account import TranscriptLink
+from ...widgets.ink import Ink, ink
+from ...widgets.text_view import TextView
+from ..workspace.files import cause_of
+from ..workspace.transcripts.listing import open_transcript
+from .base import Dialog
+from .searching import Searching
 
 _MOST_LINES = 20_000
 # Of a larger file only the end is read, so that following it stays cheap.

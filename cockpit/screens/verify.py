@@ -14,20 +14,20 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Static
 
-from harness_cockpit.cockpit.screens.base import Dialog, button, relabel
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.cockpit.screens.paired import stopped_words
-from harness_cockpit.cockpit.screens.searching import Searching
-from harness_cockpit.cockpit.workspace.runner import DEFAULT_TIME_LIMIT, run_commands
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.forms import Fact, FormField
-from harness_cockpit.models.pairing import Overtaken
-from harness_cockpit.models.runs import Run
-from harness_cockpit.models.wording import clean, counted
-from harness_cockpit.widgets.fields import FieldRow, text_input
-from harness_cockpit.widgets.ink import Ink, ink, joined, refuted, verified
-from harness_cockpit.widgets.sheet_panel import SheetPanel
-from harness_cockpit.widgets.text_view import TextView
+from ...models.errors import BadInput, Refused
+from ...models.forms import Fact, FormField
+from ...models.pairing import Overtaken
+from ...models.runs import Run
+from ...models.wording import clean, counted
+from ...widgets.fields import FieldRow, text_input
+from ...widgets.ink import Ink, ink, joined, refuted, verified
+from ...widgets.sheet_panel import SheetPanel
+from ...widgets.text_view import TextView
+from ..workspace.runner import DEFAULT_TIME_LIMIT, run_commands
+from .base import Dialog, button, relabel
+from .keys import bindings
+from .paired import stopped_words
+from .searching import Searching
 
 # Past this the screen keeps only the runner's verdict: a flood of output must not fill the memory.
 _MOST_LINES = 200_000

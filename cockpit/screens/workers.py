@@ -8,15 +8,15 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.deciding.track_record import workers_record
-from harness_cockpit.cockpit.screens.base import Dialog, tell
-from harness_cockpit.cockpit.screens.keys import bindings
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.widgets.ink import ink
-from harness_cockpit.widgets.lines import SheetView
-from harness_cockpit.widgets.track_record import draw_track_record
+from ...models.board import Board
+from ...models.errors import BadInput
+from ...widgets.ink import ink
+from ...widgets.lines import SheetView
+from ...widgets.track_record import draw_track_record
+from ..core.backend import Backend
+from ..core.deciding.track_record import workers_record
+from .base import Dialog, tell
+from .keys import bindings
 
 
 class WorkersScreen(Dialog[None]):

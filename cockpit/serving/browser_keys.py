@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from harness_cockpit.cockpit.screens.keys import Keymap
+from ..screens.keys import Keymap
 
 # A page never gets the first three. The others copy and paste.
 _BROWSERS_OWN = ("ctrl+n", "ctrl+t", "ctrl+w", "ctrl+c", "ctrl+v")

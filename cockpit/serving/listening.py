@@ -6,7 +6,7 @@ import os
 import socket
 from typing import NamedTuple
 
-from harness_cockpit.models.errors import BadInput
+from ...models.errors import BadInput
 
 
 class Listening(NamedTuple):

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Collection
 from itertools import count
 
-from harness_cockpit.models.wording import one_line
+from ...models.wording import one_line
 
 LONGEST = 24
 

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.worktrees import checkout_top, other_worktrees
+from ..workspace.files import Files
+from ..workspace.worktrees import checkout_top, other_worktrees
 
 # Each holds one path and nothing else. Worktrees are found through them.
 _GIT_POINTERS = (".git", "commondir", "gitdir")

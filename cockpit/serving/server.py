@@ -12,11 +12,11 @@ from pathlib import Path
 from aiohttp import WSCloseCode, web
 from aiohttp.typedefs import Handler
 
-from harness_cockpit.cockpit.serving import site
-from harness_cockpit.cockpit.serving.request_guard import RequestGuard
-from harness_cockpit.cockpit.serving.session import SECONDS_TO_LEAVE, ViewerSession, screen_size
-from harness_cockpit.cockpit.serving.visits import Visit, Visits
-from harness_cockpit.models.wording import clean, counted, listed, one_line
+from ...models.wording import clean, counted, listed, one_line
+from . import site
+from .request_guard import RequestGuard
+from .session import SECONDS_TO_LEAVE, ViewerSession, screen_size
+from .visits import Visit, Visits
 
 _HEARTBEAT_SECONDS = 30
 _LONGEST_MESSAGE = 2**20

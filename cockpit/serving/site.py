@@ -4,7 +4,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
-from harness_cockpit.cockpit.serving.names import LONGEST, plain_name
+from .names import LONGEST, plain_name
 
 _OURS, _THEIRS = files(__package__) / "page", files("textual_serve") / "static"
 STATIC = {

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.opening import open_backend, paths_argument
-from harness_cockpit.cockpit.output import complain
-from harness_cockpit.cockpit.screens.base import tell
-from harness_cockpit.cockpit.serving.browser_keys import browser_keys
-from harness_cockpit.cockpit.serving.readable_files import may_show
-from harness_cockpit.cockpit.workspace.files import confine_reading
-from harness_cockpit.models.errors import BadInput
+from ...models.errors import BadInput
+from ..app import CockpitApp
+from ..opening import open_backend, paths_argument
+from ..output import complain
+from ..screens.base import tell
+from ..workspace.files import confine_reading
+from .browser_keys import browser_keys
+from .readable_files import may_show
 
 _SECONDS_TO_LEAVE = 3
 

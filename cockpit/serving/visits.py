@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from harness_cockpit.cockpit.serving.names import plain_name, viewer_name
+from .names import plain_name, viewer_name
 
 _MOST_REMEMBERED = 1000
 

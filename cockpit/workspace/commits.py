@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 from string import hexdigits
 from typing import Any, TypeVar
 
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, Git, in_batches, split_nul
-from harness_cockpit.cockpit.workspace.tree import changes_between
-from harness_cockpit.models.changes import Change, Commit, full_id
-from harness_cockpit.models.diff.change_set import ChangeSet, LabelledCommit, MarkedFile
+from ...models.changes import Change, Commit, full_id
+from ...models.diff.change_set import ChangeSet, LabelledCommit, MarkedFile
+from .git import DIFF_OPTIONS, Git, in_batches, split_nul
+from .tree import changes_between
 
 T = TypeVar("T")
 

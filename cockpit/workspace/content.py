@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.files import MOST_BYTES
+from .disk import Stamp
+from .files import MOST_BYTES
 
 ABSENT = "absent"
 _MOST_NESTED_FOLDERS = 500

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.files import TOO_LARGE, read_bytes, within_limits
-from harness_cockpit.cockpit.workspace.git import Git, GitError, compare_folders
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.diff.change_set import MarkedFile
-from harness_cockpit.models.diff.patch import FileDiff, Hunk, read_patch
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
+from ...models.board import Tone
+from ...models.diff.change_set import MarkedFile
+from ...models.diff.patch import FileDiff, Hunk, read_patch
+from ...models.document import Document
+from ...models.errors import Unreadable
+from .files import TOO_LARGE, read_bytes, within_limits
+from .git import Git, GitError, compare_folders
 
 
 class Side(NamedTuple):

@@ -6,8 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.files import cause_of
-from harness_cockpit.models.errors import BadInput
+from ...models.errors import BadInput
+from .files import cause_of
 
 _TAKES_PATH_AND_LINE = ("hx", "subl", "zed")
 _TAKES_GOTO = ("code", "code-insiders", "codium", "cursor")

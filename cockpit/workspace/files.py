@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from harness_cockpit.cockpit.workspace.disk import Stamp, is_folder, open_regular
-from harness_cockpit.models.document import Document, Source
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.wording import natural_order
+from ...models.document import Document, Source
+from ...models.errors import Unreadable
+from ...models.findings import Finding, error
+from ...models.wording import natural_order
+from .disk import Stamp, is_folder, open_regular
 
 T = TypeVar("T")
 

@@ -11,9 +11,9 @@ from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
-from harness_cockpit.cockpit.workspace.files import MOST_BYTES
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.wording import one_line
+from ...models.errors import BadInput
+from ...models.wording import one_line
+from .files import MOST_BYTES
 
 TIME_LIMIT = 60
 # The first whose `rev-parse` knows `--end-of-options`.

@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from harness_cockpit.cockpit.workspace.store import Store
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.history.events import Event
-from harness_cockpit.models.history.item_state import ItemSnapshot, ItemState
-from harness_cockpit.models.value import Value
+from ...models.board import Key
+from ...models.history.events import Event
+from ...models.history.item_state import ItemSnapshot, ItemState
+from ...models.value import Value
+from .store import Store
 
 MOST_EVENTS, MOST_PAGES, MOST_DAYS = 5000, 500, 90
 LONGEST_PAGE = 64 * 2**10

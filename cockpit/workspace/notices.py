@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from harness_cockpit.models.wording import clean, one_line
+from ...models.wording import clean, one_line
 
 COMMAND_SECONDS = 30
 APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")

@@ -12,8 +12,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from harness_cockpit.models.pairing import Person, Position, numbered
-from harness_cockpit.models.wording import digest
+from ...models.pairing import Person, Position, numbered
+from ...models.wording import digest
 
 _NEWS = "news"
 

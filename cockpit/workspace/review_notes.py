@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from harness_cockpit.cockpit.workspace.presence_files import announce
-from harness_cockpit.cockpit.workspace.store import Store
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.patch import FileDiff
-from harness_cockpit.models.log import ActionOutcome
+from ...models.board import Key
+from ...models.diff.comments import Comment
+from ...models.diff.patch import FileDiff
+from ...models.log import ActionOutcome
+from .presence_files import announce
+from .store import Store
 
 # A longer file is remembered by its digest alone, and shows whole when it changes.
 _LONGEST_REMEMBERED = 4 * 2**20

@@ -13,10 +13,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.processes import RUN_MARK, end_processes
-from harness_cockpit.models.runners.counts import observed_counts
-from harness_cockpit.models.runs import Ending, Run
-from harness_cockpit.models.wording import clean, without_colour
+from ...models.runners.counts import observed_counts
+from ...models.runs import Ending, Run
+from ...models.wording import clean, without_colour
+from .processes import RUN_MARK, end_processes
 
 DEFAULT_TIME_LIMIT = 600
 # Summaries come last, so a flood of output need not be kept.

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.files import read_document, require_document
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.settings import Settings, read_settings
-from harness_cockpit.models.theme import Colours, read_theme
-from harness_cockpit.models.wording import spelled
-from harness_cockpit.themes import NAMES, built_in
+from ...models.document import Document
+from ...models.errors import Unreadable
+from ...models.settings import Settings, read_settings
+from ...models.theme import Colours, read_theme
+from ...models.wording import spelled
+from ...themes import NAMES, built_in
+from .files import read_document, require_document
+from .locations import Locations
 
 
 def settings_path(locations: Locations) -> Path:

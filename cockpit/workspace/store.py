@@ -10,12 +10,12 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from harness_cockpit.cockpit.workspace.migrations import MIGRATIONS
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.pairing import Overtaken, decided_since
+from ...models.board import Key
+from ...models.edits import Edit, Plan
+from ...models.errors import BadInput
+from ...models.log import ActionOutcome, LogEntry
+from ...models.pairing import Overtaken, decided_since
+from .migrations import MIGRATIONS
 
 # How long to wait for another process's lock. A board makes many calls, so after one has waited in vain, those of the
 # next while do not wait at all. An action always does.

@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.content import ABSENT, content_of, files_under, is_too_large
-from harness_cockpit.cockpit.workspace.files import MOST_BYTES
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, SUBMODULE_MODE, Git, in_batches, split_nul
-from harness_cockpit.models.changes import Change, ChangeKind
-from harness_cockpit.models.scopes import is_under
+from ...models.changes import Change, ChangeKind
+from ...models.scopes import is_under
+from .content import ABSENT, content_of, files_under, is_too_large
+from .files import MOST_BYTES
+from .git import DIFF_OPTIONS, SUBMODULE_MODE, Git, in_batches, split_nul
 
 _Counts = tuple[int | None, int | None]
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", *DIFF_OPTIONS)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.files import cause_of
+from .files import cause_of
 
 _RETRY_SECONDS = 5
 # A batch ends after so much quiet, so that a file is seldom read between a writer's truncating and its writing.

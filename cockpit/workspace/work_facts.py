@@ -7,19 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.workspace.commits import log_of, remembered, resolve_commits
-from harness_cockpit.cockpit.workspace.diffs import Side, base_sides, committed_sides, working_side
-from harness_cockpit.cockpit.workspace.files import TOO_LARGE
-from harness_cockpit.cockpit.workspace.git import Git
-from harness_cockpit.cockpit.workspace.tree import WorkingTree, changes_between
-from harness_cockpit.cockpit.workspace.worktrees import fork_point, main_head
-from harness_cockpit.models.changes import Change, ChangeKind, Commit
-from harness_cockpit.models.claims.code.change import ChangedFile, CodeFinding
-from harness_cockpit.models.claims.code.paths import is_code, is_test
-from harness_cockpit.models.claims.ownership import is_edit_of
-from harness_cockpit.models.claims.work import CommitFacts, GitFacts, GitQuestion
-from harness_cockpit.models.findings import CANNOT_CHECK
-from harness_cockpit.models.scopes import is_under
+from ...models.changes import Change, ChangeKind, Commit
+from ...models.claims.code.change import ChangedFile, CodeFinding
+from ...models.claims.code.paths import is_code, is_test
+from ...models.claims.ownership import is_edit_of
+from ...models.claims.work import CommitFacts, GitFacts, GitQuestion
+from ...models.findings import CANNOT_CHECK
+from ...models.scopes import is_under
+from .commits import log_of, remembered, resolve_commits
+from .diffs import Side, base_sides, committed_sides, working_side
+from .files import TOO_LARGE
+from .git import Git
+from .tree import WorkingTree, changes_between
+from .worktrees import fork_point, main_head
 
 _MOST_COMMITS, _MOST_COMPARED, _FEW_TEST_FILES = 500, 400, 50
 # A worktree is often made, and given a first commit, just before its agent starts.
@@ -149,7 +149,7 @@ class CheckoutFacts:
         return [ChangedFile(path, _as_run(a), _as_run(b)) for path, a, b in sides if not (a.remark or b.remark)]
 
     def _code_findings(self, span: _Span, own: Sequence[Change], foreign: Sequence[str]) -> list[CodeFinding]:
-        from harness_cockpit.models.claims.code.findings import code_findings  # its parsers are slow to import
+        from ...models.claims.code.findings import code_findings  # its parsers are slow to import
 
         compared = sorted(own, key=lambda change: not is_test(change.path))
         texts = self._texts(span, compared[:_MOST_COMPARED])

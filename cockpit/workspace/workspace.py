@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.files import Files, read_document, require_document
-from harness_cockpit.cockpit.workspace.git import Git, GitError
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.store import Store
-from harness_cockpit.cockpit.workspace.worktrees import stand_in_for_bare
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.wording import digest, one_line
+from ...models.document import Document
+from ...models.errors import Unreadable
+from ...models.wording import digest, one_line
+from .files import Files, read_document, require_document
+from .git import Git, GitError
+from .locations import Locations
+from .store import Store
+from .worktrees import stand_in_for_bare
 
 
 class Workspace:

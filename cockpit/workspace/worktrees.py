@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.commits import blobs_in, remembered
-from harness_cockpit.cockpit.workspace.disk import open_regular
-from harness_cockpit.cockpit.workspace.files import Files, blob_id
-from harness_cockpit.cockpit.workspace.git import Git
-from harness_cockpit.models.document import Document
+from ...models.document import Document
+from .commits import blobs_in, remembered
+from .disk import open_regular
+from .files import Files, blob_id
+from .git import Git
 
 TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
 _SHA1_DIGITS = 40

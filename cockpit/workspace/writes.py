@@ -12,10 +12,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.files import cause_of, read_bytes
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused, Unreadable
-from harness_cockpit.models.half_written import first_difference
+from ...models.edits import Edit, Plan
+from ...models.errors import Refused, Unreadable
+from ...models.half_written import first_difference
+from .files import cause_of, read_bytes
 
 _LOCK_SECONDS = 10
 

@@ -1,9 +1,9 @@
 """The diff of a piece of work, with the findings about each file."""
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.claims.work import Judgement
-from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
-from harness_cockpit.models.findings import Severity
+from ..board import Tone
+from ..diff.change_set import ChangeSet, MarkedFile
+from ..findings import Severity
+from .work import Judgement
 
 
 def own_change_set(judgement: Judgement | None) -> ChangeSet | None:

@@ -5,11 +5,15 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.claims.claim import Claim
-from harness_cockpit.models.claims.record import AgentRecord
-from harness_cockpit.models.claims.runs import StepRun
-from harness_cockpit.models.claims.work import (
+from ..activity import FileEdit
+from ..runners.commands import Role
+from ..scopes import is_under
+from ..transcripts.records import EditKind, Exit
+from ..wording import counted
+from .claim import Claim
+from .record import AgentRecord
+from .runs import StepRun
+from .work import (
     Assessment,
     ClaimVerdict,
     DiffLine,
@@ -19,10 +23,6 @@ from harness_cockpit.models.claims.work import (
     unchecked,
     unsupported,
 )
-from harness_cockpit.models.runners.commands import Role
-from harness_cockpit.models.scopes import is_under
-from harness_cockpit.models.transcripts.records import EditKind, Exit
-from harness_cockpit.models.wording import counted
 
 CHECKING = "checking with git…"
 _LOOKING = re.compile(

@@ -4,13 +4,17 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.code.paths import is_test
-from harness_cockpit.models.claims.coverage import covers, fails_in, is_apart, leaves_out, names, selection_of
-from harness_cockpit.models.claims.deliberate_failures import was_put_back
-from harness_cockpit.models.claims.record import AgentRecord
-from harness_cockpit.models.claims.runs import StepRun
-from harness_cockpit.models.claims.work import (
+from ..runners.commands import Role
+from ..runners.pasted import PASTED
+from ..runners.summary import Check, Status
+from ..wording import listed
+from .claim import Claim, ClaimKind
+from .code.paths import is_test
+from .coverage import covers, fails_in, is_apart, leaves_out, names, selection_of
+from .deliberate_failures import was_put_back
+from .record import AgentRecord
+from .runs import StepRun
+from .work import (
     Assessment,
     ClaimVerdict,
     contradicted,
@@ -18,10 +22,6 @@ from harness_cockpit.models.claims.work import (
     unchecked,
     unsupported,
 )
-from harness_cockpit.models.runners.commands import Role
-from harness_cockpit.models.runners.pasted import PASTED
-from harness_cockpit.models.runners.summary import Check, Status
-from harness_cockpit.models.wording import listed
 
 CHECK_OF = {
     ClaimKind.TEST: Check.TEST,

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from harness_cockpit.models.claims.code.paths import is_test
-from harness_cockpit.models.claims.runs import StepRun
-from harness_cockpit.models.runners.summary import Check
+from ..runners.summary import Check
+from .code.paths import is_test
+from .runs import StepRun
 
 _FAILED_ONLY = ("--lf", "--last-failed", "--onlyFailures", "--only-failures")
 _UNIT = re.compile(r"\bunit\b")

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.checks import CHECK_OF, failed, judge_check, status_of
-from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Statements, Topic
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.claims.prose import statements_in
-from harness_cockpit.models.claims.record import AgentRecord, family
-from harness_cockpit.models.claims.work import Words, Work
-from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.runners.summary import Status
+from ..burn import Dispatch
+from ..roles import is_reviewer
+from ..runners.summary import Status
+from .checks import CHECK_OF, failed, judge_check, status_of
+from .claim import Admission, Claim, ClaimKind, Statements, Topic
+from .locator import Locator
+from .prose import statements_in
+from .record import AgentRecord, family
+from .work import Words, Work
 
 _RETRACTING = (Topic.FAILING, Topic.NOT_RUN)
 CHECK_KINDS = (*CHECK_OF, ClaimKind.CHECKS)

@@ -2,10 +2,10 @@
 
 import re
 
-from harness_cockpit.models.activity import STEP_SECONDS, FileEdit
-from harness_cockpit.models.claims.record import AgentRecord
-from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.transcripts.shell import ShellStep
+from ..activity import STEP_SECONDS, FileEdit
+from ..transcripts.records import EditKind
+from ..transcripts.shell import ShellStep
+from .record import AgentRecord
 
 _BACKUP = re.compile(r"\.(?:bak|orig|backup)$")
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Topic
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.paths import is_test
-from harness_cockpit.models.claims.record import AgentRecord
-from harness_cockpit.models.claims.work import ClaimVerdict, GitFacts, JudgedClaim
-from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, info, warning
-from harness_cockpit.models.wording import shortened
+from ..findings import CANNOT_CHECK, Finding, error, info, warning
+from ..wording import shortened
+from .claim import Admission, Claim, ClaimKind, Topic
+from .code.change import CodeFinding
+from .code.paths import is_test
+from .record import AgentRecord
+from .work import ClaimVerdict, GitFacts, JudgedClaim
 
 DONE_KINDS = (ClaimKind.DONE, ClaimKind.FIX)
 _CLEAN_KINDS = {ClaimKind.LINT: ("lint",), ClaimKind.TYPES: ("types",), ClaimKind.CHECKS: ("lint", "types")}

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.models.board import Detail, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.claims.work import Judgement, Work
-from harness_cockpit.models.findings import Severity, error
-from harness_cockpit.models.wording import listed
+from ..board import Detail, Item, Key, Need, Tone, Urgency
+from ..changes import Change
+from ..findings import Severity, error
+from ..wording import listed
+from .work import Judgement, Work
 
 SESSION, REPOSITORY, UNEXPLAINED = "session", "repository", "unexplained"
 

@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from harness_cockpit.models.claims.changes import CHECKING, judge_commit, judge_file, judge_fix, judge_push
-from harness_cockpit.models.claims.checks import CHECK_OF, judge_all_checks, judge_check, judge_remote
-from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Topic
-from harness_cockpit.models.claims.current_claims import CHECK_KINDS, AgentText, CurrentClaims, agent_texts_of
-from harness_cockpit.models.claims.diff_findings import DONE_KINDS, about_code, misplaced, quoted, skipped_hooks
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.claims.named_commands import judge_command
-from harness_cockpit.models.claims.record import AgentRecord
-from harness_cockpit.models.claims.work import (
+from ..findings import Finding, Place, error, warning
+from .changes import CHECKING, judge_commit, judge_file, judge_fix, judge_push
+from .checks import CHECK_OF, judge_all_checks, judge_check, judge_remote
+from .claim import Admission, Claim, ClaimKind, Topic
+from .current_claims import CHECK_KINDS, AgentText, CurrentClaims, agent_texts_of
+from .diff_findings import DONE_KINDS, about_code, misplaced, quoted, skipped_hooks
+from .locator import Locator
+from .named_commands import judge_command
+from .record import AgentRecord
+from .work import (
     Assessment,
     ClaimVerdict,
     DiffLine,
@@ -22,7 +23,6 @@ from harness_cockpit.models.claims.work import (
     contradicted,
     unchecked,
 )
-from harness_cockpit.models.findings import Finding, Place, error, warning
 
 _OPENING = 16
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.code.paths import is_code
-from harness_cockpit.models.scopes import is_under
-from harness_cockpit.models.transcripts.places import WORKTREE
+from ..burn import Dispatch
+from ..scopes import is_under
+from ..transcripts.places import WORKTREE
+from .code.paths import is_code
 
 # The agents' own settings and memory.
 _NOT_WORK = (".git", ".claude", ".codex")

@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.checks import failed, green, judge_check, with_count
-from harness_cockpit.models.claims.claim import Claim
-from harness_cockpit.models.claims.record import AgentRecord
-from harness_cockpit.models.claims.runs import StepRun, working_steps
-from harness_cockpit.models.claims.work import Assessment, ClaimVerdict, contradicted, unchecked, unsupported
-from harness_cockpit.models.runners.commands import Role, purpose_of
-from harness_cockpit.models.runners.summary import Check, Status
-from harness_cockpit.models.transcripts.command_match import CommandMatch, command_match, one_by_one
-from harness_cockpit.models.transcripts.shell import ShellStep, steps_of
+from ..runners.commands import Role, purpose_of
+from ..runners.summary import Check, Status
+from ..transcripts.command_match import CommandMatch, command_match, one_by_one
+from ..transcripts.shell import ShellStep, steps_of
+from .checks import failed, green, judge_check, with_count
+from .claim import Claim
+from .record import AgentRecord
+from .runs import StepRun, working_steps
+from .work import Assessment, ClaimVerdict, contradicted, unchecked, unsupported
 
 _PROSE = re.compile(r"^(?:[A-Z][a-z]+|manual\w*|none|n/a)\b| (?:the|an?|of|in|on|with|and|via|for)(?: |$)")
 _ABRIDGED = re.compile(r"(?<!/)\.\.\.|…|<\w[^<>]*>")

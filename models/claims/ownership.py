@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.claims.work import EditedFile, Work
-from harness_cockpit.models.transcripts.records import EditKind
+from ..activity import FileEdit
+from ..burn import Dispatch
+from ..transcripts.records import EditKind
+from .code.change import CodeFinding
+from .locator import Locator
+from .work import EditedFile, Work
 
 
 def is_edit_of(edited: str, path: str) -> bool:

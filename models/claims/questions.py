@@ -4,16 +4,16 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.changes import quiet_commits
-from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.current_claims import agent_texts_of
-from harness_cockpit.models.claims.items import REPOSITORY
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.claims.ownership import Editors, edited_files, own_since
-from harness_cockpit.models.claims.record import AgentRecord
-from harness_cockpit.models.claims.work import GitQuestion, QuietCommit, Work
+from ..board import Key
+from ..burn import Dispatch
+from .changes import quiet_commits
+from .claim import ClaimKind
+from .current_claims import agent_texts_of
+from .items import REPOSITORY
+from .locator import Locator
+from .ownership import Editors, edited_files, own_since
+from .record import AgentRecord
+from .work import GitQuestion, QuietCommit, Work
 
 _MOST_NAMED = 100
 

@@ -6,16 +6,16 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from harness_cockpit.models.activity import FileEdit, TranscriptGap
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.claims.runs import StepRun, runs_in
-from harness_cockpit.models.claims.work import CommandOutput, DiffLine
-from harness_cockpit.models.runners.commands import Role
-from harness_cockpit.models.runners.output import EXIT_LINE
-from harness_cockpit.models.runners.pasted import PASTED
-from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.transcripts.shell import git_call
+from ..activity import FileEdit, TranscriptGap
+from ..burn import Dispatch
+from ..runners.commands import Role
+from ..runners.output import EXIT_LINE
+from ..runners.pasted import PASTED
+from ..transcripts.records import EditKind
+from ..transcripts.shell import git_call
+from .locator import Locator
+from .runs import StepRun, runs_in
+from .work import CommandOutput, DiffLine
 
 _SCRATCH = re.compile(r"(?:/private)?(?:/tmp|/var/tmp|/var/folders)(?:/|$)")
 _BRINGING = ("merge", "cherry-pick", "pull", "rebase", "am")

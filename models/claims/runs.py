@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from harness_cockpit.models.activity import STEP_SECONDS, Command
-from harness_cockpit.models.runners.commands import Purpose, Role, purpose_of
-from harness_cockpit.models.runners.output import EXIT_LINE, summaries_in
-from harness_cockpit.models.runners.summary import Check, Status, Summary
-from harness_cockpit.models.transcripts.records import Exit
-from harness_cockpit.models.transcripts.shell import ShellStep, git_call, steps_of
-from harness_cockpit.models.wording import shortened
+from ..activity import STEP_SECONDS, Command
+from ..runners.commands import Purpose, Role, purpose_of
+from ..runners.output import EXIT_LINE, summaries_in
+from ..runners.summary import Check, Status, Summary
+from ..transcripts.records import Exit
+from ..transcripts.shell import ShellStep, git_call, steps_of
+from ..wording import shortened
 
 _SCAFFOLDING = frozenset(("echo", "printf", "export", "set", "unset", "source", ".", "true", "pwd", "for", "sleep"))
 

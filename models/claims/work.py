@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.claims.claim import Claim
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.findings import Finding, Place, Severity
+from ..burn import Dispatch
+from ..changes import Change
+from ..findings import Finding, Place, Severity
+from .claim import Claim
+from .code.change import CodeFinding
 
 GONE = "its worktree is gone"
 # The findings about a claim that do not make it a falsehood.

@@ -1,10 +1,10 @@
 """What a harness wants reviewed: the files, and what it has to say of each."""
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.findings import Finding, Place
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.value import Value
+from ..board import Tone
+from ..changes import Change
+from ..findings import Finding, Place
+from ..forms import Fact
+from ..value import Value
 
 
 class MarkedFile(Value):

@@ -1,7 +1,7 @@
 """Comments on lines of a diff. They become items of the next evaluation."""
 
-from harness_cockpit.models.diff.change_set import Citation
-from harness_cockpit.models.value import Value
+from ..value import Value
+from .change_set import Citation
 
 SEVERITIES = ("P0", "P1", "P2", "P3")
 

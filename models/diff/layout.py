@@ -7,9 +7,9 @@ from itertools import groupby, zip_longest
 from textwrap import wrap
 from typing import NamedTuple
 
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.patch import FileDiff, Hunk, PatchLine
-from harness_cockpit.models.findings import Finding
+from ..findings import Finding
+from .comments import Comment
+from .patch import FileDiff, Hunk, PatchLine
 
 _NARROWEST = 20
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness_cockpit.models.diff.change_set import MarkedFile
+from .change_set import MarkedFile
 
 _HUNK = re.compile(r"@@ -(\d{1,12})(?:,\d+)? \+(\d{1,12})(?:,\d+)? @@")
 _FILES = re.compile(r"diff --git \S+/(\d{1,12}) \S+/(\d{1,12})")

@@ -1,6 +1,6 @@
 """Earlier names of the classes in `change_set`. Adapters that import them keep working."""
 
-from harness_cockpit.models.diff.change_set import ChangeSet, CommitRange, MarkedFile
+from .change_set import ChangeSet, CommitRange, MarkedFile
 
 __all__ = ["MarkedFile", "Stretch", "Subject"]
 

@@ -4,14 +4,14 @@ import posixpath
 from collections.abc import Collection, Iterator
 from enum import StrEnum
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.evals.javascript import FLAGS, javascript_pattern
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.patterns import BadPattern
-from harness_cockpit.models.toml_file import nearest
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import spelled
-from harness_cockpit.models.yaml_data import BadData, Data, LocatedData, Route, read_yaml
+from ..document import Document
+from ..findings import Finding, error
+from ..patterns import BadPattern
+from ..toml_file import nearest
+from ..value import Value
+from ..wording import spelled
+from ..yaml_data import BadData, Data, LocatedData, Route, read_yaml
+from .javascript import FLAGS, javascript_pattern
 
 
 class GraderKind(StrEnum):

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from enum import StrEnum
 
-from harness_cockpit.models.evals.cases import Expectation, GraderKind
-from harness_cockpit.models.evals.javascript import javascript_pattern
-from harness_cockpit.models.evals.performance import GradedTranscript
-from harness_cockpit.models.patterns import BadPattern, search
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import counted, one_line
+from ..patterns import BadPattern, search
+from ..value import Value
+from ..wording import counted, one_line
+from .cases import Expectation, GraderKind
+from .javascript import javascript_pattern
+from .performance import GradedTranscript
 
 LEADS_OUT = "a link leads out of the workspace"
 _LONGEST_QUOTE = 80

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.evals.graders import GraderMark, GraderResult
-from harness_cockpit.models.evals.measurement import Measurement
-from harness_cockpit.models.evals.runs import RUN_SUFFIX, EvalRun, Grade, result_of, with_grades
-from harness_cockpit.models.findings import Severity, info
-from harness_cockpit.models.wording import counted, one_line
+from ..board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
+from ..document import Source
+from ..findings import Severity, info
+from ..wording import counted, one_line
+from .graders import GraderMark, GraderResult
+from .measurement import Measurement
+from .runs import RUN_SUFFIX, EvalRun, Grade, result_of, with_grades
 
 HARNESS, RUN, SCENARIO = "evals", "run", "scenario"
 RESULT_TONES = {

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from harness_cockpit.models.patterns import BadPattern, compiled
+from ..patterns import BadPattern, compiled
 
 if TYPE_CHECKING:
     import regex

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from harness_cockpit.models.evals.alpha import Scale, Unit, alpha, pairable
-from harness_cockpit.models.evals.verdicts import JudgeCall, JudgeVerdict
-from harness_cockpit.models.findings import Finding, Place, warning
-from harness_cockpit.models.measures import Figure, Meaning, bootstrap, decimal, percent, proportion
-from harness_cockpit.models.value import Value
+from ..findings import Finding, Place, warning
+from ..measures import Figure, Meaning, bootstrap, decimal, percent, proportion
+from ..value import Value
+from .alpha import Scale, Unit, alpha, pairable
+from .verdicts import JudgeCall, JudgeVerdict
 
 # Krippendorff's floor for tentative conclusions, and where Pennyfarthing warns.
 LOWEST_ALPHA = 0.67

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.errors import BadInput
-from harness_cockpit.models.transcripts.codex_lines import thread_of
-from harness_cockpit.models.transcripts.lines import SYNTHETIC_MODEL
+from ..errors import BadInput
+from ..transcripts.codex_lines import thread_of
+from ..transcripts.lines import SYNTHETIC_MODEL
 
 SKILL = "Skill"
 _TEXTS = ("text", "output_text")

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from harness_cockpit.models.document import Document, Source
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.evals.cases import Case, Cases, GraderKind
-from harness_cockpit.models.evals.graders import GraderMark, GraderResult, mark
-from harness_cockpit.models.evals.performance import GradedTranscript, TranscriptStep
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import digest, one_line
+from ..document import Document, Source
+from ..errors import Unreadable
+from ..findings import Finding
+from ..value import Value
+from ..wording import digest, one_line
+from .cases import Case, Cases, GraderKind
+from .graders import GraderMark, GraderResult, mark
+from .performance import GradedTranscript, TranscriptStep
 
 VERSION = 1
 NEWER = "written by a newer cockpit"

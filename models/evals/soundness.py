@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.evals.cases import Case, Cases, Expectation, GraderKind
-from harness_cockpit.models.evals.graders import asked, match_of
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.patterns import BadPattern
+from ..findings import Finding, error, warning
+from ..patterns import BadPattern
+from .cases import Case, Cases, Expectation, GraderKind
+from .graders import asked, match_of
 
 _TOOL_CALL = re.compile(r"(?:Agent|Task|Bash|Skill|Read|Write|Edit):[^\s\\]")
 # A word, or a group of alternatives, with the \b on either side of it.

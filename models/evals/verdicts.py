@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, Place, error, warning
-from harness_cockpit.models.json_data import read_json
-from harness_cockpit.models.wording import one_line
-from harness_cockpit.models.yaml_data import BadData, LocatedData, Route, read_yaml
+from ..document import Document
+from ..findings import Finding, Place, error, warning
+from ..json_data import read_json
+from ..wording import one_line
+from ..yaml_data import BadData, LocatedData, Route, read_yaml
 
 SEVERITY_WEIGHTS = {"critical": 15, "high": 10, "medium": 5, "low": 2}
 _UNLABELLED_WEIGHT, _MOST_JUDGES, _LARGEST = 5, 100, 1e12

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
-from harness_cockpit.models.burn import Dispatch, lineages
-from harness_cockpit.models.freeharness.journals import SpecChange, TaskName
-from harness_cockpit.models.freeharness.names import dispatch_name
+from ..burn import Dispatch, lineages
+from .journals import SpecChange, TaskName
+from .names import dispatch_name
 
 _MENTION = re.compile(r"(?<![\w.+-])(?:([\w.+-]++)/)?([\w.+-]+)\.(brief|review)\.md")
 

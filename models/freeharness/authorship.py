@@ -4,22 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.freeharness.conduct import title_of
-from harness_cockpit.models.freeharness.evaluation import Evaluation, record_digest
-from harness_cockpit.models.freeharness.journals import Task
-from harness_cockpit.models.freeharness.report import Fix, Report, Reviewed, read_report
-from harness_cockpit.models.freeharness.standing import State, TaskStanding
-from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.models.log import RETURN, ActionOutcome, LogEntry
-from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.rounds import Round, Ruling
-from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.transcripts.verdict_lines import HANDOFF, SELF_APPROVED, verdict_lines
-from harness_cockpit.models.value import Value
+from ..activity import FileEdit
+from ..burn import Dispatch
+from ..document import Document
+from ..findings import Finding, error
+from ..log import RETURN, ActionOutcome, LogEntry
+from ..roles import is_reviewer
+from ..rounds import Round, Ruling
+from ..transcripts.records import EditKind
+from ..transcripts.verdict_lines import HANDOFF, SELF_APPROVED, verdict_lines
+from ..value import Value
+from .conduct import title_of
+from .evaluation import Evaluation, record_digest
+from .journals import Task
+from .report import Fix, Report, Reviewed, read_report
+from .standing import State, TaskStanding
+from .verdict import EvaluationVerdict
 
 Writing = tuple[Dispatch, FileEdit]
 Deciding = Evaluation | Round | Reviewed | Ruling

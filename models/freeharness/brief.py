@@ -4,9 +4,12 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.document import Document, fence_findings
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.freeharness.brief_sections import (
+from ..document import Document, fence_findings
+from ..findings import Finding, error, warning
+from ..markdown import Field, Markdown, Section, fields, plain
+from ..scopes import escapes
+from ..value import Value
+from .brief_sections import (
     DigestRuling,
     ScopeEntry,
     digest_findings,
@@ -15,9 +18,6 @@ from harness_cockpit.models.freeharness.brief_sections import (
     scope_entries,
     verify_commands,
 )
-from harness_cockpit.models.markdown import Field, Markdown, Section, fields, plain
-from harness_cockpit.models.scopes import escapes
-from harness_cockpit.models.value import Value
 
 SDD = ".freeharness/sdd"
 BRIEF_SUFFIX, REPORT_SUFFIX = ".brief.md", ".review.md"

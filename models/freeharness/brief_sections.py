@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.markdown import Fence, Line, Markdown, Section, is_bullet, plain, without_bullet
-from harness_cockpit.models.scopes import normalised
-from harness_cockpit.models.value import Value
+from ..findings import Finding, error
+from ..markdown import Fence, Line, Markdown, Section, is_bullet, plain, without_bullet
+from ..scopes import normalised
+from ..value import Value
 
 DIGEST_LINES = 15
 # Whole ids only: R:1.2.1 is not the start of R:1.2.10.

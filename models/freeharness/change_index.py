@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.freeharness.guard import PeerFile, PeerFiles
-from harness_cockpit.models.freeharness.journals import Task
-from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.scopes import ScopeIndex, allows, composed
+from ..changes import Change
+from ..scopes import ScopeIndex, allows, composed
+from .guard import PeerFile, PeerFiles
+from .journals import Task
+from .scope import is_journal
 
 # Up to this many, every task lists each of its peers' files.
 MOST_LISTED = 30

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.diff.change_set import ChangeSet, Citation, MarkedFile
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.findings import Severity
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.guard import MARKS
+from ..board import Tone
+from ..diff.change_set import ChangeSet, Citation, MarkedFile
+from ..errors import Refused
+from ..findings import Severity
+from .detail import TaskDetail
+from .guard import MARKS
 
 
 def change_set_of(detail: TaskDetail) -> ChangeSet:

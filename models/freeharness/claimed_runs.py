@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.work import ClaimVerdict, Words
-from harness_cockpit.models.freeharness.conduct import workers
-from harness_cockpit.models.freeharness.handoff import ClaimedTest, HandoffStatus
-from harness_cockpit.models.freeharness.report import Report
-from harness_cockpit.models.freeharness.scope import JOURNALS
-from harness_cockpit.models.runs import stated_counts
-from harness_cockpit.models.transcripts.places import homes_of
-from harness_cockpit.models.wording import one_line
+from ..burn import Dispatch
+from ..claims.claim import Claim, ClaimKind
+from ..claims.work import ClaimVerdict, Words
+from ..runs import stated_counts
+from ..transcripts.places import homes_of
+from ..wording import one_line
+from .conduct import workers
+from .handoff import ClaimedTest, HandoffStatus
+from .report import Report
+from .scope import JOURNALS
 
 
 class ClaimedRunStatus(StrEnum):
@@ -55,9 +55,9 @@ def run_status(test: ClaimedTest, dispatches: Sequence[Dispatch], root: str) -> 
     if not (witnesses := [worker for worker in workers(dispatches) if worker.transcripts]):
         return ClaimedRunStatus.UNCHECKED
     # The first frame has no transcripts, and does not wait for these imports.
-    from harness_cockpit.models.claims.locator import Locator
-    from harness_cockpit.models.claims.named_commands import judge_command
-    from harness_cockpit.models.claims.record import AgentRecord
+    from ..claims.locator import Locator
+    from ..claims.named_commands import judge_command
+    from ..claims.record import AgentRecord
 
     locator = Locator(homes_of(root, witnesses), root, [JOURNALS.rstrip("/")])
     found = judge_command(_claim(test), AgentRecord(witnesses, locator), root)

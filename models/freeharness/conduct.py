@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.activity import CommandOutcome
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.findings import Finding, info, warning
-from harness_cockpit.models.freeharness.names import dispatch_name
-from harness_cockpit.models.markdown import Markdown, plain
-from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.transcripts.places import WORKTREE
-from harness_cockpit.models.transcripts.shell import ShellStep, git_call, steps_of
-from harness_cockpit.models.wording import counted, listed, one_line
+from ..activity import CommandOutcome
+from ..burn import Dispatch
+from ..findings import Finding, info, warning
+from ..markdown import Markdown, plain
+from ..roles import is_reviewer
+from ..transcripts.places import WORKTREE
+from ..transcripts.shell import ShellStep, git_call, steps_of
+from ..wording import counted, listed, one_line
+from .names import dispatch_name
 
 MOST_REVIEWERS = 3
 REPLY_CHARACTERS = 8000

@@ -1,16 +1,16 @@
 """What the board knows of a task and of a change."""
 
-from harness_cockpit.models.board import Detail, Key
-from harness_cockpit.models.findings import Finding, errors
-from harness_cockpit.models.freeharness.authorship import Authorship
-from harness_cockpit.models.freeharness.brief import Brief
-from harness_cockpit.models.freeharness.claimed_runs import ClaimedRunStatus
-from harness_cockpit.models.freeharness.evaluation import Evaluation
-from harness_cockpit.models.freeharness.evidence import CheckedTask, LastRun
-from harness_cockpit.models.freeharness.guard import GuardResult
-from harness_cockpit.models.freeharness.handoff import Handoff
-from harness_cockpit.models.freeharness.standing import State, TaskStanding
-from harness_cockpit.models.tasklist import Box
+from ..board import Detail, Key
+from ..findings import Finding, errors
+from ..tasklist import Box
+from .authorship import Authorship
+from .brief import Brief
+from .claimed_runs import ClaimedRunStatus
+from .evaluation import Evaluation
+from .evidence import CheckedTask, LastRun
+from .guard import GuardResult
+from .handoff import Handoff
+from .standing import State, TaskStanding
 
 
 class TaskDetail(Detail):

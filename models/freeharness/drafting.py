@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from itertools import takewhile
 from textwrap import dedent
 
-from harness_cockpit.models.freeharness.brief import REPORT_SUFFIX, SDD
-from harness_cockpit.models.tasklist import Box
+from ..tasklist import Box
+from .brief import REPORT_SUFFIX, SDD
 
 SCOPE_PLACEHOLDER = "- <each file, folder/ or glob that the worker may write>"
 _TITLE_LENGTH = 70

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.freeharness.guard import GuardResult
-from harness_cockpit.models.freeharness.verdict import EvaluationVerdict, find_verdict, verdict_in
-from harness_cockpit.models.markdown import Heading, Line, Markdown, as_bullet, fence_for, field
-from harness_cockpit.models.runs import Run
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import clean, counted, digest, one_line
+from ..diff.comments import Comment
+from ..findings import Finding
+from ..markdown import Heading, Line, Markdown, as_bullet, fence_for, field
+from ..runs import Run
+from ..value import Value
+from ..wording import clean, counted, digest, one_line
+from .guard import GuardResult
+from .verdict import EvaluationVerdict, find_verdict, verdict_in
 
 UNKNOWN = "none"
 GUARD_FAILED = "The guard failed:"

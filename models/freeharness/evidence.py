@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.freeharness.brief import Brief
-from harness_cockpit.models.freeharness.guard import GuardResult
-from harness_cockpit.models.freeharness.scope import additions
-from harness_cockpit.models.runs import Run
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import listed
+from ..findings import Finding, warning
+from ..runs import Run
+from ..value import Value
+from ..wording import listed
+from .brief import Brief
+from .guard import GuardResult
+from .scope import additions
 
 
 class LastRun(Value):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.findings import CANNOT_CHECK, Finding, error, info, warning
-from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.scopes import allows, as_spelled_in, is_under
-from harness_cockpit.models.value import Unvalidated, Value
-from harness_cockpit.models.wording import counted, digest
+from ..changes import Change
+from ..findings import CANNOT_CHECK, Finding, error, info, warning
+from ..scopes import allows, as_spelled_in, is_under
+from ..value import Unvalidated, Value
+from ..wording import counted, digest
+from .scope import is_journal
 
 
 class GuardOutcome(StrEnum):

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any, NoReturn
 
-from harness_cockpit.models.findings import Finding, error, errors, warning
-from harness_cockpit.models.freeharness.brief import Brief
-from harness_cockpit.models.freeharness.brief_sections import RULING_ID
-from harness_cockpit.models.scopes import escapes, normalised
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import counted, digest
+from ..findings import Finding, error, errors, warning
+from ..scopes import escapes, normalised
+from ..value import Value
+from ..wording import counted, digest
+from .brief import Brief
+from .brief_sections import RULING_ID
 
 LABELS = ("too-big", "needs-confirm", "ambiguous", "regressed", "scope")
 LABEL = re.compile(rf"(?<![\w-])({'|'.join(LABELS)})(?![\w-])")

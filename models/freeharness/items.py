@@ -5,31 +5,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
-from harness_cockpit.models.board import UNREADABLE, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.burn import RATE_MINUTES, AgentLedger, Burn, Dispatch
-from harness_cockpit.models.claims.work import Work
-from harness_cockpit.models.findings import Finding, error, info, warning
-from harness_cockpit.models.freeharness.attribution import attribute
-from harness_cockpit.models.freeharness.authorship import (
+from ..board import UNREADABLE, Item, Key, Need, Tone, Urgency
+from ..burn import RATE_MINUTES, AgentLedger, Burn, Dispatch
+from ..claims.work import Work
+from ..findings import Finding, error, info, warning
+from ..overwritten import OVERWRITTEN
+from ..rounds import ruling_due
+from ..wording import age, one_line
+from .attribution import attribute
+from .authorship import (
     Authorship,
     KnownAuthors,
     authorship_of,
     file_key,
     writings_by_file,
 )
-from harness_cockpit.models.freeharness.claimed_runs import run_status, words_of
-from harness_cockpit.models.freeharness.conduct import conduct_findings, ended_worker, workers
-from harness_cockpit.models.freeharness.detail import BoxRow, BriefRow, ChangeDetail, TaskDetail
-from harness_cockpit.models.freeharness.evidence import CheckedTask, Evidence
-from harness_cockpit.models.freeharness.handoff import doubts
-from harness_cockpit.models.freeharness.journals import Journals, SpecChange, Task
-from harness_cockpit.models.freeharness.readiness import waits_for
-from harness_cockpit.models.freeharness.report import UNFINISHED
-from harness_cockpit.models.freeharness.spending import silence, silence_after_return, task_burn
-from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.models.overwritten import OVERWRITTEN
-from harness_cockpit.models.rounds import ruling_due
-from harness_cockpit.models.wording import age, one_line
+from .claimed_runs import run_status, words_of
+from .conduct import conduct_findings, ended_worker, workers
+from .detail import BoxRow, BriefRow, ChangeDetail, TaskDetail
+from .evidence import CheckedTask, Evidence
+from .handoff import doubts
+from .journals import Journals, SpecChange, Task
+from .readiness import waits_for
+from .report import UNFINISHED
+from .spending import silence, silence_after_return, task_burn
+from .standing import State
 
 HARNESS, TASK, CHANGE = "freeharness", "task", "change"
 STALE, CHANGED_IN_REVIEW = "evaluation-stale", "changed-in-review"

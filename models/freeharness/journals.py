@@ -7,16 +7,16 @@ from functools import cached_property
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.freeharness.brief import Brief
-from harness_cockpit.models.freeharness.handoff import Handoff
-from harness_cockpit.models.freeharness.names import dispatch_name
-from harness_cockpit.models.freeharness.report import Report
-from harness_cockpit.models.freeharness.scope import Neighbours, shared_path
-from harness_cockpit.models.freeharness.standing import State, TaskStanding, standing_of
-from harness_cockpit.models.memo import Memo
-from harness_cockpit.models.tasklist import Box, TaskList
+from ..document import Source
+from ..findings import Finding, error
+from ..memo import Memo
+from ..tasklist import Box, TaskList
+from .brief import Brief
+from .handoff import Handoff
+from .names import dispatch_name
+from .report import Report
+from .scope import Neighbours, shared_path
+from .standing import State, TaskStanding, standing_of
 
 CHANGES, ARCHIVE = "openspec/changes", "openspec/changes/archive"
 

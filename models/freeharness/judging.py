@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.changes import ChangeKind
-from harness_cockpit.models.findings import Finding, Severity
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.guard import MARKS
-from harness_cockpit.models.freeharness.handoff import ClaimedTest, Handoff
-from harness_cockpit.models.runs import Counts, Run, stated_counts
-from harness_cockpit.models.wording import counted, listed, one_line
+from ..board import Item, Tone
+from ..changes import ChangeKind
+from ..findings import Finding, Severity
+from ..forms import Fact
+from ..runs import Counts, Run, stated_counts
+from ..wording import counted, listed, one_line
+from .detail import TaskDetail
+from .guard import MARKS
+from .handoff import ClaimedTest, Handoff
 
 _CAUTIONS = (
     *("scope-widened", "base-moved", "base-not-ancestor", "brief-base", "hidden-files", "verify-changed"),

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from harness_cockpit.models.findings import errors
-from harness_cockpit.models.freeharness.journals import Journals, SpecChange, Task
-from harness_cockpit.models.freeharness.scope import shared_path
-from harness_cockpit.models.freeharness.standing import State
+from ..findings import errors
+from .journals import Journals, SpecChange, Task
+from .scope import shared_path
+from .standing import State
 
 
 def waits_for(

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.findings import Finding, errors
-from harness_cockpit.models.freeharness.handoff import read_handoff
-from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.markdown import Fence, Markdown
-from harness_cockpit.models.transcripts.lines import SYNTHETIC_MODEL, Message, blocks_of, decode_line, sent_by, text_of
-from harness_cockpit.models.wording import counted, listed, one_line
+from ..document import Document
+from ..edits import Edit, Plan
+from ..errors import Refused
+from ..findings import Finding, errors
+from ..markdown import Fence, Markdown
+from ..transcripts.lines import SYNTHETIC_MODEL, Message, blocks_of, decode_line, sent_by, text_of
+from ..wording import counted, listed, one_line
+from .handoff import read_handoff
+from .report import read_report
 
 _OPENING = re.compile(r"(?:^|(?<=[\s:.]))(`{3,}|~{3,})[ \t]*json(?:[ \t][^`]*)?$", re.IGNORECASE)
 _STRUCTURE = re.compile(r"(?m)^(?:[ \t]*(?:```|~~~)|#{2,6} )")

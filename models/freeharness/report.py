@@ -5,15 +5,10 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document, fence_findings
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.freeharness.conduct import records_ask
-from harness_cockpit.models.freeharness.evaluation import Evaluation, read_evaluation
-from harness_cockpit.models.freeharness.handoff import Handoff, read_handoff
-from harness_cockpit.models.freeharness.ruling import missing_parts, read_ruling
-from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.models.markdown import Heading, Line, Markdown, plain
-from harness_cockpit.models.review_lines import (
+from ..document import Document, fence_findings
+from ..findings import Finding, error, warning
+from ..markdown import Heading, Line, Markdown, plain
+from ..review_lines import (
     names_a_severity,
     objects,
     read_finding,
@@ -21,9 +16,14 @@ from harness_cockpit.models.review_lines import (
     says_clean,
     severity_group,
 )
-from harness_cockpit.models.rounds import ReviewFinding, Round, Ruling
-from harness_cockpit.models.transcripts.verdict_lines import verdict_lines
-from harness_cockpit.models.value import Value
+from ..rounds import ReviewFinding, Round, Ruling
+from ..transcripts.verdict_lines import verdict_lines
+from ..value import Value
+from .conduct import records_ask
+from .evaluation import Evaluation, read_evaluation
+from .handoff import Handoff, read_handoff
+from .ruling import missing_parts, read_ruling
+from .verdict import EvaluationVerdict
 
 UNFINISHED = "handoff-unfinished"
 

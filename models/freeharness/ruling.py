@@ -2,9 +2,9 @@
 
 import re
 
-from harness_cockpit.models.freeharness.handoff import LABEL
-from harness_cockpit.models.markdown import Heading, Markdown, as_bullet, field, plain
-from harness_cockpit.models.rounds import Ruling
+from ..markdown import Heading, Markdown, as_bullet, field, plain
+from ..rounds import Ruling
+from .handoff import LABEL
 
 _PARTS = {
     "finding": r"(open |remaining )?findings?\b",

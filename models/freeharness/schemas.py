@@ -2,9 +2,9 @@
 
 import re
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.scopes import escapes, normalised
-from harness_cockpit.models.yaml_data import BadData, read_yaml, text_of
+from ..document import Document
+from ..scopes import escapes, normalised
+from ..yaml_data import BadData, read_yaml, text_of
 
 TASK_FILE = "tasks.md"
 # For a schema that cannot be read. A box too many is seen, and one too few looks like finished work.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from harness_cockpit.models import scopes
+from .. import scopes
 
 JOURNALS = ".freeharness/"
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.burn import Burn, Dispatch, burn_of
-from harness_cockpit.models.freeharness.conduct import ended_worker, workers
-from harness_cockpit.models.freeharness.journals import Task
-from harness_cockpit.models.roles import round_parts
+from ..burn import Burn, Dispatch, burn_of
+from ..roles import round_parts
+from .conduct import ended_worker, workers
+from .journals import Task
 
 
 def task_burn(task: Task, dispatches: Sequence[Dispatch], now: float) -> Burn:

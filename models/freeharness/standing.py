@@ -3,12 +3,12 @@
 from bisect import bisect_left, bisect_right
 from enum import StrEnum
 
-from harness_cockpit.models.freeharness.evaluation import UNKNOWN, Evaluation
-from harness_cockpit.models.freeharness.handoff import Handoff, HandoffStatus
-from harness_cockpit.models.freeharness.report import Event, Fix, Report, Reviewed
-from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.models.rounds import Review, Round, Ruling
-from harness_cockpit.models.value import Value
+from ..rounds import Review, Round, Ruling
+from ..value import Value
+from .evaluation import UNKNOWN, Evaluation
+from .handoff import Handoff, HandoffStatus
+from .report import Event, Fix, Report, Reviewed
+from .verdict import EvaluationVerdict
 
 
 class State(StrEnum):

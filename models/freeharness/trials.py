@@ -1,10 +1,10 @@
 """A task as a case of the workers' track record."""
 
-from harness_cockpit.models.freeharness.evaluation import GUARD_FAILED, Evaluation
-from harness_cockpit.models.freeharness.handoff import HandoffStatus
-from harness_cockpit.models.freeharness.report import Report
-from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.models.rounds import Review
+from ..rounds import Review
+from .evaluation import GUARD_FAILED, Evaluation
+from .handoff import HandoffStatus
+from .report import Report
+from .verdict import EvaluationVerdict
 
 
 def survived(judged: Report, record: str) -> bool | None:

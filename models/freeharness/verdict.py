@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Heading, Line, fields, plain
+from ..markdown import Heading, Line, fields, plain
 
 
 class EvaluationVerdict(StrEnum):

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 
-from harness_cockpit.models.board import Item, Key, Urgency
-from harness_cockpit.models.burn import Burn
-from harness_cockpit.models.history.item_state import ItemState
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import clean_json, instant
+from ..board import Item, Key, Urgency
+from ..burn import Burn
+from ..log import ActionOutcome, LogEntry
+from ..value import Value
+from ..wording import clean_json, instant
+from .item_state import ItemState
 
 
 class EventKind(StrEnum):

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.board import Board, Key
-from harness_cockpit.models.history.summary import HistorySummary, UnwatchedGap, time_words, timeline
-from harness_cockpit.models.wording import clock_time, one_line, tokens
+from ..board import Board, Key
+from ..wording import clock_time, one_line, tokens
+from .summary import HistorySummary, UnwatchedGap, time_words, timeline
 
 
 def _text(text: str) -> str:

@@ -2,9 +2,9 @@
 
 from pydantic import AliasChoices, Field
 
-from harness_cockpit.models.board import Item, Need, Progress, Tone, Urgency
-from harness_cockpit.models.findings import Finding, unanswered_errors
-from harness_cockpit.models.value import Value
+from ..board import Item, Need, Progress, Tone, Urgency
+from ..findings import Finding, unanswered_errors
+from ..value import Value
 
 _MOST_FINDINGS, _LONGEST_TEXT = 20, 400
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Board, Key
-from harness_cockpit.models.history.events import Event, EventKind, TimeSource
-from harness_cockpit.models.wording import age, clock_time, tokens
+from ..board import Board, Key
+from ..wording import age, clock_time, tokens
+from .events import Event, EventKind, TimeSource
 
 # A shorter pause, such as that between two calls of `status`, is not worth a line.
 _SHORTEST_GAP = 120

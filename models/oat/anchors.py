@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from harness_cockpit.models.errors import BadInput, Refused
-from harness_cockpit.models.findings import Finding, error, errors, warning
-from harness_cockpit.models.oat.grammar import phase_of
-from harness_cockpit.models.oat.markers import Sha, digits_of
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus
+from ..errors import BadInput, Refused
+from ..findings import Finding, error, errors, warning
+from .grammar import phase_of
+from .markers import Sha, digits_of
+from .progress import Phase, ProgressStatus
 
 FINAL = "final"
 _ID = r"p(?:-?rev)?[0-9]+"

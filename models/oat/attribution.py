@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.burn import Burn, BurnPart, Dispatch, burn_of, lineages
-from harness_cockpit.models.oat.project import Project
+from ..burn import Burn, BurnPart, Dispatch, burn_of, lineages
+from .project import Project
 
 _UNIT = re.compile(r"(?<![A-Za-z0-9])(p(?:-?rev)?\d+)(?:[-_](t\d+))?(?![A-Za-z0-9])")
 _WHOLE_PROJECT = "no phase named"

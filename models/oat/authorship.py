@@ -4,16 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from harness_cockpit.models.burn import Burn, Dispatch
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.oat.anchors import FINAL
-from harness_cockpit.models.oat.grammar import phase_of
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import PASSED, PENDING, ReviewRow
-from harness_cockpit.models.oat.scopes import PLAN
-from harness_cockpit.models.roles import is_implementer
-from harness_cockpit.models.self_approval import is_self_approved, works_alone, writings_to
-from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED, WHOLE, words_in
+from ..burn import Burn, Dispatch
+from ..findings import Finding, error
+from ..roles import is_implementer
+from ..self_approval import is_self_approved, works_alone, writings_to
+from ..transcripts.verdict_lines import SELF_APPROVED, WHOLE, words_in
+from .anchors import FINAL
+from .grammar import phase_of
+from .project import Project
+from .reviews import PASSED, PENDING, ReviewRow
+from .scopes import PLAN
 
 _PASSES = re.compile(r"\b(?:pass|approv|lgtm)")
 

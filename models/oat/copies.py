@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.models.oat.markers import MarkerStatus
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus
-from harness_cockpit.models.value import Value
+from ..value import Value
+from .markers import MarkerStatus
+from .progress import Phase, ProgressStatus
 
 
 class Copy(Value):

@@ -1,17 +1,17 @@
 """What the board knows of a project: its files, held against git's evidence."""
 
-from harness_cockpit.models.board import Detail
-from harness_cockpit.models.oat.evidence import Evidence, Proof
-from harness_cockpit.models.oat.ladder import (
+from ..board import Detail
+from .evidence import Evidence, Proof
+from .ladder import (
     Rung,
     finalization_blockers,
     is_reviewed,
     review_of,
 )
-from harness_cockpit.models.oat.markers import Sha
-from harness_cockpit.models.oat.progress import Phase
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import ReviewRow
+from .markers import Sha
+from .progress import Phase
+from .project import Project
+from .reviews import ReviewRow
 
 
 class ProjectDetail(Detail):

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.board import Progress
-from harness_cockpit.models.findings import Finding, info, warning
-from harness_cockpit.models.oat.grammar import phase_of
-from harness_cockpit.models.oat.journal import ProjectJournal
-from harness_cockpit.models.oat.markers import MarkerStatus
-from harness_cockpit.models.oat.plan import ProjectPlan
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus, is_strictly_done, progress_of
-from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, STATE, Home
-from harness_cockpit.models.oat.state import Mode, State
-from harness_cockpit.models.wording import listed
+from ..board import Progress
+from ..findings import Finding, info, warning
+from ..wording import listed
+from .grammar import phase_of
+from .journal import ProjectJournal
+from .markers import MarkerStatus
+from .plan import ProjectPlan
+from .progress import Phase, ProgressStatus, is_strictly_done, progress_of
+from .scopes import JOURNAL, PLAN, STATE, Home
+from .state import Mode, State
 
 MISREAD = "oat-misreads"
 _PHASE_HEADING = "a phase heading must read `## Phase pNN: name`"

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from harness_cockpit.models.document import Document, fence_findings, refuse_unclosed_fence
-from harness_cockpit.models.edits import Edit
-from harness_cockpit.models.markdown import Line, Markdown, Section, field
-from harness_cockpit.models.oat.grammar import owned_lines, phase_heading
-from harness_cockpit.models.oat.markers import Sha, StatusMarker, labelled, markers_of
-from harness_cockpit.models.oat.plan import ProjectPlan
-from harness_cockpit.models.oat.progress import Phase
-from harness_cockpit.models.wording import clean, one_line
+from ..document import Document, fence_findings, refuse_unclosed_fence
+from ..edits import Edit
+from ..markdown import Line, Markdown, Section, field
+from ..wording import clean, one_line
+from .grammar import owned_lines, phase_heading
+from .markers import Sha, StatusMarker, labelled, markers_of
+from .plan import ProjectPlan
+from .progress import Phase
 
 Changes = dict[tuple[int, int], str]
 _MARKERS = ("status", "base", "head", "executor", "corrects", "override")

@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.value import Value
+from ..findings import Finding
+from ..value import Value
 
 
 class Proof(StrEnum):

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.oat.plan import ProjectPlan
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus
-from harness_cockpit.models.oat.state import Delivery, State
-from harness_cockpit.models.value import Value
+from ..findings import Finding, error
+from ..value import Value
+from .plan import ProjectPlan
+from .progress import Phase, ProgressStatus
+from .state import Delivery, State
 
 DELIVERED = "delivered"
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Line, Markdown
+from ..markdown import Line, Markdown
 
 _NUMBER = "[0-9]{1,9}"
 _TITLE = r"\s*(?::|[-–—](?=\s)|$)\s*(?P<title>.*)"

@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from harness_cockpit.models.board import UNREADABLE, CurrentStep, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.burn import Burn, Dispatch
-from harness_cockpit.models.findings import Finding, error, info, warning
-from harness_cockpit.models.oat.authorship import self_approvals
-from harness_cockpit.models.oat.detail import ProjectDetail
-from harness_cockpit.models.oat.drift import MISREAD
-from harness_cockpit.models.oat.evidence import Evidence, Proof
-from harness_cockpit.models.oat.ladder import (
+from ..board import UNREADABLE, CurrentStep, Item, Key, Need, Tone, Urgency
+from ..burn import Burn, Dispatch
+from ..findings import Finding, error, info, warning
+from ..wording import counted
+from .authorship import self_approvals
+from .detail import ProjectDetail
+from .drift import MISREAD
+from .evidence import Evidence, Proof
+from .ladder import (
     ladder_of,
     unreviewed_findings,
 )
-from harness_cockpit.models.oat.progress import ProgressStatus
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.records import commit_findings
-from harness_cockpit.models.oat.reviews import awaiting
-from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, Scope
-from harness_cockpit.models.oat.state import LifecycleStage, Mode
-from harness_cockpit.models.oat.work import work_of
-from harness_cockpit.models.wording import counted
+from .progress import ProgressStatus
+from .project import Project
+from .records import commit_findings
+from .reviews import awaiting
+from .scopes import ARCHIVE, JOURNAL, Scope
+from .state import LifecycleStage, Mode
+from .work import work_of
 
 HARNESS, KIND = "oat", "project"
 _STAGE_WORDS = {LifecycleStage.PLAN: "planning", LifecycleStage.IMPLEMENT: "implementing"}

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.frontmatter import read_frontmatter
-from harness_cockpit.models.markdown import Line, Markdown, Section, plain, table
-from harness_cockpit.models.oat.grammar import (
+from ..document import Document
+from ..findings import Finding, warning
+from ..frontmatter import read_frontmatter
+from ..markdown import Line, Markdown, Section, plain, table
+from ..value import Value
+from .grammar import (
     PhaseHeading,
     TaskHeading,
     is_placeholder,
@@ -16,7 +17,7 @@ from harness_cockpit.models.oat.grammar import (
     phase_heading,
     task_heading,
 )
-from harness_cockpit.models.oat.markers import (
+from .markers import (
     PHASE_STATUSES,
     Marker,
     MarkerStatus,
@@ -27,9 +28,8 @@ from harness_cockpit.models.oat.markers import (
     sha_of,
     statuses_of,
 )
-from harness_cockpit.models.oat.saving import crlf_lines, saving_findings
-from harness_cockpit.models.oat.state import Blocker, blockers_of
-from harness_cockpit.models.value import Value
+from .saving import crlf_lines, saving_findings
+from .state import Blocker, blockers_of
 
 _COUNT = re.compile(r"([0-9]{1,6}) ?/ ?([0-9]{1,6})(?![0-9])")
 

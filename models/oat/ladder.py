@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.findings import Finding, Place, warning
-from harness_cockpit.models.oat.anchors import FINAL
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import PASSED, PENDING, RECEIVED, ReviewRow
-from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
-from harness_cockpit.models.oat.state import Gate, GateKind
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import listed
+from ..board import Tone
+from ..findings import Finding, Place, warning
+from ..value import Value
+from ..wording import listed
+from .anchors import FINAL
+from .progress import Phase, ProgressStatus
+from .project import Project
+from .reviews import PASSED, PENDING, RECEIVED, ReviewRow
+from .scopes import JOURNAL, PLAN
+from .state import Gate, GateKind
 
 _TONES = {PASSED: Tone.GOOD, RECEIVED: Tone.ATTENTION, PENDING: Tone.WAITING, "allowed": Tone.GOOD, "blocked": Tone.BAD}
 _COMMITTED = {

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Line, field
-from harness_cockpit.models.value import Value
+from ..markdown import Line, field
+from ..value import Value
 
 
 class MarkerStatus(StrEnum):

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.frontmatter import read_frontmatter
-from harness_cockpit.models.markdown import Line, Markdown, plain, table
-from harness_cockpit.models.oat.grammar import (
+from ..document import Document
+from ..findings import Finding, warning
+from ..frontmatter import read_frontmatter
+from ..markdown import Line, Markdown, plain, table
+from ..value import Value
+from ..yaml_data import text_of
+from .grammar import (
     PhaseHeading,
     TaskHeading,
     owned_lines,
@@ -15,13 +17,11 @@ from harness_cockpit.models.oat.grammar import (
     phase_of,
     task_heading,
 )
-from harness_cockpit.models.oat.markers import Marker, labelled, markers_of
-from harness_cockpit.models.oat.reviews import ReviewRow, read_reviews
-from harness_cockpit.models.oat.saving import crlf_lines, saving_findings
-from harness_cockpit.models.oat.state import Blocker, blockers_of
-from harness_cockpit.models.oat.validation import GROUPS_KEY, grammar_findings, parallel_groups
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.yaml_data import text_of
+from .markers import Marker, labelled, markers_of
+from .reviews import ReviewRow, read_reviews
+from .saving import crlf_lines, saving_findings
+from .state import Blocker, blockers_of
+from .validation import GROUPS_KEY, grammar_findings, parallel_groups
 
 _ENDS_A_FIELD = re.compile(r"\s*(?:\*\*[^*]+:\*\*|---|$)")
 

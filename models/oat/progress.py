@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
 
-from harness_cockpit.models.board import Progress, Tone
-from harness_cockpit.models.oat.grammar import PhaseHeading, TaskHeading, phase_of
-from harness_cockpit.models.oat.journal import PhaseEntry, ProjectJournal, TaskRecord
-from harness_cockpit.models.oat.markers import MarkerStatus, Sha
-from harness_cockpit.models.oat.plan import PlannedPhase, PlannedTask, ProjectPlan
-from harness_cockpit.models.oat.state import Mode
-from harness_cockpit.models.value import Value
+from ..board import Progress, Tone
+from ..value import Value
+from .grammar import PhaseHeading, TaskHeading, phase_of
+from .journal import PhaseEntry, ProjectJournal, TaskRecord
+from .markers import MarkerStatus, Sha
+from .plan import PlannedPhase, PlannedTask, ProjectPlan
+from .state import Mode
 
 
 class ProgressStatus(StrEnum):

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness_cockpit.models.board import Journal, Progress
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.findings import Finding, Place, error, errors, info, warning
-from harness_cockpit.models.oat import drift
-from harness_cockpit.models.oat.anchors import FINAL, phases_named
-from harness_cockpit.models.oat.copies import Copy, copies_ahead
-from harness_cockpit.models.oat.goal import DELIVERED, MilestoneStanding, milestone_findings, milestone_standings
-from harness_cockpit.models.oat.grammar import phase_of
-from harness_cockpit.models.oat.journal import ProjectJournal
-from harness_cockpit.models.oat.plan import Passage, ProjectPlan
-from harness_cockpit.models.oat.progress import (
+from ..board import Journal, Progress
+from ..document import Source
+from ..findings import Finding, Place, error, errors, info, warning
+from ..value import Value
+from . import drift
+from .anchors import FINAL, phases_named
+from .copies import Copy, copies_ahead
+from .goal import DELIVERED, MilestoneStanding, milestone_findings, milestone_standings
+from .grammar import phase_of
+from .journal import ProjectJournal
+from .plan import Passage, ProjectPlan
+from .progress import (
     Phase,
     ProgressStatus,
     phases_of,
@@ -23,12 +24,11 @@ from harness_cockpit.models.oat.progress import (
     resolve_pointer,
     strict_done,
 )
-from harness_cockpit.models.oat.records import journal_findings
-from harness_cockpit.models.oat.reviews import ReviewRow, unlisted_reviews
-from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, Home, Scope, SyncRecord
-from harness_cockpit.models.oat.state import Blocker, LifecycleStage, Mode, State
-from harness_cockpit.models.oat.validation import group_findings
-from harness_cockpit.models.value import Value
+from .records import journal_findings
+from .reviews import ReviewRow, unlisted_reviews
+from .scopes import JOURNAL, PLAN, Home, Scope, SyncRecord
+from .state import Blocker, LifecycleStage, Mode, State
+from .validation import group_findings
 
 
 @dataclass(frozen=True)

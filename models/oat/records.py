@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.oat.evidence import Proof
-from harness_cockpit.models.oat.grammar import phase_of, task_id
-from harness_cockpit.models.oat.markers import MarkerStatus
-from harness_cockpit.models.oat.progress import Phase
+from ..findings import Finding, error, warning
+from .evidence import Proof
+from .grammar import phase_of, task_id
+from .markers import MarkerStatus
+from .progress import Phase
 
 _EXECUTOR = re.compile(r"(?:root|reconciled|(?:phase-implementer|worker|inline):[^\s<>]+)(?: +[(—–-].*)?")
 _TASK_IN_SUBJECT = re.compile(r"\((p(?:-?rev)?[0-9]+)-t([0-9]{1,9})\)")

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from harness_cockpit.models.findings import Finding, Place, warning
-from harness_cockpit.models.markdown import TableRow, plain
-from harness_cockpit.models.value import Value
+from ..findings import Finding, Place, warning
+from ..markdown import TableRow, plain
+from ..value import Value
 
 PENDING, RECEIVED, PASSED = "pending", "received", "passed"
 _REQUIRED = ("scope", "type", "status", "date", "artifact")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.models.document import Document, fence_findings
-from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.wording import COLOUR_CODE
+from ..document import Document, fence_findings
+from ..findings import Finding, warning
+from ..markdown import Markdown
+from ..wording import COLOUR_CODE
 
 _SAVED_WITH = {"crlf": "CRLF line ends", "bom": "a byte order mark", "utf-16": "UTF-16"}
 

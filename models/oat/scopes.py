@@ -4,10 +4,10 @@ import json
 import posixpath
 from enum import StrEnum
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.value import Value
+from ..document import Document
+from ..errors import Unreadable
+from ..findings import Finding, error
+from ..value import Value
 
 DEFAULT_ROOT = ".oat/projects/shared"
 STATE, PLAN, JOURNAL, DISCOVERY = "state.md", "plan.md", "implementation.md", "discovery.md"

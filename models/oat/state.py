@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from enum import StrEnum
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, Place, error, warning
-from harness_cockpit.models.frontmatter import Frontmatter, read_frontmatter
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.oat.saving import saving_findings
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.yaml_data import Data, text_of
+from ..document import Document
+from ..findings import Finding, Place, error, warning
+from ..frontmatter import Frontmatter, read_frontmatter
+from ..markdown import Markdown
+from ..value import Value
+from ..yaml_data import Data, text_of
+from .saving import saving_findings
 
 MODE_KEY = "oat_workflow_mode"
 

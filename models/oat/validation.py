@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.frontmatter import Frontmatter
-from harness_cockpit.models.markdown import Line, Markdown, fields
-from harness_cockpit.models.oat.grammar import PhaseHeading, owned_lines, phase_heading, phase_of
-from harness_cockpit.models.yaml_data import text_of
+from ..findings import Finding, error, warning
+from ..frontmatter import Frontmatter
+from ..markdown import Line, Markdown, fields
+from ..yaml_data import text_of
+from .grammar import PhaseHeading, owned_lines, phase_heading, phase_of
 
 GROUPS_KEY = "oat_plan_parallel_groups"
 _MEANT_AS_PHASE = re.compile(r" {0,3}##\s+(?:Revision Phase|Phase)\b")

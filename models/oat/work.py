@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.work import Words, Work
-from harness_cockpit.models.oat.progress import ProgressStatus
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.scopes import JOURNAL
+from ..burn import Dispatch
+from ..claims.claim import Claim, ClaimKind
+from ..claims.work import Words, Work
+from .progress import ProgressStatus
+from .project import Project
+from .scopes import JOURNAL
 
 
 def work_of(project: Project, dispatches: Sequence[Dispatch] | None) -> Work:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document, fence_findings
-from harness_cockpit.models.findings import Finding, error, info, warning
-from harness_cockpit.models.markdown import Line, Markdown
+from ..document import Document, fence_findings
+from ..findings import Finding, error, info, warning
+from ..markdown import Line, Markdown
 
 ORDER = ("persona", "role", "helpers", "critical", "gate", "info")
 _KNOWN = {

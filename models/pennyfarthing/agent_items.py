@@ -3,13 +3,13 @@
 import posixpath
 from collections.abc import Iterator
 
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Tone
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.findings import Severity
-from harness_cockpit.models.pennyfarthing.agent_files import AgentFile
-from harness_cockpit.models.pennyfarthing.details import AgentDetail, RosterDetail
-from harness_cockpit.models.pennyfarthing.journals import HARNESS, Journals
-from harness_cockpit.models.wording import counted
+from ..board import UNREADABLE, Detail, Item, Key, Tone
+from ..document import Source
+from ..findings import Severity
+from ..wording import counted
+from .agent_files import AgentFile
+from .details import AgentDetail, RosterDetail
+from .journals import HARNESS, Journals
 
 AGENT = "agent"
 TONES = {UNREADABLE: Tone.BAD, "broken": Tone.BAD, "untidy": Tone.ATTENTION, "clean": Tone.CHECKED}

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Heading, Line, plain
-from harness_cockpit.models.pennyfarthing.review_findings import RaisedFinding, raised_in
-from harness_cockpit.models.pennyfarthing.workflows import AGENTS
+from ..markdown import Heading, Line, plain
+from .review_findings import RaisedFinding, raised_in
+from .workflows import AGENTS
 
 
 class ReviewerVerdict(StrEnum):

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
-from harness_cockpit.models.pennyfarthing.conversations import Conversation
-from harness_cockpit.models.pennyfarthing.story import Story
-from harness_cockpit.models.pennyfarthing.verdict import reviewing
-from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.self_approval import is_self_approved, writings_to
-from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED
+from ..activity import FileEdit
+from ..burn import Dispatch
+from ..findings import Finding, error
+from ..roles import is_reviewer
+from ..self_approval import is_self_approved, writings_to
+from ..transcripts.verdict_lines import SELF_APPROVED
+from .assessments import ReviewerVerdict
+from .conversations import Conversation
+from .story import Story
+from .verdict import reviewing
 
 _APPROVAL = re.compile(r"\bverdict (?:round \d+ )?approved?\b")
 

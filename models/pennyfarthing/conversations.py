@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.pennyfarthing.signals import Signal, SignalKind, beyond_protocol, command_in, signals_in
-from harness_cockpit.models.pennyfarthing.workflows import REVIEWER
-from harness_cockpit.models.transcripts.records import Remark, Speaker
-from harness_cockpit.models.transcripts.remarks import MOST_OF_EACH_SPEAKER
+from ..burn import Dispatch
+from ..transcripts.records import Remark, Speaker
+from ..transcripts.remarks import MOST_OF_EACH_SPEAKER
+from .signals import Signal, SignalKind, beyond_protocol, command_in, signals_in
+from .workflows import REVIEWER
 
 _SESSION_FILE = re.compile(r"\.session/([\w.-]{1,100})-session\.md")
 _START = re.compile(r"""(?:agent-session\.sh["']? start|\bpf agent start) ["']?([a-z][a-z-]{0,39})""")

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from pydantic import InstanceOf
 
-from harness_cockpit.models.board import Detail
-from harness_cockpit.models.markdown import plain
-from harness_cockpit.models.pennyfarthing.agent_files import AgentFile, Passage
-from harness_cockpit.models.pennyfarthing.assessments import AgentAssessment
-from harness_cockpit.models.pennyfarthing.review_findings import Level
-from harness_cockpit.models.pennyfarthing.signals import Signal
-from harness_cockpit.models.pennyfarthing.story import Story
-from harness_cockpit.models.pennyfarthing.waiting import Wait
+from ..board import Detail
+from ..markdown import plain
+from .agent_files import AgentFile, Passage
+from .assessments import AgentAssessment
+from .review_findings import Level
+from .signals import Signal
+from .story import Story
+from .waiting import Wait
 
 
 class TalkDetail(Detail):

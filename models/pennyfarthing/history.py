@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Line, named_cells, plain
+from ..markdown import Line, named_cells, plain
 
 _NAME = re.compile(r"[^\W_][\w-]{0,59}")
 _MOMENT = re.compile(

@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.board import UNREADABLE, Item, Key, Progress, Tone
-from harness_cockpit.models.burn import AgentLedger, Burn, burn_of
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.work import Words, Work
-from harness_cockpit.models.findings import Finding, errors, warning
-from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
-from harness_cockpit.models.pennyfarthing.authorship import self_approvals
-from harness_cockpit.models.pennyfarthing.conversations import Conversation
-from harness_cockpit.models.pennyfarthing.details import StoryDetail, TalkDetail
-from harness_cockpit.models.pennyfarthing.journals import HARNESS, Journals, Stories
-from harness_cockpit.models.pennyfarthing.story import Story
-from harness_cockpit.models.pennyfarthing.waiting import (
+from ..board import UNREADABLE, Item, Key, Progress, Tone
+from ..burn import AgentLedger, Burn, burn_of
+from ..claims.claim import Claim, ClaimKind
+from ..claims.work import Words, Work
+from ..findings import Finding, errors, warning
+from .assessments import ReviewerVerdict
+from .authorship import self_approvals
+from .conversations import Conversation
+from .details import StoryDetail, TalkDetail
+from .journals import HARNESS, Journals, Stories
+from .story import Story
+from .waiting import (
     WRONG_PHASE,
     InstalledAgents,
     Wait,

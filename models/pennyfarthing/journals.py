@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.pennyfarthing.agent_files import AgentFile
-from harness_cockpit.models.pennyfarthing.conversations import Conversations
-from harness_cockpit.models.pennyfarthing.story import SessionFile, Story
-from harness_cockpit.models.pennyfarthing.waiting import InstalledAgents
-from harness_cockpit.models.pennyfarthing.workflows import AGENTS, Workflows
+from ..board import Item
+from ..document import Source
+from .agent_files import AgentFile
+from .conversations import Conversations
+from .story import SessionFile, Story
+from .waiting import InstalledAgents
+from .workflows import AGENTS, Workflows
 
 HARNESS = "pennyfarthing"
 # Each with the id of its story.

@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Line, plain, table
+from ..markdown import Line, plain, table
 
 
 class Level(StrEnum):

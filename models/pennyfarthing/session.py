@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document, fence_findings
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.findings import Finding, info, warning
-from harness_cockpit.models.frontmatter import read_frontmatter
-from harness_cockpit.models.markdown import Field, Line, Markdown, fields, is_bullet, lines_between, plain
-from harness_cockpit.models.pennyfarthing.assessments import AgentAssessment, VerdictLine, assessments_in, verdict_of
-from harness_cockpit.models.pennyfarthing.history import (
+from ..document import Document, fence_findings
+from ..errors import Unreadable
+from ..findings import Finding, info, warning
+from ..frontmatter import read_frontmatter
+from ..markdown import Field, Line, Markdown, fields, is_bullet, lines_between, plain
+from ..wording import uncoloured
+from .assessments import AgentAssessment, VerdictLine, assessments_in, verdict_of
+from .history import (
     Handover,
     PhaseVisit,
     handovers_in,
@@ -19,9 +20,8 @@ from harness_cockpit.models.pennyfarthing.history import (
     name_in,
     visits_in,
 )
-from harness_cockpit.models.pennyfarthing.review_findings import Delivery, delivery_in
-from harness_cockpit.models.pennyfarthing.workflows import APPROVED, DEFAULT, whole_number
-from harness_cockpit.models.wording import uncoloured
+from .review_findings import Delivery, delivery_in
+from .workflows import APPROVED, DEFAULT, whole_number
 
 _SIGN = re.compile(r"story|workflow|phase|assessment|session", re.IGNORECASE)
 _TITLE = re.compile(r"^# +(.{1,300})", re.MULTILINE)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Markdown, plain
-from harness_cockpit.models.transcripts.records import Remark, Speaker
-from harness_cockpit.models.wording import one_line
+from ..markdown import Markdown, plain
+from ..transcripts.records import Remark, Speaker
+from ..wording import one_line
 
 MARKER, HANDOFF_RESULT, AGENT_COMMAND = "CYCLIST", "HANDOFF_RESULT", "AGENT_COMMAND"
 

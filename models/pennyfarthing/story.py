@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.document import Document, Source
-from harness_cockpit.models.findings import Finding, error, info, warning
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
-from harness_cockpit.models.pennyfarthing.history import name_in
-from harness_cockpit.models.pennyfarthing.review_findings import Level, RaisedFinding
-from harness_cockpit.models.pennyfarthing.session import Session, parse_session, title_of
-from harness_cockpit.models.pennyfarthing.verdict import StoryVerdict, judge, reviewing, reviews_in
-from harness_cockpit.models.pennyfarthing.workflows import FINISH, SM, Phase, Workflow, Workflows
-from harness_cockpit.models.wording import counted
+from ..board import Tone
+from ..document import Document, Source
+from ..findings import Finding, error, info, warning
+from ..markdown import Markdown
+from ..wording import counted
+from .assessments import ReviewerVerdict
+from .history import name_in
+from .review_findings import Level, RaisedFinding
+from .session import Session, parse_session, title_of
+from .verdict import StoryVerdict, judge, reviewing, reviews_in
+from .workflows import FINISH, SM, Phase, Workflow, Workflows
 
 _SUFFIX = r"(?:[-._](?:[0-9]{4}-?[0-9]{2}-?[0-9]{2}|superseded)[\w.-]*)?"
 _LIVE_NAME, _ARCHIVED_NAME = re.compile(r"(.+)-session\.md"), re.compile(rf"(.+?){_SUFFIX}-session{_SUFFIX}\.md")

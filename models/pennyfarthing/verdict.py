@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness_cockpit.models.pennyfarthing.assessments import AgentAssessment, ReviewerVerdict, VerdictLine
-from harness_cockpit.models.pennyfarthing.session import Session
-from harness_cockpit.models.pennyfarthing.workflows import APPROVED, FINISH, Workflow
+from .assessments import AgentAssessment, ReviewerVerdict, VerdictLine
+from .session import Session
+from .workflows import APPROVED, FINISH, Workflow
 
 
 class StoryVerdict(NamedTuple):

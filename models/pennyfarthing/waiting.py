@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Need, Urgency
-from harness_cockpit.models.pennyfarthing.conversations import Conversation
-from harness_cockpit.models.pennyfarthing.signals import Signal, SignalKind
-from harness_cockpit.models.pennyfarthing.story import Story
+from ..board import Need, Urgency
+from .conversations import Conversation
+from .signals import Signal, SignalKind
+from .story import Story
 
 # How long a relayed handoff may take to start, and an agent to leave after it has moved the phase on.
 RELAY_SECONDS, LEAVING_SECONDS = 60, 120

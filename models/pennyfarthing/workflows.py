@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document, Source
-from harness_cockpit.models.findings import Finding, warning
-from harness_cockpit.models.yaml_data import BadData, Data, read_yaml, text_of
+from ..document import Document, Source
+from ..findings import Finding, warning
+from ..yaml_data import BadData, Data, read_yaml, text_of
 
 DEFAULT, SM, REVIEWER, REVIEW, FINISH, APPROVED = "tdd", "sm", "reviewer", "review", "finish", "approved"
 AGENTS = (SM, "tea", "dev", REVIEWER, "architect", "pm", "ux-designer", "tech-writer", "orchestrator", "devops", "ba")

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.frontmatter import read_frontmatter
-from harness_cockpit.models.markdown import Markdown, plain
-from harness_cockpit.models.policy.data import located_settings, shown
-from harness_cockpit.models.policy.registry import ID_RULE, is_id
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.yaml_data import BadData
+from ..document import Document
+from ..findings import Finding, error, warning
+from ..frontmatter import read_frontmatter
+from ..markdown import Markdown, plain
+from ..value import Value
+from ..yaml_data import BadData
+from .data import located_settings, shown
+from .registry import ID_RULE, is_id
 
 AGENTS = ".harness/agents"
 PLATFORMS_FILE = ".harness/project/platforms.yaml"

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from harness_cockpit.models.json_data import read_json
-from harness_cockpit.models.yaml_data import MOST_CHARACTERS, BadData, LocatedData, read_yaml
+from ..json_data import read_json
+from ..yaml_data import MOST_CHARACTERS, BadData, LocatedData, read_yaml
 
 MOST_DIGITS = 18
 

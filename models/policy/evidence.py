@@ -5,17 +5,17 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.policy.data import located_json, shown
-from harness_cockpit.models.policy.defaults import REQUIRED_UPSTREAM
-from harness_cockpit.models.policy.registry import Registry
-from harness_cockpit.models.policy.verdict import READY, verdict_findings
-from harness_cockpit.models.policy.verdict_input import SAVED_AS, find_verdict
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import digest
-from harness_cockpit.models.yaml_data import BadData, LocatedData
+from ..changes import Change
+from ..document import Document
+from ..findings import Finding, error
+from ..value import Value
+from ..wording import digest
+from ..yaml_data import BadData, LocatedData
+from .data import located_json, shown
+from .defaults import REQUIRED_UPSTREAM
+from .registry import Registry
+from .verdict import READY, verdict_findings
+from .verdict_input import SAVED_AS, find_verdict
 
 EVIDENCE = ".harness/evidence"
 # What the record keeps of a larger change. It only serves to tell when a commit has taken the work in.

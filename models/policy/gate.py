@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.patterns import BadPattern, compiled, search
-from harness_cockpit.models.policy.registry import Module, Registry, within
-from harness_cockpit.models.policy.sources import code_of, imports_of, language_of
+from ..findings import Finding, error
+from ..patterns import BadPattern, compiled, search
+from .registry import Module, Registry, within
+from .sources import code_of, imports_of, language_of
 
 _MOST_MATCHES = 20
 

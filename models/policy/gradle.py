@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.findings import Finding, error, info, warning
-from harness_cockpit.models.policy.registry import Module, Registry, within
-from harness_cockpit.models.policy.shell_rules import every_step
-from harness_cockpit.models.transcripts.shell import ShellStep
+from ..findings import Finding, error, info, warning
+from ..transcripts.shell import ShellStep
+from .registry import Module, Registry, within
+from .shell_rules import every_step
 
 _PROGRAMS = ("gradle", "gradlew", "gradlew.bat")
 _WITH_VALUE = (

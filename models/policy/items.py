@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 
-from harness_cockpit.models.activity import CommandOutcome
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Journal, Key, Need, Progress, Tone, Urgency
-from harness_cockpit.models.burn import AgentLedger
-from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.findings import Finding, errors, warning
-from harness_cockpit.models.policy.agents import AGENTS
-from harness_cockpit.models.policy.evidence import Link, Revision, VerdictRecord, short, upstream_findings, upstream_of
-from harness_cockpit.models.policy.gradle import command_faults
-from harness_cockpit.models.policy.registry import Registry
-from harness_cockpit.models.policy.rendering import CURRENT, FOREIGN, Generated
-from harness_cockpit.models.policy.risk import Risk
-from harness_cockpit.models.policy.shell_rules import human_only
-from harness_cockpit.models.policy.verdict import BLOCKED, NOT_READY, READY
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import counted, listed, one_line
+from ..activity import CommandOutcome
+from ..board import UNREADABLE, Detail, Item, Journal, Key, Need, Progress, Tone, Urgency
+from ..burn import AgentLedger
+from ..diff.change_set import ChangeSet, MarkedFile
+from ..errors import Refused
+from ..findings import Finding, errors, warning
+from ..value import Value
+from ..wording import counted, listed, one_line
+from .agents import AGENTS
+from .evidence import Link, Revision, VerdictRecord, short, upstream_findings, upstream_of
+from .gradle import command_faults
+from .registry import Registry
+from .rendering import CURRENT, FOREIGN, Generated
+from .risk import Risk
+from .shell_rules import human_only
+from .verdict import BLOCKED, NOT_READY, READY
 
 HARNESS = "policy"
 STALE = "stale"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.policy.gate import violations
-from harness_cockpit.models.policy.registry import Module, Registry
-from harness_cockpit.models.policy.sources import language_of
+from ..findings import Finding, error, warning
+from .gate import violations
+from .registry import Module, Registry
+from .sources import language_of
 
 _PROBES = {"java": "import {};\nclass Probe {{}}\n", "kt": "import {}\nclass Probe\n", "py": "import {}\n"}
 

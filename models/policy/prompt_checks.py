@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.policy.gradle import command_faults
-from harness_cockpit.models.policy.registry import Registry
+from ..document import Document
+from ..findings import Finding, error, warning
+from .gradle import command_faults
+from .registry import Registry
 
 _GRADLE_CALL = re.compile(r"""\bgradlew?(?: ++[^\s`"',()]++)++""")
 _RETIRED = {

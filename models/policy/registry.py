@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable
 
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.policy import defaults
-from harness_cockpit.models.value import Value
+from ..findings import Finding
+from ..value import Value
+from . import defaults
 
 REGULATED = "regulated"
 ID_RULE = "letters, digits, dots, dashes and underscores, starting with a letter or digit, at most 100"

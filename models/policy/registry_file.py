@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, error, errors, warning
-from harness_cockpit.models.patterns import BadPattern, compiled
-from harness_cockpit.models.policy import defaults
-from harness_cockpit.models.policy.data import located_settings, shown
-from harness_cockpit.models.policy.registry import ID_RULE, REGULATED, Module, Registry, is_id
-from harness_cockpit.models.scopes import escapes, normalised
-from harness_cockpit.models.yaml_data import BadData, LocatedData
+from ..document import Document
+from ..findings import Finding, error, errors, warning
+from ..patterns import BadPattern, compiled
+from ..scopes import escapes, normalised
+from ..yaml_data import BadData, LocatedData
+from . import defaults
+from .data import located_settings, shown
+from .registry import ID_RULE, REGULATED, Module, Registry, is_id
 
 _OVERRIDES = ("roles", "unsafe_patterns", "risk", "agents")
 _REQUIRED = ("id", "path", "role")

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.policy.agents import AGENTS, MARK_KEYS, PLATFORMS, Agent, Platforms
-from harness_cockpit.models.policy.registry import Registry
-from harness_cockpit.models.policy.risk import LEVELS, PROFILES
-from harness_cockpit.models.policy.verdict import SHAPES
-from harness_cockpit.models.value import Value
+from ..findings import Finding, error, warning
+from ..value import Value
+from .agents import AGENTS, MARK_KEYS, PLATFORMS, Agent, Platforms
+from .registry import Registry
+from .risk import LEVELS, PROFILES
+from .verdict import SHAPES
 
 _OURS = "cockpit-"
 VERSION = f"{_OURS}1"

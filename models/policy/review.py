@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.changes import ChangeKind
-from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.policy.gate import violations
-from harness_cockpit.models.policy.registry import Registry
-from harness_cockpit.models.policy.risk import risk_of, surface_of
-from harness_cockpit.models.policy.sources import language_of
-from harness_cockpit.models.wording import counted
+from ..board import Tone
+from ..changes import ChangeKind
+from ..diff.change_set import ChangeSet, MarkedFile
+from ..findings import Finding, error
+from ..forms import Fact
+from ..wording import counted
+from .gate import violations
+from .registry import Registry
+from .risk import risk_of, surface_of
+from .sources import language_of
 
 
 def annotated(registry: Registry, change_set: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:

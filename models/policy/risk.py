@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.policy.defaults import SURFACES
-from harness_cockpit.models.policy.registry import REGULATED, Registry
-from harness_cockpit.models.scopes import matches
-from harness_cockpit.models.value import Value
-from harness_cockpit.models.wording import listed
+from ..board import Tone
+from ..forms import Fact
+from ..scopes import matches
+from ..value import Value
+from ..wording import listed
+from .defaults import SURFACES
+from .registry import REGULATED, Registry
 
 LEVELS = {"low": "review-lite", "medium": "review-standard", "high": "audit-deep"}
 PROFILES = {

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.transcripts.shell import ShellStep, git_call, steps_of, without_documents
+from ..transcripts.shell import ShellStep, git_call, steps_of, without_documents
 
 _SHELLS = ("bash", "sh", "zsh", "dash", "ksh")
 _WRAPPERS = ("xargs", "find", "watch", "flock", "setsid", "parallel", "doas", "ionice")

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.policy.data import shown
-from harness_cockpit.models.policy.registry import ID_RULE, Registry, is_id
-from harness_cockpit.models.yaml_data import LocatedData
+from ..findings import Finding, error
+from ..yaml_data import LocatedData
+from .data import shown
+from .registry import ID_RULE, Registry, is_id
 
 READY, NOT_READY, BLOCKED = VERDICTS = ("ready", "not-ready", "blocked")
 COMMON = ("agent", "verdict", "task_id", "revision")

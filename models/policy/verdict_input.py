@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.policy.data import located_json, shown, strict_json
-from harness_cockpit.models.policy.verdict import COMMON
-from harness_cockpit.models.yaml_data import BadData, LocatedData, Route
+from ..markdown import Markdown
+from ..yaml_data import BadData, LocatedData, Route
+from .data import located_json, shown, strict_json
+from .verdict import COMMON
 
 FENCE = "ca-verdict"
 _PAIR = re.compile(r"(?:[-*] )?([A-Za-z_][\w.]{0,99})[ \t]*+:(.*)")

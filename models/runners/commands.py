@@ -5,12 +5,12 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.runners import targets
-from harness_cockpit.models.runners.names import checks_named, is_chore, names_a_part
-from harness_cockpit.models.runners.options import PACKAGE_MANAGERS, Options, arguments_of, limiting
-from harness_cockpit.models.runners.summary import Check
-from harness_cockpit.models.runners.tools import EVERYDAY, IDLE_SUBCOMMANDS, TOOLS, Tool
-from harness_cockpit.models.transcripts.shell import ShellStep
+from ..transcripts.shell import ShellStep
+from . import targets
+from .names import checks_named, is_chore, names_a_part
+from .options import PACKAGE_MANAGERS, Options, arguments_of, limiting
+from .summary import Check
+from .tools import EVERYDAY, IDLE_SUBCOMMANDS, TOOLS, Tool
 
 
 class Role(Enum):

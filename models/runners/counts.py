@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from harness_cockpit.models.runners.output import summaries_in
-from harness_cockpit.models.runners.summary import Check, Status
-from harness_cockpit.models.runs import Counts, stated_counts
+from ..runs import Counts, stated_counts
+from .output import summaries_in
+from .summary import Check, Status
 
 # A project's own script may count its tests. The lead chose the command, so such a line is believed.
 _BARE_COUNTS = re.compile(r"\d{1,9} (?:passed|failed)(?:, \d{1,9} (?:passed|failed|skipped|errors?))*")

@@ -2,7 +2,7 @@
 
 import re
 
-from harness_cockpit.models.runners.summary import Check
+from .summary import Check
 
 _WORD = re.compile(r"[A-Z]?[a-z\d]+|[A-Z\d]+(?![a-z])")
 _COMPOUND = re.compile(r"type[-_: ]?check(?:ing|s)?|check[-_: ]?types?|(?:es|swift|kt)lint|pytest|rspec|e2e", re.I)

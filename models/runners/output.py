@@ -7,9 +7,9 @@ from itertools import accumulate, islice
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.readers import ci, go, java, javascript, others, python, rust, wrappers
-from harness_cockpit.models.runners.summary import Check, Status, Summary
-from harness_cockpit.models.wording import without_colour
+from ..wording import without_colour
+from .readers import ci, go, java, javascript, others, python, rust, wrappers
+from .summary import Check, Status, Summary
 
 _READERS = tuple(
     reader for each in (python, javascript, go, rust, java, others, wrappers, ci) for reader in each.READERS

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.summary import Check, Status, Summary
+from .summary import Check, Status, Summary
 
 Match = re.Match[str]
 # Summaries, each with the place in the text where its run ended.

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from harness_cockpit.models.runners.options import Options
+from .options import Options
 
 
 class TaskRunner(NamedTuple):

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from harness_cockpit.models.runners.options import PYTEST_WITH_VALUE, Options
-from harness_cockpit.models.runners.summary import Check
+from .options import PYTEST_WITH_VALUE, Options
+from .summary import Check
 
 _TEST, _LINT, _TYPES, _BUILD = (Check.TEST,), (Check.LINT,), (Check.TYPES,), (Check.BUILD,)
 _COMPILED, _COMPILED_TEST = (Check.BUILD, Check.TYPES), (Check.TEST, Check.BUILD, Check.TYPES)

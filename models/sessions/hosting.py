@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.burn import AgentLedger, Dispatch, lineages
-from harness_cockpit.models.claims.locator import Locator
+from ..board import Item, Key
+from ..burn import AgentLedger, Dispatch, lineages
+from ..claims.locator import Locator
 
 _PATH = re.compile(r"[\w.@+/-]{1,500}\.(?:md|json)\b")
 

@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from pydantic import InstanceOf
 
-from harness_cockpit.models.board import Detail, Item, Key, Need, Progress, Tone, Urgency
-from harness_cockpit.models.burn import Dispatch, burn_of
-from harness_cockpit.models.claims.items import SESSION, with_judgement
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.claims.work import GONE, Judgement, Work
-from harness_cockpit.models.findings import Severity
-from harness_cockpit.models.wording import counted, shortened
+from ..board import Detail, Item, Key, Need, Progress, Tone, Urgency
+from ..burn import Dispatch, burn_of
+from ..claims.items import SESSION, with_judgement
+from ..claims.locator import Locator
+from ..claims.work import GONE, Judgement, Work
+from ..findings import Severity
+from ..wording import counted, shortened
 
 CLAUDE, CODEX = "claude-code", "codex"
 # Older versions do not mark the end of a turn. A tool call follows its text within this many seconds, if one comes.

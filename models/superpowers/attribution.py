@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
-from harness_cockpit.models.burn import Dispatch, lineages
-from harness_cockpit.models.superpowers.labels import read_label, same_task
-from harness_cockpit.models.superpowers.run import PlanRun
+from ..burn import Dispatch, lineages
+from .labels import read_label, same_task
+from .run import PlanRun
 
 _MENTION = re.compile(
     r"(?P<home>\.superpowers|\.git)/sdd/(?:(?P<folder>[^/\s]{1,255})/)?"

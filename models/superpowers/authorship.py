@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.roles import is_reviewer
-from harness_cockpit.models.superpowers.ledger import EntryKind
-from harness_cockpit.models.superpowers.task import Task
-from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED, verdict_lines
+from ..burn import Dispatch
+from ..findings import Finding, error
+from ..log import ActionOutcome, LogEntry
+from ..roles import is_reviewer
+from ..transcripts.verdict_lines import SELF_APPROVED, verdict_lines
+from .ledger import EntryKind
+from .task import Task
 
 
 def self_approvals(task: Task, dispatches: Sequence[Dispatch]) -> Iterator[Finding]:

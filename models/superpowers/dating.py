@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness_cockpit.models.superpowers.run import PlanRun
-from harness_cockpit.models.superpowers.task_files import STOPPED
-from harness_cockpit.models.wording import digest
+from ..wording import digest
+from .run import PlanRun
+from .task_files import STOPPED
 
 
 class TaskDates(NamedTuple):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from harness_cockpit.models.findings import Finding, error, info, warning
-from harness_cockpit.models.superpowers.dating import TaskDates
-from harness_cockpit.models.superpowers.ledger import Commits
-from harness_cockpit.models.superpowers.task import Task
-from harness_cockpit.models.wording import counted, listed
+from ..findings import Finding, error, info, warning
+from ..wording import counted, listed
+from .dating import TaskDates
+from .ledger import Commits
+from .task import Task
 
 
 class Span(NamedTuple):

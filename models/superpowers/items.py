@@ -4,21 +4,21 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import InstanceOf
 
-from harness_cockpit.models.board import UNREADABLE, Detail, Item, Key, Need, Progress, Tone, Urgency
-from harness_cockpit.models.burn import AgentLedger, Dispatch, burn_of
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.work import Words, Work
-from harness_cockpit.models.findings import errors
-from harness_cockpit.models.log import LogEntry
-from harness_cockpit.models.roles import round_parts
-from harness_cockpit.models.rounds import ruling_due
-from harness_cockpit.models.superpowers.attribution import attribute
-from harness_cockpit.models.superpowers.authorship import rests_on_foreign_ruling, self_approvals
-from harness_cockpit.models.superpowers.dating import TaskDates, line_dates, with_dates
-from harness_cockpit.models.superpowers.evidence import Evidence, Span, span_findings
-from harness_cockpit.models.superpowers.ledger import Commits, Entry, EntryKind
-from harness_cockpit.models.superpowers.run import PlanRun
-from harness_cockpit.models.superpowers.task import State, Task
+from ..board import UNREADABLE, Detail, Item, Key, Need, Progress, Tone, Urgency
+from ..burn import AgentLedger, Dispatch, burn_of
+from ..claims.claim import Claim, ClaimKind
+from ..claims.work import Words, Work
+from ..findings import errors
+from ..log import LogEntry
+from ..roles import round_parts
+from ..rounds import ruling_due
+from .attribution import attribute
+from .authorship import rests_on_foreign_ruling, self_approvals
+from .dating import TaskDates, line_dates, with_dates
+from .evidence import Evidence, Span, span_findings
+from .ledger import Commits, Entry, EntryKind
+from .run import PlanRun
+from .task import State, Task
 
 HARNESS, PLAN, TASK = "superpowers", "plan", "task"
 # A run that ended this lately cannot have had its commits squashed and collected yet.

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document, fence_findings
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.markdown import Line, Markdown, is_bullet, plain, table
-from harness_cockpit.models.review_lines import read_round
-from harness_cockpit.models.rounds import Round, Ruling
-from harness_cockpit.models.superpowers.labels import read_label
-from harness_cockpit.models.superpowers.rulings import RULING, read_ruling
+from ..document import Document, fence_findings
+from ..findings import Finding
+from ..markdown import Line, Markdown, is_bullet, plain, table
+from ..review_lines import read_round
+from ..rounds import Round, Ruling
+from .labels import read_label
+from .rulings import RULING, read_ruling
 
 # The skill says five, and controllers raise it.
 _MOST_ROUNDS = 99

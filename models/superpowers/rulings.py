@@ -2,8 +2,8 @@
 
 import re
 
-from harness_cockpit.models.rounds import Ruling
-from harness_cockpit.models.wording import one_line
+from ..rounds import Ruling
+from ..wording import one_line
 
 PARKED = "parked"
 RULING = re.compile(r"ruling(?: [A-Z]{0,2}[0-9]{1,4})?(?: ?\((?P<about>[^()]{0,200})\))? ?[:：]", re.IGNORECASE)

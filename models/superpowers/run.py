@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.findings import Finding, info, warning
-from harness_cockpit.models.superpowers.labels import same_task
-from harness_cockpit.models.superpowers.ledger import Entry, Ledger
-from harness_cockpit.models.superpowers.task import State, Task, TaskFiles
-from harness_cockpit.models.superpowers.task_files import PlannedTask, PlanText
-from harness_cockpit.models.wording import listed, natural_order
+from ..document import Source
+from ..findings import Finding, info, warning
+from ..wording import listed, natural_order
+from .labels import same_task
+from .ledger import Entry, Ledger
+from .task import State, Task, TaskFiles
+from .task_files import PlannedTask, PlanText
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.findings import Finding, Place, info, warning
-from harness_cockpit.models.rounds import Review, Round
-from harness_cockpit.models.superpowers.ledger import Commits, Entry, EntryKind
-from harness_cockpit.models.superpowers.task_files import STOPPED, PlanText, Report, SavedReview
-from harness_cockpit.models.wording import counted
+from ..document import Source
+from ..findings import Finding, Place, info, warning
+from ..rounds import Review, Round
+from ..wording import counted
+from .ledger import Commits, Entry, EntryKind
+from .task_files import STOPPED, PlanText, Report, SavedReview
 
 _REVIEWED = re.compile(
     r"(?i)(?<!not )(?<!no )\breview(?:er|ed)?:? (?:is |was )?(?:clean|approved|passed)|\b[0-9]+ parked\b"

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.markdown import Line, Markdown, is_bullet, plain, without_bullet
-from harness_cockpit.models.review_lines import read_finding, severity_group
-from harness_cockpit.models.rounds import ReviewFinding
-from harness_cockpit.models.superpowers.labels import read_label
-from harness_cockpit.models.tasklist import read_task_list
-from harness_cockpit.models.wording import uncoloured
+from ..document import Document
+from ..markdown import Line, Markdown, is_bullet, plain, without_bullet
+from ..review_lines import read_finding, severity_group
+from ..rounds import ReviewFinding
+from ..tasklist import read_task_list
+from ..wording import uncoloured
+from .labels import read_label
 
 _LONGEST_REPORT = 2**16
 STOPPED = ("BLOCKED", "NEEDS_CONTEXT")

@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.pasted import PASTED, tells_of_a_pass
-from harness_cockpit.models.transcripts.claude import Context, ParsedLine
-from harness_cockpit.models.transcripts.claude_results import note_notices, note_result
-from harness_cockpit.models.transcripts.codex_lines import table_of
-from harness_cockpit.models.transcripts.lines import (
+from ..runners.pasted import PASTED, tells_of_a_pass
+from .claude import Context, ParsedLine
+from .claude_results import note_notices, note_result
+from .codex_lines import table_of
+from .lines import (
     SPAWNING_TOOLS,
     SYNTHETIC_MODEL,
     Block,
@@ -19,10 +19,10 @@ from harness_cockpit.models.transcripts.lines import (
     text_of,
     tool_line,
 )
-from harness_cockpit.models.transcripts.links import is_dispatch
-from harness_cockpit.models.transcripts.recorder import COMPACTED, Recorder, remember, result_of, title_of, todos_in
-from harness_cockpit.models.transcripts.records import Batch, EditKind, Exit, Todo, ToolUseKind, Turn, gap, idle_key
-from harness_cockpit.models.transcripts.remarks import latest, remarks_in, typed_in
+from .links import is_dispatch
+from .recorder import COMPACTED, Recorder, remember, result_of, title_of, todos_in
+from .records import Batch, EditKind, Exit, Todo, ToolUseKind, Turn, gap, idle_key
+from .remarks import latest, remarks_in, typed_in
 
 _SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")
 _EDITING_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")

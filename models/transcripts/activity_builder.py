@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.activity import STEP_SECONDS, Activity, Command, FileEdit, Reply, TranscriptGap
-from harness_cockpit.models.transcripts.links import Identity
-from harness_cockpit.models.transcripts.recorder import LONGEST_COMMAND
-from harness_cockpit.models.transcripts.records import (
+from ..activity import STEP_SECONDS, Activity, Command, FileEdit, Reply, TranscriptGap
+from .links import Identity
+from .recorder import LONGEST_COMMAND
+from .records import (
     Agent,
     Batch,
     EditKind,
@@ -20,7 +20,7 @@ from harness_cockpit.models.transcripts.records import (
     Turn,
     idle_key,
 )
-from harness_cockpit.models.transcripts.remarks import latest
+from .remarks import latest
 
 MOST_COMMANDS, MOST_EDITS, _MOST_REPLIES = 1000, 2000, 8
 # Deeds that share a time are set this far apart, in the order of their lines.

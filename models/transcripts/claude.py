@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from harness_cockpit.models.transcripts.counting import count
-from harness_cockpit.models.transcripts.lines import (
+from .counting import count
+from .lines import (
     SPAWNING_TOOLS,
     SYNTHETIC_MODEL,
     UNKNOWN_MODEL,
@@ -19,8 +19,8 @@ from harness_cockpit.models.transcripts.lines import (
     key_of,
     seconds_of,
 )
-from harness_cockpit.models.transcripts.prompts import prompt_of
-from harness_cockpit.models.transcripts.records import (
+from .prompts import prompt_of
+from .records import (
     UNREADABLE_LINE,
     Agent,
     Batch,

@@ -4,11 +4,11 @@ import re
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.summary import Status
-from harness_cockpit.models.transcripts.claude import Context
-from harness_cockpit.models.transcripts.lines import Block, ToolResult, blocks_of, text_of
-from harness_cockpit.models.transcripts.recorder import remember, result_of
-from harness_cockpit.models.transcripts.records import Batch, Exit, Result, ToolUseKind
+from ..runners.summary import Status
+from .claude import Context
+from .lines import Block, ToolResult, blocks_of, text_of
+from .recorder import remember, result_of
+from .records import Batch, Exit, Result, ToolUseKind
 
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code:? (-?\d{1,9})\b")
 _DENIAL = re.compile(

@@ -6,7 +6,7 @@ from io import BytesIO
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from harness_cockpit.models.transcripts.codex_lines import (
+from .codex_lines import (
     CodexLine,
     Info,
     Payload,
@@ -15,9 +15,9 @@ from harness_cockpit.models.transcripts.codex_lines import (
     thread_of,
     value_of,
 )
-from harness_cockpit.models.transcripts.lines import UNKNOWN_MODEL, seconds_of
-from harness_cockpit.models.transcripts.prompts import prompt_of
-from harness_cockpit.models.transcripts.records import (
+from .lines import UNKNOWN_MODEL, seconds_of
+from .prompts import prompt_of
+from .records import (
     UNREADABLE_LINE,
     Agent,
     Batch,

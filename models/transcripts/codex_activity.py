@@ -8,15 +8,15 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.pasted import PASTED, tells_of_a_pass
-from harness_cockpit.models.transcripts.codex import Rollout
-from harness_cockpit.models.transcripts.codex_lines import table_of, value_of
-from harness_cockpit.models.transcripts.lines import tool_line
-from harness_cockpit.models.transcripts.patches import patch_parts
-from harness_cockpit.models.transcripts.prompts import prompt_of
-from harness_cockpit.models.transcripts.recorder import COMPACTED, Recorder, remember, result_of, title_of, todos_in
-from harness_cockpit.models.transcripts.records import Agent, Batch, EditKind, Exit, Origin, Result, ToolUseKind, gap
-from harness_cockpit.models.wording import digest
+from ..runners.pasted import PASTED, tells_of_a_pass
+from ..wording import digest
+from .codex import Rollout
+from .codex_lines import table_of, value_of
+from .lines import tool_line
+from .patches import patch_parts
+from .prompts import prompt_of
+from .recorder import COMPACTED, Recorder, remember, result_of, title_of, todos_in
+from .records import Agent, Batch, EditKind, Exit, Origin, Result, ToolUseKind, gap
 
 _TOOL_CALLS = ("function_call", "custom_tool_call", "local_shell_call", "web_search_call")
 _SHELL_TOOLS = ("exec_command", "shell_command", "shell", "local_shell", "container.exec")

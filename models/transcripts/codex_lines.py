@@ -6,8 +6,8 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 from msgspec.structs import replace
 
-from harness_cockpit.models.transcripts.lines import NULL, Count, decode
-from harness_cockpit.models.transcripts.records import Tokens
+from .lines import NULL, Count, decode
+from .records import Tokens
 
 
 class CodexUsage(Struct, frozen=True, gc=False):

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.runners.options import (
+from ..runners.options import (
     COSMETIC,
     EVERYTHING,
     LAST_FAILED,
@@ -16,7 +16,7 @@ from harness_cockpit.models.runners.options import (
     SELECTING,
     WITH_VALUE,
 )
-from harness_cockpit.models.transcripts.shell import ShellStep
+from .shell import ShellStep
 
 _SELECTING = (*SELECTING, "-k", "-m", "-t", "-g", "-w")
 _NARROWING = (*_SELECTING, *LAST_FAILED, *NOT_RUNNING)

@@ -6,7 +6,7 @@ from io import BytesIO
 import msgspec
 from msgspec.json import Decoder
 
-from harness_cockpit.models.transcripts.lines import (
+from .lines import (
     SYNTHETIC_MODEL,
     UNKNOWN_MODEL,
     CountedLine,
@@ -15,8 +15,8 @@ from harness_cockpit.models.transcripts.lines import (
     key_of,
     seconds_of,
 )
-from harness_cockpit.models.transcripts.records import Batch, Tokens, minute_of
-from harness_cockpit.models.transcripts.totals import Found, packed
+from .records import Batch, Tokens, minute_of
+from .totals import Found, packed
 
 _QUICK = Decoder(CountedLine)
 

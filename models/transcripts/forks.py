@@ -5,9 +5,9 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.transcripts.codex import mark_in
-from harness_cockpit.models.transcripts.codex_lines import Thread
-from harness_cockpit.models.transcripts.records import Batch
+from .codex import mark_in
+from .codex_lines import Thread
+from .records import Batch
 
 
 class Forks:

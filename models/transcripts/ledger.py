@@ -6,13 +6,13 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.amounts import Slice
-from harness_cockpit.models.burn import AgentLedger, Dispatch
-from harness_cockpit.models.transcripts.activity_builder import ActivityBuilder
-from harness_cockpit.models.transcripts.links import Identity, Spawns, identify
-from harness_cockpit.models.transcripts.records import Agent, Batch, Call, Sidecar
-from harness_cockpit.models.transcripts.tally import Tally, by_minute
-from harness_cockpit.models.transcripts.tariff import Tariffs
+from ..amounts import Slice
+from ..burn import AgentLedger, Dispatch
+from .activity_builder import ActivityBuilder
+from .links import Identity, Spawns, identify
+from .records import Agent, Batch, Call, Sidecar
+from .tally import Tally, by_minute
+from .tariff import Tariffs
 
 _MAIN = Identity(parent=None, name=None, description="main session", prompt="")
 

@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.json import Decoder
 
-from harness_cockpit.models.transcripts.records import Sidecar, Tokens
-from harness_cockpit.models.wording import one_line
+from ..wording import one_line
+from .records import Sidecar, Tokens
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from harness_cockpit.models.transcripts.records import Agent, Sidecar, Spawn
+from .records import Agent, Sidecar, Spawn
 
 _NO_SIDECAR = Sidecar()
 _NAMED_ID = re.compile(r"a(.+)-[0-9a-f]{16}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from harness_cockpit.models.burn import Dispatch
+from ..burn import Dispatch
 
 WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+")
 

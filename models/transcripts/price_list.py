@@ -6,7 +6,7 @@ from decimal import Decimal
 from genai_prices import Usage, calc_price
 from genai_prices.types import ModelInfo, ModelPrice, StartDateConstraint, TieredPrices, TimeOfDateConstraint
 
-from harness_cockpit.models.transcripts.tariff import MINUTES_A_DAY, PER_DOLLAR, Rates, Tariff
+from .tariff import MINUTES_A_DAY, PER_DOLLAR, Rates, Tariff
 
 _EPOCH = date(1970, 1, 1)
 

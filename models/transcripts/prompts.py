@@ -2,8 +2,8 @@
 
 import re
 
-from harness_cockpit.models.transcripts.records import Prompt
-from harness_cockpit.models.wording import digest
+from ..wording import digest
+from .records import Prompt
 
 OPENING_CHARACTERS = 4096
 _LONGEST_PATH = 1024

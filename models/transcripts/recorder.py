@@ -9,8 +9,9 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.output import summaries_in
-from harness_cockpit.models.transcripts.records import (
+from ..runners.output import summaries_in
+from ..wording import one_line
+from .records import (
     Batch,
     EditKind,
     Exit,
@@ -20,16 +21,15 @@ from harness_cockpit.models.transcripts.records import (
     ToolUse,
     ToolUseKind,
 )
-from harness_cockpit.models.transcripts.shell import documents_in, git_call, steps_of, without_documents
-from harness_cockpit.models.transcripts.shell_edits import ShellEdit, shell_edits
-from harness_cockpit.models.transcripts.verdict_lines import (
+from .shell import documents_in, git_call, steps_of, without_documents
+from .shell_edits import ShellEdit, shell_edits
+from .verdict_lines import (
     WHOLE,
     is_gated,
     journal_written,
     passing_lines,
     verdict_lines,
 )
-from harness_cockpit.models.wording import one_line
 
 T = TypeVar("T")
 

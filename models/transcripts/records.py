@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from harness_cockpit.models.runners.summary import Summary
+from ..runners.summary import Summary
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
 PARSER_VERSION = 11

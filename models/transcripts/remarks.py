@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.transcripts.claude import ParsedLine
-from harness_cockpit.models.transcripts.lines import SYNTHETIC_MODEL, Block, blocks_of, text_of
-from harness_cockpit.models.transcripts.records import Remark, Speaker, ToolUseKind
+from ..markdown import Markdown
+from .claude import ParsedLine
+from .lines import SYNTHETIC_MODEL, Block, blocks_of, text_of
+from .records import Remark, Speaker, ToolUseKind
 
 MOST_OF_EACH_SPEAKER = 12
 _LONGEST = {Speaker.PERSON: 2048, Speaker.SKILL: 2048, Speaker.AGENT: 16384, Speaker.TOOL: 2048}

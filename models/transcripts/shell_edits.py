@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.transcripts.patches import BEGIN, patch_parts
-from harness_cockpit.models.transcripts.records import EditKind
-from harness_cockpit.models.transcripts.shell import ShellStep, git_call, moved, steps_of, without_documents
+from .patches import BEGIN, patch_parts
+from .records import EditKind
+from .shell import ShellStep, git_call, moved, steps_of, without_documents
 
 # Stands for files that a command does not name.
 ANY_FILE = "*"

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from harness_cockpit.models.amounts import Slice
-from harness_cockpit.models.transcripts.records import Call
-from harness_cockpit.models.transcripts.tariff import Tariff
-from harness_cockpit.models.transcripts.totals import amount_of
+from ..amounts import Slice
+from .records import Call
+from .tariff import Tariff
+from .totals import amount_of
 
 
 class Tally:

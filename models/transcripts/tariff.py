@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from harness_cockpit.models.transcripts.records import Tokens
+from .records import Tokens
 
 PER_DOLLAR = 10**12
 MINUTES_A_DAY = 1440

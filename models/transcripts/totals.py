@@ -10,9 +10,9 @@ from zlib import crc32
 
 from msgspec.structs import astuple
 
-from harness_cockpit.models.amounts import Amount
-from harness_cockpit.models.transcripts.records import Batch, Tokens
-from harness_cockpit.models.transcripts.tariff import PER_DOLLAR, Rates, Tariff, Tariffs
+from ..amounts import Amount
+from .records import Batch, Tokens
+from .tariff import PER_DOLLAR, Rates, Tariff, Tariffs
 
 # The key's hash, the minute, the model's checksum, then the fields of `Tokens`.
 # Among a million calls, two share a 64-bit hash in 3 runs out of 100 million.

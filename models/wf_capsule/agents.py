@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.burn import AgentLedger, Dispatch, lineages
-from harness_cockpit.models.transcripts.places import homes_of, within
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.vocabulary import HOME, TASKS
+from ..activity import FileEdit
+from ..burn import AgentLedger, Dispatch, lineages
+from ..transcripts.places import homes_of, within
+from .capsule import Capsule
+from .vocabulary import HOME, TASKS
 
 _NAME = re.compile(r"(tasks/)?(\w[\w.-]*)")
 # The harness's own files, and the agents' settings and memory, are no production source.

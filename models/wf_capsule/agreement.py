@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness_cockpit.models.findings import Finding, info, warning
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.state_file import StatedValue
-from harness_cockpit.models.wf_capsule.vocabulary import Phase, State, phase_of
-from harness_cockpit.models.wording import listed
+from ..findings import Finding, info, warning
+from ..wording import listed
+from .capsule import Capsule
+from .state_file import StatedValue
+from .vocabulary import Phase, State, phase_of
 
 
 class StatedPosition(NamedTuple):

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.self_approval import is_self_approved, works_alone, writings_to
-from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED, words_in
-from harness_cockpit.models.wf_capsule.agents import CapsuleAgents
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.claims import ClaimTopic, RecordedClaim, RecordedVerdict
-from harness_cockpit.models.wf_capsule.conduct import role_of
-from harness_cockpit.models.wf_capsule.gate import GateCheck, GateOutcome, is_met_by
-from harness_cockpit.models.wf_capsule.vocabulary import TASKS
+from ..findings import Finding, error
+from ..self_approval import is_self_approved, works_alone, writings_to
+from ..transcripts.verdict_lines import SELF_APPROVED, words_in
+from .agents import CapsuleAgents
+from .capsule import Capsule
+from .claims import ClaimTopic, RecordedClaim, RecordedVerdict
+from .conduct import role_of
+from .gate import GateCheck, GateOutcome, is_met_by
+from .vocabulary import TASKS
 
 _WRITES_SOURCE = re.compile(r"(?i)(?!.*(?:scribe|review|manager)).*(?:implement|debugger|test.?writer)")
 _WORDS_COMPARED = 8

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from harness_cockpit.models.board import Journal, Progress
-from harness_cockpit.models.document import Source
-from harness_cockpit.models.findings import Finding
-from harness_cockpit.models.wf_capsule.claims import RecordedClaim
-from harness_cockpit.models.wf_capsule.index import Index, Listing
-from harness_cockpit.models.wf_capsule.packets import Packet
-from harness_cockpit.models.wf_capsule.pages import CapsulePage
-from harness_cockpit.models.wf_capsule.state_file import QUEUES, DispatchEntry, StatedValue, StateFile
-from harness_cockpit.models.wf_capsule.vocabulary import (
+from ..board import Journal, Progress
+from ..document import Source
+from ..findings import Finding
+from .claims import RecordedClaim
+from .index import Index, Listing
+from .packets import Packet
+from .pages import CapsulePage
+from .state_file import QUEUES, DispatchEntry, StatedValue, StateFile
+from .vocabulary import (
     Phase,
     State,
     Tier,

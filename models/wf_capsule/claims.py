@@ -4,8 +4,8 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wf_capsule.vocabulary import first_known, is_nothing, quoted
+from ..findings import Place
+from .vocabulary import first_known, is_nothing, quoted
 
 
 class ClaimTopic(StrEnum):

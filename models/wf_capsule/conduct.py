@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.findings import Finding, Place, error, info, warning
-from harness_cockpit.models.markdown import Line
-from harness_cockpit.models.transcripts.prompts import OPENING_CHARACTERS
-from harness_cockpit.models.wf_capsule.agents import CapsuleAgents
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.packets import FIELDS, Packet, field_runs, write_set
-from harness_cockpit.models.wf_capsule.vocabulary import Tier
-from harness_cockpit.models.wf_capsule.writers import Writer, overlaps
-from harness_cockpit.models.wording import counted, listed
+from ..burn import Dispatch
+from ..findings import Finding, Place, error, info, warning
+from ..markdown import Line
+from ..transcripts.prompts import OPENING_CHARACTERS
+from ..wording import counted, listed
+from .agents import CapsuleAgents
+from .capsule import Capsule
+from .packets import FIELDS, Packet, field_runs, write_set
+from .vocabulary import Tier
+from .writers import Writer, overlaps
 
 
 @lru_cache(maxsize=20_000)

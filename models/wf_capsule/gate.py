@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.claims import ClaimTopic, RecordedClaim, RecordedVerdict
-from harness_cockpit.models.wf_capsule.vocabulary import STATE, State, Tier, state_of
+from ..findings import Finding, error, warning
+from .capsule import Capsule
+from .claims import ClaimTopic, RecordedClaim, RecordedVerdict
+from .vocabulary import STATE, State, Tier, state_of
 
 
 class GateOutcome(StrEnum):

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, Place
-from harness_cockpit.models.markdown import Markdown, named_cells, plain
-from harness_cockpit.models.wf_capsule.located_json import first_of, read_object
-from harness_cockpit.models.wf_capsule.state_file import StatedValue
-from harness_cockpit.models.wf_capsule.vocabulary import State, is_nothing, phase_of, quoted, state_of
+from ..document import Document
+from ..findings import Finding, Place
+from ..markdown import Markdown, named_cells, plain
+from .located_json import first_of, read_object
+from .state_file import StatedValue
+from .vocabulary import State, is_nothing, phase_of, quoted, state_of
 
 _FOLDER = re.compile(r"tasks/(?:_archive/(?:[0-9]{2,4}/){0,3})?([^/\s()]+)")
 _NAME = re.compile(r"\w[\w.-]*")

@@ -6,27 +6,27 @@ from functools import cached_property
 
 from pydantic import InstanceOf
 
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.board import UNREADABLE, CurrentStep, Detail, Item, Key, Need, Tone, Urgency
-from harness_cockpit.models.burn import Burn, BurnPart, burn_of
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.work import Words, Work
-from harness_cockpit.models.findings import Finding, Severity
-from harness_cockpit.models.wf_capsule.agents import CapsuleAgents
-from harness_cockpit.models.wf_capsule.agreement import disagreements
-from harness_cockpit.models.wf_capsule.authorship import self_approvals
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.claims import ClaimTopic, RecordedVerdict
-from harness_cockpit.models.wf_capsule.conduct import (
+from ..activity import FileEdit
+from ..board import UNREADABLE, CurrentStep, Detail, Item, Key, Need, Tone, Urgency
+from ..burn import Burn, BurnPart, burn_of
+from ..claims.claim import Claim, ClaimKind
+from ..claims.work import Words, Work
+from ..findings import Finding, Severity
+from ..wording import age
+from .agents import CapsuleAgents
+from .agreement import disagreements
+from .authorship import self_approvals
+from .capsule import Capsule
+from .claims import ClaimTopic, RecordedVerdict
+from .conduct import (
     controller_findings,
     live_overlaps,
     packet_findings,
     packet_sent,
     role_of,
 )
-from harness_cockpit.models.wf_capsule.gate import GateCheck, gate_findings, gate_of
-from harness_cockpit.models.wf_capsule.vocabulary import Phase, State
-from harness_cockpit.models.wording import age
+from .gate import GateCheck, gate_findings, gate_of
+from .vocabulary import Phase, State
 
 HARNESS, KIND = "wf", "capsule"
 # A heartbeat is written only between phases or waves, so silence means something only after a long while.

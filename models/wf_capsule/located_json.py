@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, Place, error
-from harness_cockpit.models.json_data import read_json
-from harness_cockpit.models.wf_capsule.vocabulary import quoted
-from harness_cockpit.models.yaml_data import BadData, Route
+from ..document import Document
+from ..findings import Finding, Place, error
+from ..json_data import read_json
+from ..yaml_data import BadData, Route
+from .vocabulary import quoted
 
 _DEEPEST = 3
 

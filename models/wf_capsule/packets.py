@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.markdown import Line, fields
-from harness_cockpit.models.scopes import normalised
-from harness_cockpit.models.wf_capsule.vocabulary import is_nothing, quoted
+from ..findings import Place
+from ..markdown import Line, fields
+from ..scopes import normalised
+from .vocabulary import is_nothing, quoted
 
 FIELDS = (
     *("Role", "Objective", "TaskType", "ModelTier", "AgentName", "Skills"),

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Progress
-from harness_cockpit.models.document import Document, fence_findings
-from harness_cockpit.models.findings import Finding, Place
-from harness_cockpit.models.markdown import Line, Markdown, field, named_cells, plain, table, without_bullet
-from harness_cockpit.models.wf_capsule.claims import ClaimTopic, RecordedClaim, check_named, claims_in, is_ruling
-from harness_cockpit.models.wf_capsule.packets import Packet, field_runs, is_packet, packet_named
-from harness_cockpit.models.wf_capsule.state_file import StatedValue
-from harness_cockpit.models.wf_capsule.vocabulary import PLAN, State, is_nothing, quoted, state_of
+from ..board import Progress
+from ..document import Document, fence_findings
+from ..findings import Finding, Place
+from ..markdown import Line, Markdown, field, named_cells, plain, table, without_bullet
+from .claims import ClaimTopic, RecordedClaim, check_named, claims_in, is_ruling
+from .packets import Packet, field_runs, is_packet, packet_named
+from .state_file import StatedValue
+from .vocabulary import PLAN, State, is_nothing, quoted, state_of
 
 _BOX = re.compile(r"\[([ xX])\] ?")
 _HEADER_SECTIONS = ("status", "phase", "heartbeat", "current status", "current phase")

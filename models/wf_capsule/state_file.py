@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.findings import Finding, Place, warning
-from harness_cockpit.models.wf_capsule.claims import RecordedClaim, RecordedVerdict, check_named, claims_in, verdict_of
-from harness_cockpit.models.wf_capsule.located_json import LocatedJson, first_of, read_object, words_of
-from harness_cockpit.models.wf_capsule.packets import Packet, bare, is_packet, packet_fields, write_set
-from harness_cockpit.models.wf_capsule.vocabulary import first_known, instant_of, is_nothing, quoted, state_of, tier_of
-from harness_cockpit.models.yaml_data import Route
+from ..document import Document
+from ..findings import Finding, Place, warning
+from ..yaml_data import Route
+from .claims import RecordedClaim, RecordedVerdict, check_named, claims_in, verdict_of
+from .located_json import LocatedJson, first_of, read_object, words_of
+from .packets import Packet, bare, is_packet, packet_fields, write_set
+from .vocabulary import first_known, instant_of, is_nothing, quoted, state_of, tier_of
 
 QUEUES = ("ready", "running", "blocked", "done")
 _NAMING = ("id", "title", "name", "task", "text", "description", "summary", "decision", "path", "status")

@@ -7,8 +7,8 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import TypeVar
 
-from harness_cockpit.models.markdown import plain
-from harness_cockpit.models.wording import one_line
+from ..markdown import plain
+from ..wording import one_line
 
 T = TypeVar("T")
 

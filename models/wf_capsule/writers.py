@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from harness_cockpit.models.findings import Finding, Place, error, warning
-from harness_cockpit.models.scopes import shared_path
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.vocabulary import TASKS, first_known, is_nothing
+from ..findings import Finding, Place, error, warning
+from ..scopes import shared_path
+from .capsule import Capsule
+from .vocabulary import TASKS, first_known, is_nothing
 
 MOST_WRITERS = 64
 _WRITING_ROLES = dict.fromkeys(("implementer", "debugger", "writer", "tdd"), True)

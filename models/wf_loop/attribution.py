@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import lru_cache
 
-from harness_cockpit.models.burn import AgentLedger, Burn, BurnPart, Dispatch, burn_of, lineages
+from ..burn import AgentLedger, Burn, BurnPart, Dispatch, burn_of, lineages
 
 _CONTROLLER = "controller"
 

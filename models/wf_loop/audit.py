@@ -7,17 +7,17 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.findings import Finding, error, warning
-from harness_cockpit.models.wf_loop.cycle import Cycle, CycleResult, CycleVerdict
-from harness_cockpit.models.wf_loop.exhaustion import Condition, exhaustion_gate
-from harness_cockpit.models.wf_loop.guards import Guard, GuardCheck, GuardStatus, record_checks, shortfalls, size_checks
-from harness_cockpit.models.wf_loop.journal import CYCLES_KEPT, LoopJournal
-from harness_cockpit.models.wf_loop.measures import Measure, Measures
-from harness_cockpit.models.wf_loop.modes import Mode
-from harness_cockpit.models.wf_loop.scans import LEAST_SHARE
-from harness_cockpit.models.wf_loop.steering import Directions
-from harness_cockpit.models.wording import counted, listed
+from ..board import Tone
+from ..findings import Finding, error, warning
+from ..wording import counted, listed
+from .cycle import Cycle, CycleResult, CycleVerdict
+from .exhaustion import Condition, exhaustion_gate
+from .guards import Guard, GuardCheck, GuardStatus, record_checks, shortfalls, size_checks
+from .journal import CYCLES_KEPT, LoopJournal
+from .measures import Measure, Measures
+from .modes import Mode
+from .scans import LEAST_SHARE
+from .steering import Directions
 
 # A breach is an error while it is this recent. The journal is for ever, and an old one must not hold the queue.
 RECENT = 10

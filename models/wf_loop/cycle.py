@@ -7,8 +7,8 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Field
-from harness_cockpit.models.wf_loop.words import CycleAnswer, bare, entries, is_nothing, moment, paths, sayings, steps
+from ..markdown import Field
+from .words import CycleAnswer, bare, entries, is_nothing, moment, paths, sayings, steps
 
 
 class CycleResult(StrEnum):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from harness_cockpit.models.wf_loop.cycle import CycleResult
-from harness_cockpit.models.wf_loop.guards import GuardStatus
-from harness_cockpit.models.wf_loop.journal import LoopJournal
-from harness_cockpit.models.wf_loop.scans import LEAST_SHARE, STRATEGY, Scan
-from harness_cockpit.models.wording import listed
+from ..wording import listed
+from .cycle import CycleResult
+from .guards import GuardStatus
+from .journal import LoopJournal
+from .scans import LEAST_SHARE, STRATEGY, Scan
 
 # The two probes that every project is obliged to keep on.
 _ALWAYS_ON = {"goal/value": ("goal", "value"), "correctness/safety": ("correctness", "safety")}

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from harness_cockpit.models.wf_loop.cycle import Cycle, CycleResult
-from harness_cockpit.models.wf_loop.measures import CommitLink, Measure, is_listed
-from harness_cockpit.models.wf_loop.words import CycleAnswer
-from harness_cockpit.models.wording import counted, listed
+from ..wording import counted, listed
+from .cycle import Cycle, CycleResult
+from .measures import CommitLink, Measure, is_listed
+from .words import CycleAnswer
 
 MOST_FILES, MOST_LINES, MOST_FIX_ATTEMPTS = 3, 50, 2
 LEAST_TOTAL, LEAST_SCORE = 18, 3

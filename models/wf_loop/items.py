@@ -6,20 +6,20 @@ from enum import StrEnum
 
 from pydantic import InstanceOf
 
-from harness_cockpit.models.board import UNREADABLE, CurrentStep, Detail, Item, Journal, Key, Need, Tone, Urgency
-from harness_cockpit.models.burn import Burn
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.work import Words, Work
-from harness_cockpit.models.document import UNCLOSED_FENCE, Source
-from harness_cockpit.models.findings import Finding, errors, warning
-from harness_cockpit.models.wf_loop.attribution import last_call
-from harness_cockpit.models.wf_loop.audit import IDLE_ALARM, WEAK_SPARK, Audit, audit_of
-from harness_cockpit.models.wf_loop.cycle import Cycle, CycleResult
-from harness_cockpit.models.wf_loop.journal import LoopJournal
-from harness_cockpit.models.wf_loop.measures import Measures
-from harness_cockpit.models.wf_loop.modes import Mode
-from harness_cockpit.models.wf_loop.steering import Directions, Stop
-from harness_cockpit.models.wording import age, counted
+from ..board import UNREADABLE, CurrentStep, Detail, Item, Journal, Key, Need, Tone, Urgency
+from ..burn import Burn
+from ..claims.claim import Claim, ClaimKind
+from ..claims.work import Words, Work
+from ..document import UNCLOSED_FENCE, Source
+from ..findings import Finding, errors, warning
+from ..wording import age, counted
+from .attribution import last_call
+from .audit import IDLE_ALARM, WEAK_SPARK, Audit, audit_of
+from .cycle import Cycle, CycleResult
+from .journal import LoopJournal
+from .measures import Measures
+from .modes import Mode
+from .steering import Directions, Stop
 
 HARNESS, KIND = "wf", "loop"
 NAMES = ("auto", "continuous")

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models import markdown
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.markdown import Field, Line, Markdown, is_bullet, without_bullet
-from harness_cockpit.models.wf_loop.cycle import Cycle, key_of
-from harness_cockpit.models.wf_loop.modes import Mode, mode_in_heading, mode_in_line, mode_named
-from harness_cockpit.models.wf_loop.scans import Scan, scans_in
-from harness_cockpit.models.wf_loop.words import bare
-from harness_cockpit.models.wording import uncoloured
+from .. import markdown
+from ..document import Document
+from ..markdown import Field, Line, Markdown, is_bullet, without_bullet
+from ..wording import uncoloured
+from .cycle import Cycle, key_of
+from .modes import Mode, mode_in_heading, mode_in_line, mode_named
+from .scans import Scan, scans_in
+from .words import bare
 
 CYCLES_KEPT = 50_000
 _CYCLE = re.compile(

@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from harness_cockpit.models.changes import Commit, full_id
-from harness_cockpit.models.wf_loop.cycle import CommitClaim
+from ..changes import Commit, full_id
+from .cycle import CommitClaim
 
 CHECKING = "checking…"
 NO_COMMIT = "no commit can be tied to it"

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from harness_cockpit.models.wf_loop.words import bare, steps
+from .words import bare, steps
 
 
 class Mode(StrEnum):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Field
-from harness_cockpit.models.wf_loop.words import bare, entries, is_nothing, shares
+from ..markdown import Field
+from .words import bare, entries, is_nothing, shares
 
 LEAST_SHARE = 0.8
 STRATEGY = re.compile(r"\b(breadth|depth|change.first|failure.first|contract.first)\b")

@@ -4,9 +4,9 @@ import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.markdown import Markdown, as_bullet, fields, plain
-from harness_cockpit.models.wording import one_line, uncoloured
+from ..document import Document
+from ..markdown import Markdown, as_bullet, fields, plain
+from ..wording import one_line, uncoloured
 
 _AFTER = re.compile(r"after cycle ([0-9]{1,9})", re.IGNORECASE)
 _ANSWER, _RESUME = "Checkpoint answer", "Resume requested"

@@ -120,8 +120,9 @@ def names_with_json(group, family=""):
 
 
 def test_every_command_with_json_has_a_shape():
-    kept = json.loads(SHAPES.read_text())
-    assert [name for name in names_with_json(cockpit) if not any(f"{k} ".startswith(f"{name} ") for k in kept)] == []
+    kept, old = json.loads(SHAPES.read_text()), {f"{h.command_name} {a}": a for h in harnesses() for a in h.aliases}
+    names = [old.get(name, name) for name in names_with_json(cockpit)]
+    assert [name for name in names if not any(f"{k} ".startswith(f"{name} ") for k in kept)] == []
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ In each, a lead ruled on checkout/1.1, undid that, ruled again, commented on src
 a draft. The worker's transcript has since been cleaned up.
 """
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -53,3 +54,20 @@ def test_a_store_of_each_version_opens_whole(repo, version):
     assert (item["state"], item["detail"]["burn"]["cache_read"]) == ("ruled", 4000)
     assert len(repo.cockpit("log", "--json").json["entries"]) == 3
     assert (repo.cockpit("undo").code, repo.read(report_path())) == (0, unruled)
+
+
+def test_what_version_3_had_in_summaries_becomes_fields(repo):
+    store = open_backend().readers[0].workspace.store
+    store.path.parent.mkdir(parents=True, exist_ok=True)
+    logged = [
+        ("evaluate", "checkout/1.1: returned", {"verdict": "return"}),
+        ("evaluate", "checkout/1.1: accepted for review", {"verdict": "accept"}),
+        ("accept-phase", "naïve search: accepted p-rev1", {"phase": "p-rev1"}),
+        ("rule", "checkout/1.1: ruled returned", {}),
+    ]
+    with closing(sqlite3.connect(store.path)) as database, database:
+        database.executescript(f"{''.join(MIGRATIONS[:3])}; PRAGMA user_version = 3")
+        insert = """INSERT INTO actions VALUES
+            (NULL, 1, ?, '["h", "k", "i"]', ?, ?, '"lead"', 'done', 1, 'null', NULL, 'null', '[]')"""
+        database.executemany(insert, [(store.root, action, json.dumps(summary)) for action, summary, _ in logged])
+    assert [(entry.action, entry.summary, entry.fields) for entry in store.log()] == logged

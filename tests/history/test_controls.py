@@ -5,9 +5,9 @@ import re
 import sys
 
 import pytest
-from history.test_telling import lines_of, watching
 
 from harness_cockpit.cockpit.workspace.notices import APPLESCRIPT, notify_desktop
+from history.test_telling import lines_of, watching
 from support.repo import wait_for, write_settings
 
 DRIVING = "\x1b]2;owned\x07\x1b[2J\x9b2J\x08\x7f\u202e"

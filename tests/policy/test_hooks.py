@@ -156,7 +156,7 @@ def test_every_tool_that_runs_a_command_is_gated_and_in_the_matcher(repo, tool):
     assert ":adapter:in:web" in denial(repo, tool, command="./gradlew :web:test")
     assert denial(repo, tool, command="git log -1") is None
     assert denial(repo, "Monitor", description="It runs no command.") is None
-    manual = (Path(__file__).parents[2] / "docs/policy.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/harnesses/policy.md").read_text(encoding="utf-8")
     assert {tool, "SubagentHandback"} < set(re.findall(r'"matcher": "(Bash.*?)"', manual)[0].split("|"))
 
 

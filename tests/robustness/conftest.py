@@ -1,4 +1,5 @@
 import pytest
+
 from robustness.shop import Shop
 
 

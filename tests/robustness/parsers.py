@@ -8,8 +8,6 @@ from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
-from robustness import samples
-
 from harness_cockpit.cockpit.workspace import presence_files
 from harness_cockpit.models import conversation, frontmatter, roles, scopes, since, theme, wording
 from harness_cockpit.models.activity import Activity, Command
@@ -57,6 +55,7 @@ from harness_cockpit.models.transcripts.records import Exit, Remark, Result, Spe
 from harness_cockpit.models.transcripts.totals import Calls
 from harness_cockpit.models.yaml_data import BadData, read_yaml
 from harness_cockpit.themes import built_in
+from robustness import samples
 from support.policy import registry
 
 

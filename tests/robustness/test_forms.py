@@ -3,8 +3,6 @@
 import unicodedata
 
 import pytest
-from robustness.forms import DRESS, ENCODINGS, SPACING, outside_code
-from robustness.shop import rows
 
 from harness_cockpit.models.changes import Change
 from harness_cockpit.models.document import Document
@@ -14,6 +12,8 @@ from harness_cockpit.models.oat.plan import parse_plan
 from harness_cockpit.models.oat.state import parse_state
 from harness_cockpit.models.scopes import allows, shared_path
 from harness_cockpit.models.wf_loop.steering import parse_directions
+from robustness.forms import DRESS, ENCODINGS, SPACING, outside_code
+from robustness.shop import rows
 
 # OAT itself is strict, so its projects are read as meant and then say what OAT will miss.
 _OAT_MAY_SAY = ("crlf", "bom", "utf-16", "oat-misreads", "brief-")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+
 from robustness.damage import damaged
 from robustness.parsers import PARSERS
 from robustness.shop import draw

@@ -3,12 +3,12 @@
 import os
 
 import pytest
-from robustness.shop import draw, rows
 
 from harness_cockpit.cockpit.workspace.files import LONGEST_LINE, MOST_BYTES, MOST_LINES, read_bytes
 from harness_cockpit.models.errors import Unreadable
 from harness_cockpit.models.scopes import LONGEST_COMPARED, shared_path
 from harness_cockpit.models.yaml_data import MOST_DEPTH, BadData, read_yaml
+from robustness.shop import draw, rows
 
 # One file of each kind, and the row that answers for it.
 _VICTIMS = {

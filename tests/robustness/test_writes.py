@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import pytest
-from robustness.forms import ENCODINGS
-from robustness.shop import Shop
 
 from harness_cockpit.cockpit.core.backend import all_actions
 from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.models.document import Document
+from robustness.forms import ENCODINGS
+from robustness.shop import Shop
 
 _RULING = {"finding": "café", "decision": "naïve", "cost": "little"}
 # The action, its item and its values.

@@ -10,7 +10,7 @@ from harness_cockpit.cockpit.screens.board import BoardScreen
 from harness_cockpit.cockpit.screens.keys import SCREENS, KeyGroup, Keymap
 from harness_cockpit.cockpit.screens.rebinding import key_faults
 
-SHEET = Path(__file__).parents[2] / "docs" / "keys.md"
+SHEET = Path(__file__).parents[2] / "docs/reference/keys.md"
 KEYS, ACTIONS = Keymap({}), all_actions(harnesses())
 GROUPS = KEYS.grouped(ACTIONS)
 

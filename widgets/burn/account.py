@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from harness_cockpit.models.accounts import Account, grouped
-from harness_cockpit.models.amounts import Amount, total_of
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.burn import RATE_MINUTES, Burn, Dispatch
-from harness_cockpit.models.wording import age, counted, tokens
-from harness_cockpit.widgets.burn.accounts import spent_by
-from harness_cockpit.widgets.burn.plot import draw_plot
-from harness_cockpit.widgets.gauges import bar, burn_ink
-from harness_cockpit.widgets.ink import Ink, ink, joined, remarked, toned, unchecked
-from harness_cockpit.widgets.review_sheets import ago, burned, draw_burn
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.accounts import Account, grouped
+from ...models.amounts import Amount, total_of
+from ...models.board import Tone
+from ...models.burn import RATE_MINUTES, Burn, Dispatch
+from ...models.wording import age, counted, tokens
+from ..gauges import bar, burn_ink
+from ..ink import Ink, ink, joined, remarked, toned, unchecked
+from ..review_sheets import ago, burned, draw_burn
+from ..sheet import Sheet
+from .accounts import spent_by
+from .plot import draw_plot
 
 _MOST_DISPATCHES = 60
 _BAR = 14

@@ -4,12 +4,12 @@ from collections.abc import Hashable, Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.accounts import Account
-from harness_cockpit.models.wording import tokens
-from harness_cockpit.widgets.gauges import bar, burn_ink, burn_share
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined, spread
-from harness_cockpit.widgets.lines import CursorView
-from harness_cockpit.widgets.sheet import Row
+from ...models.accounts import Account
+from ...models.wording import tokens
+from ..gauges import bar, burn_ink, burn_share
+from ..ink import Ink, fit, ink, joined, spread
+from ..lines import CursorView
+from ..sheet import Row
 
 TOTAL = "total"
 _BAR = 8

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
-from harness_cockpit.models.amounts import Slice
-from harness_cockpit.models.wording import tokens
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined, spread
-from harness_cockpit.widgets.review_sheets import ago
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.amounts import Slice
+from ...models.wording import tokens
+from ..ink import Ink, fit, ink, joined, spread
+from ..review_sheets import ago
+from ..sheet import Sheet
 
 HEIGHT = 8
 _AXIS = 7

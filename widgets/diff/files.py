@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len
 from textual.content import Content
 
-from harness_cockpit.models.diff.change_set import LabelledCommit
-from harness_cockpit.models.diff.patch import FileDiff
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.diff.rows import mark_of
-from harness_cockpit.widgets.ink import TONE_INK, Ink, ink, joined, spread
-from harness_cockpit.widgets.lines import CursorView, SheetView
-from harness_cockpit.widgets.sheet import Row
+from ...models.diff.change_set import LabelledCommit
+from ...models.diff.patch import FileDiff
+from ...models.forms import Fact
+from ...models.wording import counted
+from ..ink import TONE_INK, Ink, ink, joined, spread
+from ..lines import CursorView, SheetView
+from ..sheet import Row
+from .rows import mark_of
 
 
 def _letter(diff: FileDiff) -> str:

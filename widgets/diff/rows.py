@@ -4,14 +4,14 @@ from functools import lru_cache
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import DiffRow
-from harness_cockpit.models.diff.patch import FileDiff, PatchLine, changed_words
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.diff.syntax import Coloured
-from harness_cockpit.widgets.ink import SEVERITY_MARK, TONE_INK, Ink, fit, ink, joined, spread
-from harness_cockpit.widgets.lines import SELECTED
+from ...models.board import Tone
+from ...models.diff.comments import Comment
+from ...models.diff.layout import DiffRow
+from ...models.diff.patch import FileDiff, PatchLine, changed_words
+from ...models.wording import clean
+from ..ink import SEVERITY_MARK, TONE_INK, Ink, fit, ink, joined, spread
+from ..lines import SELECTED
+from .syntax import Coloured
 
 _SIGNS = {"+": (Ink.GOOD, "added"), "-": (Ink.BAD, "removed"), " ": (Ink.PLAIN, "")}
 

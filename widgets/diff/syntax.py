@@ -8,8 +8,8 @@ from pygments.token import Token, _TokenType, is_token_subtype
 from pygments.util import ClassNotFound
 from textual.content import Content
 
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.ink import Ink, ink
+from ...models.wording import clean
+from ..ink import Ink, ink
 
 _CHUNK = 120
 _LONGEST_LEXED = 1000

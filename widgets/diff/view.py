@@ -9,13 +9,13 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.layout import DiffPosition, DiffRow, Margin, RowKind, rows_of, same_row, spot_at
-from harness_cockpit.models.diff.patch import FileDiff, PatchLine
-from harness_cockpit.models.wording import clean
-from harness_cockpit.widgets.diff.rows import RowPainter
-from harness_cockpit.widgets.ink import Ink, ink, joined
-from harness_cockpit.widgets.lines import SELECTED, LineView
+from ...models.diff.comments import Comment
+from ...models.diff.layout import DiffPosition, DiffRow, Margin, RowKind, rows_of, same_row, spot_at
+from ...models.diff.patch import FileDiff, PatchLine
+from ...models.wording import clean
+from ..ink import Ink, ink, joined
+from ..lines import SELECTED, LineView
+from .rows import RowPainter
 
 # From this many columns on, the two sides stand side by side.
 _WIDE = 120

@@ -5,14 +5,14 @@ from itertools import zip_longest
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.evals.cases import GraderKind
-from harness_cockpit.models.evals.graders import GraderResult, asked
-from harness_cockpit.models.evals.items import RunDetail
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wording import one_line
-from harness_cockpit.widgets.ink import Ink, fit, ink, joined, refuted, unchecked, verified
-from harness_cockpit.widgets.sheet import Sheet, View
+from ...models.board import Item
+from ...models.evals.cases import GraderKind
+from ...models.evals.graders import GraderResult, asked
+from ...models.evals.items import RunDetail
+from ...models.findings import Place
+from ...models.wording import one_line
+from ..ink import Ink, fit, ink, joined, refuted, unchecked, verified
+from ..sheet import Sheet, View
 
 _SIDE_BY_SIDE, _GAP = 76, 3
 _DRAWN: dict[GraderResult, Callable[[str], Content]] = {

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.evals.items import ScenarioDetail
-from harness_cockpit.models.evals.measurement import MEASURES, Dispute, Measurement
-from harness_cockpit.models.measures import percent
-from harness_cockpit.widgets.figures import draw_meaning, figure_text
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, unchecked
-from harness_cockpit.widgets.sheet import Page, Sheet, View
+from ...models.board import Item
+from ...models.evals.items import ScenarioDetail
+from ...models.evals.measurement import MEASURES, Dispute, Measurement
+from ...models.measures import percent
+from ..figures import draw_meaning, figure_text
+from ..ink import Ink, claimed, fit, ink, joined, unchecked
+from ..sheet import Page, Sheet, View
 
 _NAME_WIDTH, _RUN_WIDTH = 17, 24
 

@@ -2,14 +2,14 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.freeharness.detail import BoxRow, ChangeDetail
-from harness_cockpit.models.freeharness.items import TONES
-from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.widgets.gauges import progress_line
-from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, remarked, toned, unchecked, verified
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item, Tone
+from ...models.findings import Place
+from ...models.freeharness.detail import BoxRow, ChangeDetail
+from ...models.freeharness.items import TONES
+from ...models.freeharness.standing import State
+from ..gauges import progress_line
+from ..ink import Ink, claimed, ink, joined, refuted, remarked, toned, unchecked, verified
+from ..sheet import Sheet
 
 
 def readiness(waits_for: tuple[str, ...]) -> Content:

@@ -2,19 +2,19 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Tone
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.freeharness.claimed_runs import ClaimedRunStatus
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.guard import MARKS, GuardResult
-from harness_cockpit.models.freeharness.handoff import ClaimedTest, Handoff
-from harness_cockpit.models.freeharness.judging import claim_for, miscounted
-from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.claim_table import ClaimTable
-from harness_cockpit.widgets.ink import Ink, claimed, ink, joined, refuted, toned, unchecked, verified
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Tone
+from ...models.changes import Change
+from ...models.findings import Place
+from ...models.freeharness.claimed_runs import ClaimedRunStatus
+from ...models.freeharness.detail import TaskDetail
+from ...models.freeharness.guard import MARKS, GuardResult
+from ...models.freeharness.handoff import ClaimedTest, Handoff
+from ...models.freeharness.judging import claim_for, miscounted
+from ...models.freeharness.scope import is_journal
+from ...models.wording import counted
+from ..claim_table import ClaimTable
+from ..ink import Ink, claimed, ink, joined, refuted, toned, unchecked, verified
+from ..sheet import Sheet
 
 _MOST_FILES = 12
 _RUN_STATUS = {ClaimedRunStatus.PASSED: verified, ClaimedRunStatus.FAILED: refuted, ClaimedRunStatus.NEVER: refuted}

@@ -1,15 +1,13 @@
 """A task: where it stands, and what is in its way."""
 
-from harness_cockpit.models.board import Item, Tone, Urgency
-from harness_cockpit.models.findings import Place, info
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.evaluation import Evaluation
-from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.widgets.freeharness.change import readiness
-from harness_cockpit.widgets.freeharness.claims import draw_claims
-from harness_cockpit.widgets.ink import Ink, ink, joined, remarked, toned, unchecked
-from harness_cockpit.widgets.review_sheets import (
+from ...models.board import Item, Tone, Urgency
+from ...models.findings import Place, info
+from ...models.freeharness.detail import TaskDetail
+from ...models.freeharness.evaluation import Evaluation
+from ...models.freeharness.standing import State
+from ...models.freeharness.verdict import EvaluationVerdict
+from ..ink import Ink, ink, joined, remarked, toned, unchecked
+from ..review_sheets import (
     draw_burn,
     draw_dispatches,
     draw_review_finding,
@@ -17,7 +15,9 @@ from harness_cockpit.widgets.review_sheets import (
     draw_ruling,
     draw_trend,
 )
-from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet
+from ..sheet import LABEL_WIDTH, Sheet
+from .change import readiness
+from .claims import draw_claims
 
 _MOST_EXCUSED = 3
 _STEPS = ("briefed", "handed off", "evaluated", "review", "done")

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.oat.detail import ProjectDetail
-from harness_cockpit.widgets.oat.brief import draw_brief, draw_ladder, draw_milestones
-from harness_cockpit.widgets.oat.project import draw_overview, draw_reviews
-from harness_cockpit.widgets.sheet import View
+from ...models.board import Item
+from ...models.oat.detail import ProjectDetail
+from ..sheet import View
+from .brief import draw_brief, draw_ladder, draw_milestones
+from .project import draw_overview, draw_reviews
 
 OVERVIEW, REVIEWS = View("Overview", draw_overview), View("Reviews", draw_reviews)
 LADDER, BRIEF, MILESTONES = View("Ladder", draw_ladder), View("Brief", draw_brief), View("Goal", draw_milestones)

@@ -1,14 +1,14 @@
 """What only a brief or a goal has: its ladder, its milestones, and what was agreed."""
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.oat.detail import ProjectDetail
-from harness_cockpit.models.oat.goal import DELIVERED
-from harness_cockpit.models.oat.ladder import finalization_blockers
-from harness_cockpit.models.oat.progress import ProgressStatus
-from harness_cockpit.models.oat.scopes import PLAN
-from harness_cockpit.widgets.ink import Ink, as_told, fit, ink, joined
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item, Tone
+from ...models.findings import Place
+from ...models.oat.detail import ProjectDetail
+from ...models.oat.goal import DELIVERED
+from ...models.oat.ladder import finalization_blockers
+from ...models.oat.progress import ProgressStatus
+from ...models.oat.scopes import PLAN
+from ..ink import Ink, as_told, fit, ink, joined
+from ..sheet import Sheet
 
 _NAME_WIDTH = 17
 

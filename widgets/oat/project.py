@@ -4,21 +4,21 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.oat.anchors import group_of
-from harness_cockpit.models.oat.detail import ProjectDetail
-from harness_cockpit.models.oat.evidence import Proof
-from harness_cockpit.models.oat.markers import MarkerStatus
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus, Task
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.reviews import PASSED, RECEIVED, ReviewRow
-from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
-from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.gauges import progress_bar
-from harness_cockpit.widgets.ink import Ink, as_told, dotted, fit, ink, joined, toned
-from harness_cockpit.widgets.review_sheets import draw_burn
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item, Tone
+from ...models.findings import Place
+from ...models.oat.anchors import group_of
+from ...models.oat.detail import ProjectDetail
+from ...models.oat.evidence import Proof
+from ...models.oat.markers import MarkerStatus
+from ...models.oat.progress import Phase, ProgressStatus, Task
+from ...models.oat.project import Project
+from ...models.oat.reviews import PASSED, RECEIVED, ReviewRow
+from ...models.oat.scopes import JOURNAL, PLAN
+from ...models.wording import counted
+from ..gauges import progress_bar
+from ..ink import Ink, as_told, dotted, fit, ink, joined, toned
+from ..review_sheets import draw_burn
+from ..sheet import Sheet
 
 _PROOF_MARK = {
     Proof.CONFIRMED: ("✓", Ink.GOOD, "git has the commit"),

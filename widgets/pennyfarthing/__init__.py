@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import UNREADABLE, Item
-from harness_cockpit.models.pennyfarthing.details import AgentDetail, RosterDetail, StoryDetail
-from harness_cockpit.widgets.pennyfarthing.agents import draw_agent, draw_roster
-from harness_cockpit.widgets.pennyfarthing.signals import draw_unplaced
-from harness_cockpit.widgets.pennyfarthing.story import draw_assessments, draw_history, draw_overview
-from harness_cockpit.widgets.sheet import Sheet, View
+from ...models.board import UNREADABLE, Item
+from ...models.pennyfarthing.details import AgentDetail, RosterDetail, StoryDetail
+from ..sheet import Sheet, View
+from .agents import draw_agent, draw_roster
+from .signals import draw_unplaced
+from .story import draw_assessments, draw_history, draw_overview
 
 
 def _draw_unreadable(item: Item, sheet: Sheet) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.markdown import is_bullet, plain
-from harness_cockpit.models.pennyfarthing.agent_files import Passage
-from harness_cockpit.models.pennyfarthing.agent_items import AGENT, TONES
-from harness_cockpit.models.pennyfarthing.details import AgentDetail, RosterDetail
-from harness_cockpit.widgets.ink import Ink, ink, toned
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item
+from ...models.findings import Place
+from ...models.markdown import is_bullet, plain
+from ...models.pennyfarthing.agent_files import Passage
+from ...models.pennyfarthing.agent_items import AGENT, TONES
+from ...models.pennyfarthing.details import AgentDetail, RosterDetail
+from ..ink import Ink, ink, toned
+from ..sheet import Sheet
 
 
 def draw_roster(item: Item, sheet: Sheet) -> None:

@@ -1,10 +1,10 @@
 """What the transcripts say: who is at work, what waits, and the command that comes next."""
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.pennyfarthing.details import TalkDetail
-from harness_cockpit.widgets.ink import Ink, ink, remarked, toned, unchecked
-from harness_cockpit.widgets.review_sheets import ago
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item
+from ...models.pennyfarthing.details import TalkDetail
+from ..ink import Ink, ink, remarked, toned, unchecked
+from ..review_sheets import ago
+from ..sheet import Sheet
 
 
 def draw_waiting(item: Item, detail: TalkDetail, sheet: Sheet) -> None:

@@ -6,20 +6,20 @@ from datetime import UTC, datetime
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.markdown import plain
-from harness_cockpit.models.pennyfarthing.assessments import ReviewerVerdict
-from harness_cockpit.models.pennyfarthing.details import StoryDetail
-from harness_cockpit.models.pennyfarthing.review_findings import Level, RaisedFinding
-from harness_cockpit.models.pennyfarthing.session import Steps
-from harness_cockpit.models.pennyfarthing.story import Story, StoryPhase
-from harness_cockpit.models.wording import age, counted
-from harness_cockpit.widgets.gauges import bar
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, remarked, shape, toned, unchecked
-from harness_cockpit.widgets.pennyfarthing.signals import draw_agent_at_work, draw_signals, draw_waiting
-from harness_cockpit.widgets.review_sheets import draw_burn
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item, Tone
+from ...models.findings import Place
+from ...models.markdown import plain
+from ...models.pennyfarthing.assessments import ReviewerVerdict
+from ...models.pennyfarthing.details import StoryDetail
+from ...models.pennyfarthing.review_findings import Level, RaisedFinding
+from ...models.pennyfarthing.session import Steps
+from ...models.pennyfarthing.story import Story, StoryPhase
+from ...models.wording import age, counted
+from ..gauges import bar
+from ..ink import Ink, claimed, fit, ink, joined, remarked, shape, toned, unchecked
+from ..review_sheets import draw_burn
+from ..sheet import Sheet
+from .signals import draw_agent_at_work, draw_signals, draw_waiting
 
 _MOST_STEPS = 40
 _LEVEL_INK = {Level.CRITICAL: Ink.BAD, Level.HIGH: Ink.BAD, Level.MEDIUM: Ink.ATTENTION, Level.VERIFIED: Ink.CLAIM}

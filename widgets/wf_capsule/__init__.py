@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.board import UNREADABLE, Item
-from harness_cockpit.widgets.sheet import View
-from harness_cockpit.widgets.wf_capsule.dispatches import draw_dispatches
-from harness_cockpit.widgets.wf_capsule.gate import draw_gate
-from harness_cockpit.widgets.wf_capsule.overview import draw_overview
+from ...models.board import UNREADABLE, Item
+from ..sheet import View
+from .dispatches import draw_dispatches
+from .gate import draw_gate
+from .overview import draw_overview
 
 OVERVIEW, GATE, DISPATCHES = View("Overview", draw_overview), View("Gate", draw_gate), View("Ledger", draw_dispatches)
 

@@ -2,14 +2,14 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.wf_capsule.conduct import packet_sent
-from harness_cockpit.models.wf_capsule.items import CapsuleDetail
-from harness_cockpit.models.wf_capsule.packets import FIELDS, Packet
-from harness_cockpit.models.wf_capsule.state_file import DispatchEntry, DispatchStatus
-from harness_cockpit.models.wording import counted, listed
-from harness_cockpit.widgets.ink import Ink, as_told, claimed, fit, ink, joined, unchecked, verified
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.board import Item, Tone
+from ...models.wf_capsule.conduct import packet_sent
+from ...models.wf_capsule.items import CapsuleDetail
+from ...models.wf_capsule.packets import FIELDS, Packet
+from ...models.wf_capsule.state_file import DispatchEntry, DispatchStatus
+from ...models.wording import counted, listed
+from ..ink import Ink, as_told, claimed, fit, ink, joined, unchecked, verified
+from ..sheet import Sheet
 
 _TONES = {
     DispatchStatus.RUNNING: Tone.BUSY,

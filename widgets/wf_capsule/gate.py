@@ -2,15 +2,15 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.wf_capsule.claims import ClaimTopic, RecordedVerdict, check_named
-from harness_cockpit.models.wf_capsule.gate import GateCheck, GateOutcome
-from harness_cockpit.models.wf_capsule.items import CapsuleDetail
-from harness_cockpit.models.wf_capsule.vocabulary import Tier
-from harness_cockpit.models.wording import counted, listed
-from harness_cockpit.widgets.ink import Ink, claimed, fit, ink, joined, refuted, unchecked, verified
-from harness_cockpit.widgets.sheet import Sheet
-from harness_cockpit.widgets.wf_capsule.quotes import draw_entries, where
+from ...models.board import Item
+from ...models.wf_capsule.claims import ClaimTopic, RecordedVerdict, check_named
+from ...models.wf_capsule.gate import GateCheck, GateOutcome
+from ...models.wf_capsule.items import CapsuleDetail
+from ...models.wf_capsule.vocabulary import Tier
+from ...models.wording import counted, listed
+from ..ink import Ink, claimed, fit, ink, joined, refuted, unchecked, verified
+from ..sheet import Sheet
+from .quotes import draw_entries, where
 
 _TITLE_WIDTH = 24
 _MOST_CLAIMS, _MOST_ENTRIES = 8, 100

@@ -1,16 +1,16 @@
 """Where a capsule stands: whether it waits for the lead, whether it is alive, and what is left."""
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.wf_capsule.agreement import accounts_of, differs
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.items import QUIET_SECONDS, CapsuleDetail
-from harness_cockpit.models.wf_capsule.vocabulary import Phase, State, Tier
-from harness_cockpit.models.wording import age
-from harness_cockpit.widgets.ink import Ink, as_told, claimed, fit, ink, joined, toned, unchecked
-from harness_cockpit.widgets.review_sheets import draw_burn
-from harness_cockpit.widgets.sheet import LABEL_WIDTH, Sheet
-from harness_cockpit.widgets.wf_capsule.gate import draw_checklist
-from harness_cockpit.widgets.wf_capsule.quotes import draw_entries
+from ...models.board import Item, Tone
+from ...models.wf_capsule.agreement import accounts_of, differs
+from ...models.wf_capsule.capsule import Capsule
+from ...models.wf_capsule.items import QUIET_SECONDS, CapsuleDetail
+from ...models.wf_capsule.vocabulary import Phase, State, Tier
+from ...models.wording import age
+from ..ink import Ink, as_told, claimed, fit, ink, joined, toned, unchecked
+from ..review_sheets import draw_burn
+from ..sheet import LABEL_WIDTH, Sheet
+from .gate import draw_checklist
+from .quotes import draw_entries
 
 _LANDMARKS = (Phase.INTAKE, Phase.PLAN, Phase.IMPLEMENT, Phase.VERIFY, Phase.REVIEW, Phase.CLOSEOUT)
 # Each queue with its tone, and how much of it is shown.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wf_capsule.state_file import StatedValue
-from harness_cockpit.widgets.ink import Ink, ink
-from harness_cockpit.widgets.sheet import Sheet
+from ...models.findings import Place
+from ...models.wf_capsule.state_file import StatedValue
+from ..ink import Ink, ink
+from ..sheet import Sheet
 
 
 def where(place: Place) -> Content:

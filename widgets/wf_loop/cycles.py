@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wf_loop.audit import Audit, AuditedCycle
-from harness_cockpit.models.wf_loop.cycle import key_of
-from harness_cockpit.models.wf_loop.guards import MOST_FILES, MOST_FIX_ATTEMPTS, MOST_LINES, Guard, GuardStatus
-from harness_cockpit.models.wf_loop.items import LoopDetail
-from harness_cockpit.models.wf_loop.measures import Measure, is_listed
-from harness_cockpit.widgets.ink import (
+from ...models.board import Item, Tone
+from ...models.findings import Place
+from ...models.wf_loop.audit import Audit, AuditedCycle
+from ...models.wf_loop.cycle import key_of
+from ...models.wf_loop.guards import MOST_FILES, MOST_FIX_ATTEMPTS, MOST_LINES, Guard, GuardStatus
+from ...models.wf_loop.items import LoopDetail
+from ...models.wf_loop.measures import Measure, is_listed
+from ..ink import (
     TONE_INK,
     Ink,
     claimed,
@@ -25,7 +25,7 @@ from harness_cockpit.widgets.ink import (
     unchecked,
     verified,
 )
-from harness_cockpit.widgets.sheet import Page, Sheet
+from ..sheet import Page, Sheet
 
 GUARD_NAMES = {
     Guard.SIZE: f"{MOST_FILES} files, {MOST_LINES} lines",

@@ -2,14 +2,14 @@
 
 from textual.content import Content
 
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.findings import Place
-from harness_cockpit.models.wf_loop.audit import GATE_FAILURES, IDLE_CYCLES, WEAK_SPARKS, Audit
-from harness_cockpit.models.wf_loop.guards import Guard, GuardStatus
-from harness_cockpit.models.wf_loop.modes import Mode
-from harness_cockpit.widgets.ink import Ink, ink, joined, unchecked
-from harness_cockpit.widgets.sheet import Sheet
-from harness_cockpit.widgets.wf_loop.cycles import GUARD_NAMES, as_held, audit_in, named
+from ...models.board import Item
+from ...models.findings import Place
+from ...models.wf_loop.audit import GATE_FAILURES, IDLE_CYCLES, WEAK_SPARKS, Audit
+from ...models.wf_loop.guards import Guard, GuardStatus
+from ...models.wf_loop.modes import Mode
+from ..ink import Ink, ink, joined, unchecked
+from ..sheet import Sheet
+from .cycles import GUARD_NAMES, as_held, audit_in, named
 
 _LATEST_SCANS = 8
 _BOXES = {

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from harness_cockpit.models.board import UNREADABLE, Item, Tone
-from harness_cockpit.models.wf_loop.attribution import has_yielded, last_call
-from harness_cockpit.models.wf_loop.audit import Audit
-from harness_cockpit.models.wf_loop.cycle import CycleResult, CycleVerdict
-from harness_cockpit.models.wf_loop.guards import Guard, GuardStatus
-from harness_cockpit.models.wf_loop.items import LoopDetail, State, span
-from harness_cockpit.models.wf_loop.modes import Mode
-from harness_cockpit.models.wording import counted
-from harness_cockpit.widgets.gauges import marks
-from harness_cockpit.widgets.ink import Ink, claimed, dotted, ink, joined, refuted, remarked, shape, toned, unchecked
-from harness_cockpit.widgets.review_sheets import draw_burn
-from harness_cockpit.widgets.sheet import Sheet
-from harness_cockpit.widgets.wf_loop.cycles import list_cycles
-from harness_cockpit.widgets.wf_loop.guards import draw_gate
+from ...models.board import UNREADABLE, Item, Tone
+from ...models.wf_loop.attribution import has_yielded, last_call
+from ...models.wf_loop.audit import Audit
+from ...models.wf_loop.cycle import CycleResult, CycleVerdict
+from ...models.wf_loop.guards import Guard, GuardStatus
+from ...models.wf_loop.items import LoopDetail, State, span
+from ...models.wf_loop.modes import Mode
+from ...models.wording import counted
+from ..gauges import marks
+from ..ink import Ink, claimed, dotted, ink, joined, refuted, remarked, shape, toned, unchecked
+from ..review_sheets import draw_burn
+from ..sheet import Sheet
+from .cycles import list_cycles
+from .guards import draw_gate
 
 _MACHINE = (Mode.INTERNAL, Mode.SPARK, Mode.CHECKPOINT, Mode.PAUSED, Mode.EXHAUSTED)
 # Worst first: a mark that stands for several cycles shows the worst of them.

@@ -10,26 +10,26 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
-from harness_cockpit.cockpit.commands.doctor.machine import store_check, tool_checks
-from harness_cockpit.cockpit.commands.doctor.plugins import plugin_checks
-from harness_cockpit.cockpit.commands.doctor.repositories import repository_checks
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.plugins import harnesses
-from harness_cockpit.cockpit.opening import (
+from ....models.errors import Unreadable
+from ....models.settings import Settings
+from ....models.wording import counted
+from ...core.backend import Backend
+from ...core.plugins import harnesses
+from ...opening import (
     checked_settings,
     missing_roots,
     paths_argument,
     repositories_at,
     usual_roots,
 )
-from harness_cockpit.cockpit.output import SCHEMA, json_option, print_json, say
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.settings import load_themes, settings_path
-from harness_cockpit.cockpit.workspace.store import Store
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.settings import Settings
-from harness_cockpit.models.wording import counted
+from ...output import SCHEMA, json_option, print_json, say
+from ...workspace.locations import Locations
+from ...workspace.settings import load_themes, settings_path
+from ...workspace.store import Store
+from .check import Health, HealthCheck
+from .machine import store_check, tool_checks
+from .plugins import plugin_checks
+from .repositories import repository_checks
 
 _MARKS = {Health.OK: ("✓", None), Health.MISSING: ("▲", "yellow"), Health.PROBLEM: ("✗", "red")}
 

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
-from harness_cockpit.cockpit.workspace.clipboard import ask_tmux
-from harness_cockpit.cockpit.workspace.editor import users_editor
-from harness_cockpit.cockpit.workspace.git import OLDEST_GIT, GitError, dotted, git_version
-from harness_cockpit.cockpit.workspace.migrations import MIGRATIONS
-from harness_cockpit.models.settings import Alerts
-from harness_cockpit.models.wording import counted
+from ....models.settings import Alerts
+from ....models.wording import counted
+from ...workspace.clipboard import ask_tmux
+from ...workspace.editor import users_editor
+from ...workspace.git import OLDEST_GIT, GitError, dotted, git_version
+from ...workspace.migrations import MIGRATIONS
+from .check import Health, HealthCheck
 
 _WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
 _TMUX_OPTIONS = (

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
-from harness_cockpit.cockpit.commands.table import name_clashes
-from harness_cockpit.cockpit.core.failed_plugin import FailedPlugin
-from harness_cockpit.cockpit.core.plugins import harnesses
+from ...core.failed_plugin import FailedPlugin
+from ...core.plugins import harnesses
+from ..table import name_clashes
+from .check import Health, HealthCheck
 
 
 def plugin_checks() -> Iterator[HealthCheck]:

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness_cockpit.cockpit.commands.doctor.check import Health, HealthCheck
-from harness_cockpit.cockpit.commands.doctor.machine import watch_check
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
-from harness_cockpit.cockpit.core.reading.reader import Reader
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.wording import counted, listed
+from ....models.board import Board
+from ....models.wording import counted, listed
+from ...core.backend import Backend
+from ...core.reading.checkouts import Checkouts
+from ...core.reading.reader import Reader
+from .check import Health, HealthCheck
+from .machine import watch_check
 
 _FIXES = {
     "git": "with a git that works, open a repository that has a commit",

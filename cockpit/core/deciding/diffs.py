@@ -4,17 +4,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from harness_cockpit.cockpit.core.backend import Backend, all_actions
-from harness_cockpit.cockpit.core.deciding.drafts import wait_for_saves
-from harness_cockpit.cockpit.workspace.diffs import Side, base_sides, committed_sides, diff_files, working_side
-from harness_cockpit.cockpit.workspace.review_notes import LastLook, ReviewNotes
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.models.board import Item, Tone
-from harness_cockpit.models.claims.change_set import with_notes
-from harness_cockpit.models.diff.change_set import ChangeSet, MarkedFile
-from harness_cockpit.models.diff.comments import Comment
-from harness_cockpit.models.diff.patch import FileDiff
-from harness_cockpit.models.errors import Refused
+from ....models.board import Item, Tone
+from ....models.claims.change_set import with_notes
+from ....models.diff.change_set import ChangeSet, MarkedFile
+from ....models.diff.comments import Comment
+from ....models.diff.patch import FileDiff
+from ....models.errors import Refused
+from ...workspace.diffs import Side, base_sides, committed_sides, diff_files, working_side
+from ...workspace.review_notes import LastLook, ReviewNotes
+from ...workspace.store import StoreError
+from ..backend import Backend, all_actions
+from .drafts import wait_for_saves
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
-from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.models.board import Key
+from ....models.board import Key
+from ...workspace.store import Store, StoreError
 
 _TOPIC = "drafts"
 # One thread keeps the saves in order and off the screen's thread, and Python waits for it before it exits.

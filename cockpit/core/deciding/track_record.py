@@ -1,8 +1,8 @@
 """The workers' track record, over everything that is open."""
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.track_record import Group, Trial, track_record
+from ....models.board import Board
+from ....models.track_record import Group, Trial, track_record
+from ..backend import Backend
 
 
 def workers_record(backend: Backend, board: Board) -> list[Group]:

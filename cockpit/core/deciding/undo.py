@@ -4,15 +4,15 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-from harness_cockpit.cockpit.core.repairs.interrupted import outcomes_in
-from harness_cockpit.cockpit.workspace.files import read_bytes
-from harness_cockpit.cockpit.workspace.git import Git, GitError
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.reversal import reversal
-from harness_cockpit.models.wording import clock_time
+from ....models.edits import Edit, Plan
+from ....models.errors import Refused
+from ....models.log import ActionOutcome, LogEntry
+from ....models.reversal import reversal
+from ....models.wording import clock_time
+from ...workspace.files import read_bytes
+from ...workspace.git import Git, GitError
+from ...workspace.workspace import Workspace
+from ..repairs.interrupted import outcomes_in
 
 
 def last_action(workspace: Workspace, who: str | None = None) -> LogEntry:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from queue import Full, Queue
 
-from harness_cockpit.cockpit.workspace.notices import run_alert_command
-from harness_cockpit.models.history.events import Event
+from ....models.history.events import Event
+from ...workspace.notices import run_alert_command
 
 _MOST_WAITING = 200
 

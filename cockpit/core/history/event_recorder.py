@@ -3,18 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.history.replay import Version, untouched_since, versions_since
-from harness_cockpit.cockpit.core.history.snapshots import snapshot_of
-from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.history_store import HistoryStore, HistoryWrite
-from harness_cockpit.cockpit.workspace.presence_files import announce
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Board, Item, Key
-from harness_cockpit.models.history.events import Event, TimeSource, changes, time_in_gap
-from harness_cockpit.models.history.item_state import ItemState
-from harness_cockpit.models.log import ActionOutcome
+from ....models.board import Board, Item, Key
+from ....models.history.events import Event, TimeSource, changes, time_in_gap
+from ....models.history.item_state import ItemState
+from ....models.log import ActionOutcome
+from ...workspace.git import GitError
+from ...workspace.history_store import HistoryStore, HistoryWrite
+from ...workspace.presence_files import announce
+from ...workspace.workspace import Workspace
+from ..backend import Backend
+from ..reading.checkouts import Checkouts
+from .replay import Version, untouched_since, versions_since
+from .snapshots import snapshot_of
 
 _TOPIC = "history"
 # How far back a first sight of a repository looks.

@@ -6,13 +6,13 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.history.event_recorder import HEARTBEAT_SECONDS, EventRecorder
-from harness_cockpit.cockpit.core.history.reports import since_last_look
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.history.events import Event
-from harness_cockpit.models.history.summary import HistorySummary
+from ....models.board import Board
+from ....models.history.events import Event
+from ....models.history.summary import HistorySummary
+from ...workspace.store import StoreError
+from ..backend import Backend
+from .event_recorder import HEARTBEAT_SECONDS, EventRecorder
+from .reports import since_last_look
 
 # A file is often caught half written, and agents write in bursts.
 _REST_SECONDS = 0.3

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.core.history.snapshots import snapshot_of
-from harness_cockpit.cockpit.core.reading.reader import Reader
-from harness_cockpit.cockpit.workspace.commits import blobs_in, log_of
-from harness_cockpit.cockpit.workspace.git import Git
-from harness_cockpit.models.board import Key
-from harness_cockpit.models.history.item_state import ItemSnapshot
+from ....models.board import Key
+from ....models.history.item_state import ItemSnapshot
+from ...workspace.commits import blobs_in, log_of
+from ...workspace.git import Git
+from ..reading.reader import Reader
+from .snapshots import snapshot_of
 
 MOST_COMMITS = 30
 _MOST_FILES = 3000

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.history.event_recorder import FIRST_LOOK_SECONDS, EventRecorder
-from harness_cockpit.cockpit.workspace.history_store import HistoryStore
-from harness_cockpit.models.board import Board
-from harness_cockpit.models.history.events import Event
-from harness_cockpit.models.history.summary import HistorySummary
-from harness_cockpit.models.log import LogEntry
+from ....models.board import Board
+from ....models.history.events import Event
+from ....models.history.summary import HistorySummary
+from ....models.log import LogEntry
+from ...workspace.history_store import HistoryStore
+from ..backend import Backend
+from .event_recorder import FIRST_LOOK_SECONDS, EventRecorder
 
 
 def actions_of(backend: Backend) -> list[LogEntry]:

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.files import read_document
-from harness_cockpit.cockpit.workspace.history_store import LONGEST_PAGE
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.history.item_state import ItemSnapshot, SavedJournal
-from harness_cockpit.models.wording import digest
+from ....models.board import Item
+from ....models.errors import Unreadable
+from ....models.history.item_state import ItemSnapshot, SavedJournal
+from ....models.wording import digest
+from ...workspace.disk import Stamp
+from ...workspace.files import read_document
+from ...workspace.history_store import LONGEST_PAGE
 
 _MOST_PAGES = 3
 

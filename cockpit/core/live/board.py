@@ -6,13 +6,13 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.live.job import Job, affordable_pause
-from harness_cockpit.cockpit.core.reading.boards import board_of, merged
-from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
-from harness_cockpit.cockpit.core.reading.reader import Reader
-from harness_cockpit.cockpit.workspace.watcher import Watcher
-from harness_cockpit.models.board import Board
+from ....models.board import Board
+from ...workspace.watcher import Watcher
+from ..backend import Backend
+from ..reading.boards import board_of, merged
+from ..reading.checkouts import Checkouts
+from ..reading.reader import Reader
+from .job import Job, affordable_pause
 
 # The fewest seconds between readings when no event comes. They catch what a watch cannot see, such as a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0

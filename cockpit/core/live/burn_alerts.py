@@ -3,10 +3,10 @@
 import json
 from contextlib import suppress
 
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.models.board import Board, Item
-from harness_cockpit.models.wording import tokens
+from ....models.board import Board, Item
+from ....models.wording import tokens
+from ...workspace.store import StoreError
+from ..backend import Backend
 
 _TOPIC = "burn.alerts"
 

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from harness_cockpit.cockpit.core.reading.reader import Reader
+from ..reading.reader import Reader
 
 # A check that nothing asked for takes at most this share of a core, so it comes less often where it costs much.
 _IDLE_SHARE, _LONGEST_CHECK = 0.002, 300.0

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from harness_cockpit.cockpit.core.reading.checkouts import Checkouts
-from harness_cockpit.models.board import Board, Repository
-from harness_cockpit.models.burn import spending_of
+from ....models.board import Board, Repository
+from ....models.burn import spending_of
+from .checkouts import Checkouts
 
 
 def board_of(checkouts: Checkouts, now: float) -> Board:

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from pydantic import ValidationError
 
-from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.models.activity import Activity, TranscriptGap
-from harness_cockpit.models.burn import AgentLedger, Dispatch
+from ....models.activity import Activity, TranscriptGap
+from ....models.burn import AgentLedger, Dispatch
+from ...workspace.store import Store, StoreError
 
 _TOPIC = "burn.dispatches"
 # What is stored of a dispatch. Names may be added; none may change its meaning.

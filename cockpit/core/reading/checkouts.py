@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from harness_cockpit.cockpit.core.reading.burn_memory import BurnMemory
-from harness_cockpit.cockpit.core.reading.reader import Reader, unclaimed
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.worktrees import inherited_blobs, main_of, other_worktrees
-from harness_cockpit.models.board import Item, Key
-from harness_cockpit.models.burn import AgentLedger
-from harness_cockpit.models.memo import Memo
+from ....models.board import Item, Key
+from ....models.burn import AgentLedger
+from ....models.memo import Memo
+from ...workspace.files import Files
+from ...workspace.git import GitError
+from ...workspace.worktrees import inherited_blobs, main_of, other_worktrees
+from .burn_memory import BurnMemory
+from .reader import Reader, unclaimed
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.core.reading.claims import Claims
-    from harness_cockpit.models.claims.locator import Locator
+    from ....models.claims.locator import Locator
+    from .claims import Claims
 
 
 def _without_strays(item: Item) -> Item:
@@ -96,7 +96,7 @@ class Checkouts:
 
     @property
     def locator(self) -> "Locator":
-        from harness_cockpit.models.claims.locator import Locator
+        from ....models.claims.locator import Locator
 
         readers = self.readers
         roots = [str(reader.workspace.root) for reader in readers]
@@ -111,7 +111,7 @@ class Checkouts:
     def read_transcripts(
         self, stop: threading.Event | None = None, progress: Callable[[float], None] | None = None
     ) -> None:
-        from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail  # not needed for the first frame
+        from ...workspace.transcripts.tail import TranscriptTail  # not needed for the first frame
 
         workspace = self.first.workspace
         outside = {root for reader in self.linked if not (root := reader.workspace.root).is_relative_to(workspace.root)}
@@ -188,7 +188,7 @@ class Checkouts:
     def _judged(self, items: list[Item], ledger: AgentLedger, now: float, also: Collection[Key]) -> list[Item]:
         if self.claims is None and not (ledger.sessions or any(i.work and not i.work.is_empty for i in items)):
             return items
-        from harness_cockpit.cockpit.core.reading.claims import Claims
+        from .claims import Claims
 
         first = self.first
         self.claims = self.claims or Claims(first.workspace.locations.state, first.thresholds.recent_days)

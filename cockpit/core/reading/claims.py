@@ -8,22 +8,22 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.review_notes import ReviewNotes
-from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.cockpit.workspace.work_facts import CheckoutFacts
-from harness_cockpit.models.board import Item, Key, Need, Urgency
-from harness_cockpit.models.burn import AgentLedger
-from harness_cockpit.models.changes import Change
-from harness_cockpit.models.claims.items import as_shown, unexplained_items, with_judgement
-from harness_cockpit.models.claims.judge import judge
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.claims.ownership import Editors
-from harness_cockpit.models.claims.questions import question_of, with_neighbours
-from harness_cockpit.models.claims.work import GONE, GitFacts, GitQuestion, Judgement, Work
-from harness_cockpit.models.memo import Memo
-from harness_cockpit.models.sessions.hosting import PlacedSession, place_sessions
-from harness_cockpit.models.sessions.items import is_session, session_item, waits_for, with_changes
+from ....models.board import Item, Key, Need, Urgency
+from ....models.burn import AgentLedger
+from ....models.changes import Change
+from ....models.claims.items import as_shown, unexplained_items, with_judgement
+from ....models.claims.judge import judge
+from ....models.claims.locator import Locator
+from ....models.claims.ownership import Editors
+from ....models.claims.questions import question_of, with_neighbours
+from ....models.claims.work import GONE, GitFacts, GitQuestion, Judgement, Work
+from ....models.memo import Memo
+from ....models.sessions.hosting import PlacedSession, place_sessions
+from ....models.sessions.items import is_session, session_item, waits_for, with_changes
+from ...workspace.git import GitError
+from ...workspace.review_notes import ReviewNotes
+from ...workspace.store import Store, StoreError
+from ...workspace.work_facts import CheckoutFacts
 
 # Of finished work, only the newest are judged: a fresh clone dates every journal today.
 _MOST_FINISHED = 100

@@ -6,23 +6,23 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from harness_cockpit.cockpit.core.adapter import EvidenceContext, ItemContext
-from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.core.reading.snoozes import snoozes_in
-from harness_cockpit.cockpit.core.repairs.interrupted import interrupted_entries, interruption_finding
-from harness_cockpit.cockpit.core.repairs.overwritten import Overwritten
-from harness_cockpit.cockpit.workspace.files import Files
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item, Key, Snooze
-from harness_cockpit.models.burn import AgentLedger
-from harness_cockpit.models.log import LogEntry, by_item
-from harness_cockpit.models.settings import Settings
-from harness_cockpit.models.triage import snoozed, triaged
+from ....models.board import Item, Key, Snooze
+from ....models.burn import AgentLedger
+from ....models.log import LogEntry, by_item
+from ....models.settings import Settings
+from ....models.triage import snoozed, triaged
+from ...workspace.files import Files
+from ...workspace.git import GitError
+from ...workspace.store import StoreError
+from ...workspace.workspace import Workspace
+from ..adapter import EvidenceContext, ItemContext
+from ..harness import Harness
+from ..repairs.interrupted import interrupted_entries, interruption_finding
+from ..repairs.overwritten import Overwritten
+from .snoozes import snoozes_in
 
 if TYPE_CHECKING:
-    from harness_cockpit.models.claims.locator import Locator
+    from ....models.claims.locator import Locator
 
 T = TypeVar("T")
 _MOST_OTHER_JOURNALS = 500
@@ -178,7 +178,11 @@ class Reader:
         return [snoozed(i, snoozes.get(i.key[1:]), now) if i.need else i for i in found] if snoozes else [*found]
 
     def _items_of(self, harness: Harness, journals: object, context: ItemContext) -> list[Item]:
-        return list(harness.adapter.items(journals, self._evidence.get(harness), context))
+        items = list(harness.adapter.items(journals, self._evidence.get(harness), context))
+        for item in () if harness.is_built_in else items:
+            if not harness.owns(item.key):
+                raise ValueError(f"the key of {item.key.id} names the harness {item.key.harness}, not {harness.name}")
+        return items
 
     def _ranked(self, items: list[Item]) -> list[Item]:
         """Adapters keep their finished items, which may be tens of thousands: those are not looked at again."""

@@ -2,9 +2,9 @@
 
 import json
 
-from harness_cockpit.cockpit.workspace.store import Store
-from harness_cockpit.models.board import Item, Snooze
-from harness_cockpit.models.errors import Refused
+from ....models.board import Item, Snooze
+from ....models.errors import Refused
+from ...workspace.store import Store
 
 _TOPIC = "snoozes"
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut
-from harness_cockpit.cockpit.workspace.files import read_bytes
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.cockpit.workspace.writes import staging_path
-from harness_cockpit.models.board import Item
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused, Unreadable
-from harness_cockpit.models.findings import Finding, error
-from harness_cockpit.models.half_written import WriteStage, reached
-from harness_cockpit.models.log import ActionOutcome, LogEntry
+from ....models.board import Item
+from ....models.edits import Edit, Plan
+from ....models.errors import Refused, Unreadable
+from ....models.findings import Finding, error
+from ....models.half_written import WriteStage, reached
+from ....models.log import ActionOutcome, LogEntry
+from ...workspace.files import read_bytes
+from ...workspace.store import StoreError
+from ...workspace.workspace import Workspace
+from ...workspace.writes import staging_path
+from ..action import Action, Request, Shortcut
 
 INTERRUPTED, UNDO = "interrupted", "undo"
 
@@ -119,7 +119,7 @@ class FinishInterrupted(_Recovery):
 class RollBackInterrupted(_Recovery):
     name = "roll-back"
     title = "Roll back the interrupted action"
-    help = "Restore the files that an interrupted action had already written."
+    help = "Restore the files that an interrupted action had written."
     shortcuts = (Shortcut("roll-back", "B", "roll back", "Roll back an interrupted action"),)
 
     def plan(self, request: Request) -> Plan:

@@ -4,20 +4,20 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from harness_cockpit.cockpit.core.action import Action, Request, Shortcut, item_named
-from harness_cockpit.cockpit.core.harness import Harness
-from harness_cockpit.cockpit.workspace.git import GitError
-from harness_cockpit.cockpit.workspace.store import StoreError
-from harness_cockpit.cockpit.workspace.workspace import Workspace
-from harness_cockpit.models.board import Item, Key, Tone
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused, Unreadable
-from harness_cockpit.models.findings import error
-from harness_cockpit.models.forms import Fact, FieldKind, FormField
-from harness_cockpit.models.log import ActionOutcome, LogEntry
-from harness_cockpit.models.overwritten import OVERWRITTEN, Lost, Written
-from harness_cockpit.models.wording import listed
+from ....models.board import Item, Key, Tone
+from ....models.document import Document
+from ....models.edits import Edit, Plan
+from ....models.errors import Refused, Unreadable
+from ....models.findings import error
+from ....models.forms import Fact, FieldKind, FormField
+from ....models.log import ActionOutcome, LogEntry
+from ....models.overwritten import OVERWRITTEN, Lost, Written
+from ....models.wording import listed
+from ...workspace.git import GitError
+from ...workspace.store import StoreError
+from ...workspace.workspace import Workspace
+from ..action import Action, Request, Shortcut, item_named
+from ..harness import Harness
 
 _RESTORE = "restore"
 # The field of a restore's log entry that holds the ids of the entries that the lead gave up.
@@ -125,7 +125,7 @@ class Overwritten:
 class Restore(Action):
     name = _RESTORE
     title = "Put back what was overwritten"
-    help = "Write again the decisions that were overwritten in an item's files."
+    help = "Write again an item's decisions that were overwritten."
     argument = "ITEM"
     acts_on = None
     shortcuts = (Shortcut("restore", "U", "put back", "Put back a decision that was overwritten"),)

@@ -1,6 +1,6 @@
 """Graded eval runs, and Pennyfarthing's judge results."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 RESULTS = "internal/results"
 # `internal/results` alone is a common name for code, which a marker would excuse from the guard.

@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.api import (
+from ....models.evals.cases import GraderKind
+from ....models.evals.graders import GraderMark, GraderResult
+from ....models.evals.items import HARNESS, RESULT_TONES, RUN, RunDetail
+from ....models.evals.runs import Grade, parse_grade
+from ...api import (
     Action,
     BadInput,
     Fact,
@@ -21,12 +25,8 @@ from harness_cockpit.cockpit.api import (
     one_line,
     stamp,
 )
-from harness_cockpit.cockpit.harnesses.evals import KEPT
-from harness_cockpit.cockpit.harnesses.evals.saved_runs import edit_of, refuse_newer
-from harness_cockpit.models.evals.cases import GraderKind
-from harness_cockpit.models.evals.graders import GraderMark, GraderResult
-from harness_cockpit.models.evals.items import HARNESS, RESULT_TONES, RUN, RunDetail
-from harness_cockpit.models.evals.runs import Grade, parse_grade
+from . import KEPT
+from .saved_runs import edit_of, refuse_newer
 
 _RESULTS = {"pass": GraderResult.PASSED, "fail": GraderResult.FAILED}
 _WITHDRAW, _LONGEST_REASON = "withdraw", 2000

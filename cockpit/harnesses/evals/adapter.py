@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from harness_cockpit.cockpit.api import Action, Adapter, EvidenceContext, Files, Item, ItemContext
-from harness_cockpit.cockpit.harnesses.evals.actions import GradeRubric
-from harness_cockpit.cockpit.harnesses.evals.results import measured_for_the_board, scenario_folders
-from harness_cockpit.cockpit.harnesses.evals.saved_runs import SavedRuns, read_kept
-from harness_cockpit.models.evals.items import RUN, run_item, scenario_item
-from harness_cockpit.models.evals.measurement import Measurement
+from ....models.evals.items import RUN, run_item, scenario_item
+from ....models.evals.measurement import Measurement
+from ...api import Action, Adapter, EvidenceContext, Files, Item, ItemContext
+from .actions import GradeRubric
+from .results import measured_for_the_board, scenario_folders
+from .saved_runs import SavedRuns, read_kept
 
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.api import Scene, View
+    from ...api import Scene, View
 
 Measured = Mapping[str, Measurement | str]
 
@@ -37,7 +37,7 @@ class Evals(Adapter[Journals, Measured]):
         return [*sorted(runs, key=lambda item: -(item.updated or 0)), *scenarios]
 
     def views(self, item: Item) -> "Sequence[View]":
-        from harness_cockpit.widgets.evals import runs, scenarios
+        from ....widgets.evals import runs, scenarios
 
         return runs.VIEWS if item.key.kind == RUN else scenarios.VIEWS
 
@@ -45,12 +45,12 @@ class Evals(Adapter[Journals, Measured]):
         return (GradeRubric(),)
 
     def commands(self) -> "Sequence[click.Command]":
-        from harness_cockpit.cockpit.harnesses.evals.commands import evals
+        from .commands import evals
 
         return (evals,)
 
     def scene(self) -> "Scene":
-        from harness_cockpit.cockpit.harnesses.evals.demo import SCENE
+        from .demo import SCENE
 
         return SCENE
 

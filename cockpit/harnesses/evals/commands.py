@@ -5,7 +5,13 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.api import (
+from ....models.evals.graders import GraderResult, asked
+from ....models.evals.items import RunDetail
+from ....models.evals.measurement import MEASURES, Measurement
+from ....models.evals.soundness import check
+from ....models.measures import percent
+from ....models.preview import unified_diff
+from ...api import (
     BadInput,
     Finding,
     Workspace,
@@ -17,19 +23,13 @@ from harness_cockpit.cockpit.api import (
     print_table,
     say,
 )
-from harness_cockpit.cockpit.commands.actions import command_for, refusals_as_json
-from harness_cockpit.cockpit.commands.figures import figure_words, print_meaning
-from harness_cockpit.cockpit.commands.workers import workers_command
-from harness_cockpit.cockpit.harnesses.evals.actions import GradeRubric
-from harness_cockpit.cockpit.harnesses.evals.results import Scenario, scenarios_under
-from harness_cockpit.cockpit.harnesses.evals.saved_runs import keep
-from harness_cockpit.cockpit.output import SCHEMA, dry_run_option, print_diff
-from harness_cockpit.models.evals.graders import GraderResult, asked
-from harness_cockpit.models.evals.items import RunDetail
-from harness_cockpit.models.evals.measurement import MEASURES, Measurement
-from harness_cockpit.models.evals.soundness import check
-from harness_cockpit.models.measures import percent
-from harness_cockpit.models.preview import unified_diff
+from ...commands.actions import command_for, refusals_as_json
+from ...commands.figures import figure_words, print_meaning
+from ...commands.workers import workers_command
+from ...output import SCHEMA, dry_run_option, print_diff
+from .actions import GradeRubric
+from .results import Scenario, scenarios_under
+from .saved_runs import keep
 
 _PATH = click.Path(path_type=Path)
 _LONGEST_ASK = 60
@@ -57,7 +57,7 @@ def _print_finding(finding: Finding, indent: str = "") -> None:
 @json_option
 def check_command(paths: tuple[Path, ...], as_json: bool) -> int:
     """Check cases files: their schema, and their fixtures against their own graders."""
-    from harness_cockpit.cockpit.harnesses.evals.grading import read_cases
+    from .grading import read_cases
 
     files = [read_cases(path) for path in paths]
     findings = tuple(finding for cases in files for finding in check(cases))
@@ -85,7 +85,7 @@ def check_command(paths: tuple[Path, ...], as_json: bool) -> int:
 @json_option
 def grade_command(cases: Path, case: str, transcript: Path, folder: Path | None, dry_run: bool, as_json: bool) -> int:
     """Grade a transcript against a case, and keep the run. Exit 0 only when every grader has passed."""
-    from harness_cockpit.cockpit.harnesses.evals.grading import grade, read_cases
+    from .grading import grade, read_cases
 
     workspace = _workspace()
     with refusals_as_json(as_json):

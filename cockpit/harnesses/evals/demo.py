@@ -3,12 +3,12 @@
 import json
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.api import DemoAgent, Scene, Stage, Workspace
-from harness_cockpit.cockpit.demo.repository import HOME
-from harness_cockpit.cockpit.harnesses.evals import RESULTS
-from harness_cockpit.cockpit.harnesses.evals.grading import grade, read_cases
-from harness_cockpit.cockpit.harnesses.evals.saved_runs import keep
-from harness_cockpit.models.evals.verdicts import SEVERITY_WEIGHTS
+from ....models.evals.verdicts import SEVERITY_WEIGHTS
+from ...api import DemoAgent, Scene, Stage, Workspace
+from ...demo.repository import HOME
+from . import RESULTS
+from .grading import grade, read_cases
+from .saved_runs import keep
 
 _CASES = "skills/refunds/evals/cases.yaml"
 _TRANSCRIPT = f"{HOME}/evals/own-check.jsonl"

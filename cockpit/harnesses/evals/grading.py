@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.api import BadInput, Files, Plan, Unreadable, Workspace, errors, listed
-from harness_cockpit.cockpit.harnesses.evals.saved_runs import plan_keeping, read_kept
-from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.cockpit.workspace.transcripts.listing import open_transcript
-from harness_cockpit.models.evals.cases import Cases, parse_cases
-from harness_cockpit.models.evals.graders import LEADS_OUT
-from harness_cockpit.models.evals.items import RunDetail
-from harness_cockpit.models.evals.performance import read_performance
-from harness_cockpit.models.evals.runs import graded, with_grades
+from ....models.evals.cases import Cases, parse_cases
+from ....models.evals.graders import LEADS_OUT
+from ....models.evals.items import RunDetail
+from ....models.evals.performance import read_performance
+from ....models.evals.runs import graded, with_grades
+from ...api import BadInput, Files, Plan, Unreadable, Workspace, errors, listed
+from ...workspace.files import require_document
+from ...workspace.transcripts.listing import open_transcript
+from .saved_runs import plan_keeping, read_kept
 
 _NAMES = ("cases.yaml", "evals/cases.yaml")
 

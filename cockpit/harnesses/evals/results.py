@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import Files, Finding, counted, error, natural_order
-from harness_cockpit.cockpit.harnesses.evals import FAMILIES, RESULTS
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.files import cause_of
-from harness_cockpit.cockpit.workspace.writes import staging_path
-from harness_cockpit.models.evals.measurement import Measurement, ScenarioRun, measure
-from harness_cockpit.models.evals.verdicts import JudgeVerdict, parse_judge_json, parse_replay
-from harness_cockpit.models.wording import digest
+from ....models.evals.measurement import Measurement, ScenarioRun, measure
+from ....models.evals.verdicts import JudgeVerdict, parse_judge_json, parse_replay
+from ....models.wording import digest
+from ...api import Files, Finding, counted, error, natural_order
+from ...workspace.disk import Stamp
+from ...workspace.files import cause_of
+from ...workspace.writes import staging_path
+from . import FAMILIES, RESULTS
 
 _REJECTED, _VOTES = "_rejected", "majority_vote.yaml"
 _REPLAY_FILE = re.compile(r"(?:score|judge_[0-9]+|majority_vote)\.yaml")

@@ -3,12 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from harness_cockpit.cockpit.api import Edit, Files, Plan, Refused, Source, Workspace
-from harness_cockpit.cockpit.harnesses.evals import KEPT
-from harness_cockpit.cockpit.workspace import writes
-from harness_cockpit.cockpit.workspace.files import read_bytes
-from harness_cockpit.models.evals.graders import GraderResult
-from harness_cockpit.models.evals.runs import (
+from ....models.evals.graders import GraderResult
+from ....models.evals.runs import (
     GRADE_SUFFIX,
     RUN_SUFFIX,
     EvalRun,
@@ -18,6 +14,10 @@ from harness_cockpit.models.evals.runs import (
     parse_run,
     with_grades,
 )
+from ...api import Edit, Files, Plan, Refused, Source, Workspace
+from ...workspace import writes
+from ...workspace.files import read_bytes
+from . import KEPT
 
 MOST_RUNS = 200
 

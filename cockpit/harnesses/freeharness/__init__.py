@@ -1,6 +1,6 @@
 """freeharness, and the OpenSpec changes that it carries out."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 HARNESS = Harness(
     name="freeharness",

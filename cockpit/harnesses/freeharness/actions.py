@@ -2,7 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.api import (
+from ....models.freeharness.detail import TaskDetail
+from ....models.freeharness.evaluation import evaluation_text
+from ....models.freeharness.evidence import LastRun
+from ....models.freeharness.handoff import LABELS
+from ....models.freeharness.items import HARNESS, TASK
+from ....models.freeharness.judging import (
+    cautions,
+    changes_meanwhile,
+    evaluation_facts,
+    obstacles,
+    run_facts,
+)
+from ....models.freeharness.report import read_report
+from ....models.freeharness.ruling import ruling_text
+from ....models.freeharness.standing import State, standing_of
+from ....models.freeharness.verdict import EvaluationVerdict
+from ....models.log import ACCEPT, RETURN
+from ....models.rounds import review_facts, ruling_fields
+from ...api import (
     Action,
     Document,
     Fact,
@@ -19,25 +37,7 @@ from harness_cockpit.cockpit.api import (
     listed,
     stamp,
 )
-from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.evaluation import evaluation_text
-from harness_cockpit.models.freeharness.evidence import LastRun
-from harness_cockpit.models.freeharness.handoff import LABELS
-from harness_cockpit.models.freeharness.items import HARNESS, TASK
-from harness_cockpit.models.freeharness.judging import (
-    cautions,
-    changes_meanwhile,
-    evaluation_facts,
-    obstacles,
-    run_facts,
-)
-from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.freeharness.ruling import ruling_text
-from harness_cockpit.models.freeharness.standing import State, standing_of
-from harness_cockpit.models.freeharness.verdict import EvaluationVerdict
-from harness_cockpit.models.log import ACCEPT, RETURN
-from harness_cockpit.models.rounds import review_facts, ruling_fields
+from .memory import Memory
 
 
 def finished_refusal(item: Item) -> Refused:

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.api import Action, Adapter, ChangeSet, EvidenceContext, Files, Item, ItemContext, Workspace
-from harness_cockpit.cockpit.harnesses.freeharness.reading import read_journals
-from harness_cockpit.models.freeharness.authorship import KnownAuthors
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.evidence import Evidence
-from harness_cockpit.models.freeharness.items import HARNESS, TASK, board_items, judged_task
-from harness_cockpit.models.freeharness.journals import Journals
+from ....models.freeharness.authorship import KnownAuthors
+from ....models.freeharness.detail import TaskDetail
+from ....models.freeharness.evidence import Evidence
+from ....models.freeharness.items import HARNESS, TASK, board_items, judged_task
+from ....models.freeharness.journals import Journals
+from ...api import Action, Adapter, ChangeSet, EvidenceContext, Files, Item, ItemContext, Workspace
+from .reading import read_journals
 
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.api import Scene, View
-    from harness_cockpit.models.track_record import Trial
+    from ....models.track_record import Trial
+    from ...api import Scene, View
 
 
 class Freeharness(Adapter[Journals, Evidence]):
@@ -23,7 +23,7 @@ class Freeharness(Adapter[Journals, Evidence]):
         return read_journals(files)
 
     def gather(self, journals: Journals, context: EvidenceContext) -> Evidence:
-        from harness_cockpit.cockpit.harnesses.freeharness.checking import gather_evidence
+        from .checking import gather_evidence
 
         return gather_evidence(journals, context)
 
@@ -46,35 +46,35 @@ class Freeharness(Adapter[Journals, Evidence]):
         return judged_task(item)
 
     def views(self, item: Item) -> "Sequence[View]":
-        from harness_cockpit.widgets.freeharness import CHANGE_VIEWS, TASK_VIEWS
+        from ....widgets.freeharness import CHANGE_VIEWS, TASK_VIEWS
 
         return TASK_VIEWS if item.key.kind == TASK else CHANGE_VIEWS
 
     def diff(self, item: Item) -> ChangeSet:
-        from harness_cockpit.models.freeharness.change_set import change_set_of
+        from ....models.freeharness.change_set import change_set_of
 
         return change_set_of(item.detail) if isinstance(item.detail, TaskDetail) else super().diff(item)
 
     def trials(self, items: Sequence[Item], workspace: Workspace) -> "Iterable[Trial]":
-        from harness_cockpit.cockpit.harnesses.freeharness.trials import trials_of
+        from .trials import trials_of
 
         return trials_of(items, workspace.store)
 
     def actions(self) -> Sequence[Action]:
-        from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate, Rule, Verify
-        from harness_cockpit.cockpit.harnesses.freeharness.bookkeeping import Close, DraftBrief, RecordRound
-        from harness_cockpit.cockpit.harnesses.freeharness.recover import Recover
+        from .actions import Evaluate, Rule, Verify
+        from .bookkeeping import Close, DraftBrief, RecordRound
+        from .recover import Recover
 
         return (Verify(), Evaluate(), RecordRound(), Rule(), Close(), Recover(), DraftBrief())
 
     def commands(self) -> "Sequence[click.Command]":
-        from harness_cockpit.cockpit.harnesses.freeharness.commands import briefs_command, handoff_command, name_command
-        from harness_cockpit.cockpit.harnesses.freeharness.recover import recover_command
+        from .commands import briefs_command, handoff_command, name_command
+        from .recover import recover_command
 
         return (handoff_command, briefs_command, name_command, recover_command)
 
     def scene(self) -> "Scene":
-        from harness_cockpit.cockpit.harnesses.freeharness.demo import SCENE
+        from .demo import SCENE
 
         return SCENE
 

@@ -2,7 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.api import (
+from ....models.freeharness.brief import BRIEF_SUFFIX, SDD
+from ....models.freeharness.detail import ChangeDetail, TaskDetail
+from ....models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
+from ....models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS, STALE
+from ....models.freeharness.journals import CHANGES
+from ....models.freeharness.report import read_report
+from ....models.freeharness.standing import State, standing_of
+from ....models.overwritten import OVERWRITTEN
+from ....models.review_lines import CAP, round_line
+from ....models.rounds import review_facts
+from ....models.transcripts.verdict_lines import SELF_APPROVED
+from ....models.wording import uncoloured
+from ...api import (
     Action,
     BadInput,
     Box,
@@ -26,20 +38,8 @@ from harness_cockpit.cockpit.api import (
     read_task_list,
     ticked,
 )
-from harness_cockpit.cockpit.harnesses.freeharness.actions import TaskAction, review_file
-from harness_cockpit.cockpit.harnesses.freeharness.task_files import read_schemas, task_paths
-from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, SDD
-from harness_cockpit.models.freeharness.detail import ChangeDetail, TaskDetail
-from harness_cockpit.models.freeharness.drafting import SCOPE_PLACEHOLDER, drafted_brief
-from harness_cockpit.models.freeharness.items import CHANGE, CHANGED_IN_REVIEW, HARNESS, STALE
-from harness_cockpit.models.freeharness.journals import CHANGES
-from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.freeharness.standing import State, standing_of
-from harness_cockpit.models.overwritten import OVERWRITTEN
-from harness_cockpit.models.review_lines import CAP, round_line
-from harness_cockpit.models.rounds import review_facts
-from harness_cockpit.models.transcripts.verdict_lines import SELF_APPROVED
-from harness_cockpit.models.wording import uncoloured
+from .actions import TaskAction, review_file
+from .task_files import read_schemas, task_paths
 
 
 class RecordRound(TaskAction):

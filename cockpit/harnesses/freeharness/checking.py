@@ -4,7 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
-from harness_cockpit.cockpit.api import (
+from ....models.activity import FileEdit
+from ....models.claims.ownership import Editors
+from ....models.findings import CANNOT_CHECK
+from ....models.freeharness.attribution import attribute
+from ....models.freeharness.change_index import ChangeIndex, CheckoutTasks, CodeChanges
+from ....models.freeharness.conduct import title_of, workers
+from ....models.freeharness.evaluation import record_digest
+from ....models.freeharness.evidence import CheckedTask, Evidence
+from ....models.freeharness.guard import Authors, GuardResult, Sibling, guard_on_board
+from ....models.freeharness.journals import Journals, Task
+from ....models.freeharness.scope import is_journal
+from ....models.scopes import may_hold
+from ....models.transcripts.records import EditKind
+from ...api import (
     ActionOutcome,
     Dispatch,
     EvidenceContext,
@@ -15,24 +28,11 @@ from harness_cockpit.cockpit.api import (
     error,
     warning,
 )
-from harness_cockpit.cockpit.harnesses.freeharness.checkouts import Checkout, CheckoutFinder
-from harness_cockpit.cockpit.harnesses.freeharness.memory import Memory
-from harness_cockpit.cockpit.harnesses.freeharness.reading import brief_paths
-from harness_cockpit.cockpit.workspace.commits import remembered
-from harness_cockpit.cockpit.workspace.diffs import committed_sides
-from harness_cockpit.models.activity import FileEdit
-from harness_cockpit.models.claims.ownership import Editors
-from harness_cockpit.models.findings import CANNOT_CHECK
-from harness_cockpit.models.freeharness.attribution import attribute
-from harness_cockpit.models.freeharness.change_index import ChangeIndex, CheckoutTasks, CodeChanges
-from harness_cockpit.models.freeharness.conduct import title_of, workers
-from harness_cockpit.models.freeharness.evaluation import record_digest
-from harness_cockpit.models.freeharness.evidence import CheckedTask, Evidence
-from harness_cockpit.models.freeharness.guard import Authors, GuardResult, Sibling, guard_on_board
-from harness_cockpit.models.freeharness.journals import Journals, Task
-from harness_cockpit.models.freeharness.scope import is_journal
-from harness_cockpit.models.scopes import may_hold
-from harness_cockpit.models.transcripts.records import EditKind
+from ...workspace.commits import remembered
+from ...workspace.diffs import committed_sides
+from .checkouts import Checkout, CheckoutFinder
+from .memory import Memory
+from .reading import brief_paths
 
 _CLOCK_SLACK = 3600
 

@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import Dispatch, Git, GitError, resolve_commits
-from harness_cockpit.cockpit.workspace.git import in_batches
-from harness_cockpit.cockpit.workspace.tree import WorkingTree
-from harness_cockpit.cockpit.workspace.worktrees import fork_point
-from harness_cockpit.models.claims.locator import Locator
-from harness_cockpit.models.freeharness.change_index import CodeChanges
-from harness_cockpit.models.freeharness.journals import Task
-from harness_cockpit.models.freeharness.scope import is_journal
+from ....models.claims.locator import Locator
+from ....models.freeharness.change_index import CodeChanges
+from ....models.freeharness.journals import Task
+from ....models.freeharness.scope import is_journal
+from ...api import Dispatch, Git, GitError, resolve_commits
+from ...workspace.git import in_batches
+from ...workspace.tree import WorkingTree
+from ...workspace.worktrees import fork_point
 
 _MOST_BRANCHES = 50
 

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.api import BadInput, Git, Severity, Unreadable, counted, errors, say
-from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.cockpit.workspace.tree import WorkingTree
-from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, Brief, base_fault, read_brief
-from harness_cockpit.models.freeharness.guard import guard
-from harness_cockpit.models.freeharness.handoff import doubts
-from harness_cockpit.models.freeharness.journals import briefed_twice, overlap
-from harness_cockpit.models.freeharness.names import dispatch_name
-from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.freeharness.scope import JOURNALS, is_journal
+from ....models.freeharness.brief import BRIEF_SUFFIX, Brief, base_fault, read_brief
+from ....models.freeharness.guard import guard
+from ....models.freeharness.handoff import doubts
+from ....models.freeharness.journals import briefed_twice, overlap
+from ....models.freeharness.names import dispatch_name
+from ....models.freeharness.report import read_report
+from ....models.freeharness.scope import JOURNALS, is_journal
+from ...api import BadInput, Git, Severity, Unreadable, counted, errors, say
+from ...workspace.files import require_document
+from ...workspace.tree import WorkingTree
 
 
 def _brief_with_scope(path: str) -> Brief:

@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from harness_cockpit.cockpit.api import errors
-from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.models.freeharness.evidence import FirstSight, LastRun
-from harness_cockpit.models.freeharness.journals import Task
-from harness_cockpit.models.wording import digest
+from ....models.freeharness.evidence import FirstSight, LastRun
+from ....models.freeharness.journals import Task
+from ....models.wording import digest
+from ...api import errors
+from ...workspace.store import Store, StoreError
 
 _FIRST_SIGHT, _DIGESTS, _RUNS = "freeharness.first-sight", "freeharness.digests", "freeharness.runs"
 _LAST_LOOK, _DIRT = "freeharness.last-look", "freeharness.dirt"

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from harness_cockpit.cockpit.api import Files, Source, TaskList, natural_order
-from harness_cockpit.cockpit.harnesses.freeharness.task_files import Schemas, read_schemas, task_list_of
-from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
-from harness_cockpit.models.freeharness.brief import BRIEF_SUFFIX, REPORT_SUFFIX, SDD, Brief, read_brief
-from harness_cockpit.models.freeharness.journals import ARCHIVE, CHANGES, Journals, SpecChange, Task, boxes_for
-from harness_cockpit.models.freeharness.report import read_report
+from ....models.freeharness.brief import BRIEF_SUFFIX, REPORT_SUFFIX, SDD, Brief, read_brief
+from ....models.freeharness.journals import ARCHIVE, CHANGES, Journals, SpecChange, Task, boxes_for
+from ....models.freeharness.report import read_report
+from ...api import Files, Source, TaskList, natural_order
+from ...workspace.worktrees import other_worktrees
+from .task_files import Schemas, read_schemas, task_list_of
 
 
 def brief_paths(files: Files) -> list[str]:

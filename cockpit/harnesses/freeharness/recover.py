@@ -7,7 +7,11 @@ from pathlib import Path
 
 import click
 
-from harness_cockpit.cockpit.api import (
+from ....models.freeharness.conduct import ended_worker, title_of, workers
+from ....models.freeharness.detail import TaskDetail
+from ....models.freeharness.items import HARNESS, TASK
+from ....models.freeharness.recovery import Recovered, is_accepted, recover, recovery_plan, standing_block
+from ...api import (
     YES,
     Action,
     BadInput,
@@ -25,15 +29,11 @@ from harness_cockpit.cockpit.api import (
     Unreadable,
     listed,
 )
-from harness_cockpit.cockpit.harnesses.freeharness.actions import finished_refusal
-from harness_cockpit.cockpit.workspace import writes
-from harness_cockpit.cockpit.workspace.disk import open_regular
-from harness_cockpit.cockpit.workspace.files import cause_of
-from harness_cockpit.cockpit.workspace.workspace import find_root
-from harness_cockpit.models.freeharness.conduct import ended_worker, title_of, workers
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.items import HARNESS, TASK
-from harness_cockpit.models.freeharness.recovery import Recovered, is_accepted, recover, recovery_plan, standing_block
+from ...workspace import writes
+from ...workspace.disk import open_regular
+from ...workspace.files import cause_of
+from ...workspace.workspace import find_root
+from .actions import finished_refusal
 
 _FORCE = "Replace a handoff that passes the schema."
 # The kind under which a report that is no task's is logged.
@@ -138,8 +138,8 @@ def _task_key(path: str, items: Sequence[Item]) -> Key | None:
 def recover_command(transcript: str, report: str, force: bool, dry_run: bool) -> int:
     """Rebuild a handoff from a transcript."""
     # These import every adapter, this one included.
-    from harness_cockpit.cockpit.api import open_backend
-    from harness_cockpit.cockpit.commands.actions import deliver
+    from ...api import open_backend
+    from ...commands.actions import deliver
 
     recovered = recover(_lines(transcript), transcript)
     if os.path.realpath(report) == os.path.realpath(transcript):

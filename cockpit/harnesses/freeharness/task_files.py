@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.api import Files, Source, TaskList, read_task_list
-from harness_cockpit.models.freeharness.schemas import EVERY_TASK_FILE, TASK_FILE, schema_named, tracked_files
-from harness_cockpit.models.scopes import matches, may_hold
+from ....models.freeharness.schemas import EVERY_TASK_FILE, TASK_FILE, schema_named, tracked_files
+from ....models.scopes import matches, may_hold
+from ...api import Files, Source, TaskList, read_task_list
 
 _SCHEMAS, _USUAL = "openspec/schemas", "spec-driven"
 

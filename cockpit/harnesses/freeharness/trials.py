@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.cockpit.api import ActionOutcome, Document, Item, Key
-from harness_cockpit.cockpit.harnesses.freeharness.actions import Evaluate
-from harness_cockpit.cockpit.workspace.store import Store
-from harness_cockpit.models.freeharness.detail import TaskDetail
-from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.freeharness.standing import State
-from harness_cockpit.models.freeharness.trials import fix_rounds, survived
-from harness_cockpit.models.track_record import Trial
+from ....models.freeharness.detail import TaskDetail
+from ....models.freeharness.report import read_report
+from ....models.freeharness.standing import State
+from ....models.freeharness.trials import fix_rounds, survived
+from ....models.track_record import Trial
+from ...api import ActionOutcome, Document, Item, Key
+from ...workspace.store import Store
+from .actions import Evaluate
 
 _UNKNOWN = "unknown"
 

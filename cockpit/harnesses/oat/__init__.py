@@ -1,6 +1,6 @@
 """The Open Agent Toolkit."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 HOME = ".oat"
 HARNESS = Harness(

@@ -2,7 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.api import (
+from ....models.oat.anchors import Repair, repairs, started_after
+from ....models.oat.detail import ProjectDetail
+from ....models.oat.drift import MISREAD
+from ....models.oat.edits import (
+    into_milestone,
+    journal_corrections,
+    marker_lines,
+    plan_corrections,
+    section_after,
+    with_markers,
+)
+from ....models.oat.grammar import phase_of
+from ....models.oat.journal import parse_journal
+from ....models.oat.markers import Sha, digits_of
+from ....models.oat.plan import parse_plan
+from ....models.oat.progress import Phase, ProgressStatus, phases_of
+from ....models.oat.saving import saving_advice
+from ....models.oat.scopes import JOURNAL, PLAN
+from ....models.wording import clean
+from ...api import (
     ActionOutcome,
     BadInput,
     Document,
@@ -21,26 +40,7 @@ from harness_cockpit.cockpit.api import (
     counted,
     one_line,
 )
-from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
-from harness_cockpit.models.oat.anchors import Repair, repairs, started_after
-from harness_cockpit.models.oat.detail import ProjectDetail
-from harness_cockpit.models.oat.drift import MISREAD
-from harness_cockpit.models.oat.edits import (
-    into_milestone,
-    journal_corrections,
-    marker_lines,
-    plan_corrections,
-    section_after,
-    with_markers,
-)
-from harness_cockpit.models.oat.grammar import phase_of
-from harness_cockpit.models.oat.journal import parse_journal
-from harness_cockpit.models.oat.markers import Sha, digits_of
-from harness_cockpit.models.oat.plan import parse_plan
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus, phases_of
-from harness_cockpit.models.oat.saving import saving_advice
-from harness_cockpit.models.oat.scopes import JOURNAL, PLAN
-from harness_cockpit.models.wording import clean
+from .naming import ProjectAction, project_of
 
 _PHASE = FormField(name="phase", label="Phase", help="Its id, such as p02.")
 

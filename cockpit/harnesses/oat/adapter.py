@@ -3,7 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.api import (
+from ....models.oat.anchors import FINAL
+from ....models.oat.attribution import project_burns
+from ....models.oat.detail import ProjectDetail
+from ....models.oat.evidence import Evidence
+from ....models.oat.items import HARNESS, KIND, item_ids, item_of
+from ....models.oat.progress import ProgressStatus
+from ...api import (
     Action,
     Adapter,
     ChangeSet,
@@ -16,22 +22,16 @@ from harness_cockpit.cockpit.api import (
     Workspace,
     unreadable_item,
 )
-from harness_cockpit.cockpit.harnesses.oat.actions import AcceptPhase, AddRevision, CorrectMarkers, RecordAnchor
-from harness_cockpit.cockpit.harnesses.oat.checking import gather_evidence
-from harness_cockpit.cockpit.harnesses.oat.naming import project_of
-from harness_cockpit.cockpit.harnesses.oat.promote import Promote
-from harness_cockpit.cockpit.harnesses.oat.reading import Journals, read_journals
-from harness_cockpit.models.oat.anchors import FINAL
-from harness_cockpit.models.oat.attribution import project_burns
-from harness_cockpit.models.oat.detail import ProjectDetail
-from harness_cockpit.models.oat.evidence import Evidence
-from harness_cockpit.models.oat.items import HARNESS, KIND, item_ids, item_of
-from harness_cockpit.models.oat.progress import ProgressStatus
+from .actions import AcceptPhase, AddRevision, CorrectMarkers, RecordAnchor
+from .checking import gather_evidence
+from .naming import project_of
+from .promote import Promote
+from .reading import Journals, read_journals
 
 if TYPE_CHECKING:
     import click
 
-    from harness_cockpit.cockpit.api import Scene, View
+    from ...api import Scene, View
 
 
 class OatAdapter(Adapter[Journals, Evidence]):
@@ -52,7 +52,7 @@ class OatAdapter(Adapter[Journals, Evidence]):
             yield item_of(project, key, evidence or Evidence(), burn, agents, yours)
 
     def views(self, item: Item) -> "Sequence[View]":
-        from harness_cockpit.widgets.oat import views_of
+        from ....widgets.oat import views_of
 
         return views_of(item)
 
@@ -60,7 +60,7 @@ class OatAdapter(Adapter[Journals, Evidence]):
         return (AcceptPhase(), RecordAnchor(), AddRevision(), CorrectMarkers(), Promote())
 
     def commands(self) -> "Sequence[click.Command]":
-        from harness_cockpit.cockpit.harnesses.oat.commands import scope_command, validate_plan_command
+        from .commands import scope_command, validate_plan_command
 
         return (validate_plan_command, scope_command)
 
@@ -77,12 +77,12 @@ class OatAdapter(Adapter[Journals, Evidence]):
         return (*own, CommitRange(name=FINAL, title="Every accepted phase", joins=False))
 
     def range_diff(self, item: Item, name: str, workspace: Workspace) -> ChangeSet:
-        from harness_cockpit.cockpit.harnesses.oat.ranges import scope_change_set
+        from .ranges import scope_change_set
 
         return scope_change_set(project_of(item), name, workspace.git())
 
     def scene(self) -> "Scene":
-        from harness_cockpit.cockpit.harnesses.oat.demo import SCENE
+        from .demo import SCENE
 
         return SCENE
 

@@ -1,12 +1,12 @@
 """Holds the projects against git."""
 
-from harness_cockpit.cockpit.api import ActionOutcome, EvidenceContext, GitError, resolve_commits
-from harness_cockpit.cockpit.harnesses.oat.history import history_findings, is_committed
-from harness_cockpit.cockpit.harnesses.oat.reading import Journals
-from harness_cockpit.models.oat.evidence import Evidence
-from harness_cockpit.models.oat.items import HARNESS
-from harness_cockpit.models.oat.reviews import heads_to_compare
-from harness_cockpit.models.oat.scopes import Scope
+from ....models.oat.evidence import Evidence
+from ....models.oat.items import HARNESS
+from ....models.oat.reviews import heads_to_compare
+from ....models.oat.scopes import Scope
+from ...api import ActionOutcome, EvidenceContext, GitError, resolve_commits
+from .history import history_findings, is_committed
+from .reading import Journals
 
 
 def gather_evidence(journals: Journals, context: EvidenceContext) -> Evidence:

@@ -2,7 +2,9 @@
 
 import click
 
-from harness_cockpit.cockpit.api import (
+from ....models.oat.project import Project
+from ....models.oat.scopes import PLAN
+from ...api import (
     Finding,
     Severity,
     Workspace,
@@ -13,12 +15,10 @@ from harness_cockpit.cockpit.api import (
     print_json,
     say,
 )
-from harness_cockpit.cockpit.commands.actions import refusals_as_json
-from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
-from harness_cockpit.cockpit.harnesses.oat.ranges import review_range
-from harness_cockpit.cockpit.harnesses.oat.reading import project_now
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.scopes import PLAN
+from ...commands.actions import refusals_as_json
+from .naming import ProjectAction, project_of
+from .ranges import review_range
+from .reading import project_now
 
 
 def _named(argument: str) -> tuple[Project, Workspace]:

@@ -5,14 +5,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import Document, Finding, Git, GitError, Unreadable, commits_between, log_of
-from harness_cockpit.cockpit.workspace.commits import remembered
-from harness_cockpit.models.oat.anchors import Anchored, contradictions, late_fixes
-from harness_cockpit.models.oat.journal import parse_journal
-from harness_cockpit.models.oat.markers import digits_of
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.records import unclosed_records
-from harness_cockpit.models.oat.scopes import JOURNAL, PLAN, Scope
+from ....models.oat.anchors import Anchored, contradictions, late_fixes
+from ....models.oat.journal import parse_journal
+from ....models.oat.markers import digits_of
+from ....models.oat.project import Project
+from ....models.oat.records import unclosed_records
+from ....models.oat.scopes import JOURNAL, PLAN, Scope
+from ...api import Document, Finding, Git, GitError, Unreadable, commits_between, log_of
+from ...workspace.commits import remembered
 
 _MOST_VERSIONS = 100
 

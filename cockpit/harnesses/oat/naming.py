@@ -4,15 +4,15 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import Action, BadInput, Item, Key, Lost, Workspace, listed
-from harness_cockpit.cockpit.harnesses.oat import HOME
-from harness_cockpit.cockpit.harnesses.oat.reading import board_path, users_root
-from harness_cockpit.cockpit.workspace.workspace import find_root
-from harness_cockpit.models.oat.detail import ProjectDetail
-from harness_cockpit.models.oat.evidence import Evidence
-from harness_cockpit.models.oat.items import HARNESS, KIND, item_of
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.scopes import STATE, Home
+from ....models.oat.detail import ProjectDetail
+from ....models.oat.evidence import Evidence
+from ....models.oat.items import HARNESS, KIND, item_of
+from ....models.oat.project import Project
+from ....models.oat.scopes import STATE, Home
+from ...api import Action, BadInput, Item, Key, Lost, Workspace, listed
+from ...workspace.workspace import find_root
+from . import HOME
+from .reading import board_path, users_root
 
 
 def project_of(item: Item) -> Project:

@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.api import (
+from ....models.oat.goal import DELIVERED
+from ....models.oat.scopes import Scope
+from ....models.oat.state import Mode
+from ...api import (
     YES,
     Fact,
     FieldKind,
@@ -17,14 +20,11 @@ from harness_cockpit.cockpit.api import (
     Workspace,
     resolve_commits,
 )
-from harness_cockpit.cockpit.harnesses.oat.naming import ProjectAction, project_of
-from harness_cockpit.cockpit.harnesses.oat.reading import users_root
-from harness_cockpit.models.oat.goal import DELIVERED
-from harness_cockpit.models.oat.scopes import Scope
-from harness_cockpit.models.oat.state import Mode
+from .naming import ProjectAction, project_of
+from .reading import users_root
 
 if TYPE_CHECKING:
-    from harness_cockpit.models.oat.promotion.refusals import Candidate
+    from ....models.oat.promotion.refusals import Candidate
 
 # Plain text, so that another target is OAT's own refusal and not a usage error.
 _TO = FormField(name="to", label="Target", help="The mode to promote to: quick.")
@@ -58,13 +58,13 @@ class Promote(ProjectAction):
         return () if project_of(request.item).home.scope is Scope.LOCAL else (_COMMIT,)
 
     def _examine(self, request: Request) -> "Candidate":
-        from harness_cockpit.models.oat.promotion.refusals import examine
+        from ....models.oat.promotion.refusals import examine
 
         workspace, target = request.workspace, request.value("to") or Mode.QUICK
         return examine(project_of(request.item).home, target, workspace.read, lambda shas: _resolved(workspace, shas))
 
     def facts(self, request: Request) -> Sequence[Fact]:
-        from harness_cockpit.models.oat.promotion.planning import promotion_facts
+        from ....models.oat.promotion.planning import promotion_facts
 
         candidate = self._examine(request)
         self._plan(candidate, request)  # for the refusals that only writing the texts brings out
@@ -74,7 +74,7 @@ class Promote(ProjectAction):
         return self._plan(self._examine(request), request)
 
     def _plan(self, candidate: "Candidate", request: Request) -> Plan:
-        from harness_cockpit.models.oat.promotion.planning import promotion_plan
+        from ....models.oat.promotion.planning import promotion_plan
 
         plan = promotion_plan(candidate, request.workspace.read, request.now, commit=request.value("commit") == YES)
         folder = Path(candidate.home.folder)

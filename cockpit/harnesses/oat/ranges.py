@@ -3,7 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.api import (
+from ....models.oat.anchors import contradictions, phases_in_scope
+from ....models.oat.project import Project
+from ....models.oat.records import task_of_commit
+from ....models.oat.scopes import JOURNAL
+from ....models.scopes import is_under
+from ...api import (
     Change,
     ChangeSet,
     Git,
@@ -15,13 +20,8 @@ from harness_cockpit.cockpit.api import (
     range_change_set,
     resolve_commits,
 )
-from harness_cockpit.cockpit.harnesses.oat import HOME
-from harness_cockpit.cockpit.workspace.worktrees import TRUNKS
-from harness_cockpit.models.oat.anchors import contradictions, phases_in_scope
-from harness_cockpit.models.oat.project import Project
-from harness_cockpit.models.oat.records import task_of_commit
-from harness_cockpit.models.oat.scopes import JOURNAL
-from harness_cockpit.models.scopes import is_under
+from ...workspace.worktrees import TRUNKS
+from . import HOME
 
 ANCHORS, MERGE_BASE = "anchors", "merge-base"
 

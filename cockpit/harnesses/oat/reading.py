@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.api import Files, Finding
-from harness_cockpit.cockpit.workspace.worktrees import other_worktrees
-from harness_cockpit.models.oat import scopes
-from harness_cockpit.models.oat.journal import parse_journal
-from harness_cockpit.models.oat.plan import parse_plan
-from harness_cockpit.models.oat.project import Project, ProjectFiles, absent_project, read_project
-from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
-from harness_cockpit.models.oat.state import parse_state
+from ....models.oat import scopes
+from ....models.oat.journal import parse_journal
+from ....models.oat.plan import parse_plan
+from ....models.oat.project import Project, ProjectFiles, absent_project, read_project
+from ....models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
+from ....models.oat.state import parse_state
+from ...api import Files, Finding
+from ...workspace.worktrees import other_worktrees
 
 
 class Reading(NamedTuple):

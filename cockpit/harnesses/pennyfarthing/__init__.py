@@ -1,6 +1,6 @@
 """Pennyfarthing."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 HOME, LIVE = ".pennyfarthing", ".session"
 ARCHIVES = ("sprint/archive", f"{LIVE}/archive", f"sprint/{LIVE}")

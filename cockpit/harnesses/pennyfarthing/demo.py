@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
+from ...api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
 
 _GIFT_CARDS, _RECEIPTS = ".session/31-2-session.md", ".session/31-3-session.md"
 _ARCHIVED = "sprint/archive/31-1-session.md"

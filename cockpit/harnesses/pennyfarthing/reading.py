@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from harness_cockpit.cockpit.api import Document, Files, Source
-from harness_cockpit.cockpit.harnesses.pennyfarthing import ARCHIVES, HOME, LIVE
-from harness_cockpit.models.pennyfarthing.agent_files import AgentFile, parse_agent
-from harness_cockpit.models.pennyfarthing.conversations import Conversations
-from harness_cockpit.models.pennyfarthing.history import name_in
-from harness_cockpit.models.pennyfarthing.journals import Journals, SessionFiles, Stories
-from harness_cockpit.models.pennyfarthing.story import SessionFile, story_id
-from harness_cockpit.models.pennyfarthing.workflows import Workflows, whole_number
-from harness_cockpit.models.wording import uncoloured
+from ....models.pennyfarthing.agent_files import AgentFile, parse_agent
+from ....models.pennyfarthing.conversations import Conversations
+from ....models.pennyfarthing.history import name_in
+from ....models.pennyfarthing.journals import Journals, SessionFiles, Stories
+from ....models.pennyfarthing.story import SessionFile, story_id
+from ....models.pennyfarthing.workflows import Workflows, whole_number
+from ....models.wording import uncoloured
+from ...api import Document, Files, Source
+from . import ARCHIVES, HOME, LIVE
 
 T = TypeVar("T")
 

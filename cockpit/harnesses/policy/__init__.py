@@ -1,6 +1,6 @@
 """The harness policy engine."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 REGISTRY = ".harness/project/modules.yaml"
 HARNESS = Harness(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import (
+from ...api import (
     Action,
     BadInput,
     Edit,
@@ -23,10 +23,10 @@ from harness_cockpit.cockpit.api import (
 
 def plan_rendering(root: Path) -> Plan:
     """With no edits when every file is current."""
-    from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
-    from harness_cockpit.cockpit.harnesses.policy.reading import read_rendering
-    from harness_cockpit.models.policy.agents import AGENTS
-    from harness_cockpit.models.policy.rendering import EDITED, FOREIGN, UNMARKED
+    from ....models.policy.agents import AGENTS
+    from ....models.policy.rendering import EDITED, FOREIGN, UNMARKED
+    from .project import PolicyProject
+    from .reading import read_rendering
 
     rendering = read_rendering(Files(root), PolicyProject.at(root).registry)
     files, wanted, found = rendering.files, rendering.wanted, rendering.found

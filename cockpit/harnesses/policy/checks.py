@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.api import Files, Finding, Git, GitError, Unreadable, counted, error, listed, warning
-from harness_cockpit.cockpit.harnesses.policy import REGISTRY
-from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
-from harness_cockpit.cockpit.harnesses.policy.reading import agent_paths, read_journals, read_rendering
-from harness_cockpit.cockpit.harnesses.policy.revisions import gather_work
-from harness_cockpit.cockpit.workspace.files import read_document
-from harness_cockpit.cockpit.workspace.git import split_nul
-from harness_cockpit.models.policy.agents import PLATFORMS_FILE
-from harness_cockpit.models.policy.gate import violations
-from harness_cockpit.models.policy.gradle import command_faults, dependency_findings, settings_findings
-from harness_cockpit.models.policy.items import policy_items
-from harness_cockpit.models.policy.mutation import mutation_findings
-from harness_cockpit.models.policy.prompt_checks import prompt_findings
-from harness_cockpit.models.policy.sources import language_of
+from ....models.policy.agents import PLATFORMS_FILE
+from ....models.policy.gate import violations
+from ....models.policy.gradle import command_faults, dependency_findings, settings_findings
+from ....models.policy.items import policy_items
+from ....models.policy.mutation import mutation_findings
+from ....models.policy.prompt_checks import prompt_findings
+from ....models.policy.sources import language_of
+from ...api import Files, Finding, Git, GitError, Unreadable, counted, error, listed, warning
+from ...workspace.files import read_document
+from ...workspace.git import split_nul
+from . import REGISTRY
+from .project import PolicyProject
+from .reading import agent_paths, read_journals, read_rendering
+from .revisions import gather_work
 
 
 class CheckReport(NamedTuple):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from harness_cockpit.cockpit.api import (
+from ...api import (
     BadInput,
     Finding,
     Severity,
@@ -19,17 +19,17 @@ from harness_cockpit.cockpit.api import (
     print_table,
     say,
 )
-from harness_cockpit.cockpit.output import complain, dry_run_option
+from ...output import complain, dry_run_option
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.api import Key, Plan
-    from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
+    from ...api import Key, Plan
+    from .project import PolicyProject
 
 _LABELS = {Severity.ERROR: "FAIL", Severity.WARNING: "warning", Severity.INFO: "note"}
 
 
 def _project() -> "PolicyProject":
-    from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
+    from .project import PolicyProject
 
     return PolicyProject.here()
 
@@ -47,8 +47,8 @@ def _report(findings: Sequence[Finding], passed: str, *, as_json: bool, failed: 
 
 
 def _deliver(key: "Key", name: str, plan: "Plan", *, dry_run: bool, as_json: bool) -> int:
-    from harness_cockpit.cockpit.api import open_backend
-    from harness_cockpit.cockpit.commands.actions import deliver
+    from ...api import open_backend
+    from ...commands.actions import deliver
 
     deliver(open_backend([Path(key.root)]), key, name, plan, dry_run=dry_run, as_json=as_json)
     return 0
@@ -84,8 +84,8 @@ def owner(paths: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def imports(paths: tuple[str, ...], as_json: bool) -> int:
     """Check the imports of files and folders, or of the changed files."""
-    from harness_cockpit.cockpit.harnesses.policy.checks import check_imports, sources_under
-    from harness_cockpit.cockpit.harnesses.policy.revisions import changed_paths
+    from .checks import check_imports, sources_under
+    from .revisions import changed_paths
 
     project = _project()
     for path in paths:
@@ -103,8 +103,8 @@ def imports(paths: tuple[str, ...], as_json: bool) -> int:
 @json_option
 def command(words: tuple[str, ...], as_json: bool) -> int:
     """Check that a Gradle command names only registered projects."""
-    from harness_cockpit.cockpit.api import error
-    from harness_cockpit.models.policy.gradle import command_faults, gradle_steps
+    from ....models.policy.gradle import command_faults, gradle_steps
+    from ...api import error
 
     text = " ".join(words)
     findings = [error("unknown-project", fault) for fault in command_faults(_project().registry, text)]
@@ -120,9 +120,9 @@ def command(words: tuple[str, ...], as_json: bool) -> int:
 @json_option
 def verdict(file: str, record: bool, dry_run: bool, as_json: bool) -> int:
     """Validate a verdict: JSON, or a message with one ca-verdict block. FILE may be - for standard input."""
-    from harness_cockpit.cockpit.api import Document
-    from harness_cockpit.cockpit.harnesses.policy.verdicts import ACTION, Accepted, validate
-    from harness_cockpit.cockpit.workspace.files import require_document
+    from ...api import Document
+    from ...workspace.files import require_document
+    from .verdicts import ACTION, Accepted, validate
 
     project = _project()
     source = Document.decode("stdin", sys.stdin.buffer.read()) if file == "-" else require_document(Path.cwd(), file)
@@ -138,7 +138,7 @@ def verdict(file: str, record: bool, dry_run: bool, as_json: bool) -> int:
 @json_option
 def revision(as_json: bool) -> None:
     """Print the revision identity: HEAD, and a hash of the uncommitted work."""
-    from harness_cockpit.cockpit.harnesses.policy.revisions import current_revision
+    from .revisions import current_revision
 
     current = current_revision(_project().root)
     print_json({"revision": current.id, "head": current.head, "paths": current.paths}) if as_json else say(current.id)
@@ -150,10 +150,10 @@ def revision(as_json: bool) -> None:
 @json_option
 def render(check: bool, dry_run: bool, as_json: bool) -> int:
     """Render each platform's agent files from .harness/agents."""
-    from harness_cockpit.cockpit.commands.actions import refusals_as_json
-    from harness_cockpit.cockpit.harnesses.policy.actions import Render, plan_rendering
-    from harness_cockpit.cockpit.harnesses.policy.checks import check_rendering
-    from harness_cockpit.models.policy.items import agents_key
+    from ....models.policy.items import agents_key
+    from ...commands.actions import refusals_as_json
+    from .actions import Render, plan_rendering
+    from .checks import check_rendering
 
     project = _project()
     with refusals_as_json(as_json):
@@ -169,8 +169,8 @@ def render(check: bool, dry_run: bool, as_json: bool) -> int:
 @json_option
 def risk(base: str | None, as_json: bool) -> None:
     """Print the change's risk, its reason, and the review profile."""
-    from harness_cockpit.cockpit.harnesses.policy.revisions import changed_paths
-    from harness_cockpit.models.policy.risk import PROFILES, risk_of
+    from ....models.policy.risk import PROFILES, risk_of
+    from .revisions import changed_paths
 
     project = _project()
     found = risk_of(project.registry, changed_paths(project.root, base))
@@ -191,7 +191,7 @@ def hook(platform: str, dry_run: bool) -> int:
     if sys.stdin.isatty():
         raise BadInput("a hook's JSON is expected on standard input")
     try:
-        from harness_cockpit.cockpit.harnesses.policy.hook import answer_hook
+        from .hook import answer_hook
     except Exception as fault:  # exit 1 would let the call through
         raise BadInput(f"the cockpit failed to start the hook: {fault!r}") from None
     answer = answer_hook(platform, sys.stdin.buffer.read(), dry_run=dry_run)
@@ -206,7 +206,7 @@ def hook(platform: str, dry_run: bool) -> int:
 @json_option
 def check(as_json: bool) -> int:
     """Check it all: registry, mutations, imports, Gradle's files, agent files and evidence."""
-    from harness_cockpit.cockpit.harnesses.policy.checks import check_all
+    from .checks import check_all
 
     checks = check_all(_project())
     findings = [finding for each in checks for finding in each.findings]

@@ -4,14 +4,14 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from harness_cockpit.cockpit.api import DemoAgent, Document, Files, Scene, Stage
-from harness_cockpit.cockpit.harnesses.policy import REGISTRY
-from harness_cockpit.cockpit.harnesses.policy.actions import plan_rendering
-from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
-from harness_cockpit.cockpit.harnesses.policy.reading import read_record
-from harness_cockpit.cockpit.harnesses.policy.revisions import current_revision
-from harness_cockpit.models.policy.agents import AGENTS
-from harness_cockpit.models.policy.evidence import judge, record_path, record_text
+from ....models.policy.agents import AGENTS
+from ....models.policy.evidence import judge, record_path, record_text
+from ...api import DemoAgent, Document, Files, Scene, Stage
+from . import REGISTRY
+from .actions import plan_rendering
+from .project import PolicyProject
+from .reading import read_record
+from .revisions import current_revision
 
 # For each module: its path, its role, what it depends on, and an import that it must be refused.
 _MODULES = {

@@ -5,20 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import BadData, BadInput, Document, Refused, errors
-from harness_cockpit.cockpit.harnesses.policy import HARNESS, REGISTRY
-from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject, policy_root
-from harness_cockpit.cockpit.workspace.disk import open_regular
-from harness_cockpit.cockpit.workspace.files import read_document
-from harness_cockpit.models.policy.data import strict_json
-from harness_cockpit.models.policy.gate import violations
-from harness_cockpit.models.policy.gradle import command_faults
-from harness_cockpit.models.policy.hooks import antigravity, claude
-from harness_cockpit.models.policy.hooks.calls import Answer, HookCall, HookReport, Write
-from harness_cockpit.models.policy.registry import within
-from harness_cockpit.models.policy.registry_file import read_registry
-from harness_cockpit.models.policy.shell_rules import human_only
-from harness_cockpit.models.policy.sources import language_of
+from ....models.policy.data import strict_json
+from ....models.policy.gate import violations
+from ....models.policy.gradle import command_faults
+from ....models.policy.hooks import antigravity, claude
+from ....models.policy.hooks.calls import Answer, HookCall, HookReport, Write
+from ....models.policy.registry import within
+from ....models.policy.registry_file import read_registry
+from ....models.policy.shell_rules import human_only
+from ....models.policy.sources import language_of
+from ...api import BadData, BadInput, Document, Refused, errors
+from ...workspace.disk import open_regular
+from ...workspace.files import read_document
+from . import HARNESS, REGISTRY
+from .project import PolicyProject, policy_root
 
 _PLATFORMS = {"claude": claude, "codex": claude, "antigravity": antigravity}
 _MOST_OBJECTIONS = 20
@@ -95,7 +95,7 @@ def _handed_back(report: HookReport) -> str | None:
     """What the sender gave its caller before these words, unless they hold a verdict themselves."""
     if not report.transcript or report.gives_verdict:
         return None
-    from harness_cockpit.models.policy.hooks.handback import handed_back
+    from ....models.policy.hooks.handback import handed_back
 
     try:
         with open_regular(os.path.expanduser(report.transcript)) as file:  # noqa: PTH111 - never raises
@@ -110,8 +110,8 @@ def _against_report(project: PolicyProject, report: HookReport, dry_run: bool) -
         report = report._replace(text=earlier)
     if not report.is_due(project.registry.agents):
         return
-    from harness_cockpit.cockpit.api import open_backend
-    from harness_cockpit.cockpit.harnesses.policy.verdicts import ACTION, Accepted, is_recorded, validate
+    from ...api import open_backend
+    from .verdicts import ACTION, Accepted, is_recorded, validate
 
     message = Document.of(report.text, "message")
     if earlier and is_recorded(project, message, report.sender):

@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import BadInput, errors
-from harness_cockpit.cockpit.harnesses.policy import REGISTRY
-from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.models.policy.registry import Registry
-from harness_cockpit.models.policy.registry_file import read_registry
+from ....models.policy.registry import Registry
+from ....models.policy.registry_file import read_registry
+from ...api import BadInput, errors
+from ...workspace.files import require_document
+from . import REGISTRY
 
 
 def policy_root(start: Path) -> Path | None:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from harness_cockpit.cockpit.api import Document, Files, Finding, Journal, error, errors
-from harness_cockpit.cockpit.harnesses.policy import REGISTRY
-from harness_cockpit.models.policy.agents import AGENTS, PLATFORMS_FILE, Platforms, read_agent, read_platforms
-from harness_cockpit.models.policy.evidence import EVIDENCE, VerdictRecord, parse_record, record_of, record_path
-from harness_cockpit.models.policy.items import AgentFiles, Journals
-from harness_cockpit.models.policy.registry import Registry
-from harness_cockpit.models.policy.registry_file import read_registry
-from harness_cockpit.models.policy.rendering import HOOKS_FILE, PLUGIN_FILE, drift, render
+from ....models.policy.agents import AGENTS, PLATFORMS_FILE, Platforms, read_agent, read_platforms
+from ....models.policy.evidence import EVIDENCE, VerdictRecord, parse_record, record_of, record_path
+from ....models.policy.items import AgentFiles, Journals
+from ....models.policy.registry import Registry
+from ....models.policy.registry_file import read_registry
+from ....models.policy.rendering import HOOKS_FILE, PLUGIN_FILE, drift, render
+from ...api import Document, Files, Finding, Journal, error, errors
+from . import REGISTRY
 
 
 def read_journals(files: Files) -> Journals:

@@ -5,15 +5,15 @@ import stat
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness_cockpit.cockpit.api import BadInput, Change, ChangeKind, Git, GitError, Unreadable, errors
-from harness_cockpit.cockpit.core.plugins import harnesses
-from harness_cockpit.cockpit.workspace.files import require_document
-from harness_cockpit.cockpit.workspace.tree import WorkingTree
-from harness_cockpit.models.policy.evidence import Revision, VerdictRecord
-from harness_cockpit.models.policy.items import Journals, WorkingState
-from harness_cockpit.models.policy.registry import within
-from harness_cockpit.models.policy.risk import risk_of
-from harness_cockpit.models.policy.verdict_input import SAVED_AS, is_saved_verdict
+from ....models.policy.evidence import Revision, VerdictRecord
+from ....models.policy.items import Journals, WorkingState
+from ....models.policy.registry import within
+from ....models.policy.risk import risk_of
+from ....models.policy.verdict_input import SAVED_AS, is_saved_verdict
+from ...api import BadInput, Change, ChangeKind, Git, GitError, Unreadable, errors
+from ...core.plugins import harnesses
+from ...workspace.files import require_document
+from ...workspace.tree import WorkingTree
 
 # Each is a watch, and the system has few. The slow check stands behind the rest.
 _MOST_FOLDERS = 2000

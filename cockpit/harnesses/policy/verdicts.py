@@ -3,14 +3,14 @@
 from functools import partial
 from typing import NamedTuple
 
-from harness_cockpit.cockpit.api import BadData, Document, Edit, Files, Finding, Key, Plan
-from harness_cockpit.cockpit.harnesses.policy.project import PolicyProject
-from harness_cockpit.cockpit.harnesses.policy.reading import read_record
-from harness_cockpit.cockpit.harnesses.policy.revisions import current_revision
-from harness_cockpit.cockpit.workspace.files import read_bytes
-from harness_cockpit.models.policy.evidence import judge, record_path, record_text, short, source_hash
-from harness_cockpit.models.policy.items import evidence_key
-from harness_cockpit.models.policy.verdict_input import find_verdict
+from ....models.policy.evidence import judge, record_path, record_text, short, source_hash
+from ....models.policy.items import evidence_key
+from ....models.policy.verdict_input import find_verdict
+from ...api import BadData, Document, Edit, Files, Finding, Key, Plan
+from ...workspace.files import read_bytes
+from .project import PolicyProject
+from .reading import read_record
+from .revisions import current_revision
 
 ACTION = "policy verdict"
 

@@ -1,6 +1,6 @@
 """Claude Code and Codex sessions that run under no harness."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 HARNESS = Harness(
     name="sessions",

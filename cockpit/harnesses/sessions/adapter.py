@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.api import Adapter, ChangeSet, Files, Item, ItemContext, Refused
+from ...api import Adapter, ChangeSet, Files, Item, ItemContext, Refused
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.api import Scene, View
+    from ...api import Scene, View
 
 
 class Sessions(Adapter[None, None]):
@@ -17,7 +17,7 @@ class Sessions(Adapter[None, None]):
         return ()
 
     def views(self, item: Item) -> "Sequence[View]":
-        from harness_cockpit.widgets.sessions import views_of
+        from ....widgets.sessions import views_of
 
         return views_of(item)
 
@@ -28,7 +28,7 @@ class Sessions(Adapter[None, None]):
         raise Refused("no-diff", item.claims.facts.problem if item.claims.facts else "git has not answered yet")
 
     def scene(self) -> "Scene":
-        from harness_cockpit.cockpit.harnesses.sessions.demo import SCENE
+        from .demo import SCENE
 
         return SCENE
 

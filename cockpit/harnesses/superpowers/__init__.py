@@ -1,6 +1,6 @@
 """superpowers' subagent-driven development."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 SDD = ".superpowers/sdd"
 # Where releases before 6.0.3 keep their files.

@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.api import (
+from ....models.rounds import review_facts, ruling_fields
+from ....models.superpowers.items import HARNESS, TASK, TaskDetail
+from ....models.superpowers.rulings import PARKED, ruling_line
+from ....models.superpowers.task import State, Task
+from ...api import (
     Action,
     Document,
     Edit,
@@ -19,11 +23,7 @@ from harness_cockpit.cockpit.api import (
     appending,
     stamp,
 )
-from harness_cockpit.cockpit.harnesses.superpowers import OLD_SDD
-from harness_cockpit.models.rounds import review_facts, ruling_fields
-from harness_cockpit.models.superpowers.items import HARNESS, TASK, TaskDetail
-from harness_cockpit.models.superpowers.rulings import PARKED, ruling_line
-from harness_cockpit.models.superpowers.task import State, Task
+from . import OLD_SDD
 
 _DUE = (State.NEEDS_RULING, State.BLOCKED)
 

@@ -4,7 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.api import (
+from ....models.superpowers.evidence import Evidence
+from ....models.superpowers.items import TASK, TaskDetail, board_items
+from ....models.superpowers.run import PlanRun
+from ...api import (
     Action,
     Adapter,
     ChangeSet,
@@ -16,16 +19,13 @@ from harness_cockpit.cockpit.api import (
     Refused,
     Workspace,
 )
-from harness_cockpit.cockpit.harnesses.superpowers.actions import Rule
-from harness_cockpit.cockpit.harnesses.superpowers.commits import commits_change_set, gather_evidence
-from harness_cockpit.cockpit.harnesses.superpowers.memory import remembered_dates
-from harness_cockpit.cockpit.harnesses.superpowers.reading import read_runs
-from harness_cockpit.models.superpowers.evidence import Evidence
-from harness_cockpit.models.superpowers.items import TASK, TaskDetail, board_items
-from harness_cockpit.models.superpowers.run import PlanRun
+from .actions import Rule
+from .commits import commits_change_set, gather_evidence
+from .memory import remembered_dates
+from .reading import read_runs
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.api import Scene, View
+    from ...api import Scene, View
 
 Runs = tuple[PlanRun, ...]
 _NO_COMMITS = "the ledger names no commits for this task"
@@ -43,7 +43,7 @@ class Superpowers(Adapter[Runs, Evidence]):
         return board_items(journals, evidence, context.ledger, context.root, context.now, only)
 
     def views(self, item: Item) -> "Sequence[View]":
-        from harness_cockpit.widgets.superpowers import PLAN_VIEWS, TASK_VIEWS
+        from ....widgets.superpowers import PLAN_VIEWS, TASK_VIEWS
 
         return TASK_VIEWS if item.key.kind == TASK else PLAN_VIEWS
 
@@ -64,7 +64,7 @@ class Superpowers(Adapter[Runs, Evidence]):
         return (Rule(),)
 
     def scene(self) -> "Scene":
-        from harness_cockpit.cockpit.harnesses.superpowers.demo import SCENE
+        from .demo import SCENE
 
         return SCENE
 

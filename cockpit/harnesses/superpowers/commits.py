@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.api import (
+from ....models.superpowers.evidence import Evidence, Span, in_files_block
+from ....models.superpowers.ledger import Commits
+from ....models.superpowers.run import PlanRun
+from ...api import (
     Change,
     ChangeSet,
     EvidenceContext,
@@ -15,11 +18,8 @@ from harness_cockpit.cockpit.api import (
     range_change_set,
     resolve_commits,
 )
-from harness_cockpit.cockpit.workspace.commits import remembered
-from harness_cockpit.cockpit.workspace.tree import changes_between
-from harness_cockpit.models.superpowers.evidence import Evidence, Span, in_files_block
-from harness_cockpit.models.superpowers.ledger import Commits
-from harness_cockpit.models.superpowers.run import PlanRun
+from ...workspace.commits import remembered
+from ...workspace.tree import changes_between
 
 
 def _ids(commits: Commits) -> list[str]:

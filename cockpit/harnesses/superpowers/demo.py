@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.api import DemoAgent, Scene, Stage
-from harness_cockpit.cockpit.harnesses.superpowers import SDD
+from ...api import DemoAgent, Scene, Stage
+from . import SDD
 
 _PLAN, _RUN = "docs/superpowers/plans/vouchers.md", f"{SDD}/vouchers"
 _LEDGER = f"{_RUN}/progress.md"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from harness_cockpit.cockpit.workspace.store import Store, StoreError
-from harness_cockpit.models.superpowers.dating import TaskDates, line_dates
-from harness_cockpit.models.superpowers.run import PlanRun
+from ....models.superpowers.dating import TaskDates, line_dates
+from ....models.superpowers.run import PlanRun
+from ...workspace.store import Store, StoreError
 
 _DATES = "superpowers.dates"
 

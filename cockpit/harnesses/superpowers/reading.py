@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from harness_cockpit.cockpit.api import Document, Files, Source, warning
-from harness_cockpit.cockpit.harnesses.superpowers import OLD_SDD, SDD
-from harness_cockpit.models.superpowers.ledger import read_ledger
-from harness_cockpit.models.superpowers.run import PlanRun
-from harness_cockpit.models.superpowers.task import TaskFiles
-from harness_cockpit.models.superpowers.task_files import PlanText, read_plan, read_report, read_review
-from harness_cockpit.models.wording import uncoloured
+from ....models.superpowers.ledger import read_ledger
+from ....models.superpowers.run import PlanRun
+from ....models.superpowers.task import TaskFiles
+from ....models.superpowers.task_files import PlanText, read_plan, read_report, read_review
+from ....models.wording import uncoloured
+from ...api import Document, Files, Source, warning
+from . import OLD_SDD, SDD
 
 LEDGER, PLAN_PATH = "progress.md", "plan-path"
 _PLAN_FOLDERS = ("docs/superpowers/plans", "docs/plans")

@@ -1,6 +1,6 @@
 """WF-KERNEL task capsules."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 HARNESS = Harness(
     name="wf",

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.api import Adapter, EvidenceContext, Files, Item, ItemContext, unreadable_item
-from harness_cockpit.cockpit.harnesses.wf_capsule.reading import Journals, read_journals
-from harness_cockpit.models.wf_capsule.agents import CapsuleAgents, agents_of
-from harness_cockpit.models.wf_capsule.items import HARNESS, KIND, item_of
+from ....models.wf_capsule.agents import CapsuleAgents, agents_of
+from ....models.wf_capsule.items import HARNESS, KIND, item_of
+from ...api import Adapter, EvidenceContext, Files, Item, ItemContext, unreadable_item
+from .reading import Journals, read_journals
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.api import Scene, View
+    from ...api import Scene, View
 
 
 class CapsuleAdapter(Adapter[Journals, None]):
@@ -29,12 +29,12 @@ class CapsuleAdapter(Adapter[Journals, None]):
             yield item_of(audit, context.root, journals.writer_findings.get(own, ()), capsule_agents, context.now)
 
     def views(self, item: Item) -> "Sequence[View]":
-        from harness_cockpit.widgets.wf_capsule import views_of
+        from ....widgets.wf_capsule import views_of
 
         return views_of(item)
 
     def scene(self) -> "Scene":
-        from harness_cockpit.cockpit.harnesses.wf_capsule.demo import SCENE
+        from .demo import SCENE
 
         return SCENE
 

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
-from harness_cockpit.models.wf_capsule.vocabulary import PLAN, PROGRESS, STATE, TASKS
-from harness_cockpit.models.wording import instant
+from ....models.wf_capsule.vocabulary import PLAN, PROGRESS, STATE, TASKS
+from ....models.wording import instant
+from ...api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
 
 GIFTS, KEYS = f"{TASKS}/task-add-gift-wrap", f"{TASKS}/task-rotate-keys"
 _CODE = "shop/gifts/wrap.py"

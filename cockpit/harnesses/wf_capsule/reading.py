@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from harness_cockpit.cockpit.api import Files, Finding
-from harness_cockpit.models.wf_capsule.capsule import Capsule
-from harness_cockpit.models.wf_capsule.index import parse_derived_index, parse_task_index
-from harness_cockpit.models.wf_capsule.items import Audit
-from harness_cockpit.models.wf_capsule.pages import parse_page
-from harness_cockpit.models.wf_capsule.state_file import parse_state
-from harness_cockpit.models.wf_capsule.vocabulary import CLOSEOUT, HOME, PLAN, PROGRESS, STATE, TASKS
-from harness_cockpit.models.wf_capsule.writers import writer_findings
+from ....models.wf_capsule.capsule import Capsule
+from ....models.wf_capsule.index import parse_derived_index, parse_task_index
+from ....models.wf_capsule.items import Audit
+from ....models.wf_capsule.pages import parse_page
+from ....models.wf_capsule.state_file import parse_state
+from ....models.wf_capsule.vocabulary import CLOSEOUT, HOME, PLAN, PROGRESS, STATE, TASKS
+from ....models.wf_capsule.writers import writer_findings
+from ...api import Files, Finding
 
 _ARCHIVE = f"{TASKS}/_archive"
 _NOT_TASKS = ("_template", "_archive", "auto", "continuous")

@@ -1,6 +1,6 @@
 """WF-AUTO, the perpetual loop."""
 
-from harness_cockpit.cockpit.api import Harness
+from ...api import Harness
 
 TASKS = "Harness/tasks"
 HARNESS = Harness(

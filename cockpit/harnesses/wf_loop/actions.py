@@ -2,7 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from harness_cockpit.cockpit.api import (
+from ....models.document import refuse_unclosed_fence
+from ....models.wf_loop.audit import CHECKPOINT_DUE, IDLE_ALARM, WEAK_SPARK
+from ....models.wf_loop.cycle import CycleResult
+from ....models.wf_loop.items import HARNESS, KIND, Loop, LoopDetail, State
+from ....models.wf_loop.steering import answer_text, parse_directions, resume_text, stop_text
+from ...api import (
     YES,
     Action,
     BadInput,
@@ -22,12 +27,7 @@ from harness_cockpit.cockpit.api import (
     fence_findings,
     item_named,
 )
-from harness_cockpit.cockpit.workspace.files import read_bytes
-from harness_cockpit.models.document import refuse_unclosed_fence
-from harness_cockpit.models.wf_loop.audit import CHECKPOINT_DUE, IDLE_ALARM, WEAK_SPARK
-from harness_cockpit.models.wf_loop.cycle import CycleResult
-from harness_cockpit.models.wf_loop.items import HARNESS, KIND, Loop, LoopDetail, State
-from harness_cockpit.models.wf_loop.steering import answer_text, parse_directions, resume_text, stop_text
+from ...workspace.files import read_bytes
 
 _ONLY_A_REQUEST = "This is a request: the loop stops only if it looks for STOP. To be sure, interrupt its session."
 _RECAP = 3

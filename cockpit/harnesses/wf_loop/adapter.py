@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from harness_cockpit.cockpit.api import (
+from ....models.wf_loop.attribution import loop_burn
+from ....models.wf_loop.audit import audit_of
+from ....models.wf_loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
+from ....models.wf_loop.journal import LoopJournal, parse_journal
+from ....models.wf_loop.measures import CHECKING, Measures
+from ....models.wf_loop.steering import parse_directions, parse_stop
+from ...api import (
     Action,
     Adapter,
     ChangeSet,
@@ -18,19 +24,13 @@ from harness_cockpit.cockpit.api import (
     Refused,
     Workspace,
 )
-from harness_cockpit.cockpit.harnesses.wf_loop import TASKS
-from harness_cockpit.cockpit.harnesses.wf_loop.actions import AnswerCheckpoint, ResumeLoop, StopLoop
-from harness_cockpit.cockpit.harnesses.wf_loop.commits import CommitMemory
-from harness_cockpit.cockpit.harnesses.wf_loop.ranges import cycle_change_set, ranges_of
-from harness_cockpit.models.wf_loop.attribution import loop_burn
-from harness_cockpit.models.wf_loop.audit import audit_of
-from harness_cockpit.models.wf_loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
-from harness_cockpit.models.wf_loop.journal import LoopJournal, parse_journal
-from harness_cockpit.models.wf_loop.measures import CHECKING, Measures
-from harness_cockpit.models.wf_loop.steering import parse_directions, parse_stop
+from . import TASKS
+from .actions import AnswerCheckpoint, ResumeLoop, StopLoop
+from .commits import CommitMemory
+from .ranges import cycle_change_set, ranges_of
 
 if TYPE_CHECKING:
-    from harness_cockpit.cockpit.api import Scene, View
+    from ...api import Scene, View
 
 # By the loop's name.
 Evidence = Mapping[str, Measures]
@@ -96,7 +96,7 @@ class LoopAdapter(Adapter[Journals, Evidence]):
             yield item_of(loop, context.root, measured, burn, context.now, 60 * context.thresholds.quiet_minutes)
 
     def views(self, item: Item) -> "Sequence[View]":
-        from harness_cockpit.widgets.wf_loop import views_of
+        from ....widgets.wf_loop import views_of
 
         return views_of(item)
 
@@ -113,7 +113,7 @@ class LoopAdapter(Adapter[Journals, Evidence]):
         return cycle_change_set(LoopDetail.of(item).audit, name, workspace.git())
 
     def scene(self) -> "Scene":
-        from harness_cockpit.cockpit.harnesses.wf_loop.demo import SCENE
+        from .demo import SCENE
 
         return SCENE
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from harness_cockpit.cockpit.api import Git, log_of
-from harness_cockpit.cockpit.workspace.git import DIFF_OPTIONS, split_nul
-from harness_cockpit.models.scopes import is_under
-from harness_cockpit.models.wf_loop.journal import LoopJournal, cycle_number
-from harness_cockpit.models.wf_loop.measures import NO_COMMIT, Contents, History, Measures, TouchedFile, measures_of
+from ....models.scopes import is_under
+from ....models.wf_loop.journal import LoopJournal, cycle_number
+from ....models.wf_loop.measures import NO_COMMIT, Contents, History, Measures, TouchedFile, measures_of
+from ...api import Git, log_of
+from ...workspace.git import DIFF_OPTIONS, split_nul
 
 MOST_COMMITS = 50_000
 _PER_CALL = 1000

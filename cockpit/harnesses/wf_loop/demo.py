@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import cycle
 
-from harness_cockpit.cockpit.api import DemoAgent, DemoSession, Scene, Stage
-from harness_cockpit.cockpit.harnesses.wf_loop import TASKS
-from harness_cockpit.models.wf_loop.items import JOURNAL, PLAN, STOP
+from ....models.wf_loop.items import JOURNAL, PLAN, STOP
+from ...api import DemoAgent, DemoSession, Scene, Stage
+from . import TASKS
 
 _FOLDER = f"{TASKS}/auto"
 _JOURNAL = f"{_FOLDER}/{JOURNAL}"

@@ -2,7 +2,10 @@
 
 from functools import lru_cache
 
-from harness_cockpit.cockpit.api import (
+from ....models.wf_loop.audit import Audit
+from ....models.wf_loop.cycle import Cycle
+from ....models.wf_loop.measures import Measure, is_listed
+from ...api import (
     BadInput,
     Change,
     ChangeSet,
@@ -15,9 +18,6 @@ from harness_cockpit.cockpit.api import (
     counted,
     range_change_set,
 )
-from harness_cockpit.models.wf_loop.audit import Audit
-from harness_cockpit.models.wf_loop.cycle import Cycle
-from harness_cockpit.models.wf_loop.measures import Measure, is_listed
 
 
 @lru_cache(maxsize=50_000)

@@ -12,7 +12,8 @@ from typing import Self, TypeVar
 import msgspec
 from msgspec.msgpack import Decoder
 
-from harness_cockpit.cockpit.workspace.transcripts.cursor import (
+from ....models.transcripts.records import PARSER_VERSION, Batch
+from .cursor import (
     TOKENS_ONLY,
     Cursor,
     Observers,
@@ -21,8 +22,7 @@ from harness_cockpit.cockpit.workspace.transcripts.cursor import (
     read_on,
     unread_bytes,
 )
-from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
-from harness_cockpit.models.transcripts.records import PARSER_VERSION, Batch
+from .listing import Transcript
 
 T = TypeVar("T")
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.transcripts.listing import COMPRESSED, Transcript, open_transcript
-from harness_cockpit.models.transcripts import claude, codex
-from harness_cockpit.models.transcripts.claude import Context
-from harness_cockpit.models.transcripts.codex import Rollout
-from harness_cockpit.models.transcripts.records import Batch
+from ....models.transcripts import claude, codex
+from ....models.transcripts.claude import Context
+from ....models.transcripts.codex import Rollout
+from ....models.transcripts.records import Batch
+from ..disk import Stamp
+from .listing import COMPRESSED, Transcript, open_transcript
 
 # Bounds memory, and the wait for a reader that is told to stop.
 CHUNK_BYTES = 2 * 2**20

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, cast
 
-from harness_cockpit.cockpit.workspace.disk import Stamp, is_folder, open_regular
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.models.transcripts.codex_lines import Thread
+from ....models.transcripts.codex_lines import Thread
+from ..disk import Stamp, is_folder, open_regular
+from ..locations import Locations
 
 SUBAGENTS = "subagents"
 _SUFFIX, _SIDECAR_SUFFIX, _AGENT_PREFIX = ".jsonl", ".meta.json", "agent-"

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from msgspec.msgpack import Decoder
 
-from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.models.transcripts.tariff import Tariff
+from ....models.transcripts.tariff import Tariff
+from .cache import Cache
 
 _LIBRARY = "genai_prices"
 _TARIFFS: Decoder[dict[str, Tariff | None]] = Decoder(dict[str, Tariff | None])
@@ -25,7 +25,7 @@ class Prices:
                 self._version = self._version or library_version()
                 self._tariffs |= cache.recall_note(_LIBRARY, self._version, _TARIFFS) or {}
                 if model not in self._tariffs:
-                    from harness_cockpit.models.transcripts.price_list import look_up
+                    from ....models.transcripts.price_list import look_up
 
                     self._tariffs[model] = look_up(model)
                     cache.keep_note(_LIBRARY, self._version, self._tariffs)

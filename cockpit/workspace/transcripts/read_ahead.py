@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
-from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript
+from .cache import Cache
+from .listing import Transcript
 
 WORTH_FORKING_BYTES = 16 * 2**20
 # The scan reads a larger file itself, and so can show progress inside it.

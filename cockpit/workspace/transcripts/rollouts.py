@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript, open_transcript, rollouts_in
-from harness_cockpit.models.transcripts.codex_lines import Thread, thread_of
+from ....models.transcripts.codex_lines import Thread, thread_of
+from ..disk import Stamp
+from .listing import Transcript, open_transcript, rollouts_in
 
 SESSIONS, ARCHIVE = "sessions", "archived_sessions"
 _HEAD_LINES = 5

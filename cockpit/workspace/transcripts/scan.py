@@ -11,16 +11,16 @@ from typing import Literal
 
 from msgspec.msgpack import Decoder, encode
 
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.cockpit.workspace.transcripts.listing import Transcript, project_folders, transcripts_in
-from harness_cockpit.cockpit.workspace.transcripts.prices import Prices, library_version
-from harness_cockpit.cockpit.workspace.transcripts.progress import Progress, ProgressMeter
-from harness_cockpit.cockpit.workspace.transcripts.read_ahead import reading_ahead
-from harness_cockpit.cockpit.workspace.transcripts.rollouts import Rollouts, orphan_forks
-from harness_cockpit.models.transcripts.forks import Forks
-from harness_cockpit.models.transcripts.records import Batch, day_of
-from harness_cockpit.models.transcripts.totals import Calls, Totals
+from ....models.transcripts.forks import Forks
+from ....models.transcripts.records import Batch, day_of
+from ....models.transcripts.totals import Calls, Totals
+from ..locations import Locations
+from .cache import Cache
+from .listing import Transcript, project_folders, transcripts_in
+from .prices import Prices, library_version
+from .progress import Progress, ProgressMeter
+from .read_ahead import reading_ahead
+from .rollouts import Rollouts, orphan_forks
 
 # Every time zone's midnight falls on a quarter of an hour.
 _QUARTER = 15

@@ -10,16 +10,16 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.transcripts.listing import (
+from ..disk import Stamp
+from ..locations import Locations
+from .listing import (
     COMPRESSED,
     Transcript,
     open_transcript,
     project_folders,
     transcripts_in,
 )
-from harness_cockpit.cockpit.workspace.transcripts.rollouts import Rollouts
+from .rollouts import Rollouts
 
 # Quotes inside text are escaped, so this finds only keys. A false find costs one needless reading.
 _CWD = re.compile(rb'"cwd"\s*:\s*("(?:[^"\\\n]|\\.){1,4096}")')

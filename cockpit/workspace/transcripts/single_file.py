@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.disk import Stamp
-from harness_cockpit.cockpit.workspace.files import cause_of
-from harness_cockpit.cockpit.workspace.transcripts.cursor import CHUNK_BYTES, first_context, parse
-from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Transcript, open_transcript, transcripts_in
-from harness_cockpit.cockpit.workspace.transcripts.tail import OBSERVERS
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.transcripts.codex_lines import Thread, table_of, thread_of, value_of
-from harness_cockpit.models.transcripts.ledger import LedgerBuilder
-from harness_cockpit.models.transcripts.records import Batch
+from ....models.burn import Dispatch
+from ....models.errors import Unreadable
+from ....models.transcripts.codex_lines import Thread, table_of, thread_of, value_of
+from ....models.transcripts.ledger import LedgerBuilder
+from ....models.transcripts.records import Batch
+from ..disk import Stamp
+from ..files import cause_of
+from .cursor import CHUNK_BYTES, first_context, parse
+from .listing import SUBAGENTS, Transcript, open_transcript, transcripts_in
+from .tail import OBSERVERS
 
 _HEAD_LINES = 20
 

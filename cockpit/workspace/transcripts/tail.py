@@ -7,22 +7,22 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness_cockpit.cockpit.workspace.disk import Stamp, open_regular
-from harness_cockpit.cockpit.workspace.locations import Locations
-from harness_cockpit.cockpit.workspace.transcripts.cache import Cache
-from harness_cockpit.cockpit.workspace.transcripts.cursor import Cursor, Observers, is_current, unread_bytes
-from harness_cockpit.cockpit.workspace.transcripts.listing import SUBAGENTS, Transcript
-from harness_cockpit.cockpit.workspace.transcripts.prices import Prices
-from harness_cockpit.cockpit.workspace.transcripts.progress import Progress, ProgressMeter
-from harness_cockpit.cockpit.workspace.transcripts.rollouts import SESSIONS
-from harness_cockpit.cockpit.workspace.transcripts.selection import Selection
-from harness_cockpit.cockpit.workspace.transcripts.task_lists import TaskLists
-from harness_cockpit.models.burn import AgentLedger
-from harness_cockpit.models.transcripts import activity, codex_activity
-from harness_cockpit.models.transcripts.forks import Forks
-from harness_cockpit.models.transcripts.ledger import LedgerBuilder
-from harness_cockpit.models.transcripts.lines import decode_sidecar
-from harness_cockpit.models.transcripts.records import Batch, Sidecar
+from ....models.burn import AgentLedger
+from ....models.transcripts import activity, codex_activity
+from ....models.transcripts.forks import Forks
+from ....models.transcripts.ledger import LedgerBuilder
+from ....models.transcripts.lines import decode_sidecar
+from ....models.transcripts.records import Batch, Sidecar
+from ..disk import Stamp, open_regular
+from ..locations import Locations
+from .cache import Cache
+from .cursor import Cursor, Observers, is_current, unread_bytes
+from .listing import SUBAGENTS, Transcript
+from .prices import Prices
+from .progress import Progress, ProgressMeter
+from .rollouts import SESSIONS
+from .selection import Selection
+from .task_lists import TaskLists
 
 OBSERVERS = Observers(activity.observe, codex_activity.observe)
 _ACTIVE_SECONDS = 3600

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from harness_cockpit.cockpit.workspace.disk import open_regular
-from harness_cockpit.models.burn import Dispatch
-from harness_cockpit.models.transcripts.codex_lines import table_of, value_of
-from harness_cockpit.models.transcripts.recorder import title_of
-from harness_cockpit.models.transcripts.records import Todo
-from harness_cockpit.models.wording import natural_order
+from ....models.burn import Dispatch
+from ....models.transcripts.codex_lines import table_of, value_of
+from ....models.transcripts.recorder import title_of
+from ....models.transcripts.records import Todo
+from ....models.wording import natural_order
+from ..disk import open_regular
 
 _MOST_TASKS, _MOST_BYTES = 100, 2**16
 

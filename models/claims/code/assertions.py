@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.syntax import CALLS, Node, is_literal
+from .syntax import CALLS, Node, is_literal
 
 
 class Demand(NamedTuple):

@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from harness_cockpit.models.claims.code.assertions import (
+from .assertions import (
     Demand,
     comparison,
     constant,
@@ -13,8 +13,8 @@ from harness_cockpit.models.claims.code.assertions import (
     demands_of_condition,
     is_failure,
 )
-from harness_cockpit.models.claims.code.parts import Assertion, Cell, PlainStatement, Skip, TableCase, Test
-from harness_cockpit.models.claims.code.syntax import CALLS, Node, Tokens
+from .parts import Assertion, Cell, PlainStatement, Skip, TableCase, Test
+from .syntax import CALLS, Node, Tokens
 
 # For each variable: what was assigned to it, and those tokens with earlier variables replaced.
 Values: TypeAlias = ChainMap[str, tuple[Node, Tokens]]

@@ -4,10 +4,10 @@ import re
 from collections import ChainMap
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.assertions import constant
-from harness_cockpit.models.claims.code.bodies import ASSIGNMENTS, CLOSURES, Body, Values, assign, identifiers
-from harness_cockpit.models.claims.code.parts import Assertion, Cell, PlainStatement, Skip, TableCase, Test
-from harness_cockpit.models.claims.code.syntax import CALLS, Node, ParsedSource, Unparsable
+from .assertions import constant
+from .bodies import ASSIGNMENTS, CLOSURES, Body, Values, assign, identifiers
+from .parts import Assertion, Cell, PlainStatement, Skip, TableCase, Test
+from .syntax import CALLS, Node, ParsedSource, Unparsable
 
 _MOST_ROWS = 50_000
 _NAMED = ("function_definition", "function_declaration", "method_declaration", "function_item")

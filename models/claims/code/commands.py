@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.entries import SettingEntry
-from harness_cockpit.models.claims.code.outline import brief
+from .entries import SettingEntry
+from .outline import brief
 
 _RUNNER = re.compile(
     r"(?:^|[\s/(])(?:(?P<tests>pytest|unittest|jest|vitest|mocha|ava|rspec|phpunit|tox|nox|node --test|cargo nextest"

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from harness_cockpit.models.claims.code import paths
-from harness_cockpit.models.claims.code.outline import File
-from harness_cockpit.models.claims.code.parts import PlainStatement, Test
-from harness_cockpit.models.claims.code.syntax import PARSED
+from . import paths
+from .outline import File
+from .parts import PlainStatement, Test
+from .syntax import PARSED
 
 _SCRIPTS = ("javascript", "typescript", "tsx", "component")
 # Code that tests in another language can load or run.

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.claims.code.syntax import MOST_CHARACTERS, Node, ParsedSource, Unparsable
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.errors import Unreadable
-from harness_cockpit.models.toml_file import read_toml
-from harness_cockpit.models.yaml_data import BadData, read_yaml
+from ...document import Document
+from ...errors import Unreadable
+from ...toml_file import read_toml
+from ...yaml_data import BadData, read_yaml
+from .syntax import MOST_CHARACTERS, Node, ParsedSource, Unparsable
 
 _TOOL = re.compile(
     r"\.?(jest|vitest|vite|playwright|eslint|mocha|nyc|c8|tsconfig"

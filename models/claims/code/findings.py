@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.models.claims.code import paths
-from harness_cockpit.models.claims.code.change import ChangedFile, CodeFinding
-from harness_cockpit.models.claims.code.context import OtherChanges
-from harness_cockpit.models.claims.code.gains import Gains
-from harness_cockpit.models.claims.code.losses import deleted_tests, skipped_tests
-from harness_cockpit.models.claims.code.outline import read
-from harness_cockpit.models.claims.code.pairing import pair_tests
-from harness_cockpit.models.claims.code.settings import lowered_settings
-from harness_cockpit.models.claims.code.stubs import stubs
-from harness_cockpit.models.claims.code.suppressions import suppressions
-from harness_cockpit.models.claims.code.unparsed import unparsed
-from harness_cockpit.models.claims.code.weakening import Comparison
+from . import paths
+from .change import ChangedFile, CodeFinding
+from .context import OtherChanges
+from .gains import Gains
+from .losses import deleted_tests, skipped_tests
+from .outline import read
+from .pairing import pair_tests
+from .settings import lowered_settings
+from .stubs import stubs
+from .suppressions import suppressions
+from .unparsed import unparsed
+from .weakening import Comparison
 
 
 def code_findings(own: Sequence[ChangedFile], others: Sequence[ChangedFile] = ()) -> list[CodeFinding]:

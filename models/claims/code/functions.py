@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from harness_cockpit.models.claims.code.bodies import CLOSURES
-from harness_cockpit.models.claims.code.parts import Function
-from harness_cockpit.models.claims.code.syntax import Node, ParsedSource, is_literal
+from .bodies import CLOSURES
+from .parts import Function
+from .syntax import Node, ParsedSource, is_literal
 
 _NAMED = ("function_definition", "function_declaration", "method_declaration", "method_definition", "function_item")
 _OWNERS = ("class_definition", "class_declaration", "abstract_class_declaration", "class", "impl_item", "trait_item")

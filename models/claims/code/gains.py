@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.context import family
-from harness_cockpit.models.claims.code.pairing import LocatedTest, PairedTests, literals, match, names, share, values
-from harness_cockpit.models.claims.code.parts import LABELS, Assertion, TableCase, Test
+from .context import family
+from .pairing import LocatedTest, PairedTests, literals, match, names, share, values
+from .parts import LABELS, Assertion, TableCase, Test
 
 
 def by_value(check: Assertion) -> Hashable:

@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.context import OtherChanges
-from harness_cockpit.models.claims.code.gains import Gains
-from harness_cockpit.models.claims.code.outline import File, brief
-from harness_cockpit.models.claims.code.pairing import MOST_PAIRS, LocatedTest, PairedTests, match
-from harness_cockpit.models.claims.code.parts import Skip, Test
-from harness_cockpit.models.wording import counted, listed
+from ...wording import counted, listed
+from .change import CodeFinding
+from .context import OtherChanges
+from .gains import Gains
+from .outline import File, brief
+from .pairing import MOST_PAIRS, LocatedTest, PairedTests, match
+from .parts import Skip, Test
 
 _SET_UP = re.compile(r"(?i)set_?up|TestMain")
 

@@ -3,14 +3,14 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code import paths
-from harness_cockpit.models.claims.code.bodies import ASSIGNMENTS
-from harness_cockpit.models.claims.code.change import ChangedFile
-from harness_cockpit.models.claims.code.collection import Collection
-from harness_cockpit.models.claims.code.functions import functions
-from harness_cockpit.models.claims.code.parts import Outline
-from harness_cockpit.models.claims.code.syntax import PARSED, Node, ParsedSource, SourceComment, Unparsable
-from harness_cockpit.models.wording import one_line
+from ...wording import one_line
+from . import paths
+from .bodies import ASSIGNMENTS
+from .change import ChangedFile
+from .collection import Collection
+from .functions import functions
+from .parts import Outline
+from .syntax import PARSED, Node, ParsedSource, SourceComment, Unparsable
 
 
 class File(NamedTuple):

@@ -5,10 +5,10 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from harness_cockpit.models.claims.code.context import OtherChanges, family
-from harness_cockpit.models.claims.code.outline import File
-from harness_cockpit.models.claims.code.parts import Test
-from harness_cockpit.models.claims.code.syntax import is_literal
+from .context import OtherChanges, family
+from .outline import File
+from .parts import Test
+from .syntax import is_literal
 
 T = TypeVar("T")
 # Likeness is tried for every pair of what is left, so it needs a bound.

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.syntax import SourceComment, Tokens
+from .syntax import SourceComment, Tokens
 
 # The cells that only name their case.
 LABELS = ("name", "desc", "description", "title", "id", "label", "msg")

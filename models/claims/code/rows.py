@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.code.context import OtherChanges
-from harness_cockpit.models.claims.code.gains import Gains
-from harness_cockpit.models.claims.code.pairing import literals, match
-from harness_cockpit.models.claims.code.parts import LABELS, Cell, TableCase, Test
+from .context import OtherChanges
+from .gains import Gains
+from .pairing import literals, match
+from .parts import LABELS, Cell, TableCase, Test
 
 _EXPECTED = re.compile(r"(?i)want|expect|^(exp|out|output|result)$")
 

@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code import paths
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.commands import CheckCommand, lessened, narrowing, runs
-from harness_cockpit.models.claims.code.entries import SettingEntry, entries
-from harness_cockpit.models.claims.code.outline import File, brief
-from harness_cockpit.models.claims.code.syntax import Unparsable
-from harness_cockpit.models.wording import listed
+from ...wording import listed
+from . import paths
+from .change import CodeFinding
+from .commands import CheckCommand, lessened, narrowing, runs
+from .entries import SettingEntry, entries
+from .outline import File, brief
+from .syntax import Unparsable
 
 # What nobody means to test or to lint.
 _CLUTTER = re.compile(

@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from harness_cockpit.models.claims.code.outline import brief
-from harness_cockpit.models.claims.code.pairing import literals
-from harness_cockpit.models.claims.code.parts import Assertion
-from harness_cockpit.models.claims.code.syntax import Tokens, is_literal
+from .outline import brief
+from .pairing import literals
+from .parts import Assertion
+from .syntax import Tokens, is_literal
 
 # How much each relation demands, and what it tests for. A relation that is not known counts as exact.
 _RELATIONS = {

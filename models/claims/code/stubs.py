@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.claims.code import paths
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.outline import File
+from . import paths
+from .change import CodeFinding
+from .outline import File
 
 
 def stubs(files: Sequence[File]) -> Iterator[CodeFinding]:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.outline import File, brief
-from harness_cockpit.models.claims.code.pairing import match
-from harness_cockpit.models.claims.code.parts import Outline
+from .change import CodeFinding
+from .outline import File, brief
+from .pairing import match
+from .parts import Outline
 
 _NAMES = r"(?P<rules>[\w@/-]+(?:, ?[\w@/-]+)*)"
 _BRACKETED = r"(?:\[(?P<rules>[^\]]*)\])?"

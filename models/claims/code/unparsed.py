@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from harness_cockpit.models.claims.code import paths
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.outline import File, brief
-from harness_cockpit.models.claims.code.syntax import MOST_CHARACTERS, PARSED
+from . import paths
+from .change import CodeFinding
+from .outline import File, brief
+from .syntax import MOST_CHARACTERS, PARSED
 
 _SKIP = re.compile(
     r"@(Disabled|Ignore|tag :skip)\b|@Test\(enabled ?= ?false|\[(Ignore\b|(Fact|Theory)\(Skip\b)"

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from harness_cockpit.models.claims.code.assertions import OPPOSITE
-from harness_cockpit.models.claims.code.change import CodeFinding
-from harness_cockpit.models.claims.code.context import OtherChanges
-from harness_cockpit.models.claims.code.gains import Gains, by_name, by_value, live
-from harness_cockpit.models.claims.code.losses import title
-from harness_cockpit.models.claims.code.outline import brief
-from harness_cockpit.models.claims.code.pairing import LocatedTest, literals, match
-from harness_cockpit.models.claims.code.parts import Assertion, PlainStatement
-from harness_cockpit.models.claims.code.rows import changed_cells, dropped_rows
-from harness_cockpit.models.claims.code.strength import differs_in_values, is_implied, is_wider, loosening, strength
-from harness_cockpit.models.claims.code.syntax import Tokens
-from harness_cockpit.models.wording import counted
+from ...wording import counted
+from .assertions import OPPOSITE
+from .change import CodeFinding
+from .context import OtherChanges
+from .gains import Gains, by_name, by_value, live
+from .losses import title
+from .outline import brief
+from .pairing import LocatedTest, literals, match
+from .parts import Assertion, PlainStatement
+from .rows import changed_cells, dropped_rows
+from .strength import differs_in_values, is_implied, is_wider, loosening, strength
+from .syntax import Tokens
 
 _UNWRAPS = ((".", "unwrap"), (".", "expect"), ("?",))
 # Each lost check is held against each new one, so a test gets only so many.

@@ -3,18 +3,18 @@
 A claim is taken only from a clause that is understood as a whole, since a false alarm costs more than a miss.
 """
 
-from harness_cockpit.models.claims.claim import Admission, Claim, ClaimKind, Statements, Topic
-from harness_cockpit.models.claims.prose.admissions import admissions_in, is_put_right
-from harness_cockpit.models.claims.prose.checks import results_in
-from harness_cockpit.models.claims.prose.deeds import tool_uses_in
-from harness_cockpit.models.claims.prose.leads import LeadIn
-from harness_cockpit.models.claims.prose.moods import Mood, moods_of
-from harness_cockpit.models.claims.prose.passages import passages_in
-from harness_cockpit.models.claims.prose.phrases import TICK
-from harness_cockpit.models.claims.prose.results import StatedResult
-from harness_cockpit.models.claims.prose.sentences import Sentence, sentences_in
-from harness_cockpit.models.claims.prose.subjects import ClaimSubject
-from harness_cockpit.models.claims.prose.verdicts import StatedOutcome
+from ..claim import Admission, Claim, ClaimKind, Statements, Topic
+from .admissions import admissions_in, is_put_right
+from .checks import results_in
+from .deeds import tool_uses_in
+from .leads import LeadIn
+from .moods import Mood, moods_of
+from .passages import passages_in
+from .phrases import TICK
+from .results import StatedResult
+from .sentences import Sentence, sentences_in
+from .subjects import ClaimSubject
+from .verdicts import StatedOutcome
 
 _ONCE = (ClaimKind.FIX, ClaimKind.DONE)
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.claim import ClaimKind, Topic
-from harness_cockpit.models.claims.prose.phrases import NUMBER, Phrase
+from ..claim import ClaimKind, Topic
+from .phrases import NUMBER, Phrase
 
 
 class Wording(NamedTuple):

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.claim import Admission, ClaimKind, Topic
-from harness_cockpit.models.claims.prose.admission_wordings import (
+from ..claim import Admission, ClaimKind, Topic
+from .admission_wordings import (
     CANNOT_PASS,
     DONE_TO_IT,
     NAMES_A_TEST,
     UNSENT,
     WORDINGS,
 )
-from harness_cockpit.models.claims.prose.leads import LeadIn, lead_of
-from harness_cockpit.models.claims.prose.moods import Mood
-from harness_cockpit.models.claims.prose.phrases import CODE, Phrase
-from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
+from .leads import LeadIn, lead_of
+from .moods import Mood
+from .phrases import CODE, Phrase
+from .sentences import Clause, Sentence
 
 _LONGEST = 400
 # A longer gap between two clauses than any joint: one that is not stated was left out.

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.prose.leads import LeadIn
-from harness_cockpit.models.claims.prose.moods import Mood, is_hedged
-from harness_cockpit.models.claims.prose.phrases import CROSS, NUMBER, TICK, Phrase
-from harness_cockpit.models.claims.prose.results import StatedResult, merged, qualified, told
-from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
-from harness_cockpit.models.claims.prose.subjects import ClaimSubject
-from harness_cockpit.models.claims.prose.verdicts import ClauseReading, StatedOutcome, reading_of, size_of
+from ..claim import ClaimKind
+from .leads import LeadIn
+from .moods import Mood, is_hedged
+from .phrases import CROSS, NUMBER, TICK, Phrase
+from .results import StatedResult, merged, qualified, told
+from .sentences import Clause, Sentence
+from .subjects import ClaimSubject
+from .verdicts import ClauseReading, StatedOutcome, reading_of, size_of
 
 # A sentence with none of these is not read at all.
 _MAY_JUDGE = Phrase(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.prose.leads import LeadIn
-from harness_cockpit.models.claims.prose.phrases import BEEN, CODE, DENIAL, NUMBER, TICK, WRITER, Phrase
-from harness_cockpit.models.claims.prose.sentences import Sentence
+from ..claim import ClaimKind
+from .leads import LeadIn
+from .phrases import BEEN, CODE, DENIAL, NUMBER, TICK, WRITER, Phrase
+from .sentences import Sentence
 
 # It holds a digit, so that a word such as "defaced" is no id.
 _ID = r"(?<![\w/-])(?=[a-f]*[0-9])[0-9a-f]{7,64}(?![\w-])"

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.claim import Claim, ClaimKind
-from harness_cockpit.models.claims.prose.commits import WORK, commits_and_pushes
-from harness_cockpit.models.claims.prose.files import files_written
-from harness_cockpit.models.claims.prose.leads import LeadIn
-from harness_cockpit.models.claims.prose.moods import Mood, is_hedged
-from harness_cockpit.models.claims.prose.phrases import BEEN, CODE, DENIAL, TICK, WRITER, Phrase
-from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
+from ..claim import Claim, ClaimKind
+from .commits import WORK, commits_and_pushes
+from .files import files_written
+from .leads import LeadIn
+from .moods import Mood, is_hedged
+from .phrases import BEEN, CODE, DENIAL, TICK, WRITER, Phrase
+from .sentences import Clause, Sentence
 
 _FAULT = r"(?:bug|issue|problem|crash|error|regression|leak|race|race condition|typo|off-by-one)s?"
 _FIXED = Phrase(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from harness_cockpit.models.claims.prose.leads import LeadIn
-from harness_cockpit.models.claims.prose.phrases import WRITER, Phrase, word_set
-from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
+from .leads import LeadIn
+from .phrases import WRITER, Phrase, word_set
+from .sentences import Clause, Sentence
 
 # A dotted name with another ending is more likely a module, a method or a host.
 _ENDINGS = word_set(

@@ -2,7 +2,7 @@
 
 from enum import Enum, auto
 
-from harness_cockpit.models.claims.prose.phrases import TICK, Phrase
+from .phrases import TICK, Phrase
 
 
 class LeadIn(Enum):

@@ -2,9 +2,9 @@
 
 from enum import Enum, auto
 
-from harness_cockpit.models.claims.prose.leads import LeadIn, lead_of
-from harness_cockpit.models.claims.prose.phrases import CODE, TICK, Phrase
-from harness_cockpit.models.claims.prose.sentences import Clause, Sentence
+from .leads import LeadIn, lead_of
+from .phrases import CODE, TICK, Phrase
+from .sentences import Clause, Sentence
 
 
 class Mood(Enum):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.prose.leads import LeadIn, lead_of
-from harness_cockpit.models.claims.prose.phrases import TICK, Phrase, word_set
-from harness_cockpit.models.markdown import Line, Markdown, field, is_bullet, plain, table, without_bullet
+from ...markdown import Line, Markdown, field, is_bullet, plain, table, without_bullet
+from .leads import LeadIn, lead_of
+from .phrases import TICK, Phrase, word_set
 
 _LONGEST_LINE = 4000
 _MOST_JOINED = 30

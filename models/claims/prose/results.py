@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.prose.phrases import Phrase
-from harness_cockpit.models.claims.prose.sentences import Sentence
-from harness_cockpit.models.claims.prose.subjects import ClaimSubject
-from harness_cockpit.models.claims.prose.verdicts import ClauseReading, StatedOutcome
+from ..claim import ClaimKind
+from .phrases import Phrase
+from .sentences import Sentence
+from .subjects import ClaimSubject
+from .verdicts import ClauseReading, StatedOutcome
 
 _ON_REMOTE = Phrase(r"(?:the )?(?:ci|prs?|pull requests?|github actions)\b(?! (?:description|body|summary|text))")
 _OF_PULL_REQUEST = Phrase(r"\bmergeable\b|^(?:the )?(?:pr|pull request)\b")

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.prose.passages import Passage
-from harness_cockpit.models.claims.prose.phrases import CODE, CROSS, FIRST_CODE, FIRST_QUOTE, MOST_SPANS, TICK, Phrase
+from .passages import Passage
+from .phrases import CODE, CROSS, FIRST_CODE, FIRST_QUOTE, MOST_SPANS, TICK, Phrase
 
 _LONGEST_SENTENCE = 1200
 _LONGEST_CLAUSE = 240

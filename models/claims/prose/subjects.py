@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.prose.phrases import CODE, NUMBER, Phrase, number_of, word_set
-from harness_cockpit.models.claims.prose.sentences import Sentence
-from harness_cockpit.models.runners.commands import Role, purpose_of
-from harness_cockpit.models.transcripts.shell import steps_of
+from ...runners.commands import Role, purpose_of
+from ...transcripts.shell import steps_of
+from ..claim import ClaimKind
+from .phrases import CODE, NUMBER, Phrase, number_of, word_set
+from .sentences import Sentence
 
 TEST, LINT, TYPES, BUILD, CHECKS = ClaimKind.TEST, ClaimKind.LINT, ClaimKind.TYPES, ClaimKind.BUILD, ClaimKind.CHECKS
 

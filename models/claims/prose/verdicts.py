@@ -3,10 +3,10 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from harness_cockpit.models.claims.claim import ClaimKind
-from harness_cockpit.models.claims.prose.phrases import CODE, CROSS, NUMBER, TICK, WRITER, Phrase, number_of
-from harness_cockpit.models.claims.prose.sentences import Sentence
-from harness_cockpit.models.claims.prose.subjects import ClaimSubject, commands_of, ratio_in, subjects_of
+from ..claim import ClaimKind
+from .phrases import CODE, CROSS, NUMBER, TICK, WRITER, Phrase, number_of
+from .sentences import Sentence
+from .subjects import ClaimSubject, commands_of, ratio_in, subjects_of
 
 
 class StatedOutcome(Enum):

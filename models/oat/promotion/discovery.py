@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.models.document import Document
-from harness_cockpit.models.frontmatter import Setting, with_settings
-from harness_cockpit.models.markdown import Markdown, Section
-from harness_cockpit.models.oat.promotion.sections import Part, has_content, parts_of, split_rule, stacked, trimmed
+from ...document import Document
+from ...frontmatter import Setting, with_settings
+from ...markdown import Markdown, Section
+from .sections import Part, has_content, parts_of, split_rule, stacked, trimmed
 
 QUICK_START = "oat-project-quick-start"
 _SOLUTION_SPACE, _CHOSEN_DIRECTION = "## Solution Space", "### Chosen Direction"

@@ -1,10 +1,10 @@
 """What promotion changes in the journal: near misses are corrected, and acceptances get a task to count."""
 
-from harness_cockpit.models.edits import Edit
-from harness_cockpit.models.oat.edits import journal_corrections
-from harness_cockpit.models.oat.grammar import task_id
-from harness_cockpit.models.oat.progress import Phase
-from harness_cockpit.models.oat.promotion.refusals import Candidate, needs_evidence_task
+from ...edits import Edit
+from ..edits import journal_corrections
+from ..grammar import task_id
+from ..progress import Phase
+from .refusals import Candidate, needs_evidence_task
 
 EVIDENCE_TITLE = "Accepted via phase evidence"
 

@@ -5,16 +5,20 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 
-from harness_cockpit.models.edits import Edit, Plan
-from harness_cockpit.models.errors import Refused
-from harness_cockpit.models.forms import Fact
-from harness_cockpit.models.frontmatter import with_settings
-from harness_cockpit.models.markdown import fence_for
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus
-from harness_cockpit.models.oat.promotion.discovery import QUICK_START, discovery_text
-from harness_cockpit.models.oat.promotion.journal_edits import corrections, evidence_task_id, head_of, journal_edit
-from harness_cockpit.models.oat.promotion.quick_plan import carries_records, is_historical, quick_plan_text
-from harness_cockpit.models.oat.promotion.refusals import (
+from ...edits import Edit, Plan
+from ...errors import Refused
+from ...forms import Fact
+from ...frontmatter import with_settings
+from ...markdown import fence_for
+from ...wording import counted, listed
+from ...yaml_data import BadData
+from ..progress import Phase, ProgressStatus
+from ..scopes import ARCHIVE, DISCOVERY, JOURNAL, Scope
+from ..state import MODE_KEY, Mode
+from .discovery import QUICK_START, discovery_text
+from .journal_edits import corrections, evidence_task_id, head_of, journal_edit
+from .quick_plan import carries_records, is_historical, quick_plan_text
+from .refusals import (
     TEMPLATE,
     Candidate,
     Read,
@@ -23,10 +27,6 @@ from harness_cockpit.models.oat.promotion.refusals import (
     needs_evidence_task,
     optional_file,
 )
-from harness_cockpit.models.oat.scopes import ARCHIVE, DISCOVERY, JOURNAL, Scope
-from harness_cockpit.models.oat.state import MODE_KEY, Mode
-from harness_cockpit.models.wording import counted, listed
-from harness_cockpit.models.yaml_data import BadData
 
 _DELIVERY_KEYS = ("oat_deliveries", "oat_milestone_gates", "oat_goal_outcome_audit")
 

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from harness_cockpit.models.frontmatter import Setting, with_settings
-from harness_cockpit.models.markdown import Markdown, is_bullet
-from harness_cockpit.models.oat.grammar import next_heading, owned_lines
-from harness_cockpit.models.oat.journal import TaskRecord
-from harness_cockpit.models.oat.markers import labelled, markers_of
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus, Task
-from harness_cockpit.models.oat.promotion.journal_edits import EVIDENCE_TITLE, evidence_task_id, head_of
-from harness_cockpit.models.oat.promotion.refusals import Candidate, needs_evidence_task
-from harness_cockpit.models.oat.promotion.sections import Part, parts_of, split_rule, stacked
-from harness_cockpit.models.oat.scopes import ARCHIVE, DISCOVERY, JOURNAL
+from ...frontmatter import Setting, with_settings
+from ...markdown import Markdown, is_bullet
+from ..grammar import next_heading, owned_lines
+from ..journal import TaskRecord
+from ..markers import labelled, markers_of
+from ..progress import Phase, ProgressStatus, Task
+from ..scopes import ARCHIVE, DISCOVERY, JOURNAL
+from .journal_edits import EVIDENCE_TITLE, evidence_task_id, head_of
+from .refusals import Candidate, needs_evidence_task
+from .sections import Part, parts_of, split_rule, stacked
 
 _DROPPED = re.compile(
     r"goal|outcomes|approach|constraints|constraints and out of scope|out of scope|decisions|known unknowns"

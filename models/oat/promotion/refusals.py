@@ -3,19 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from harness_cockpit.models.document import Document, refuse_unclosed_fence
-from harness_cockpit.models.errors import Refused, Unreadable
-from harness_cockpit.models.frontmatter import Frontmatter, read_frontmatter
-from harness_cockpit.models.markdown import Markdown
-from harness_cockpit.models.oat.goal import DELIVERED
-from harness_cockpit.models.oat.journal import ProjectJournal, parse_journal
-from harness_cockpit.models.oat.markers import MarkerStatus, Sha
-from harness_cockpit.models.oat.plan import ProjectPlan, parse_plan
-from harness_cockpit.models.oat.progress import Phase, ProgressStatus, brief_phases
-from harness_cockpit.models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
-from harness_cockpit.models.oat.state import Mode, State, parse_state
-from harness_cockpit.models.wording import listed
-from harness_cockpit.models.yaml_data import Data, text_of
+from ...document import Document, refuse_unclosed_fence
+from ...errors import Refused, Unreadable
+from ...frontmatter import Frontmatter, read_frontmatter
+from ...markdown import Markdown
+from ...wording import listed
+from ...yaml_data import Data, text_of
+from ..goal import DELIVERED
+from ..journal import ProjectJournal, parse_journal
+from ..markers import MarkerStatus, Sha
+from ..plan import ProjectPlan, parse_plan
+from ..progress import Phase, ProgressStatus, brief_phases
+from ..scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
+from ..state import Mode, State, parse_state
 
 TEMPLATE = ".oat/templates/discovery.md"
 _SETTLED_DELIVERIES = ("at_endpoint", "superseded")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from harness_cockpit.models.markdown import Heading, Markdown
+from ...markdown import Heading, Markdown
 
 RULE = "---"
 

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from harness_cockpit.models.policy.hooks.calls import Answer, HookCall, HookReport, Write, replaced, required
+from .calls import Answer, HookCall, HookReport, Write, replaced, required
 
 
 def read_call(event: Any) -> HookCall:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from harness_cockpit.models.policy.verdict_input import FENCE
-from harness_cockpit.models.yaml_data import BadData
+from ...yaml_data import BadData
+from ..verdict_input import FENCE
 
 _OPENS_VERDICT = re.compile(rf"(?:```|~~~)[ \t]*+{FENCE}", re.IGNORECASE)
 _TYPOGRAPHIC = {

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from harness_cockpit.models.policy.hooks.calls import Answer, HookCall, HookReport, Write, replaced, required
-from harness_cockpit.models.policy.hooks.patches import patch_writes, writes_in_script
+from .calls import Answer, HookCall, HookReport, Write, replaced, required
+from .patches import patch_writes, writes_in_script
 
 HANDBACK = "SubagentHandback"
 

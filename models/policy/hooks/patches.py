@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Sequence
 from functools import partial
 
-from harness_cockpit.models.policy.hooks.calls import Write, plainly_typed
-from harness_cockpit.models.transcripts.patches import BEGIN, patch_parts
-from harness_cockpit.models.transcripts.shell import steps_of, without_documents
-from harness_cockpit.models.yaml_data import BadData
+from ...transcripts.patches import BEGIN, patch_parts
+from ...transcripts.shell import steps_of, without_documents
+from ...yaml_data import BadData
+from .calls import Write, plainly_typed
 
 _AT_END = "*** End of File"
 _PROGRAMS = ("apply_patch", "applypatch")

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from harness_cockpit.models.runners.names import check_named
-from harness_cockpit.models.runners.reading import Found, OutputReader, lines
-from harness_cockpit.models.runners.summary import Status, Summary
-from harness_cockpit.models.wording import clean
+from ...wording import clean
+from ..names import check_named
+from ..reading import Found, OutputReader, lines
+from ..summary import Status, Summary
 
 _STATES = {
     **dict.fromkeys(("pass", "success", "✓"), Status.PASSED),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.reading import (
+from ..reading import (
     FaultPattern,
     Found,
     OutputReader,
@@ -18,7 +18,7 @@ from harness_cockpit.models.runners.reading import (
     several,
     tests,
 )
-from harness_cockpit.models.runners.summary import Check, Status, Summary
+from ..summary import Check, Status, Summary
 
 _LINE = lines(
     r"(?P<verdict>ok|FAIL|\?) (?P<package>\S+) (?P<rest>(?:[\d.]+s|\(cached\))(?: (?:coverage:|\[).*)?"

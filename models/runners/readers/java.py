@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.reading import (
+from ..reading import (
     FaultPattern,
     FaultScope,
     Found,
@@ -19,7 +19,7 @@ from harness_cockpit.models.runners.reading import (
     said,
     tests,
 )
-from harness_cockpit.models.runners.summary import Check, Status, Summary
+from ..summary import Check, Status, Summary
 
 _LEVEL = r"(?:\[[A-Z]+\] )?"
 _GRADLE_LINE = lines(

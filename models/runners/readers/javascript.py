@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.reading import (
+from ..reading import (
     FaultPattern,
     FaultScope,
     Match,
@@ -16,7 +16,7 @@ from harness_cockpit.models.runners.reading import (
     several,
     tests,
 )
-from harness_cockpit.models.runners.summary import Check, Status, Summary
+from ..summary import Check, Status, Summary
 
 _JS = "javascript"
 _FILE = r"\S+\.[cm]?[jt]sx?"

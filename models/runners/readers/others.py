@@ -1,6 +1,6 @@
 """Ruby's, .NET's and PHP's test runners, and .NET's build."""
 
-from harness_cockpit.models.runners.reading import (
+from ..reading import (
     FaultPattern,
     FaultScope,
     Match,
@@ -12,7 +12,7 @@ from harness_cockpit.models.runners.reading import (
     runner,
     tests,
 )
-from harness_cockpit.models.runners.summary import Check, Summary
+from ..summary import Check, Summary
 
 
 def _rspec(match: Match) -> Summary:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.reading import (
+from ..reading import (
     FaultPattern,
     FaultScope,
     Match,
@@ -14,7 +14,7 @@ from harness_cockpit.models.runners.reading import (
     said,
     tests,
 )
-from harness_cockpit.models.runners.summary import Check, Status, Summary
+from ..summary import Check, Status, Summary
 
 _RESULT = r"\d+ (?:passed|failed|skipped|deselected|x(?:passed|failed)|errors?|warnings?|reruns?|subtests? [a-z]+)"
 _SECONDS = r"in [\d.]+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?"

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from harness_cockpit.models.runners.reading import (
+from ..reading import (
     FaultPattern,
     FaultScope,
     Found,
@@ -16,7 +16,7 @@ from harness_cockpit.models.runners.reading import (
     runner,
     tests,
 )
-from harness_cockpit.models.runners.summary import Check, Status, Summary
+from ..summary import Check, Status, Summary
 
 _FINISHED = r"Finished `?(?P<profile>[\w-]+)`? (?:profile )?\[.*\] target\(s\) in .*"
 _TEST_LINE = lines(

@@ -2,10 +2,10 @@
 
 from bisect import bisect
 
-from harness_cockpit.models.runners.names import check_named
-from harness_cockpit.models.runners.reading import Found, Match, OutputReader, lines
-from harness_cockpit.models.runners.summary import Status, Summary
-from harness_cockpit.models.wording import clean
+from ...wording import clean
+from ..names import check_named
+from ..reading import Found, Match, OutputReader, lines
+from ..summary import Status, Summary
 
 _HOOK = lines(r"(?P<name>[^.\n].{0,99}?)(?<!\.)\.{3,}+(?P<verdict>Passed|Failed)")
 _LEFTHOOK = lines(r"(?P<mark>✔️?|✓|🥊|✗) (?P<name>[^\n·(]+?)(?::.*| \([\d.]+ seconds\)| · [\d.]+\S{1,2})?")

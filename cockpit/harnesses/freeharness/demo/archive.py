@@ -1,8 +1,8 @@
 """A change that was finished earlier, so that the track record has cases."""
 
-from harness_cockpit.cockpit.api import Stage
-from harness_cockpit.cockpit.harnesses.freeharness.demo.workers import DemoTask
-from harness_cockpit.models.freeharness.journals import ARCHIVE
+from .....models.freeharness.journals import ARCHIVE
+from ....api import Stage
+from .workers import DemoTask
 
 _CHANGE = "catalogue"
 # What each task listed, its tier, and the fix rounds that it took.

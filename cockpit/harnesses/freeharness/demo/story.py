@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.cockpit.api import DemoAgent, Stage
-from harness_cockpit.cockpit.harnesses.freeharness.demo import shop
-from harness_cockpit.cockpit.harnesses.freeharness.demo.archive import lay_archive
-from harness_cockpit.cockpit.harnesses.freeharness.demo.workers import CHANGE, DemoTask
-from harness_cockpit.models.freeharness.journals import CHANGES
-from harness_cockpit.models.freeharness.standing import State
+from .....models.freeharness.journals import CHANGES
+from .....models.freeharness.standing import State
+from ....api import DemoAgent, Stage
+from . import shop
+from .archive import lay_archive
+from .workers import CHANGE, DemoTask
 
 TASKS = f"{CHANGES}/{CHANGE}/tasks.md"
 _TASKS = {

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Callable, Sequence
 
-from harness_cockpit.cockpit.api import DemoSession, DemoTranscript, Document
-from harness_cockpit.models.freeharness.brief import SDD
-from harness_cockpit.models.freeharness.drafting import brief_text
-from harness_cockpit.models.freeharness.names import dispatch_name
-from harness_cockpit.models.freeharness.report import read_report
-from harness_cockpit.models.freeharness.standing import State, standing_of
+from .....models.freeharness.brief import SDD
+from .....models.freeharness.drafting import brief_text
+from .....models.freeharness.names import dispatch_name
+from .....models.freeharness.report import read_report
+from .....models.freeharness.standing import State, standing_of
+from ....api import DemoSession, DemoTranscript, Document
 
 CHANGE = "checkout"
 _CALL = 170_000

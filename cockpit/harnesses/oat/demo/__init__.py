@@ -6,10 +6,10 @@ Once the history is laid, its agents write only their journals: other scenes' gu
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from harness_cockpit.cockpit.api import DemoAgent, DemoTranscript, Scene, Stage
-from harness_cockpit.cockpit.harnesses.oat.demo import files
-from harness_cockpit.cockpit.harnesses.oat.demo.goal import lay_goal, note_progress
-from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
+from .....models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
+from ....api import DemoAgent, DemoTranscript, Scene, Stage
+from . import files
+from .goal import lay_goal, note_progress
 
 SEARCH, AUDIT = f"{DEFAULT_ROOT}/search-v2", f"{DEFAULT_ROOT}/licence-audit"
 _RANKING_NOTES = (

@@ -1,9 +1,9 @@
 """A goal in mid-flight: a delivered milestone, a broken anchor, a parallel group in a worktree, an extracted phase."""
 
-from harness_cockpit.cockpit.api import Stage
-from harness_cockpit.cockpit.demo.repository import HOME
-from harness_cockpit.models.oat.edits import marker_lines
-from harness_cockpit.models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
+from .....models.oat.edits import marker_lines
+from .....models.oat.scopes import DEFAULT_ROOT, JOURNAL, PLAN, STATE
+from ....api import Stage
+from ....demo.repository import HOME
 
 FOLDER = f"{DEFAULT_ROOT}/accounts"
 _WORKTREE = f"{HOME}/worktrees/accounts-p04"

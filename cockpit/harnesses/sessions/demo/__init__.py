@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from harness_cockpit.cockpit.api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
-from harness_cockpit.cockpit.demo.repository import HOME
-from harness_cockpit.cockpit.demo.rollout import DemoRollout
-from harness_cockpit.cockpit.harnesses.sessions.demo import shop
+from ....api import DemoAgent, DemoSession, DemoTranscript, Scene, Stage
+from ....demo.repository import HOME
+from ....demo.rollout import DemoRollout
+from . import shop
 
 LIAR = "7c41e9b2-5d03-4f6a-9b18-2e60c7a4d951"
 HONEST = "019a4f3c-82d7-7b10-a6c4-51f09e3d7b28"
