@@ -109,6 +109,7 @@ class CockpitApp(App[str]):
     def get_default_screen(self) -> BoardScreen:
         self.board_screen = BoardScreen(self._backend, self._live.refresh, self._newest)
         self.board_screen.panes.opens_on = self._opens_on
+        self.board_screen.bulk.on_result = self._live.reread_reviews
         self._pairing = Pairing(self, self._backend, self.board_screen)
         return self.board_screen
 
@@ -120,8 +121,12 @@ class CockpitApp(App[str]):
         if self.is_running and not self._live.shown.is_set():
             self._once_shown()
             self._live.shown.set()
-            self._pairing.start(self._live.watcher, self._observer.wake)
+            self._pairing.start(self._live.watcher, self._read_news)
             self._observer.start()
+
+    def _read_news(self) -> None:
+        self._observer.wake()
+        self._live.reread_reviews()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -131,6 +136,7 @@ class CockpitApp(App[str]):
 
     def on_unmount(self) -> None:
         self._attention.leave()
+        self.board_screen.bulk.close()
         self._live.stop()
         self._observer.stop()
         self._pairing.stop()

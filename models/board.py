@@ -10,6 +10,7 @@ from .burn import Burn, Spending
 from .claims.work import Judgement, Work
 from .findings import Finding
 from .value import Unvalidated, Value
+from .verifying.review import LeadReview
 from .wording import shortened
 
 UNREADABLE = "unreadable"
@@ -144,6 +145,8 @@ class Item(Value):
     # What its harness tells the claims engine; the core adds the engine's judgement.
     work: Unvalidated[Work | None] = None
     claims: Unvalidated[Judgement | None] = None
+    # The lead's own runs and verdict, which the core adds.
+    review: Unvalidated[LeadReview | None] = None
 
     @property
     def label(self) -> str:
@@ -216,6 +219,15 @@ class Board(Value):
         return [item for *_, item in sorted(waiting, key=lambda each: each[:2])]
 
     @cached_property
+    def waiting(self) -> list[Item]:
+        """The work whose agent has stopped, and that has no verdict yet; oldest first."""
+        return sorted((i for i in self.items if i.review and i.review.waiting), key=lambda item: item.updated or 0.0)
+
+    @cached_property
+    def to_land(self) -> list[Item]:
+        return [item for item in self.unfinished if item.review and item.review.can_land]
+
+    @cached_property
     def working(self) -> int:
         """How many pieces of work are under way and need nobody. A parent is counted through its children."""
         under_way = {i.key for i in self.unfinished if not (i.need or i.snooze or i.archived or i.idle)}
@@ -225,7 +237,7 @@ class Board(Value):
     def headline(self) -> str:
         waiting = len(self.queue)
         snoozed = sum(item.snooze is not None for item in self.unfinished)
-        put_off = f" · {snoozed} snoozed" * bool(snoozed)
+        put_off = f" · {snoozed} snoozed" * bool(snoozed) + f" · {len(self.to_land)} to land" * bool(self.to_land)
         return f"{waiting} {'needs' if waiting == 1 else 'need'} you · {self.working} working{put_off}"
 
     def of(self, root: str) -> "Board":

@@ -26,6 +26,16 @@ class Edit(Value):
         return Edit(path=self.path, before=self.after, after=self.before)
 
 
+class BranchMove(Value):
+    """A branch goes from one commit to another."""
+
+    branch: str
+    old: str
+    new: str
+    # Other branches, each with its commit. One that is gone is made again.
+    restores: tuple[tuple[str, str], ...] = ()
+
+
 class Plan(Value):
     """Everything that an action will do. The edits are written in order, all or none."""
 
@@ -38,6 +48,9 @@ class Plan(Value):
     record: str | None = None
     # What was decided, kept in the log as `LogEntry.fields`: {"verdict": "return"}.
     fields: dict[str, str] = {}  # noqa: RUF012
+    # It is the lead's last word on the work, whose branch may then be landed.
+    accepts: bool = False
+    move: BranchMove | None = None
     # With a message, the edited paths and nothing else are committed.
     commit_message: str | None = None
     # A folder outside the root that the user, never the repository, has opened to writing.

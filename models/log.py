@@ -1,14 +1,18 @@
 """The action log's entries."""
 
+import json
 from collections.abc import Sequence
 from enum import StrEnum
 
 from .board import Key
+from .edits import BranchMove
 from .value import Value
 from .wording import listed
 
 # The values of an entry's field "verdict".
 ACCEPT, RETURN = "accept", "return"
+# The field that the entries of one batch have in common, and the one that holds a `BranchMove`.
+BATCH, MOVE = "batch", "move"
 
 
 class ActionOutcome(StrEnum):
@@ -44,6 +48,10 @@ class LogEntry(Value):
 
     def __hash__(self) -> int:
         return hash((self.id, self.key))
+
+    @property
+    def move(self) -> BranchMove | None:
+        return BranchMove(**json.loads(self.fields[MOVE])) if MOVE in self.fields else None
 
     @property
     def signature(self) -> str:

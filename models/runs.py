@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from .value import Value
 
+DEFAULT_TIME_LIMIT = 600
+_MOST_REPORTED = 20
 _NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 
 
@@ -25,6 +27,15 @@ class Ending(StrEnum):
     CANCELLED = "cancelled"
 
 
+class FailedTest(Value):
+    name: str
+    # The first line of its error.
+    cause: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.cause}" if self.cause else self.name
+
+
 class Run(Value):
     command: str
     ending: Ending = Ending.EXITED
@@ -32,6 +43,9 @@ class Run(Value):
     counts: Counts | None = None
     last_line: str = ""
     seconds: float = 0.0
+    failures: tuple[FailedTest, ...] = ()
+    # Its output says that the test runner is not installed, or that there is no such script.
+    runner_missing: bool = False
 
     @property
     def passed(self) -> bool:
@@ -40,11 +54,32 @@ class Run(Value):
         return self.ending is Ending.EXITED and self.exit_status == 0 and tests_passed
 
     @property
+    def could_not_run(self) -> bool:
+        return not self.counts and (self.exit_status in (_NOT_EXECUTABLE, _NOT_FOUND) or self.runner_missing)
+
+    @property
+    def failed(self) -> bool:
+        """One that was cancelled, or could not be started, has neither passed nor failed."""
+        return not (self.passed or self.could_not_run or self.ending is Ending.CANCELLED)
+
+    @property
+    def verdict_line(self) -> str:
+        return f"{'passed' if self.passed else 'FAILED'}: {self.status}, {self.summary}"
+
+    def report(self) -> list[str]:
+        """For a record: the command, how it went, and the failing tests."""
+        named = [f"    {each}" for each in self.failures[:_MOST_REPORTED]]
+        more = len(self.failures) - len(named)
+        return [f"$ {self.command}", f"  {self.verdict_line}", *named, *[f"    and {more} more"] * bool(more)]
+
+    def public(self) -> dict[str, object]:
+        return {**self.model_dump(), "passed": self.passed}
+
+    @property
     def status(self) -> str:
         if self.ending is not Ending.EXITED:
             return self.ending.value
-        could_not_run = self.exit_status in (_NOT_EXECUTABLE, _NOT_FOUND)
-        return f"exit {self.exit_status}" + (" (could not run)" if could_not_run else "")
+        return f"exit {self.exit_status}" + (" (could not run)" if self.could_not_run else "")
 
     @property
     def summary(self) -> str:

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, ConfigDict, Field, ValidationError
 
 from .burn import DEFAULT_NEAR_CEILING, DEFAULT_QUIET_MINUTES
 from .document import Document
+from .runs import DEFAULT_TIME_LIMIT
 from .toml_file import nearest, read_toml, toml_error
 from .value import Value
 
@@ -39,6 +40,34 @@ class Alerts(_Table):
     command: str | list[str] = ""
 
 
+class Verifying(_Table):
+    # How many checkouts are tested at a time.
+    jobs: Annotated[int, Field(ge=1, le=64)] = 2
+    # Seconds, for each command.
+    time_limit: Annotated[int, Field(ge=1, le=1_000_000)] = DEFAULT_TIME_LIMIT
+
+
+def _inside(path: str) -> str:
+    if not path.strip("/.") or path.startswith(("/", "~")) or {"..", ".git"} & set(path.split("/")):
+        raise ValueError("it should be a path inside the repository")
+    return path.rstrip("/")
+
+
+class RepositorySettings(_Table):
+    # The command that tests work whose brief names none, and a landing.
+    verify: str = ""
+    # True verifies work as soon as it finishes, with commands that have been approved.
+    verify_automatically: bool = False
+    # Run in a scratch checkout before the tests.
+    setup: str = ""
+    # Ignored files and folders that a scratch checkout borrows.
+    links: list[Annotated[str, AfterValidator(_inside)]] = []  # noqa: RUF012
+    # The branch that work lands on. Empty means that of the main checkout.
+    target: str = ""
+    # True lands each branch as one commit, and not as a merge.
+    squash: bool = False
+
+
 class Settings(_Table):
     # A built-in theme, or a file in the config folder's themes/.
     theme: str = "dark"
@@ -54,9 +83,18 @@ class Settings(_Table):
     keys: dict[str, KeyName | list[KeyName]] = {}  # noqa: RUF012
     thresholds: Thresholds = DEFAULT_THRESHOLDS
     alerts: Alerts = Field(default_factory=Alerts.model_construct)
+    verify: Verifying = Field(default_factory=Verifying.model_construct)
+    # By the repository's folder.
+    repository: dict[str, RepositorySettings] = {}  # noqa: RUF012
 
 
-_TABLES: dict[str, type[Value]] = {"": Settings, "thresholds": Thresholds, "alerts": Alerts}
+_TABLES: dict[str, type[Value]] = {
+    "": Settings,
+    "thresholds": Thresholds,
+    "alerts": Alerts,
+    "verify": Verifying,
+    "repository": RepositorySettings,
+}
 
 
 def _cause(route: tuple[str, ...], problem: Any) -> str:
@@ -64,7 +102,10 @@ def _cause(route: tuple[str, ...], problem: Any) -> str:
         known = _TABLES[route[0] if route[1:] else ""].model_fields
         return f"there is no such setting; {nearest(route[-1], known)}"
     expected = problem["msg"].replace("Input should", "it should")
-    if route[-1] in ("keys", *_TABLES):
+    expected = expected.removeprefix("Value error, ")
+    if route[0] == "repository" and len(route) == 2:
+        expected = 'it should be a table that is named for a folder, such as [repository."~/code/shop"]'
+    elif route[0] in ("keys", *_TABLES) and not route[1:]:
         expected = "it should be a table"
     elif route[0] == "keys" or route[-1] == "command":
         expected = "it should be a text or a list of texts"
@@ -77,5 +118,7 @@ def read_settings(document: Document) -> Settings:
         return Settings.model_validate(read_toml(document))
     except ValidationError as problem:
         first = problem.errors()[0]
-        route = tuple(str(part) for part in first["loc"][: 1 if first["loc"][0] == "repositories" else 2])
+        route = tuple(
+            str(part) for part in first["loc"][: {"repositories": 1, "repository": 3}.get(str(first["loc"][0]), 2)]
+        )
         raise toml_error(document, route, _cause(route, first)) from None

@@ -31,7 +31,7 @@ def toml_error(document: Document, route: Sequence[str], cause: str) -> Unreadab
     table, lines = "", dict[str, int]()
     for number, text in enumerate(document.text.split("\n"), 1):
         bare = re.sub(r"[\s\"']", "", text)
-        if heading := re.match(r"\[+([\w.-]+)\]", bare):
+        if heading := re.match(r"\[+([^\[\]=]+)\]", bare):
             lines.setdefault(table := heading[1], number)
         elif "=" in bare:
             lines.setdefault(f"{table}.{bare.partition('=')[0]}".lstrip("."), number)

@@ -37,7 +37,7 @@ class TopBar(Bar):
         super().__init__()
         self._board: Board | None = None
         self._read_only, self._frozen, self._of = read_only, "", 0
-        self.other_people = ""
+        self.other_people = self._progress = ""
         # Whether any board has been checked to the end. Until then a count of none means nothing.
         self._checked = False
 
@@ -46,6 +46,10 @@ class TopBar(Bar):
         if other_people != self.other_people:
             self.other_people = other_people
             self.refresh()
+
+    def show_progress(self, words: str) -> None:
+        self._progress = words
+        self.refresh()
 
     def update(self, board: Board, frozen: str = "", of: int = 0) -> None:
         """`of` is the number of roots that are open, when the board shows only some."""
@@ -91,6 +95,7 @@ class TopBar(Bar):
         counts = joined(
             ink(waiting, f"bold {Ink.ATTENTION}" if board.queue else Ink.MUTED), ink(f" · {working}", Ink.MUTED)
         )
+        counts = joined(counts, ink(f" · {self._progress}" * bool(self._progress), f"bold {Ink.BUSY}"))
         health = ink("▲ polling", Ink.ATTENTION) if board.watch_trouble else ink("● live", Ink.GOOD)
         health = ink(f"■ {self._frozen}", f"bold {Ink.ATTENTION}") if self._frozen else health
         mode = ink("read-only" if self._read_only else "", Ink.ATTENTION)

@@ -117,6 +117,17 @@ class BoardPanes(Horizontal):
                 rows.visitors = visitors
                 rows.show(rows.rows)
 
+    def show_tags(self, chosen: frozenset[Key], running: Mapping[Key, str]) -> None:
+        for rows in (self.queue, self.work):
+            if (chosen, running) != (rows.chosen, rows.running):
+                rows.chosen, rows.running = chosen, running
+                rows.show(rows.rows)
+        self.post_message(self.Changed())
+
+    def waiting_work(self) -> list[Item]:
+        """The work that waits for a verdict, as far as the filter shows it."""
+        return [item for item in self.board.waiting if matches(item, self.filter)]
+
     def set_filter(self, text: str) -> None:
         self.filter = text
         self._row_hold.take(None)

@@ -15,6 +15,7 @@ from ..models.wording import counted
 from .bars import TabBar
 from .claims import CLAIMS, draw_pointer, flag_of
 from .ink import Ink, entitle, ink, joined
+from .lead_review import draw_review
 from .lines import LineView, SheetView
 from .sheet import Page, Sheet, View
 from .text_view import Painter, TextView
@@ -25,7 +26,9 @@ def _view_of(page: Page) -> View:
 
 
 def _draw_overview(view: View, item: Item, sheet: Sheet) -> None:
-    draw_pointer(item, sheet)
+    draw_review(item, sheet)
+    if view.title != CLAIMS:
+        draw_pointer(item, sheet)
     view.draw(item, sheet)
 
 
@@ -133,7 +136,7 @@ class DetailPane(Vertical):
             self._wanted, self._last_view = None, tab.title
             self._bring_forward(self.sheet)
             is_claims = tab.title == CLAIMS
-            draw = tab.draw if is_claims or self._active else partial(_draw_overview, tab)
+            draw = tab.draw if self._active else partial(_draw_overview, tab)
             self.sheet.draw(partial(draw, self.item), self._now, pointing=is_claims)
         elif self._wanted != (self.item.key, tab):
             self._wanted = (self.item.key, tab)

@@ -86,6 +86,10 @@ class FieldRow(Horizontal):
         yield Label(ink(self.field.label))
         yield self.input
 
+    def fill(self, text: str) -> None:
+        if text and isinstance(self.input, TextArea):
+            self.input.insert(clean(text))
+
     @property
     def value(self) -> str:
         if isinstance(self.input, TextArea):

@@ -12,6 +12,7 @@ from ..models.board import CurrentStep, Item, Key, Tone
 from ..models.wording import listed
 from .gauges import burn_share, marks, progress_bar
 from .ink import Ink, dotted, entitle, fit, ink, joined, shape, spread, state_word
+from .lead_review import verified_mark
 from .lines import CursorView
 from .sheet import Row
 
@@ -27,6 +28,9 @@ class ItemList(CursorView):
         super().__init__(classes="pane")
         # The other people, by the item that each has selected.
         self.visitors: Mapping[Key, Sequence[str]] = {}
+        # The rows that the lead has selected, and the state of each test run that is under way.
+        self.chosen: frozenset[Key] = frozenset()
+        self.running: Mapping[Key, str] = {}
         # Called with whether the pointer is on this list, whenever it moves there or leaves.
         self.when_pointed: Callable[[bool], None] = lambda _here: None
         # Whether its rows are not as the board has them, so as not to move under the lead's hand.
@@ -38,9 +42,13 @@ class ItemList(CursorView):
     def on_leave(self, _event: events.Leave) -> None:
         self.when_pointed(False)
 
-    def _tag(self, names: Sequence[str]) -> Content:
+    def _tag(self, item: Item, names: Sequence[str]) -> Content:
+        """Who else is on the row, how its tests stand, and whether it is selected."""
         tag = ink(f"@{listed(names, 2)}" * bool(names), f"bold {Ink.ACCENT}")
-        return fit(tag, min(tag.cell_length, self.width // 3))
+        state = self.running.get(item.key)
+        tests = ink(state, Ink.BUSY if state == "running" else Ink.MUTED) if state else verified_mark(item)
+        chosen = ink("■" * (item.key in self.chosen), f"bold {Ink.ACCENT}")
+        return joined(fit(tag, min(tag.cell_length, self.width // 3)), tests, chosen, gap=" ")
 
 
 class Fold(NamedTuple):
@@ -163,7 +171,9 @@ class WorkList(ItemList):
         item, step = self._items[key], self.rows[index].target
         if isinstance(step, CurrentStep):
             return self._child_row(step, key, Content(), "", Content(), width)
-        tag = self._tag([name for at, names in self.visitors.items() if self._row_for(at) == key for name in names])
+        tag = self._tag(
+            item, [name for at, names in self.visitors.items() if self._row_for(at) == key for name in names]
+        )
         if item.is_session:
             return self._session_row(item, tag, width)
         if not self._is_child(key):
@@ -188,7 +198,7 @@ class WorkList(ItemList):
         # Only those that work or wait stand out. That one has finished is not what is wrong with it.
         is_live = item.state in ("working", "waiting") and not item.snooze
         style = (Ink.BUSY if item.state == "working" else Ink.ATTENTION) if is_live else Ink.MUTED
-        state = ink("snoozed" if item.snooze else item.state, style)
+        state = ink("snoozed" if item.snooze else item.badge or item.state, style)
         about = joined(fit(ink(item.harness, Ink.MUTED), 12 * (width >= _WIDE)), ink(item.label[:8], Ink.MUTED))
         about = about if width >= _NARROW else Content()
         title = ink(item.title, Ink.MUTED if item.finished else Ink.STRONG)

@@ -5,7 +5,7 @@ import re
 from textual.content import Content
 
 from ..models.markdown import Markdown
-from .ink import Ink, ink
+from .ink import Ink, ink, joined
 from .text_view import Painter
 
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
@@ -34,3 +34,21 @@ def paint_diff(_index: int, text: str) -> Content:
     if not text.startswith((" ", "+", "-", "@@")):
         return ink(text, f"bold {Ink.ATTENTION}")
     return ink(text, next((style for start, style in _DIFF_INKS if text.startswith(start)), Ink.PLAIN))
+
+
+_MARKED = {"✓": Ink.GOOD, "✗": Ink.BAD, "▲": Ink.ATTENTION, "$": Ink.CODE}
+
+
+def paint_report(index: int, text: str) -> Content:
+    """Lists under `# headings`, whose rows begin with a mark, and then a diff."""
+    if text.startswith("# "):
+        return ink(text[2:], Ink.HEADING)
+    if style := _MARKED.get(text[:1]):
+        return joined(ink(text[0], style), text[1:]) if text[0] in "✓✗" else ink(text, style)
+    return paint_diff(index, text)
+
+
+def paint_output(_index: int, text: str) -> Content:
+    """A test run's output, with the lines that the cockpit adds."""
+    own = (("$ ", Ink.HEADING), ("passed: ", Ink.GOOD), ("FAILED: ", Ink.BAD), ("unchecked: ", Ink.ATTENTION))
+    return ink(text, next((style for start, style in own if text.startswith(start)), Ink.PLAIN))

@@ -122,7 +122,7 @@ class QueueList(ItemList):
         mark, reason, style = self._why(item)
         if line is _Line.REASON:
             return fit(ink(f"  {squeezed(reason, width - 2)}", style), width)
-        waited = joined(self._tag(self.visitors.get(key, ())), ink(_waited(item, self._now), Ink.MUTED), gap=" ")
+        waited = joined(self._tag(item, self.visitors.get(key, ())), ink(_waited(item, self._now), Ink.MUTED), gap=" ")
         aside = item.label if item.is_session else item.own_title
         if self.roomy:
             aside_ink = Ink.MUTED if item.is_session else Ink.PLAIN

@@ -1,10 +1,10 @@
 """Builds the command of an action from its fields."""
 
-import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,16 @@ import click
 from ...models.board import Item, Key
 from ...models.edits import Plan
 from ...models.errors import BadInput, Refused
-from ...models.forms import YES, FieldKind, FormField
+from ...models.forms import YES, Fact, FieldKind, FormField
 from ...models.preview import unified_diff
-from ...models.runs import Run
+from ...models.runs import DEFAULT_TIME_LIMIT
 from ...models.wording import spelled
 from ..core.action import Action, Request
 from ..core.backend import Backend, check_values
 from ..core.deciding.diffs import offered_checks
+from ..core.deciding.shared_actions import SHARED_ACTIONS
+from ..core.verifying.foreground import ForegroundRun
+from ..core.verifying.running import Runner
 from ..opening import open_backend
 from ..output import (
     dry_run_option,
@@ -29,8 +32,8 @@ from ..output import (
     print_table,
     say,
 )
-from ..workspace.runner import DEFAULT_TIME_LIMIT, run_commands
 from ..workspace.workspace import Workspace
+from .work import ask_to_run, print_output
 
 
 def _options(field: FormField, *, required: bool) -> list[click.Option]:
@@ -55,35 +58,12 @@ def _value(field: FormField, given: Mapping[str, Any]) -> str:
     return YES if value is True else spelled(value or "", field.choices)
 
 
-def run_after_asking(commands: Sequence[str], folder: Path, *, yes: bool, time_limit: float) -> tuple[Run, ...]:
-    """An agent wrote these commands, so they run only on a yes."""
-    if not commands:
-        return ()
-    if not yes:
-        if not sys.stdin.isatty():
-            raise BadInput(f"nothing was run: with no terminal to ask on, give --yes to run {'; '.join(commands)}")
-        say(f"These commands will run in {folder}:", aside=True)
-        for line in "\n".join(commands).split("\n"):
-            say(f"  {line}", aside=True)
-        if not click.confirm("Run them?", err=True):
-            raise Refused("declined", "nothing was run and nothing was written")
-    return run_commands(
-        commands,
-        folder,
-        _print_output,
-        on_start=lambda command: say(f"$ {command}", aside=True),
-        on_end=lambda run: say(f"{'passed' if run.passed else 'FAILED'}: {run.status}, {run.summary}", aside=True),
-        time_limit=time_limit,
-    )
-
-
-def _print_output(lines: list[str]) -> None:
-    for line in lines:
-        say(line, aside=True)
-
-
 def deliver(backend: Backend, key: Key, name: str, plan: Plan, *, dry_run: bool, as_json: bool) -> None:
     """Prints a plan's diff, or carries it out."""
+    deliver_by(partial(backend.carry_out, key, name), plan, dry_run=dry_run, as_json=as_json)
+
+
+def deliver_by(carry_out: Callable[[Plan], str], plan: Plan, *, dry_run: bool, as_json: bool) -> None:
     for note in plan.notes:
         say(f"note: {note}", aside=True)
     result = plan.result or {"status": "done", "summary": plan.summary, "files": [edit.path for edit in plan.edits]}
@@ -92,7 +72,7 @@ def deliver(backend: Backend, key: Key, name: str, plan: Plan, *, dry_run: bool,
     elif dry_run:
         print_diff(unified_diff(plan.edits))
     else:
-        done = backend.carry_out(key, name, plan)
+        done = carry_out(plan)
         print_json(result) if as_json else say(done)
 
 
@@ -120,7 +100,10 @@ def _perform(actions: Sequence[Action], target: str, given: Mapping[str, Any]) -
         if (offered := offered_checks(backend, item, commands)) and not given["module_tests"]:
             say(f"note: --module-tests would also run {'; '.join(offered)}", aside=True)
         commands = [*commands, *offered * given["module_tests"]]
-        runs = run_after_asking(commands, folder, yes=given["yes"], time_limit=given["time_limit"])
+        ask_to_run(commands, str(folder), yes=given["yes"])
+        foreground = ForegroundRun(backend, item)
+        runs = Runner(foreground.repository, print_output, time_limit=given["time_limit"]).run(commands, folder)
+        foreground.keep(runs)
         request = replace(request, runs=runs, now=backend.clock())
         action.note_runs(request)
     if not action.writes:
@@ -130,14 +113,16 @@ def _perform(actions: Sequence[Action], target: str, given: Mapping[str, Any]) -
     return 0
 
 
+def print_facts(facts: Iterable[Fact]) -> None:
+    print_table([(fact.label, fact.text, f"claimed: {fact.against}" * bool(fact.against)) for fact in facts])
+
+
 def _report_runs(action: Action, request: Request, *, as_json: bool) -> int:
     passed = bool(request.runs) and all(run.passed for run in request.runs)
     if as_json:
-        print_json({"passed": passed, "runs": [{**run.model_dump(), "passed": run.passed} for run in request.runs]})
+        print_json({"passed": passed, "runs": [run.public() for run in request.runs]})
     else:
-        print_table(
-            [(fact.label, fact.text, f"claimed: {fact.against}" * bool(fact.against)) for fact in action.facts(request)]
-        )
+        print_facts(action.facts(request))
     return 0 if passed else 1
 
 
@@ -198,7 +183,8 @@ def command_for(*actions: Action) -> click.Command:
 def commands_for(actions: Iterable[Action]) -> list[click.Command]:
     """An action named `loop stop` is the command `stop` of the family `loop`."""
     named: dict[str, list[Action]] = defaultdict(list)
-    for action in actions:
+    # The cockpit's own `verify`, `accept` and `return` stand for a harness's actions of those names.
+    for action in (each for each in actions if all(each.name != shared.name for shared in SHARED_ACTIONS)):
         named[action.name].append(action)
     commands = [command_for(*same) for name, same in named.items() if " " not in name]
     for family in dict.fromkeys(name.partition(" ")[0] for name in named if " " in name):

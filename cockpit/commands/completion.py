@@ -15,7 +15,7 @@ from ..core.backend import Backend, all_actions
 from ..core.plugins import harnesses
 from ..workspace.locations import Locations
 
-_ITEM_ARGUMENTS = ("name", "target", "project")
+_ITEM_ARGUMENTS = ("name", "names", "target", "project")
 _FILE_ARGUMENTS = ("file", "paths", "report", "transcript")
 # Agents choose the ids, and bash puts a completion on the command line unquoted.
 _PLAIN_WORD = re.compile(r"\w[\w./+@-]*")

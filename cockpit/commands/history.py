@@ -1,5 +1,6 @@
 """`cockpit log` and `cockpit undo`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,13 +12,12 @@ from ...models.history.summary import HistorySummary, UnwatchedGap, time_words, 
 from ...models.log import LogEntry
 from ...models.since import moment_of
 from ...models.wording import clean_json, clock_time, instant, spelled
-from ..core.deciding.undo import last_action, last_to_act, plan_undo
+from ..core.deciding.undo import carry_out_undo, last_actions, plan_undo
 from ..core.history.event_recorder import record_once
 from ..core.history.reports import actions_of, all_events, since_last_look
-from ..core.repairs.interrupted import UNDO
 from ..opening import open_all, open_backend, paths_argument
 from ..output import SCHEMA, dry_run_option, json_option, print_json, print_table, say
-from .actions import deliver, refusals_as_json
+from .actions import deliver_by, refusals_as_json
 
 LAST_LOOK = "last-look"
 
@@ -75,7 +75,7 @@ def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_j
 def undo_command(dry_run: bool, as_json: bool) -> None:
     """Take back this repository's last action, if it can."""
     backend = open_backend()
-    workspace = last_to_act(reader.workspace for reader in backend.readers)
+    workspaces = backend.workspaces_of(None)
     with refusals_as_json(as_json):
-        entry = last_action(workspace)
-        deliver(backend, entry.key, UNDO, plan_undo(workspace, entry), dry_run=dry_run, as_json=as_json)
+        plan = plan_undo(workspaces, last_actions(workspaces))
+        deliver_by(partial(carry_out_undo, backend), plan, dry_run=dry_run, as_json=as_json)

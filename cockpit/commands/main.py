@@ -14,6 +14,7 @@ from ...models.errors import BadInput, Refused
 from ..output import complain
 from .table import (
     OPEN,
+    REPAIR,
     command_named,
     name_clashes,
     sections,
@@ -43,12 +44,14 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         listed = sections()
         width = max(len(name) for names in listed.values() for name in names)
+        repairs = listed.pop(REPAIR)
         for title, names in listed.items():
             formatter.write_text(f"{title}:")
             with formatter.indentation():
                 formatter.write_dl(
                     [(name.ljust(width), summary_of(name, formatter.width - width - 4)) for name in names]
                 )
+        formatter.write_text(f"{REPAIR}: {', '.join(repairs)}")
         for clash in name_clashes():
             complain(clash)
 

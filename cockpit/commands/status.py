@@ -9,13 +9,12 @@ from ...models.board import Board, Item
 from ...models.errors import BadInput
 from ...models.findings import CANNOT_CHECK, Severity, errors
 from ...models.rows import told, unsaid_finding
-from ...models.wording import counted, instant, shortened
+from ...models.verifying.items import name_of
+from ...models.wording import counted, instant
 from ..core.history.event_recorder import record_once
 from ..opening import open_all, paths_argument
 from ..output import SCHEMA, json_option, print_json, print_table, say
 from ..workspace.store import StoreError
-
-_LONGEST_TITLE = 28
 
 
 def _public(item: Item) -> dict[str, object]:
@@ -32,12 +31,9 @@ def _public(item: Item) -> dict[str, object]:
         "findings": [finding.model_dump() for finding in item.findings],
         "archived": item.archived,
         "snoozed_until": instant(item.snooze.until) if item.snooze else None,
+        "review": item.review.public() if item.review else None,
         "detail": item.detail.public() | ({"burn": item.burn.public()} if item.burn else {}),
     }
-
-
-def _name(item: Item) -> str:
-    return f"{shortened(item.title, _LONGEST_TITLE)} {item.label}" if item.is_session else item.label
 
 
 def _why(item: Item) -> str:
@@ -47,8 +43,8 @@ def _why(item: Item) -> str:
 
 def _row(item: Item) -> tuple[str, ...]:
     progress = f"{item.progress.done}/{item.progress.total}" if item.progress else ""
-    title = "" if item.is_session and len(item.title) <= _LONGEST_TITLE else item.own_title
-    return (_name(item), item.harness, told(item.state, item.tone), progress, item.badge, title)
+    title = "" if item.is_session and name_of(item).startswith(f"{item.title} ") else item.own_title
+    return (name_of(item), item.harness, told(item.state, item.tone), progress, item.badge, title)
 
 
 def _print_board(board: Board) -> None:
@@ -60,7 +56,7 @@ def _print_board(board: Board) -> None:
         if queue := own.queue:
             say()
             say("Needs you", colour="yellow")
-            print_table([(_name(item), _why(item)) for item in queue], indent="  ")
+            print_table([(name_of(item), _why(item)) for item in queue], indent="  ")
         if own.items:
             say()
             say("Work", colour="blue")
@@ -69,7 +65,7 @@ def _print_board(board: Board) -> None:
         if findings:
             say()
             say("Findings", colour="red")
-            print_table([(_name(item), f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
+            print_table([(name_of(item), f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
 
 
 @click.command("status")
@@ -101,7 +97,7 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
         limits = "".join(f"; {limit}" for repository in board.repositories for limit in repository.limits)
         say(f"checked {counted(len(board.items), 'item')}: no error findings{limits}")
         if unchecked := [
-            (_name(item), str(f)) for item in board.items for f in item.findings if f.code == CANNOT_CHECK
+            (name_of(item), str(f)) for item in board.items for f in item.findings if f.code == CANNOT_CHECK
         ]:
             print_table(unchecked, indent="  ")
     else:

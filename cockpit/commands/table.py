@@ -13,11 +13,17 @@ if TYPE_CHECKING:
     from ..core.harness import Harness
 
 OPEN = "open"
+# The section that `--help` gives one line.
+REPAIR = "After an overwritten or interrupted write"
 # By section of `--help`: a command's name, and the module that defines it as `<name>_command`.
 _SECTIONS = {
     "Everyday": {
         "status": "status",
         "claims": "claims",
+        "verify": "verify",
+        "accept": "verdicts",
+        "return": "verdicts",
+        "land": "land",
         "diff": "review",
         "comment": "review",
         "snooze": "snooze",
@@ -26,12 +32,12 @@ _SECTIONS = {
     },
     "Watch": {"watch": "watch", "budget": "budget", "usage": "usage", "serve": "serve"},
     "Harnesses": {},
-    "Repair": {"restore": "repairs", "finish": "repairs", "roll-back": "repairs"},
     "Set up": {"demo": "screen", "doctor": "doctor", "completion": "completion"},
+    REPAIR: {"restore": "repairs", "finish": "repairs", "roll-back": "repairs"},
 }
 _SHARED = {OPEN: "screen", "help": "help"} | {name: module for s in _SECTIONS.values() for name, module in s.items()}
 # `cockpit NAME` opened a folder of that name before it was a command, and still does.
-_NEWER_THAN_FOLDERS = ("claims", "help", "restore")
+_NEWER_THAN_FOLDERS = ("accept", "claims", "help", "land", "restore", "return")
 
 
 def _harnesses() -> "Sequence[Harness]":

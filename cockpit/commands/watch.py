@@ -6,6 +6,7 @@ from queue import SimpleQueue
 
 import click
 
+from ...models.board import Board
 from ...models.history.events import Event
 from ...models.history.summary import time_words
 from ...models.log import ActionOutcome
@@ -15,6 +16,8 @@ from ..core.history.alert_runner import AlertRunner
 from ..core.history.observer import News, Observer
 from ..core.history.reports import actions_of
 from ..core.live.board import LiveBoard
+from ..core.verifying.automatic import AutomaticVerify
+from ..core.verifying.queue import VerifyQueue
 from ..opening import open_all, paths_argument
 from ..output import complain, say
 
@@ -39,7 +42,14 @@ def watch_command(paths: tuple[Path, ...], as_json: bool) -> None:
         Observer(backend, arrivals.put, looking=False),
         AlertRunner(backend.settings.alerts.command, complain),
     )
-    live = LiveBoard(backend, observer.offer)
+    queue = VerifyQueue(backend, lambda _job: live.reread_reviews())
+    automatic = AutomaticVerify(backend, queue)
+
+    def offer(board: Board) -> None:
+        observer.offer(board)
+        automatic.offer(board)
+
+    live: LiveBoard = LiveBoard(backend, offer)
     live.start()
     observer.start()
     try:
@@ -58,4 +68,5 @@ def watch_command(paths: tuple[Path, ...], as_json: bool) -> None:
                 say(json.dumps(clean_json(watching)) if as_json else f"Watching: {board.headline}")
     finally:
         live.stop()
+        queue.close()
         observer.stop()

@@ -1,7 +1,7 @@
 """An action: fields in, a plan out. One form and one command builder serve them all."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -123,6 +123,13 @@ class Action:
     def plan(self, request: Request) -> Plan:
         """Reads the files as they are now and plans the edits; writes nothing. Raises `Refused`."""
         raise NotImplementedError
+
+    def steps(self, request: Request) -> Iterator[tuple[str, Plan]]:
+        """For an `accept` or a `return` that is several actions: each one's name, and its plan.
+
+        `request.workspace` reads the files as the steps before would leave them.
+        """
+        yield self.name, self.plan(request)
 
     def misses(self, lost: Lost, item: Item) -> bool:
         """Whether it is an error that what it wrote is gone from a file. It is for a decision, and not for a draft."""

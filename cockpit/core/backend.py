@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...models.board import Board, Item, Key
 from ...models.claims.change_set import own_change_set, with_notes
@@ -16,9 +16,11 @@ from ...models.diff.change_set import ChangeSet
 from ...models.edits import Plan
 from ...models.errors import BadInput, Refused, Unreadable
 from ...models.forms import FieldKind
-from ...models.log import ActionOutcome, LogEntry
+from ...models.log import RETURN, ActionOutcome, LogEntry
 from ...models.pairing import OtherPeople, Overtaken, decided_since
 from ...models.settings import Settings
+from ...models.verifying.items import place_of
+from ...models.verifying.verdict import judged_fields
 from ...models.wording import clean, one_line
 from ..workspace import writes
 from ..workspace.git import GitError, commit_only
@@ -30,6 +32,7 @@ from ..workspace.watcher import Watcher
 from ..workspace.workspace import Workspace, find_root
 from .action import Action, Request, SignedPlan
 from .adapter import Adapter
+from .deciding.shared_actions import SHARED_ACTIONS
 from .harness import Harness
 from .presence import Presence
 from .reading.boards import assemble
@@ -38,6 +41,9 @@ from .reading.reader import Reader
 from .repairs.interrupted import FinishInterrupted, RollBackInterrupted
 from .repairs.overwritten import Restore
 
+if TYPE_CHECKING:
+    from .verifying.repository import Repository
+
 READ_ONLY = "the cockpit is read-only"
 REMOTE = "nothing can be run or edited from a browser"
 
@@ -45,6 +51,7 @@ REMOTE = "nothing can be run or edited from a browser"
 def all_actions(harnesses: Sequence[Harness]) -> list[Action]:
     return [
         *(action for harness in harnesses for action in harness.adapter.actions()),
+        *SHARED_ACTIONS,
         Restore(harnesses),
         FinishInterrupted(),
         RollBackInterrupted(),
@@ -100,6 +107,18 @@ class Backend:
     def reader_of(self, key: Key) -> Reader:
         return self._home_of(key)[1]
 
+    def repository_of(self, key: Key) -> "Repository":
+        return self._home_of(key)[0].repository
+
+    def workspaces_of(self, key: Key | None) -> list[Workspace]:
+        """All the checkouts of an item's repository, or of the first that was opened."""
+        return [reader.workspace for reader in (self._home_of(key)[0] if key else self.opened[0]).readers]
+
+    def action_named(self, name: str, item: Item) -> Action:
+        """Of the shared actions, unless the item's harness has its own."""
+        own = (action for action in self.adapter_of(item.key).actions() if action.concerns(item))
+        return next(action for action in (*own, *SHARED_ACTIONS) if action.name == name)
+
     def adapter_of(self, key: Key) -> Adapter[Any, Any]:
         return self.harness_of(key).adapter
 
@@ -119,11 +138,34 @@ class Backend:
         """Reads everything, now, on this thread."""
         for checkouts in self.opened:
             checkouts.read_all(self.clock(), transcripts=transcripts)
+        return self.assembled()
+
+    def assembled(self) -> Board:
+        """From what has been read."""
         return assemble(self.opened, self.clock())
+
+    def current_board(self, keys: Sequence[Key], *, everything: bool = False) -> Board:
+        """The repositories of these items, with their checkouts as journals and git have them this instant."""
+        homes = dict.fromkeys(map(self._home_of, keys))
+        opened = list(dict.fromkeys(checkouts for checkouts, _ in homes))
+        for checkouts in opened:
+            checkouts.read_worktrees()
+            readers = [reader for reader in checkouts.readers if everything or (checkouts, reader) in homes]
+            for reader in readers:
+                reader.read_journals()
+            for reader in readers:
+                checkouts.read_evidence(reader)
+            checkouts.read_claims(self.clock(), keys)
+        return assemble(opened, self.clock())
 
     def named(self, name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item], *, transcripts: bool) -> Item:
         """What a command's argument means: an item of the checkout that it runs in, else of another worktree."""
-        items, workspace = self.read_board(transcripts=transcripts).items, self.readers[0].workspace
+        return self.named_in(self.read_board(transcripts=transcripts).items, name, resolve)
+
+    def named_in(
+        self, items: Sequence[Item], name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item]
+    ) -> Item:
+        workspace = self.readers[0].workspace
         own = {str(checkouts.first.workspace.root) for checkouts in self.opened}
         with suppress(BadInput):
             return resolve(name, [item for item in items if item.key.root in own], workspace)
@@ -196,9 +238,20 @@ class Backend:
     def plan(self, action: Action, request: Request) -> Plan:
         check_values(action, request.values)
         self.check_first(request.item.key, request.known)
-        plan = action.plan(request)
+        return self.signed(action.plan(request), request)
+
+    def signed(self, plan: Plan, request: Request) -> Plan:
+        """With who was there, and for a verdict with the state of the work, by which it expires."""
         for edit in plan.edits:
             writes.destination(request.workspace.root, plan, edit)
+        if plan.accepts or plan.fields.get("verdict") == RETURN:
+            item, repository = request.item, self.repository_of(request.item.key)
+            code = item.review.code if item.review else None
+            if not (code and code.tree):
+                with suppress(GitError):
+                    code = repository.state_of(place_of(item))
+            judged = judged_fields(item, code, repository.name, accepts=plan.accepts)
+            plan = plan.model_copy(update={"fields": plan.fields | judged})
         return SignedPlan(**dict(plan), present=request.present, known=request.known)
 
     def carry_out(self, key: Key, action_name: str, plan: Plan) -> str:

@@ -12,6 +12,8 @@ from textual.widgets import Static
 
 from ...models.board import Board, Item, Key
 from ...models.history.summary import HistorySummary
+from ...models.log import ACCEPT, RETURN
+from ...models.wording import shortened
 from ...widgets.bars import KeyBar, LimitsBar, TopBar
 from ...widgets.board_panes import BoardPanes
 from ...widgets.board_prompt import BoardPrompt
@@ -23,11 +25,13 @@ from ...widgets.overview import OVERVIEW
 from ...widgets.queue_list import NOTHING, NOTHING_YET
 from ...widgets.sheet import View
 from ..core.backend import Backend
+from ..core.deciding.shared_actions import VERIFY
 from ..core.history.observer import News
 from ..workspace.workspace import Workspace
 from .base import NARROW, Movable, tell
 from .board_filter import BoardFilter
 from .board_hints import board_hints
+from .bulk import Bulk
 from .decisions import Decisions, folder_of
 from .keys import COMMANDS, KeyGroup, bindings
 from .pages import read_page
@@ -38,7 +42,7 @@ _AGE_SECONDS = 20
 
 
 class BoardScreen(Movable[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings(KeyGroup.BOARD)]
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings(KeyGroup.BOARD, KeyGroup.MANY)]
     AUTO_FOCUS = ""
     BLANK = True
 
@@ -52,6 +56,8 @@ class BoardScreen(Movable[None]):
         self._prompt = BoardPrompt(self.panes, self._key_bar)
         self._board_filter, self._banner = BoardFilter(), Static(classes="banner")
         self._summary: HistorySummary | None = None
+        self.bulk = Bulk(self.app, backend, self.panes, reread)
+        self.bulk.on_progress, self.decisions.start_shared = self._top.show_progress, self.bulk.start
 
     def _views_of(self, item: Item) -> Sequence[View]:
         own = self._backend.adapter_of(item.key).views(item) or [OVERVIEW]
@@ -78,6 +84,7 @@ class BoardScreen(Movable[None]):
     def follow(self, board: Board) -> None:
         self._board_filter.follow(board)
         self._show()
+        self.bulk.follow(board)
 
     def _show(self) -> None:
         board_filter, board = self._board_filter, self._board_filter.shown
@@ -105,7 +112,7 @@ class BoardScreen(Movable[None]):
         hints = board_hints(
             self.keys, self.panes, self._board_filter, self.decisions, narrow=narrow, with_others=with_others
         )
-        self._key_bar.update(hints, [self.keys["help"].hint(), self.keys["quit"].hint()])
+        self._key_bar.update([*self.bulk.hints(), *hints], [self.keys["help"].hint(), self.keys["quit"].hint()])
 
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
         await self._perform(message.name)
@@ -144,7 +151,32 @@ class BoardScreen(Movable[None]):
             self._decide(name)
 
     def _decide(self, name: str) -> None:
-        self.decisions.start(self.app, name, self.panes.selected, self.panes.detail.place)
+        if name in (VERIFY, ACCEPT, RETURN) and self.bulk.selected:
+            self.bulk.start(name)
+        else:
+            self.decisions.start(self.app, name, self.panes.selected, self.panes.detail.place)
+
+    def action_select(self) -> None:
+        if self.bulk.toggle():
+            self.panes.list.action_scroll_down()
+
+    def action_verify_all(self) -> None:
+        self.bulk.verify()
+
+    def action_verify_deep(self) -> None:
+        self.bulk.verify(deep=True)
+
+    def action_runs(self) -> None:
+        self.bulk.show_runs()
+
+    def action_accept_all(self) -> None:
+        self.bulk.decide(ACCEPT)
+
+    def action_land(self) -> None:
+        self.bulk.land()
+
+    def action_approvals(self) -> None:
+        self.run_worker(self.bulk.withdraw(), group="approvals")
 
     @work(group="journal", exclusive=True)
     async def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
@@ -162,6 +194,8 @@ class BoardScreen(Movable[None]):
         if self._prompt.display:
             self._prompt.cancel()
         elif not self.panes.reading:
+            if self.bulk.clear():
+                return
             if not self.panes.filter:
                 self.remove_class("-news")
             self.panes.set_filter("")
@@ -207,7 +241,7 @@ class BoardScreen(Movable[None]):
     def action_copy(self) -> None:
         if item := self.panes.selected:
             self.app.copy_to_clipboard(text := item.to_copy or item.key.id)
-            tell(self.app, f"Copied {text}")
+            tell(self.app, f"Copied {shortened(text, 200)}")
 
     def action_diff(self) -> None:
         from .ranges import show_diff

@@ -12,10 +12,12 @@ from textual.events import Key
 from ...models.board import Item
 from ...models.errors import BadInput, Refused
 from ...models.findings import Place
+from ...models.log import ACCEPT, RETURN
 from ...models.wording import clock_time
 from ...widgets.bars import Hint
 from ..core.action import Action, Shortcut
 from ..core.backend import READ_ONLY, REMOTE, Backend, all_actions
+from ..core.deciding.shared_actions import VERIFY
 from ..core.harness import Harness
 from ..core.reading.snoozes import snooze
 from ..core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
@@ -40,7 +42,9 @@ class Decisions:
     def __init__(self, backend: Backend, reread: Callable[[], None]) -> None:
         self.backend, self.reread = backend, reread
         self._keys = Keymap(backend.settings.keys)
-        self._by_name: dict[str, tuple[Action, Shortcut]] = {}
+        # Carries out the shared verify, accept or return on an item, and then calls the last argument.
+        self.start_shared: Callable[[str, Item, Callable[[], object]], None] = lambda _name, _item, _then: None
+        self._by_name: dict[tuple[Harness | None, str], list[tuple[Action, Shortcut]]] = {}
         self._commands: dict[Harness | None, list[KeyCommand]] = {}
 
     def commands(self, item: Item | None = None) -> list[KeyCommand]:
@@ -48,13 +52,23 @@ class Decisions:
         harness = self.backend.harness_of(item.key) if item else None
         if harness not in self._commands:
             actions = all_actions([harness] if harness else self.backend.harnesses)
-            self._by_name |= {each.name: (action, each) for action in actions for each in action.shortcuts}
+            for action in actions:
+                for each in action.shortcuts:
+                    self._by_name.setdefault((harness, each.name), []).append((action, each))
             self._commands[harness] = self._keys.decisions(actions)
         return self._commands[harness]
 
+    def _action(self, name: str, item: Item | None) -> tuple[Action, Shortcut]:
+        """The harness's own where it concerns the item, else a shared one, else another harness's."""
+        self.commands(item)
+        if not (found := self._by_name.get((self.backend.harness_of(item.key) if item else None, name))):
+            self.commands()
+            found = self._by_name[None, name]
+        return next((each for each in found if item and each[0].concerns(item)), found[0])
+
     def refusal(self, name: str, item: Item | None) -> str:
         """Why it cannot act on the item; empty if it can."""
-        action = self._by_name[name][0]
+        action = self._action(name, item)[0]
         if item and self.backend.remote and self.backend.read_only:
             # No flag lets a viewer run anything, so there is nothing to ask for.
             return why_read_only(self.backend) if action.writes else REMOTE
@@ -74,15 +88,17 @@ class Decisions:
         if item.snooze:  # what was put off can still be done
             item = item.model_copy(update={"need": item.snooze.need})
         possible = (each for each in self.commands(item) if each.keys and not self.refusal(each.name, item))
-        due = [each for each in possible if self._by_name[each.name][0].is_due(item)]
+        due = [each for each in possible if self._action(each.name, item)[0].is_due(item)]
         # An interrupted write comes before all else, so its keys are the last to give way in a narrow footer.
-        due.sort(key=lambda each: not isinstance(self._by_name[each.name][0], FinishInterrupted | RollBackInterrupted))
+        due.sort(
+            key=lambda each: not isinstance(self._action(each.name, item)[0], FinishInterrupted | RollBackInterrupted)
+        )
         return [each.hint() for each in due]
 
     def key_of(self, name: str, item: Item | None = None) -> str:
         """The key to name in a hint; empty for an action that has none, or cannot act on the item."""
         if name in self._keys.commands:
-            return self._keys[name].shown_keys[0]
+            return self._keys[name].first_key
         keys = next((each.shown_keys for each in self.commands(item) if each.name == name), None) if item else None
         return keys[0] if keys and not self.refusal(name, item) else ""
 
@@ -110,7 +126,7 @@ class Decisions:
         from .form import ActionForm  # its text editor is slow to import
         from .preview import WrittenPlan
 
-        action, shortcut = self._by_name[name]
+        action, shortcut = self._action(name, item)
         if item is None or self.refusal(name, item):
             tell(app, f"No {shortcut.label}: {self.refusal(name, item)}.", trouble=True)
             return
@@ -123,6 +139,11 @@ class Decisions:
                 if written.plan.then_edit:
                     self.edit(app, item, written.plan.then_edit)
 
+        # A run in the foreground needs the brief's commands, and a checkout.
+        in_background = action.name == VERIFY and not (action.acts_on and item.work and not item.work.branch)
+        if action.name in (ACCEPT, RETURN) or in_background:
+            self.start_shared(action.name, item, then)
+            return
         app.clear_notifications()
         app.push_screen(ActionForm(self.backend, action, shortcut, item.key, place), finished)
 

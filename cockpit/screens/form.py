@@ -27,6 +27,7 @@ from ..core.action import Action, Request, Shortcut
 from ..core.backend import Backend
 from ..core.deciding.diffs import offered_checks
 from ..core.deciding.drafts import Draft, wait_for_saves
+from ..core.verifying.foreground import ForegroundRun
 from .base import button
 from .drafting import DraftingDialog
 from .paired import Paired, stopped_words, their_words
@@ -112,7 +113,8 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
         self._action.facts(request)  # a refusal is better met now than after a test run
         return request
 
-    def _judge(self, request: Request, runs: tuple[Run, ...]) -> Sequence[Fact]:
+    def _judge(self, request: Request, foreground: ForegroundRun, runs: tuple[Run, ...]) -> Sequence[Fact]:
+        foreground.keep(runs)
         request = replace(request, runs=runs, now=self._backend.clock())
         self._action.note_runs(request)
         return self._action.facts(request)
@@ -122,12 +124,17 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
         try:
             request = await to_thread(self._begin)
             commands = () if self._backend.remote else self._action.commands(request.item)
-            if commands or not self._action.writes:
+            known = request.item.review.verification.runs if request.item.review and self._action.writes else ()
+            if self._action.runs_commands and known and set(commands) <= {run.command for run in known}:
+                request = replace(request, runs=known)
+            elif commands or not self._action.writes:
+                foreground = await to_thread(ForegroundRun, self._backend, request.item)
                 screen = VerifyScreen(
                     self._key.id,
                     commands,
                     Path(request.item.checkout),
-                    partial(self._judge, request),
+                    partial(self._judge, request, foreground),
+                    checkouts=foreground.repository.checkouts,
                     deciding=self._action.writes,
                     offered=offered_checks(self._backend, request.item, commands),
                 )

@@ -11,6 +11,7 @@ from ...widgets.lines import SheetView
 from ...widgets.sheet import Sheet
 from ..core.action import Action
 from ..core.backend import Backend, all_actions
+from ..core.deciding.shared_actions import SHARED_ACTIONS
 from .base import Dialog
 from .keys import KeyGroup, bindings
 
@@ -29,7 +30,11 @@ _STATES = {
 def _actions_on(backend: Backend, item: Item) -> list[Action]:
     """Those for its kind. One for every kind, such as a repair, is listed only while it can act."""
     actions = all_actions([backend.harness_of(item.key)])
-    return [each for each in actions if each.concerns(item) and (each.acts_on or not each.refusal(item))]
+    return [
+        each
+        for each in actions
+        if each.concerns(item) and (each.acts_on or each in SHARED_ACTIONS or not each.refusal(item))
+    ]
 
 
 class HelpScreen(Dialog[None]):

@@ -4,12 +4,14 @@ from asyncio import to_thread
 from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Any, ClassVar
 
 from textual import work
 from textual.app import App, ComposeResult
 from textual.binding import BindingType
 
+from ...models.board import Key
 from ...models.errors import BadInput, Refused
 from ...models.log import ActionOutcome, LogEntry
 from ...models.preview import unified_diff
@@ -20,7 +22,7 @@ from ...widgets.painters import paint_diff
 from ...widgets.sheet import Row
 from ...widgets.text_view import TextView
 from ..core.backend import Backend
-from ..core.deciding.undo import last_action, plan_undo
+from ..core.deciding.undo import carry_out_undo, last_actions, plan_undo
 from ..core.repairs.interrupted import UNDO
 from ..workspace.workspace import Workspace
 from .base import Dialog, tell
@@ -36,9 +38,11 @@ async def undo(app: App[Any], backend: Backend, workspace: Workspace) -> None:
     try:
         if backend.read_only:
             raise Refused("read-only", why_read_only(backend))
-        entry = await to_thread(lambda: last_action(workspace, backend.who(workspace)))
-        replan, write = partial(plan_undo, workspace, entry), partial(backend.carry_out, entry.key, UNDO)
-        preview = PreviewScreen(f"Undo · {entry.summary}", workspace.root, await to_thread(replan), replan, write)
+        workspaces = backend.workspaces_of(Key(str(workspace.root), "", "", ""))
+        entries = await to_thread(lambda: last_actions(workspaces, backend.who(workspace)))
+        replan, write = partial(plan_undo, workspaces, entries), partial(carry_out_undo, backend)
+        about = entries[0].summary if len(entries) == 1 else f"{len(entries)} decisions that were made together"
+        preview = PreviewScreen(f"Undo · {about}", Path(entries[0].key.root), await to_thread(replan), replan, write)
     except (Refused, BadInput) as problem:
         of_another = isinstance(problem, Refused) and problem.code in ("not-yours", "decided-meanwhile")
         way_out = " `cockpit undo` takes back anyone's last." * (of_another and not backend.remote)

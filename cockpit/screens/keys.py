@@ -9,12 +9,14 @@ from textual.events import Key
 
 from ...widgets.bars import Hint
 from ..core.action import Action
+from ..core.deciding.shared_actions import SHARED_ACTIONS
 
 
 class KeyGroup(StrEnum):
     MOVE = "Move"
     BOARD = "Board"
     DECIDE = "Decide"
+    MANY = "Many at once"
     DIFF = "In the diff"
     FORM = "In a form"
 
@@ -32,8 +34,13 @@ class KeyCommand(NamedTuple):
     def shown_keys(self) -> list[str]:
         return [_SHOWN.get(key, key) for key in self.keys]
 
+    @property
+    def first_key(self) -> str:
+        """One whose key has given way to the user's own is still in the palette."""
+        return next(iter(self.shown_keys), ":")
+
     def hint(self, label: str = "") -> Hint:
-        return Hint(self.name, self.shown_keys[0], label or self.label)
+        return Hint(self.name, self.first_key, label or self.label)
 
     def has(self, event: Key) -> bool:
         return event.key in self.keys or (event.is_printable and event.character in self.keys)
@@ -82,6 +89,13 @@ _TABLE = (
     KeyCommand("palette", (":", "ctrl+p"), "commands", "Find a command or an item", KeyGroup.BOARD),
     KeyCommand("help", ("?",), "help", "Show the keys", KeyGroup.BOARD),
     KeyCommand("quit", ("q", "ctrl+c"), "quit", "Quit, or close what is open", KeyGroup.BOARD),
+    KeyCommand("select", ("s",), "select", "Select the row, for the keys below and for a return", KeyGroup.MANY),
+    KeyCommand("verify_all", ("v",), "verify", "Verify the selected rows, or all that waits", KeyGroup.MANY),
+    KeyCommand("verify_deep", ("c",), "cross-run", "Verify them, with the two cross-runs", KeyGroup.MANY),
+    KeyCommand("runs", ("o",), "runs", "Show the runs and their output, or cancel them", KeyGroup.MANY),
+    KeyCommand("accept_all", ("Y",), "accept", "Accept the selected rows, or all verified and clean", KeyGroup.MANY),
+    KeyCommand("land", (">",), "land", "Merge accepted branches, if the merged result passes", KeyGroup.MANY),
+    KeyCommand("approvals", ("!",), "approvals", "Withdraw your approval of a command", KeyGroup.MANY),
     KeyCommand("next_hunk", ("]",), "hunk", "Next hunk", KeyGroup.DIFF),
     KeyCommand("previous_hunk", ("[",), "hunk", "Previous hunk", KeyGroup.DIFF),
     KeyCommand("next_file", ("}",), "file", "Next file", KeyGroup.DIFF),
@@ -96,12 +110,14 @@ _TABLE = (
     KeyCommand("submit", ("ctrl+s",), "submit", "Go on: run, preview, then write", KeyGroup.FORM),
     KeyCommand("skip", ("ctrl+g", "ctrl+n"), "skip", "Go on without running Verify", KeyGroup.FORM),
     KeyCommand("add_offered", ("ctrl+r", "ctrl+t"), "add", "Add the changed modules' tests to Verify", KeyGroup.FORM),
+    KeyCommand("stop_runs", ("ctrl+x",), "cancel", "Cancel the background runs, in their list", KeyGroup.FORM),
     KeyCommand("compose", ("ctrl+o",), "editor", "Write the field in $EDITOR", KeyGroup.FORM),
     KeyCommand("close", ("escape",), "close", "Close, and keep the draft", KeyGroup.FORM),
 )
 COMMANDS = {command.name: command for command in _TABLE}
 # Browsers keep these commands' other keys. Settings may have given these a meaning already, and then come first.
 _YIELDING = {"skip": "ctrl+g", "add_offered": "ctrl+r"}
+_NEWER_SHORTCUTS = ("approve", "restore")
 # The board's commands that act in the diff too.
 BORROWED_BY_DIFF = (
     "back",
@@ -135,10 +151,11 @@ class ScreenCommands(NamedTuple):
 
 _IN_DIALOGS = (KeyGroup.MOVE, "submit", "close", "quit")
 SCREENS = (
-    ScreenCommands("on the board", _names(KeyGroup.MOVE, KeyGroup.BOARD), decides=True),
+    ScreenCommands("on the board", _names(KeyGroup.MOVE, KeyGroup.BOARD, KeyGroup.MANY), decides=True),
     ScreenCommands("in the diff", _names(KeyGroup.MOVE, KeyGroup.DIFF, *BORROWED_BY_DIFF), decides=True),
     ScreenCommands("in a form", _names(*_IN_DIALOGS, "compose")),
     ScreenCommands("in Verify", _names(*_IN_DIALOGS, "skip", "add_offered", "filter", "next_match", "previous_match")),
+    ScreenCommands("in the list of runs", _names(*_IN_DIALOGS, "stop_runs")),
     ScreenCommands("in a dialog", _names(*_IN_DIALOGS, "open", "fold", "diff", "undo", "workers", "help")),
 )
 
@@ -163,6 +180,12 @@ class Keymap:
         for name, key in _YIELDING.items():
             if name not in self.chosen and any(key in keys for keys in self.chosen.values()):
                 self.chosen[name] = tuple(each for each in COMMANDS[name].keys if each != key)
+        # Settings that are older than these commands may use their keys on the board, and keep them.
+        elsewhere = _names(KeyGroup.DIFF)
+        taken = {key for name, keys in self.chosen.items() if name not in elsewhere for key in keys}
+        for name in _names(KeyGroup.MANY, "stop_runs"):
+            if name not in self.chosen and taken.intersection(COMMANDS[name].keys):
+                self.chosen[name] = ()
         for name in self.chosen.keys() & _names(KeyGroup.MOVE):
             # The arrows and their like always move: in the palette, letters are text.
             self.chosen[name] = tuple(dict.fromkeys([*self.chosen[name], COMMANDS[name].keys[-1]]))
@@ -176,24 +199,31 @@ class Keymap:
 
     def fill(self, text: str) -> str:
         """Puts each command's first key in place of its `{name}`."""
-        return text.format_map({name: command.shown_keys[0] for name, command in self.commands.items()})
+        return text.format_map({name: command.first_key for name, command in self.commands.items()})
 
     def decisions(self, actions: Iterable[Action]) -> list[KeyCommand]:
         """The table's other rows, which the harnesses supply."""
-        return [
-            self._as_chosen(
-                KeyCommand(each.name, (each.key,) if each.key else (), each.label, each.help, KeyGroup.DECIDE)
-            )
-            for action in actions
-            for each in action.shortcuts
-        ]
+        found: dict[str, KeyCommand] = {}
+        for action, each in [(one, shortcut) for one in actions for shortcut in one.shortcuts]:
+            command = KeyCommand(each.name, (each.key,) if each.key else (), each.label, each.help, KeyGroup.DECIDE)
+            keys = self._not_taken(self._as_chosen(command), action, list(found.values()))
+            found.setdefault(each.name, command._replace(keys=keys))
+        return list(found.values())
+
+    def _not_taken(self, command: KeyCommand, action: Action, earlier: Sequence[KeyCommand]) -> tuple[str, ...]:
+        """A shared action's key, or a newer one's, gives way to what a harness or the user's settings use it for."""
+        if action in SHARED_ACTIONS:
+            return tuple(key for key in command.keys if all(key not in each.keys for each in earlier))
+        if command.name in _NEWER_SHORTCUTS and command.name not in self.chosen:
+            return tuple(key for key in command.keys if all(key not in keys for keys in self.chosen.values()))
+        return command.keys
 
     def grouped(self, actions: Iterable[Action], first: KeyGroup = KeyGroup.DECIDE) -> dict[KeyGroup, list[KeyCommand]]:
         """Moving about, then `first`, then the rest."""
         # Two harnesses that give a key the same meaning are listed once.
         decisions = {(each.keys, each.help): each for each in self.decisions(actions)}
         commands = [*self.commands.values(), *decisions.values()]
-        order = dict.fromkeys((KeyGroup.MOVE, first, KeyGroup.DECIDE, *KeyGroup))
+        order = dict.fromkeys((KeyGroup.MOVE, first, KeyGroup.DECIDE, KeyGroup.MANY, *KeyGroup))
         return {group: [each for each in commands if each.group is group and each.keys] for group in order}
 
     def rebound(self, defaults: BindingsMap) -> BindingsMap:

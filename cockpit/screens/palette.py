@@ -38,7 +38,11 @@ def _going_to(item: Item, where: str) -> PaletteEntry:
 
 def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: Item | None) -> list[PaletteEntry]:
     """Every action, every command of the board, and every item."""
-    commands = [*decisions.commands(), *(each for each in keys.commands.values() if each.group is KeyGroup.BOARD)]
+    own = {each.name: each for each in (*decisions.commands(), *(decisions.commands(selected) if selected else ()))}
+    commands = [
+        *own.values(),
+        *(each for each in keys.commands.values() if each.group in (KeyGroup.BOARD, KeyGroup.MANY)),
+    ]
     entries = [
         PaletteEntry(
             each.name,

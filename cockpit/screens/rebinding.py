@@ -56,7 +56,7 @@ def key_faults(chosen: Mapping[str, str | list[str]], harnesses: Sequence[Harnes
     for name, keys in keymap.chosen.items():
         if name not in known:
             yield name, f"there is no such action; {nearest(name, known, 'docs/reference/keys.md lists the names')}"
-        if not keys and name in COMMANDS:
+        if not keys and name in COMMANDS and name in chosen:
             yield name, "it needs a key"
         yield from ((name, fault) for key in keys if (fault := _fault(name, key)))
     for where, commands in _meetings(keymap, by_harness):

@@ -17,13 +17,13 @@ from textual.widgets import Static
 from ...models.errors import BadInput, Refused
 from ...models.forms import Fact, FormField
 from ...models.pairing import Overtaken
-from ...models.runs import Run
+from ...models.runs import DEFAULT_TIME_LIMIT, Run
 from ...models.wording import clean, counted
 from ...widgets.fields import FieldRow, text_input
 from ...widgets.ink import Ink, ink, joined, refuted, verified
 from ...widgets.sheet_panel import SheetPanel
 from ...widgets.text_view import TextView
-from ..workspace.runner import DEFAULT_TIME_LIMIT, run_commands
+from ..workspace.runner import run_commands
 from .base import Dialog, button, relabel
 from .keys import bindings
 from .paired import stopped_words
@@ -60,11 +60,12 @@ class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
         folder: Path,
         judge: Callable[[tuple[Run, ...]], Sequence[Fact]],
         *,
+        checkouts: Sequence[str],
         deciding: bool,
         offered: Sequence[str] = (),
     ) -> None:
         super().__init__(f"Verify · {name}")
-        self._folder, self._judge, self._deciding = folder, judge, deciding
+        self._folder, self._judge, self._deciding, self._checkouts = folder, judge, deciding, checkouts
         source = "An agent wrote these. They" if commands else "The brief names no commands. Yours"
         how = "To edit them, shift+tab twice; one" if commands else "One"
         question = f"{source} will run as you, in {folder}. {how} on each line."
@@ -181,6 +182,7 @@ class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
                 on_end=on_end,
                 cancel=self._cancel,
                 time_limit=time_limit,
+                checkouts=self._checkouts,
             )
         finally:  # the cockpit may be closing, and the command must not outlive it
             self._cancel.set()

@@ -1,6 +1,6 @@
 """Asking git about the commits that journals name."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from string import hexdigits
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ _MOST_ANSWERS = 10_000
 _answers: dict[tuple[object, ...], Any] = {}
 
 
-def remembered(ask: Callable[..., T], git: Git, *about: str) -> T:
+def remembered(ask: Callable[..., T], git: Git, *about: Hashable) -> T:
     """Commits never change, so what git says of them is kept."""
     key = (ask, git.top / git.from_top("."), *about)  # paths are relative to the root, and a checkout may hold several
     if key not in _answers:

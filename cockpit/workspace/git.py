@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO
@@ -54,6 +54,8 @@ _UNDER_WAY = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+_TEXT_MERGE = "git merge-file %A %O %B"
+_AUTHORSHIP = ("user.name", "user.email", "user.signingkey", "commit.gpgsign", "gpg.format")
 SUBMODULE_MODE = "160000"
 # For every diff. A submodule's working tree has a configuration of its own, so only a `Git` of its own enters it.
 DIFF_OPTIONS = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
@@ -112,6 +114,8 @@ def _execute(
     settings: Mapping[str, str],
     environment: Mapping[str, str] = _READ_ENVIRONMENT,
     given: BinaryIO | None = None,
+    *,
+    detached: bool = False,
 ) -> tuple[int, bytes, str]:
     options, variables = _passing(settings, git_version())
     if not folder.is_dir():
@@ -128,6 +132,7 @@ def _execute(
             with_extended_output=True,
             with_exceptions=False,
             kill_after_timeout=TIME_LIMIT,
+            start_new_session=detached,
         )
     except (git.GitError, OSError, ValueError) as problem:
         raise GitError(f"git could not run: {one_line(str(problem))}") from None
@@ -160,7 +165,7 @@ class Git:
             raise GitError("not a git repository" if "not a git repository" in complaint else f"git: {complaint}")
         top, own_folder, common_folder, self._prefix = os.fsdecode(output).split("\n")[:4]
         self.top = Path(top)
-        self._own_folder, self._common_folder = Path(own_folder), (root / common_folder).resolve()
+        self._own_folder, self.common_folder = Path(own_folder), (root / common_folder).resolve()
         self._configuration = self._read_configuration()
         self._users = {key: value for scope, key, value in self._configuration if scope not in _OWN_SCOPES}
         self._own = {key: value for scope, key, value in self._configuration if scope in _OWN_SCOPES}
@@ -182,6 +187,18 @@ class Git:
         if status:
             raise GitError(f"git {arguments[0]}: {complaint or f'exit {status}'}")
         return output
+
+    def write(
+        self, *arguments: str, environment: Mapping[str, str] | None = None, allowed: Sequence[int] = (0,)
+    ) -> str:
+        """A command that writes, with no hook or merge driver of the repository's. It ends even if the cockpit dies."""
+        drivers = {key: _TEXT_MERGE for key in self._own if re.fullmatch(r"merge\..+\.driver", key)}
+        settings = self._settings | drivers | {"core.splitIndex": "false", "submodule.recurse": "false"}
+        variables = {**_READ_ENVIRONMENT, **(environment or {})}
+        status, output, complaint = _execute(self.top, arguments, settings, variables, detached=True)
+        if status not in allowed:
+            raise GitError(f"git {arguments[0]}: {complaint or f'exit {status}'}")
+        return os.fsdecode(output).strip()
 
     def _answer(self, *arguments: str) -> str | None:
         status, output, _ = _execute(self.top, arguments, self._settings)
@@ -274,37 +291,49 @@ class Git:
     @property
     def is_linked(self) -> bool:
         """Whether this checkout is a worktree that was added to another."""
-        return self._own_folder.resolve() != self._common_folder
+        return self._own_folder.resolve() != self.common_folder
 
     def main_branch(self) -> str | None:
         """The branch of the main checkout."""
         return self._answer("symbolic-ref", "--short", "-q", "main-worktree/HEAD")
 
     def is_shallow(self) -> bool:
-        return (self._common_folder / "shallow").exists()
+        return (self.common_folder / "shallow").exists()
 
     def user_name(self) -> str | None:
         return next((value for _, key, value in reversed(self._configuration) if key == "user.name"), None)
 
+    def authorship(self) -> dict[str, str]:
+        """The settings that make a commit elsewhere the user's, and signed if they sign here."""
+        return {key: value for _, key, value in self._configuration if key in _AUTHORSHIP}
+
     def head_folders(self) -> set[Path]:
         """The folders in which something changes when HEAD moves."""
         reference = self._answer("symbolic-ref", "-q", "HEAD")
-        return {self._own_folder, *([(self._common_folder / reference).parent] if reference else [])}
+        return {self._own_folder, *([(self.common_folder / reference).parent] if reference else [])}
+
+    def _refuse_own_setting(self, is_needed: Callable[[str], object]) -> None:
+        for key, value in self._own.items():
+            if value != self._users.get(key) and is_needed(key):
+                raise GitError(f"it would run the repository's own {key}")
+
+    def check_writable(self, paths: Sequence[str]) -> None:
+        """Raises if a merge or a commit of these paths is better made by hand."""
+        if doing := next((name for file, name in _UNDER_WAY.items() if (self._own_folder / file).exists()), None):
+            raise GitError(f"a {doing} is under way")
+        # To go on without a filter would store in the clear what should be encrypted.
+        listings = (split_nul(self.read("check-attr", "-z", "filter", "--", *batch)) for batch in in_batches(paths))
+        filters = {f"filter.{name}" for listing in listings for name in listing[2::3]}
+        self._refuse_own_setting(lambda key: key.rpartition(".")[0] in filters)
 
     def committing(self, paths: Sequence[str]) -> dict[str, str]:
         """The settings for a commit, with the user's own hooks and signer. Raises if it is better made by hand."""
-        if doing := next((name for file, name in _UNDER_WAY.items() if (self._own_folder / file).exists()), None):
-            raise GitError(f"a {doing} is under way")
-        # To go on without these would commit unsigned what should be signed, or in the clear what should be encrypted.
-        foreign = [key for key, value in self._own.items() if value != self._users.get(key)]
-        filters = {f"filter.{name}" for name in split_nul(self.read("check-attr", "-z", "filter", "--", *paths))[2::3]}
-        signs = self._answer("config", "--type=bool", "commit.gpgSign") == "true"
-        for key in foreign:
-            if key.rpartition(".")[0] in filters or (signs and _SIGNER.fullmatch(key)):
-                raise GitError(f"it would run the repository's own {key}")
+        self.check_writable(paths)
+        if self._answer("config", "--type=bool", "commit.gpgSign") == "true":
+            self._refuse_own_setting(_SIGNER.fullmatch)
         hooks = Path(self._users.get("core.hookspath", "")).expanduser()
         named = self._own.get("core.hookspath") or self._users.get("core.hookspath")
-        in_force = self.top / Path(named).expanduser() if named else self._common_folder / "hooks"
+        in_force = self.top / Path(named).expanduser() if named else self.common_folder / "hooks"
         # Nor may its checks be passed by in silence.
         for hook in _CHECKING_HOOKS if in_force != hooks else ():
             if os.access(in_force / hook, os.X_OK):
@@ -343,7 +372,7 @@ def run_git(
 
 def commit_only(paths: Sequence[Path], message: str) -> str:
     """Commits these files, in the checkout that holds them, and leaves all else that is staged as it is."""
-    folder, names = paths[-1].parent, [str(path) for path in paths]
+    folder, names = next(each for each in paths[-1].parents if each.is_dir()), [str(path) for path in paths]
     run = partial(run_git, folder, settings=Git(folder).committing(names), environment=_READ_ENVIRONMENT)
     run("add", "--", *names)
     run("commit", "--quiet", "--only", "--message", message, "--", *names)

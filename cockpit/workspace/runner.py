@@ -1,6 +1,7 @@
 """Runs a command that the lead has said yes to."""
 
 import codecs
+import json
 import os
 import secrets
 import selectors
@@ -13,12 +14,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ...models.runners.counts import observed_counts
-from ...models.runs import Ending, Run
+from ...models.runners.counts import is_runner_missing, observed_counts
+from ...models.runs import DEFAULT_TIME_LIMIT, Ending, Run
+from ...models.verifying.failures import failures_in
 from ...models.wording import clean, without_colour
 from .processes import RUN_MARK, end_processes
 
-DEFAULT_TIME_LIMIT = 600
 # Summaries come last, so a flood of output need not be kept.
 _KEPT_LINES = 50_000
 _LONGEST_LINE = 10_000
@@ -27,7 +28,7 @@ _LONGEST_LINE = 10_000
 class _Lines:
     """Turns chunks of output into lines that are safe to show."""
 
-    def __init__(self, deliver: Callable[[list[str]], None]) -> None:
+    def __init__(self, deliver: Callable[[list[str]], object]) -> None:
         self.kept: deque[str] = deque(maxlen=_KEPT_LINES)
         self._deliver = deliver
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
@@ -45,21 +46,32 @@ class _Lines:
             self._deliver(lines)
 
 
+def _for_python(folder: Path, checkouts: Sequence[str]) -> dict[str, str]:
+    # Byte code would litter the checkout, and outlive an edit that keeps a file's size and second.
+    variables = {"PYTHONDONTWRITEBYTECODE": "1"}
+    if others := [each for each in checkouts if each != str(folder)]:
+        paths = (str(Path(__file__).resolve().with_name("import_redirect")), os.environ.get("PYTHONPATH"))
+        variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        variables["COCKPIT_CHECKOUTS"] = json.dumps([str(folder), *others])
+    return variables
+
+
 def run_commands(
     commands: Sequence[str],
     folder: Path,
-    on_output: Callable[[list[str]], None],
+    on_output: Callable[[list[str]], object],
     *,
     on_start: Callable[[str], object] = lambda _command: None,
     on_end: Callable[[Run], object] = lambda _run: None,
     cancel: threading.Event | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    checkouts: Sequence[str] = (),
 ) -> tuple[Run, ...]:
     """One after another, each with the time limit. A failure does not stop the rest."""
     runs = []
     for command in commands:
         on_start(command)
-        runs.append(run_command(command, folder, on_output, cancel, time_limit))
+        runs.append(run_command(command, folder, on_output, cancel, time_limit, checkouts))
         on_end(runs[-1])
     return tuple(runs)
 
@@ -67,11 +79,15 @@ def run_commands(
 def run_command(
     command: str,
     folder: Path,
-    on_output: Callable[[list[str]], None],
+    on_output: Callable[[list[str]], object],
     cancel: threading.Event | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    checkouts: Sequence[str] = (),
 ) -> Run:
-    """The command gets no terminal, and nothing that it starts outlives it."""
+    """The command gets no terminal, and nothing that it starts outlives it.
+
+    Python in it imports from `folder` what an editable install would take from one of the other `checkouts`.
+    """
     started, mark = time.monotonic(), secrets.token_hex(8)
     if cancel and cancel.is_set():
         return Run(command=command, ending=Ending.CANCELLED)
@@ -81,7 +97,7 @@ def run_command(
         process = subprocess.Popen(
             [*shell, "-c", command],
             cwd=folder,
-            env={**os.environ, RUN_MARK: mark},
+            env={**os.environ, **_for_python(folder, checkouts), RUN_MARK: mark},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -96,11 +112,15 @@ def run_command(
         finally:
             end_processes(process.pid, mark)
     lines.feed(b"", last=True)
+    output, red = list(lines.kept), process.returncode != 0
+    counts = observed_counts(output)
     return Run(
         command=command,
         ending=ending,
         exit_status=process.returncode if ending is Ending.EXITED else None,
-        counts=observed_counts(list(lines.kept)),
+        counts=counts,
+        failures=failures_in(output) if red or (counts and counts.failed) else (),
+        runner_missing=red and is_runner_missing(output),
         last_line=next((line.strip()[:200] for line in reversed(lines.kept) if line.strip()), ""),
         seconds=time.monotonic() - started,
     )

@@ -13,7 +13,7 @@ from typing import Any
 from ...models.board import Key
 from ...models.edits import Edit, Plan
 from ...models.errors import BadInput
-from ...models.log import ActionOutcome, LogEntry
+from ...models.log import MOVE, ActionOutcome, LogEntry
 from ...models.pairing import Overtaken, decided_since
 from .migrations import MIGRATIONS
 
@@ -99,13 +99,14 @@ class Store:
         different folders, so only here are they sure to meet.
         """
         texts = (json.dumps(key[1:]), action, json.dumps(plan.summary), json.dumps(who))
+        fields = plan.fields | ({MOVE: json.dumps(plan.move.model_dump())} if plan.move else {})
         settles = plan.settles[0] if plan.settles else None
         rest = (ActionOutcome.STARTED, os.getpid(), json.dumps(plan.record), settles, json.dumps(plan.also_writable))
         with self.transaction(writing=True, patient=True) as database:
             if known is not None and (first := decided_since(known, self._entries(database, key), begun=True)):
                 raise Overtaken(first)
             insert = "INSERT INTO actions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"
-            values = (at, self.root, *texts, *rest, json.dumps(present), json.dumps(plan.fields))
+            values = (at, self.root, *texts, *rest, json.dumps(present), json.dumps(fields))
             [(entry,)] = database.execute(insert, values).fetchall()
             for position, edit in enumerate(plan.edits):
                 row = (entry, position, os.fsencode(edit.path), _packed(edit.before), _packed(edit.after))
@@ -122,15 +123,25 @@ class Store:
         with self.transaction() as database:
             return self._entries(database, key)
 
+    def log_of_repository(self, repository: str) -> list[LogEntry]:
+        """The actions in force whose field `repository` is this, in any worktree that it has had; oldest first."""
+        with self.transaction() as database:
+            found = self._select(
+                database, "outcome = ? AND instr(fields, ?)", ActionOutcome.DONE, json.dumps(repository)
+            )
+        return [entry for entry in found if entry.fields.get("repository") == repository]
+
     def _entries(self, database: sqlite3.Connection, only: Key | None) -> list[LogEntry]:
-        columns = "id, at, key, action, summary, who, outcome, process, record, settles, present, fields"
-        query = f"SELECT {columns} FROM actions WHERE root = ? AND key = coalesce(?, key) ORDER BY id"
-        rows = database.execute(query, (self.root, only and json.dumps(only[1:])))
+        return self._select(database, "root = ? AND key = coalesce(?, key)", self.root, only and json.dumps(only[1:]))
+
+    def _select(self, database: sqlite3.Connection, condition: str, *values: object) -> list[LogEntry]:
+        columns = "id, at, root, key, action, summary, who, outcome, process, record, settles, present, fields"
+        rows = database.execute(f"SELECT {columns} FROM actions WHERE {condition} ORDER BY id", values)
         return [
             LogEntry(
                 id=entry,
                 at=at,
-                key=Key(os.fsdecode(self.root), *json.loads(key)),
+                key=Key(os.fsdecode(root), *json.loads(key)),
                 action=action,
                 summary=json.loads(summary),
                 who=json.loads(who),
@@ -141,7 +152,7 @@ class Store:
                 present=json.loads(present),
                 fields=json.loads(fields),
             )
-            for entry, at, key, action, summary, who, outcome, process, record, settles, present, fields in rows
+            for entry, at, root, key, action, summary, who, outcome, process, record, settles, present, fields in rows
         ]
 
     def plan_of(self, entry: LogEntry) -> Plan:

@@ -78,7 +78,7 @@ class CheckoutFacts:
         return self.git.read("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
 
     @cached_property
-    def _branch(self) -> str:
+    def branch(self) -> str:
         return self.git.branch() or ""
 
     @cached_property
@@ -208,7 +208,7 @@ class CheckoutFacts:
         dirty = frozenset(change.path for change in own if change.path in self.dirty)
         return GitFacts(
             question,
-            branch=self._branch,
+            branch=self.branch,
             base=span.base,
             head=span.head,
             changes=tuple(own),

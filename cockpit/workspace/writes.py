@@ -15,7 +15,9 @@ from pathlib import Path
 from ...models.edits import Edit, Plan
 from ...models.errors import Refused, Unreadable
 from ...models.half_written import first_difference
+from .branches import move_branch
 from .files import cause_of, read_bytes
+from .git import Git
 
 _LOCK_SECONDS = 10
 
@@ -50,6 +52,7 @@ def locked(root: Path, plan: Plan) -> Iterator[None]:
         raise Refused("gone", f"{root} is gone; nothing was written")
     paths = [destination(root, plan, edit) for edit in plan.edits]
     folders = {next(folder for folder in path.parents if folder.is_dir()) for path in paths}
+    folders |= {root} if plan.move else set()
     with ExitStack() as stack:
         for folder in sorted(folders):
             try:
@@ -95,6 +98,8 @@ def changes_since(root: Path, plan: Plan) -> list[Edit]:
 
 def write(root: Path, plan: Plan) -> None:
     """Call it inside `locked`."""
+    if plan.move:
+        move_branch(Git(root), plan.move)
     written: list[Edit] = []
     for edit in plan.edits:
         try:

@@ -52,6 +52,10 @@ class Work(NamedTuple):
     witnesses: tuple[Dispatch, ...] = ()
     # Changes since `base` that break its harness's rules, and that nobody's record explains.
     unexplained: tuple[Change, ...] = ()
+    # The commands that test it, where its harness names any.
+    verify: tuple[str, ...] = ()
+    # The branch that holds its code, if no checkout does.
+    branch: str = ""
 
     @property
     def is_empty(self) -> bool:

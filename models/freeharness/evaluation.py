@@ -93,11 +93,7 @@ def evaluation_text(
     comments: Sequence[Comment],
 ) -> str:
     lines = ["## Lead evaluation", "", *_diff_lines(base, guarded, guard_problem)]
-    results = [
-        line
-        for run in runs
-        for line in (f"$ {run.command}", f"  {'passed' if run.passed else 'FAILED'}: {run.status}, {run.summary}")
-    ]
+    results = [line for run in runs for line in run.report()]
     lines += ["Verify, as the lead ran it:", *_block(results)] if runs else ["No Verify command was run.", ""]
     lines += ["In the brief's Verify, and not run:", *_block(not_run)] if not_run else []
     lines += ["Also known to the lead:", *_block(cautions)] if cautions else []

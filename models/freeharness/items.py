@@ -119,6 +119,8 @@ def _work(task: Task, checked: CheckedTask | None, burn: Burn) -> Work:
         base=checked.base if checked else "",
         changes=guarded.charged if guarded else (),
         unexplained=tuple(strays),
+        verify=task.brief.verify,
+        branch=checked.only_on_branch if checked else "",
     )
 
 

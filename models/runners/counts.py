@@ -27,3 +27,8 @@ def observed_counts(output: Sequence[str]) -> Counts | None:
         return stated_counts(" ".join(line for line in output if _BARE_COUNTS.fullmatch(line.strip())))
     uncounted_pass = not counts.passed and any(each.status is Status.PASSED for each in runs)
     return None if uncounted_pass else counts
+
+
+def is_runner_missing(output: Sequence[str]) -> bool:
+    """Whether a failed command's output says no more than that its program, module or script is not there."""
+    return {each.status for each in summaries_in("\n".join(output))} == {Status.MISSING}

@@ -107,6 +107,7 @@ def session_item(
     """`agents` are the session and then its subagents. An old one is not judged, and never queues."""
     session, checkout = agents[0], checkout_of(agents, locator) or locator.checkouts[0]
     (state, reason), todos = _state(session, (*agents, *witnesses), now), session.turn.todos
+    branch = "" if checkout in locator.checkouts else session.turn.branch
     return Item(
         key=Key(
             checkout if checkout in locator.checkouts else locator.checkouts[0],
@@ -125,7 +126,7 @@ def session_item(
         finished=old or state in (State.FINISHED, State.INTERRUPTED),
         updated=max(agent.last_active or 0.0 for agent in agents) or None,
         short_id=session.id[:8] if re.fullmatch(r"[0-9a-f-]{36}", session.id) else "",
-        work=Work(tuple(agents), checkout=checkout, witnesses=tuple(witnesses)),
+        work=Work(tuple(agents), checkout=checkout, witnesses=tuple(witnesses), branch=branch),
     )
 
 

@@ -8,8 +8,7 @@ import sys
 
 import pytest
 
-from harness_cockpit.cockpit.core.deciding.undo import last_action, plan_undo
-from harness_cockpit.cockpit.core.repairs.interrupted import UNDO
+from harness_cockpit.cockpit.core.deciding.undo import carry_out_undo, last_actions, plan_undo
 from harness_cockpit.cockpit.opening import open_backend
 from harness_cockpit.models.board import Key
 from harness_cockpit.models.edits import Edit, Plan
@@ -59,7 +58,7 @@ class Bench:
         self.backend.carry_out(self.key, "rule", Plan(summary="s", edits=edits))
 
     def undo(self):
-        self.backend.carry_out(self.key, UNDO, plan_undo(self.workspace, last_action(self.workspace)))
+        carry_out_undo(self.backend, plan_undo([self.workspace], last_actions([self.workspace])))
 
     def outcomes(self):
         return [entry.outcome for entry in self.workspace.store.log()]

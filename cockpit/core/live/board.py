@@ -140,7 +140,7 @@ class _LiveRepository:
 
     def _publish(self) -> None:
         self._show()
-        if self._checkouts.claims and self._checkouts.claims.pending:
+        if self._checkouts.pending:
             self._claims.wake()
 
     @property
@@ -205,8 +205,13 @@ class _LiveRepository:
     def _read_claims(self) -> None:
         if claims := self._checkouts.claims:
             claims.read()
-            self._publish()
+            self._show()
             self._watcher.follow(self._claims.wake, claims.folders)
+        self._checkouts.read_reviews()
+        self._publish()
+
+    def reread_reviews(self) -> None:
+        self._claims.wake()
 
 
 class LiveBoard:
@@ -245,6 +250,11 @@ class LiveBoard:
             repository.reread()
         for worker in self._workers:
             worker.wake()
+
+    def reread_reviews(self) -> None:
+        """After a test run has ended, or another cockpit has written to the store."""
+        for repository in self._repositories:
+            repository.reread_reviews()
 
     def stop(self) -> None:
         self._stop.set()

@@ -20,7 +20,9 @@ from .reader import Reader, unclaimed
 
 if TYPE_CHECKING:
     from ....models.claims.locator import Locator
+    from ..verifying.repository import Repository
     from .claims import Claims
+    from .reviews import Reviews
 
 
 def _without_strays(item: Item) -> Item:
@@ -49,7 +51,8 @@ class Checkouts:
         self._burn_memory = BurnMemory(first.workspace.store)
         # None until the transcripts have been read, and there is something to judge: the first frame does without.
         self.claims: Claims | None = None
-        self._locator = Memo()
+        self.reviews: Reviews | None = None
+        self._locator, self._repository = Memo(), Memo()
         # Who has edited which file, and how that stood when each checkout was last held against git.
         self.edited: frozenset[tuple[str, str]] = frozenset()
         self._checked_with = WeakKeyDictionary[Reader, frozenset[tuple[str, str]]]()
@@ -81,7 +84,12 @@ class Checkouts:
     def settled(self) -> bool:
         """Whether git and the claims have caught up with the journals and the transcripts."""
         current = all(each.settled and self._checked_with.get(each) == self.edited for each in self.readers)
-        return current and self.ledger is not None and not (self.claims and self.claims.pending)
+        return current and self.ledger is not None and not self.pending
+
+    @property
+    def pending(self) -> bool:
+        """Whether git has still to be asked about the claims, or about the lead's runs and verdicts."""
+        return any(each and each.pending for each in (self.claims, self.reviews))
 
     def _read_evidence(self, reader: Reader) -> None:
         if reader is not self.first:
@@ -103,10 +111,28 @@ class Checkouts:
         journals = sorted({path for reader in readers for path in reader.journal_roots})
         return self._locator.of((roots, journals), lambda: Locator(roots, main_of(roots), journals, os.path.realpath))
 
+    @property
+    def repository(self) -> "Repository":
+        from ..verifying.repository import Repository
+
+        locator, workspaces = self.locator, [reader.workspace for reader in self.readers]
+        return self._repository.of(locator, lambda: Repository(workspaces, locator.journals, self.first.settings))
+
     def read_claims(self, now: float, also: Collection[Key] = ()) -> None:
         self.items(now, also)
         if self.claims:
             self.first.guarded("check the claims", self.claims.read)
+        # The first reading finds the verdicts, which name further places to look at.
+        for _ in range(2 if self.reviews else 0):
+            self.read_reviews()
+            self.items(now, also)
+            if not self.pending:
+                break
+
+    def read_reviews(self) -> None:
+        if self.reviews:
+            looks = self.claims.looks if self.claims else {}
+            self.first.guarded("read your runs and verdicts", self.reviews.read, self.repository, looks)
 
     def read_transcripts(
         self, stop: threading.Event | None = None, progress: Callable[[float], None] | None = None
@@ -187,15 +213,21 @@ class Checkouts:
 
     def _judged(self, items: list[Item], ledger: AgentLedger, now: float, also: Collection[Key]) -> list[Item]:
         if self.claims is None and not (ledger.sessions or any(i.work and not i.work.is_empty for i in items)):
-            return items
+            return self._reviewed(items) if items else items
         from .claims import Claims
 
         first = self.first
         self.claims = self.claims or Claims(first.workspace.locations.state, first.thresholds.recent_days)
         if self.edited and not self._checked_with.get(first):  # git was asked before any agent's edits were known
             items = [_without_strays(item) for item in items]
-        judged = self.claims.judged(items, ledger, self.locator, now, also)
+        judged = self._reviewed(self.claims.judged(items, ledger, self.locator, now, also))
         return [next(h for h in first.harnesses if h.owns(i.key)).adapter.judged(i) if i.claims else i for i in judged]
+
+    def _reviewed(self, items: list[Item]) -> list[Item]:
+        from .reviews import Reviews
+
+        self.reviews = self.reviews or Reviews()
+        return self.reviews.reviewed(items, self.repository)
 
     def items(self, now: float, also: Collection[Key] = ()) -> dict[Reader, list[Item]]:
         """`also` names old items whose claims are to be judged all the same."""

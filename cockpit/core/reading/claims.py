@@ -63,6 +63,8 @@ class Claims:
     def __init__(self, state: Path, days: int) -> None:
         self._state, self._seconds = state, days * 86400
         self.folders: frozenset[Path] = frozenset()
+        # Of each checkout at the last reading, or why there is none.
+        self.looks: Mapping[str, CheckoutFacts | str] = {}
         self._memories = defaultdict[Key, _Memory](_Memory)
         self._questions: Mapping[Key, GitQuestion] = {}
         self._editors = Memo()
@@ -158,7 +160,7 @@ class Claims:
                 memory.facts = facts
                 if not facts.head and question.changes is None:
                     folders.update(Path(question.checkout, change.path).parent for change in facts.changes)
-            self.folders = frozenset(folders)
+            self.folders, self.looks = frozenset(folders), looks
 
     def _look(self, checkout: str, folders: set[Path]) -> CheckoutFacts | str:
         try:

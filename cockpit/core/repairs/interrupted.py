@@ -1,6 +1,7 @@
 """Actions that stopped part of the way: finding them, finishing them, rolling them back."""
 
 import os
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from ....models.findings import Finding, error
 from ....models.half_written import WriteStage, reached
 from ....models.log import ActionOutcome, LogEntry
 from ...workspace.files import read_bytes
+from ...workspace.git import TIME_LIMIT, GitError
 from ...workspace.store import StoreError
 from ...workspace.workspace import Workspace
 from ...workspace.writes import staging_path
@@ -55,6 +57,18 @@ def _outcome(workspace: Workspace, edits: Sequence[Edit]) -> ActionOutcome:
     return ActionOutcome.FAILED if WriteStage.NOT_BEGUN in stages else ActionOutcome.DONE
 
 
+def _move_outcome(workspace: Workspace, entry: LogEntry) -> ActionOutcome:
+    """A branch moves in one step, so it has or has not. The git that moves it may outlive the cockpit by a little."""
+    assert entry.move
+    with suppress(GitError):
+        git, move = workspace.git(), entry.move
+        tip = git.commit_id(f"refs/heads/{move.branch}") or ""
+        if tip == move.new or (git.is_ancestor(move.old, move.new) and git.is_ancestor(move.new, tip)):
+            return ActionOutcome.DONE
+        return ActionOutcome.FAILED if time.time() - entry.at > TIME_LIMIT else entry.outcome
+    return entry.outcome
+
+
 def outcomes_in(workspace: Workspace, log: Sequence[LogEntry]) -> dict[int, ActionOutcome]:
     """Each entry's outcome. Where the writer did not live to log one, the files say, and the log is put right."""
     logged = {entry.id: entry.outcome for entry in log}
@@ -63,7 +77,8 @@ def outcomes_in(workspace: Workspace, log: Sequence[LogEntry]) -> dict[int, Acti
         if entry.outcome is ActionOutcome.INTERRUPTED or (
             entry.outcome is ActionOutcome.STARTED and not _is_running(entry.process)
         ):
-            outcomes[entry.id] = _outcome(workspace, workspace.store.plan_of(entry).edits)
+            edits = workspace.store.plan_of(entry).edits
+            outcomes[entry.id] = _move_outcome(workspace, entry) if entry.move else _outcome(workspace, edits)
         if entry.action == UNDO and entry.settles and outcomes[entry.id] is ActionOutcome.DONE:
             outcomes[entry.settles] = ActionOutcome.UNDONE
     if late := {

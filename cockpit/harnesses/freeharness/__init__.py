@@ -11,6 +11,6 @@ HARNESS = Harness(
     always=True,
     command="task",
     command_help="freeharness: evaluate, rule on and close tasks; check briefs.",
-    aliases=("verify", "evaluate", "round", "rule", "close", "recover", "draft-brief", "handoff", "briefs", "name"),
+    aliases=("evaluate", "round", "rule", "close", "recover", "draft-brief", "handoff", "briefs", "name"),
     order=2,
 )

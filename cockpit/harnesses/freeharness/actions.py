@@ -97,14 +97,15 @@ class Verify(_RunsVerify):
     name = "verify"
     title = "Verify"
     help = "Run the brief's Verify commands and decide nothing. Exit 1 unless they all pass."
-    shortcuts = (Shortcut("verify", "t", "verify", "Run the brief's Verify commands, and decide nothing"),)
+    shortcuts = (Shortcut("verify", "t", "verify", "Run its tests now, and decide nothing"),)
     writes = False
 
     def refusal(self, item: Item) -> Refused | None:
-        detail = TaskDetail.of(item)
-        if detail.checked and detail.checked.only_on_branch:
-            return Refused("no-checkout", detail.checked.problem)
-        return None if detail.in_flight else finished_refusal(item)
+        return None if TaskDetail.of(item).in_flight else finished_refusal(item)
+
+    def concerns(self, item: Item) -> bool:
+        """The branch of a closed task that has not landed is verified like any other work."""
+        return super().concerns(item) and (item.finished or TaskDetail.of(item).in_flight)
 
     def is_due(self, item: Item) -> bool:
         return TaskDetail.of(item).handoff is not None

@@ -64,8 +64,9 @@ class Freeharness(Adapter[Journals, Evidence]):
         from .actions import Evaluate, Rule, Verify
         from .bookkeeping import Close, DraftBrief, RecordRound
         from .recover import Recover
+        from .verdicts import Approve, Return
 
-        return (Verify(), Evaluate(), RecordRound(), Rule(), Close(), Recover(), DraftBrief())
+        return (Verify(), Evaluate(), Approve(), Return(), RecordRound(), Rule(), Close(), Recover(), DraftBrief())
 
     def commands(self) -> "Sequence[click.Command]":
         from .commands import briefs_command, handoff_command, name_command

@@ -1,6 +1,7 @@
 """The steps around a decision: drafting a brief, recording a round, closing a task, putting back what was lost."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from ....models.freeharness.brief import BRIEF_SUFFIX, SDD
 from ....models.freeharness.detail import ChangeDetail, TaskDetail
@@ -126,7 +127,10 @@ class Close(TaskAction):
         item = request.reread()
         if refusal := self.refusal(item):
             raise refusal
-        detail = TaskDetail.of(item)
+        return self.ticking(replace(request, item=item))
+
+    def ticking(self, request: Request) -> Plan:
+        item, detail = request.item, TaskDetail.of(request.item)
         documents = {each.path: each for each in _task_files(request, item.key.id.partition("/")[0])}
         lists = [read_task_list(document) for document in documents.values()]
         changes: dict[str, dict[tuple[int, int], str]] = {}
@@ -140,6 +144,7 @@ class Close(TaskAction):
             summary=f"{item.key.id}: closed",
             edits=tuple(documents[path].spliced(lines) for path, lines in changes.items()),
             notes=tuple(finding.message for finding in _doubts(item)),
+            accepts=True,
         )
 
 

@@ -35,7 +35,7 @@ class Memory:
         whole = (task.brief for task in tasks if task.brief_file.value and not errors(task.brief.findings))
         new = {brief.path: FirstSight.of(brief).model_dump() for brief in whole if brief.path not in known}
         self._remember(_FIRST_SIGHT, new, keep_first=True)
-        return {path: FirstSight(**save_state) for path, save_state in known.items()}
+        return {path: FirstSight(**saved) for path, saved in known.items()}
 
     def digests_since(self, tasks: Sequence[Task]) -> dict[str, float | None]:
         """For each task, the latest time at which its digest of rulings can have changed."""

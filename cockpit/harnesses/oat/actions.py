@@ -1,7 +1,9 @@
 """What a lead does to a brief's phases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from ....models.log import ACCEPT
 from ....models.oat.anchors import Repair, repairs, started_after
 from ....models.oat.detail import ProjectDetail
 from ....models.oat.drift import MISREAD
@@ -20,8 +22,10 @@ from ....models.oat.plan import parse_plan
 from ....models.oat.progress import Phase, ProgressStatus, phases_of
 from ....models.oat.saving import saving_advice
 from ....models.oat.scopes import JOURNAL, PLAN
+from ....models.verifying.items import obstacles
 from ....models.wording import clean
 from ...api import (
+    UNREADABLE,
     ActionOutcome,
     BadInput,
     Document,
@@ -40,6 +44,7 @@ from ...api import (
     counted,
     one_line,
 )
+from ...core.deciding.shared_actions import OVERRIDE, REASON, refuse_without_override
 from .naming import ProjectAction, project_of
 
 _PHASE = FormField(name="phase", label="Phase", help="Its id, such as p02.")
@@ -131,6 +136,32 @@ class AcceptPhase(_PhaseAction):
         edit = with_markers(journal, phase, earlier, markers)
         summary = f"{item.key.id}: accepted {phase.id}"
         return Plan(summary=summary, edits=(edit,), notes=tuple(obstacles), fields={"phase": phase.id})
+
+
+class AcceptActivePhase(_PhaseAction):
+    """What the shared `accept` writes for a project with one phase under way."""
+
+    name = ACCEPT
+    title = "Accept"
+    help = "Accept the phase that is under way."
+    shortcuts = ()
+    fields = (REASON, OVERRIDE)
+
+    def _active(self, item: Item) -> list[str]:
+        return [phase.id for phase in project_of(item).phases if phase.standing is ProgressStatus.ACTIVE]
+
+    def concerns(self, item: Item) -> bool:
+        return (
+            super().concerns(item)
+            and item.state != UNREADABLE
+            and not self.refusal(item)
+            and len(self._active(item)) == 1
+        )
+
+    def steps(self, request: Request) -> Iterator[tuple[str, Plan]]:
+        refuse_without_override(request, obstacles(request.item))
+        values = {**request.values, "phase": self._active(request.item)[0]}
+        yield AcceptPhase.name, AcceptPhase().plan(replace(request, values=values)).model_copy(update={"accepts": True})
 
 
 def _repair(request: Request) -> Repair | None:

@@ -22,7 +22,7 @@ from ...api import (
     Workspace,
     unreadable_item,
 )
-from .actions import AcceptPhase, AddRevision, CorrectMarkers, RecordAnchor
+from .actions import AcceptActivePhase, AcceptPhase, AddRevision, CorrectMarkers, RecordAnchor
 from .checking import gather_evidence
 from .naming import project_of
 from .promote import Promote
@@ -57,7 +57,7 @@ class OatAdapter(Adapter[Journals, Evidence]):
         return views_of(item)
 
     def actions(self) -> Sequence[Action]:
-        return (AcceptPhase(), RecordAnchor(), AddRevision(), CorrectMarkers(), Promote())
+        return (AcceptPhase(), AcceptActivePhase(), RecordAnchor(), AddRevision(), CorrectMarkers(), Promote())
 
     def commands(self) -> "Sequence[click.Command]":
         from .commands import scope_command, validate_plan_command

@@ -1,0 +1,96 @@
+"""What `verify`, `accept`, `return` and `land` share: naming work, and asking before a command runs."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from ...models.board import Item
+from ...models.errors import BadInput, Refused
+from ...models.settings import RepositorySettings
+from ...models.verifying.items import has_code
+from ..core.action import item_named
+from ..core.backend import Backend
+from ..core.verifying.repository import Repository
+from ..output import say
+from ..workspace.workspace import Workspace
+
+names_argument = click.argument("names", nargs=-1, metavar="[ID...]")
+command_option = click.option("--command", "commands", multiple=True, metavar="CMD", help="Test with this command.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Approve the commands without being asked.")
+time_limit_option = click.option(
+    "--time-limit", type=click.FloatRange(min=0, min_open=True), metavar="SECONDS", help="For each command."
+)
+
+
+def scratch_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    setup = click.option("--setup", metavar="CMD", help="Run this in a scratch checkout before the tests.")
+    link = click.option("--link", "links", multiple=True, metavar="PATH", help="Lend it an ignored file or folder.")
+    return setup(link(command))
+
+
+def use_options(repository: Repository, setup: str | None, links: Sequence[str]) -> None:
+    """They take the place of the settings, for this command."""
+    given = ({"setup": setup} if setup is not None else {}) | ({"links": list(links)} if links else {})
+    try:
+        repository.settings = RepositorySettings.model_validate(dict(repository.settings) | given)
+    except ValidationError:
+        raise BadInput("--link takes a path inside the repository") from None
+
+
+def given_commands(commands: Sequence[str]) -> tuple[str, ...]:
+    if not all(each.strip() for each in commands):
+        raise BadInput("--command is empty")
+    return tuple(each.strip() for each in commands)
+
+
+def named_or_all(names: Sequence[str], everything: bool, option: str) -> None:
+    if bool(names) == everything:
+        raise BadInput(f"name the work, or give {option}" + ", and not both" * everything)
+
+
+def items_named(backend: Backend, board: Sequence[Item], names: Sequence[str]) -> list[Item]:
+    """A task of freeharness comes first, then any work, then a branch of that name."""
+
+    def resolve(name: str, items: Sequence[Item], workspace: Workspace) -> Item:
+        exact = [i for i in items if name in (i.key.id, i.key.id.rpartition("/")[2])]
+        on_branch = [
+            i
+            for i in items
+            if i.review and i.review.code and i.review.code.is_separate and i.review.code.branch == name
+        ]
+        own = [item for item in exact if backend.action_named("verify", item).acts_on]
+        if not exact and len(on_branch) == 1:
+            return on_branch[0]
+        return item_named(
+            name, own or [i for i in exact if has_code(i)] or exact or [*filter(has_code, items)], workspace
+        )
+
+    return list({(item := backend.named_in(board, name, resolve)).key: item for name in names}.values())
+
+
+def ask_to_run(commands: Sequence[str], where: str, *, yes: bool) -> None:
+    """An agent may have written these commands, so they run only on a yes. Raises `Refused` and `BadInput`."""
+    if yes or not commands:
+        return
+    if not sys.stdin.isatty():
+        raise BadInput(f"nothing was run: with no terminal to ask on, give --yes to run {'; '.join(commands)}")
+    say(f"These commands will run in {where}:", aside=True)
+    for line in "\n".join(commands).split("\n"):
+        say(f"  {line}", aside=True)
+    if not click.confirm("Run them?", err=True):
+        raise Refused("declined", "nothing was run and nothing was written")
+
+
+def approve(repository: Repository, commands: Iterable[str], *, yes: bool) -> None:
+    """Asks about those that the lead has not yet approved for this repository, and remembers the answer."""
+    waiting = repository.records().unapproved(commands)
+    ask_to_run(waiting, f"the checkouts of {repository.workspace.root}, now and whenever you verify", yes=yes)
+    repository.records().approve(waiting)
+
+
+def print_output(lines: list[str]) -> None:
+    for line in lines:
+        say(line, aside=True)

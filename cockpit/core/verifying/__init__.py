@@ -1,0 +1,1 @@
+"""Running a piece of work's tests: which commands, the lead's approval of them, the queue, and the results."""

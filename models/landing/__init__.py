@@ -1,0 +1,1 @@
+"""Merging accepted branches: which conflict, which fail together, and how two copies of a journal join."""

@@ -1,0 +1,1 @@
+"""The lead's own test runs and verdicts on a piece of work, under any harness."""
