@@ -21,7 +21,7 @@ paths_argument = click.argument("paths", nargs=-1, metavar="[PATH...]", type=cli
 
 
 def checked_settings(locations: Locations) -> Settings:
-    """With what the file cannot tell by itself: that its theme and actions exist. Raises `Unreadable`."""
+    """The user's settings, after checking that their theme and rebound actions exist. Raises `Unreadable`."""
     settings = load_settings(locations)
     if settings.theme not in NAMES and settings.theme not in (themes := load_themes(locations)):
         cause = f"there is no theme {settings.theme:.60}; {nearest(settings.theme, themes)}"
@@ -39,7 +39,7 @@ def _listed_roots(settings: Settings) -> list[Path]:
 
 
 def missing_roots(settings: Settings, locations: Locations) -> Unreadable | None:
-    """One that has been deleted, or lies on a drive that is not mounted, does not keep the others shut."""
+    """An error naming the settings' repositories that do not exist, or None. The others still open."""
     missing = [str(each) for each in _listed_roots(settings) if not os.path.isdir(each)]  # noqa: PTH112 - never raises
     cause = f"there is no folder {listed(missing)}"
     return toml_error(settings_document(locations), ["repositories"], cause) if missing else None
@@ -56,13 +56,13 @@ def usual_roots(settings: Settings) -> list[Path]:
 
 
 def repositories_at(paths: Sequence[Path]) -> list[Path]:
-    """Looks into a folder of repositories, as a command that works on one repository must not."""
+    """The roots at `paths`, including each repository in a folder of them. Not for single-repository commands."""
     signs = [sign for harness in harnesses() for sign in harness.signs]
     return [root for path in paths or [Path.cwd()] for root in roots_at(path, signs)]
 
 
 def open_all(paths: Sequence[Path], *, read_only: bool = False) -> Backend:
-    """For what shows the whole board."""
+    """Opens every repository, for commands that show the whole board."""
     locations = Locations.of_user()
     backend = open_backend(repositories_at(paths or usual_roots(load_settings(locations))), read_only=read_only)
     if not paths and (missing := missing_roots(backend.settings, locations)):
@@ -71,6 +71,7 @@ def open_all(paths: Sequence[Path], *, read_only: bool = False) -> Backend:
 
 
 def open_backend(paths: Sequence[Path] = (), *, read_only: bool = False) -> Backend:
+    """Opens the roots of `paths` (default: the current folder) with the user's settings, for a command."""
     locations = Locations.of_user()
     settings = checked_settings(locations)
     return Backend.open(paths or [Path.cwd()], harnesses(), locations, read_only=read_only, settings=settings)

@@ -17,7 +17,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 
 def say(line: str = "", *, aside: bool = False, colour: str | None = None) -> None:
-    """An aside goes to standard error, and leaves standard output to the result."""
+    """Prints one line, made safe for the terminal. With `aside` it goes to standard error."""
     text = clean(line).replace("\n", "\ufffd")
     click.echo(click.style(text, fg=colour) if colour and not os.environ.get("NO_COLOR") else text, err=aside)
 
@@ -27,11 +27,12 @@ def complain(message: str) -> None:
 
 
 def print_json(value: object) -> None:
+    """Prints a value as indented JSON on standard output."""
     click.echo(json.dumps(value, indent=2))
 
 
 def print_table(rows: Sequence[Sequence[str]], right: Collection[int] = (), indent: str = "") -> None:
-    """Columns line up by what the terminal shows, wide characters included. `right` names those of numbers."""
+    """Prints rows in aligned columns, allowing for wide characters. `right` lists the right-aligned columns."""
     from rich.cells import cell_len
 
     cells = [[clean(one_line(cell)) for cell in row] for row in rows]

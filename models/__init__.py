@@ -1,1 +1,1 @@
-"""What journals mean: text and values in, frozen values out. No files, git, clock or screen."""
+"""Parsers and rules: text and values in, frozen values out. No files, git, clock or screen."""

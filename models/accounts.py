@@ -19,12 +19,12 @@ class Account(NamedTuple):
     item: Item | None = None
 
     def tag(self, name: str) -> str:
-        """Its class or tier. What is no item's keeps its own name, so that the rows still add up."""
+        """The account's class or tier. An account with no item uses its own name, so that the rows still add up."""
         return self.burn.tags.get(name, "untagged") if self.burn and self.item else self.name
 
 
 def accounts_of(board: Board, *, remembered: bool = True) -> list[Account]:
-    """Without `remembered`, only what transcripts still hold."""
+    """The board's accounts. Without `remembered`, dispatches whose transcripts are deleted are left out."""
 
     def usage(burn: Burn) -> list[Slice]:
         return [

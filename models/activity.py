@@ -1,4 +1,4 @@
-"""What one agent did and said, as its transcript shows it. Times order everything: no two of an agent's are equal."""
+"""What one agent did and said, as its transcript shows it. Each of an agent's events has a unique time."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -27,9 +27,9 @@ class Command(NamedTuple):
     at: float = 0.0
     cwd: str | None = None
     result: Result = Result(Exit.UNKNOWN)
-    # Its tool call.
+    # The id of its tool call.
     id: str = ""
-    # Of the commit that it makes.
+    # The message of the commit that it makes.
     message: str = ""
 
     @property
@@ -43,13 +43,13 @@ class Command(NamedTuple):
 
 
 class FileEdit(NamedTuple):
-    # A pattern, where a shell command does not name its files one by one.
+    # The file's path, or a pattern where a shell command does not name its files one by one.
     path: str
     at: float = 0.0
     kind: EditKind = EditKind.CHANGED
     # The lines that it took out or put in; empty when they are not known.
     lines: str = ""
-    # Of a journal: the `verdict_lines` that it put in.
+    # For a journal: the `verdict_lines` that the edit added.
     verdicts: tuple[str, ...] = ()
 
 
@@ -72,11 +72,11 @@ class TranscriptGap(NamedTuple):
 
 @dataclass(frozen=True)
 class Activity:
-    """Oldest first."""
+    """One agent's commands, edits and replies, each oldest first."""
 
     commands: tuple[Command, ...] = ()
     all_edits: tuple[FileEdit, ...] = ()
-    # Of the last few turns.
+    # The replies of the last few turns.
     replies: tuple[Reply, ...] = ()
     gaps: tuple[TranscriptGap, ...] = ()
     # When it started each subagent.

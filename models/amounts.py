@@ -17,7 +17,7 @@ class Amount(NamedTuple):
 
     @property
     def cost(self) -> float | None:
-        """None when no call has a price: unknown is not $0."""
+        """The cost in US dollars. None when no call has a price: unknown is not $0."""
         return round(self.priced, 6) if self.calls > self.unpriced_calls else None
 
     @property

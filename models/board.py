@@ -1,4 +1,4 @@
-"""The one shape that every harness is read into."""
+"""`Item` and `Board`: the common form that every harness's journals are turned into."""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _CHANGING = re.compile(r"\b[0-9]+(?:[mhd]| (?:minute|hour|day)s?)\b| \(\+[0-9]+\
 
 
 class Urgency(IntEnum):
-    """The order of the queue."""
+    """How urgent a need is. Lower values come first in the queue."""
 
     RULING = 1
     BLOCKED = 2
@@ -29,14 +29,14 @@ class Urgency(IntEnum):
 
 
 class Need(Value):
-    """Why an item needs a person, in words."""
+    """Why an item needs a person, and how urgently. An item with a need is in the queue."""
 
     urgency: Urgency
     reason: str
 
     @property
     def gist(self) -> str:
-        """What stays the same for as long as it is the same reason: no age, amount or count of further errors."""
+        """The reason without its changing parts (age, amount, error count), to tell if it is still the same need."""
         if self.urgency in (Urgency.QUIET, Urgency.OVER_CEILING):
             return self.urgency.name
         return _CHANGING.sub("", self.reason)
@@ -48,26 +48,28 @@ class Snooze(Value):
 
 
 class Tone(StrEnum):
-    """How a state feels. The screen gives each a shape as well as a colour."""
+    """The category of a state, which sets its colour and shape on the screen."""
 
     WAITING = "waiting"
     TENTATIVE = "tentative"
     BUSY = "busy"
     ATTENTION = "attention"
     BAD = "bad"
-    # Done, by a journal's word.
+    # Done according to a journal, but not verified.
     GOOD = "good"
-    # Found in order by the cockpit itself. It alone is green.
+    # Verified by the cockpit itself. Only this tone is green.
     CHECKED = "checked"
 
 
 class Progress(Value):
+    """How many of an item's steps are done, shown as a bar."""
+
     done: int
     total: int
 
 
 class Journal(Value):
-    """A file that can be read in place. `version` changes when the file does."""
+    """A file shown as a tab of an item's detail pane. `version` changes when the file does."""
 
     title: str
     path: str
@@ -84,7 +86,7 @@ class CurrentStep(Value):
 
 
 class Key(NamedTuple):
-    """Ids alone collide, between repositories and between harnesses."""
+    """An item's identity. The id alone is not unique across repositories and harnesses."""
 
     root: str
     harness: str
@@ -93,11 +95,11 @@ class Key(NamedTuple):
 
 
 class Detail(Value):
-    """What a harness knows of an item beyond the shared shape."""
+    """The base class for a harness's own data about an item, kept in `Item.detail`."""
 
     @classmethod
     def of(cls, item: "Item") -> Self:
-        """For a view or an action that is only ever given its own kind of item."""
+        """The item's detail, asserted to be of this class. For views and actions that get only their own items."""
         assert isinstance(item.detail, cls)
         return item.detail
 
@@ -107,6 +109,8 @@ class Detail(Value):
 
 
 class Item(Value):
+    """One row of the board: a task, project, session or other piece of work. `path` is relative to the root."""
+
     key: Key
     title: str
     path: str
@@ -114,7 +118,7 @@ class Item(Value):
     tone: Tone
     detail: Detail
     need: Need | None = None
-    # In place of `need`, while the lead has put it off.
+    # Set in place of `need` while the item is snoozed.
     snooze: Snooze | None = None
     progress: Progress | None = None
     burn: Burn | None = None
@@ -123,12 +127,12 @@ class Item(Value):
     parent: Key | None = None
     finished: bool = False
     archived: bool = False
-    # Not begun, or no piece of work at all: it is not counted as working.
+    # Not started, or not a piece of work: the item is not counted as working.
     idle: bool = False
-    # It shows other worktrees' copies of its journals itself, so they get no rows of their own.
+    # The item shows other worktrees' copies of its journals itself, so they get no rows of their own.
     shows_copies: bool = False
     updated: float | None = None
-    # `updated` is only the latest that it can have been: a file that it shares was written then.
+    # `updated` is only an upper bound: it is the time of a file that the item shares with others.
     maybe_older: bool = False
     # The harness's name as shown, where it is not the adapter's.
     shown_as: str | None = None
@@ -141,7 +145,7 @@ class Item(Value):
     to_copy: str = ""
     # Shown in place of an id that is too long to read.
     short_id: str = ""
-    # What its harness tells the claims engine; the core adds the engine's judgement.
+    # The adapter sets `work`; the core judges it and sets `claims`.
     work: Unvalidated[Work | None] = None
     claims: Unvalidated[Judgement | None] = None
 
@@ -160,7 +164,7 @@ class Item(Value):
 
     @property
     def own_title(self) -> str:
-        """To stand beside its id: empty if it would only repeat that."""
+        """The title to show beside the id; empty if it is the same as the id."""
         return "" if self.title == self.key.id else self.title
 
     @property
@@ -178,9 +182,9 @@ class Repository(Value):
     # Whether a limit is a fault, and not just a lack of git or transcripts.
     faulty: bool = False
     spending: Spending | None = None
-    # How far the first reading of its transcripts has come; None before and after it.
+    # The progress of the first reading of its transcripts, from 0 to 1; None before and after it.
     scanned: float | None = None
-    # For a worktree that was found, the root that was opened. That one holds the spending of both.
+    # For a discovered worktree, the root that was opened. That root holds the spending of both.
     worktree_of: str | None = None
     # How much of its finished work has been read; None once all has.
     read: float | None = None
@@ -193,11 +197,11 @@ class Repository(Value):
 
 
 class Board(Value):
-    """Items are in work order: each parent, then its children."""
+    """All repositories and their items. Items are in work order: each parent, then its children."""
 
     repositories: tuple[Repository, ...] = ()
     items: tuple[Item, ...] = ()
-    # Why changes may show late; None while the watcher is well.
+    # Why changes may show late; None while the watcher works.
     watch_trouble: str | None = None
 
     @property
@@ -235,13 +239,13 @@ class Board(Value):
         return self if own == self.repositories else self.holding((i for i in self.items if i.key.root in roots), own)
 
     def where(self, key: Key) -> str:
-        """Its repository where several were opened, or its worktree. A session's id needs no worktree to be unique."""
+        """The repository or worktree name to show before an item's id; empty where the id is unambiguous."""
         opened = [r.root for r in self.repositories if not r.worktree_of] or [r.root for r in self.repositories]
         is_plain = opened in ([], [key.root]) or (len(opened) == 1 and key.kind == "session")
         return "" if is_plain else key.root.rpartition("/")[2]
 
     def name_of(self, key: Key, title: str = "") -> str:
-        """Its id, after `where` it is. A session goes by its title, which `title` gives for one that has gone."""
+        """The item's display name: `where`, then its id. A session uses its title, or `title` if it is gone."""
         item, name = self.find(key), key.id
         if key.kind == "session":
             name = f"{shortened(item.title if item else title, 32)} {item.label if item else key.id[:8]}".strip()
@@ -255,6 +259,6 @@ class Board(Value):
         return {item.key: item for item in self.items}
 
     def holding(self, items: Iterable[Item], repositories: tuple[Repository, ...] | None = None) -> "Board":
-        """Not `model_copy`, which would carry over what was worked out from these items."""
+        """A board with these items. `model_copy` would keep the cached properties of the old items."""
         own = self.repositories if repositories is None else repositories
         return Board.model_construct(repositories=own, items=tuple(items), watch_trouble=self.watch_trouble)

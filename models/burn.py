@@ -1,4 +1,4 @@
-"""Cache-read tokens: who spent them, and how that stands against a ceiling. Owned by no harness."""
+"""Burn: the cache-read tokens that agents spent, measured against a ceiling. Shared by all harnesses."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ DEFAULT_QUIET_MINUTES = 15
 
 
 class Dispatch(Value):
-    """One subagent, teammate or main session, with each of its calls counted once."""
+    """One agent (subagent, teammate or main session) as its transcript shows it, with each API call counted once."""
 
     id: str
     # The dispatch that started this one; None when the lead did.
@@ -54,7 +54,7 @@ class Dispatch(Value):
     remarks: tuple[InstanceOf[Remark], ...] = ()
     # The seconds of silence after which it is quiet.
     quiet_after: int = 60 * DEFAULT_QUIET_MINUTES
-    # The session that dispatched it. A teammate's is not the one in which it runs.
+    # The session that dispatched it. For a teammate this differs from `session`.
     started_in: str = ""
     first_folder: str | None = None
     turn: Unvalidated[Turn] = Turn()
@@ -65,12 +65,13 @@ class Dispatch(Value):
 
 
 class AgentLedger(Value):
-    """What the transcripts of one repository hold."""
+    """All the agents found in one repository's transcripts: main sessions and the dispatches that they started."""
 
     # False when no transcript belongs to the repository: burn is then unknown, not zero.
     found: bool = False
     dispatches: tuple[Dispatch, ...] = ()
-    # The main sessions, oldest first. The `lead_` figures are their sum. One that an item's burn holds is that item's.
+    # The main sessions, oldest first. The `lead_` figures are their sum. A session in an item's burn counts for that
+    # item.
     sessions: tuple[Dispatch, ...] = ()
     lead_cache_read: int = 0
     lead_by_minute: tuple[tuple[int, int], ...] = ()
@@ -94,7 +95,7 @@ class BurnPart(Value):
 
 
 class Burn(Value):
-    """One item's dispatches against its ceiling. With no dispatch the amount is unknown."""
+    """The tokens spent by one item's agents, and the item's ceiling. With no dispatch the amount is unknown."""
 
     ceiling: int | None
     dispatches: tuple[Dispatch, ...] = ()
@@ -105,9 +106,9 @@ class Burn(Value):
     # Its "class" and "tier", where the harness has them.
     tags: dict[str, str] = {}  # noqa: RUF012
     open_by_round: tuple[tuple[int, int | None], ...] = ()
-    # The share of the ceiling from which it is near.
+    # The share of the ceiling from which the burn counts as near it.
     near_from: float = DEFAULT_NEAR_CEILING
-    # False for a plain session's, which the accounts count as the lead's and the unattributed.
+    # False for a plain session, whose burn is counted under the lead's and the unattributed accounts.
     own_account: bool = True
 
     @property
@@ -128,7 +129,7 @@ class Burn(Value):
 
     @property
     def minutes_left(self) -> float | None:
-        """When the ceiling is hit at the present rate."""
+        """Minutes until the ceiling is hit at the present rate."""
         if self.cache_read is None or self.ceiling is None or self.over or not self.per_minute:
             return None
         return (self.ceiling - self.cache_read) / self.per_minute
@@ -138,11 +139,11 @@ class Burn(Value):
 
 
 class Spending(Value):
-    """A repository's whole burn. The items' burns, the lead's and the strays' add up to `total`."""
+    """A repository's whole burn. The items' burns, the lead's and the unattributed (`strays`) add up to `total`."""
 
     total: int
     lead_usage: tuple[Slice, ...]
-    # The dispatches that are no item's.
+    # The dispatches that belong to no item.
     strays: tuple[Dispatch, ...]
     unreadable_lines: int
     # Tokens in each of the last minutes, oldest first.
@@ -163,7 +164,7 @@ def recent_minutes(series: Iterable[tuple[tuple[int, int], ...]], now: float, mi
 
 
 def lineages(dispatches: Sequence[Dispatch]) -> Iterator[list[Dispatch]]:
-    """For each dispatch, the line from the one that the lead sent down to itself."""
+    """For each dispatch, its chain of ancestors: from the one that the lead started down to the dispatch itself."""
     by_id = {dispatch.id: dispatch for dispatch in dispatches}
     for dispatch in dispatches:
         line = [dispatch]
@@ -173,7 +174,7 @@ def lineages(dispatches: Sequence[Dispatch]) -> Iterator[list[Dispatch]]:
 
 
 def burn_of(dispatches: Iterable[Dispatch], ceiling: int | None, now: float, **about: Any) -> Burn:
-    """`about` is for the other fields of `Burn`."""
+    """The `Burn` of these dispatches, with its current rate. `about` sets the other fields of `Burn`."""
     own = tuple(dispatches)
     recent = recent_minutes((dispatch.by_minute for dispatch in own), now, RATE_MINUTES)
     # Agents that have stopped will hit no ceiling, however fast they were.

@@ -1,4 +1,4 @@
-"""What git says has changed. Owned by no harness."""
+"""Changed files and commits, as git reports them. Shared by all harnesses."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from .value import Value
 
 
 class ChangeKind(StrEnum):
+    """Whether a path was added, modified or deleted."""
+
     ADDED = "added"
     MODIFIED = "modified"
     DELETED = "deleted"
@@ -21,7 +23,7 @@ class Change(Value):
     kind: ChangeKind
     added: int | None = 0
     removed: int | None = 0
-    # Of the content in the working tree, so a commit does not alter it.
+    # A digest of the content in the working tree, so committing does not change it.
     digest: str = ""
     # One side is past the limit on a file's size, and was not read.
     too_large: bool = False
@@ -32,8 +34,10 @@ class Change(Value):
 
 
 class Commit(NamedTuple):
+    """One commit from `git log`. `at` is its commit time, in seconds since the epoch."""
+
     id: str
-    # The first one; empty for a commit that has none.
+    # The first parent; empty for a root commit.
     parent: str
     at: float
     subject: str
@@ -42,7 +46,7 @@ class Commit(NamedTuple):
 
 
 def full_id(sha: str, sorted_ids: Sequence[str]) -> str | None:
-    """The one id that starts so. None if there is none, or more than one."""
+    """The id that starts with `sha`. None if there is none, or more than one."""
     first = bisect_left(sorted_ids, sha)
     found = [full for full in sorted_ids[first : first + 2] if full.startswith(sha)]
     return found[0] if len(found) == 1 else None

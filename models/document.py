@@ -18,18 +18,21 @@ from .markdown import Markdown
 T = TypeVar("T")
 UNCLOSED_FENCE = "unclosed-fence"
 
-# A write puts back the mark, and the byte order, that the file had.
+# A write keeps the file's byte order mark and byte order.
 _BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 def _error_handler(encoding: str) -> str:
-    """Both keep what they cannot read, so that writing the text back changes no byte."""
+    """The codec error handler that preserves undecodable bytes, so that writing the text back changes none."""
     return "surrogatepass" if encoding.startswith("utf-16") else "surrogateescape"
 
 
 def _encoding_of(raw: bytes) -> str:
-    """The library is made for prose. It takes ticks, tables and colour codes for noise, and would then drop UTF-8."""
+    """Detects the encoding, preferring UTF-8.
+
+    The threshold is loose: ticks, tables and colour codes look like noise.
+    """
     candidates = ["utf_8", "cp1252", *(["utf_16_le", "utf_16_be"] if b"\0" in raw else [])]
     matches = from_bytes(raw, cp_isolation=candidates, threshold=1.5, preemptive_behaviour=False)
     return min(
@@ -39,6 +42,8 @@ def _encoding_of(raw: bytes) -> str:
 
 @dataclass(frozen=True)
 class Document:
+    """A decoded text file. Parse `text`; the editing methods return an `Edit` that keeps the file's encoding."""
+
     path: str
     raw: bytes
     bom: bytes
@@ -77,7 +82,7 @@ class Document:
         return _LINE.findall(self.saved)
 
     def saved_as(self, saved: str) -> Edit:
-        """The edit that gives this file another text, line ends and all."""
+        """The edit that replaces the file's text with `saved`, whose line ends are kept as given."""
         try:
             after = self.bom + saved.encode(self.encoding, _error_handler(self.encoding))
         except UnicodeEncodeError as problem:
@@ -112,6 +117,7 @@ class Document:
 
 
 def fence_findings(page: Markdown, path: str) -> tuple[Finding, ...]:
+    """A warning if the page has an unclosed code fence; otherwise empty."""
     fence = page.unclosed_fence
     return (warning(UNCLOSED_FENCE, "this fence never closes and hides the rest", path, fence.start),) if fence else ()
 
@@ -123,21 +129,21 @@ def refuse_unclosed_fence(findings: Iterable[Finding]) -> None:
 
 
 def appending(document: Document, text: str) -> Edit:
-    """An open fence would hide what is added, so it is closed first, in plain sight in the preview."""
+    """The edit that appends `text`. An unclosed code fence would hide the text, so the edit closes it first."""
     fence = Markdown(document.text, loose=True).unclosed_fence
     return document.appended(f"{fence.marker}\n\n{text}" if fence else text)
 
 
 @dataclass(frozen=True)
 class Source(Generic[T]):
-    """What reading one file gave: its parsed value, or a problem, or neither when there is no such file."""
+    """The result of `Files.load`: a parsed `value`, or a `problem`, or neither when there is no such file."""
 
     path: str
     value: T | None = None
     problem: Finding | None = None
     modified: float | None = None
     version: str = ""
-    # Of its bytes, as git would name them.
+    # The git blob id of the file's bytes.
     blob: str = ""
 
     @property
@@ -153,7 +159,7 @@ class Source(Generic[T]):
 
 
 def unreadable_item(root: str, harness: str, kind: str, problem: Finding) -> Item:
-    """A row of its own, for a file that belongs to no one item, such as an index."""
+    """A row that reports an unreadable file, for a file that belongs to no one item, such as an index."""
     path = problem.path or ""
     key = Key(root, harness, kind, path)
     return Item(key=key, title=path, path=path, state=UNREADABLE, tone=Tone.BAD, detail=Detail(), findings=(problem,))

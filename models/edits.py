@@ -34,17 +34,17 @@ class Plan(Value):
     edits: tuple[Edit, ...]
     # What the lead should know before confirming.
     notes: tuple[str, ...] = ()
-    # The text of a decision, kept in the log so that the cockpit knows it again in the journal.
+    # The text of a decision, kept in the log so that the cockpit can find it in the journal later.
     record: str | None = None
     # What was decided, kept in the log as `LogEntry.fields`: {"verdict": "return"}.
     fields: dict[str, str] = {}  # noqa: RUF012
     # With a message, the edited paths and nothing else are committed.
     commit_message: str | None = None
-    # A folder outside the root that the user, never the repository, has opened to writing.
+    # A folder outside the root that may be written to. Only the user may name it, never the repository.
     also_writable: str | None = None
     # What the screen opens in the editor afterwards.
     then_edit: Place | None = None
     # What `--json` prints.
     result: dict[str, object] = {}  # noqa: RUF012
-    # The log entry that this plan takes back or completes, and what becomes of it.
+    # The id of the log entry that this plan undoes or completes, and that entry's new outcome.
     settles: tuple[int, str] | None = None

@@ -1,4 +1,4 @@
-"""The two ways in which the cockpit says no. Each carries one line for a person."""
+"""The two kinds of error that the cockpit reports. Each carries a one-line message for the user."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,8 @@ class BadInput(Exception):
 
 
 class Unreadable(BadInput):
+    """A file or folder cannot be read. `cause` says why."""
+
     def __init__(self, path: str, cause: str) -> None:
         super().__init__(f"{path}: {cause}")
         self.path = path

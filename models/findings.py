@@ -1,4 +1,4 @@
-"""What is off, and where."""
+"""Findings: the errors, warnings and notes about an item, each with its file and line."""
 
 from enum import StrEnum
 
@@ -10,6 +10,8 @@ CANNOT_CHECK = "cannot-check"
 
 
 class Severity(StrEnum):
+    """How serious a finding is. An error puts an unfinished item in the queue."""
+
     ERROR = "error"
     WARNING = "warning"
     INFO = "info"
@@ -26,12 +28,14 @@ class Place(Value):
 
 
 class Finding(Value):
+    """A problem or note about an item: a stable `code`, a message, and optionally a file and line."""
+
     code: str
     severity: Severity
     message: str
     path: str | None = None
     line: int | None = None
-    # The lead has seen it and handed it on. It is still wrong, and waits for somebody else.
+    # The lead has seen the finding and passed it on. It still stands, but no longer waits for the lead.
     answered: bool = Field(default=False, exclude=True)
 
     @property
@@ -47,18 +51,22 @@ class Finding(Value):
 
 
 def error(code: str, message: str, path: str | None = None, line: int | None = None) -> Finding:
+    """A finding of severity error, which puts an unfinished item in the queue."""
     return Finding(code=code, severity=Severity.ERROR, message=message, path=path, line=line)
 
 
 def warning(code: str, message: str, path: str | None = None, line: int | None = None) -> Finding:
+    """A finding of severity warning."""
     return Finding(code=code, severity=Severity.WARNING, message=message, path=path, line=line)
 
 
 def info(code: str, message: str, path: str | None = None, line: int | None = None) -> Finding:
+    """A finding of severity info."""
     return Finding(code=code, severity=Severity.INFO, message=message, path=path, line=line)
 
 
 def errors(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    """Only the findings of severity error."""
     return tuple(finding for finding in findings if finding.severity is Severity.ERROR)
 
 

@@ -9,6 +9,8 @@ YES = "yes"
 
 
 class FieldKind(StrEnum):
+    """The type of a form field, which sets its widget and its command-line option."""
+
     TEXT = "text"
     NUMBER = "number"
     # `--name VALUE`
@@ -20,6 +22,8 @@ class FieldKind(StrEnum):
 
 
 class FormField(Value):
+    """One input of an action: a field in its form, and an option of its command."""
+
     name: str
     label: str
     help: str = ""
@@ -36,5 +40,5 @@ class Fact(Value):
     tone: Tone | None = None
     # The agent's claim that this fact answers. They are shown side by side.
     against: str = ""
-    # The text is itself only an agent's word.
+    # True if the text is an agent's unverified claim.
     claimed: bool = False

@@ -56,7 +56,10 @@ def _parse(source: str, end: int) -> Frontmatter:
 
 
 def _late_start(lines: Sequence[str]) -> int | None:
-    """The line of a block that would be frontmatter but for a title or blank lines. No harness reads it there."""
+    """The line of a block that would be frontmatter if no title or blank lines came first.
+
+    No harness reads it there.
+    """
     filled = [(number, line.rstrip()) for number, line in enumerate(lines[:_MOST_LATE_LINES], 1) if line.strip()]
     block = filled[1:] if filled and filled[0][1].startswith("#") else filled
     if len(block) < 3 or block[0][1] != "---":
@@ -67,6 +70,7 @@ def _late_start(lines: Sequence[str]) -> int | None:
 
 
 def read_frontmatter(markdown: Markdown, path: str) -> Frontmatter:
+    """The YAML frontmatter of a `Markdown` made with `frontmatter=True`. An error becomes the result's `problem`."""
     try:
         if markdown.frontmatter is not None:
             return _parse(markdown.frontmatter + "\n", markdown.frontmatter_end)

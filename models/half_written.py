@@ -27,7 +27,7 @@ def first_difference(old: bytes, new: bytes) -> int:
 
 
 def reached(edit: Edit, found: bytes | None) -> WriteProgress | None:
-    """None if the file was changed in some other way than by appending to it."""
+    """How far the edit got, given the file's bytes. None if the file was changed other than by appending."""
     before, after = edit.before, edit.after
     if found in (before, after):
         return WriteProgress(WriteStage.WRITTEN if found == after else WriteStage.NOT_BEGUN)

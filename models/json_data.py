@@ -11,7 +11,7 @@ _DEEPEST_LINE = 5
 
 
 def _lines(text: str) -> dict[Route, int]:
-    """Of a text that is known to be JSON."""
+    """The line of each key and list entry in a valid JSON text."""
     lines: dict[Route, int] = {}
     # For each open container, the key or index in hand; None while an object waits for its next key.
     route: list[Any] = []
@@ -35,7 +35,7 @@ def _lines(text: str) -> dict[Route, int]:
 
 
 def read_json(text: str, **options: Any) -> LocatedData:
-    """The options are those of `json.loads`. Raises `BadData`."""
+    """Parses JSON, keeping each value's line. The options are those of `json.loads`. Raises `BadData`."""
     try:
         return LocatedData(json.loads(text, **options), _lines(text))
     except json.JSONDecodeError as problem:

@@ -12,6 +12,8 @@ ACCEPT, RETURN = "accept", "return"
 
 
 class ActionOutcome(StrEnum):
+    """How a logged action ended, or that it has only started."""
+
     # Written before the first file is touched, so a kill leaves a trace.
     STARTED = "started"
     # It failed part of the way, and could not put the files back.
@@ -27,6 +29,8 @@ def signature(who: str, present: Sequence[str]) -> str:
 
 
 class LogEntry(Value):
+    """One action in the cockpit's log: who did what to which item, when, and how it ended."""
+
     id: int
     at: float
     key: Key
@@ -39,7 +43,7 @@ class LogEntry(Value):
     # The entry that this one took back or completed.
     settles: int | None = None
     present: tuple[str, ...] = ()
-    # What was decided, for code to read: the summary is for people.
+    # What was decided, in a form for code to read. `summary` is for people.
     fields: dict[str, str] = {}  # noqa: RUF012
 
     def __hash__(self) -> int:

@@ -19,12 +19,14 @@ _TABLE_RULE = re.compile(r"[\s|:-]+")
 
 
 class Line(NamedTuple):
+    """One line of a text, with its number counted from 1."""
+
     number: int
     text: str
 
     @property
     def indent(self) -> int:
-        """In columns, with tab stops of four."""
+        """The indentation in columns, with tab stops of four."""
         return len(self.text[: len(self.text) - len(self.text.lstrip(" \t"))].expandtabs(4))
 
     @property
@@ -34,6 +36,8 @@ class Line(NamedTuple):
 
 
 class Heading(NamedTuple):
+    """A Markdown heading: its line number, level and title."""
+
     line: int
     level: int
     title: str
@@ -56,7 +60,7 @@ class Section(NamedTuple):
 
 
 class Field(NamedTuple):
-    """`Key: value`, however it is dressed. The key is in lower case."""
+    """A `Key: value` line, with any bullet or emphasis removed. The key is in lower case."""
 
     line: int
     key: str
@@ -69,7 +73,7 @@ class TableRow(NamedTuple):
 
 
 class Markdown:
-    """One pass over a text with LF line ends. Colour codes are left out of its lines, which keep their numbers.
+    """A scanned Markdown text with LF line ends. Colour codes are removed from its lines, which keep their numbers.
 
     `frontmatter` keeps a leading `---` block out of the prose, where its comments would read as headings.
     `loose` reads as a person would: a fence may be indented, as under a list item, and a comment is no prose.
@@ -116,7 +120,7 @@ class Markdown:
 
     @property
     def end(self) -> int:
-        """The number that one more line would have."""
+        """The number of the line after the last."""
         return len(self.lines) + 1
 
     @property
@@ -159,10 +163,12 @@ def lines_between(lines: list[Line], start: int, end: int) -> list[Line]:
 
 
 def is_bullet(text: str) -> bool:
+    """Whether the line starts with a list marker."""
     return _BULLET.match(text.lstrip()) is not None
 
 
 def without_bullet(text: str) -> str:
+    """The line without its list marker or surrounding space."""
     text = text.strip()
     bullet = _BULLET.match(text)
     return text[bullet.end() :] if bullet else text
@@ -190,6 +196,7 @@ def field(line: Line) -> Field | None:
 
 
 def fields(lines: Iterable[Line]) -> Iterator[Field]:
+    """The `Key: value` fields among these lines."""
     return (found for line in lines if (found := field(line)))
 
 
@@ -212,7 +219,7 @@ def named_cells(lines: Iterable[Line]) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def fence_for(text: str) -> str:
-    """A marker that nothing in the text can close."""
+    """A code fence long enough that nothing in the text can close it."""
     return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
 
 

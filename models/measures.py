@@ -1,4 +1,4 @@
-"""A figure is never shown bare: it comes with its number of cases, an interval, and what it means."""
+"""Statistics for display. Each figure comes with its number of cases, an interval, and its meaning."""
 
 import math
 import random
@@ -17,7 +17,7 @@ _MOST_DRAWS, _FEWEST_RESAMPLES = 200_000, 200
 
 
 class Meaning(NamedTuple):
-    """The first three levels of a measurement. The `Figure` is the fourth."""
+    """What a measurement means: the broad concept, and its definition here. `Figure` holds the result."""
 
     name: str
     # The broad idea that one cares about.
@@ -70,7 +70,7 @@ def decimal(value: float) -> str:
 
 
 def proportion(hits: int, n: int) -> Figure:
-    """With Wilson's interval, which stays honest at 0 of n and n of n."""
+    """The share `hits / n` with Wilson's interval, which stays valid at 0 of n and n of n."""
     if n < FEWEST:
         return Figure(n)
     z, share = NormalDist().inv_cdf((1 + CONFIDENCE) / 2), hits / n
@@ -80,7 +80,7 @@ def proportion(hits: int, n: int) -> Figure:
 
 
 def bootstrap(cases: Sequence[T], statistic: Callable[[Sequence[T]], float | None]) -> Figure:
-    """With a percentile interval. It is seeded, so the same cases always give the same figure."""
+    """The statistic with a bootstrap percentile interval. It is seeded, so the same cases give the same figure."""
     value = statistic(cases) if len(cases) >= FEWEST else None
     if value is None:
         return Figure(len(cases))

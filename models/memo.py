@@ -1,4 +1,4 @@
-"""The last result of some work, kept for as long as what it was made from stays equal."""
+"""Caches the last result of a computation for as long as its inputs stay equal."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

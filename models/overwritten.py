@@ -22,15 +22,15 @@ _NO_WORDS = re.compile(r"[*_`]|^\W*?(?=\w|\[)")
 
 
 class _Line(NamedTuple):
-    """A line as it is known again after others have edited around it, or a formatter has run."""
+    """A line in a normalised form, which still matches after edits around it or a formatter's run."""
 
-    # The first words of the heading above it, which outlast a new title.
+    # The first words of the heading above it, which survive a change of title.
     section: str
     words: str
 
     @property
     def label(self) -> tuple[str, str]:
-        """What stays when its value changes: `status`, or a box's number."""
+        """The part of the line that stays when its value changes: `status`, or a checkbox's number."""
         return self.section, re.split(r"[:=]|(?<=\d) ", re.sub(r"^\[.?\] ", "", self.words))[0]
 
 
@@ -76,7 +76,7 @@ class Written:
         return self.after.text[len(self.before.text) :] if self.after.text.startswith(self.before.text) else ""
 
     def stands_in(self, now: Document) -> bool:
-        """A record must be there whole. Of other lines most will do: a phase that was added goes on to change."""
+        """Whether the decision is still in the file. A record must be whole; otherwise most added lines are enough."""
         if self.entry.record:
             return _holds(Markdown(now.text, loose=True), self.entry.record)
         (old, new), present = self._sides, Counter(_lines(now.text))
@@ -85,14 +85,17 @@ class Written:
             return not self.is_taken_back_in(now)
         if any(hunk.old for hunk in self._hunks):
             return 2 * sum(line in present for line in added) >= len(added)
-        # Words that the file did not have before are known under any heading, and however they are wrapped.
+        # Words that are new to the file match under any heading, and however they are wrapped.
         earlier, anywhere = {line.words for line in old}, " ".join(line.words for line in present)
         unique = [line.words in anywhere for line in added if line.words not in earlier]
         found = unique or [line in present for line in added]
         return 2 * sum(found) >= len(found)
 
     def is_taken_back_in(self, now: Document) -> bool:
-        """Whether the lines that it replaced are there again. If they have a third form, work has moved on."""
+        """Whether the lines that the decision replaced are back.
+
+        If they changed to something else, work has moved on.
+        """
         old, texts = self._sides[0], self.before.text.split("\n")
         present = set(zip(_lines(now.text), map(str.strip, now.text.split("\n")), strict=True))
         replaced = [(old[index], texts[index].strip()) for hunk in self._hunks for index in hunk.old]
@@ -102,7 +105,7 @@ class Written:
         return not any(self._sides[1][index].label in labels for hunk in self._hunks for index in hunk.new)
 
     def again_in(self, now: Document) -> Edit:
-        """Raises `Refused` if its place is gone."""
+        """The edit that writes the decision into the file again. Raises `Refused` if its place is gone."""
         ends_alike = self._appended and self.before.text and now.text.endswith(self.before.text[-_SAME_END:])
         if ends_alike and not Markdown(now.text, loose=True).unclosed_fence:
             return now.saved_as(now.saved + self._appended.replace("\n", now.newline))
@@ -127,7 +130,7 @@ class Written:
 
 
 def _find(wanted: Sequence[_Line], lines: Sequence[_Line]) -> int | None:
-    """Where they are, if only once. Failing that, where lines with their labels are."""
+    """The index of the only match of `wanted` in `lines`; failing that, of the only match by label."""
     for sought, among in ((list(wanted), list(lines)), ([each.label for each in wanted], [e.label for e in lines])):
         starts = [at for at, each in enumerate(among) if each == sought[0] and among[at : at + len(sought)] == sought]
         if len(starts) == 1:
@@ -148,13 +151,15 @@ def _gap(old: Sequence[_Line], index: int, lines: Sequence[_Line]) -> int | None
 
 
 def _holds(page: Markdown, record: str) -> bool:
-    """Inside a fence or a comment it would not count."""
+    """Whether the page holds the record outside code fences and comments."""
     first, reach = record.partition("\n")[0], 2 * record.count("\n") + 2
     starts = (line.number for line in page.prose if line.text.strip() == first)
     return any(f"{one_line(page.text(start, start + reach))} ".startswith(f"{one_line(record)} ") for start in starts)
 
 
 class Lost(NamedTuple):
+    """A logged write that is no longer in its file. `Action.misses` is given one."""
+
     written: Written
-    # Whether the file is again as the decision found it.
+    # Whether the file is back to how it was before the decision.
     taken_back: bool

@@ -28,20 +28,20 @@ class Person(Value):
     cockpit: str
     name: str
     position: Position = Position.model_construct()
-    # The root under which the reader has that repository open.
+    # The root at which this cockpit, not that person's, has the repository open.
     home: str = ""
 
 
 class OtherPeople(NamedTuple):
-    """Everyone else. Someone with whom two repositories are shared is here twice."""
+    """The other people present. Someone who shares two repositories with this cockpit is listed twice."""
 
     people: tuple[Person, ...] = ()
-    # Differs whenever a comment was kept, a decision written or an event recorded, by a screen or a command.
+    # A token that changes whenever any screen or command saves a comment, writes a decision or records an event.
     news: str = ""
 
     @property
     def each_once(self) -> list[Person]:
-        """Each as they are in the repository where their selection is."""
+        """One `Person` for each cockpit, taken from the repository that holds their selection."""
         cockpits = dict.fromkeys(person.cockpit for person in self.people)
         placed = {person.cockpit: person for person in sorted(self.people, key=lambda p: p.position.item is not None)}
         return [placed[cockpit] for cockpit in cockpits]
@@ -55,7 +55,9 @@ class OtherPeople(NamedTuple):
         return next(iter(people[people.index(current) + 1 :] if current else people), None)
 
     def leads_the_ring(self, me: str, followed: str) -> bool:
-        """People who follow each other in a ring would swap places for ever, so one of them stands still."""
+        """Whether `me` is the one who stays put when people follow each other in a cycle, which would otherwise never
+        end.
+        """
         ring = [me]
         while followed not in ring and (person := self.find(followed)) and person.position.following:
             ring.append(followed)
@@ -68,7 +70,7 @@ def numbered(name: str, presence_file: int) -> str:
 
 
 def selection_of(person: Person, board: Board) -> Item | None:
-    """An item that two worktrees both hold is shown once, and each cockpit may show its own copy."""
+    """The item that a person has selected, or this board's copy of it from another worktree."""
     if (key := person.position.item) is None:
         return None
     return board.find(key) or next((item for item in board.of(person.home).items if item.key[1:] == key[1:]), None)
@@ -81,6 +83,6 @@ class Overtaken(Refused):
 
 
 def decided_since(known: Collection[LogEntry], log: Iterable[LogEntry], *, begun: bool = False) -> LogEntry | None:
-    """The first decision that is new. With `begun`, one that is still being written counts."""
+    """The first decision in `log` that is not in `known`. With `begun`, one that is still being written counts."""
     outcomes: Sequence[ActionOutcome] = (ActionOutcome.DONE, ActionOutcome.STARTED) if begun else (ActionOutcome.DONE,)
     return next((e for e in log if e.outcome in outcomes and e.settles is None and e not in known), None)

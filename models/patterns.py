@@ -1,4 +1,4 @@
-"""Regular expressions from a user's file. None can hang the program: Python's own `re` cannot be given a time limit."""
+"""Regular expressions from a user's file, run with a time limit, which Python's own `re` does not offer."""
 
 import re
 from functools import lru_cache
@@ -13,7 +13,7 @@ _LEAST_OF_A_REPEAT = re.compile(r"\{\s*([0-9]+)")
 
 
 class BadPattern(Exception):
-    """It cannot be compiled, or it ran out of time. Whatever depends on it has failed."""
+    """A pattern did not compile or ran out of time. Any check that depends on it fails."""
 
 
 @lru_cache(maxsize=1024)

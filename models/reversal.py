@@ -7,7 +7,7 @@ from .preview import shared_ends
 
 
 def reversal(edit: Edit, now: bytes | None) -> Edit:
-    """Only while the edit's own lines are there exactly as written, and only once."""
+    """The edit that undoes `edit`. Refused unless its lines are in the file exactly as written, and only once."""
     if now == edit.after:
         return edit.reversed()
     if now is None or edit.before is None or edit.after is None:

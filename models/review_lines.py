@@ -63,7 +63,7 @@ def _summed(split: re.Match[str]) -> str:
 
 
 def _count(pattern: re.Pattern[str], text: str) -> int | None:
-    """Counts by severity are added up: `0 Critical open, 1 Important open` is 1."""
+    """The count that `pattern` finds. Counts by severity are added up: `0 Critical open, 1 Important open` is 1."""
     plain_counts = _BY_SEVERITY.sub(_summed, text)
     if plain_counts != text and (each := [m[1] for m in pattern.finditer(plain_counts) if m[1] and m[1].isdigit()]):
         return sum(map(int, each))
@@ -73,7 +73,7 @@ def _count(pattern: re.Pattern[str], text: str) -> int | None:
 
 
 def read_round(line: Line, most: int = CAP) -> Round | None:
-    """`round 3/5: 2/1`, or the same in words. Counts that are not given stay unknown."""
+    """Parses `round 3/5: 2/1`, or the same in words. Counts that are not given stay unknown."""
     if "round" not in line.text[:80].lower():
         return None
     text = line.words[:500]
@@ -92,7 +92,7 @@ def read_round(line: Line, most: int = CAP) -> Round | None:
 
 
 def names_a_severity(line: Line) -> bool:
-    """A quick test that spares most lines of a long journal the slower ones."""
+    """Whether the line has a severity word. This quick test spares most lines the slower ones."""
     return not _SEVERITY_WORDS.isdisjoint(_WORD.findall(line.text.lower()))
 
 
@@ -121,7 +121,7 @@ def _severity_and_text(line: Line, group: str | None) -> tuple[str, str] | None:
 
 
 def read_finding(line: Line, group: str | None, in_round: int) -> ReviewFinding | None:
-    """A line that starts or ends with a severity, or a bullet under one. "No Critical findings" is none."""
+    """Parses a line that starts or ends with a severity, or a bullet under one. "No Critical findings" gives None."""
     found = None if line.text.lstrip().startswith(">") else _severity_and_text(line, group)
     if found is None or _NOTHING.fullmatch(found[1]) or _TALLY.fullmatch(found[1]):
         return None
@@ -131,7 +131,7 @@ def read_finding(line: Line, group: str | None, in_round: int) -> ReviewFinding 
 
 
 def objects(line: Line, group: str | None) -> bool:
-    """Whether a line that is no finding still says that all is not well."""
+    """Whether a line that is not a finding still voices an objection."""
     text = plain(line.text)[:2000]
     if re.search(r"(?i)not (?:yet )?approved|could not|❌", text):
         return True

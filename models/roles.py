@@ -14,13 +14,16 @@ _ROLE = re.compile(
 
 @lru_cache(maxsize=4096)
 def _reviews(*descriptions: str) -> bool | None:
-    """The first word that names a role decides: `fix-review-findings` is a worker. None if no word does."""
+    """Whether the descriptions name a reviewer; None if they name no role.
+
+    The first role word decides: `fix-review-findings` is a worker.
+    """
     role = next(filter(None, (_ROLE.search(text.lower()) for text in descriptions)), None)
     return None if role is None else role["reviewer"] is not None
 
 
 def _descriptions(dispatch: Dispatch) -> tuple[str, ...]:
-    # Further on, any worker's prompt speaks of its review package.
+    # Use only the opening: later on, every worker's prompt mentions its review package.
     opening = re.split(r"[.:]\s|\n", dispatch.prompt[:120])[0]
     opening = re.sub(r"(?i)\S*/\S*|review (?:package|file)", "", opening)
     return dispatch.name or "", dispatch.agent_type, dispatch.description, opening
@@ -31,12 +34,15 @@ def is_reviewer(dispatch: Dispatch) -> bool:
 
 
 def is_implementer(dispatch: Dispatch) -> bool:
-    """It was sent as one. A dispatch that names no role is neither this nor a reviewer."""
+    """Whether the dispatch was started as an implementer. One that names no role is neither this nor a reviewer."""
     return _reviews(*_descriptions(dispatch)) is False
 
 
 def round_parts(dispatches: Sequence[Dispatch], rounds: int) -> dict[str, BurnPart]:
-    """A round is a fix and its re-review. Work after a lead's return, before any review, uses no round."""
+    """Labels each dispatch with its review round.
+
+    A round is a fix and its re-review. Work after a lead's return, before any review, uses no round.
+    """
     lines = list(lineages(dispatches))
     sent = sorted((line[0] for line in lines if len(line) == 1), key=lambda dispatch: dispatch.started or 0.0)
     # Where the lead reviews by itself, only the journal shows that there were rounds.

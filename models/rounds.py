@@ -59,7 +59,7 @@ class Review(Value):
     ruling: Ruling | None = None
     # How many findings are open; None when the journal does not say.
     open: int | None = 0
-    # Whether any reviewer has been heard from.
+    # Whether any review has taken place.
     held: bool = False
 
     @property
@@ -68,7 +68,7 @@ class Review(Value):
 
     @property
     def needs_ruling(self) -> bool:
-        """The breaker trips at the cap, and only while a finding is still open."""
+        """Whether the round cap is reached with a finding still open and no ruling yet."""
         last = self.last_round
         return last is not None and last.at_cap and self.open != 0 and self.ruling is None
 
@@ -87,7 +87,7 @@ class Review(Value):
 
     @property
     def stalled(self) -> bool:
-        """Two rounds in a row have not brought the count down."""
+        """Whether two rounds in a row have failed to reduce the open findings."""
         counts = [count for _, count in self.open_by_round if count is not None]
         return len(counts) >= 3 and counts[-1] > 0 and counts[-1] >= counts[-2] >= counts[-3]
 
@@ -98,7 +98,7 @@ def ruling_due(last: Round, still_open: int | None) -> Need:
 
 
 def ruling_fields(finding_help: str) -> tuple[FormField, ...]:
-    """What every ruling gives. Its outcome is each harness's own."""
+    """The form fields common to every ruling. Each harness adds its own outcome field."""
     return (
         FormField(name="finding", label="Finding", help=finding_help),
         FormField(name="decision", label="Decision", help="What you decide."),

@@ -6,7 +6,7 @@ from .board import Item, Tone, Urgency
 from .findings import Finding, Severity
 from .wording import shortened
 
-# A harness says these of its own work. They stay its word even while something else colours the row.
+# States that are a harness's unverified verdict on its own work, whatever tone the row has.
 VERDICTS = frozenset(("accepted", "approved", "closed", "complete", "completed", "done"))
 _SAID = re.compile(r'said "(.+?)"; (.+)')
 _SHORTEST_QUOTE = 16
@@ -17,12 +17,12 @@ def is_told(state: str, tone: Tone) -> bool:
 
 
 def told(state: str, tone: Tone) -> str:
-    """In quotation marks if it is only a harness's word, so that it reads as that without colour too."""
+    """The state, in quotation marks if it is only the harness's claim, so that this shows without colour too."""
     return f"“{state}”" if is_told(state, tone) else state
 
 
 def unsaid_finding(item: Item) -> Finding | None:
-    """The worst finding about its claims, unless its reason to be in the queue is that, or something as bad."""
+    """The worst finding about the item's claims, unless its queue reason already says that or something as bad."""
     worst, need = item.claims.worst if item.claims else None, item.need
     if worst is None or need is None or worst.message in need.reason:
         return None
@@ -30,7 +30,7 @@ def unsaid_finding(item: Item) -> Finding | None:
 
 
 def squeezed(reason: str, width: int) -> str:
-    """The quoted words give way before the evidence does."""
+    """Shortens a reason to `width` by cutting the quoted claim, so that the evidence stays visible."""
     said = _SAID.fullmatch(reason) if len(reason) > width else None
     if said is None:
         return reason

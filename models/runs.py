@@ -35,7 +35,7 @@ class Run(Value):
 
     @property
     def passed(self) -> bool:
-        """The counts are asked too: a pipe can hide a failure, and a runner may find no test and exit 0."""
+        """Whether it exited 0 and its test counts agree: a pipe can hide a failure, and no tests may have run."""
         tests_passed = self.counts is None or (self.counts.passed > 0 and not self.counts.failed)
         return self.ending is Ending.EXITED and self.exit_status == 0 and tests_passed
 

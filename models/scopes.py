@@ -20,7 +20,7 @@ _UNFINISHED_SEGMENTS = ("", ".", "..")
 
 
 def composed(name: str) -> str:
-    """An accent may be saved as part of its letter or after it, as macOS does. To a person it is one name."""
+    """The name in NFC form. macOS may store an accent as a separate character, yet it is the same name."""
     return unicodedata.normalize("NFC", name)
 
 
@@ -29,13 +29,13 @@ def normalised(path: str) -> str:
 
 
 def as_spelled_in(known: Collection[str], paths: Iterable[str]) -> set[str]:
-    """The paths, each with the accents of the known path that it means."""
+    """The paths, each in the Unicode form of the known path that it matches."""
     spellings = {composed(path): path for path in known if not path.isascii()}
     return {path if path in known else spellings.get(composed(path), path) for path in paths}
 
 
 def is_under(path: str, roots: Iterable[str]) -> bool:
-    """A root may be a folder, or the file itself."""
+    """Whether the path is one of `roots` or lies under one."""
     return any(path == root or path.startswith(f"{root}/") for root in roots)
 
 
@@ -73,7 +73,10 @@ def _after(tokens: Sequence[str], state: int, character: str) -> Iterator[int]:
 
 @lru_cache(maxsize=65536)
 def matches(pattern: str, path: str) -> bool:
-    """Only `*` and `**` are special. A pattern that ends in `/` allows all that is beneath it."""
+    """Whether a pattern allows a path.
+
+    Only `*` and `**` are special. A pattern that ends in `/` allows all that is beneath it.
+    """
     pattern, path = composed(pattern), composed(path)
     if _STAR not in pattern:
         return path.startswith(pattern) if pattern.endswith("/") else path == pattern
@@ -92,12 +95,12 @@ def _starts(scope: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def allows(scope: Sequence[str], path: str) -> bool:
-    # Every path is tried against every task's scope, and most part from it before any wildcard.
+    # Every path is tried against every task's scope, and most differ before the first wildcard.
     return composed(path).startswith(_starts(tuple(scope))) and any(matches(pattern, path) for pattern in scope)
 
 
 def _shortened(pattern: str) -> str:
-    """The walk costs the product of two lengths. What is cut counts as anything, so no shared path is missed."""
+    """Cuts a long pattern and ends it with `**`. This bounds the comparison's cost and misses no shared path."""
     return pattern if len(pattern) <= LONGEST_COMPARED else pattern[:LONGEST_COMPARED].rstrip(_STAR) + _GLOBSTAR
 
 
@@ -129,11 +132,11 @@ def _shared(first: str, second: str) -> str | None:
 
 
 def shared_path(scope: Iterable[str], other: Sequence[str]) -> str | None:
-    """Decided from the patterns and not the disk, since the file may be one that both are about to create."""
+    """A path that both scopes allow, or None. Uses the patterns and not the disk, as the file may not exist yet."""
     for first in map(composed, scope):
         start = first.partition(_STAR)[0]
         for second in map(composed, other):
-            # Most pairs part before their first wildcard, and need no walk.
+            # Most pairs differ before their first wildcard, and need no full comparison.
             may_meet = second.startswith(start) or start.startswith(second.partition(_STAR)[0])
             if may_meet and (path := _shared(first, second)):
                 return path
@@ -141,9 +144,9 @@ def shared_path(scope: Iterable[str], other: Sequence[str]) -> str | None:
 
 
 class ScopeIndex:
-    """Finds among many scopes without trying each, by what their patterns have before any wildcard.
+    """Indexes scopes by the text before their patterns' first wildcard, to avoid trying each one.
 
-    Answers are places in the list of scopes, in order.
+    Results are indexes into the list of scopes, in order.
     """
 
     def __init__(self, scopes: Sequence[Sequence[str]]) -> None:
@@ -160,7 +163,7 @@ class ScopeIndex:
         return sorted(place for place in self._leading_to(composed(path)) if allows(self._scopes[place], path))
 
     def near(self, scope: Sequence[str]) -> list[int]:
-        """Those that may share a path with it. No other can."""
+        """The indexes of all the scopes that could share a path with `scope`."""
         found = set()
         for start in _starts(tuple(scope)):
             found |= self._leading_to(start)

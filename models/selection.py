@@ -6,7 +6,7 @@ from .board import Item
 
 
 def matches(item: Item, text: str) -> bool:
-    """Every word is somewhere in the item's id, title, state, harness, reason or finding codes."""
+    """Whether every word is somewhere in the item's id, title, state, harness, reason or finding codes."""
     said = [item.key.id, item.title, item.state, item.state.replace("-", " "), item.harness]
     said += [item.need.reason if item.need else "", *(finding.code for finding in item.findings)]
     haystack = " ".join(said).casefold()

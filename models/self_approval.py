@@ -12,13 +12,13 @@ Writing = tuple[Dispatch, FileEdit]
 
 
 def works_alone(agent: Dispatch, agents: Sequence[Dispatch], journals: str) -> bool:
-    """It edited more than the journals, and sent no reviewer whose verdict it might be recording."""
+    """Whether the agent edited code, and started no reviewer whose verdict it might be recording."""
     coded = any(journals not in edit.path for edit in agent.activity.edits)
     return coded and not any(each.parent == agent.id and is_reviewer(each) for each in agents)
 
 
 def writings_to(path: str, agents: Iterable[Dispatch]) -> list[Writing]:
-    """Oldest first. The path is relative to the root, so it is found in any worktree."""
+    """The agents' edits of a file, oldest first. The path is relative to the root, so it matches in any worktree."""
     ending = f"/{path}"
     found = [(agent, edit) for agent in agents for edit in agent.activity.all_edits if edit.path.endswith(ending)]
     return sorted(found, key=lambda each: each[1].at)
@@ -30,7 +30,10 @@ def is_self_approved(
     times: int,
     by_implementer: Callable[[Dispatch, FileEdit], bool],
 ) -> bool:
-    """`says` knows the verdict among an edit's lines, and the file holds it `times` times."""
+    """Whether an implementer wrote the last verdict.
+
+    `says` spots the verdict in an edit; the file has it `times` times.
+    """
     authors: list[bool] = []
     may_be_there = False
     for agent, edit in writings:

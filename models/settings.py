@@ -35,7 +35,7 @@ class Alerts(_Table):
     bell: bool = True
     desktop: bool = True
     title: bool = True
-    # Run for each new reason to need you, with the event as JSON on standard input. A text goes to the shell.
+    # Run for each new reason to need you, with the event as JSON on standard input. A string runs in the shell.
     command: str | list[str] = ""
 
 
@@ -50,7 +50,7 @@ class Settings(_Table):
     only_own_decisions: bool = False
     # What `cockpit` opens when it is given no path.
     repositories: list[str] = []  # noqa: RUF012
-    # By action name.
+    # Key bindings, by action name.
     keys: dict[str, KeyName | list[KeyName]] = {}  # noqa: RUF012
     thresholds: Thresholds = DEFAULT_THRESHOLDS
     alerts: Alerts = Field(default_factory=Alerts.model_construct)
@@ -72,7 +72,7 @@ def _cause(route: tuple[str, ...], problem: Any) -> str:
 
 
 def read_settings(document: Document) -> Settings:
-    """Raises `Unreadable`."""
+    """Parses the settings file. Raises `Unreadable`."""
     try:
         return Settings.model_validate(read_toml(document))
     except ValidationError as problem:

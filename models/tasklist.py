@@ -1,4 +1,4 @@
-"""OpenSpec's `tasks.md`, counted as OpenSpec counts it, and also where colour codes would hide a box."""
+"""Reads OpenSpec's `tasks.md` and counts checkboxes as OpenSpec does, but also through colour codes."""
 
 import re
 from functools import cached_property
@@ -19,6 +19,8 @@ _ID = re.compile(r"[*_`]*(?:[Tt]ask )?([0-9]+[A-Za-z]*(?:\.[0-9]+[A-Za-z]*)*)[.:
 
 
 class Box(NamedTuple):
+    """One checkbox line of a task list."""
+
     line: int
     done: bool
     # Text, never a number: 1.10 is not 1.1.
@@ -29,6 +31,8 @@ class Box(NamedTuple):
 
 
 class TaskList(Value):
+    """The checkboxes of a Markdown file, and the progress that they add up to."""
+
     boxes: tuple[Box, ...]
 
     @property
@@ -47,6 +51,7 @@ class TaskList(Value):
 
 
 def read_task_list(document: Document) -> TaskList:
+    """Finds every checkbox line in a document, including those in code fences."""
     boxes = []
     for number, line in enumerate(uncoloured(document.text).split("\n"), 1):
         box = _BOX.match(line)
@@ -60,6 +65,6 @@ def read_task_list(document: Document) -> TaskList:
 
 
 def ticked(line: str) -> str:
-    """Its colour codes stay."""
+    """The line with its checkbox ticked. Colour codes are kept."""
     box = _BOX.match(uncoloured(line)) and _INSIDE.search(line)
     return f"{line[: box.start()]}x{''.join(COLOUR_CODE.findall(box[0]))}{line[box.end() :]}" if box else line

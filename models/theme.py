@@ -39,7 +39,7 @@ def _table(document: Document, name: str, given: object, inherited: Mapping[str,
 
 
 def read_theme(document: Document, built_in: Mapping[str, Colours]) -> Colours:
-    """Raises `Unreadable`."""
+    """Parses a theme file. Raises `Unreadable`."""
     given = read_toml(document)
     for entry in given:
         if entry not in _ENTRIES:

@@ -14,7 +14,7 @@ _LONGEST_LINE = 4000
 
 
 def read_toml(document: Document) -> dict[str, Any]:
-    """Raises `Unreadable`."""
+    """Parses a TOML file. Raises `Unreadable`."""
     for number, text in enumerate(document.text.split("\n"), 1):
         if len(text) > _LONGEST_LINE:
             raise Unreadable(f"{document.path}:{number}", f"the line is longer than {_LONGEST_LINE:,} characters")
@@ -27,7 +27,7 @@ def read_toml(document: Document) -> dict[str, Any]:
 
 
 def toml_error(document: Document, route: Sequence[str], cause: str) -> Unreadable:
-    """Names the line that sets a key, which the TOML parser does not keep; failing that, the line of its table."""
+    """An error that names the line of a key, or else of its table. The TOML parser does not keep line numbers."""
     table, lines = "", dict[str, int]()
     for number, text in enumerate(document.text.split("\n"), 1):
         bare = re.sub(r"[\s\"']", "", text)
@@ -40,7 +40,7 @@ def toml_error(document: Document, route: Sequence[str], cause: str) -> Unreadab
 
 
 def nearest(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """What to try in place of a word that is not known."""
+    """A hint for an unknown word: the closest known word, else `otherwise`, else the list of choices."""
     names = list(known)
     near = get_close_matches(word[:100].lower(), names, 1)
     return f"did you mean {near[0]}?" if near else otherwise or f"choose from {', '.join(names)}"

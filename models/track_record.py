@@ -1,4 +1,4 @@
-"""Which tier can be trusted with what: the lead's own record of workers, by tier and class."""
+"""The workers' track record, by model tier and task class."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,11 +13,11 @@ NO_CASES = "No cases yet: no handoff has been evaluated here, and no reviewed ta
 
 
 class Trial(NamedTuple):
-    """One task. What is not known of it is None, and leaves it out of that figure."""
+    """One task's result. An unknown value is None, which leaves the task out of that figure."""
 
     tier: str
     task_class: str
-    # Whether the first "completed" that the lead judged stood.
+    # Whether the first "completed" claim that the lead judged was upheld.
     survived: bool | None = None
     # These two are for finished tasks alone.
     rounds: int | None = None

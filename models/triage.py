@@ -26,6 +26,6 @@ def triaged(item: Item) -> Item:
 
 
 def snoozed(item: Item, snooze: Snooze | None, now: float) -> Item:
-    """A snooze ends at its time, or with a new reason."""
+    """The item with its need snoozed, unless the snooze has expired or the need has a new reason."""
     holds = snooze and item.need and now < snooze.until and snooze.need.gist == item.need.gist
     return item.model_copy(update={"need": None, "snooze": snooze}) if holds else item

@@ -10,6 +10,9 @@ Unvalidated = Annotated[T, GetPydanticSchema(lambda _type, _handler: {"type": "a
 
 
 class Value(BaseModel):
-    """Frozen, so that threads can share it. Its validator is built on first use, which keeps start-up short."""
+    """The base of model values: a frozen pydantic model, safe to share between threads.
+
+    Its validator is built on first use, which keeps start-up short.
+    """
 
     model_config = ConfigDict(frozen=True, defer_build=True, extra="forbid")

@@ -15,14 +15,14 @@ _UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u20
 
 
 def clean(text: str) -> str:
-    """Outside text as it may reach a terminal. What is dropped leaves a mark, so that nothing hides."""
+    """Makes untrusted text safe for a terminal. Each unsafe character becomes a visible replacement mark."""
     if text.isprintable():
         return text
     return _UNSAFE.sub("\ufffd", text.expandtabs(4))
 
 
 def clean_json(value: Any) -> Any:
-    """With every text in it clean and on one line. JSON's escapes are no help: `jq -r` turns them back."""
+    """Applies `clean` to every string and replaces line breaks. JSON escapes are not enough: `jq -r` undoes them."""
     if isinstance(value, dict):
         return {name: clean_json(each) for name, each in value.items()}
     if isinstance(value, list):
@@ -31,7 +31,7 @@ def clean_json(value: Any) -> Any:
 
 
 def uncoloured(journal: str) -> str:
-    """What was pasted from a terminal, as it looked there. Other sequences could hide text, so they stay to be seen."""
+    """The text without colour codes. Other escape sequences could hide text, so they are left in to be seen."""
     return COLOUR_CODE.sub("", journal) if "\x1b" in journal else journal
 
 
@@ -41,32 +41,35 @@ def without_colour(output: str) -> str:
 
 
 def one_line(text: str) -> str:
+    """The text with each run of white space, line breaks included, as one space."""
     return " ".join(text.split())
 
 
 def shortened(text: str, longest: int) -> str:
-    """On one line, with an ellipsis where it is cut."""
+    """The text on one line, with an ellipsis where it is cut."""
     line = one_line(text[: 8 * longest])
     return line if len(line) <= longest else f"{line[: longest - 1].rstrip()}…"
 
 
 def spelled(word: str, known: Collection[str]) -> str:
-    """The one known word that it is, whatever its letter case. Any other comes back as it was, to be refused."""
+    """The known word that matches `word` ignoring case. If not exactly one does, `word` is returned unchanged."""
     alike = [each for each in known if each.casefold() == word.casefold()]
     return alike[0] if len(alike) == 1 else word
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun: "1 file", "2 files"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:
+    """The first `most` names, and a count of the rest: "a, b, c and 2 more"."""
     rest = len(names) - most
     return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")
 
 
 def tokens(number: float) -> str:
-    """22.7M, 25M, 840k."""
+    """A short form of a token count: 22.7M, 25M, 840k."""
     for size, unit in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
         if number >= size * 0.9995:
             scaled = number / size
@@ -75,7 +78,7 @@ def tokens(number: float) -> str:
 
 
 def age(seconds: float) -> str:
-    """now, 12m, 3h, 2d. Seconds are left out: they would repaint an idle screen."""
+    """A short form of a duration: now, 12m, 3h, 2d. Seconds are left out: they would repaint an idle screen."""
     for size, unit in ((86400, "d"), (3600, "h"), (60, "m")):
         if seconds >= size:
             return f"{int(seconds // size)}{unit}"
@@ -84,7 +87,7 @@ def age(seconds: float) -> str:
 
 @lru_cache(maxsize=8192)
 def natural_order(name: str) -> tuple[tuple[int, str], ...]:
-    """Sorts 1.2 before 1.10 without reading ids as numbers."""
+    """A sort key that puts 1.2 before 1.10 without converting ids to numbers."""
     return tuple((len(part), part) if part.isdigit() else (0, part) for part in re.split(r"([0-9]+)", name))
 
 
@@ -94,15 +97,16 @@ def digest(text: str) -> str:
 
 
 def stamp(who: str, now: float) -> str:
+    """A name and a time to sign a journal entry with: "lead, 2026-01-31 09:30:00 UTC"."""
     return f"{one_line(clean(who))}, {datetime.fromtimestamp(now, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
 def instant(moment: float) -> str:
-    """For JSON."""
+    """A timestamp in ISO 8601 UTC, for JSON."""
     return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
 
 
 def clock_time(moment: float, now: float) -> str:
-    """Local, and with its day unless that is today."""
+    """A timestamp as local time, with the date unless it is today."""
     then = datetime.fromtimestamp(moment)
     return f"{then:%H:%M}" if then.date() == datetime.fromtimestamp(now).date() else f"{then:%b %d %H:%M}"

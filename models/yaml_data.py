@@ -20,13 +20,15 @@ _TOO_DEEP = re.compile(r"(?:[\[{][ \t]*+){200}")
 
 
 class BadData(Exception):
+    """YAML or JSON that cannot be read. `line` is where the problem is."""
+
     def __init__(self, cause: str, line: int = 1) -> None:
         super().__init__(cause)
         self.line = line
 
 
 def text_of(data: Data) -> str | None:
-    """An empty string, the word null and a template's `{placeholder}` all mean that nothing is set."""
+    """A scalar's text on one line. None for an empty string, the word null or a template's `{placeholder}`."""
     text = one_line(data) if isinstance(data, str) else ""
     return None if text in ("", "null") or text[0] + text[-1] == "{}" else text
 
@@ -40,7 +42,7 @@ class LocatedData:
     lines: Mapping[Route, int] = field(default_factory=dict)
 
     def line(self, *route: str | int) -> int:
-        """That of a value's key, or of the nearest value above it that is there."""
+        """The line of the value at `route`, or of its nearest ancestor that exists."""
         return next((self.lines[route[:n]] for n in range(len(route), -1, -1) if route[:n] in self.lines), 1)
 
 
@@ -53,7 +55,7 @@ class _Walk:
         self.lines: dict[Route, int] = {}
 
     def line(self, mark: Any) -> int:
-        """YAML counts other characters than LF as line breaks, and an editor does not."""
+        """The line number of a parser mark, counting only LF as editors do. YAML counts other line breaks too."""
         return self._first_line + bisect_left(self._breaks, mark.index)
 
     def data(self, node: Any, route: Route = ()) -> Data:
@@ -77,7 +79,7 @@ class _Walk:
 
 
 def read_yaml(source: str, first_line: int = 1) -> LocatedData:
-    """Raises `BadData`."""
+    """Parses YAML, keeping each value's line. Scalars stay strings. Raises `BadData`."""
     from ruamel.yaml import YAML  # slow to import, and most harnesses do without it
     from ruamel.yaml.error import YAMLError
 

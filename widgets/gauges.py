@@ -12,7 +12,7 @@ _LEVELS = "▁▂▃▄▅▆▇█"
 
 
 def bar(share: float, width: int, style: Ink) -> Content:
-    """The two parts differ in weight as well as colour. It is full only at 100%, and empty only at 0."""
+    """A bar whose parts differ in weight as well as colour. It is full only at 100%, and empty only at 0."""
     filled = width if share >= 1 else min(width - 1, max(int(share > 0), round(share * width)))
     return joined(ink("━" * filled, style), ink("─" * (width - filled), Ink.FAINT))
 
@@ -23,6 +23,7 @@ def progress_bar(progress: Progress, width: int) -> Content:
 
 
 def progress_line(progress: Progress, counting: str) -> Content:
+    """A progress bar followed by "3 of 5" and `counting`, the name of what is counted."""
     count = ink(f"{progress.done} of {progress.total} ", Ink.STRONG)
     return joined(progress_bar(progress, 24), "  ", count, ink(counting, Ink.MUTED))
 

@@ -13,7 +13,7 @@ from ..models.wording import clean
 
 
 class Ink(StrEnum):
-    """Styles by meaning. The themes give them their colours."""
+    """Text styles named by meaning. The theme gives each its colour."""
 
     PLAIN = ""
     STRONG = "bold"
@@ -22,7 +22,7 @@ class Ink(StrEnum):
     ACCENT = "$primary"
     HEADING = "bold $primary"
     CODE = "$code"
-    # What an agent says and nobody has checked. It must never look like GOOD.
+    # For an agent's unverified claim. It must never look like GOOD.
     CLAIM = "italic $claim"
     # The same, for a shape or a bar.
     CLAIM_MARK = "$claim"
@@ -59,13 +59,13 @@ SEVERITY_MARK = {
 
 
 def ink(text: str, style: str = Ink.PLAIN) -> Content:
-    """One line of text."""
+    """One line of text in a style, made safe for the terminal and never read as markup."""
     safe = clean(text.replace("\n", " "))
     return Content(safe, [Span(0, len(safe), str(style))] if style and safe else None, strip_control_codes=False)
 
 
 def joined(*parts: str | Content, gap: str = "") -> Content:
-    """The parts in a row, with `gap` between those that are not empty."""
+    """The parts joined on one line, with `gap` between those that are not empty."""
     text, spans = "", []
     for part in filter(None, parts):
         text += gap if text else ""
@@ -88,22 +88,22 @@ def shape(tone: Tone) -> Content:
 
 
 def state_word(text: str, tone: Tone, otherwise: str = "") -> Content:
-    """Done is only a journal's word, so it never takes the look of a check."""
+    """A state's name in its tone's colour. A "done" that only a journal claims is styled as a claim."""
     return claimed(text) if is_told(text, tone) else ink(text, otherwise or TONE_INK[tone])
 
 
 def toned(text: str, tone: Tone) -> Content:
-    """A state, as a shape and a word as well as a colour."""
+    """A state with its tone's shape and colour, so that it reads without colour too."""
     return joined(shape(tone), " ", state_word(text, tone))
 
 
 def claimed(text: str) -> Content:
-    """In quotation marks, so that it reads as hearsay without colour too."""
+    """Text styled as an unverified claim. It is quoted, so that this shows without colour too."""
     return ink(f"“{text}”", Ink.CLAIM)
 
 
 def as_told(word: str, tone: Tone) -> Content:
-    """A state as a journal spells it."""
+    """Like `toned`, for a journal's state name: underscores become spaces."""
     return toned(word.replace("_", " "), tone)
 
 
@@ -112,20 +112,22 @@ def remarked(text: str | Content, remark: str) -> Content:
 
 
 def verified(text: str) -> Content:
+    """Text styled as verified by the cockpit."""
     return ink(f"✓ {text}", Ink.GOOD)
 
 
 def refuted(text: str) -> Content:
+    """Text styled as contradicted by the evidence."""
     return ink(f"✗ {text}", Ink.BAD)
 
 
 def unchecked(text: str) -> Content:
-    """Not known: neither a pass nor a zero."""
+    """Text styled as not checked, which is neither a pass nor a zero."""
     return ink(f"? {text}", Ink.MUTED)
 
 
 def fit(content: Content, width: int, *, right: bool = False) -> Content:
-    """Exactly `width` cells: cut with an ellipsis, or padded."""
+    """The content in exactly `width` cells: cut with an ellipsis, or padded."""
     if width <= 0:
         return Content()
     if content.cell_length > width:
@@ -144,7 +146,7 @@ def spread(left: Content, right: Content, width: int) -> Content:
 
 
 def entitle(pane: Widget, title: Content | None = None, subtitle: Content | None = None) -> None:
-    """Textual's own setter repaints the whole pane, even for the same title. This repaints one line of its border."""
+    """Sets a pane's border titles, repainting only that line. Textual's own setter always repaints the whole pane."""
     for name, text, row in (("_border_title", title, -1), ("_border_subtitle", subtitle, pane.size.height)):
         if text is not None and not text.is_same(getattr(pane, name) or Content()):
             setattr(pane, name, text or None)

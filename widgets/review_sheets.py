@@ -19,6 +19,7 @@ def burned(amount: int) -> Content:
 
 
 def draw_burn(sheet: Sheet, burn: Burn) -> None:
+    """Draws an item's burn against its ceiling on a sheet."""
     ceiling = tokens(burn.ceiling) if burn.ceiling else "not known"
     if burn.cache_read is None:
         why = "checking the transcripts…" if burn.checking else "unknown: no transcript names this task"

@@ -35,7 +35,7 @@ _MOST_FINDINGS = 200
 
 
 class Row(NamedTuple):
-    """One line on the screen. Neighbours with the same `key` are one stop for the cursor."""
+    """One line on the screen. Adjacent rows with the same `key` are selected together."""
 
     content: Content
     key: Hashable | None = None
@@ -54,6 +54,8 @@ def _content(text: Text) -> Content:
 
 
 class Sheet:
+    """What a view draws on: its methods add headings, fields, tables and text, from top to bottom."""
+
     def __init__(self, width: int, now: float, key_of: Callable[[str], str] = lambda _name: "") -> None:
         self.width = max(width, 20)
         self.now, self._key_of = now, key_of
@@ -72,14 +74,14 @@ class Sheet:
 
     @contextmanager
     def one_stop(self, target: Hashable | None) -> Iterator[None]:
-        """What is drawn inside is one stop for the cursor."""
+        """Makes all the lines drawn inside the block one selectable row."""
         first = len(self.rows)
         yield
         lines, self.rows[first:] = [row.content for row in self.rows[first:]], []
         self._add(lines, target)
 
     def hint(self, action: str, does: str) -> str:
-        """Such as "y copies it", with the user's own key. Empty when no key would do it."""
+        """A key hint such as "y copies it", with the user's own key. Empty when the action has no key."""
         return f"{key} {does}" if (key := self._key_of(action)) else ""
 
     def blank(self) -> None:
@@ -93,7 +95,7 @@ class Sheet:
         self._add([fit(joined(start, rule), self.width)], None)
 
     def line(self, text: Text, *, lead: Text = "", target: Hashable | None = None) -> None:
-        """Wrapped text, hanging after `lead`."""
+        """Adds wrapped text, indented to follow `lead`."""
         lead = _content(lead)
         first, *rest = wrapped(_content(text), self.width - lead.cell_length)
         self._add([joined(lead, first), *(row.pad_left(lead.cell_length) for row in rest)], target)
@@ -125,7 +127,7 @@ class Sheet:
         targets: Sequence[Hashable | None] = (),
         right: Collection[int] = (),
     ) -> None:
-        """One line for each row. When it is too wide, the widest column gives way. `header` may be empty."""
+        """Adds a table, one line for each row. If it is too wide, the widest column shrinks. `header` may be empty."""
         cells = [[ink(title, Ink.MUTED) for title in header]] if header else []
         cells += [[_content(cell) for cell in row] for row in rows]
         widths = [min(self.width, max(cell.cell_length for cell in column)) for column in zip(*cells, strict=True)]
@@ -146,7 +148,7 @@ class Sheet:
         self.rows.extend(Row(empty, target, target, partial(fitted, index)) for index, target in enumerate(targets))
 
     def steps(self, steps: Sequence[tuple[str, Tone]]) -> None:
-        """A lifecycle or a strip of phases. Steps that are behind or ahead stay in the background."""
+        """Adds a lifecycle or a strip of phases. Past and future steps are muted."""
         parts = [
             joined(shape(tone), ink(f" {label}", Ink.MUTED))
             if TONE_INK[tone] is Ink.MUTED or (tone is Tone.GOOD and label.partition(" ")[0] not in VERDICTS)
@@ -171,7 +173,7 @@ class Sheet:
             self.line(text, lead=fit(ink(label, Ink.MUTED), _FORM_LABEL_WIDTH))
 
     def findings(self, findings: Sequence[Finding]) -> None:
-        """Errors and warnings. They belong near the top; `notes` draws the rest."""
+        """Adds the errors and warnings, which belong near the top. `notes` draws the info findings."""
         self._list("Findings", [finding for finding in findings if finding.severity is not Severity.INFO])
 
     def notes(self, findings: Sequence[Finding]) -> None:
@@ -195,20 +197,20 @@ class Sheet:
 
 @dataclass(frozen=True)
 class View:
-    """One tab of the detail pane."""
+    """One tab of the detail pane: its title, and a function that draws an item on a `Sheet`."""
 
     title: str
     draw: Callable[[Item, Sheet], None]
 
 
 class Page(NamedTuple):
-    """A target that opens one part of the item, such as a cycle, on a tab of its own. `esc` comes back."""
+    """A row's target that opens one part of the item, such as a cycle, on its own tab. `esc` goes back."""
 
     title: str
     # A plain function, so that two drawings of the same row give equal pages. It is given `subject`.
     draw: Callable[[Item, Sheet, Any], None]
     subject: Hashable
-    # Where the part stands in its journal: `e` opens that, and `d` the stretch that has the same place.
+    # The part's place in its journal: `e` opens it, and `d` opens the commit range that has the same place.
     path: str
     line: int | None = None
 

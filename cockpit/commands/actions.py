@@ -56,7 +56,7 @@ def _value(field: FormField, given: Mapping[str, Any]) -> str:
 
 
 def run_after_asking(commands: Sequence[str], folder: Path, *, yes: bool, time_limit: float) -> tuple[Run, ...]:
-    """An agent wrote these commands, so they run only on a yes."""
+    """Runs commands after the user confirms them, since an agent wrote them."""
     if not commands:
         return ()
     if not yes:
@@ -163,7 +163,7 @@ def running_options() -> list[click.Option]:
 
 
 def _as_shared(field: FormField, actions: Sequence[Action]) -> FormField:
-    """Where harnesses take different values for one option, its help gives each one's."""
+    """The field, with help that lists each harness's choices if they differ."""
     own = [(action, each) for action in actions for each in action.fields if each.name == field.name]
     if all(each.choices == field.choices for _, each in own):
         return field
@@ -172,7 +172,7 @@ def _as_shared(field: FormField, actions: Sequence[Action]) -> FormField:
 
 
 def command_for(*actions: Action) -> click.Command:
-    """Actions of one name, each for its own harness, share a command: the item says which is meant."""
+    """The command for an action. Same-named actions of several harnesses share one, and the item selects the action."""
     first = actions[0]
 
     def callback(target: str | None, **given: Any) -> int:
@@ -196,7 +196,7 @@ def command_for(*actions: Action) -> click.Command:
 
 
 def commands_for(actions: Iterable[Action]) -> list[click.Command]:
-    """An action named `loop stop` is the command `stop` of the family `loop`."""
+    """The actions' commands. An action named `loop stop` becomes the command `stop` in the group `loop`."""
     named: dict[str, list[Action]] = defaultdict(list)
     for action in actions:
         named[action.name].append(action)

@@ -1,4 +1,4 @@
-"""An action: fields in, a plan out. One form and one command builder serve them all."""
+"""Defines `Action`, which turns a form's fields into a `Plan`. The form and the command are built from it."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -21,18 +21,20 @@ from ..workspace.workspace import Workspace
 
 @dataclass(frozen=True)
 class Shortcut:
-    """One way to start an action from the screen. Without a key it is in the palette alone."""
+    """A key and palette entry that starts an action from the screen. With no key it is only in the palette."""
 
     name: str
     key: str | None
     label: str
     help: str
-    # Fields that the key has already answered.
+    # Field values that this shortcut fills in.
     values: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Request:
+    """What an `Action` is given: the workspace, the item, who is deciding, and the form's values."""
+
     workspace: Workspace
     # Read afresh when the action began: this is what the lead is deciding on.
     item: Item
@@ -41,36 +43,39 @@ class Request:
     # Reads the item again, for a plan that must know what has changed since.
     reread: Callable[[], Item]
     values: Mapping[str, str] = field(default_factory=dict)
-    # The action's commands that the lead had run.
+    # The results of the action's `commands`, if the lead ran them.
     runs: tuple[Run, ...] = ()
     # Where the lead's cursor was.
     place: Place | None = None
-    # The others who have the repository open.
+    # The names of the other people who have the repository open.
     present: tuple[str, ...] = ()
-    # The item's log when the action began. A decision that is not in it came first.
+    # The item's log when the action began. A decision logged since then makes this action fail.
     known: frozenset[LogEntry] = frozenset()
 
     @property
     def who(self) -> str:
-        """For the journal."""
+        """The signature to write in the journal: who decides, and who else was present."""
         return signature(self.name, self.present)
 
     def comments(self) -> list[Comment]:
-        """Everyone's comments on the item's diff, as the decision carries them."""
+        """Everyone's comments on the item's diff, ready to be quoted in the decision."""
         return [each.quoted_by(self.name) for each in ReviewNotes(self.workspace.store, self.item.key).comments()]
 
     def value(self, name: str) -> str:
+        """A field's value without surrounding space; empty if it was not given."""
         return self.values.get(name, "").strip()
 
 
 class SignedPlan(Plan):
-    """A plan with the request's names, so that the log and the journal agree on who was there."""
+    """A plan plus the request's `present` and `known`, so that the log and the journal name the same people."""
 
     present: tuple[str, ...]
     known: frozenset[LogEntry]
 
 
 class Action:
+    """Something the lead can do to an item, by key or by command. Subclasses set the attributes and define `plan`."""
+
     # The command's name, and the name in the log. Two words make it one of a family: `loop stop`.
     name: str
     family_help: str = ""
@@ -88,18 +93,18 @@ class Action:
     runs_commands: bool = False
     # False for an action that is only its commands: it has no form and no plan.
     writes: bool = True
-    # Whether what it writes takes in `Request.comments`.
+    # Whether the text that the action writes includes `Request.comments`.
     carries_comments: bool = False
 
     def concerns(self, item: Item) -> bool:
         return self.acts_on in (None, (item.key.harness, item.key.kind))
 
     def refusal(self, item: Item) -> Refused | None:
-        """Why it cannot act on an item that it concerns, as far as the board shows."""
+        """Why the action cannot run on this item, judged from the item alone; None if it can."""
         return None
 
     def is_due(self, item: Item) -> bool:
-        """Whether the footer offers it. A key that is not offered still works, unless there is a refusal."""
+        """Whether the footer shows the action's key. A hidden key still works, unless there is a refusal."""
         return True
 
     def commands(self, item: Item) -> Sequence[str]:
@@ -118,6 +123,7 @@ class Action:
         return self.fields
 
     def defaults(self, request: Request) -> Mapping[str, str]:
+        """The values that the form's fields start with."""
         return {}
 
     def plan(self, request: Request) -> Plan:
@@ -125,7 +131,7 @@ class Action:
         raise NotImplementedError
 
     def misses(self, lost: Lost, item: Item) -> bool:
-        """Whether it is an error that what it wrote is gone from a file. It is for a decision, and not for a draft."""
+        """Whether to report an error when this action's text is gone from a file: true for decisions, not drafts."""
         return False
 
     def start_folder(self, argument: str) -> Path:
@@ -133,12 +139,12 @@ class Action:
         return Path.cwd()
 
     def resolve(self, argument: str, items: Sequence[Item], workspace: Workspace) -> Item:
-        """`items` are those that the command can act on."""
+        """The item that the command's argument names. `items` are those that the command can act on."""
         return item_named(argument, items, workspace, self.acts_on[1] if self.acts_on else "item")
 
 
 def item_named(name: str, items: Sequence[Item], workspace: Workspace, noun: str = "item") -> Item:
-    """By its id, or by the id's last part when that is enough. No name means the only one."""
+    """Finds an item by its id, or by the id's last part. An empty name means the only item. Raises `BadInput`."""
     found = [item for item in items if name in (item.key.id, "")]
     found = found or [item for item in items if item.key.id.rpartition("/")[2] == name]
     found = found or [item for item in items if item.key.kind == "session" and item.key.id.startswith(name)]

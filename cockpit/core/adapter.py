@@ -29,7 +29,7 @@ Evidence = TypeVar("Evidence")
 
 @dataclass(frozen=True)
 class EvidenceContext:
-    """What an adapter may ask while it gathers evidence."""
+    """What `Adapter.gather` is given: the workspace, git, the action log and the agents' transcripts."""
 
     workspace: Workspace
     # None when git cannot answer, and `no_git` then says why.
@@ -40,13 +40,13 @@ class EvidenceContext:
     journal_roots: Sequence[str]
     # None while the transcripts are still being read. An adapter is asked again when an agent edits another file.
     ledger: AgentLedger | None = None
-    # It knows the repository's checkouts, this one among them.
+    # Maps a path to the checkout of this repository that holds it.
     locator: "Locator | None" = None
 
 
 @dataclass(frozen=True)
 class ItemContext:
-    """What an adapter is told when it turns journals into items."""
+    """What `Adapter.items` is given: the root, the time, the agents' transcripts, settings and the action log."""
 
     root: str
     now: float
@@ -55,12 +55,12 @@ class ItemContext:
     thresholds: Thresholds
     # The user's setting: a verdict that is only in a journal does not count.
     only_own_decisions: bool = False
-    # By item, as of the last evidence.
+    # The action log by item, as read when evidence was last gathered.
     log: Mapping[Key, Sequence[LogEntry]] = field(default_factory=dict)
 
 
 class Adapter(ABC, Generic[Journals, Evidence]):
-    """Holds no state: the core keeps each result and hands it back.
+    """Reads one harness's journals and turns them into items. It holds no state: the core keeps each result.
 
     `read` and `gather` run on their own threads, so a journal write never waits behind git.
     Import views and commands inside their methods, so that each costs only when it is used.
@@ -81,34 +81,35 @@ class Adapter(ABC, Generic[Journals, Evidence]):
 
     @abstractmethod
     def items(self, journals: Journals, evidence: Evidence | None, context: ItemContext) -> Iterable[Item]:
-        """Pure and quick. The evidence may be missing, or older than the journals: show that as "checking".
+        """Turns the journals into the board's rows. Must be pure and quick.
 
-        The core queues an item that has an error finding or is over its ceiling, and never a finished one.
-        It judges the claims of an item that has `work`.
+        The evidence may be missing, or older than the journals: show that as "checking". The core queues an item that
+        has an error finding or is over its ceiling, and never a finished one. It judges the claims of an item that has
+        `work`.
         """
 
     def judged(self, item: Item) -> Item:
-        """Pure and quick: an item that has `work`, once the core has added `claims` and their findings."""
+        """Lets the adapter adjust an item after the core has added `claims` and their findings. Pure and quick."""
         return item
 
     def views(self, item: Item) -> "Sequence[View]":
-        """The detail pane's tabs; with none, it shows the item's state and findings. Its journals follow them."""
+        """The detail pane's tabs, shown before the journals' tabs. With none, the item's state and findings show."""
         return ()
 
     def diff(self, item: Item) -> ChangeSet:
-        """Pure and quick: the files of the item's diff, marked. Raises `Refused`, with the reason, if it has none."""
+        """The marked files of the item's diff. Pure and quick. Raises `Refused`, with the reason, if there is none."""
         raise Refused("no-diff", f"a {item.key.kind} has no diff of its own")
 
     def commit_ranges(self, item: Item) -> Sequence[CommitRange]:
-        """Pure and quick: the runs of commits that have diffs. A lone one opens without a question."""
+        """The item's commit ranges that have diffs. Pure and quick. If there is just one, it opens without asking."""
         return self.stretches(item)
 
     def range_diff(self, item: Item, name: str, workspace: Workspace) -> ChangeSet:
-        """May ask git. Raises `Refused`."""
+        """The diff of the commit range called `name`. May call git. Raises `Refused`."""
         return self.stretch_diff(item, name, workspace)
 
     def annotated(self, journals: Journals, subject: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
-        """Any harness's diff, with what this one has to say of it. `text_of` gives a changed file's new text."""
+        """Adds this harness's notes to the diff of any harness's item. `text_of` gives a changed file's new text."""
         return subject
 
     def checks_for(self, journals: Journals, paths: Sequence[str]) -> Sequence[str]:
@@ -116,14 +117,15 @@ class Adapter(ABC, Generic[Journals, Evidence]):
         return ()
 
     def trials(self, items: Sequence[Item], workspace: Workspace) -> "Iterable[Trial]":
-        """Its part of the workers' track record. `items` are all those of the workspace."""
+        """This harness's tasks for the workers' track record. `items` are all the items of the workspace."""
         return ()
 
     def actions(self) -> Sequence[Action]:
+        """The harness's actions. Each gets its shortcuts on the screen, and a command."""
         return ()
 
     def commands(self) -> "Sequence[click.Command]":
-        """Its own commands. One with an action's name takes the place of the command that the action would get."""
+        """The harness's own click commands. One named like an action replaces that action's generated command."""
         return ()
 
     # Earlier names. An adapter that defines these still has them called.

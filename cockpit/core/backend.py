@@ -53,14 +53,14 @@ def all_actions(harnesses: Sequence[Harness]) -> list[Action]:
 
 @dataclass(frozen=True)
 class Backend:
-    """The roots that are open, and what may be done to them."""
+    """The open repositories, with the methods that read their board and carry out actions on them."""
 
     opened: Sequence[Checkouts]
     harnesses: Sequence[Harness]
     settings: Settings
     read_only: bool = False
     clock: Callable[[], float] = time.time
-    # Seen through a browser, by someone who must not reach an editor or a shell.
+    # True in a browser session, whose user must not reach an editor or a shell.
     remote: bool = False
     presence: Presence = dataclasses.field(default_factory=Presence, compare=False)
     _git_names: dict[Path, str] = dataclasses.field(default_factory=dict, compare=False)
@@ -91,7 +91,7 @@ class Backend:
         return [reader for checkouts in self.opened for reader in checkouts.readers]
 
     def _home_of(self, key: Key) -> tuple[Checkouts, Reader]:
-        """A worktree that has just gone is still answered for: reading it finds nothing."""
+        """The repository and reader of a key. A removed worktree gets a new reader, which finds nothing."""
         homes = ((checkouts, reader) for checkouts in self.opened for reader in checkouts.readers)
         found = next((home for home in homes if str(home[1].workspace.root) == key.root), None)
         first = self.opened[0]
@@ -104,7 +104,7 @@ class Backend:
         return self.harness_of(key).adapter
 
     def diff_of(self, item: Item) -> ChangeSet:
-        """Pure and quick: its harness's diff, else its own edits. Raises `Refused`."""
+        """The item's diff from its harness, else from its agents' edits. Pure and quick. Raises `Refused`."""
         try:
             return with_notes(self.adapter_of(item.key).diff(item), item.claims)
         except Refused:
@@ -122,7 +122,7 @@ class Backend:
         return assemble(self.opened, self.clock())
 
     def named(self, name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item], *, transcripts: bool) -> Item:
-        """What a command's argument means: an item of the checkout that it runs in, else of another worktree."""
+        """The item that a command's argument names, looked for in the current checkout and then in other worktrees."""
         items, workspace = self.read_board(transcripts=transcripts).items, self.readers[0].workspace
         own = {str(checkouts.first.workspace.root) for checkouts in self.opened}
         with suppress(BadInput):
@@ -130,7 +130,7 @@ class Backend:
         return resolve(name, items, workspace)
 
     def current(self, key: Key) -> Item:
-        """The item as journals and git have it this instant: no decision rests on a cached board."""
+        """Reads the item again from journals and git, so that no decision rests on a cached board."""
         checkouts, reader = self._home_of(key)
         reader.read_journals()
         checkouts.read_evidence(reader)
@@ -146,34 +146,37 @@ class Backend:
         return self._git_names[workspace.root]
 
     def _given_name(self, workspace: Workspace) -> str:
-        """Two people may share one account, so the variable and the settings come before git's name."""
-        from_git = self._git_name(workspace)  # asked either way, so that no key press has to
+        """The user's name. Two people may share an account, so COCKPIT_NAME and the settings come before git's name."""
+        from_git = self._git_name(workspace)  # cached now, so that no key press waits for git
         return one_line(clean(os.environ.get("COCKPIT_NAME") or self.settings.name)) or from_git
 
     def join(self, watcher: Watcher, deliver: Callable[[OtherPeople], object]) -> None:
-        """Takes a seat in each repository, where other cockpits see this one."""
+        """Registers this cockpit in each repository, so that other cockpits see it."""
         self.presence.join((each.first.workspace for each in self.opened), self._given_name, watcher, deliver)
 
     def who(self, workspace: Workspace) -> str:
         return self.presence.name_in(workspace) or self._given_name(workspace)
 
     def owner(self, workspace: Workspace) -> str:
-        """Whose drafts, marks and looks are meant. Those kept under no name are of the person whom git names."""
+        """The name under which this user's drafts, review marks and last views are stored; empty for git's user."""
         name = self.who(workspace)
         return "" if name == self._git_name(workspace) else name
 
     def present(self, workspace: Workspace) -> tuple[str, ...]:
-        """A screen that is open under a command's own name is the same person."""
+        """The names of the other people who have the repository open.
+
+        A cockpit under the user's own name is left out.
+        """
         return tuple(sorted({person.name for person in self.presence.others_in(workspace)} - {self.who(workspace)}))
 
     def known(self, key: Key) -> frozenset[LogEntry]:
         try:
             return frozenset(self.reader_of(key).workspace.store.log(key))
-        except StoreError:  # a write will say so; Verify and a dry run need no store
+        except StoreError:  # a write will report the error; Verify and a dry run need no store
             return frozenset()
 
     def check_first(self, key: Key, known: frozenset[LogEntry]) -> None:
-        """Raises `Overtaken` if the item has been decided on since."""
+        """Raises `Overtaken` if the item's log has a decision that is not in `known`."""
         if first := decided_since(known, sorted(self.known(key), key=lambda entry: entry.id)):
             raise Overtaken(first)
 

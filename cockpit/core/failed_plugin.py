@@ -9,7 +9,7 @@ from .adapter import Adapter, ItemContext
 
 
 class FailedPlugin(Adapter[bool, None]):
-    """Gives one row, which says why."""
+    """An adapter with one row, which shows the load error."""
 
     def __init__(self, name: str, harness: str, kind: str | None, cause: str) -> None:
         self._name, self._key = name, (harness, kind or "plug-in", name)

@@ -14,29 +14,31 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Harness:
-    # The `harness` of its items' keys.
+    """Describes a harness plug-in: its name, its package, and the paths that show it to be in use."""
+
+    # The `harness` field of its items' keys.
     name: str
-    # Its module `adapter` holds `ADAPTER`.
+    # The package whose module `adapter` defines `ADAPTER`.
     package: str
-    # Paths whose presence makes a folder a root. What changes under them is bookkeeping, not code.
+    # Paths that show the harness is in use, and make their folder a root. Changes under them are not counted as code.
     markers: tuple[str, ...]
-    # For the screen of an empty folder: what it leaves, and where.
+    # (what, where) pairs that the empty board lists, to say which files the harness reads.
     looks_for: tuple[tuple[str, str], ...]
-    # The one kind of its items, where two adapters share a name.
+    # The `kind` of all its items. Needed only where two adapters share a name.
     kind: str | None = None
     # An environment variable with which the user names journals that lie elsewhere.
     variable: str = ""
-    # A folder in `Workspace.kept` whose presence puts it in use too.
+    # A folder in `Workspace.kept`. If it exists, the harness is in use too.
     keeps: str = ""
-    # Files that a person keeps, and that count as code. If there are any, they make a root in the markers' place.
+    # Configuration files, which count as code. If given, they replace `markers` as the sign that the harness is in use.
     settings: tuple[str, ...] = ()
-    # Read even where it has no journals yet.
+    # Whether to read the harness even where no marker exists.
     always: bool = False
-    # The `harness` of rows that the core makes, and that this one has the views for.
+    # The `harness` names of rows that the core makes and this adapter draws.
     shows: tuple[str, ...] = ()
-    # Its commands are `cockpit <command> ...`. Empty for its `name`.
+    # The word in `cockpit <command> ...` that groups its commands. Defaults to `name`.
     command: str = ""
-    # Their line in `cockpit --help`.
+    # That group's line in `cockpit --help`.
     command_help: str = ""
     # Those of its commands that also run as `cockpit <alias>`, unlisted.
     aliases: tuple[str, ...] = ()
@@ -51,12 +53,12 @@ class Harness:
 
     @cached_property
     def adapter(self) -> "Adapter[Any, Any]":
-        """Imported on first use, so that a harness costs nothing where it is not used."""
+        """The adapter, imported on first use so that an unused harness costs nothing. A `FailedPlugin` on error."""
         cause = self.load_error
         if not cause:
             try:
                 adapter: Adapter[Any, Any] = import_module(f"{self.package}.adapter").ADAPTER
-                if not self.is_built_in:  # so that a fault in these shows here, and stops no other harness's
+                if not self.is_built_in:  # call both now, so that an error in them fails this plug-in alone
                     adapter.actions()
                     adapter.commands()
                 return adapter

@@ -19,7 +19,10 @@ def _loaded(point: EntryPoint) -> Harness:
 
 @cache
 def harnesses() -> tuple[Harness, ...]:
-    """In their `order`. One that cannot be loaded is there too, and says why on the board."""
+    """All installed harnesses: built-in ones first, then by `order`.
+
+    One that fails to load shows its error as a row.
+    """
     loaded = [(_loaded(point), point) for point in entry_points(group=GROUP)]
     if not loaded:
         raise BadInput("no harness is installed, not even the built-in ones; install harness-cockpit again")

@@ -1,4 +1,4 @@
-"""This cockpit among the others. Its one thread sleeps until someone moves, comes or goes."""
+"""Shares this cockpit's position with other open cockpits. Its thread sleeps until someone moves, joins or leaves."""
 
 import os
 import threading
@@ -20,12 +20,12 @@ from ..workspace.workspace import Workspace
 from ..workspace.worktrees import repository_of
 
 _PATIENCE_SECONDS = 2.0
-# The key that moved this cockpit is drawn first.
+# A short delay, so that the key press is drawn before the new position is written.
 _FRAME_SECONDS = 0.02
 
 
 class Presence:
-    """A command never joins, and can still ask who is there."""
+    """Tracks who else has a repository open. Commands can query it without joining."""
 
     def __init__(self) -> None:
         self.cockpit = os.urandom(8).hex()
@@ -44,14 +44,14 @@ class Presence:
         return self._repositories[root]
 
     def name_in(self, workspace: Workspace) -> str | None:
-        """The name with its number, if this cockpit has a seat there."""
+        """This cockpit's name in the repository, numbered if the name was taken. None if it has not joined."""
         if self._thread:
             self._joined.wait(_PATIENCE_SECONDS)
         presence_file = self._presence_files.get(self._repository(workspace.root))
         return presence_file.name if presence_file else None
 
     def others_in(self, workspace: Workspace) -> list[Person]:
-        """Read this instant."""
+        """The other people who have the repository open, read from disk now."""
         people = people_present(workspace.locations.state, self._repository(workspace.root))
         return [person for _, person in people if person.cockpit != self.cockpit]
 
@@ -62,13 +62,13 @@ class Presence:
         watcher: Watcher,
         deliver: Callable[[OtherPeople], object],
     ) -> None:
-        """`deliver` is called from another thread, with each company that differs from the last."""
+        """Starts the presence thread, which calls `deliver` whenever the other people or their positions change."""
         arguments = (list(workspaces), name_in, watcher, deliver)
         self._thread = threading.Thread(target=self._run, args=arguments, name="presence", daemon=True)
         self._thread.start()
 
     def move(self, position: Position) -> None:
-        """Returns at once. Many moves collapse into one write."""
+        """Publishes this cockpit's position. Returns at once. Many moves collapse into one write."""
         if position != self._position:
             self._position = position
             self._woken.set()
@@ -89,7 +89,7 @@ class Presence:
         state = workspaces[0].locations.state
         homes = {self._repository(each.root): each for each in workspaces}
         for repository, workspace in homes.items():
-            with suppress(OSError):  # the board already says that the state folder is out of order
+            with suppress(OSError):  # the board already reports that the state folder is unusable
                 self._presence_files[repository] = PresenceFile(state, repository, self.cockpit, name_in(workspace))
         self._joined.set()
         if self._presence_files:
@@ -106,7 +106,7 @@ class Presence:
             presence_file.leave()
 
     def _show(self) -> None:
-        """An item is shown only to those who have its repository open."""
+        """Writes this cockpit's position. The selected item is written only for the repository that holds it."""
         position = self._position or Position()
         home = position.item and self._repository(Path(position.item.root))
         for repository, presence_file in self._presence_files.items():
@@ -126,7 +126,7 @@ class Presence:
         return OtherPeople(tuple(others.values()), latest_news(state))
 
     def _see_off(self, lock: Path) -> None:
-        """A killed cockpit writes nothing, so only its lock tells that it has gone."""
+        """Waits for another cockpit's lock to be freed: a killed cockpit gives no other sign that it has gone."""
         wait_until_free(lock)
         self._awaited.discard(lock)
         self._woken.set()

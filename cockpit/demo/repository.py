@@ -18,7 +18,7 @@ class DemoRepository:
         self.root = root
         self.locations = Locations.inside(root / HOME)
         self._clock = clock
-        # While the past is being laid, everything is dated this many minutes back.
+        # While history is being written, everything is dated this many minutes back.
         self.minutes_ago = 0.0
         # For the ids in transcripts.
         self.numbers = count(1)
@@ -31,7 +31,7 @@ class DemoRepository:
         return (self.root / path).read_text(encoding="utf-8")
 
     def write(self, path: str, text: str) -> None:
-        """Common indentation and a leading line break are dropped, so that scenes can use indented strings."""
+        """Writes a file, without common indentation or a leading line break, so scenes can use indented strings."""
         self._save(path, dedent(text).removeprefix("\n"), "w")
 
     def append(self, path: str, text: str) -> None:
@@ -49,7 +49,7 @@ class DemoRepository:
             os.utime(file, (self.now, self.now))
 
     def git(self, *arguments: str) -> str:
-        """The user's own git settings, such as signing and hooks, play no part."""
+        """Runs git at the demo's time, ignoring the user's git settings such as signing and hooks."""
         date = f"{int(self.now)} +0000"
         isolated = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         return run_git(

@@ -11,12 +11,14 @@ _MODELS = {"strong": "claude-opus-4-5", "standard": "claude-sonnet-4-5", "fast":
 
 
 def stamp(stage: DemoRepository, number: int) -> str:
-    """Lines that are written at one instant must still have an order."""
+    """A transcript timestamp. `number` is added as a tiny offset, to order lines written at one instant."""
     moment = datetime.fromtimestamp(stage.now + number / 100_000, UTC)
     return moment.isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
 class DemoTranscript:
+    """One demo agent's transcript. Its methods append prompts, replies and tool calls."""
+
     def __init__(self, session: "DemoSession", path: str, agent: str | None, tier: str) -> None:
         self._model = _MODELS[tier]
         self._session, self._path, self._agent = session, path, agent
@@ -91,6 +93,8 @@ class DemoTranscript:
 
 
 class DemoSession:
+    """A demo Claude Code session: `lead` is its own transcript, and `dispatch` starts a subagent."""
+
     def __init__(self, stage: DemoRepository, session_id: str = "", worktree: str = "", branch: str = "main") -> None:
         self.stage, self.numbers = stage, stage.numbers
         self.id = session_id or f"{next(self.numbers):08x}-0000-4000-8000-000000000000"

@@ -13,6 +13,8 @@ DemoAgent = Generator[float | Callable[[], bool], None, None]
 
 
 class Stage(DemoRepository):
+    """The demo's git repository, in which a `Scene` writes files and commits."""
+
     @cached_property
     def session(self) -> DemoSession:
         """The lead's session, which scenes dispatch from. One that needs its own makes a `DemoSession`."""

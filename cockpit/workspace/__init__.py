@@ -1,1 +1,1 @@
-"""The only code that touches the world: files, git, processes, transcripts and the store."""
+"""The code that does I/O: files, git, processes, transcripts and the store."""

@@ -16,7 +16,7 @@ _answers: dict[tuple[object, ...], Any] = {}
 
 
 def remembered(ask: Callable[..., T], git: Git, *about: str) -> T:
-    """Commits never change, so what git says of them is kept."""
+    """Calls `ask(git, *about)` once and caches the result, which is safe because commits never change."""
     key = (ask, git.top / git.from_top("."), *about)  # paths are relative to the root, and a checkout may hold several
     if key not in _answers:
         if len(_answers) > _MOST_ANSWERS:
@@ -27,7 +27,7 @@ def remembered(ask: Callable[..., T], git: Git, *about: str) -> T:
 
 
 def resolve_commits(git: Git, shas: Collection[str]) -> dict[str, str | None]:
-    """Each SHA's full id, or None. An agent wrote them, so only hex digits are passed on: those cannot be an option."""
+    """Maps each SHA to its full commit id, or None. Only hex strings reach git, so none can act as an option."""
     found = []
     for batch in in_batches({sha for sha in shas if sha and not sha.strip(hexdigits)}):
         found += git.read("rev-list", "--no-walk", "--ignore-missing", *batch, "--").decode().split()
@@ -52,7 +52,7 @@ def log_of(git: Git, *arguments: str, under: Sequence[str] = (), with_paths: boo
 
 
 def commits_between(git: Git, base: str, head: str) -> list[tuple[str, str]]:
-    """(commit, subject), oldest first."""
+    """The (id, subject) of each commit in `base..head`, oldest first."""
     return [(commit.id, commit.subject) for commit in log_of(git, "--reverse", f"{base}..{head}")]
 
 
@@ -64,7 +64,10 @@ def range_change_set(
     mark: Callable[[Change], MarkedFile],
     label: Callable[[str, str], str] = lambda _commit, _subject: "",
 ) -> ChangeSet:
-    """The diff between two commits, with folded files last. `label` is given each commit's id and subject."""
+    """The diff between two commits.
+
+    `mark` marks each file; `label` labels a commit from its id and subject. Folded files come last.
+    """
     files = sorted(map(mark, changes_between(git, base, head)), key=lambda file: file.aside)
     commits = tuple(
         LabelledCommit(id=commit, label=label(commit, subject), subject=subject)

@@ -41,7 +41,7 @@ def content_of(path: Path) -> Content:
         if not stat.S_ISREG(status.st_mode):
             return Content("not a file", None)
         stamp = Stamp.of(status)
-        if stamp.size > MOST_BYTES:  # every write moves its stamp, and no program can set that back
+        if stamp.size > MOST_BYTES:  # use the stamp: every write changes it, and no program can reset it
             return Content(hashlib.sha256(stamp.version.encode()).hexdigest()[:16], None, too_large=True)
         read = _file_content if stamp.settled else _file_content.__wrapped__
         return read(path, stamp, bool(status.st_mode & stat.S_IXUSR))
@@ -52,14 +52,14 @@ def content_of(path: Path) -> Content:
 
 
 def files_under(folder: Path) -> Iterator[str]:
-    """Relative to it, in a fixed order, and without git's own folders."""
+    """The files under a folder, relative to it, in a fixed order and without `.git` folders."""
     for parent, folders, names in islice(os.walk(folder), _MOST_NESTED_FOLDERS):
         folders[:] = sorted(name for name in folders if name != ".git")
         yield from (str(Path(parent, name).relative_to(folder)) for name in sorted(names))
 
 
 def _folder_content(folder: Path) -> Content:
-    """Git takes a repository inside this one for a single entry. An edit in it must still count as a change."""
+    """A digest of all files in a nested repository. Git lists it as one entry, but an edit inside must count."""
     hashed = hashlib.sha256()
     for path in files_under(folder):
         hashed.update(os.fsencode(path) + content_of(folder / path).digest.encode())
@@ -70,7 +70,7 @@ def _folder_content(folder: Path) -> Content:
 def _file_content(path: Path, _stamp: Stamp, executable: bool) -> Content:
     hashed, lines, binary, last = hashlib.sha256(b"x" if executable else b"-"), 0, False, b"\n"
     with path.open("rb") as file:
-        # It may be growing.
+        # Check the size again: the file may be growing.
         while file.tell() <= MOST_BYTES and (chunk := file.read(2**20)):
             hashed.update(chunk)
             lines, binary, last = lines + chunk.count(b"\n"), binary or b"\0" in chunk, chunk[-1:]

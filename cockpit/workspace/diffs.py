@@ -1,4 +1,4 @@
-"""Reads both sides of a diff, once, so that what is shown holds still.
+"""Reads both sides of a diff, once, so that what is shown does not change.
 
 The sides are compared as copies, in a scratch folder. No attribute or index flag of the repository can then hide a
 change, and a text that the cockpit remembered compares just like one from a commit.
@@ -48,7 +48,7 @@ def _decoded(path: str, raw: bytes | None) -> Side:
 
 
 def working_side(root: Path, path: str) -> Side:
-    """A link shows where it points, and is never followed."""
+    """A file's side of the diff in the working tree. A symlink shows its target path and is never followed."""
     try:
         if (root / path).is_symlink():
             return Side(os.fspath((root / path).readlink()), form="a symbolic link")
@@ -71,7 +71,7 @@ def committed_sides(git: Git, commit: str, paths: Sequence[str]) -> dict[str, Si
 
 
 def base_sides(git: Git, commit: str, paths: Sequence[str]) -> dict[str, Side]:
-    """What changes are counted from: a commit, and for a file in a submodule, that submodule's HEAD."""
+    """The old side of each path: from `commit`, or from the submodule's HEAD for a file in a submodule."""
     sides = committed_sides(git, commit, paths)
     missing = {git.from_top(path): path for path in paths if path not in sides}
     folders = {str(folder) for path in missing for folder in PurePosixPath(path).parents[:-1]}
@@ -109,9 +109,9 @@ def _remark(file: MarkedFile, old: Side, new: Side, hunks: Sequence[Hunk]) -> st
 
 
 def diff_files(files: Sequence[MarkedFile], old: Mapping[str, Side], new: Mapping[str, Side]) -> list[FileDiff]:
-    """A file that was deleted and added again under another name is one diff, in the place of the new name."""
+    """Diffs the files. A renamed file is one diff, listed at its new name."""
     own, others = ([file for file in files if file.aside is aside] for aside in (False, True))
-    if own and others:  # a file of this task must never fold away as the old name of someone else's
+    if own and others:  # never pair a file of this task with another task's file as a rename
         return [*diff_files(own, old, new), *diff_files(others, old, new)]
     pairs = [(old.get(file.path, Side()), new.get(file.path, Side())) for file in files]
     try:

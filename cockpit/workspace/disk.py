@@ -11,7 +11,7 @@ _SETTLING_NS = 50_000_000
 
 
 class Stamp(NamedTuple):
-    """It is cached with a transcript's cursor: see `PARSER_VERSION`."""
+    """The file metadata that shows whether a file changed. Cached with transcript cursors: see `PARSER_VERSION`."""
 
     modified: float
     changed_ns: int

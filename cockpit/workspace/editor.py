@@ -18,7 +18,7 @@ def users_editor() -> str:
 
 
 def edit_file(path: Path, line: int | None = None) -> None:
-    """Returns when the editor does. The path is absolute, so that it cannot read as an option."""
+    """Opens a file in the editor and waits. The path is absolute, so that it cannot be taken for an option."""
     named = users_editor()
     try:
         command = shlex.split(named)

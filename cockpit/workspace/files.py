@@ -1,4 +1,4 @@
-"""Reading journals. `Files` notes every folder that a reading touches, and that is what gets watched."""
+"""Reads journals. `Files` records every folder that a reading touches, and those folders are watched."""
 
 import hashlib
 import math
@@ -36,7 +36,7 @@ def may_read(root: Path, path: str) -> bool:
 
 
 def within_limits(path: str, raw: bytes) -> bytes:
-    """A binary file has no lines to count: it is refused as binary by whoever wants its text."""
+    """Returns `raw`, or raises `Unreadable` if it has too many lines or too long a line. Binary files pass."""
     if len(raw) <= MOST_LINES or b"\0\0\0\0" in raw:
         return raw
     end = b"\n" if b"\n" in raw else b"\r"
@@ -52,7 +52,7 @@ def within_limits(path: str, raw: bytes) -> bytes:
 
 
 def read_bytes(root: Path, path: str) -> bytes | None:
-    """None when there is no such file."""
+    """A file's bytes, or None if there is no such file. Raises `Unreadable`."""
     try:
         if not may_read(root, path):
             raise Unreadable(path, "outside what is shared with a browser")
@@ -69,7 +69,7 @@ def read_bytes(root: Path, path: str) -> bytes | None:
 
 
 def blob_id(raw: bytes) -> str:
-    """As a SHA-1 repository names these bytes."""
+    """The blob id that a SHA-1 git repository gives these bytes."""
     return hashlib.sha1(b"blob %d\0%b" % (len(raw), raw), usedforsecurity=False).hexdigest()
 
 
@@ -88,15 +88,15 @@ def require_document(root: Path, path: str) -> Document:
 class _Cached(NamedTuple):
     stamp: Stamp | None
     source: Source[Any]
-    # Of a file read too soon to trust its stamp: if they are the same next time, it need not be parsed again.
+    # The bytes of a file too new for its stamp to be trusted. If they are the same next time, it is not parsed again.
     raw: bytes | None = None
 
 
 @dataclass
 class _Part:
-    """One run of some reading, and all that it looked at."""
+    """The result of one `Files.part` call, with the files and folders that it read."""
 
-    # From the run before, until this one has ended.
+    # The previous run's files, kept until this run ends.
     earlier: dict[tuple[str, object], _Cached]
     files: dict[tuple[str, object], _Cached] = field(default_factory=dict)
     folders: set[str] = field(default_factory=set)
@@ -106,14 +106,14 @@ class _Part:
 
 
 class Files:
-    """The journals under one root, each parsed again only when it changes. For one thread at a time.
+    """Reads the journals under one root, parsing each again only when it changes. For one thread at a time.
 
     Paths are relative to the root, with forward slashes; one that lies outside is absolute.
     """
 
     def __init__(self, root: Path, kept: Path | None = None) -> None:
         self.root = root
-        # The workspace's folder in the user's state.
+        # The root's folder in the user's state folder (`Workspace.kept`).
         self.kept = kept
         self.touched: frozenset[Path] = frozenset()
         self._part = _Part({})
@@ -126,10 +126,10 @@ class Files:
 
     @contextmanager
     def reading(self, changed: Collection[Path] | None = None, allowance: float = math.inf) -> Iterator[None]:
-        """One pass over all journals. What it does not ask for is forgotten.
+        """Wraps one pass over all journals. Files that the pass does not load are dropped from the cache.
 
-        `changed` are the only folders in which something has happened, if that is known. After `allowance` files have
-        been parsed, the pass has no time to spare.
+        `changed` is the set of folders that changed, if known. After `allowance` files have been parsed, `has_time`
+        turns false.
         """
         self._changed = None if changed is None else {name for name, path in self._paths.items() if path in changed}
         self._part, self._allowance = _Part(self._last_parts[None].files), allowance
@@ -142,7 +142,7 @@ class Files:
             self.touched = frozenset(self._paths.values())
 
     def part(self, name: Hashable, read: Callable[[T | None], T]) -> T:
-        """Runs `read` on its own last result, unless nothing has happened in a folder that it looked at."""
+        """Calls `read` with its previous result, or reuses that result if none of the folders that it read changed."""
         last = self._last_parts.get(name)
         unchanged = last and self._changed is not None and self._changed.isdisjoint(last.folders)
         if last and unchanged and not (last.deferred and self.has_time):
@@ -160,16 +160,16 @@ class Files:
 
     @property
     def has_time(self) -> bool:
-        """Whether what is probably finished should be read in this pass."""
+        """Whether this pass may still parse files that can wait, such as finished work."""
         return self._allowance > 0
 
     def defer(self, files: int) -> None:
-        """Says that about so many files were left for a later pass."""
+        """Records that about this many files were left for a later pass."""
         self._part.deferred += files
 
     @property
     def share_read(self) -> float | None:
-        """None once nothing is left for a later pass."""
+        """The share of files read so far; None once nothing is left for a later pass."""
         parts = self._last_parts.values()
         left, read = sum(part.deferred for part in parts), sum(len(part.files) for part in parts)
         return read / (read + left) if left else None
@@ -197,11 +197,12 @@ class Files:
         return [name for name, _ in self._entries(folder)]
 
     def exists(self, path: str) -> bool:
+        """Whether anything is at the path, even a broken link."""
         self._part.folders.add(path.rpartition("/")[0])
         return os.path.lexists(self._full(path))
 
     def _full(self, path: str) -> str:
-        """Joining with pathlib takes longer than the stat that follows."""
+        """The absolute path, as a string: joining with pathlib takes longer than the stat that follows."""
         return path if path.startswith("/") else f"{self.root}/{path}"
 
     def _entries(self, folder: str) -> list[tuple[str, bool]]:
@@ -217,7 +218,7 @@ class Files:
         return sorted(found, key=lambda entry: natural_order(entry[0]))
 
     def load(self, path: str, parse: Callable[[Document], T]) -> Source[T]:
-        """Never raises: whatever goes wrong with one file becomes that source's problem."""
+        """Reads and parses a file, with caching. Never raises: any error becomes the source's `problem`."""
         part = self._part
         part.folders.add(path.rpartition("/")[0])
         try:

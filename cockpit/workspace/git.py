@@ -16,7 +16,7 @@ from ...models.wording import one_line
 from .files import MOST_BYTES
 
 TIME_LIMIT = 60
-# The first whose `rev-parse` knows `--end-of-options`.
+# The first version whose `rev-parse` has `--end-of-options`.
 OLDEST_GIT = (2, 30)
 _SETTINGS_IN_VARIABLES, _GLOBAL_FILE_IN_A_VARIABLE = (2, 31), (2, 32)
 _ARGUMENTS_PER_CALL = 500
@@ -55,17 +55,20 @@ _UNDER_WAY = {
     "REVERT_HEAD": "revert",
 }
 SUBMODULE_MODE = "160000"
-# For every diff. A submodule's working tree has a configuration of its own, so only a `Git` of its own enters it.
+# Options for every diff. A submodule has its own configuration, so only its own `Git` reads its working tree.
 DIFF_OPTIONS = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
 
 
 class GitError(BadInput):
-    """Git cannot answer. What depends on it is "cannot check", never a pass."""
+    """Git is missing or a git command failed. Whatever depends on it is "cannot check", never a pass."""
 
 
 @cache
 def _version_of(program: str) -> tuple[int, ...]:
-    """Also tries it out: importing GitPython runs `git version` with no time limit, and raises if that fails."""
+    """Git's version.
+
+    Run before importing GitPython, which runs `git version` with no time limit and raises on failure.
+    """
     try:
         answer = subprocess.run(
             [program, "version"], stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=TIME_LIMIT
@@ -84,7 +87,7 @@ def dotted(version: Sequence[int]) -> str:
 
 
 def git_version() -> tuple[int, ...]:
-    """Raises `GitError` unless there is a git that works and is new enough."""
+    """The installed git's version. Raises `GitError` if git is missing, broken or too old."""
     if (program := shutil.which("git")) is None:
         raise GitError("git is not installed")
     if (version := _version_of(program)) < OLDEST_GIT:
@@ -93,7 +96,7 @@ def git_version() -> tuple[int, ...]:
 
 
 def _passing(settings: Mapping[str, str], version: tuple[int, ...]) -> tuple[list[str], dict[str, str]]:
-    """The options and variables that put settings in force. Every git obeys `-c`, but it ends a name at any `=`."""
+    """The options and variables that apply `settings`. `-c` works in every git, but not for a name that has `=`."""
     options = [word for key, value in settings.items() if "=" not in key for word in ("-c", f"{key}={value}")]
     if not (awkward := [key for key in settings if "=" in key]):
         return options, {}
@@ -142,17 +145,20 @@ def split_nul(output: bytes) -> list[str]:
 
 
 def in_batches(arguments: Iterable[str]) -> Iterator[list[str]]:
-    """Sorted, and few enough at a time for a command line."""
+    """The arguments, sorted, in batches small enough for one command line."""
     ordered = sorted(arguments)
     return (ordered[start : start + _ARGUMENTS_PER_CALL] for start in range(0, len(ordered), _ARGUMENTS_PER_CALL))
 
 
 class Git:
-    """One look at the repository around a root. Open a new one for each look: its configuration may change."""
+    """Read-only access to the repository that holds a root.
+
+    Make a new one per reading: the configuration may change.
+    """
 
     def __init__(self, root: Path) -> None:
         """Raises `GitError` when there is no git or no repository."""
-        # None until the configuration is read, where they would pass for the user's. Reading it runs nothing.
+        # No overrides yet: they would be read back as the user's configuration. Reading it runs nothing.
         self._settings: dict[str, str] = {}
         arguments = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"]
         status, output, complaint = _execute(root, arguments, self._settings)
@@ -171,13 +177,13 @@ class Git:
         return [(scope, *entry.partition("\n")[::2]) for scope, entry in zip(parts[::2], parts[1::2], strict=True)]
 
     def _filters_switched_off(self) -> dict[str, str]:
-        """The repository's own filters give way to the user's (LFS), or to none."""
+        """Settings that replace the repository's own filters with the user's (such as LFS), or turn them off."""
         users, drivers = self._users, {key.rpartition(".")[0] for key in self._own if key.startswith("filter.")}
         off = {"clean": "", "smudge": "", "process": "", "required": "false"}
         return {f"{driver}.{name}": users.get(f"{driver}.{name}", off[name]) for driver in drivers for name in off}
 
     def read(self, *arguments: str) -> bytes:
-        """The output of a command that changes nothing, run at the top of the working tree."""
+        """Runs a read-only git command at the top of the working tree and returns its output. Raises `GitError`."""
         status, output, complaint = _execute(self.top, arguments, self._settings)
         if status:
             raise GitError(f"git {arguments[0]}: {complaint or f'exit {status}'}")
@@ -216,7 +222,7 @@ class Git:
         return found
 
     def contents(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
-        """The same, without those past the limit."""
+        """Like `blobs`, but leaves out files past the size limit."""
         return {path: raw for path, raw in self.blobs(commit, paths).items() if raw is not None}
 
     def from_root(self, path: str) -> str:
@@ -243,7 +249,7 @@ class Git:
         return self.read("hash-object", "-t", "tree", os.devnull).decode().strip()
 
     def submodules_among(self, paths: Collection[str]) -> set[str]:
-        """The paths are relative to the top."""
+        """Those of `paths` that are submodules. Paths are relative to the top of the working tree."""
         listings = (self.read("ls-files", "-z", "--stage", "--", *batch) for batch in in_batches(paths))
         entries = (entry for listing in listings for entry in split_nul(listing))
         return {entry.partition("\t")[2] for entry in entries if entry.startswith(SUBMODULE_MODE)}.intersection(paths)
@@ -262,9 +268,11 @@ class Git:
         return inner
 
     def is_ancestor(self, older: str, newer: str) -> bool:
+        """Whether `older` is `newer` or one of its ancestors."""
         return self._answer("merge-base", "--is-ancestor", "--end-of-options", older, newer) is not None
 
     def merge_base(self, one: str, other: str) -> str | None:
+        """The id of the best common ancestor of two commits, or None."""
         return self._answer("merge-base", "--end-of-options", one, other)
 
     def branch(self) -> str | None:
@@ -292,10 +300,13 @@ class Git:
         return {self._own_folder, *([(self._common_folder / reference).parent] if reference else [])}
 
     def committing(self, paths: Sequence[str]) -> dict[str, str]:
-        """The settings for a commit, with the user's own hooks and signer. Raises if it is better made by hand."""
+        """The settings for a commit, with the user's own hooks and signer.
+
+        Raises `GitError` if the user must commit.
+        """
         if doing := next((name for file, name in _UNDER_WAY.items() if (self._own_folder / file).exists()), None):
             raise GitError(f"a {doing} is under way")
-        # To go on without these would commit unsigned what should be signed, or in the clear what should be encrypted.
+        # Skipping the repository's signer or filters would commit unsigned or unencrypted content.
         foreign = [key for key, value in self._own.items() if value != self._users.get(key)]
         filters = {f"filter.{name}" for name in split_nul(self.read("check-attr", "-z", "filter", "--", *paths))[2::3]}
         signs = self._answer("config", "--type=bool", "commit.gpgSign") == "true"
@@ -305,7 +316,7 @@ class Git:
         hooks = Path(self._users.get("core.hookspath", "")).expanduser()
         named = self._own.get("core.hookspath") or self._users.get("core.hookspath")
         in_force = self.top / Path(named).expanduser() if named else self._common_folder / "hooks"
-        # Nor may its checks be passed by in silence.
+        # The repository's own checking hooks must not be skipped silently either.
         for hook in _CHECKING_HOOKS if in_force != hooks else ():
             if os.access(in_force / hook, os.X_OK):
                 raise GitError(f"it would run the repository's own {hook} hook")
@@ -331,7 +342,7 @@ def run_git(
     settings: Mapping[str, str] | None = None,
     environment: Mapping[str, str] | None = None,
 ) -> str:
-    """A command that writes, with all that is configured, unless `settings` or `environment` say otherwise."""
+    """Runs a git command that may write, with git's full configuration unless the arguments override it."""
     environment = {"GIT_LITERAL_PATHSPECS": "1", **(environment or {})}
     if environment.get("GIT_CONFIG_GLOBAL") == os.devnull and git_version() < _GLOBAL_FILE_IN_A_VARIABLE:
         environment |= {"HOME": os.devnull, "XDG_CONFIG_HOME": os.devnull}

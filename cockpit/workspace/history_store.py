@@ -1,4 +1,4 @@
-"""The store's history of one repository: the last board seen, the events, and journals as they were. It is bounded."""
+"""One repository's stored history, limited in size: the last board seen, the events, and journal snapshots."""
 
 import json
 import sqlite3
@@ -14,17 +14,17 @@ from .store import Store
 
 MOST_EVENTS, MOST_PAGES, MOST_DAYS = 5000, 500, 90
 LONGEST_PAGE = 64 * 2**10
-# The topic under which the store remembers, by id, the events whose alert a cockpit has taken on.
+# The store topic that holds the ids of the events whose alert a cockpit has claimed.
 _CLAIMED = "history.alerted"
 
 
 def _json(value: Value) -> str:
-    """Not pydantic's own, which refuses a name that is not valid UTF-8."""
+    """Serialises with `json`, because pydantic's serialiser refuses a name that is not valid UTF-8."""
     return json.dumps(value.model_dump())
 
 
 class HistoryWrite:
-    """One write. Cockpits take turns in it, so of two that see one change, only the first records it."""
+    """One write transaction. Cockpits take turns, so only the first to see a change records it."""
 
     def __init__(self, database: sqlite3.Connection, root: bytes) -> None:
         self._database, self._root = database, root
@@ -80,7 +80,7 @@ class HistoryStore:
             return [Event(**{**json.loads(event), "id": number}) for number, event in rows]
 
     def claim(self, events: Sequence[Event]) -> list[Event]:
-        """Those that no cockpit has claimed before."""
+        """Claims the events' alerts for this cockpit, and returns those that no cockpit had claimed before."""
         if not events:
             return []
         insert, root = "INSERT OR IGNORE INTO memory VALUES (?, ?, ?, 'true')", self._store.root
@@ -94,7 +94,7 @@ class HistoryStore:
             )
 
     def snapshot(self, event: Event) -> ItemSnapshot | None:
-        """Of any repository's event, like `page`."""
+        """The snapshot stored with an event, which may be of any repository."""
         with self._store.transaction() as database:
             row = database.execute("SELECT snapshot FROM events WHERE id = ?", (event.id,)).fetchone()
             return ItemSnapshot(**json.loads(row[0])) if row and row[0] else None

@@ -32,7 +32,7 @@ class Locations:
 
     @classmethod
     def inside(cls, folder: Path) -> "Locations":
-        """The same layout that the XDG variables and the agents' own give when they point into `folder`."""
+        """Locations under `folder`, laid out as if the XDG variables and the agents' variables pointed into it."""
         return cls(
             folder / "state" / APP,
             folder / "cache" / APP,
@@ -43,7 +43,10 @@ class Locations:
 
 
 def _claude_folders(environment: Mapping[str, str]) -> tuple[Path, ...]:
-    """Claude Code takes the variable as one path. Lists and naming `projects` itself are ccusage's habits."""
+    """Claude Code's configuration folders.
+
+    As in ccusage, the variable may also be a list, or name `projects` itself.
+    """
     named = environment.get("CLAUDE_CONFIG_DIR", "").strip()
     if not named:
         folders = [Path(environment.get("XDG_CONFIG_HOME") or Path.home() / ".config", "claude"), Path("~/.claude")]

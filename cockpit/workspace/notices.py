@@ -15,7 +15,7 @@ APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title 
 
 
 def _run(arguments: Sequence[str], given: bytes = b"") -> str | None:
-    """Returns what went wrong. It runs in the home folder, so that no name in it can mean a repository's file."""
+    """Runs a command and returns its error, if any. Runs in the home folder, so no name resolves into a repository."""
     try:
         done = subprocess.run(
             arguments,
@@ -36,12 +36,12 @@ def _run(arguments: Sequence[str], given: bytes = b"") -> str | None:
 
 
 def run_alert_command(command: str | Sequence[str], event: Mapping[str, object]) -> str | None:
-    """The event goes to standard input alone: agents wrote its words, so they are never part of a command."""
+    """Runs the alert command with the event on standard input. Agents wrote its text, so it is never an argument."""
     return _run(["/bin/sh", "-c", command] if isinstance(command, str) else command, json.dumps(event).encode() + b"\n")
 
 
 def notify_desktop(title: str, text: str) -> bool:
-    """False where this machine has no desktop that the user sits at."""
+    """Shows a desktop notification. Returns False if that fails or there is no local desktop."""
     title, text = clean(one_line(title)), clean(one_line(text))
     if os.environ.get("SSH_CONNECTION"):
         return False
@@ -55,7 +55,7 @@ def notify_desktop(title: str, text: str) -> bool:
 
 
 def notification_sequence(title: str, text: str) -> str:
-    """Asks the terminal itself to notify, which also works over ssh. One that cannot ignores it."""
+    """The escape sequence that asks the terminal to notify. It works over ssh; other terminals ignore it."""
     title, text = (clean(one_line(each)).replace(";", ",")[:200] for each in (title, text))
     takes_777 = os.environ.get("VTE_VERSION") or os.environ.get("TERM", "").startswith(("foot", "rxvt"))
     # OSC 9 reads a leading number as a command, so a word comes first.

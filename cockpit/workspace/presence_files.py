@@ -1,7 +1,7 @@
-"""Who has a repository open, as files in the user's state folder.
+"""Records who has a repository open, as files in the user's state folder.
 
-A cockpit holds a lock for as long as it runs, and writes where it is beside it. The system frees the lock however
-the process ends, so nobody has to keep saying that they are alive.
+A cockpit holds a lock while it runs, and writes its position in a file beside it. The system frees the lock however the
+process ends, so no heartbeat is needed.
 """
 
 import fcntl
@@ -23,7 +23,7 @@ def presence_folder(state: Path) -> Path:
 
 
 def announce(state: Path) -> None:
-    """Tells open cockpits to read the store again. With no folder, none is open."""
+    """Tells open cockpits to read the store again. If the presence folder is missing, none is open."""
     with suppress(OSError):
         (presence_folder(state) / _NEWS).write_text(os.urandom(8).hex())
 
@@ -46,7 +46,7 @@ def _gets(descriptor: int, kind: int) -> bool:
 def _take(lock: Path) -> int | None:
     descriptor = os.open(lock, os.O_RDWR | os.O_CREAT, 0o600)
     while not _gets(descriptor, fcntl.LOCK_EX):
-        # A shared lock is only someone looking whether the seat is taken.
+        # A shared lock only means that someone is testing whether the name is taken.
         if not _gets(descriptor, fcntl.LOCK_SH):
             os.close(descriptor)
             return None
@@ -55,7 +55,7 @@ def _take(lock: Path) -> int | None:
 
 
 class PresenceFile:
-    """The first free one of that name, so a cockpit that starts again is the same person. Raises `OSError`."""
+    """Locks the first free file for a name, so a restarted cockpit is the same person. Raises `OSError`."""
 
     def __init__(self, state: Path, repository: str, cockpit: str, name: str) -> None:
         state.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -78,14 +78,14 @@ class PresenceFile:
             self._shown = position
 
     def leave(self) -> None:
-        """The lock's file stays: removing it would let two cockpits lock two files of one name."""
+        """Removes the position and frees the lock. The lock file stays, or two cockpits could lock the same name."""
         with suppress(OSError):
             self._lock.with_suffix(".json").unlink()
         os.close(self._descriptor)
 
 
 def person_in(record: bytes | str) -> Person | None:
-    """None for one that is damaged, or of another version."""
+    """Parses a presence record. None if it is damaged or from another version."""
     try:
         return Person.model_validate(json.loads(record))
     except (ValueError, RecursionError):
@@ -93,7 +93,7 @@ def person_in(record: bytes | str) -> Person | None:
 
 
 def people_present(state: Path, repository: str) -> Iterator[tuple[Path, Person]]:
-    """Each person with their lock. What a killed cockpit left is passed over."""
+    """Each person present, with their lock's path. Files left by a killed cockpit are skipped."""
     for path in sorted(presence_folder(state).glob(f"{digest(repository)}-*.json")):
         with suppress(OSError):
             with path.with_suffix(".lock").open("rb") as lock:

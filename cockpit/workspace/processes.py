@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-# Each run sets it to a value of its own, which every process under it inherits.
+# An environment variable with a unique value for each run, which all its processes inherit.
 RUN_MARK = "COCKPIT_RUN"
 _GRACE_SECONDS, _MOST_SECONDS = 1.0, 5.0
 
@@ -29,7 +29,10 @@ def _is_alive(process: psutil.Process) -> bool:
 
 
 def end_processes(leader: int, mark: str) -> None:
-    """`leader` began a session of its own. It looks again after each signal, since a process may fork as it ends."""
+    """Ends the processes of session `leader` or with this mark.
+
+    Lists them again after each signal, as they may fork.
+    """
     began, asked = time.monotonic(), set[psutil.Process]()
     while alive := set(filter(_is_alive, asked | _started_by(leader, mark))):
         waited = time.monotonic() - began

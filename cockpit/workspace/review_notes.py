@@ -1,4 +1,4 @@
-"""What people have made of one item's diff: everyone's comments, and one person's marks and last looks."""
+"""The stored review of one item's diff: everyone's comments, and one person's marks and last viewed versions."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -34,7 +34,7 @@ class ReviewNotes:
         return self._topic(name) + f" {json.dumps(self.owner)}" * bool(self.owner)
 
     def comments(self) -> list[Comment]:
-        """Those that no decision has carried yet. Undoing the decision brings them back."""
+        """The comments that no decision has included yet. Undoing the decision brings them back."""
         comments = [Comment(**saved) for saved in self.store.recall(self._topic("comments")).values()]
         log = self.store.log(self.key) if comments else []
         decisions = [e for e in log if e.record and e.outcome is ActionOutcome.DONE]

@@ -55,7 +55,7 @@ def run_commands(
     cancel: threading.Event | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> tuple[Run, ...]:
-    """One after another, each with the time limit. A failure does not stop the rest."""
+    """Runs the commands in order, each with the time limit. A failure does not stop the rest."""
     runs = []
     for command in commands:
         on_start(command)
@@ -71,7 +71,7 @@ def run_command(
     cancel: threading.Event | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> Run:
-    """The command gets no terminal, and nothing that it starts outlives it."""
+    """Runs one shell command with no terminal. Every process that it starts is ended with it."""
     started, mark = time.monotonic(), secrets.token_hex(8)
     if cancel and cancel.is_set():
         return Run(command=command, ending=Ending.CANCELLED)

@@ -17,13 +17,13 @@ def settings_path(locations: Locations) -> Path:
 
 
 def settings_document(locations: Locations) -> Document:
-    """Empty if there is no file. Raises `Unreadable`."""
+    """The settings file, or an empty document if there is none. Raises `Unreadable`."""
     path = str(settings_path(locations))
     return read_document(locations.config, path) or Document.decode(path, b"")
 
 
 def load_settings(locations: Locations) -> Settings:
-    """Raises `Unreadable`."""
+    """The user's settings. Raises `Unreadable`."""
     document = settings_document(locations)
     settings = read_settings(document) if document.text else Settings.model_construct()
     if settings.theme in NAMES:
@@ -32,7 +32,7 @@ def load_settings(locations: Locations) -> Settings:
 
 
 def load_themes(locations: Locations) -> dict[str, Colours]:
-    """The built-in ones, then the user's. Raises `Unreadable`."""
+    """All themes by name: the built-in ones, then the user's. Raises `Unreadable`."""
     themes = dict(built_in())
     for path in sorted(locations.config.glob("themes/[!.]*.toml")):
         if path.stem in themes:

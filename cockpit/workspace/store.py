@@ -17,8 +17,8 @@ from ...models.log import ActionOutcome, LogEntry
 from ...models.pairing import Overtaken, decided_since
 from .migrations import MIGRATIONS
 
-# How long to wait for another process's lock. A board makes many calls, so after one has waited in vain, those of the
-# next while do not wait at all. An action always does.
+# How long to wait for another process's lock. A board makes many calls, so after one times out, board calls do not wait
+# at all for a while. An action always waits.
 ACTION_WAIT, _BOARD_WAIT, _IMPATIENT_SECONDS = 10.0, 2.0, 30.0
 _impatient_until: dict[Path, float] = {}
 _ADVICE = {
@@ -28,7 +28,7 @@ _ADVICE = {
 
 
 class StoreError(BadInput):
-    """Reading goes on without the store. An action does not: it could not be logged or undone."""
+    """The store cannot be used. Reading continues without it; actions are refused, as they could not be logged."""
 
 
 def _packed(raw: bytes | None) -> bytes | None:
@@ -96,7 +96,7 @@ class Store:
         """Logs an action, with every byte needed to finish it or take it back, before any file is touched.
 
         Raises `Overtaken` if the item has a decision beside the `known` ones. Two actions on one item may lock
-        different folders, so only here are they sure to meet.
+        different folders, so only this transaction is sure to detect the clash.
         """
         texts = (json.dumps(key[1:]), action, json.dumps(plan.summary), json.dumps(who))
         settles = plan.settles[0] if plan.settles else None
@@ -118,7 +118,7 @@ class Store:
                 database.execute("UPDATE actions SET outcome = ? WHERE id = ?", (outcome, entry))
 
     def log(self, key: Key | None = None) -> list[LogEntry]:
-        """Of one item or of all, oldest first."""
+        """The log entries of one item, or of all, oldest first."""
         with self.transaction() as database:
             return self._entries(database, key)
 
@@ -145,7 +145,7 @@ class Store:
         ]
 
     def plan_of(self, entry: LogEntry) -> Plan:
-        """The files' side of a logged action."""
+        """The plan of a logged action, rebuilt from its stored edits."""
         with self.transaction() as database:
             [(outside,)] = database.execute("SELECT also_writable FROM actions WHERE id = ?", (entry.id,)).fetchall()
             query = "SELECT path, before, after FROM edits WHERE action = ? ORDER BY position"

@@ -25,7 +25,7 @@ class _Entry(NamedTuple):
 
 
 def changes_between(git: Git, base: str, head: str) -> Iterator[Change]:
-    """Between two commits. A change's digest is its blob's id."""
+    """The changes between two commits. A change's digest is its blob's id."""
     parts = split_nul(git.read("diff", *_RAW, base, head, "--"))
     kinds = {"A": ChangeKind.ADDED, "D": ChangeKind.DELETED}
     for facts, path in zip(parts[::2], parts[1::2], strict=True):
@@ -34,7 +34,7 @@ def changes_between(git: Git, base: str, head: str) -> Iterator[Change]:
 
 
 class WorkingTree:
-    """One look at the working tree. Paths in its answers are relative to the root."""
+    """The working tree, read once and cached. Paths in results are relative to the root."""
 
     def __init__(self, git: Git) -> None:
         self._git = git
@@ -61,19 +61,19 @@ class WorkingTree:
 
     @cached_property
     def _submodules(self) -> dict[str, "WorkingTree"]:
-        """Those that are checked out, by their path from the root."""
+        """The submodules that are checked out, by their path from the root."""
         found = ((path, self._git.submodule(path)) for path in sorted(self._index[1]))
         return {self._git.from_root(path): WorkingTree(git) for path, git in found if git}
 
     @cached_property
     def _in_submodules(self) -> list[Change]:
-        """What is not committed in them. A commit there moves the submodule, and git lists that itself."""
+        """The uncommitted changes in submodules. Git itself lists a submodule whose commit has moved."""
         found = [
             change.model_copy(update={"path": f"{folder}/{change.path}"})
             for folder, tree in self._submodules.items()
             for change in tree.changes_since(tree._git.commit_id("HEAD") or tree._git.empty_tree())
         ]
-        # No git looks into the folder of one that is not checked out, as in every new worktree.
+        # Git ignores files in a submodule that is not checked out, as in every new worktree.
         for path in self._index[1]:
             folder = self._git.top / path
             if self._git.from_root(path) not in self._submodules and os.path.realpath(folder) == str(folder):
@@ -98,14 +98,17 @@ class WorkingTree:
         return {*(self._git.from_root(folder or ".") for folder in found), *inner}
 
     def hidden_ignore_files(self) -> list[str]:
-        """`.gitignore` files that are themselves ignored, beside files that are not. A tool's cache has none such."""
+        """`.gitignore` files that are themselves ignored, beside files that are not. A tool's cache does not match."""
         paths = {f"{path.rpartition('/')[0]}/.gitignore".lstrip("/") for path in self._listing} - self._listing.keys()
         own = (self._git.from_root(path) for path in paths if os.path.lexists(f"{self._git.top}/{path}"))
         inner = (f"{folder}/{path}" for folder, tree in self._submodules.items() for path in tree.hidden_ignore_files())
         return sorted((*own, *inner))
 
     def changes_since(self, commit: str) -> tuple[Change, ...]:
-        """Untracked files count, a rename is a deletion and an addition, and a file only touched is unchanged."""
+        """The changes since a commit.
+
+        Untracked files count, a rename is a deletion and an addition, and a touch is none.
+        """
         if commit not in self._changes:
             found = {change.path: change for change in (*self._in_submodules, *self._find_changes(commit))}
             self._changes[commit] = tuple(found[path] for path in sorted(found))
@@ -117,7 +120,7 @@ class WorkingTree:
 
     @cached_property
     def _hidden(self) -> set[str]:
-        """Git does not look at a file marked assume-unchanged or skip-worktree; a sparse checkout lacks the latter."""
+        """The files that git skips: those marked assume-unchanged, and those marked skip-worktree that exist."""
         marked = ((path, tag) for path, tag in self._listing.items() if tag in "hSs")
         return {path for path, tag in marked if tag == "h" or os.path.lexists(self._git.top / path)}
 
@@ -148,7 +151,7 @@ class WorkingTree:
             self._examined[path, side] = self._describe(path, in_commit.get(path), lines) if path in changed else None
 
     def _describe(self, path: str, before: _Entry | None, counts: _Counts | None) -> Change | None:
-        """With no counts, all its lines are new."""
+        """The `Change` for one path, if any. With no `counts`, all its lines are new."""
         content = content_of(self._git.top / path)
         gone = content.digest == ABSENT
         if gone and before is None:
@@ -171,8 +174,11 @@ class WorkingTree:
     def _line_counts(
         self, commit: str, paths: Collection[str], large: Collection[str], *, every: bool
     ) -> dict[str, _Counts]:
-        """Without text files that were only touched. Git reads all that it counts, so it is kept off the large ones."""
-        # To name a file that a folder has replaced is to name all in that folder.
+        """Lines added and removed by path, without text files that were only touched.
+
+        Git is not run on `large` files.
+        """
+        # If a folder has replaced a file, that path would make git read everything in the folder.
         counts: dict[str, _Counts] = {p: (None, None) for p in paths if any(is_under(each, [p]) for each in large)}
         for batch in [[]] if every and not large else in_batches(path for path in paths if path not in counts):
             output = self._git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, commit, "--", *batch)

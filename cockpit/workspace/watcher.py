@@ -1,4 +1,4 @@
-"""Tells each follower when something happens in one of its folders. An event only means "read again"."""
+"""Calls each subscriber when one of its folders changes. An event only means "read again"."""
 
 import os
 import threading
@@ -8,7 +8,7 @@ from pathlib import Path
 from .files import cause_of
 
 _RETRY_SECONDS = 5
-# A batch ends after so much quiet, so that a file is seldom read between a writer's truncating and its writing.
+# A batch ends after this long without events, so that a file is seldom read between its truncation and its write.
 _QUIET_MS, _LONGEST_BATCH_MS = 12, 50
 
 
@@ -25,7 +25,7 @@ def _batches(folders: Iterable[Path], until: threading.Event) -> Iterator[set[Pa
         rust_timeout=100,
         yield_on_timeout=True,
         stop_event=until,
-        # Told to ignore a denied folder, it would also keep quiet when the system has no watches left.
+        # If this were True, watchfiles would also hide the error when the system has no watches left.
         ignore_permission_denied=False,
         raise_interrupt=False,
     )
@@ -53,7 +53,7 @@ class Watcher:
         self._on_health = on_health
         self._followers: dict[Callable[[], None], dict[Path, int]] = {}
         self._asked: dict[Callable[[], None], Mapping[Path, Path]] = {}
-        # Where something has happened since a follower last asked. One that is absent cannot be told.
+        # The folders that changed since each subscriber last asked. For a missing subscriber they are unknown.
         self._changed_folders: dict[Callable[[], None], set[Path]] = {}
         self._lock = threading.Lock()
         self._restart = threading.Event()
@@ -80,7 +80,7 @@ class Watcher:
                 self._restart.set()
 
     def changed_folders(self, wake: Callable[[], None]) -> set[Path] | None:
-        """A follower's folders in which something has happened since it last asked. None when that is not known."""
+        """The subscriber's folders that changed since it last asked. None when that is not known."""
         with self._lock:
             changed_folders, self._changed_folders[wake] = self._changed_folders.get(wake), set()
             asked = self._asked.get(wake, {})
@@ -107,7 +107,7 @@ class Watcher:
             try:
                 self._watch(followers)
             except FileNotFoundError:
-                # A folder went between the reading and the watch. Reading again names what is there now.
+                # A folder was removed between the reading and the watch. A new reading gives the current folders.
                 self._wake(followers)
                 self._restart.wait(0.1)
             except Exception as problem:  # watchfiles raises its own types, for one on a name that is not UTF-8
@@ -120,15 +120,15 @@ class Watcher:
         if not folders:
             self._restart.wait()
             return
-        # One that has gone since it was asked for is awaited from above.
+        # For a folder that has since been removed, watch its nearest existing parent.
         present = {_watchable(folder)[0] for folder in folders}
         readable = [folder for folder in present if os.access(folder, os.R_OK)]
         holding = folders.union(*(folder.parents for folder in folders))
         for count, paths in enumerate(_batches(readable or [Path("/")], self._restart)):
             if count == 0:
                 if any(_watchable(folder)[0] not in present for folder in folders - present):
-                    return  # it came back before the watch above it stood
-                # Only now is the watch known to stand: what happened before it would otherwise be missed.
+                    return  # the folder came back before the watch on its parent started
+                # The watch is now running. Changes made before it started would otherwise be missed.
                 self._report(None)
                 self._wake(followers)
             elif paths:
@@ -143,7 +143,7 @@ class Watcher:
                 return
 
     def _wake(self, followers: Iterable[Callable[[], None]]) -> None:
-        """After a time without a watch, in which anything may have happened."""
+        """Wakes these subscribers to read everything, after a period with no watch."""
         with self._lock:
             self._changed_folders.clear()
         for wake in followers:

@@ -30,19 +30,19 @@ _SLACK_SECONDS = 2
 
 class _Span(NamedTuple):
     base: str
-    # Empty for the working tree.
+    # The last commit; empty for the working tree.
     head: str
-    # None for all that differs.
+    # The paths to include; None for all that differ.
     paths: frozenset[str] | None
 
 
 def _log(git: Git, *revisions: str) -> list[Commit]:
-    """Newest first. A merge and a first commit have no change of their own."""
+    """Commits with their paths, newest first, without merges and root commits."""
     return log_of(git, "--min-parents=1", "--max-parents=1", f"-{_MOST_COMMITS}", *revisions, with_paths=True)
 
 
 def _made_quietly(question: GitQuestion, history: Sequence[Commit]) -> Iterator[str]:
-    """With no id to go by, a commit is known by its time and its subject."""
+    """The ids of the commits whose `git commit` printed no id, matched by time and subject."""
     for quiet in question.quiet:
         named = (each for each in reversed(history) if each.subject == quiet.subject)
         yield from (each.id for each in named if quiet.at - _SLACK_SECONDS <= each.at <= quiet.until)
@@ -57,12 +57,12 @@ def _between(git: Git, base: str, head: str) -> tuple[Change, ...]:
 
 
 def _as_run(side: Side) -> str | None:
-    """To Python and JavaScript a lone CR ends a line, so what follows one in a comment is code."""
+    """The side's text with each lone CR as a line end, as Python and JavaScript read it: a CR ends a comment."""
     return side.text and side.text.replace("\r", "\n")
 
 
 class CheckoutFacts:
-    """One look at a checkout. Raises `GitError`."""
+    """Answers `GitQuestion`s from one reading of a checkout. Raises `GitError`."""
 
     def __init__(self, root: Path, journals: Sequence[str]) -> None:
         self._root, self._journals, self.git = root, journals, Git(root)
@@ -94,7 +94,7 @@ class CheckoutFacts:
         return _Span(fork, "", None) if all(float(at) >= started - _SET_UP_SECONDS for at in written) else None
 
     def _by_transcript(self, question: GitQuestion) -> _Span:
-        """From before the first commit that holds its work, to the last, or to the working tree if some is not in."""
+        """The work's span: from before its first commit to its last, or to the working tree if some is uncommitted."""
         made = list(filter(None, resolve_commits(self.git, question.made).values()))
         history = remembered(_log, self.git, self.head) if question.has_committed or question.edited else []
         made += _made_quietly(question, history)
@@ -155,7 +155,7 @@ class CheckoutFacts:
         texts = self._texts(span, compared[:_MOST_COMPARED])
         found = code_findings(texts)
         if any(each.code in ("test-deleted", "test-weakened") for each in found):
-            # A test may have moved to a neighbour's file. Code that nobody else is known to have edited may be its own.
+            # A test may have moved to another agent's file. Code that no other agent edited may belong to this work.
             paths = {change.path for change in own}
             rest = [
                 c for c in self._changes(span) if c.path not in paths and (is_test(c.path) or c.path not in foreign)
@@ -177,7 +177,7 @@ class CheckoutFacts:
         )
         main = main_head(self.git) if commit != self.head else None
         astray = main and not self.git.is_ancestor(commit, self.head) and self.git.is_ancestor(commit, main[0])
-        # The merge that lands a branch is rightly on the main one alone.
+        # A merge commit is expected to be on the main branch only.
         return CommitFacts(pushed, main[1] if main and astray and not self.git.commit_id(f"{commit}^2") else "")
 
     def _exists(self, name: str) -> bool:
@@ -185,7 +185,10 @@ class CheckoutFacts:
         return os.path.lexists(self._root / path) or any(each.endswith(f"/{path}") for each in self._tree.files)
 
     def version(self, question: GitQuestion) -> tuple[object, ...]:
-        """All in the checkout that the answer rests on. A harness's own list of changes carries their digests."""
+        """A cache key: everything in the checkout that the answer depends on.
+
+        A harness's own changes carry their digests.
+        """
         files = tuple(map(self._exists, question.files))
         if question.changes is not None:
             return (self.head, self.references, files)

@@ -1,4 +1,4 @@
-"""One root, as adapters and actions see it."""
+"""One root (a folder that holds journals, or a checkout), as adapters and actions see it."""
 
 import getpass
 import os
@@ -17,6 +17,8 @@ from .worktrees import stand_in_for_bare
 
 
 class Workspace:
+    """One root, with access to its files as they are now and to its git repository."""
+
     def __init__(self, root: Path, locations: Locations) -> None:
         self.root = root
         self.locations = locations
@@ -29,10 +31,11 @@ class Workspace:
         return read_document(self.root, path)
 
     def require(self, path: str) -> Document:
+        """Like `read`, but raises `Unreadable` if the file is missing."""
         return require_document(self.root, path)
 
     def git(self) -> Git:
-        """Raises `GitError`."""
+        """Opens the root's git repository for reading. Raises `GitError`."""
         return Git(self.root)
 
     def who(self) -> str:

@@ -33,7 +33,7 @@ def _common_folder(files: Files, top: Path) -> Path | None:
 
 
 def _opening(path: Path) -> str:
-    """Not through `Files`, which keeps git's configuration from a browser. None of this text is ever shown."""
+    """The start of one of git's files. Bypasses `Files`, which hides them from a browser; this text is never shown."""
     try:
         with open_regular(str(path)) as file:
             return file.read(2**16).decode(errors="replace")
@@ -60,7 +60,7 @@ def checkout_top(root: Path) -> Path | None:
 
 
 def stand_in_for_bare(folder: Path) -> Path | None:
-    """If the folder is a bare repository, or has one for its `.git`: a worktree, on its default branch if one is."""
+    """For a bare repository (or a folder whose `.git` is one), a worktree to use, preferably on the default branch."""
     files = Files(folder)
     with files.reading():
         own = _followed(files, folder / ".git") or (folder / ".git" if files.exists(".git") else folder)
@@ -71,7 +71,7 @@ def stand_in_for_bare(folder: Path) -> Path | None:
 
 
 def repository_of(root: Path) -> str:
-    """A name that a root has in common with its other worktrees."""
+    """An id of the root's repository that is the same in all its worktrees."""
     files, top = Files(root), checkout_top(root)
     with files.reading():
         common = top and _common_folder(files, top)
@@ -79,14 +79,14 @@ def repository_of(root: Path) -> str:
 
 
 def other_worktrees(files: Files) -> list[Path]:
-    """The folder that stands for the root in each of them. The main checkout comes first."""
+    """The root's counterpart in each other worktree. The main checkout comes first."""
     root, top = files.root, checkout_top(files.root)
     common = top and _common_folder(files, top)
     return [other / root.relative_to(top) for other in _tops(files, common) if other != top] if top and common else []
 
 
 def main_of(roots: Sequence[str]) -> str:
-    """Of a repository's roots, the one in its main checkout. A bare repository has none, and the first stands in."""
+    """The root that is in the main checkout. For a bare repository, the first root."""
     tops = ((root, checkout_top(Path(root))) for root in roots)
     return next((root for root, top in tops if top and os.path.isdir(top / ".git")), roots[0])  # noqa: PTH112
 
@@ -119,5 +119,5 @@ def inherited_blobs(git: Git, other: Git, folders: Sequence[str]) -> dict[str, s
 
 
 def _as_sha1(git: Git, commit: str, *folders: str) -> dict[str, str]:
-    """`Files` names what it reads by SHA-1, whichever hash the repository uses."""
+    """Blob ids computed as SHA-1, which `Files` uses whichever hash the repository has."""
     return {path: blob_id(raw) for path, raw in git.contents(commit, list(blobs_in(git, commit, folders))).items()}

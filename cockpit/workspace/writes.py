@@ -1,4 +1,4 @@
-"""The one way in which a repository's files are written: onto the bytes that were planned on, all or none.
+"""The only code that writes a repository's files: all edits or none, and only if the files are as the plan saw them.
 
 Other cockpits are kept out by a lock on the journal's folder. Agents honour no lock, so the bytes are also
 compared before each write and read back after it. A file that exists is changed in place: a rename would lose what
@@ -21,7 +21,7 @@ _LOCK_SECONDS = 10
 
 
 class Conflict(Refused):
-    """A file is no longer as it was planned on. `change` leads from what was expected to what is there."""
+    """A file has changed since the plan was made. `change` is the edit from the expected bytes to the actual ones."""
 
     def __init__(self, change: Edit) -> None:
         super().__init__("file-changed", f"{change.path} changed since the preview; nothing was written")
@@ -33,7 +33,7 @@ class HalfWritten(Refused):
 
 
 def destination(root: Path, plan: Plan, edit: Edit) -> Path:
-    """Where an edit really lands. A link is followed, so that it stays a link, but never out of the root."""
+    """The real path that an edit writes to. Symlinks are followed, so they stay links, but never out of the root."""
     real = Path(os.path.realpath(root / edit.path))
     for folder in (root, *([Path(plan.also_writable)] if plan.also_writable else [])):
         if real.is_relative_to(folder.resolve()):
@@ -45,8 +45,8 @@ def destination(root: Path, plan: Plan, edit: Edit) -> Path:
 
 @contextmanager
 def locked(root: Path, plan: Plan) -> Iterator[None]:
-    """Holds the plan's folders, and checks that its files are as planned on."""
-    if not root.is_dir():  # a new file would bring its folders back
+    """Locks the plan's folders, and checks that its files have not changed since the plan was made."""
+    if not root.is_dir():  # or writing a new file would recreate the deleted root
         raise Refused("gone", f"{root} is gone; nothing was written")
     paths = [destination(root, plan, edit) for edit in plan.edits]
     folders = {next(folder for folder in path.parents if folder.is_dir()) for path in paths}
@@ -94,7 +94,7 @@ def changes_since(root: Path, plan: Plan) -> list[Edit]:
 
 
 def write(root: Path, plan: Plan) -> None:
-    """Call it inside `locked`."""
+    """Writes the plan's edits. Call it inside `locked`."""
     written: list[Edit] = []
     for edit in plan.edits:
         try:
@@ -111,7 +111,7 @@ def write(root: Path, plan: Plan) -> None:
 
 
 def _read_back(root: Path, edit: Edit) -> None:
-    """An agent may add its own text at the same moment, so ours need only be there, whole."""
+    """Checks that the file holds the written bytes. An agent may append at the same time, so extra text is allowed."""
     found, ours = read_bytes(root, edit.path), edit.addition or edit.after
     if found != edit.after and (found is None or ours is None or ours not in found):
         raise Conflict(Edit(path=edit.path, before=edit.before, after=found))
@@ -151,7 +151,7 @@ def _write_one(root: Path, path: Path, edit: Edit) -> None:
 
 
 def _append(path: Path, addition: bytes) -> int:
-    """Returns where it begins: an agent may have got there first."""
+    """Appends, and returns the offset of the addition: an agent may have appended first."""
     with path.open("ab", buffering=0) as file:
         size, done = file.tell(), 0
         try:
@@ -165,7 +165,10 @@ def _append(path: Path, addition: bytes) -> int:
 
 
 def _rewrite(path: Path, descriptor: int, before: bytes, after: bytes) -> None:
-    """The file grows first, so a full disk stops it before a byte is overwritten. What is appended meanwhile stays."""
+    """Rewrites a file in place, keeping what others append.
+
+    It grows first, so a full disk fails before any overwrite.
+    """
     start, end = first_difference(before, after), len(before)
     position, read_to, growth = start, end, after[end:]
     if growth:

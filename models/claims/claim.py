@@ -1,10 +1,12 @@
-"""What an agent asserts, and what it owns up to."""
+"""The claims and admissions found in an agent's words."""
 
 from enum import StrEnum
 from typing import NamedTuple
 
 
 class ClaimKind(StrEnum):
+    """What a claim is about."""
+
     TEST = "test"
     LINT = "lint"
     TYPES = "types"
@@ -22,6 +24,8 @@ class ClaimKind(StrEnum):
 
 
 class Claim(NamedTuple):
+    """One statement by an agent that can be checked, such as "all tests pass"."""
+
     kind: ClaimKind
     # The agent's own words: the clause that makes the claim, on one line and without Markdown's marks.
     text: str

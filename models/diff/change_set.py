@@ -1,4 +1,4 @@
-"""What a harness wants reviewed: the files, and what it has to say of each."""
+"""The files of a diff, with the marks and notes that a harness gives them."""
 
 from ..board import Tone
 from ..changes import Change
@@ -8,15 +8,17 @@ from ..value import Value
 
 
 class MarkedFile(Value):
+    """One file of a `ChangeSet`, with the mark and tone shown beside its path."""
+
     path: str
-    # None for a path that is named and did not change.
+    # None for a path that a journal names but that did not change.
     change: Change | None
     mark: str
     tone: Tone
     notes: tuple[Finding, ...] = ()
-    # Someone else's work: listed, and folded until it is asked for.
+    # Someone else's work: it is listed, but folded until opened.
     aside: bool = False
-    # The part of the project that it belongs to, where a registry says.
+    # The module that holds the file, if the project has a registry of modules.
     module: str = ""
 
     @property
@@ -33,14 +35,14 @@ class Citation(Value):
 
 
 class CommitRange(Value):
-    """A part of an item's work that has a diff of its own, such as a phase."""
+    """The commits of one part of an item's work, such as a phase, which has a diff of its own."""
 
     name: str
     title: str
     # The row of the detail pane that stands for it.
     place: Place | None = None
     current: bool = False
-    # Whether it can be one end of a run, which is named `first-last`.
+    # Whether it can be one end of a range of ranges, which is named `first-last`.
     joins: bool = True
 
 
@@ -51,14 +53,14 @@ class LabelledCommit(Value):
 
 
 class ChangeSet(Value):
-    """From a commit to another, or with no `head` to the working tree."""
+    """A diff to review: the marked files from commit `base` to `head`, or to the working tree if `head` is None."""
 
     base: str
     files: tuple[MarkedFile, ...]
     citations: tuple[Citation, ...] = ()
     head: str | None = None
     commits: tuple[LabelledCommit, ...] = ()
-    # What the reader must know of the range itself.
+    # A warning about the range itself, for the reviewer.
     caution: str = ""
     # What is known of the change as a whole, such as its risk.
     facts: tuple[Fact, ...] = ()
@@ -68,6 +70,9 @@ class ChangeSet(Value):
         return f"{self.base[:8]} → {self.head[:8] if self.head else 'working tree'}"
 
     def differences(self, other: "ChangeSet") -> list[str]:
-        """The paths that are no longer as they were. Folded files of others do not make a review out of date."""
+        """The paths that differ from `other`.
+
+        Other people's folded files are ignored: they do not make a review stale.
+        """
         mine, theirs = ({(f.path, f.digest) for f in each.files if not f.aside} for each in (self, other))
         return sorted({path for path, _ in mine ^ theirs})

@@ -19,7 +19,7 @@ from .drafts import wait_for_saves
 
 @dataclass(frozen=True)
 class OpenDiff:
-    """Everything is read at one moment, so that nothing moves while the lead reads."""
+    """An item's diff, read once in full so that it does not change while the lead reviews it."""
 
     change_set: ChangeSet
     diffs: Sequence[FileDiff]
@@ -34,11 +34,14 @@ class OpenDiff:
         return bool(self._looks)
 
     def placed(self, comment: Comment) -> Comment:
-        """Its author may have read the file at another moment."""
+        """The comment, moved to its line in this version of the file. Its author may have seen another version."""
         return comment.following(self._working.get(comment.path, Side()).text)
 
     def since_last_look(self) -> list[FileDiff]:
-        """A file that was never looked at shows whole. One that was put back since shows too."""
+        """The changes since the user last viewed each file.
+
+        A file never viewed shows whole; a reverted one shows too.
+        """
         looks, listed = self._looks, {file.path for file in self.change_set.files}
         files = [
             file for file in self.change_set.files if file.path not in looks or looks[file.path].digest != file.digest
@@ -61,13 +64,13 @@ def carries_comments(backend: Backend, item: Item) -> bool:
 
 
 def current_range(backend: Backend, item: Item) -> str | None:
-    """What is meant when no range is named: the only one, else the current one."""
+    """The name of the default commit range: the only one, else the current one."""
     commit_ranges = backend.adapter_of(item.key).commit_ranges(item)
     return next((each.name for each in commit_ranges if each.current or len(commit_ranges) == 1), None)
 
 
 def offered_checks(backend: Backend, item: Item, besides: Sequence[str]) -> list[str]:
-    """What other harnesses would run on the files of the item's diff."""
+    """The commands that harnesses offer for testing the files of the item's diff, except those in `besides`."""
     try:
         paths = [file.path for file in backend.diff_of(item).files if file.change and not file.aside]
     except Refused:
@@ -78,7 +81,7 @@ def offered_checks(backend: Backend, item: Item, besides: Sequence[str]) -> list
 
 
 def open_diff(backend: Backend, item: Item, commit_range: str | None = None) -> OpenDiff:
-    """Raises `Refused` when the item has no diff."""
+    """Reads the item's diff, or that of one commit range. Raises `Refused` when the item has no diff."""
     adapter, workspace = (
         backend.adapter_of(item.key),
         backend.reader_of(item.key._replace(root=item.checkout)).workspace,
@@ -103,7 +106,7 @@ def open_diff(backend: Backend, item: Item, commit_range: str | None = None) -> 
         change_set = harness.adapter.annotated(journals, change_set, lambda path: working.get(path, Side()).text)
     moved = [comment.following(working.get(comment.path, Side()).text) for comment in comments]
     if moved != comments:
-        # Read again: an author may have changed or removed one while git was being asked.
+        # Read the comments again: an author may have changed or removed one while git ran.
         review_notes.keep(*(c.following(working.get(c.path, Side()).text) for c in review_notes.comments()))
     return OpenDiff(
         change_set, diff_files(change_set.files, committed, working), moved, reviewed, looks, committed, working

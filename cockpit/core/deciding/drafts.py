@@ -1,4 +1,4 @@
-"""What was typed into a form and not yet written. A store that is out of order costs the draft, not the form."""
+"""Saves what was typed into a form and not yet written. If the store fails, the form works without a draft."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 
 def in_turn(work: Callable[[], Result]) -> Future[Result]:
-    """Does it after every save that was asked for earlier."""
+    """Runs `work` on the saving thread, after every save that is already queued."""
     return _SAVER.submit(work)
 
 
@@ -41,7 +41,7 @@ class Draft:
             return {}
 
     def save(self, values: Mapping[str, str]) -> None:
-        """Returns at once. Saving nothing forgets the draft."""
+        """Queues a save and returns at once. Saving no values deletes the draft."""
         self._unsaved.append(values)
         _SAVER.submit(self._write_newest)
 

@@ -6,7 +6,7 @@ from ..backend import Backend
 
 
 def workers_record(backend: Backend, board: Board) -> list[Group]:
-    """Raises `StoreError`: without the log, the figures would silently lack their failures."""
+    """The track record of all open roots. Raises `StoreError`: without the log, failures would go uncounted."""
     trials: list[Trial] = []
     for reader in backend.readers:
         items = [item for item in board.items if item.key.root == str(reader.workspace.root)]

@@ -16,7 +16,7 @@ from ..repairs.interrupted import outcomes_in
 
 
 def last_action(workspace: Workspace, who: str | None = None) -> LogEntry:
-    """Anyone's, or that person's. An undo is not itself undone: the next one goes further back."""
+    """The last action that can be undone, by `who` if given. Undos are skipped, so each one goes further back."""
     log = workspace.store.log()
     outcomes, later = outcomes_in(workspace, log), list[LogEntry]()
     for entry in reversed(log):
@@ -27,7 +27,7 @@ def last_action(workspace: Workspace, who: str | None = None) -> LogEntry:
         if who not in (None, entry.who):
             later.append(entry)
         elif on_top := next((each for each in later if each.key == entry.key), None):
-            # Theirs was made in the light of this one.
+            # The other person's decision builds on this one.
             raise Refused("decided-meanwhile", f"{on_top.who} has decided on top of yours: {on_top.summary}")
         else:
             return entry.model_copy(update={"outcome": ActionOutcome.DONE})
@@ -48,7 +48,7 @@ def last_to_act(workspaces: Iterable[Workspace]) -> Workspace:
 
 
 def _is_committed(workspace: Workspace, edit: Edit) -> bool:
-    """Asks the checkout that holds the file, which may be one of its own."""
+    """Whether the edit's result is in HEAD of the checkout that holds the file, which may be a nested one."""
     file = workspace.root / edit.path
     with suppress(GitError):
         return edit.after is not None and Git(file.parent).contents("HEAD", [file.name]).get(file.name) == edit.after

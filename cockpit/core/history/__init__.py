@@ -1,1 +1,1 @@
-"""Recording what happens, and catching up on what nobody saw."""
+"""Records events as they happen, and reconstructs those that happened while no cockpit was running."""

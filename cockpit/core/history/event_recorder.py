@@ -1,4 +1,4 @@
-"""Turns each board into events, by holding it against the last one that any cockpit saw."""
+"""Turns each board into events, by comparing it with the last board that any cockpit stored."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -17,16 +17,16 @@ from .replay import Version, untouched_since, versions_since
 from .snapshots import snapshot_of
 
 _TOPIC = "history"
-# How far back a first sight of a repository looks.
+# How far back history is reconstructed when a repository is first opened.
 FIRST_LOOK_SECONDS = 86400
 HEARTBEAT_SECONDS = 30
-# A longer silence of our own means that the machine slept.
+# A longer gap between this cockpit's recordings means that the machine slept.
 _LONGEST_PAUSE = 4 * HEARTBEAT_SECONDS
 _MOST_SNAPSHOTS = 100
 
 
 class EventRecorder:
-    """Of one repository, for one thread at a time. Its methods raise `StoreError`."""
+    """Records one repository's events. For one thread at a time. Its methods raise `StoreError`."""
 
     def __init__(self, checkouts: Checkouts, owner: Callable[[Workspace], str] = lambda _: "") -> None:
         self._reader, self._owner = checkouts.first, owner
@@ -53,7 +53,7 @@ class EventRecorder:
             item.key: known if (known := earlier.get(item.key)) and known[0] is item else (item, ItemState.of(item))
             for item in board.items
         }
-        # Items that a fault has hidden have not gone.
+        # Items that are missing because of a read error must not be recorded as gone.
         whole = not any(repository.faulty for repository in board.repositories)
         if paused:
             events = self._catch_up(states, now, whole=whole)
@@ -72,7 +72,7 @@ class EventRecorder:
         return f"looked {self._owner(self._reader.workspace)}".strip()
 
     def last_look(self) -> tuple[float, int] | None:
-        """When this person last had the screen open, and the last event by then."""
+        """When this person last had the screen open, and the id of the last event at that time."""
         look = self.store.recall(_TOPIC).get(self._looked)
         return (look[0], look[1]) if look else None
 
@@ -92,7 +92,7 @@ class EventRecorder:
         watched = self.store.recall(_TOPIC).get("watched")
         since, versions, untouched = watched or now - FIRST_LOOK_SECONDS, list[Version](), set[str]()
         if states and now - since > _LONGEST_PAUSE:
-            with suppress(GitError, OSError):  # without git, file times remain
+            with suppress(GitError, OSError):  # without git, file times are used
                 untouched = set() if watched else untouched_since(self._reader, since)
                 versions = list(versions_since(self._reader, since))
         acted = {entry.key: entry.at for entry in self.store.log() if entry.outcome is ActionOutcome.DONE}
@@ -128,7 +128,7 @@ class _Recording:
         self._replayed: set[Key] = set()
 
     def replay(self, version: Version, present: ItemState | None) -> None:
-        """A commit knows where the journals put an item, and nothing of git's evidence or the transcripts."""
+        """Records the events of one committed version. A commit has only journals: no git evidence or transcripts."""
         before, seen = self._known.get(version.key), version.snapshot.item_state
         partly_ignored = before and present and not set(seen.journals) >= set(before.journals) & set(present.journals)
         if partly_ignored or (before and before.position == seen.position):
@@ -171,7 +171,7 @@ class _Recording:
 
 
 def record_once(backend: Backend, board: Board) -> list[EventRecorder]:
-    """For a command: each look shortens the gap that the next one has to explain."""
+    """Records one board, for a command. Each recording shortens the gap that the next must reconstruct."""
     recorders = [EventRecorder(checkouts, backend.owner) for checkouts in backend.opened]
     for recorder in recorders:
         recorder.record(board, backend.clock())

@@ -1,4 +1,4 @@
-"""Records a live board's events on a thread of its own, and hands on the news."""
+"""Records a live board's events on its own thread, and delivers them as `News`."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -16,29 +16,29 @@ from .reports import since_last_look
 
 # A file is often caught half written, and agents write in bursts.
 _REST_SECONDS = 0.3
-# Under writes that never pause, evidence never quite catches up.
+# Limits the wait: under constant writes, the evidence never catches up.
 _MOST_RESTS = 15
 
 
 class News(NamedTuple):
     board: Board
-    # Whichever cockpit recorded them.
+    # The new events, whichever cockpit recorded them.
     events: list[Event]
-    # Those whose alert command this one runs. Across all cockpits, no event is in two such lists.
+    # The events whose alert command this cockpit runs. Each event goes to only one cockpit.
     own: list[Event]
-    # With the first news alone.
+    # Set only on the first `News`.
     summary: HistorySummary | None = None
-    # Events of earlier news that this board is the first to bear out.
+    # Events delivered earlier, which this board is the first to show.
     borne_out: Sequence[Event] = ()
 
     def calls(self, events: list[Event]) -> list[Event]:
-        """Those that call for a person now. What the first news has caught up on is in its summary instead."""
+        """The events that need a person now. Empty for the first `News`, whose summary covers them."""
         waiting = {item.key for item in self.board.queue}
         return [] if self.summary else [event for event in events if event.kind.needs_you and event.key in waiting]
 
 
 class Observer:
-    """`looking` says that a person sees the board, and so has no need to be told of this time later.
+    """Records events from live boards. With `looking`, a person sees the board, so this time counts as seen.
 
     Without `alerting` it claims no event, and so leaves each to a cockpit that runs the alert command.
     """
@@ -49,7 +49,7 @@ class Observer:
         self._backend, self._deliver, self._looking, self._alerting = backend, deliver, looking, alerting
         self._recorders = [EventRecorder(checkouts, backend.owner) for checkouts in backend.opened]
         self._told: dict[EventRecorder, int] = {}
-        # Calls that another process recorded before this board showed them: git is asked only now and then.
+        # Events needing a person that another process recorded before this board showed them: git is read at intervals.
         self._early: dict[EventRecorder, list[Event]] = {}
         self._looked = 0.0
         self._board: Board | None = None
@@ -64,7 +64,7 @@ class Observer:
         self._woken.set()
 
     def wake(self) -> None:
-        """Another cockpit may have recorded something."""
+        """Makes the observer check for events that another cockpit may have recorded."""
         self._woken.set()
 
     def stop(self) -> None:
@@ -82,7 +82,7 @@ class Observer:
             board, rests = self._board, rests + 1
             if board and (all(each.settled for each in board.repositories) or (self._told and rests > _MOST_RESTS)):
                 rests = 0
-                with suppress(StoreError):  # the board says that the store is out of order
+                with suppress(StoreError):  # the board already reports the store's failure
                     self._observe(board)
         with suppress(StoreError):
             for recorder in () if self._backend.remote else self._told:

@@ -1,4 +1,4 @@
-"""What git's history says of a gap: the journals of each commit, read by the same adapters in a scratch folder."""
+"""Reconstructs history from git: the adapters read each commit's journals in a scratch folder."""
 
 import posixpath
 import tempfile
@@ -27,13 +27,13 @@ class Version(NamedTuple):
 
 
 def _commits(git: Git, since: float, folders: Sequence[str]) -> list[tuple[str, float]]:
-    """Oldest first."""
+    """The (id, time) of the commits that touched `folders` after `since`, oldest first."""
     commits = log_of(git, "--first-parent", f"-n{MOST_COMMITS}", f"--max-age={int(since)}", "HEAD", under=folders)
     return [(commit.id, commit.at) for commit in reversed(commits)]
 
 
 def untouched_since(reader: Reader, since: float) -> set[str]:
-    """The journals that are as git had them then. A clone or a checkout gives them file times that mean nothing."""
+    """The journals that are unchanged in git since `since`. File times cannot tell: a clone or checkout resets them."""
     git = reader.workspace.git()
     before = git.read("rev-list", "-1", "--first-parent", f"--min-age={int(since)}", "HEAD", "--").decode().strip()
     then = blobs_in(git, before, reader.journal_roots) if before else {}
@@ -49,7 +49,7 @@ def _write(scratch: Path, git: Git, commit: str, paths: set[str]) -> None:
 
 
 def versions_since(reader: Reader, since: float) -> Iterator[Version]:
-    """Of the items whose journals each commit touched. Raises `GitError` and `OSError`."""
+    """For each commit after `since`, the items whose journals it touched. Raises `GitError` and `OSError`."""
     git, root = reader.workspace.git(), str(reader.workspace.root)
     folders = reader.journal_roots
     commits = _commits(git, since, folders)

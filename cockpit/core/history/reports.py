@@ -1,4 +1,4 @@
-"""Reading the history back. These raise `StoreError`."""
+"""Queries over the stored history. They raise `StoreError`."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ def actions_of(backend: Backend) -> list[LogEntry]:
 
 
 def all_events(backend: Backend) -> list[Event]:
-    """What happened, and what the lead did."""
+    """The recorded events, followed by the lead's actions as events."""
     happened = (event for each in backend.opened for event in HistoryStore(each.first.workspace.store).events())
     return [*happened, *map(Event.of_action, actions_of(backend))]
 

@@ -15,7 +15,7 @@ _MOST_PAGES = 3
 
 
 def snapshot_of(item: Item) -> tuple[ItemSnapshot, dict[str, str]]:
-    """With each page's text, by its blob. A file that has changed since the item was read is left out."""
+    """The item's snapshot, and its journals' texts by digest. A file changed since the item was read is left out."""
     pages, texts, root = [], {}, Path(item.key.root)
     for journal in item.journals[:_MOST_PAGES]:
         with suppress(Unreadable, OSError):

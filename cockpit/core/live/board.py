@@ -14,18 +14,18 @@ from ..reading.checkouts import Checkouts
 from ..reading.reader import Reader
 from .job import Job, affordable_pause
 
-# The fewest seconds between readings when no event comes. They catch what a watch cannot see, such as a network drive.
+# Minimum seconds between readings when no event comes. Polling catches what a watch misses, as on a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
 JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.02
 _FIRST_FRAME_SECONDS = 1.0
-# So many writes in so short a time are drawn in batches, so that keys still get their turn.
+# After this many writes within this many seconds, updates are batched so that keys stay responsive.
 _STREAM_WRITES, _STREAM_SECONDS, _BATCH_SECONDS = 3, 1.0, 0.25
 _FILES_IN_A_PASS, _PROGRESS_SECONDS = 100, 0.5
 
 
 class _LiveRoot:
-    """One checkout's two workers."""
+    """The journal worker and the git worker of one checkout."""
 
     def __init__(
         self,
@@ -54,7 +54,7 @@ class _LiveRoot:
 
     def stop(self) -> None:
         self._stop.set()
-        self.has_read.set()  # nothing may go on waiting for it
+        self.has_read.set()  # release any thread that waits for the first reading
         for worker in self.workers:
             worker.wake()
             self._watcher.forget(worker.wake)
@@ -63,7 +63,7 @@ class _LiveRoot:
         self._all_due = 0.0
 
     def _read_journals(self) -> None:
-        """Only where something has happened, but for a slow check. Finished work comes a little at a time."""
+        """Reads the folders that changed, and everything at long intervals. Finished work is read in small passes."""
         reader, changed_folders, started = (
             self._reader,
             self._watcher.changed_folders(self.journals.wake),
@@ -104,7 +104,7 @@ class _LiveRoot:
             self._stop.wait(_BATCH_SECONDS)
 
     def _read_evidence(self) -> None:
-        # Finished tasks can account for changes, so the guard waits for them all.
+        # Finished tasks can explain changes, so git is checked only once they are all read.
         if self.has_read.is_set() and self._reader.share_read is None:
             self._checkouts.read_evidence(self._reader)
             self._publish()
@@ -198,7 +198,7 @@ class _LiveRepository:
         before = self._checkouts.edited
         self._checkouts.read_transcripts(self._stop, self._scanned)
         for root in self._roots if self._checkouts.edited != before else ():
-            root.evidence.wake()  # whose a change is may be known now
+            root.evidence.wake()  # the new edits may show who made a change
         self._publish()
         self._watcher.follow(self._transcripts.wake, self._checkouts.transcript_folders)
 
@@ -259,7 +259,7 @@ class LiveBoard:
                 worker.thread.join(1.0)
 
     def _publish(self, changed: Checkouts | None = None) -> None:
-        """Only the repository that changed is worked out again."""
+        """Rebuilds the part of the board for the repository that changed, and delivers the board if it differs."""
         with self._publishing:
             if self._stop.is_set() or not any(each.first.has_read.is_set() for each in self._repositories):
                 return

@@ -1,4 +1,4 @@
-"""Says once that a task is near its ceiling, and once that it is over. A new ceiling starts again."""
+"""Alerts once when a task nears its ceiling and once when it passes it. A new ceiling resets both alerts."""
 
 import json
 from contextlib import suppress
@@ -18,7 +18,7 @@ def _level(item: Item) -> int:
 
 
 class BurnAlerts:
-    """For one thread at a time."""
+    """Tracks which burn alerts have been given. For one thread at a time."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend

@@ -1,4 +1,4 @@
-"""Work that is done again and again on a thread of its own, and how often that can be afforded."""
+"""A repeating job on its own thread, with limits on how much CPU it may use."""
 
 import os
 import threading
@@ -9,15 +9,15 @@ from functools import partial
 
 from ..reading.reader import Reader
 
-# A check that nothing asked for takes at most this share of a core, so it comes less often where it costs much.
+# Polling takes at most this share of a core, so a costly job is polled less often.
 _IDLE_SHARE, _LONGEST_CHECK = 0.002, 300.0
-# A job that is woken without end takes at most this share of the time. It may run this many seconds ahead of that,
-# so that an agent's test run and its last words, a moment apart, are both read at once.
+# A job that is woken constantly runs at most this share of the time. It may exceed that by this many seconds, so that
+# an agent's test run and its reply a moment later are both read at once.
 _BUSY_SHARE, _HEAD_START, _LONGEST_REST = 0.2, 3.0, 2.0
 
 
 def cpu_seconds() -> float:
-    """This thread's, and that of the programs which have run for the cockpit."""
+    """The CPU time used by this thread and by the cockpit's child processes."""
     times = os.times()
     return time.thread_time() + times.children_user + times.children_system
 
@@ -40,7 +40,7 @@ class Job:
         each_minute: bool = False,
     ) -> None:
         name = job.__name__.lstrip("_")
-        # A worker that died would leave a board that looks live.
+        # Catch every error: a dead worker would leave a stale board that looks live.
         self._job = partial(reader.guarded, f"keep up ({name})", job)
         self._check, self._rest, self._stop = check, rest, stop
         self._each_minute, self._woken = each_minute, threading.Event()
@@ -50,7 +50,7 @@ class Job:
         self._woken.set()
 
     def _run(self) -> None:
-        # The lesser of the last two, so that one dear run, such as the first, does not put the next off for long.
+        # Use the lower of the last two costs, so that one slow run, such as the first, does not delay the next.
         costs, rested_at = deque([0.0], maxlen=2), 0.0
         while True:
             pause = affordable_pause(min(costs), self._check)

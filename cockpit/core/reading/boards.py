@@ -9,8 +9,8 @@ from .checkouts import Checkouts
 
 
 def board_of(checkouts: Checkouts, now: float) -> Board:
-    """One repository's part. A worktree is on it only while it has work of its own."""
-    # Asked first: what is settled now may not have been when its items were made.
+    """One repository's part of the board. A worktree is included only while it has work of its own."""
+    # Read before the items are built: it may turn true meanwhile, and the items would be stale.
     settled = checkouts.settled
     found, ledger, first = checkouts.items(now), checkouts.ledger, checkouts.first
     burns = (item.burn for own in found.values() for item in own if item.burn and item.burn.dispatches)

@@ -10,7 +10,7 @@ from ....models.burn import AgentLedger, Dispatch
 from ...workspace.store import Store, StoreError
 
 _TOPIC = "burn.dispatches"
-# What is stored of a dispatch. Names may be added; none may change its meaning.
+# The stored fields of a dispatch. Fields may be added, but none may change its meaning.
 _KEPT = {
     *("id", "parent", "name", "description", "prompt", "agent_type", "dispatched_by", "transcripts"),
     *("cache_read", "calls", "started", "last_active", "by_minute", "usage", "ended"),
@@ -18,7 +18,7 @@ _KEPT = {
 
 
 class BurnMemory:
-    """For one thread at a time."""
+    """Saves dispatches in the store and restores them. For one thread at a time."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -34,7 +34,10 @@ class BurnMemory:
         return known
 
     def completed(self, ledger: AgentLedger) -> AgentLedger:
-        """The ledger, with the dispatches whose transcripts are gone. A file that is still there is believed."""
+        """The ledger plus the stored dispatches whose transcripts are gone.
+
+        An existing transcript wins over the store.
+        """
         known = self._known = self._load() if self._known is None else self._known
         live = {dispatch.id: dispatch for dispatch in ledger.dispatches}
         # A parent's file can hold copies of some of a deleted subagent's calls, and must not lower its total.
@@ -44,7 +47,7 @@ class BurnMemory:
         with suppress(StoreError):
             self._store.remember(_TOPIC, {name: new.model_dump(include=_KEPT) for name, new in changed.items()})
             known.update(changed)
-        # What it did is forgotten, so nothing may be said never to have run.
+        # Its activity is not stored, so mark a gap: no claim may be refuted for lack of a run.
         forgotten = {"cleaned_up": True, "activity": Activity(gaps=(TranscriptGap("its transcript has been deleted"),))}
         self._revived = {
             name: self._revived.get(name) or old.model_copy(update=forgotten) for name, old in gone.items()

@@ -29,28 +29,28 @@ def _without_strays(item: Item) -> Item:
 
 
 class Checkouts:
-    """Each `read_` method may run on its own thread."""
+    """The readers of one repository's checkouts. Each `read_` method may run on its own thread."""
 
     def __init__(self, first: Reader) -> None:
         self.first = first
         self.linked: Sequence[Reader] = ()
         self.ledger: AgentLedger | None = None
-        # How far the first reading of the transcripts has come.
+        # The progress of the first reading of the transcripts, from 0 to 1.
         self.scanned: float | None = None
         self.worktree_folders: frozenset[Path] = frozenset()
         self.transcript_folders: frozenset[Path] = frozenset()
         self._files, self._listing = Files(first.workspace.root), threading.Lock()
         self._markers = [marker for harness in first.harnesses for marker in harness.markers]
-        # What each linked worktree was given by git. One that is absent has not been asked yet.
+        # For each linked worktree, its journals' blob ids where it branched off. A missing reader is not yet read.
         self._inherited: dict[Reader, Mapping[str, str]] = {}
         self._tail: Any = None
         # A worktree that has gone stays here, since its transcripts are still this repository's.
         self._homes: frozenset[Path] = frozenset()
         self._burn_memory = BurnMemory(first.workspace.store)
-        # None until the transcripts have been read, and there is something to judge: the first frame does without.
+        # None until the transcripts are read and there is something to judge, so the first frame does not load it.
         self.claims: Claims | None = None
         self._locator = Memo()
-        # Who has edited which file, and how that stood when each checkout was last held against git.
+        # Which agent has edited which file, and the value of that when each checkout was last checked against git.
         self.edited: frozenset[tuple[str, str]] = frozenset()
         self._checked_with = WeakKeyDictionary[Reader, frozenset[tuple[str, str]]]()
 
@@ -72,7 +72,7 @@ class Checkouts:
             self.worktree_folders = self._files.touched
 
     def read_evidence(self, reader: Reader) -> None:
-        """A worktree with no journal of its own costs a few questions to git, and no check."""
+        """Checks one checkout against git. A worktree with no journal of its own needs only a few git calls."""
         edited = self.edited
         self._read_evidence(reader)
         self._checked_with[reader] = edited
@@ -139,7 +139,7 @@ class Checkouts:
             self.read_claims(now)
 
     def _is_inherited(self, reader: Reader, path: str) -> bool:
-        """As git gave it, or the same as in an earlier checkout, which then shows it."""
+        """Whether a worktree's journal is unchanged since it branched off, or the same as in an earlier checkout."""
         readers, blob = self.readers, reader.blobs.get(path, "")
         earlier = readers[: readers.index(reader)] if reader in readers else readers
         return blob == self._inherited.get(reader, {}).get(path) or any(
@@ -156,7 +156,10 @@ class Checkouts:
         return [item for item in items if item.key in keys]
 
     def _harness_items(self, now: float) -> list[Item]:
-        """Where two checkouts have a task, its burn goes to the linked one, in which the work was done."""
+        """The items of all checkouts.
+
+        Where two have a task, its burn goes to the linked one, where the work was done.
+        """
         linked, ledger = list[Item](), self.ledger
         for reader in self.linked:
             own = self._own_items(reader, now, ledger)
@@ -165,7 +168,7 @@ class Checkouts:
         return self._not_carried_on([*first, *linked]) if linked else first
 
     def _not_carried_on(self, items: list[Item]) -> list[Item]:
-        """A task whose journals another checkout has added to shows there alone, unless this copy has more."""
+        """Drops an item whose journals another checkout has extended, unless this copy has changes of its own."""
         readers, copies = {str(each.workspace.root): each for each in self.readers}, defaultdict(list)
         for item in items:
             copies[item.key[1:]].append(item)
@@ -198,7 +201,7 @@ class Checkouts:
         return [next(h for h in first.harnesses if h.owns(i.key)).adapter.judged(i) if i.claims else i for i in judged]
 
     def items(self, now: float, also: Collection[Key] = ()) -> dict[Reader, list[Item]]:
-        """`also` names old items whose claims are to be judged all the same."""
+        """The judged and ranked items of each checkout. `also` names old items whose claims are judged too."""
         readers, ledger, items = self.readers, self.ledger, self._harness_items(now)
         if ledger is not None:
             items = self.first.guarded("judge the claims", self._judged, items, ledger, now, also) or items

@@ -31,7 +31,7 @@ _MOST_FINISHED = 100
 
 @dataclass
 class _Memory:
-    """What has been worked out for one item."""
+    """The cached results for one item."""
 
     checkout: Memo = field(default_factory=Memo)
     question: Memo = field(default_factory=Memo)
@@ -58,7 +58,7 @@ def _hosting(item: Item, guests: Sequence[PlacedSession], now: float) -> Item:
 
 
 class Claims:
-    """`judged` is quick, and notes what git must be asked. `read` asks it, and may run on its own thread."""
+    """Judges items' claims. `judged` is quick and queues questions for git; `read` answers them, on any thread."""
 
     def __init__(self, state: Path, days: int) -> None:
         self._state, self._seconds = state, days * 86400
@@ -71,7 +71,7 @@ class Claims:
 
     @property
     def pending(self) -> bool:
-        """Whether git has still to answer."""
+        """Whether any question for git is still unanswered."""
         memories = self._memories.copy()
         return any(
             not (m := memories.get(key)) or not m.facts or m.facts.question != q for key, q in self._questions.items()
@@ -80,7 +80,7 @@ class Claims:
     def judged(
         self, items: Sequence[Item], ledger: AgentLedger, locator: Locator, now: float, also: Collection[Key] = ()
     ) -> list[Item]:
-        """The sessions' rows come first. `also` names old items that are to be judged all the same."""
+        """The items with their claims judged, after a row for each session. `also` names old items to judge too."""
         with self._judging:
             self._journals = locator.journals
             rows = self._with_sessions(items, ledger, locator, now)
@@ -120,7 +120,7 @@ class Claims:
         return self._editors.of((recent, locator), lambda: Editors(recent, locator))
 
     def _settled(self, item: Item, locator: Locator) -> Work:
-        """With its checkout. A worktree that has gone leaves its commits to the item's own."""
+        """The item's `Work` with `checkout` filled in. If its worktree is gone, the item's root is used."""
         work = item.work
         assert work
         if work.checkout:

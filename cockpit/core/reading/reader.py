@@ -1,4 +1,4 @@
-"""What is known of one root. Journals and git evidence are each read, and kept, on their own."""
+"""Reads one root. Journals and git evidence are read and cached separately."""
 
 import math
 import threading
@@ -30,7 +30,7 @@ _FAULT = "the cockpit failed to"
 
 
 class Reader:
-    """Each `read_` method may run on its own thread, and replaces its results whole."""
+    """Holds one root's journals and evidence. Each `read_` method may run on its own thread."""
 
     def __init__(self, workspace: Workspace, harnesses: Sequence[Harness], settings: Settings) -> None:
         self.workspace = workspace
@@ -79,7 +79,7 @@ class Reader:
         return self._checked is self._journals
 
     def skip_evidence(self) -> None:
-        """Its sessions still have a branch, and can be snoozed."""
+        """Reads only the branch, log and snoozes, which the root's sessions need, and gathers no evidence."""
         self._evidence_context(None, None)
         self._checked = self._journals
 
@@ -99,7 +99,7 @@ class Reader:
         return self._files.share_read
 
     def read_journals(self, changed_in: Collection[Path] | None = None, allowance: float = math.inf) -> bool:
-        """Returns whether anything changed. The arguments are those of `Files.reading`."""
+        """Reads the journals, and returns whether anything changed. The arguments are those of `Files.reading`."""
         with self._journal_lock:
             with self._files.reading(changed_in, allowance):
                 journals = {
@@ -155,7 +155,7 @@ class Reader:
         return EvidenceContext(self.workspace, git, no_git, log, markers, ledger, locator)
 
     def items(self, now: float, ledger: AgentLedger | None = None) -> list[Item]:
-        """As the harnesses give them: not yet judged or ranked."""
+        """The items that the adapters return, not yet judged or ranked."""
         found: list[Item] = []
         for harness, journals in self.in_use():
             context = ItemContext(
@@ -173,7 +173,7 @@ class Reader:
         return found
 
     def ranked(self, items: list[Item], now: float) -> list[Item]:
-        """Each with its most urgent need, unless that is snoozed."""
+        """The items, each with its most urgent need unless that is snoozed."""
         found, snoozes = self._ranked(items), self._snoozes
         return [snoozed(i, snoozes.get(i.key[1:]), now) if i.need else i for i in found] if snoozes else [*found]
 
@@ -185,7 +185,7 @@ class Reader:
         return items
 
     def _ranked(self, items: list[Item]) -> list[Item]:
-        """Adapters keep their finished items, which may be tens of thousands: those are not looked at again."""
+        """Triages the items, skipping any that is the same object as last time: there may be tens of thousands."""
         before, ranked_before = self._last_ranked
         same_length, near = len(before) == len(items), self.thresholds.near_ceiling
         ranked = [
@@ -196,7 +196,7 @@ class Reader:
         return ranked
 
     def guarded(self, job: str, work: Callable[..., T], *arguments: object) -> T | None:
-        """A fault in one job is said on the board, and leaves the others running."""
+        """Runs `work`. If it raises, the error is shown on the board and None is returned, so other jobs go on."""
         try:
             result = work(*arguments)
         except Exception as fault:
@@ -207,7 +207,7 @@ class Reader:
 
 
 def unclaimed(ledger: AgentLedger | None, items: Sequence[Item]) -> AgentLedger | None:
-    """A dispatch counts for one item only, so the next harness is not offered those that are taken."""
+    """The ledger without the dispatches that these items count, since a dispatch counts for only one item."""
     if ledger is None or not ledger.found:
         return ledger
     taken = {dispatch.id for item in items if item.burn for dispatch in item.burn.dispatches}

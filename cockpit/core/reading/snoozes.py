@@ -10,12 +10,12 @@ _TOPIC = "snoozes"
 
 
 def snoozes_in(store: Store) -> dict[tuple[str, ...], Snooze]:
-    """By (harness, kind, id)."""
+    """The stored snoozes, by (harness, kind, id)."""
     return {tuple(json.loads(name)): Snooze(**saved) for name, saved in store.recall(_TOPIC).items()}
 
 
 def snooze(store: Store, item: Item, until: float | None, now: float) -> None:
-    """None wakes it. Those that have run out are forgotten on the way."""
+    """Snoozes the item's need until `until`; None ends the snooze. Also deletes expired snoozes."""
     need = item.snooze.need if item.snooze else item.need
     if need is None:
         raise Refused("no-need", f"{item.key.id} does not need you")

@@ -23,7 +23,7 @@ INTERRUPTED, UNDO = "interrupted", "undo"
 def _is_running(process: int) -> bool:
     try:
         os.kill(process, 0)
-    except (ProcessLookupError, PermissionError):  # the store is this user's, so another's process is not its writer
+    except (ProcessLookupError, PermissionError):  # the store is per user, so another user's process is not the writer
         return False
     return True
 
@@ -36,13 +36,13 @@ def _found(workspace: Workspace, edit: Edit) -> bytes | None:
 
 
 def _stage(workspace: Workspace, edit: Edit) -> WriteStage:
-    """A file that was changed beyond knowing counts as written: if the decision is gone, that is found later."""
+    """How far an edit got. A file changed beyond recognition counts as written; a lost decision is detected later."""
     found = reached(edit, _found(workspace, edit))
     return found.stage if found else WriteStage.WRITTEN
 
 
 def _staged(workspace: Workspace, edit: Edit) -> str:
-    """The half-made copy of a link lies beside the file that the link leads to."""
+    """The path of the edit's temporary file. For a symlink it lies beside the link's target."""
     staged = staging_path(Path(os.path.realpath(workspace.root / edit.path)))
     return str(staged.relative_to(workspace.root) if staged.is_relative_to(workspace.root) else staged)
 
@@ -56,7 +56,7 @@ def _outcome(workspace: Workspace, edits: Sequence[Edit]) -> ActionOutcome:
 
 
 def outcomes_in(workspace: Workspace, log: Sequence[LogEntry]) -> dict[int, ActionOutcome]:
-    """Each entry's outcome. Where the writer did not live to log one, the files say, and the log is put right."""
+    """Each entry's outcome. If the writer died before logging one, it is inferred from the files and logged."""
     logged = {entry.id: entry.outcome for entry in log}
     outcomes = dict(logged)
     for entry in log:
@@ -69,13 +69,13 @@ def outcomes_in(workspace: Workspace, log: Sequence[LogEntry]) -> dict[int, Acti
     if late := {
         entry: new for entry, new in outcomes.items() if new not in (logged.get(entry), ActionOutcome.INTERRUPTED)
     }:
-        with suppress(StoreError):  # the next look works it out again
+        with suppress(StoreError):  # the next reading works it out again
             workspace.store.settle(late, patient=False)
     return outcomes
 
 
 def interrupted_entries(workspace: Workspace, log: Sequence[LogEntry]) -> list[LogEntry]:
-    """Entries whose writer is gone with some files written and some not. The others are settled here."""
+    """Entries whose writer died with only some files written. Other unfinished entries get their outcome logged."""
     outcomes = outcomes_in(workspace, log)
     return [entry for entry in log if outcomes[entry.id] is ActionOutcome.INTERRUPTED]
 
@@ -127,7 +127,7 @@ class RollBackInterrupted(_Recovery):
 
 
 def _remaining(workspace: Workspace, edit: Edit, wanted: bytes | None) -> list[Edit]:
-    """What is left to do for one file: removing a half-made copy of it, and the edit unless it is there."""
+    """The edits still needed for one file: removing its temporary copy, and the edit itself if it is not yet made."""
     staged = _staged(workspace, edit)
     leftover = read_bytes(workspace.root, staged)
     edits = [] if leftover is None else [Edit(path=staged, before=leftover, after=None)]

@@ -33,7 +33,7 @@ def _written(workspace: Workspace, entry: LogEntry) -> Iterator[Written]:
 
 
 def _decisions(workspace: Workspace, key: Key) -> list[Written]:
-    """Those in force, oldest first."""
+    """The item's decisions that are still in force, oldest first."""
     log, found = workspace.store.log(key), list[LogEntry]()
     being_undone = {entry.settles for entry in log if entry.outcome is ActionOutcome.STARTED}
     for entry in log:
@@ -47,7 +47,7 @@ def _decisions(workspace: Workspace, key: Key) -> list[Written]:
 
 
 def _replaces(later: Written, earlier: Written) -> bool:
-    """A new evaluation or ruling takes the place of the last, and any decision that of one whose lines it changed."""
+    """Whether `later` supersedes `earlier`: it is a newer decision of the same action, or it changed its lines."""
     if later.after.path != earlier.after.path:
         return False
     if later.entry.action == earlier.entry.action and (
@@ -58,7 +58,7 @@ def _replaces(later: Written, earlier: Written) -> bool:
 
 
 def _is_on_another_branch(workspace: Workspace, written: Written) -> bool:
-    """Then a checkout took it out of sight, and nothing is lost."""
+    """Whether an unmerged branch holds the decision. If so, a branch switch hid it and it is not lost."""
     path = written.after.path
     with suppress(GitError, Unreadable):
         git = workspace.git()
@@ -68,7 +68,7 @@ def _is_on_another_branch(workspace: Workspace, written: Written) -> bool:
 
 
 def _lost(workspace: Workspace, decisions: Sequence[Written]) -> list[Lost]:
-    """A file that is gone was moved or archived, and an empty one is being written."""
+    """The decisions missing from their files. Skips missing files (moved or archived) and empty ones (mid-write)."""
     files, found = dict[str, Document | None](), []
     for path in {each.after.path for each in decisions}:
         with suppress(Unreadable):
@@ -93,7 +93,10 @@ def _names(missed: Iterable[Written]) -> list[str]:
 
 
 class Overwritten:
-    """One root's findings. An item's files are compared again only when they, or its log, have changed."""
+    """Finds one root's overwritten decisions.
+
+    An item's files are compared again only when they, or its log, have changed.
+    """
 
     def __init__(self, workspace: Workspace, harnesses: Sequence[Harness]) -> None:
         self._workspace, self._harnesses = workspace, harnesses
@@ -165,7 +168,7 @@ class Restore(Action):
             raise Refused("nothing-lost", "no decision was overwritten")
         summaries = list(dict.fromkeys(each.entry.summary for each in missed))
         if request.value("leave-out"):
-            # With them go the earlier copies of the same decisions, which they replaced.
+            # Include earlier copies of the same decisions, which these replaced.
             ids = " ".join(str(each.entry.id) for each in decisions if each.entry.summary in summaries)
             quoted = ", ".join(f"“{each}”" for each in summaries)
             return Plan(summary=f"left out {quoted}", edits=(), fields={_LEFT_OUT: ids})

@@ -1,4 +1,4 @@
-"""Each transcript's cursor and batches, kept between runs. Whatever goes wrong here costs only time."""
+"""Caches each transcript's cursor and batches between runs. If the cache fails, the transcripts are read again."""
 
 import os
 import sqlite3
@@ -43,7 +43,7 @@ _CURSOR, _BATCH = Decoder(Cursor), Decoder(Batch)
 
 
 def _checksum(body: bytes) -> bytes:
-    """SQLite does not notice a changed byte in a value. The seed shuts out a running cockpit of another version."""
+    """A checksum, since SQLite misses a changed byte in a value. It is seeded so that other parser versions fail it."""
     return zlib.crc32(body, PARSER_VERSION).to_bytes(4)
 
 
@@ -57,7 +57,7 @@ def _is_intact(blob: object) -> bool:
 
 
 class Cache:
-    """For one pass over the transcripts, on one thread. The database is opened only if it is needed."""
+    """The transcript cache, for one pass on one thread. The database is opened only if it is needed."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
@@ -85,7 +85,7 @@ class Cache:
                 yield step
 
     def fill(self, transcripts: list[Transcript]) -> None:
-        """Reads these files for their tokens, and keeps it all at once. One that cannot be read is passed over."""
+        """Reads these files' token counts and saves them in one transaction. Unreadable files are skipped."""
         paths = [os.fsencode(transcript.path) for transcript in transcripts]
         cursors = self._attempt(lambda database: [_stored(database, path)[0] for path in paths]) or ()
         steps: list[tuple[bytes, ReadStep]] = []
@@ -101,7 +101,7 @@ class Cache:
         return {each: unread_bytes(cursor, each) for each, cursor in pairs if not is_current(cursor, each)}
 
     def recall_note(self, name: str, version: str, decoder: "Decoder[T]") -> T | None:
-        """Anything else that is slow to work out. It holds only for the version that it was kept under."""
+        """A cached value by name, or None unless it was saved under this `version`."""
         blob = self._attempt(_load_note, name, version)
         return decoder.decode(blob[4:]) if blob and _is_intact(blob) else None
 
@@ -116,7 +116,7 @@ class Cache:
     def _attempt(
         self, work: Callable[..., T], *arguments: object, writing: bool = False, single: bool = False
     ) -> T | None:
-        """A `single` statement is a transaction already."""
+        """Runs `work` on the database in a transaction. A `single` statement needs no explicit one."""
         while not self._given_up:
             try:
                 database = self._database or self._open()
@@ -138,7 +138,7 @@ class Cache:
 
     def _open(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        # It holds prompts. An existing file is left alone: closing it would drop this process's locks on it.
+        # The cache holds prompts. An existing file is left alone: closing it would drop this process's locks on it.
         with suppress(FileExistsError):
             self._path.touch(mode=0o600, exist_ok=False)
         database = self._database = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None)
@@ -193,7 +193,7 @@ def _save(database: sqlite3.Connection, path: bytes, step: ReadStep) -> None:
         if cursor is None or cursor.position != step.start:
             return  # another process has moved the cursor, and its batches must not be mixed with ours
         if step.cursor.context.observed and not cursor.context.observed:
-            return  # its batches lack the activity that our cursor would vouch for
+            return  # the stored batches lack the activity that our cursor says was read
         if cursor.context.observed and cursor.position.offset and not step.cursor.context.observed:
             return  # the board would have to read the file again from its start
     if step.batch:

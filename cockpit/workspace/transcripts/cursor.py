@@ -24,7 +24,7 @@ class ReadPosition(NamedTuple):
     inode: int
     # Always just after a line break.
     offset: int
-    # Of the first bytes and of those before the offset. It tells a longer replacement from an append.
+    # A checksum of the first bytes and of those before the offset, to tell a replaced file from an appended one.
     fingerprint: int
 
 
@@ -37,7 +37,7 @@ class Cursor(Struct, frozen=True, array_like=True):
 
 
 class Observers(NamedTuple):
-    """What reads each agent's activity. Counting tokens does without, and so never imports them."""
+    """The readers of Claude Code's and Codex's activity. Token counting does not need or import them."""
 
     of_claude: claude.Observer | None = None
     of_codex: codex.Observer | None = None
@@ -47,7 +47,7 @@ TOKENS_ONLY = Observers()
 
 
 class ReadStep(NamedTuple):
-    # Where the batch begins. None is the top of the file: whatever was read of it before is void.
+    # Where the batch begins. None means the top of the file, so earlier batches must be discarded.
     start: ReadPosition | None
     batch: Batch
     cursor: Cursor
@@ -62,7 +62,7 @@ def is_current(cursor: Cursor | None, transcript: Transcript) -> bool:
 
 
 def unread_bytes(cursor: Cursor | None, transcript: Transcript) -> int:
-    """An estimate, for a file that is not current."""
+    """An estimate of the bytes left to read in a file whose cursor is out of date."""
     size = transcript.stamp.size
     if cursor is None or cursor.position.inode != transcript.stamp.inode or cursor.position.offset > size:
         return size

@@ -1,4 +1,4 @@
-"""Lists transcripts, and opens them without trusting what a name stands for."""
+"""Lists transcripts, and opens them only if they are regular files."""
 
 import errno
 import os
@@ -22,7 +22,7 @@ _DEEPEST = 6
 
 
 class Transcript(NamedTuple):
-    """Paths are strings here: thousands are listed at each reading, and `Path` would be most of the cost."""
+    """One transcript file. Paths are strings: thousands are listed at each reading, and `Path` would be too slow."""
 
     path: str
     project: str
@@ -69,7 +69,7 @@ def _walk(project: str, folder: str, names: tuple[str, ...]) -> Iterator[Transcr
 
 
 def rollouts_in(folder: str, depth: int = 0) -> Iterator[Transcript]:
-    """Each is named after its file: only its first line tells its thread."""
+    """The Codex rollouts under a folder. Each is named after its file, since the thread id is inside the file."""
     for name, entry in _entries(folder).items():
         if is_folder(entry):
             if depth < _DEEPEST:
@@ -80,7 +80,7 @@ def rollouts_in(folder: str, depth: int = 0) -> Iterator[Transcript]:
 
 
 def _as_id(name: str) -> str:
-    """A file's name need not be valid UTF-8, and an id must be."""
+    """A file name as an id. A name need not be valid UTF-8, but an id must be."""
     return name.encode("utf-8", "backslashreplace").decode()
 
 
@@ -101,7 +101,7 @@ def _status(entry: os.DirEntry[str] | None) -> os.stat_result | None:
 
 @contextmanager
 def open_transcript(path: str) -> Iterator[BinaryIO]:
-    """Plain JSON lines, whether the file is compressed or not. Raises `OSError`, also for damaged compression."""
+    """Opens a transcript, decompressing it if needed. Raises `OSError`, also for damaged compression."""
     with open_regular(path, _BUFFER_BYTES) as file:
         if not path.endswith(COMPRESSED):
             yield file

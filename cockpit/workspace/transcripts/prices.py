@@ -33,7 +33,7 @@ class Prices:
 
 
 def library_version() -> str:
-    """From the name of its metadata folder where it can be: `importlib.metadata` is itself slow to import."""
+    """The version of genai-prices, from its metadata folder's name if possible: `importlib.metadata` loads slowly."""
     if (spec := find_spec(_LIBRARY)) and spec.origin:
         with suppress(ValueError):
             (folder,) = Path(spec.origin).parent.parent.glob(f"{_LIBRARY}-*.dist-info")

@@ -14,7 +14,7 @@ class ProgressMeter:
         self._told = 0.0
 
     def begin(self, size: int) -> None:
-        """Whatever is left of the file before counts as done."""
+        """Starts a file of `size` bytes. The rest of the previous file counts as done."""
         self.advance(self._left_in_file)
         self._left_in_file = size
 

@@ -67,7 +67,7 @@ def _shares(unread: dict[Transcript, int]) -> list[list[Transcript]]:
 
 
 def _read_share(folder: Path, share: list[Transcript], signals: int, inherited: list[int]) -> NoReturn:
-    """Writes a byte for each file. If the scan is killed, the pipe breaks and this ends too."""
+    """Caches these transcripts in a child process, writing a byte to the pipe for each. Exits if the pipe breaks."""
     try:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         for pipe in inherited:

@@ -18,7 +18,7 @@ class Rollouts:
         self._heads: dict[str, tuple[Stamp, Thread | None]] = {}
 
     def transcripts(self) -> list[Transcript]:
-        """Parents before their forks and subagents. A whole family has its root's id as `session`."""
+        """All rollouts, parents before their forks and subagents. Each has its root thread's id as `session`."""
         found = [each for name in (SESSIONS, ARCHIVE) for each in rollouts_in(str(self._home / name))]
         self._heads = {each.path: (each.stamp, self._head(each)) for each in found}
         threads = [self._heads[each.path][1] or Thread(each.session) for each in found]
@@ -44,7 +44,7 @@ class Rollouts:
 
 
 def orphan_forks(transcripts: Iterable[Transcript]) -> int:
-    """Forks that do not say where their own lines begin, and have no parent to be compared with."""
+    """Counts the forks that do not say where their own lines begin, and have no parent to compare with."""
     threads = {each.thread.id: each.thread for each in transcripts if each.thread}
     parents = (each.forked_from for each in threads.values() if each.forked_from and each.own_from is None)
     return sum(parent not in threads for parent in parents)

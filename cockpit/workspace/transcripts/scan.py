@@ -29,7 +29,7 @@ _LAST_ANSWER, _TOTALS = "totals", Decoder(Totals)
 
 @contextmanager
 def _without_collection() -> Iterator[None]:
-    """A scan makes many objects and no cycles, so looking for those would only take time."""
+    """Pauses garbage collection: a scan makes many objects and no cycles."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -47,7 +47,10 @@ def total_usage(
     by: Literal["model", "day"] = "model",
     progress: Progress | None = None,
 ) -> Totals:
-    """`since` is compared by the minute. `progress` gets the share done of the bytes that must be read."""
+    """Totals the usage in all transcripts.
+
+    `since` is compared by the minute; `progress` gets the share of bytes read.
+    """
     transcripts = [each for project in project_folders(locations) for each in transcripts_in(project.path)]
     transcripts += Rollouts(locations.codex).transcripts()
     first_minute = int(since // 60) if since else 0
@@ -104,7 +107,7 @@ def _scan(
 
 def _batches(transcript: Transcript, cache: Cache, meter: ProgressMeter) -> Iterator[Batch]:
     cursor, cached = cache.recall(transcript)
-    # Only reading on tells whether the cached batches still hold, so they come last.
+    # Only reading the file shows whether the cached batches are still valid, so they are used last.
     for step in cache.read_on(transcript, cursor):
         if step.start is None:
             cached = iter(())

@@ -1,4 +1,4 @@
-"""Picks the transcripts that may hold one repository's work, from a glance at each."""
+"""Picks the transcripts that may hold one repository's work, from the first and last lines of each."""
 
 import json
 import os
@@ -21,7 +21,7 @@ from .listing import (
 )
 from .rollouts import Rollouts
 
-# Quotes inside text are escaped, so this finds only keys. A false find costs one needless reading.
+# Quotes inside text are escaped, so this finds only keys. A false match costs one needless reading.
 _CWD = re.compile(rb'"cwd"\s*:\s*("(?:[^"\\\n]|\\.){1,4096}")')
 _HEAD_LINES, _END_BYTES = 200, 2**14
 _LONGEST_FOLDER_NAME = 200
@@ -61,7 +61,10 @@ class Selection:
         return known
 
     def transcripts(self, stop: threading.Event) -> list[Transcript]:
-        """Whole sessions, since a subagent is named in its parent's file. Incomplete once `stop` is set."""
+        """The repository's transcripts, as whole sessions: a subagent is named in its parent's file.
+
+        Incomplete once `stop` is set.
+        """
         if time.monotonic() - self._listed_all > _RELIST_SECONDS:
             self._dormant, self._listed_all = {}, time.monotonic()
         projects = project_folders(self._locations)
@@ -80,7 +83,7 @@ class Selection:
         return chosen
 
     def _is_named(self, name: str) -> bool:
-        """Only a hint: names collide, and a long one is cut and given a hash."""
+        """Whether a project folder has this repository's name. Only a hint: names collide, and long ones are cut."""
         return name[:_LONGEST_FOLDER_NAME] == self._folder_name
 
     def _list(self, project: os.DirEntry[str]) -> list[Transcript]:
@@ -95,7 +98,7 @@ class Selection:
         return found
 
     def _is_worth_reading(self, transcript: Transcript) -> bool:
-        """A session that starts above the repository may enter it at any line."""
+        """Whether the session ran in or above the repository. One that starts above it may enter it at any line."""
         path = transcript.path
         if path not in self._chosen and self._passed_over.get(path) != transcript.stamp:
             if any(any(self._relation(cwd)) for cwd in _glance(transcript)):

@@ -30,7 +30,7 @@ def _identified(path: Path) -> Transcript:
 
 
 def _batches(transcript: Transcript) -> Iterator[Batch]:
-    """Nobody is waited for, so a last line counts without its line break."""
+    """Parses the whole file. A last line with no line break counts too, since nothing more is awaited."""
     context = first_context(transcript)
     with open_transcript(transcript.path) as file:
         while lines := file.read(CHUNK_BYTES) + file.readline():
@@ -38,7 +38,7 @@ def _batches(transcript: Transcript) -> Iterator[Batch]:
 
 
 def agents_in(path: Path) -> tuple[Dispatch, ...]:
-    """The main session first. Raises `Unreadable`."""
+    """The agents in a transcript, the main session first. Raises `Unreadable`."""
     ledger_builder = LedgerBuilder(lambda _folder: True, lambda _model: None, keeps_all=True)
     try:
         own = _identified(path)

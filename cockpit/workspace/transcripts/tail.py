@@ -35,14 +35,14 @@ _MOST_SIDECAR_BYTES = 2**20
 class _Followed:
     cursor: Cursor | None
     batches: list[Batch]
-    # How many of the batches the bookkeeper has had.
+    # How many of the batches have been added to the ledger.
     booked: int = 0
     sidecar: Sidecar | None = None
     sidecar_stamp: Stamp | None = None
 
 
 class TranscriptTail:
-    """For one thread at a time."""
+    """Builds one repository's `AgentLedger` from its transcripts. For one thread at a time."""
 
     def __init__(self, locations: Locations, root: Path, worktrees: Iterable[Path] = ()) -> None:
         self._locations = locations
@@ -57,7 +57,10 @@ class TranscriptTail:
         self._has_read = False
 
     def read(self, stop: threading.Event | None = None, progress: Progress | None = None) -> AgentLedger:
-        """Once `stop` is set it returns the last whole ledger, and the next reading goes on from there."""
+        """Reads what is new and returns the ledger.
+
+        If `stop` is set, returns the last complete one and resumes next time.
+        """
         stop = stop or threading.Event()
         transcripts = self._selection.transcripts(stop)
         if stop.is_set():
@@ -92,7 +95,7 @@ class TranscriptTail:
         return self._ledger if same else self._ledger.model_copy(update={"sessions": sessions})
 
     def folders(self) -> Iterable[Path]:
-        """Single folders to watch. Work in any other is found by the next reading that something else prompts."""
+        """The folders to watch, not recursively. Changes elsewhere are found at the next reading."""
         everything = sorted(self._transcripts, key=lambda transcript: -transcript.stamp.modified)
         newest = [transcript for transcript in everything if not transcript.thread]
         active = [transcript for transcript in newest if time.time() - transcript.stamp.modified < _ACTIVE_SECONDS]
@@ -144,7 +147,7 @@ class TranscriptTail:
             self._void(followed)
 
     def _void(self, followed: _Followed) -> None:
-        """Other files may hold copies of this one's calls, so all that is left is booked again."""
+        """Discards a file's batches. Other files may hold copies of its calls, so the ledger is rebuilt."""
         if followed.booked:
             self._start_again()
         followed.batches, followed.booked = [], 0

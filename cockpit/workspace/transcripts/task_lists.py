@@ -34,14 +34,14 @@ def _todo(path: Path) -> Todo | None:
 
 
 class TaskLists:
-    """A teammate's progress is in these files, and not in its lead's transcript."""
+    """Reads the task lists. A teammate's progress is in these files, and not in its lead's transcript."""
 
     def __init__(self, claude_folders: Sequence[Path]) -> None:
         self._homes = [folder / "tasks" for folder in claude_folders]
         self._listed: dict[str, tuple[Dispatch, Dispatch]] = {}
 
     def added_to(self, sessions: Sequence[Dispatch], since: float) -> tuple[Dispatch, ...]:
-        """Each session that has been active since, with its list. One whose list is the same stays the same object."""
+        """The sessions, with task lists added to those active after `since`. An unchanged one stays the same object."""
         folders = {name: home / name for home in self._homes for name in _names(home)}
         return tuple(self._with_list(each, folders) if (each.last_active or 0) > since else each for each in sessions)
 
