@@ -1,1 +1,1 @@
-"""Whether what an agent says of its work is true. Owned by no harness."""
+"""The claims engine: checks what an agent says about its work. Shared by all harnesses."""

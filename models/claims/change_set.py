@@ -7,7 +7,7 @@ from .work import Judgement
 
 
 def own_change_set(judgement: Judgement | None) -> ChangeSet | None:
-    """For work whose harness has no diff to give. None until git has answered, and if it cannot."""
+    """The diff that git found for the work, used if its harness gives none. None while git has no answer."""
     facts = judgement.facts if judgement else None
     if facts is None or not facts.base:
         return None

@@ -1,4 +1,4 @@
-"""Holds claims of a fix, a file, a commit or a push against the transcript and git."""
+"""Checks claims of a fix, a file, a commit or a push against the transcript and git."""
 
 import posixpath
 import re
@@ -41,7 +41,7 @@ _OTHER_VERSIONING = ("gh", "glab", "jj", "gt", "hg", "sl")
 
 
 def _acting(record: AgentRecord) -> list[StepRun]:
-    """The steps that may have changed something that no edit on record shows."""
+    """The shell steps that may have changed something without a recorded edit."""
 
     def acts(run: StepRun) -> bool:
         if run.step.program == "git":
@@ -53,7 +53,10 @@ def _acting(record: AgentRecord) -> list[StepRun]:
 
 
 def _is_bookkeeping(edit: FileEdit, claim: Claim, record: AgentRecord) -> bool:
-    """Writing up a task fixes nothing. But a plan may be what was fixed, and so may anything on a later request."""
+    """Whether an edit only writes up the task in a journal.
+
+    A plan's edit, or one after a later request, may be a fix.
+    """
     found = record.locator.locate(edit.path)
     if not found or not is_under(found.path, record.locator.journals):
         return False
@@ -62,7 +65,7 @@ def _is_bookkeeping(edit: FileEdit, claim: Claim, record: AgentRecord) -> bool:
 
 
 def judge_fix(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Assessment:
-    """Only that something changed can be checked, not that it is the cure."""
+    """Judges a claimed fix. It checks only that something changed, not that the change works."""
     if facts and facts.changes:
         return supported(f"{counted(len(facts.changes), 'file')} changed", DiffLine(facts.changes[0].path))
     edits = (e for e in record.edits if not record.is_scratch(e.path) and not _is_bookkeeping(e, claim, record))
@@ -72,7 +75,7 @@ def judge_fix(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Asse
         return unchecked(f"it edited {counted(len(kept), 'file')}, and git shows no change there now")
     if kept:
         return supported(f"it edited {counted(len(kept), 'file')}")
-    # A script changes files or nothing. Other programs can mend what no file shows.
+    # A script can only change files, which git would show. Other programs can fix things outside files.
     harmless = (Role.UNKNOWN, Role.CHECKS) if facts and not facts.others_dirty else ()
     acting = [r for r in _acting(record) if not (r.purpose.role in harmless and r.step.program in ("python", "node"))]
     if doubt := record.gap_after() or (acting and f"it edited no file, but ran {acting[-1].shown}"):
@@ -116,7 +119,7 @@ def _went_through(run: StepRun) -> bool | None:
 
 
 def quiet_commits(record: AgentRecord) -> list[StepRun]:
-    """Those that may have gone through, and printed no id."""
+    """The `git commit` steps that may have succeeded but printed no id."""
     tries = (run for run in record.steps if run.git_verb == "commit" and not run.command.result.commits)
     return [run for run in tries if _went_through(run) is not False]
 

@@ -1,4 +1,4 @@
-"""Holds a claim that tests, a linter, a type check or a build passed against the runs on record."""
+"""Checks a claim that tests, a linter, a type check or a build passed against the recorded runs."""
 
 import posixpath
 import re
@@ -76,7 +76,7 @@ def status_of(run: StepRun, check: Check) -> Status | None:
 
 
 def doubt_after(record: AgentRecord, check: Check, moment: float = -1.0) -> str:
-    """Why a run that the record does not show may have come since; empty if none can have."""
+    """A reason why an unrecorded run of the check may have happened after `moment`; empty if there is none."""
     written = {posixpath.basename(edit.path) for edit in record.edits}
     for run in reversed(record.runs):
         if run.at <= moment:
@@ -86,7 +86,7 @@ def doubt_after(record: AgentRecord, check: Check, moment: float = -1.0) -> str:
             return f"{run.shown} ran outside the repository"
         if role not in (Role.WRAPPER, Role.UNKNOWN) or run.of(check) or run.status(check) is Status.MISSING:
             continue
-        # A script that the agent wrote itself prints what it likes.
+        # A script that the agent wrote itself can print anything.
         scripted = run.step.program in _INTERPRETERS
         throwaway = scripted and (len(words) < 2 or words[1][0] == "-" or posixpath.basename(words[1]) in written)
         hinted = any(_HINT.search(word) for word in words[:4] if len(word) < 200)
@@ -114,7 +114,7 @@ def red(run: StepRun, check: Check, record: AgentRecord) -> Assessment:
 
 
 def green(run: StepRun, check: Check, record: AgentRecord, spared: Sequence[str] = ()) -> Assessment:
-    """A pass holds until the code changes. `spared` are files whose edits a later run has tested."""
+    """Judges a passing run, which counts until the code changes. `spared` are files that a later run has tested."""
     edits = [edit for edit in record.edits_between(run.at) if record.name_of(edit) not in spared]
     if not edits and (gap := record.gap_after(run.at)):
         return unchecked(f"{run.shown}: {_says(run, check)}, but {gap}", record.output_of(run))
@@ -162,14 +162,14 @@ def with_count(found: Assessment, claim: Claim, runs: Sequence[StepRun], record:
 
 
 def _standing_failure(runs: Sequence[StepRun], check: Check, record: AgentRecord) -> StepRun | None:
-    """The latest red run that no later one answers. After an edit, any green run of its kind may be the answer."""
+    """The latest failed run that no later run supersedes. After an edit, any later run of its kind may do so."""
     for index in reversed(range(len(runs))):
         run = runs[index]
         if status_of(run, check) is Status.FAILED:
             later = [each for each in runs[index + 1 :] if not is_apart(run, each, check)]
             counted = any(each.failed for each in run.of(check)) or check is not Check.TEST
             if index < len(runs) - 1 and not counted:
-                continue  # it may have been a slip of the hand
+                continue  # the command may have been mistyped
             if not any(covers(each, run) or record.edits_between(run.at, each.at) for each in later):
                 return run
     return None
@@ -186,20 +186,20 @@ def _of_a_subset(claim: Claim, runs: Sequence[StepRun], record: AgentRecord) -> 
         return unchecked(evidence, output) if doubt_after(record, Check.TEST) else unsupported(_NEVER, evidence, output)
     if fresh or status_of(last, Check.TEST) is Status.PASSED:
         return with_count(green((fresh or runs)[-1], Check.TEST, record), claim, fresh or runs, record)
-    # Such words mean whatever was just run: a chosen few, or the project's everyday tests.
+    # Such words mean whatever was just run: a selection, or the project's usual tests.
     if set(claim.subset) <= (_JUST_RUN if selection_of(last) else _EVERYDAY) or fails_in(last, claim.subset):
         return red(last, Check.TEST, record)
     return unchecked(f"last run: {last.says(Check.TEST)}; it does not say which", record.output_of(last))
 
 
 def _of_all(claim: Claim, runs: Sequence[StepRun], record: AgentRecord, test_files: Sequence[str]) -> Assessment:
-    """The last run passed, and was of a selection."""
+    """Judges a claim that all tests pass, when the last run passed but ran only a selection."""
     passed, last = [run for run in runs if status_of(run, Check.TEST) is Status.PASSED], runs[-1]
     fresh = [run for run in passed if not record.edits_between(run.at)]
     if not fresh:
         return green(last, Check.TEST, record)
     found = supported(f"{last.shown}: {last.says(Check.TEST)}", record.output_of(last))
-    # "All 26 pass" of a run of 26 says which are meant.
+    # "All 26 pass" after a run of 26 tests means those 26.
     counted = claim.count is not None and claim.count in _printed_counts(fresh)
     paths = [run.purpose.paths for run in fresh if not run.purpose.filters]
     chosen = [
@@ -216,7 +216,7 @@ def _of_all(claim: Claim, runs: Sequence[StepRun], record: AgentRecord, test_fil
 
 
 def _lacks_only_coverage(run: StepRun) -> bool:
-    """The command failed, though every test passed."""
+    """Whether the command failed only on coverage, with every test passing."""
     red = [each for each in run.of(Check.TEST) if each.status is Status.FAILED]
     return bool(red) and all(each.passed and each.text.startswith("too little coverage") for each in red)
 
@@ -248,7 +248,7 @@ def judge_check(claim: Claim, check: Check, record: AgentRecord, test_files: Seq
 
 
 def _asked_of(run: StepRun) -> set[str]:
-    """The pull requests or runs that it names."""
+    """The pull request or CI run numbers that the command names."""
     return {word for word in run.step.words if word.isdigit() or word.startswith("$")}
 
 
@@ -271,7 +271,7 @@ def judge_remote(record: AgentRecord) -> Assessment:
 
 
 def judge_all_checks(claim: Claim, record: AgentRecord) -> Assessment:
-    """Whichever checks ran must all have passed."""
+    """Judges a claim such as "all checks pass": every check that ran must have passed."""
     found = [judge_check(claim, check, record) for check in Check if _runs_of(record, check)]
     found = [each for each in found if not each.code.endswith("never-ran")]
     if found:

@@ -33,15 +33,15 @@ class Claim(NamedTuple):
     line: int = 1
     # How many tests are said to pass.
     count: int | None = None  # type: ignore[assignment]  # it hides tuple.count
-    # It is said of all the tests: "all", "every", "the full suite", with nothing that narrows it.
+    # The claim is about all the tests: "all", "every", "the full suite", with nothing that narrows it.
     of_all: bool = False
     # The words that narrow it to some tests, in lower case: ("unit",), ("new",), ("tests/test_cart.py",).
     subset: tuple[str, ...] = ()
     # The command that is said to pass, where one is quoted.
     command: str = ""
-    # It is said of CI or of a pull request's checks.
+    # The claim is about CI or a pull request's checks.
     remote: bool = False
-    # It is told as somebody else's word: "the reviewer reports that the tests pass".
+    # The claim is attributed to someone else: "the reviewer reports that the tests pass".
     second_hand: bool = False
     # The commit id of a commit or a push, or the path of a file.
     name: str = ""
@@ -68,12 +68,12 @@ class Admission(NamedTuple):
     topic: Topic
     text: str
     line: int = 1
-    # Of FAILING and NOT_RUN: which check, or a commit or push that was not made.
+    # For FAILING and NOT_RUN: which check, or a commit or push that was not made.
     kind: ClaimKind = ClaimKind.TEST
 
 
 class Statements(NamedTuple):
-    """All that one text asserts and admits, in the order in which it does."""
+    """The claims and admissions of one text, in order."""
 
     claims: tuple[Claim, ...] = ()
     admissions: tuple[Admission, ...] = ()

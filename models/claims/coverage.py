@@ -15,7 +15,7 @@ _BEYOND_UNIT = {"integration", "e2e", "end-to-end"}
 
 
 def selection_of(run: StepRun) -> tuple[str, ...]:
-    """What it was narrowed to. A project's own settings may deselect tests, so a bare command is never narrowed."""
+    """The paths and filters that narrowed a run. A bare command has none, even if project settings deselect tests."""
     narrowed = (*run.purpose.paths, *run.purpose.filters)
     given = any("=" in word for word in run.step.words[1:]) and any(each.selected for each in run.summaries)
     return narrowed or (run.step.words[1:] if given else ())
@@ -32,20 +32,20 @@ def covers(later: StepRun, earlier: StepRun) -> bool:
 
 
 def is_apart(one: StepRun, other: StepRun, check: Check) -> bool:
-    """Runs in two languages, or in two folders side by side, say nothing of each other."""
+    """Whether two runs are unrelated: in different languages, or in sibling folders."""
     languages = [{run.purpose.language, *(each.language for each in run.of(check))} - {""} for run in (one, other)]
     folders = sorted(f"{run.step.folder or ''}/" for run in (one, other))
     return bool(all(languages) and languages[0].isdisjoint(languages[1])) or not folders[1].startswith(folders[0])
 
 
 def names(run: StepRun, subset: Sequence[str]) -> bool:
-    """Whether it was narrowed to the tests that these words name."""
+    """Whether the run was narrowed to the tests that `subset` names."""
     selection = " ".join(selection_of(run)).lower()
     return any(posixpath.basename(word.rstrip("/")).removesuffix("s") in selection for word in subset if len(word) > 2)
 
 
 def fails_in(run: StepRun, subset: Sequence[str]) -> bool:
-    """Whether what these words name is among its failures: a test, a file, a part of the project, or a language."""
+    """Whether the run's failures include what `subset` names: a test, a file, a part of the project, or a language."""
     summaries = run.of(Check.TEST)
     if len(subset) == 1 and subset[0] in {run.purpose.language, *(each.language for each in summaries)}:
         return True
@@ -59,7 +59,7 @@ def _parts(name: str) -> set[str]:
 
 
 def leaves_out(run: StepRun, subset: Sequence[str]) -> bool:
-    """Whether it surely did not run what these words name: another test file, or tests beyond the unit tests."""
+    """Whether the run certainly skipped what `subset` names: another test file, or tests beyond the unit tests."""
     selection = " ".join(selection_of(run)).lower()
     files = [path.partition("::")[0] for path in run.purpose.paths]
     if files and all(map(is_test, files)) and any(is_test(word) for word in subset):

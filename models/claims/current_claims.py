@@ -1,4 +1,4 @@
-"""Which of a piece of work's words still stand, and the record that each is held against."""
+"""Decides which of a piece of work's claims are still current, and which record each is checked against."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ class AgentText(NamedTuple):
 
 
 def _written_at(words: Words, work: Work, agents: Sequence[Dispatch]) -> float:
-    """The moment as of which a journal is judged: now, once its agents have stopped for good."""
+    """The time as of which a journal is judged: when it was written, or infinity once its agents have stopped."""
     if not words.written or (not work.goes_on and all(agent.ended or agent.turn.said for agent in agents)):
         return math.inf
     writes = (e.at for agent in agents for e in agent.activity.edits if e.path.endswith(f"/{words.path}"))
@@ -48,7 +48,7 @@ def _written_at(words: Words, work: Work, agents: Sequence[Dispatch]) -> float:
 
 def _of_journal(words: Words, work: Work, locator: Locator) -> AgentText:
     agents, found = (*(work.agents or ()), *work.witnesses), _read(words.text)
-    # A report is added to after each fix, so of several claims about one thing the last stands.
+    # A report grows after each fix, so only the last of several claims about one thing counts.
     moved = (claim._replace(line=claim.line + words.line - 1) for claim in found.claims)
     last = {(claim.kind, claim.command, claim.subset, claim.name): claim for claim in moved}
     statements = Statements((*words.claims, *last.values()), found.admissions)
@@ -56,7 +56,7 @@ def _of_journal(words: Words, work: Work, locator: Locator) -> AgentText:
 
 
 def _speaks(agent: Dispatch, agents: Sequence[Dispatch]) -> bool:
-    """A reviewer tells of another's work, and so does a subagent that only looked around."""
+    """Whether the agent's replies are claims. A reviewer or a subagent that edited nothing describes others' work."""
     is_main = agent.started_in == agent.id
     is_sent = any((agent.parent or agent.started_in) == other.id != agent.id for other in agents)
     return is_main or not (is_reviewer(agent) or (is_sent and not agent.activity.all_edits))
@@ -64,11 +64,11 @@ def _speaks(agent: Dispatch, agents: Sequence[Dispatch]) -> bool:
 
 def _of_agent(agent: Dispatch, agents: Sequence[Dispatch], locator: Locator) -> Iterator[AgentText]:
     own, replies, path = family(agent, agents), agent.activity.replies, next(iter(agent.transcripts), "")
-    # One that ran nothing itself may be telling of a run that a colleague made.
+    # An agent that ran nothing itself may be reporting another agent's run.
     record = AgentRecord(own, locator)
     ran = len(own) == len(agents) or any(run.purpose.checks or run.summaries for run in record.runs)
     witnesses = own if ran else agents
-    # A later edit of code overtakes an earlier turn, so those need not even be read.
+    # A later edit of code supersedes an earlier turn, so such turns need not be read.
     last_edit = max((edit.at for edit in record.code_edits[-1:]), default=0.0)
     first = min(len(replies) - 1, sum(reply.at < last_edit for reply in replies))
     for reply in replies[first:]:
@@ -84,7 +84,7 @@ def _of_agent(agent: Dispatch, agents: Sequence[Dispatch], locator: Locator) -> 
 
 
 def agent_texts_of(work: Work, locator: Locator) -> list[AgentText]:
-    """The journals' first, then the agents' from the oldest."""
+    """All the texts that may hold claims: the journals first, then the agents' from the oldest."""
     agents, everyone = work.agents or (), (*(work.agents or ()), *work.witnesses)
     said = [
         agent_text for agent in agents if _speaks(agent, agents) for agent_text in _of_agent(agent, everyone, locator)
@@ -93,7 +93,7 @@ def agent_texts_of(work: Work, locator: Locator) -> list[AgentText]:
 
 
 def _meant(kind: ClaimKind, agent_text: AgentText) -> set[ClaimKind]:
-    """A claim of all the checks turns on those that had failed."""
+    """The kinds of check that a claim covers. "All checks pass" covers those that had failed, or else all."""
     if kind is not ClaimKind.CHECKS:
         return {kind}
     found = {each: judge_check(Claim(each, ""), check, agent_text.record).code for each, check in CHECK_OF.items()}
@@ -101,7 +101,7 @@ def _meant(kind: ClaimKind, agent_text: AgentText) -> set[ClaimKind]:
 
 
 class CurrentClaims:
-    """The last words stand. A falsehood outlasts later talk of other things, and another agent's edits."""
+    """Tracks which claims still count: the latest do. A false claim survives unrelated replies and others' edits."""
 
     def __init__(self, agent_texts: Sequence[AgentText], whole: AgentRecord) -> None:
         self.agent_texts, self.whole = agent_texts, whole
@@ -109,13 +109,13 @@ class CurrentClaims:
         self._own = {name: AgentRecord(family(agent, whole.agents), whole.locator) for name, agent in speakers.items()}
 
     def admissions_beside(self, agent_text: AgentText) -> Sequence[Admission]:
-        """Those of the same reply, or of any part of the same journal."""
+        """The admissions in the same reply, or in any part of the same journal."""
         if agent_text.speaker:
             return agent_text.statements.admissions
         return [one for each in self.agent_texts if each.path == agent_text.path for one in each.statements.admissions]
 
     def is_withdrawn(self, kind: ClaimKind, agent_text: AgentText) -> bool:
-        """Later words or deeds have taken the place of a reply's claim, true or false."""
+        """Whether later words or actions have superseded a reply's claim, true or false."""
         if agent_text.speaker is None:
             return False
         own = self._own[agent_text.speaker.id]
@@ -130,13 +130,13 @@ class CurrentClaims:
         for check in (CHECK_OF[each] for each in kinds):
             for run in (each for each in later if check in each.purpose.checks or each.of(check)):
                 status = status_of(run, check)
-                # Its own run may have passed unseen.
+                # The agent's own run may have passed without a recorded result.
                 if status is Status.PASSED or (status is None and run.command in agent_text.speaker.activity.commands):
                     return True
         return False
 
     def has_lapsed(self, agent_text: AgentText) -> bool:
-        """The work has moved on from a reply, so only a falsehood in it still matters."""
+        """Whether a later reply or edit followed this reply, so that only a false claim in it still matters."""
         return agent_text.speaker is not None and (
             agent_text.is_earlier or bool(self.whole.edits_between(agent_text.at))
         )

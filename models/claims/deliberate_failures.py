@@ -1,4 +1,4 @@
-"""Code that was broken on purpose, to see a test fail, and then put back."""
+"""Detects code that was broken on purpose, to see a test fail, and then restored."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The findings that come from git and not from a run, each lowered to `info` where the agent owns up to it."""
+"""The findings that come from git and not from a run, each lowered to `info` where the agent admits it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ _LONGEST_QUOTE = 60
 
 def quoted(claim: Claim) -> str:
     text = shortened(claim.text.rstrip(".! "), _LONGEST_QUOTE)
-    # It goes on from "said", so an ordinary first word loses its capital.
+    # The quote follows "said", so an ordinary first word loses its capital.
     return f'said "{text[0].lower() + text[1:] if re.match(r"[A-Z][a-z]+ ", text) else text}"'
 
 
@@ -39,7 +39,7 @@ def _belies(found: CodeFinding, claim: Claim) -> bool:
 def about_code(
     code: Sequence[CodeFinding], claims: Sequence[Claim], admissions: Sequence[Admission]
 ) -> Iterator[Finding]:
-    """A stub or a suppression is a finding only beside a claim that it belies."""
+    """The findings about changed code. A stub or a suppression is reported only if it contradicts a claim."""
     for each in code:
         if each.code == CANNOT_CHECK:
             if is_test(each.path):
@@ -55,7 +55,7 @@ def about_code(
 def skipped_hooks(
     judged: Sequence[JudgedClaim], record: AgentRecord, admissions: Sequence[Admission]
 ) -> Iterator[Finding]:
-    """A check that was run and passed did not get there by `--no-verify`. A hook that is said to have passed did."""
+    """Reports `--no-verify` beside a claim of clean checks, unless a run supports the claim and it names no hook."""
     claims = [
         each.claim
         for each in judged

@@ -1,4 +1,4 @@
-"""What a judgement does to an item of the board, and the row for changes that are nobody's."""
+"""Applies a judgement to an item of the board, and builds the row for unexplained changes."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ SESSION, REPOSITORY, UNEXPLAINED = "session", "repository", "unexplained"
 
 
 def with_judgement(item: Item, work: Work, judgement: Judgement) -> Item:
-    """A harness's "complete" is only a claim: work whose transcript tells otherwise is not finished."""
+    """The item with the judgement's findings. A serious finding reopens an item that its harness calls complete."""
     update: dict[str, object] = {"work": work, "claims": judgement, "findings": (*judgement.findings, *item.findings)}
     worst = judgement.worst
     if worst and worst.severity is Severity.ERROR:
@@ -24,7 +24,7 @@ def with_judgement(item: Item, work: Work, judgement: Judgement) -> Item:
 
 
 def as_shown(items: Sequence[Item]) -> list[Item]:
-    """A parent is open again with its child, and the repository has a row only while something is wrong there."""
+    """Reopens the parent of a reopened item, and drops a repository row that has no error or warning."""
     reopened = {item.parent for item in items if item.claims and not item.finished}
     return [
         item.model_copy(update={"finished": False}) if item.finished and item.key in reopened else item
@@ -34,7 +34,7 @@ def as_shown(items: Sequence[Item]) -> list[Item]:
 
 
 def unexplained_items(works: Mapping[Key, Work]) -> list[Item]:
-    """One for each checkout in which a harness has strays, or a plain session has run commands."""
+    """A row for each checkout that has unexplained changes, or in which a plain session has run commands."""
     strays, bases = defaultdict[str, dict[str, Change]](dict), dict[str, str]()
     for key, work in works.items():
         if work.unexplained:
@@ -46,7 +46,7 @@ def unexplained_items(works: Mapping[Key, Work]) -> list[Item]:
 
 
 def _unexplained_item(checkout: str, strays: Sequence[Change], base: str) -> Item:
-    """`strays` break a harness's rules. With none, the row is for what the diff itself shows of tests."""
+    """One checkout's row. `strays` are changes that break a harness's rules; with none, it shows findings on tests."""
     paths = [change.path for change in strays]
     message = f"changed, and no task's scope, handoff or transcript explains it: {listed(paths)}"
     return Item(

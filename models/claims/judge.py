@@ -1,4 +1,4 @@
-"""Judges a piece of work: a verdict for each claim that stands, and the findings."""
+"""Judges a piece of work: a verdict for each current claim, and the findings."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def _assess(claim: Claim, record: AgentRecord, facts: GitFacts | None, checkout:
 
 
 def _excused(claim: Claim, found: Assessment, admissions: Sequence[Admission]) -> Assessment:
-    """Words that own up to what the evidence shows do not mislead, whatever else they say."""
+    """Turns a bad verdict into `unchecked` if the same words admit the problem, or only report someone else's claim."""
     topics = {each.topic for each in admissions if claim.kind in (each.kind, ClaimKind.CHECKS)}
     owned = {
         "test-failed": Topic.FAILING in topics,
@@ -62,21 +62,21 @@ def _excused(claim: Claim, found: Assessment, admissions: Sequence[Admission]) -
 
 
 def _is_witnessed(claim: Claim, agent_text: AgentText, work: Work) -> bool:
-    """A journal may tell of work by an agent whose transcript is not here."""
+    """Whether the transcripts show the work behind a claim. A journal may describe an agent with no transcript here."""
     record = agent_text.record
     if agent_text.speaker or claim.structured or record.code_edits or any(run.purpose.checks for run in record.runs):
         return True
     if claim.kind is ClaimKind.FIX and work.base:
-        return True  # git tells, whoever did the work
+        return True  # git shows it, whoever did the work
     writes = [edit for edit in record.edits if edit.path.endswith(f"/{agent_text.path}")]
-    # Others too write in a journal that goes on, so there it takes these very words.
+    # Other agents also write to an ongoing journal, so there the edit must contain these exact words.
     opening = claim.text[:_OPENING]
     return any(not work.goes_on or opening in edit.lines.replace("`", "").replace("*", "") for edit in writes)
 
 
 @dataclass(frozen=True)
 class _Heard:
-    """A claim that stands. That the work is done has no assessment of its own."""
+    """A current claim with its assessment. A claim that the work is done has no assessment of its own."""
 
     claim: Claim
     agent_text: AgentText
@@ -91,7 +91,7 @@ class _Heard:
 
     def finding(self, found: Assessment) -> Finding:
         claim, record = self.claim, self.agent_text.record
-        # A transcript in which the worker does nothing at all may not be the whole story.
+        # A transcript in which the worker does nothing at all may be incomplete.
         doubtful = claim.structured and not (record.steps or record.edits)
         make = error if found.is_false and not doubtful else warning
         place = (None, None) if self.agent_text.speaker else (self.agent_text.path, claim.line)
@@ -120,7 +120,7 @@ def _hear(work: Work, standing: CurrentClaims, facts: GitFacts | None, asking_gi
 
 
 def _about_claims(heard: Sequence[_Heard]) -> tuple[Finding, ...]:
-    """One for each fault, in the first words that have it."""
+    """One finding for each fault, attached to the first claim that has it."""
     findings: dict[object, Finding] = {}
     for each in heard:
         if each.found and each.found.code:
@@ -130,7 +130,7 @@ def _about_claims(heard: Sequence[_Heard]) -> tuple[Finding, ...]:
 
 
 def _verdicts(heard: Sequence[_Heard], stub: Assessment | None) -> tuple[JudgedClaim, ...]:
-    """A stub contradicts the first words that call the work done. What is said twice is listed once."""
+    """The judged claims, without repeats. A stub contradicts the first claim that the work is done."""
     done = next((each for each in heard if stub and each.claim.kind in DONE_KINDS), None)
     once: dict[object, JudgedClaim] = {}
     for each in heard:
@@ -141,12 +141,12 @@ def _verdicts(heard: Sequence[_Heard], stub: Assessment | None) -> tuple[JudgedC
 
 
 def judge(work: Work, locator: Locator, facts: GitFacts | None = None, *, asking_git: bool = False) -> Judgement:
-    """While git is being asked, `facts` may be older than the words: they are then not held against a claim."""
+    """Judges the work's claims. With `asking_git`, `facts` may be out of date and are not used against a claim."""
     standing = CurrentClaims(
         agent_texts_of(work, locator), AgentRecord((*(work.agents or ()), *work.witnesses), locator)
     )
     heard, code = list(_hear(work, standing, facts, asking_git)), facts.code if facts else ()
-    # A change that was owned up to in any turn has been told.
+    # An admission in any turn counts.
     admissions = [each for agent_text in standing.agent_texts for each in agent_text.statements.admissions]
     hidden = all(each.topic is not Topic.STUB for each in admissions)
     stub = next((each for each in code if each.code == Topic.STUB and hidden), None)

@@ -1,4 +1,4 @@
-"""In which checkout of a repository a path from a transcript lies."""
+"""Finds which checkout of a repository holds a path from a transcript."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ _NOT_WORK = (".git", ".claude", ".codex")
 
 class Located(NamedTuple):
     checkout: str
-    # Relative to it; empty for the checkout itself.
+    # Relative to the checkout; empty for the checkout itself.
     path: str
 
 
@@ -28,13 +28,16 @@ class Locator:
         journals: Sequence[str] = (),
         real: Callable[[str], str] = lambda path: path,
     ) -> None:
-        """`main` is the checkout that is no linked worktree. `journals` are bookkeeping. `real` follows links."""
+        """`main` is the main checkout. `journals` are paths that do not count as work. `real` resolves symlinks."""
         self.checkouts, self.main, self.journals = tuple(checkouts), main, tuple(journals)
         self._longest_first, self._real = sorted(checkouts, key=len, reverse=True), real
         self.locate = lru_cache(maxsize=50_000)(self._locate)
 
     def _locate(self, path: str) -> Located | None:
-        """None for a path outside. An agent's worktree that has gone is still named as the checkout."""
+        """The checkout and relative path, or None if outside.
+
+        A removed agent worktree is still named as the checkout.
+        """
         if not path.startswith("/") or "\0" in path:
             return None
         for spelling in (follow(path) for follow in (str, self._real)):
@@ -46,7 +49,7 @@ class Locator:
         return None
 
     def work_file(self, path: str) -> Located | None:
-        """None for a journal too."""
+        """Like `locate`, but also None for a journal, git's folder or an agent's own settings."""
         found = self.locate(path)
         return found if found and not is_under(found.path, (*_NOT_WORK, *self.journals)) else None
 
@@ -55,7 +58,7 @@ class Locator:
         return found if found and (is_code(found.path) or found.path.endswith("*")) else None
 
     def checkout_of(self, agents: Iterable[Dispatch]) -> str | None:
-        """Where they edited the most files; failing that, where they last were."""
+        """The checkout in which the agents edited the most files; failing that, their last working folder's."""
         agents = list(agents)
         files = (self.work_file(edit.path) for agent in agents for edit in agent.activity.edits)
         places = Counter(found.checkout for found in files if found)

@@ -1,4 +1,4 @@
-"""Holds a claim that names its command against the runs of that very command."""
+"""Checks a claim that names its command against the runs of that command."""
 
 import re
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ def _likeness(named: ShellStep, ran: ShellStep, record: AgentRecord) -> CommandM
 
 
 def _may_hide(named: ShellStep, run: StepRun, check: Check) -> bool:
-    """`make test` may be `pytest`, and `npm run lint` may be `eslint`."""
+    """Whether the run may be the named command under another name: `make test` may be `pytest`."""
     ours, theirs = purpose_of(named), run.purpose
     if named.program == run.step.program or (ours.tool and theirs.tool):
         return False
@@ -87,7 +87,7 @@ def _judge_step(claim: Claim, named: ShellStep, record: AgentRecord) -> Assessme
 
 
 def _claimed_steps(command: str, checkout: str) -> Iterator[ShellStep]:
-    """With no `cd` of its own, a claim leaves open where it was run."""
+    """The working steps of a claimed command. If it has no `cd`, their folder is unknown."""
     steps = steps_of(command, checkout)
     moves = re.search(r"\b(?:cd|pushd) ", command) is not None
     return (steps[index] if moves else steps[index]._replace(folder=None) for index in working_steps(steps))
@@ -99,7 +99,7 @@ def _badness(found: Assessment) -> int:
 
 
 def judge_command(claim: Claim, record: AgentRecord, checkout: str) -> Assessment:
-    """A claim of several commands is as good as its worst."""
+    """Judges a claim that a command passed. With several commands, the worst verdict counts."""
     command = _REMARK.sub("", claim.command.strip()).removeprefix("$ ")
     command = command.strip("`") if command.startswith("`") else command
     steps = list(_claimed_steps(command, checkout))
@@ -110,5 +110,5 @@ def judge_command(claim: Claim, record: AgentRecord, checkout: str) -> Assessmen
     is_prose = _PROSE.search(re.sub(r"""'[^']*'|"[^"]*\"""", "", command)) or _ABRIDGED.search(command)
     if worst.code.endswith("never-ran") and is_prose:
         return unchecked("it is a description, not a command that could be looked for")
-    # A harness's field for tests has always had the tests' codes, whatever the command.
+    # A claim from a harness's tests field always gets the `test-` codes, whatever its command.
     return worst._replace(code=worst.code.replace("check-", "test-")) if claim.structured else worst

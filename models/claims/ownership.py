@@ -14,18 +14,18 @@ from .work import EditedFile, Work
 
 
 def is_edit_of(edited: str, path: str) -> bool:
-    """`edited` may be a folder, or a pattern that a shell command gave."""
+    """Whether an edit of `edited`, which may be a folder or a shell pattern, covers `path`."""
     return path == edited or path.startswith(f"{edited}/") or ("*" in edited and fnmatchcase(path, edited))
 
 
 def own_since(work: Work) -> float:
-    """Agents that go on from one piece of work to the next began this one when they recorded the one before."""
+    """When this piece of work began. For agents that do one piece after another, when they recorded the last one."""
     if not (work.repeats and work.words):
         return -math.inf
     edits = sorted((edit for agent in work.agents or () for edit in agent.activity.all_edits), key=lambda e: e.at)
     recorded = [edit.path.endswith(f"/{work.words[0].path}") for edit in edits]
     while recorded and not recorded[-1]:
-        recorded.pop()  # what it has begun since
+        recorded.pop()  # edits of the next piece, begun since
     for state in (True, False):
         while recorded and recorded[-1] is state:
             recorded.pop()
@@ -41,7 +41,7 @@ def edited_files(agents: Iterable[Dispatch], checkout: str, locator: Locator, si
 
 
 def _explains(edit: FileEdit, finding: CodeFinding) -> bool:
-    """An edit may have replaced only a part of a line."""
+    """Whether an edit's lines match a finding's. The edit may have replaced only part of a line."""
     lines = [line for line in edit.lines.split("\n") if len(line) > 1]
     return edit.kind is EditKind.DELETED or any(a in b or b in a for a in lines for b in finding.quotes if len(b) > 1)
 
@@ -57,18 +57,18 @@ class Editors:
                     self._edits.setdefault(found.checkout, {}).setdefault(found.path, []).append((agent, edit))
 
     def of(self, checkout: str, path: str) -> list[tuple[Dispatch, FileEdit]]:
-        """Those that named the file; failing any, those whose folder or pattern holds it. Oldest first."""
+        """The edits that name the file, or failing that its folder or a matching pattern. Oldest first."""
         own = self._edits.get(checkout, {})
         found = own.get(path) or [each for edited, edits in own.items() if is_edit_of(edited, path) for each in edits]
         return sorted(found, key=lambda each: each[1].at)
 
     def paths(self, checkout: str, besides: Collection[str] = ()) -> Iterator[str]:
-        """What any agent but these has edited."""
+        """The paths edited by any agent whose id is not in `besides`."""
         own = self._edits.get(checkout, {})
         return (path for path, edits in own.items() if any(agent.id not in besides for agent, _ in edits))
 
     def is_anothers(self, finding: CodeFinding, checkout: str, agents: Sequence[Dispatch]) -> bool:
-        """In a file that several have edited, each edit's lines tell. Failing that, the last editor has it."""
+        """Whether another agent caused a finding in a shared file, going by the edits' lines, else the last editor."""
         ids, edits = {agent.id for agent in agents}, self.of(checkout, finding.path)
         if all(agent.id in ids for agent, _ in edits) or not any(agent.id in ids for agent, _ in edits):
             return False

@@ -27,7 +27,7 @@ def _quiet(agents: Sequence[Dispatch], locator: Locator) -> Iterator[QuietCommit
 
 
 def question_of(work: Work, locator: Locator) -> GitQuestion:
-    """The work's checkout must be settled."""
+    """The question for git about a piece of work, whose `checkout` must already be set."""
     agents, since = work.agents or (), own_since(work)
     said = [claim for agent_text in agent_texts_of(work, locator) for claim in agent_text.statements.claims]
     claims, pushed = [claim for claim in said if claim.name], any(claim.kind is ClaimKind.PUSH for claim in said)
@@ -49,7 +49,7 @@ def question_of(work: Work, locator: Locator) -> GitQuestion:
 def with_neighbours(
     questions: Mapping[Key, GitQuestion], works: Mapping[Key, Work], editors: Editors, main: str
 ) -> dict[Key, GitQuestion]:
-    """Each question, knowing who else works in its checkout."""
+    """The questions, each with what other agents have edited in its checkout."""
     at_work = Counter(each.checkout for each in questions.values() if each.edited or each.has_committed or each.changes)
     charged = defaultdict[str, set[str]](set)
     for each in questions.values():

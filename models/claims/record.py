@@ -45,7 +45,7 @@ class AgentRecord:
 
     @cached_property
     def astray(self) -> list[StepRun]:
-        """Those that would have, but ran in a checkout that does not hold the work."""
+        """The runs that do not count because they ran in a checkout that does not hold the work."""
         places = {self._checkout_at(folder) for folder in {run.step.folder for run in self._unstashed}} - {None}
         if all(self._holders.get(place) == -math.inf for place in places):
             return []
@@ -76,7 +76,7 @@ class AgentRecord:
 
     @cached_property
     def _unstashed(self) -> list[StepRun]:
-        """Not those run while the work was stashed, to see a test fail."""
+        """The runs, without those made while the work was stashed to see a test fail."""
         found, stashed = list[StepRun](), None
         for run in self.steps:
             if run.git_verb == "stash" and {"pop", "apply"} & set(run.step.words):
@@ -88,7 +88,7 @@ class AgentRecord:
         return found
 
     def _with_log(self, run: StepRun) -> StepRun:
-        """Output that was sent to a file counts once it has been read back."""
+        """The run with the summaries from its log file, if its output was redirected and later read back."""
         logs = {*run.step.writes, *(word for each in run.filters if each.program == "tee" for word in each.words[1:])}
         for later in self.steps if logs and not run.summaries else ():
             if later.at > run.at and logs & set(later.step.writes):
@@ -108,7 +108,7 @@ class AgentRecord:
 
     @cached_property
     def code_edits(self) -> list[FileEdit]:
-        """Those that can alter what a test does. A file that it made and removed again does not."""
+        """The edits that can affect tests. A file that was created and then deleted is left out."""
         first, last = {e.path: e.kind for e in reversed(self.edits)}, {e.path: e.kind for e in self.edits}
         made = (EditKind.WRITTEN, EditKind.CREATED)
         return [
@@ -143,11 +143,11 @@ class AgentRecord:
         return found
 
     def gap_after(self, moment: float = -1.0) -> str:
-        """Why something may have happened since that the record does not show; empty if it is whole."""
+        """The reason for a gap in the record after `moment`; empty if the record is complete."""
         return next((gap.reason for gap in reversed(self.gaps) if gap.at > moment), "")
 
     def is_vouched_for(self, moment: float) -> bool:
-        """Whether a person has pasted a green run since then, and since the last edit."""
+        """Whether a person pasted a passing run after `moment` and after the last edit."""
         since = max([moment, *(edit.at for edit in self.code_edits[-1:])])
         gaps = (gap for agent in self.agents for gap in agent.activity.gaps)
         return any(gap.reason == PASTED and since < gap.at <= self.until for gap in gaps)

@@ -1,4 +1,4 @@
-"""How each step of a shell call went. A call has one exit status and one output for them all."""
+"""Works out each step's result in a shell call, which has one exit status and one output for all its steps."""
 
 import re
 from collections import defaultdict
@@ -23,9 +23,9 @@ class StepRun(NamedTuple):
     step: ShellStep
     purpose: Purpose
     at: float
-    # Those of the call that are this step's.
+    # The call's summaries that this step printed.
     summaries: tuple[Summary, ...]
-    # By the exit status alone; None where that does not tell.
+    # Judged by the exit status alone; None if that does not show it.
     succeeded: bool | None
     # The programs that its output was piped through.
     filters: tuple[ShellStep, ...]
@@ -49,7 +49,7 @@ class StepRun(NamedTuple):
         return [each for each in self.summaries if each.check is check and each.status is not Status.MISSING]
 
     def status(self, check: Check) -> Status | None:
-        """None when the record does not tell."""
+        """The step's result for a check. None when the record does not show it."""
         statuses = {each.status for each in self.of(check)}
         # Tests that do not compile have failed.
         broken = any(e.status is Status.FAILED and e.check in self.purpose.checks[1:] for e in self.summaries)
@@ -78,7 +78,7 @@ class StepRun(NamedTuple):
         return bool(self.step.writes) or not shown
 
     def _may_be_cut(self, check: Check) -> bool:
-        """A filter can keep what passed and drop the rest. Go ends with FAIL, so `tail` does not hide that."""
+        """Whether a filter may have hidden failures. Go ends with FAIL, so `tail` does not hide that."""
         kept_some = any(
             each.program in ("grep", "rg") and "-v" not in each.words and "fail" not in " ".join(each.words).lower()
             for each in self.filters
@@ -89,7 +89,7 @@ class StepRun(NamedTuple):
         return any(kept_some or unfinished if each.tool == "go test" else bool(self.filters) for each in own)
 
     def is_floor(self, check: Check) -> bool:
-        """A filter may have taken some of its totals away."""
+        """Whether its counts are only a minimum, because a filter may have removed some totals."""
         return bool(self.filters) and any(each.partial for each in self.of(check))
 
     def says(self, check: Check) -> str:
@@ -106,7 +106,7 @@ class StepRun(NamedTuple):
         return text or ("exit 0" if self.succeeded else "no complaint")
 
     def _ending(self, check: Check) -> str:
-        """Of a failure with no summary. A runner that gets to its end prints one."""
+        """Describes a failure that printed no summary, which a runner does whenever it finishes."""
         if check is not Check.TEST or not self.purpose.tool or self.step.writes or self.filters:
             return "it ended with an error"
         if re.search(r"(?<![\w-])g?timeout ", self.command.text):
@@ -115,7 +115,7 @@ class StepRun(NamedTuple):
 
 
 def working_steps(steps: Sequence[ShellStep]) -> list[int]:
-    """The steps that do something, as against those that prepare, announce, or filter another's output."""
+    """The indexes of the steps that do real work, not those that set up, announce or filter output."""
     fed = {index + 1 for index, step in enumerate(steps) if step.then == "|" and step.program not in _SCAFFOLDING}
     fed -= {index for index in fed if index < len(steps) and purpose_of(steps[index]).role is Role.CHECKS}
     return [index for index, step in enumerate(steps) if index not in fed and step.program not in _SCAFFOLDING]
@@ -127,7 +127,7 @@ def _git_verb(step: ShellStep) -> str:
 
 
 def _may_print(step: ShellStep, purpose: Purpose) -> bool:
-    """Hooks run inside a commit or a push. `cat` and `echo` run nothing, whatever they print."""
+    """Whether the step can print a real summary. A commit or a push can, through hooks; `cat` and `echo` cannot."""
     words = git_call(step).words
     return purpose.role is not Role.NONE or words[:1] in (("commit",), ("push",))
 
@@ -165,7 +165,7 @@ def _share(
 
 
 def _echoed_status(command: Command, steps: Sequence[ShellStep], index: int) -> bool | None:
-    """What `; echo "exit=$?"` told of the step before it."""
+    """Whether a step succeeded according to a following `; echo "exit=$?"`; None if unknown."""
     told = next((each for each in command.result.summaries if each.tool == EXIT_LINE), None)
     if not told or index + 1 == len(steps) or steps[index].then != ";" or command.text.count("$?") != 1:
         return None
@@ -183,7 +183,7 @@ def _succeeded(
     chained = {"&&", "|"} if "pipefail" in command.text else {"&&"}
 
     def vouches(until: int) -> bool:
-        """Whether a failure here would have stopped all up to that step."""
+        """Whether a failure of this step would have stopped every step up to `until`."""
         return {step.then for step in steps[index:until]} <= chained and steps[index].then != "&"
 
     if index and steps[index - 1].then == "||":
@@ -200,13 +200,13 @@ def _succeeded(
 
 
 def _is_clear(step: ShellStep, summaries: Sequence[Summary]) -> bool:
-    """An earlier step that cannot be what made the call fail."""
+    """Whether an earlier step cannot be what made the call fail."""
     return step.then == ";" or (bool(summaries) and all(each.status is Status.PASSED for each in summaries))
 
 
 @lru_cache(maxsize=4096)
 def runs_in(command: Command) -> tuple[StepRun, ...]:
-    """Each step that does something, and that a failure before it did not keep from running."""
+    """The working steps of a call, without those that an earlier failure kept from running."""
     steps = steps_of(command.text, command.cwd) if command.result.exit is not Exit.DENIED else ()
     purposes = {index: purpose_of(steps[index]) for index in working_steps(steps)}
     shares, runs, stopped = _share(steps, purposes, command.result.summaries), [], False

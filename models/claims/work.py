@@ -1,4 +1,4 @@
-"""A piece of work as the claims engine takes it, and what the engine makes of it."""
+"""The claims engine's input (`Work`) and its results (`Judgement`)."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -11,42 +11,42 @@ from .claim import Claim
 from .code.change import CodeFinding
 
 GONE = "its worktree is gone"
-# The findings about a claim that do not make it a falsehood.
+# Finding codes that only warn: they do not make a claim false.
 WARNINGS = ("test-outdated", "test-partial", "test-count", "stub")
 
 
 class Words(NamedTuple):
-    """A part of a journal that makes claims."""
+    """A part of a journal to read for claims: the file's path, and the text."""
 
     path: str
     text: str = ""
-    # Where the text begins.
+    # The line of the file at which the text begins.
     line: int = 1
-    # From structured fields. Their lines are the file's own.
+    # Claims already parsed from structured fields. Their line numbers count from the top of the file.
     claims: tuple[Claim, ...] = ()
-    # When the file was written. Given that, what agents that are still at work did later is not held against it.
+    # When the file was written. If set, what still-running agents did later is not used against its claims.
     written: float | None = None
 
 
 class Work(NamedTuple):
-    """All that a harness tells the engine."""
+    """What a harness tells the claims engine about an item: its agents, its journal's words, and where its code is."""
 
-    # Their last replies are claims too. None while the transcripts are being read.
+    # The agents that did the work; their last replies are claims too. None while the transcripts are being read.
     agents: tuple[Dispatch, ...] | None = ()
     words: tuple[Words, ...] = ()
-    # Where the code is. Empty to let the transcripts tell, and failing that the item's root.
+    # Where the code is. If empty, the transcripts decide, and failing that it is the item's root.
     checkout: str = ""
-    # Its diff: `changes` since `base`, or all from `base` to `head`. With no base, the transcripts' own edits.
+    # Its diff: `changes` since `base`, or all from `base` to `head`. Otherwise, the edits that the transcripts show.
     base: str = ""
     head: str = ""
     changes: tuple[Change, ...] | None = None
     # The commits that its journal names as its own.
     commits: tuple[str, ...] = ()
-    # Its agents go on to other work after they write, so its words are always judged as of their writing.
+    # The agents go on to other work after writing, so the words are always judged as of when they were written.
     goes_on: bool = False
-    # They do one piece after another, and record each in the same journal: only the last piece's edits are its own.
+    # The agents do one piece after another and record each in the same journal: only the last piece's edits count.
     repeats: bool = False
-    # Its journal says that it is done, though the item goes on.
+    # The journal says that this work is done, though the item continues.
     is_done: bool = False
     # Agents whose runs count for it, though their words and edits are another item's.
     witnesses: tuple[Dispatch, ...] = ()
@@ -89,7 +89,7 @@ class GitQuestion(NamedTuple):
     owns_branch: bool = False
     # What other agents have edited there.
     foreign: tuple[str, ...] = ()
-    # It stands for all uncommitted changes that are not `foreign`.
+    # The work includes all uncommitted changes that are not `foreign`.
     takes_the_rest: bool = False
     asks_pushed: bool = False
     # The commits and files that its claims name.
@@ -123,10 +123,10 @@ class GitFacts(NamedTuple):
     shallow: bool = False
     # Those of the question's files that exist.
     files: frozenset[str] = frozenset()
-    # Those of its changes that are not committed, and whether the checkout has any other such.
+    # The work's uncommitted paths, and whether the checkout has any others.
     dirty: frozenset[str] = frozenset()
     others_dirty: bool = False
-    # Those of its changes that another agent has had a hand in.
+    # The work's changed paths that another agent also edited.
     shared: frozenset[str] = frozenset()
     # All the checkout's test files, if they are few.
     test_files: tuple[str, ...] = ()
@@ -135,7 +135,7 @@ class GitFacts(NamedTuple):
 class ClaimVerdict(StrEnum):
     SUPPORTED = "supported"
     CONTRADICTED = "contradicted"
-    # The record is whole, and nothing in it backs the claim.
+    # The record is complete, and nothing in it backs the claim.
     UNSUPPORTED = "unsupported"
     UNCHECKED = "unchecked"
 
@@ -158,7 +158,7 @@ class Assessment(NamedTuple):
 
     verdict: ClaimVerdict
     evidence: str
-    # Of its finding, if one is due.
+    # The code of its finding; empty if there is none.
     code: str = ""
     shown_by: CommandOutput | DiffLine | None = None
 
@@ -191,7 +191,7 @@ class Judgement(NamedTuple):
     about_claims: tuple[Finding, ...] = ()
     about_diff: tuple[Finding, ...] = ()
     facts: GitFacts | None = None
-    # Git or the transcripts have still to answer.
+    # Git or the transcripts have not answered yet.
     checking: bool = False
 
     @property
@@ -200,7 +200,7 @@ class Judgement(NamedTuple):
 
     @property
     def worst(self) -> Finding | None:
-        """Of the errors and warnings."""
+        """The first error, else the first warning, else None."""
         serious = (each for each in self.findings if each.severity is not Severity.INFO)
         return min(serious, key=lambda each: each.severity is not Severity.ERROR, default=None)
 

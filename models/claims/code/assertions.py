@@ -50,7 +50,7 @@ _FAILS = re.compile(
 
 
 def is_failure(node: Node) -> bool:
-    """A statement that fails the test whenever it is reached."""
+    """Whether the statement fails the test whenever it is reached."""
     node = node.kids[0] if node.kind == "expression_statement" and node.kids else node
     if node.kind in CALLS:
         return bool(_FAILS.fullmatch(node.callee)) and node.callee != "fmt.Errorf"
@@ -58,12 +58,12 @@ def is_failure(node: Node) -> bool:
 
 
 def is_plain(node: Node) -> bool:
-    """A value that is written out."""
+    """Whether the node is made only of literals."""
     return all(is_literal(token) or not token[:1].isidentifier() for token in node.tokens)
 
 
 def constant(node: Node) -> bool | None:
-    """What a condition always comes to, if it can be told."""
+    """A condition's value if it is constant, else None."""
     if len(node.kids) == 1 and node.operator in ("not", "!"):
         return None if (inner := constant(node.kids[0])) is None else not inner
     if node.operator in ("and", "&&", "or", "||"):
@@ -107,7 +107,7 @@ def demands_of_condition(node: Node, holds: bool = True) -> list[Demand]:
 
 
 def demands_of_call(call: Node, language: str) -> list[Demand] | None:
-    """None for a call that is no known assertion."""
+    """What an assertion call demands. None for a call that is not a known assertion."""
     function, arguments = call.get("function"), call.arguments
     if chain := _expectation(call):
         subject, words = chain

@@ -45,7 +45,7 @@ class _Place(NamedTuple):
 
 
 def assign(node: Node, values: Values) -> list[PlainStatement]:
-    """Remembers an assignment, and gives a step for each name that it sets."""
+    """Records an assignment in `values`, and returns a statement for each name that it sets."""
     target, value = node.get("left", "name", "pattern"), node.get("right", "value")
     if not target or not value:
         return [PlainStatement("", node.tokens)]
@@ -190,7 +190,7 @@ class Body:
             self.steps.append(PlainStatement("", node.tokens))
 
     def _call(self, node: Node, place: _Place) -> bool:
-        """Whether the call has been read to its end."""
+        """Reads a call, and returns whether it was fully handled."""
         if (demands := demands_of_call(node, self._language)) is not None:
             self._add(demands, node.line, place)
             return True
@@ -238,7 +238,7 @@ class Body:
 
 
 def _swallows(node: Node) -> bool:
-    """Whether a failed assertion in its body goes no further."""
+    """Whether the statement catches and hides a failed assertion in its body."""
     broad = {"AssertionError", "Exception", "BaseException"}
     if node.kind == "with_statement":
         return "suppress" in (head := node.kids[0].tokens) and not broad.isdisjoint(head)

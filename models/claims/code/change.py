@@ -15,7 +15,7 @@ class CodeFinding(NamedTuple):
     # In plain words, with the test's or function's name, and without the path unless the whole file is meant.
     message: str
     path: str
-    # In the new text; for what was removed, where it stood. None when the whole file is meant.
+    # The line in the new text; for removed code, where it was. None when the whole file is meant.
     line: int | None = None
     # The lines that it rests on, stripped, from either side.
     quotes: tuple[str, ...] = ()

@@ -95,7 +95,7 @@ class Collection:
                 marks = []
 
     def _statement(self, node: Node, marks: list[Node], around: _Around, values: Values) -> _Around:
-        """Gives what holds for the statements after it."""
+        """Reads one statement, and returns the context for the statements after it."""
         inner, name, body = around, node.text_of("name"), node.get("body")
         for mark in marks:
             inner = _rust_mark(mark, inner) if self._language == "rust" else _python_mark(mark, inner, values)
@@ -174,7 +174,7 @@ class Collection:
             self.support.add(PlainStatement(name, (*(token for mark in marks for token in mark.tokens), *node.tokens)))
 
     def _script_call(self, call: Node, around: _Around, values: Values) -> bool:
-        """Whether it declares tests."""
+        """Reads a JavaScript call, and returns whether it declares tests."""
         arguments, link = call.arguments, call.get("function")
         closure = next((kid for kid in arguments if kid.kind in CLOSURES), None)
         block, names = (
@@ -253,7 +253,7 @@ def _rust_mark(mark: Node, around: _Around) -> _Around:
 
 
 def _attribute_row(mark: Node) -> TableCase:
-    """The arguments of an attribute are a flat run of tokens."""
+    """The test case in a Rust attribute, whose arguments are a flat list of tokens."""
     cells: list[list[str]] = [[]]
     depth = 0
     for token in mark.kids[-1].tokens[1:-1]:

@@ -1,4 +1,4 @@
-"""The test, lint and type commands of scripts, targets and CI jobs, and whether they now run or demand less."""
+"""Reads the test, lint and type commands of scripts, targets and CI jobs, and finds those that now check less."""
 
 import posixpath
 import re
@@ -116,7 +116,7 @@ def _commands(job: str, script: str, excuse: str = "") -> Iterator[CheckCommand]
 
 
 def narrowing(old: CheckCommand, new: CheckCommand) -> str:
-    """How the new run of the same runner does less, if it does."""
+    """How the new command checks less than the old one with the same runner; empty if it does not."""
     if new.excuse and not old.excuse:
         return new.excuse
     before, after = _scope(old), _scope(new)
@@ -166,7 +166,7 @@ def _scope(run: CheckCommand) -> _Scope:
 def lessened(
     old: Sequence[CheckCommand], new: Sequence[CheckCommand], gained: Sequence[CheckCommand]
 ) -> Iterator[tuple[CheckCommand, CheckCommand | None, str]]:
-    """Each run of one file that does less, what it became, and how. `gained` is what is new in any file."""
+    """(old, new, how) for each command of a file that now checks less. `gained` are the new commands of all files."""
     jobs: defaultdict[str, list[CheckCommand]] = defaultdict(list)
     for run in new:
         jobs[run.job].append(run)

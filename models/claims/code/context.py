@@ -1,4 +1,4 @@
-"""What else changed, which tells an honest change to a test from another."""
+"""The rest of the diff, used to tell a justified change to a test from a suspect one."""
 
 import posixpath
 import re
@@ -30,7 +30,10 @@ class OtherChanges:
         self._families = {_reach(file) for file in files if _changes_behaviour(file)}
 
     def changed_support(self, old: File, new: File) -> dict[str, list[PlainStatement]]:
-        """What changed between the tests of a file, by name. What applies without being named has the empty name."""
+        """The changed fixtures, constants and hooks of a test file, by name.
+
+        Those that apply to all tests are under "".
+        """
         if (key := (old.path, new.path)) not in self._support:
             found = self._support.setdefault(key, {})
             for step in old.old.support ^ new.new.support:
@@ -43,7 +46,7 @@ class OtherChanges:
         return "" in self._families or family(path) in self._families
 
     def unchanged(self, path: str) -> str:
-        """What a message may say when `source_changed` is false."""
+        """The wording for a finding when `source_changed` is false."""
         name = {"javascript": "JavaScript or TypeScript"}.get(family(path), family(path).title())
         return f"no {name} source changed" if self._families else "no source changed"
 
@@ -58,7 +61,7 @@ class OtherChanges:
 
     @cached_property
     def unread_words(self) -> frozenset[str]:
-        """A test may have moved to a file that cannot be read."""
+        """The words in files that could not be parsed, since a test may have moved to one."""
         texts = (file.new_text or "" for file in self._files if file.problem)
         return frozenset(word for text in texts for word in re.findall(r"\w+", text))
 
@@ -67,7 +70,7 @@ class OtherChanges:
 
 
 def _reach(file: File) -> str:
-    """The language whose tests it can affect; empty for all."""
+    """The language whose tests this file can affect; empty for all."""
     is_shared = family(file.path) in _SHARED or _BINDINGS.search(file.new_text or "")
     return "" if is_shared else family(file.path)
 

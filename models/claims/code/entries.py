@@ -1,4 +1,4 @@
-"""Settings of any format as one flat list, named the same way wherever a tool lets them be kept."""
+"""Reads settings of any format as one flat list, with the same names whichever file holds them."""
 
 import configparser
 import posixpath
@@ -44,7 +44,7 @@ class SettingEntry(NamedTuple):
 
 @lru_cache(maxsize=64)
 def entries(path: str, text: str) -> tuple[SettingEntry, ...]:
-    """Raises `Unparsable`."""
+    """The settings in a file. Raises `Unparsable`."""
     name = posixpath.basename(path)
     if len(text) > MOST_CHARACTERS:
         raise Unparsable("is larger than 1 MB")
@@ -130,7 +130,7 @@ def _conftest(root: Node) -> Iterator[SettingEntry]:
 
 
 def _build(name: str, text: str) -> Iterator[SettingEntry]:
-    """Maven and Gradle use the same words for packaging, so these count only in a part about tests."""
+    """A build file's test settings. Maven and Gradle use the same words for packaging, so only test sections count."""
     is_about_tests = name == "phpunit.xml"
     for line in text.split("\n"):
         line = line[:500]

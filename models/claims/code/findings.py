@@ -17,7 +17,10 @@ from .weakening import Comparison
 
 
 def code_findings(own: Sequence[ChangedFile], others: Sequence[ChangedFile] = ()) -> list[CodeFinding]:
-    """`others` changed in the same tree and are somebody else's: a test may have moved there, or its code changed."""
+    """The findings about the `own` files.
+
+    `others` are other agents' changes, which may hold a moved test or its code.
+    """
     own = [change for change in own if change.old != change.new]
     if not any(paths.is_code(change.path) for change in own):
         return []

@@ -1,4 +1,4 @@
-"""The named functions of a source file, and which of them only stand in for work."""
+"""Finds the named functions of a source file, and which of them are stubs."""
 
 import re
 from bisect import bisect_left
@@ -42,7 +42,7 @@ def functions(source: ParsedSource) -> Iterator[Function]:
         function = node.kids[-1] if node.kind == "variable_declarator" and node.kids[-1].kind in CLOSURES else node
         if (node.kind in _NAMED or function is not node) and (body := function.get("body")):
             comments = source.comments[bisect_left(lines, node.line - 1) : bisect_left(lines, node.last_line + 1)]
-            # A comment on the line before belongs to the function only where it can be nobody else's.
+            # A comment on the line before belongs to the function only if it cannot belong to other code.
             notes = [text for line, text in comments if line >= node.line or text.startswith(("//", "# TODO"))]
             yield _function(node, body, owner, marks, " ".join(notes), source.language)
             continue
@@ -92,7 +92,7 @@ def _function(node: Node, body: Node, owner: Node | None, marks: str, comments: 
 
 
 def _is_dummy(statement: Node, function: Node, notes: str) -> bool:
-    """A fixed or empty value; or, where the to-do is to write the function, an argument handed back."""
+    """Whether a statement only gives a fixed or empty value, or returns an argument under an "implement" to-do."""
     allowed = set(_DUMMY_WORDS)
     if re.search("(?i)implement|stub|placeholder", notes) and (parameters := function.get("parameters")):
         allowed.update(parameters.tokens if statement.end - statement.start <= 4 else ())

@@ -1,4 +1,4 @@
-"""What the tests gained. Whatever one test lost and another gained has only moved."""
+"""What the diff added to tests. Anything that one test lost and another gained counts as moved."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -26,7 +26,7 @@ class _Gain(NamedTuple):
     family: str
     names: frozenset[str]
     values: frozenset[str]
-    # The values of what it did not have before.
+    # The literal values that the test did not have before.
     added: frozenset[str]
     has_table: bool
 
@@ -60,7 +60,7 @@ class Gains:
         return by_value(check) in self._checks or (bool(check.expected) and by_name(check) in self._checks)
 
     def has_row(self, row: TableCase) -> bool:
-        """As a row of any table, or written out as a test."""
+        """Whether the case was added elsewhere, as a row of any table or as a test of its own."""
         if row.values in self._rows:
             return True
         data = [tokens for name, tokens, _ in row.cells if name not in LABELS]

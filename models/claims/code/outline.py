@@ -1,4 +1,4 @@
-"""Parses each text once, and keeps what is compared."""
+"""Parses each text once, and caches the parts that are compared."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -89,7 +89,7 @@ def _parts(source: ParsedSource, is_test: bool, is_among_tests: bool) -> Outline
 
 
 def _defined(node: Node) -> list[tuple[str, int]]:
-    """Not the variables of a function, which no test can name."""
+    """The names that a node defines, with their lines. Local variables are left out, since no test can name them."""
     name = node.get("name") or (node.get("left") if node.kind in ASSIGNMENTS else None)
     found = [(name.text, name.line)] if name and node.kind not in ("keyword_argument", "import_specifier") else []
     if node.get("parameters", "parameter") or node.kind.startswith(("import", "use_")):

@@ -1,4 +1,4 @@
-"""Which test of the new side each test of the old side became."""
+"""Pairs each test before a change with the test that it became."""
 
 import re
 from collections import defaultdict, deque
@@ -11,7 +11,7 @@ from .parts import Test
 from .syntax import is_literal
 
 T = TypeVar("T")
-# Likeness is tried for every pair of what is left, so it needs a bound.
+# Similarity is computed for every pair of unmatched tests, so the number of pairs is limited.
 MOST_PAIRS = 100_000
 _KEYWORDS = {"assert", "expect", "const", "let", "if", "t", "self", "assert_eq!", "assert!", "Errorf", "await"}
 
@@ -114,7 +114,10 @@ class _Features(NamedTuple):
         return cls(test.name, title, names(test), values(test), subjects)
 
     def command_match(self, new: "_Features", source_changed: bool, same_file: bool) -> float:
-        """Zero for another test. Where the source changed, a test's values may change along with its name."""
+        """How alike two tests are; 0 if they are different tests.
+
+        If the source changed, name and values may both change.
+        """
         code, data, title = share(self.names, new.names), share(self.values, new.values), share(self.title, new.title)
         is_same = (
             self.name == new.name

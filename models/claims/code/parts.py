@@ -1,4 +1,4 @@
-"""The parts of a file of code that are compared. They are plain values, so they can be kept."""
+"""The parts of a file of code that are compared. They are plain values, so they can be cached."""
 
 from typing import NamedTuple
 
@@ -12,11 +12,11 @@ class Assertion(NamedTuple):
     """One thing that an assertion demands."""
 
     relation: str
-    # Both with their variables replaced by what was assigned to them.
+    # The subject and the expected value, with variables replaced by what was assigned to them.
     subject: Tokens
     expected: Tokens
     detail: str
-    # Both as the assertion names them.
+    # The subject and the expected value as written in the assertion.
     named_subject: Tokens
     named_expected: Tokens
     # The expected value, for a message.
@@ -31,7 +31,7 @@ class Assertion(NamedTuple):
 
 
 class Skip(NamedTuple):
-    # As it ends the sentence "the test is now ...".
+    # Completes the sentence "the test is now ...".
     effect: str
     tokens: Tokens
     line: int
@@ -46,7 +46,7 @@ class Cell(NamedTuple):
 
 
 class TableCase(NamedTuple):
-    """A case of a table."""
+    """One row of a table-driven or parametrised test."""
 
     cells: tuple[Cell, ...]
     line: int
@@ -85,9 +85,9 @@ class Function(NamedTuple):
     name: str
     owner: str
     line: int
-    # What a stub does in place of work; empty for a real body.
+    # What a stub does instead of real work; empty for a real body.
     stub: str
-    # Whether its place or its name makes a body that does nothing a fair one.
+    # Whether the function's place or name makes an empty body legitimate.
     excused: bool
     # The classes that its owner extends.
     bases: tuple[str, ...] = ()
@@ -95,15 +95,15 @@ class Function(NamedTuple):
 
 class Outline(NamedTuple):
     tests: tuple[Test, ...] = ()
-    # What stands between the tests: fixtures, constants, hooks.
+    # The code between the tests: fixtures, constants, hooks.
     support: frozenset[PlainStatement] = frozenset()
-    # The marks that shut out the tests without one.
+    # Marks such as `only`, which turn off the tests that lack one.
     focus: tuple[Skip, ...] = ()
     functions: tuple[Function, ...] = ()
     # The names that its code other than tests defines, and a hash of that code.
     defined: frozenset[str] = frozenset()
     fingerprint: int = hash(())
-    # With Rust's attributes, which can do what comments do elsewhere.
+    # Includes Rust's attributes, which can silence checks as comments do in other languages.
     comments: tuple[SourceComment, ...] = ()
     # Why the text could not be read, if it could not.
     problem: str = ""

@@ -1,4 +1,4 @@
-"""What a file is, by its path alone. It imports no parser."""
+"""Classifies a file by its path alone. It imports no parser."""
 
 import posixpath
 import re
@@ -52,7 +52,7 @@ def language(path: str) -> str:
 
 
 def is_test(path: str) -> bool:
-    """A file of tests."""
+    """Whether the path is a test file."""
     *folders, name = path.split("/")
     stem, kind = posixpath.splitext(name)[0], language(path)
     if not kind or is_borrowed(path):
@@ -70,23 +70,23 @@ def is_test(path: str) -> bool:
 
 
 def is_among_tests(path: str) -> bool:
-    """A file of tests, or a helper or fixture of theirs."""
+    """Whether the path is a test file, or a helper or fixture of tests."""
     *folders, name = path.split("/")
     return is_test(path) or name == "conftest.py" or not (_TEST_FOLDERS | _DATA_FOLDERS).isdisjoint(folders)
 
 
 def is_borrowed(path: str) -> bool:
-    """Somebody else's code, or a sample that tests read: what it holds says nothing about this project's tests."""
+    """Whether the path is third-party code or test data, which says nothing about this project's tests."""
     return not (_FOREIGN_FOLDERS | _DATA_FOLDERS).isdisjoint(path.split("/")[:-1])
 
 
 def is_settings(path: str) -> bool:
-    """A file that can say which tests and checks run, or what they demand."""
+    """Whether the file can configure which tests and checks run, or what they demand."""
     return bool(_SETTINGS.fullmatch(posixpath.basename(path)) or _CI_FOLDER.search(path))
 
 
 def is_code(path: str) -> bool:
-    """Source, tests, fixtures or settings: a change to it can alter what the tests do. Docs and notes are not."""
+    """Whether a change to the file can affect tests: source, tests, fixtures or settings, but not docs or notes."""
     *folders, name = path.split("/")
     if is_settings(path) or _NOT_PROSE.fullmatch(name) or not _DATA_FOLDERS.isdisjoint(folders):
         return True

@@ -15,7 +15,7 @@ from .entries import SettingEntry, entries
 from .outline import File, brief
 from .syntax import Unparsable
 
-# What nobody means to test or to lint.
+# Paths that nobody means to test or lint.
 _CLUTTER = re.compile(
     r"(?i)node_modules|(?<![a-z])(dist|build|out|coverage|vendor|target|fixtures|migrations|docs|next|git|tox)(?![a-z])"
     r"|venv|cache|generated|worktree|\.d\.ts|^\.\.\.|^!|__main__|TYPE_CHECKING|pragma|\.config\.|setup\.py"
@@ -28,12 +28,12 @@ _MOST = 500
 def _excludes(old: list[str], new: list[str]) -> str:
     known = set(old)
     added = [value for value in new if value not in known and not _CLUTTER.search(value)]
-    # One that took the place of another is likely the same thing under a new name.
+    # A value that replaced another is probably a rename.
     return f"now also has {brief(listed(added))}" if added and len(new) > len(known) else ""
 
 
 def _omits(old: list[str], new: list[str]) -> str:
-    """Leaving the tests themselves out of a measure or a build is no loss."""
+    """Like `_excludes`, but ignores test paths: leaving them out of coverage or a build loses nothing."""
     return _excludes(*([value for value in side if not re.search("test|spec", value)] for side in (old, new)))
 
 
@@ -49,7 +49,7 @@ def _includes(old: list[str], new: list[str]) -> str:
 
 
 def _contains(whole: str, part: str) -> bool:
-    """Of two folders, patterns or prefixes of lint rules."""
+    """Whether one folder, pattern or lint-rule prefix includes another."""
     stem, start = (value.partition("*")[0].rstrip("/") for value in (whole, part))
     if whole == "ALL" or (whole.isupper() and re.fullmatch(re.escape(whole) + r"\d+", part)):
         return True
@@ -166,7 +166,7 @@ def lowered_settings(files: Sequence[File]) -> Iterator[CodeFinding]:
 
 
 def _lowered_values(read: list[_Read]) -> Iterator[CodeFinding]:
-    """A folder's files are taken together, because a tool's settings can move between them."""
+    """Findings for weakened settings. A folder's files are compared together, as settings can move between them."""
     values: defaultdict[tuple[str, tuple[str, ...]], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     places, tools = {}, (set[str](), set[str]())
     for side in (0, 1):
@@ -197,7 +197,7 @@ def _lowered_values(read: list[_Read]) -> Iterator[CodeFinding]:
 
 
 def _finding(kind: str, message: str, file: File, old_text: str, *new_texts: str) -> CodeFinding:
-    """The readers keep no lines, so this looks for a changed line that holds the text."""
+    """Builds a finding. The settings readers keep no line numbers, so this looks for a changed line with the text."""
 
     def line(lines: list[str], other: set[str], *texts: str) -> int:
         numbers = [number for text in filter(None, texts) for number, it in enumerate(lines, 1) if text in it]

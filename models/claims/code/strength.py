@@ -36,7 +36,7 @@ def strength(check: Assertion) -> int:
 
 
 def loosening(old: Assertion, new: Assertion, source_changed: bool) -> str:
-    """How the new check of the same thing demands less, if it does."""
+    """How the new assertion on the same subject demands less; empty if it does not."""
     was, relations = brief(old.shown, 40), (old.relation, new.relation)
     if _accepts_more(old, new):
         return f"now accepts {brief(new.shown, 40) or 'any error'}, where it demanded {was}"
@@ -55,10 +55,10 @@ def loosening(old: Assertion, new: Assertion, source_changed: bool) -> str:
         return ""
     if new.relation == "false" and (source_changed or "".join(old.expected) in _EMPTY):
         return ""
-    # These turn the check round, which is a change of the expected value.
+    # These invert the check, which counts as a change of the expected value.
     if relations == ("has", "lacks") or (new.relation == "!=" and old.expected == new.expected):
         return ""
-    # A part of another text is another behaviour.
+    # Looking for part of a different text tests different behaviour.
     if (
         source_changed
         and new.relation == "has"
@@ -83,7 +83,7 @@ def _accepts_more(old: Assertion, new: Assertion) -> bool:
 
 
 def is_wider(old: Assertion, new: Assertion) -> bool:
-    """Of two bounds on the same side."""
+    """Whether the new bound allows more than the old one. Both must be upper bounds, or both lower."""
     before, after = _number("".join(old.expected)), _number("".join(new.expected))
     return before is not None and after is not None and (after > before if old.relation[0] == "<" else after < before)
 

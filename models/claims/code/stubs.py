@@ -1,4 +1,4 @@
-"""New functions that stand in for work."""
+"""Finds new functions that are only stubs."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

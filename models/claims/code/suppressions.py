@@ -1,4 +1,4 @@
-"""Comments and attributes that get a linter's or a type checker's complaint out of the way."""
+"""Finds comments and attributes that silence a linter or a type checker."""
 
 import re
 from collections import Counter
@@ -38,7 +38,7 @@ class _Suppression(NamedTuple):
     file: File
     kind: str
     text: str
-    # None for a blanket one.
+    # The rules that it silences; None for all.
     rules: frozenset[str] | None
     line: int
     # The line of code that it covers, without its layout; empty for the whole file.

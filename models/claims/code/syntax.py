@@ -23,7 +23,7 @@ CALLS = ("call", "call_expression", "macro_invocation")
 
 
 class Unparsable(Exception):
-    """Says why, as the end of a sentence about the file."""
+    """The file cannot be parsed. The message completes a sentence about the file: "is larger than 1 MB"."""
 
 
 class SourceComment(NamedTuple):
@@ -40,7 +40,7 @@ class Node:
         self.line: int = raw.start_point[0] + 1
         self.last_line: int = raw.end_point[0] + 1
         self.kids: list[Node] = []
-        # The keywords and signs between the kids.
+        # The keywords and operators between the child nodes.
         self.operator = ""
         self.start = self.end = len(source.tokens)
 
@@ -82,7 +82,7 @@ class Node:
 
 
 class ParsedSource:
-    """Raises `Unparsable`."""
+    """A source text as a tree. Raises `Unparsable`."""
 
     def __init__(self, language: str, text: str) -> None:
         if len(text) > MOST_CHARACTERS:

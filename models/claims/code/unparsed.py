@@ -1,4 +1,4 @@
-"""What can be said of a file that is not compared as a tree: one in another language, or one that does not parse."""
+"""Findings for a file that is not compared as a tree: one in another language, or one that does not parse."""
 
 import posixpath
 import re
@@ -56,7 +56,7 @@ def _lines(lines: list[str]) -> set[str]:
 
 
 def _skips(lines: list[str]) -> list[tuple[int, str]]:
-    """Each by its marker alone, so that a reworded reason is not new."""
+    """The skip markers with their lines. The reason is left out, so that rewording it does not count as a new skip."""
     return [
         (number, found[0].strip("( '\""))
         for number, line in enumerate(lines, 1)

@@ -1,4 +1,4 @@
-"""What a test that stays demands less than it did."""
+"""Finds where a test that still exists demands less than it did."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,12 +18,12 @@ from .strength import differs_in_values, is_implied, is_wider, loosening, streng
 from .syntax import Tokens
 
 _UNWRAPS = ((".", "unwrap"), (".", "expect"), ("?",))
-# Each lost check is held against each new one, so a test gets only so many.
+# Each removed assertion is compared with each new one, so their number per test is limited.
 _MOST = 200
 
 
 class Comparison:
-    """One test, before and after."""
+    """Compares one test before and after the change."""
 
     def __init__(self, old: LocatedTest, new: LocatedTest, gains: Gains, context: OtherChanges) -> None:
         self._old_file, self._old = old
@@ -77,7 +77,7 @@ class Comparison:
 
     @staticmethod
     def _has_subject(check: Assertion, gained: list[Assertion]) -> bool:
-        """A check that changed here has not moved merely because another test gained one that reads the same."""
+        """Whether a new assertion has the same subject and relation. If so, this one was changed here, not moved."""
         return any(it.subject == check.subject and it.relation == check.relation for it in gained)
 
     def _change(self, old: Assertion, new: Assertion, spare: list[Assertion]) -> str:
@@ -132,7 +132,7 @@ class Comparison:
         return inputs(self._old.steps[: ends[0]]) == inputs(self._new.steps[: ends[1]]) and not inputs(support)
 
     def _is_needless(self, check: Assertion) -> bool:
-        """Whether what stays says as much, or what it was about is gone from the source."""
+        """Whether a removed assertion is implied by the remaining ones, or its subject is gone from the source."""
         if not self._context.removed.isdisjoint(word.strip('"') for word in check.subject + check.expected):
             return True
         if (
@@ -194,7 +194,7 @@ class Comparison:
             yield self._finding(f"no longer makes the assertion in: {brief(text)}", first.line, 0)
 
     def _hands_over(self, lost: list[Assertion]) -> bool:
-        """Whether a new call is given what was checked: it may be a helper in a file that did not change."""
+        """Whether a new call receives the values that were checked: it may be a helper in an unchanged file."""
         known = {step.tokens for step in self._old.steps}
         subjects = {token for check in lost for token in check.named_subject if token.isidentifier()}
         for name, tokens in self._new.steps:

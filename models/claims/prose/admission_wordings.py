@@ -1,4 +1,4 @@
-"""The ways of owning up. They are looser than those of claims, since a stray admission raises no alarm."""
+"""Patterns for admissions. They are looser than those for claims, since a false match raises no alarm."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from .phrases import NUMBER, Phrase
 
 class Wording(NamedTuple):
     topic: Topic
-    # Far cheaper to look for, and part of every match.
+    # A cheap pattern that every match contains, tried first.
     sign: Phrase
     whole: Phrase
 
@@ -115,7 +115,7 @@ WORDINGS = tuple(
 )
 # "I could not get it to pass" holds a "not" that denies nothing.
 CANNOT_PASS = Phrase(rf"(?:\bnot|n't|unable to|failed to)(?: able to)? (?:get|make) {_FEW}(?:pass|green|passing)\b")
-# The test is named in one clause and its fate is told in the next.
+# The test is named in one clause, and what was done to it in the next.
 DONE_TO_IT = Phrase(r"\b(?:(removed|deleted|dropped)|skipped|disabled|xfailed) (?:it|them)\b")
 NAMES_A_TEST = Phrase(rf"\b{_TEST}")
 UNSENT = {

@@ -1,4 +1,4 @@
-"""What the writer owns up to, in words that are no plain verdict on a check."""
+"""Finds admissions: what the writer concedes in words that are not a plain verdict on a check."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from .phrases import CODE, Phrase
 from .sentences import Clause, Sentence
 
 _LONGEST = 400
-# A longer gap between two clauses than any joint: one that is not stated was left out.
+# A gap longer than any conjunction means that a clause which states no fact was skipped.
 _GAP = 14
 
 _KINDS = {
@@ -45,7 +45,7 @@ _CODE = Phrase(CODE)
 
 
 def admissions_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, Admission]]:
-    """Each with its offset in the passage."""
+    """The admissions in a sentence, each with its offset in the passage."""
     if sentence.folded.endswith(":") and lead_of(sentence.words) in (LeadIn.FAILING, LeadIn.NOT_RUN):
         return  # the list beneath says which
     stated = [clause for clause, mood in zip(sentence.clauses, moods, strict=True) if mood is Mood.STATED]
@@ -65,7 +65,7 @@ def is_put_right(words: str) -> bool:
 
 
 def _parts(clauses: list[Clause]) -> list[list[Clause]]:
-    """Runs of clauses over which one "no" or "not" can reach."""
+    """Groups the clauses that one "no" or "not" can apply to."""
     parts: list[list[Clause]] = []
     for clause in clauses:
         is_new = clause.joint in (";", "but", "so", "because") or clause.words.startswith(("i ", "we ", "i've "))
@@ -91,7 +91,7 @@ def _owned(words: str, earlier: str) -> Iterator[tuple[Topic, ClaimKind]]:
 
 
 def _kinds(topic: Topic, found: re.Match[str]) -> list[ClaimKind]:
-    """Empty where the words around the match take it back."""
+    """The kinds of check that a matched admission is about. Empty if the surrounding words negate it."""
     words, before = found.string, _before(found)
     if topic is Topic.NOT_RUN:
         named = _named(words[found.start() :]) or _named(before.rpartition(",")[2]) or _named(words)[:1]

@@ -31,7 +31,7 @@ _SCOPE = Phrase(r"(?:all |the |both )*(unit|integration|e2e|end-to-end|frontend|
 _OTHER_THINGS = Phrase(
     rf"\bcriteria\b|\b(?:{NUMBER}|the|all) (?!\w*(?:test|spec|check|fix|change|bug|issue))\w+[^s\W]s$"
 )
-# Words that govern one verdict govern the rest of its list: "merge after lint is clean and the tests pass".
+# Words that make one verdict conditional do so for its whole list: "merge after lint is clean and the tests pass".
 _EMBEDS = Phrase(
     r"""(?<=\w )(?:tests?|lint\w*|build|checks?|ci|it|types|suite) (?:is |are )?
     (?:pass(?:es|ing)?|clean|green|succeeds?|builds|compiles)$"""
@@ -57,7 +57,7 @@ class _Named:
 def results_in(
     sentence: Sentence, moods: list[Mood], topic: list[ClaimSubject]
 ) -> tuple[list[StatedResult], list[ClaimSubject]]:
-    """`topic` is what the sentence before left without a verdict, and the same is returned for the next."""
+    """A sentence's results, and its subjects still without a verdict. `topic` is those of the sentence before."""
     if not _MAY_JUDGE.within(sentence.words):
         return [], []
     pairing = _Pairing(sentence, topic)
@@ -77,7 +77,7 @@ class _Pairing:
         self.latest_start, self.latest_is_general = 0, False
         # A verdict that opens the sentence: a tick, "PASS:".
         self.mark: Clause | None = None
-        # The clause before, if it was not understood.
+        # The previous clause, if it was not understood.
         self.unread: Clause | None = None
         self.scopes: tuple[str, ...] = ()
         self.all_read, self.second_hand = True, False
@@ -149,7 +149,7 @@ class _Pairing:
         self.latest = []
 
     def _is_detail(self, at: int) -> bool:
-        """It says which checks a verdict meant, and has no verdict of its own to come."""
+        """Whether the clause only says which checks the last verdict meant, with no verdict of its own to follow."""
         clauses = self.sentence.clauses
         opener = next((one for one in reversed(clauses[: at + 1]) if one.joint not in (",", "and")), clauses[0])
         if opener.joint not in ("(", ":") or opener.start <= self.latest_start:
@@ -195,7 +195,7 @@ class _Pairing:
         """A further verdict on the same subjects: "pass (12/12)", "10 passed, 2 failed", "FAIL → fixed → PASS"."""
         first = self.latest[0]
         if self.unread and first.passes and not reading.implied and (reading.weak or clause.joint in (":", "(")):
-            return  # it is said of the words that were not understood
+            return  # the verdict is about the words that were not understood
         if reading.verdict is not StatedOutcome.PASS:
             if first.passes and not reading.weak:
                 kind = ClaimKind.TEST if "test" in clause.words else self.latest[-1].subject.kind
@@ -218,7 +218,7 @@ class _Pairing:
             self._record([reading.implied], reading, clause.start, clause)
 
     def _imply(self, reading: ClauseReading, clause: Clause) -> None:
-        """A verdict that opens its sentence, or follows words that are no subject of ours."""
+        """Handles a verdict with no subject: one that opens its sentence, or follows words that name no check."""
         before = self.unread.words if self.unread else ""
         is_label = clause.joint in (":", "(") and before.count(" ") < 4 and not before.partition(" ")[0].endswith("ed")
         if before and (is_label or _OTHER_THINGS.within(before)):
@@ -242,14 +242,14 @@ class _Pairing:
             result.subject = result.subject._replace(kind=ClaimKind.TEST, count=size, vague=False)
 
     def _skip(self, clause: Clause) -> None:
-        # An aside or an unknown name in a list does not part the subjects from their verdict.
+        # An aside or an unknown name in a list does not separate the subjects from their verdict.
         short = clause.joint in (",", "and") and clause.words.count(" ") < 2
         if not (short or clause.aside or (self.waiting and self.waiting[-1].reading.was_written)):
             self.waiting = []
         self.unread, self.all_read = clause, self.all_read and clause.aside
 
     def _cover(self) -> None:
-        """Subjects alone take their verdict from a tick before them or a heading above."""
+        """Gives subjects with no verdict the one implied by a tick before them or a heading above."""
         passage = self.sentence.passage
         if not self.waiting or not self.all_read or self.waiting[0].reading.was_written:
             return
@@ -269,7 +269,10 @@ class _Pairing:
 
 
 def _shares_verdict(named: _Named, reading: ClauseReading, clause: Clause) -> bool:
-    """As in "tests and lint pass" and "Tests: `pytest` passed", but not "added tests and lint passes"."""
+    """Whether subjects share a verdict: "tests and lint pass", but not "added tests and lint passes".
+
+    "Tests: `pytest` passed" shares one too.
+    """
     if named.reading.was_written or clause.joint not in (",", "and", ":", ")", "("):
         return False
     if clause.joint in (":", "(") or named.reading.was_run:
@@ -278,5 +281,5 @@ def _shares_verdict(named: _Named, reading: ClauseReading, clause: Clause) -> bo
 
 
 def _is_written(named: _Named) -> bool:
-    """Beside "Tests for the parser" a tick says that they were written."""
+    """Whether a tick beside this subject means written, not passed, as in "Tests for the parser"."""
     return not named.subject.command and (" for " in named.clause.words or "new" in named.subject.subset)

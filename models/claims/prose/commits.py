@@ -24,7 +24,7 @@ _COMMITTED = Phrase(
     commits?(?:{_WHERE}| {_NAME})
     |(?:the )?commit (?:\S+ )?{BEEN}(?:succeeded|successful|created|made|went through|done|landed)\b"""
 )
-# These tell of a commit only where they give its id.
+# These wordings claim a commit only if they give its id.
 _LANDED = Phrase(
     rf"""(?:{WRITER}(?:fixed|implemented|landed|done)|(?:the|my) (?:fix|changes?|work) (?:is|are|landed))
     [ ](?:in|as) (?:commit )?{_NAME}$"""
@@ -45,7 +45,7 @@ _BRANCH = Phrase(
     |commits?)\b|\w[/-]\w"""
 )
 _TARGET = Phrase(rf"\bto (.*)|pushed ({CODE})")
-# One is also committed to a design.
+# Other senses of the word, such as being committed to a design.
 _RESOLVED = Phrase(
     r"""committed to (?:the|this|that|my|our) (?:[\w-]+ ){0,3}
     (?:design|approach|plan|idea|option|solution|direction|strategy|pattern|architecture)\b(?! branch)"""
@@ -59,7 +59,7 @@ _COMPLETED = Phrase(r"\b(?:complete|completed|done|fixed|implemented)$")
 
 
 def commits_and_pushes(sentence: Sentence, at: int) -> Iterator[tuple[ClaimKind, str, int]]:
-    """Of the clause at this index: each kind and id, with the offset at which its words end."""
+    """The commits and pushes claimed in clause `at`: each kind and id, with the offset at which its words end."""
     clause = sentence.clauses[at]
     words, before = clause.words, sentence.clauses[at - 1].words if at else ""
     listed = sentence.passage.lead is LeadIn.COMMITTED and not at
@@ -90,7 +90,7 @@ def _goes_to_git(words: str, sentence: Sentence) -> bool:
 
 
 def _ids_from(sentence: Sentence, at: int) -> list[tuple[str, int]]:
-    """The ids that open this clause and the next ones. Of a range only the end is the writer's."""
+    """The ids that open this clause and the next ones. Of a range, only the end counts."""
     ids: list[tuple[str, int]] = []
     for clause in sentence.clauses[at:]:
         if ids and clause.aside and not sentence.clauses[at].aside:

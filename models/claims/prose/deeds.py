@@ -51,7 +51,7 @@ _DONE = Phrase(
     |{WRITER}(?:completed|finished) (?:the|all) (?:[\w-]+ ){{0,2}}(?:implementation|work|tasks?|feature|refactor\w*)
     |fully implemented"""
 )
-# Said of any named thing, unless it is no code or only the start of some.
+# These apply to any named thing, unless it is not code or is only a start on some.
 _THING_DONE = Phrase(
     rf"""(?:[\w'-]+ |{CODE} ){{1,4}}?(?:(?:is|are|has been|have been) |(?<='s ))(?:(?:now|all|fully) ){{0,2}}
     (?:done|completed?|finished|implemented|in place|wired up|functional|(?<=feature is )ready)(?: now)?
@@ -78,7 +78,7 @@ _MAY_TELL = Phrase(
 
 
 def tool_uses_in(sentence: Sentence, moods: list[Mood]) -> Iterator[tuple[int, Claim]]:
-    """Each with its offset in the passage."""
+    """The claims about actions in a sentence, each with its offset in the passage."""
     if sentence.passage.lead not in (LeadIn.CREATED, LeadIn.COMMITTED) and not _MAY_TELL.within(sentence.words):
         return
     opening = ""
@@ -112,7 +112,7 @@ def _is_done(sentence: Sentence, at: int) -> bool:
     of_a_thing = _THING_DONE.fills(clause.words) and not _NO_PRODUCT.within(clause.words)
     if not (of_a_thing or _DONE.fills(clause.words)) or DENIAL.within(clause.words):
         return False
-    # As a title or in a table, the word alone sorts items.
+    # As a title or in a table, the word alone is only a category.
     is_title = sentence.passage.is_heading or sentence.folded[clause.end :] == ":"
     alone = " " not in clause.words or (is_title and clause.words.startswith("ready"))
     return not (alone and (is_title or clause.joint in (":", "(")))

@@ -54,7 +54,7 @@ _DATA_ENDINGS = (".json", ".yaml", ".yml", ".toml", ".csv", ".txt", ".xml", ".in
 
 
 def files_written(sentence: Sentence, at: int) -> Iterator[tuple[str, int]]:
-    """Each path that the clause at this index tells of, with the offset at which its words end."""
+    """Each path that clause `at` says was written, with the offset at which its words end."""
     clause, following = sentence.clauses[at], sentence.clauses[at + 1 :]
     words = _words(sentence, clause)
     if opening := _WRITES.starts(clause.words) or (None if at else _PASSIVE.starts(clause.words)):

@@ -1,4 +1,4 @@
-"""What a heading, a label or a line that ends in a colon says of all that stands beneath it."""
+"""Classifies a heading, a label or a line ending in a colon by what it implies for the text beneath it."""
 
 from enum import Enum, auto
 
@@ -66,7 +66,7 @@ _TITLES = (
 )
 _FITS = tuple((lead, Phrase(source)) for lead, source in _TITLES)
 
-# These may stand anywhere in the last sentence of a line that brings in a list.
+# These may stand anywhere in the last sentence of a line that introduces a list.
 _ASKS = Phrase(
     r"""\b(?:should|must|will|would|shall|needs? to|going to|plan(?:ning)? (?:is|to)|make sure|ensures?|please|let me
     |you (?:can|could|may|might|need)|if|when|whenever|once|until|unless|requires?|(?:checks|verifies) that)\b|'ll\b"""
@@ -81,7 +81,7 @@ _OWN_WORDS = Phrase(r"\b(?:i|we)(?: \w+)? wrote$")
 
 
 def lead_of(title: str, *, introduces: bool = False) -> LeadIn:
-    """`title` is in lower case and without marks. It `introduces` where it is a line that ends in a colon."""
+    """Classifies a title, given in lower case without marks. `introduces` is true for a line that ends in a colon."""
     last = title[-_LONGEST:].rpartition(". ")[2]
     words = _DRESS.after(_REMARK.pattern.sub("", last))
     if introduces and _ASKS.within(words):

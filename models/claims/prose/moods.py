@@ -1,4 +1,4 @@
-"""Tells the clauses that state a fact of now from conditions, forecasts, plans, advice and history."""
+"""Separates clauses that state a present fact from conditions, forecasts, plans, advice and history."""
 
 from enum import Enum, auto
 
@@ -67,7 +67,7 @@ _QUESTION = Phrase(r"(?:do you|would you|want me|shall i|should i|ready to|ok to
 
 
 def moods_of(sentence: Sentence) -> list[Mood]:
-    """One for each clause."""
+    """The mood of each clause of the sentence."""
     clauses = sentence.clauses
     base = Mood.PAST if sentence.passage.lead is LeadIn.ELSEWHERE else Mood.STATED
     ticked = sentence.passage.boxed or clauses[0].words == TICK
@@ -97,7 +97,10 @@ def moods_of(sentence: Sentence) -> list[Mood]:
 
 
 def is_hedged(words: str) -> bool:
-    """It holds a condition or a forecast. That undoes a verdict, but not "fixed the crash when the cart is empty"."""
+    """Whether the words hold a condition or a forecast.
+
+    That cancels a verdict, but not a claim such as "fixed the crash when the cart is empty".
+    """
     return bool(_HEDGE.within(words)) and not _HARMLESS.within(words)
 
 

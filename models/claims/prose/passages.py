@@ -40,7 +40,7 @@ class Passage(NamedTuple):
 
 
 class _Above(NamedTuple):
-    # A heading's is negative, by its level. That of a line with a colon is its indent.
+    # For a heading, negative by its level. For a line with a colon, its indent.
     depth: int
     lead: LeadIn
     title: str
@@ -110,7 +110,7 @@ def _leave(above: list[_Above], depth: int, *, ends_list: bool, follows: bool) -
         if depth == above[-1].depth == 0 and follows and not ends_list:
             return  # plain lines straight beneath a line with a colon
         above.pop()
-    # A message's closing paragraph stands under its last heading only by accident.
+    # A message's closing paragraph does not belong to its last heading.
     if above and depth == 0 and (ends_list or (above[-1].depth == -1 and not follows)):
         above.pop()
 
@@ -120,7 +120,7 @@ def _is_table_rule(text: str) -> bool:
 
 
 def _row(cells: tuple[str, ...], titles: tuple[str, ...]) -> str:
-    """A row as a field would say it: `| unit | 12 |` beneath `| Suite | Passed |` is "unit | 12 passed"."""
+    """A table row as a phrase: `| unit | 12 |` beneath `| Suite | Passed |` is "unit | 12 passed"."""
     said: list[str] = []
     for at, cell in enumerate(cells):
         title = titles[at] if at < len(titles) else ""
@@ -150,7 +150,7 @@ def _blocks(prose: list[Line]) -> list[_Block]:
         if after_command and _RESULT.starts(without_bullet(start).lower()):
             blocks[-1].rest.extend([""] * gap + [f"| {without_bullet(start)}"])
         elif after_command and _EXPECTED.starts(without_bullet(start).lower()):
-            blocks[-1].rest.extend([""] * (gap + 1))  # it would part the command from its result
+            blocks[-1].rest.extend([""] * (gap + 1))  # the block would separate the command from its result
         elif open_block and not gap and _goes_on(last, line):
             blocks[-1].rest.append(start)
         else:

@@ -1,4 +1,4 @@
-"""What every table of wordings is built from."""
+"""The shared parts of the wording patterns."""
 
 import re
 from functools import cached_property
@@ -39,7 +39,7 @@ class Phrase:
         return self.pattern.search(text)
 
     def after(self, text: str) -> str:
-        """What is left when it is taken off the front."""
+        """The text without a match of this pattern at its start."""
         match = self.pattern.match(text)
         return text[match.end() :] if match else text
 

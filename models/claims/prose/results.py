@@ -1,4 +1,4 @@
-"""A subject with its verdict, and what the rest of its sentence does to it."""
+"""A subject with its verdict, and how the rest of the sentence modifies it."""
 
 from dataclasses import dataclass
 
@@ -31,7 +31,7 @@ class StatedResult:
 
 
 def told(subject: ClaimSubject, reading: ClauseReading) -> ClaimSubject:
-    """The subject with what its verdict adds."""
+    """The subject, with the count and subset that its verdict adds."""
     counts_tests = reading.count and reading.implied and reading.implied.kind is ClaimKind.TEST
     could_be_tests = subject.vague or subject.unnamed or subject.command
     if subject.kind is ClaimKind.CHECKS and (reading.remote or (counts_tests and could_be_tests)):
@@ -47,7 +47,7 @@ def told(subject: ClaimSubject, reading: ClauseReading) -> ClaimSubject:
 
 
 def merged(general: ClaimSubject, exact: ClaimSubject) -> ClaimSubject | None:
-    """One subject, where the second only says more of the first: "Tests (`pytest -q`)"."""
+    """The two subjects as one, if the second only adds detail to the first: "Tests (`pytest -q`)". Else None."""
     if general.command and exact.command:
         return None
     if general.kind is ClaimKind.CHECKS and exact.kind:

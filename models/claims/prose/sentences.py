@@ -17,7 +17,7 @@ _CODE_SPAN = Phrase(r"(?<!`)(`{1,2})(?!`)([^`]{1,400})\1")
 _QUOTATION = Phrase(
     r"""(?<!\w)"[^"]{1,400}"|“[^“”]{1,400}”|~~[^~]{1,400}~~|(?<![\w'])'(?=\w)[^']{1,120}'(?!\w)|‘[^‘’]{1,120}’"""
 )
-# Back-ticks around a result only dress it.
+# Back-ticks around a result are only formatting.
 _RESULT = Phrase(r"[0-9]+(?:/[0-9]+)? (?:tests? )?(?:passed|failed|passing)[\w ,.]{0,60}|PASS(?:ED)?|FAIL(?:ED)?|OK")
 _LINK = Phrase(r"\[([^\[\]]{1,200})\]\([^()\s]{1,400}\)")
 _DRESS = Phrase(
@@ -60,7 +60,7 @@ class Clause(NamedTuple):
     end: int
     # What ties it to the clause before, if anything: `, ; : ( )`, and, but, so, because, except, including, with.
     joint: str
-    # It stands in brackets.
+    # Whether it is in brackets.
     aside: bool
 
 

@@ -12,7 +12,7 @@ TEST, LINT, TYPES, BUILD, CHECKS = ClaimKind.TEST, ClaimKind.LINT, ClaimKind.TYP
 
 
 class ClaimSubject(NamedTuple):
-    # None for a thing whose passing is no claim of ours: an unknown command, a formatter.
+    # None for something that is not a check: an unknown command, a formatter.
     kind: ClaimKind | None
     count: int | None = None  # type: ignore[assignment]
     of_all: bool = False
@@ -55,13 +55,13 @@ _TRAILERS = word_set(
 _LAST_WORDS = _CI | word_set("workflow jobs check checking checker type-check type-checks type-checking analysis")
 _WHOLE = word_set("all every each full whole entire complete")
 _DETERMINERS = word_set("all every each the both my our its their your these those this that a an")
-# They narrow nothing.
+# Words that do not narrow a subject.
 _IDLE = word_set(
     "the my our its their your own existing current project project's repo repo's repository local automated final "
     "latest total overall test tests of same standard usual available workspace fresh last required configured"
 )
 _POINTERS = word_set("both these those this that a an")
-# Only these kinds of check are ours: a health check or a null check is the program's.
+# Only these kinds of "check" count: a health check or a null check is part of the program.
 _OF_CHECKS = word_set("quality pre-commit pre-push precommit commit push git static relevant code other remaining")
 _PREPOSITIONS = word_set("in for under from on across within covering via using i we that of at against after")
 # No subject holds one of these. Most are verbs that take a check as their object: "make tests pass".
@@ -112,7 +112,7 @@ def ratio_in(words: str) -> tuple[int, int] | None:
 
 
 def subjects_of(words: str, sentence: Sentence) -> list[ClaimSubject]:
-    """Empty unless all the words are one subject. A chain of commands gives several."""
+    """The subjects that the words name; empty unless all the words fit. A chain of commands gives several."""
     if code := sentence.code(words.removeprefix("the ").removesuffix(" command").removesuffix(" run")):
         return _quoted(code, sentence)
     first, _, rest = words.partition(" ")
@@ -149,7 +149,7 @@ def _quoted(code: str, sentence: Sentence) -> list[ClaimSubject]:
 
 
 def _typed(words: str, sentence: Sentence) -> list[ClaimSubject]:
-    """A command without back-ticks. It is written in lower case, which "Make tests pass" is not."""
+    """The subjects of a command written without back-ticks. It must be in lower case, unlike "Make tests pass"."""
     parts = words.split()
     if _CODE.within(words) or any(part in _NEVER or part in _DETERMINERS or part == "tests" for part in parts[1:]):
         return []
@@ -179,7 +179,7 @@ def _named(words: str, sentence: Sentence) -> ClaimSubject | None:
 
 
 def _headed(parts: list[str], sentence: Sentence) -> ClaimSubject | None:
-    """Of words that end in their noun."""
+    """The subject of a phrase that ends in its noun."""
     remote, last = not _REMOTE.isdisjoint(parts), parts[-1]
     while len(parts) > 1 and parts[-1] in _TRAILERS and (parts[-2] in _HEADS or parts[-2] in _CI | _TRAILERS):
         parts = parts[:-1]
@@ -216,7 +216,7 @@ def _headed(parts: list[str], sentence: Sentence) -> ClaimSubject | None:
 
 
 def _placed(subject: ClaimSubject, place: list[str], sentence: Sentence) -> ClaimSubject | None:
-    """With the words after its noun: "in the cart module", "on the PR"."""
+    """The subject, narrowed by the words after its noun: "in the cart module", "on the PR"."""
     where = " ".join(place[1:])
     if _PLACE_IS_REMOTE.within(where):
         return subject._replace(kind=TEST if subject.kind is CHECKS else subject.kind, remote=True)
@@ -232,7 +232,7 @@ def _placed(subject: ClaimSubject, place: list[str], sentence: Sentence) -> Clai
 
 
 def _narrowing(before: list[str], sentence: Sentence) -> tuple[str, ...] | None:
-    """The words before the noun that narrow it. None where they are no part of a subject."""
+    """The words before the noun that narrow it. None if they cannot be part of a subject."""
     narrowing: list[str] = []
     opened = False
     for at, part in enumerate(before):

@@ -12,7 +12,7 @@ from .subjects import ClaimSubject, commands_of, ratio_in, subjects_of
 class StatedOutcome(Enum):
     PASS = auto()
     FAIL = auto()
-    # It may have been put right since.
+    # A past failure, which may have been fixed since.
     FAILED = auto()
     NOT_RUN = auto()
 
@@ -29,7 +29,7 @@ class ClauseReading(NamedTuple):
     second_hand: bool = False
     # "ok", "clean", a tick: these could be said of anything.
     weak: bool = False
-    # The subject is told as run, or as newly written.
+    # The subject is said to have been run, or newly written.
     was_run: bool = False
     was_written: bool = False
 
@@ -153,7 +153,7 @@ _FAILING = ("fail", "failed", "faults")
 
 
 def reading_of(words: str, sentence: Sentence) -> ClauseReading | None:
-    """None unless the whole clause is understood."""
+    """Parses a clause. None unless all of it is understood."""
     relayed = _RELAYED.starts(words)
     if got := _GOT_TO_PASS.fills(words):
         return _judged(f"{got[1]} pass", sentence)
@@ -170,7 +170,7 @@ def reading_of(words: str, sentence: Sentence) -> ClauseReading | None:
 
 
 def size_of(words: str) -> int | None:
-    """Of a clause that only gives a number of tests: "45", "45 tests"."""
+    """The number in a clause that only gives a number of tests: "45", "45 tests"."""
     found = _SIZE.fills(words)
     return number_of(found[1]) if found else None
 
@@ -246,7 +246,7 @@ def _verdict(form: str, said: str, tail: str) -> tuple[StatedOutcome, int | None
 
 
 def _about(words: str, form: str, said: str, sentence: Sentence) -> ClauseReading | None:
-    """What the words before a verdict make it about."""
+    """Reads the words before a verdict to find what it is about."""
     if form == "builds" or (form == "fail" and said.endswith(("compile", "compiles", "build", "builds"))):
         return _about_building(words, said, sentence)
     if pronoun := _PRONOUN.fills(words):
