@@ -1,1 +1,1 @@
-"""The running program."""
+"""The application: commands, screens, the core and the harness adapters."""

@@ -32,7 +32,7 @@ from .workspace.clipboard import copy_sequence, copy_through_tmux
 from .workspace.settings import load_themes
 
 _MOST_ALERTS, _FIRST_BOARD_SECONDS = 5, 0.3
-# A viewer's cockpit runs on the lead's machine, whose desktop and command are not the viewer's.
+# A browser viewer's cockpit runs on the lead's machine, so it must not alert there.
 _SILENT = Alerts.model_construct(desktop=False, title=False)
 
 
@@ -76,11 +76,11 @@ class CockpitApp(App[str]):
         self.keyboard = Keyboard(self, super().on_event)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """Textual's own would look for ANSI colours, of which there are none, in every line of every frame."""
+        """Omits Textual's default filter, which would scan every line of every frame for ANSI colours."""
         return self._line_filters
 
     def refresh_css(self, animate: bool = True) -> None:
-        """Textual would parse the stylesheet again for the theme that it started with."""
+        """Refreshes only when the theme has changed; Textual would parse the stylesheet again at start-up."""
         if self.theme != self._styled_for:
             self._styled_for = self.theme
             super().refresh_css(animate)
@@ -116,7 +116,7 @@ class CockpitApp(App[str]):
         self.run_worker(self.keyboard.run(), group="keyboard")
 
     def _start_the_rest(self) -> None:
-        """All that the first frame can do without."""
+        """Starts the work that the first frame does not need."""
         if self.is_running and not self._live.shown.is_set():
             self._once_shown()
             self._live.shown.set()

@@ -38,7 +38,7 @@ class TopBar(Bar):
         self._board: Board | None = None
         self._read_only, self._frozen, self._of = read_only, "", 0
         self.other_people = ""
-        # Whether any board has been checked to the end. Until then a count of none means nothing.
+        # Whether any board has been fully checked. Until then a count of zero means nothing.
         self._checked = False
 
     def show_others(self, names: Sequence[str], followed: str) -> None:
@@ -69,7 +69,7 @@ class TopBar(Bar):
         return joined(total, ink(sparkline(recent), Ink.BUSY), ink(f"{tokens(rate)}/min", Ink.MUTED), gap=" ")
 
     def _where(self, board: Board, room: int) -> Content:
-        """The branch gives way first."""
+        """The repository and branch label. If it does not fit, the branch is dropped first."""
         opened = [each for each in board.repositories if not each.worktree_of] or board.repositories
         name = opened[0].name if len(opened) == 1 else counted(len(opened), "repository", "repositories")
         branch = f" on {opened[0].branch}" if len(opened) == 1 and opened[0].branch else ""
@@ -104,7 +104,7 @@ class TopBar(Bar):
 
 
 class LimitsBar(Bar):
-    """What cannot be checked. That is known late, so it lies under the lists: above them, it would move every row."""
+    """Shows what cannot be checked. It is below the lists because it appears late, and would move every row."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -145,7 +145,7 @@ class TabBar(Bar):
         self._active, self._gap = 0, 3
 
     def update(self, titles: Sequence[str], active: int, marks: Mapping[str, Content] | None = None) -> None:
-        """`marks` stand after the titles that they are given for."""
+        """Sets the tabs. `marks` are drawn after the titles that they are keyed by."""
         self.display = bool(titles)
         tabs = [
             joined(ink(title, Ink.HEADING if n == active else Ink.MUTED), (marks or {}).get(title, ""), gap=" ")
@@ -182,7 +182,7 @@ def _drawn(hint: Hint) -> Content:
 
 
 class KeyBar(Bar):
-    """Hints for the keys that apply. When they do not fit, those before the `always` ones give way."""
+    """Hints for the keys that apply. When they do not fit, those before the `always` ones are dropped."""
 
     @dataclass
     class Pressed(Message):

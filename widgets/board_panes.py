@@ -55,7 +55,7 @@ class BoardPanes(Horizontal):
     BLANK = True
 
     class Changed(Message):
-        """The selection, the focus or the tab is another."""
+        """The selection, the focus or the tab has changed."""
 
     @dataclass
     class EvidenceWanted(Message):
@@ -79,7 +79,7 @@ class BoardPanes(Horizontal):
         self.opens_on = ""
         self._views_of, self._clock = views_of, clock
         self._selection: Hashable | None = None
-        # Selected only because the first reading had not yet found what needs the lead. That takes its place.
+        # A provisional selection, replaced once the first reading finds an item that needs the lead.
         self._stand_in: Hashable | None = None
         self._last_seen: Item | None = None
 
@@ -128,7 +128,7 @@ class BoardPanes(Horizontal):
             self._select_first(focus=False)
 
     def leave_what_is_gone(self) -> None:
-        """After the lead has narrowed the board."""
+        """Selects the first item if a new filter has hidden the selection."""
         self._aim_at(None)
         if self.selected is None:
             self._selection = self._last_seen = self.queue.cursor = self.work.cursor = None
@@ -161,7 +161,7 @@ class BoardPanes(Horizontal):
         self.redraw_times()
 
     def redraw_times(self) -> None:
-        """All but the work list, which tells no time and may be long."""
+        """Redraws everything that shows a time. The work list shows none and may be long."""
         if not self.board.repositories:
             return
         queue = self.queue
@@ -190,7 +190,7 @@ class BoardPanes(Horizontal):
         return self.queue.held or self.work.held or self.queue.styles.inline.has_rule("height")
 
     def _still_in_queue(self) -> list[Item]:
-        """Under the pointer every row; else those down to the selection, while it is in use or a check is on."""
+        """The queue rows to keep in place: all under the pointer, else down to the selection if in use or checking."""
         listed, aim = self.queue.listed, self._row_hold.aim
         if aim is not Aim.POINTER_ON_QUEUE:
             keys = [item.key for item in listed] if aim is Aim.CURSOR_IN_QUEUE or self.board.checking else []
@@ -205,7 +205,7 @@ class BoardPanes(Horizontal):
             return
         if self._is_held:
             self.redraw()
-        # What is held now waits for a check, whose board redraws it.
+        # Rows that are still held wait for a check, whose board redraws them.
         self._next_try = None
 
     def _aim_at(self, aim: Aim | None) -> None:
@@ -219,7 +219,7 @@ class BoardPanes(Horizontal):
             self._aim_at(aim if here else None)
 
     def _moved_to(self, key: Hashable | None) -> None:
-        """By a key or a click. A pointer that lies on the same list goes on holding it."""
+        """Handles a move by key or click. A pointer resting on the same list keeps its rows in place."""
         in_queue = self.screen.focused is self.queue
         if self._row_hold.aim is not (Aim.POINTER_ON_QUEUE if in_queue else Aim.POINTER_ON_WORK):
             self._row_hold.take(Aim.CURSOR_IN_QUEUE if in_queue else None)

@@ -1,4 +1,4 @@
-"""The board's `/`: it searches the open file, or else filters the lists. It stands in for the key bar meanwhile."""
+"""The board's `/`: it searches the open file, or else filters the lists. It replaces the key bar while open."""
 
 from textual.widgets import Input
 

@@ -8,7 +8,7 @@ from .sheet import LABEL_WIDTH, Sheet, Text
 
 
 class ClaimTable:
-    """Making one draws its header."""
+    """A table of claims and evidence. The constructor draws its header."""
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet

@@ -22,7 +22,7 @@ _MARKS = {
 
 
 def flag_of(item: Item) -> Content:
-    """The mark of its worst finding, if it has one."""
+    """The mark of the item's worst finding about claims; empty if it has none."""
     worst = item.claims.worst if item.claims else None
     return ink(*SEVERITY_MARK[worst.severity]) if worst else Content()
 
@@ -55,7 +55,7 @@ def _draw_finding(sheet: Sheet, finding: Finding) -> None:
 
 
 def _nothing_found(judgement: Judgement) -> Content:
-    """It tells what was not found, and not what is not there: a file that was not compared is a finding instead."""
+    """The line shown when the diff has no findings. A file that was not compared has a finding instead."""
     facts = judgement.facts
     if facts is None or judgement.checking:
         return unchecked("checking…")
@@ -91,7 +91,7 @@ def _draw_diff(sheet: Sheet, judgement: Judgement) -> None:
 
 
 def draw_claims(item: Item, sheet: Sheet) -> None:
-    """The part that holds the worst finding comes first, and so has the cursor."""
+    """Draws the Claims tab. The part with the worst finding comes first, so the cursor starts there."""
     judgement = item.claims
     if judgement is None:
         waiting = item.work is not None and item.work.agents is None
@@ -110,7 +110,7 @@ CLAIMS_VIEW = View(CLAIMS, draw_claims)
 
 
 def draw_pointer(item: Item, sheet: Sheet) -> None:
-    """Above a harness's own overview, where the Claims tab has something that the lead should see."""
+    """Draws a line above a harness's overview that points to the Claims tab, if that has findings."""
     if item.claims and (flag := flag_of(item)):
         count = counted(sum(each.severity is not Severity.INFO for each in item.claims.findings), "finding")
         words = joined("The ", ink(CLAIMS, Ink.HEADING), f" tab has {count}, with the evidence.")

@@ -104,7 +104,7 @@ class DetailPane(Vertical):
         self._draw()
 
     def show_note(self, title: str, draw: Callable[[Sheet], None], now: float = 0.0) -> None:
-        """For a row that is no item."""
+        """Shows a note for a row that is not an item."""
         self.item, self._views, self._visited, self._wanted = None, (), None, None
         self._page = None
         self.border_title, self.border_subtitle = ink(title), ""
@@ -146,7 +146,7 @@ class DetailPane(Vertical):
         self._say_where()
 
     def show_journal(self, key: Key, journal: Journal, lines: list[str], paint: Painter) -> None:
-        """An answer for a selection that has since moved is dropped."""
+        """Shows a loaded journal, unless the selection has moved since it was asked for."""
         if self._wanted == (key, journal):
             (self.text.update if self._shown == (key, journal.path) else self.text.show)(lines, paint)
             self._shown = (key, journal.path)
@@ -177,7 +177,7 @@ class DetailPane(Vertical):
         self.open_tab(self._active + step)
 
     def go_back(self) -> bool:
-        """From a file or a page to the view that led there, with its cursor where it was."""
+        """Returns from a file or a page to the view that led there, with its cursor where it was."""
         was_in_file, self._visited = self.text.display, None
         if was_in_file:
             self._tab = self._last_view

@@ -40,7 +40,7 @@ class Choice(Widget, can_focus=True):
         self._choices, self.value = choices, value
 
     def _parts(self) -> list[Content]:
-        """Set well apart where there is room, so that each mark is seen to belong to the word after it."""
+        """The choices, spaced widely where there is room, so that each mark clearly belongs to the word after it."""
         spare = self.size.width - sum(len(choice) + 3 for choice in self._choices)
         gap = " " * max(0, min(2, spare // max(1, len(self._choices) - 1)))
         return [

@@ -29,7 +29,7 @@ class ItemList(CursorView):
         self.visitors: Mapping[Key, Sequence[str]] = {}
         # Called with whether the pointer is on this list, whenever it moves there or leaves.
         self.when_pointed: Callable[[bool], None] = lambda _here: None
-        # Whether its rows are not as the board has them, so as not to move under the lead's hand.
+        # Whether its rows are kept in place, out of step with the board, because the lead is using the list.
         self.held = False
 
     def on_mouse_move(self, _event: events.MouseMove) -> None:
@@ -60,7 +60,7 @@ class WorkList(ItemList):
         self._opened: dict[Hashable, bool] = {}
         self._filtered = False
         self.roomy = False
-        # Of each parent's children.
+        # The width of the ids of each parent's children.
         self._id_widths: dict[Key | None, int] = defaultdict(int)
         self._where: Callable[[Key], str] = lambda _key: ""
 
@@ -103,7 +103,7 @@ class WorkList(ItemList):
         return self._filtered or self._opened.get(key, unfinished)
 
     def folded_in(self, fold: Fold) -> list[Item]:
-        """A finished parent shows all its children: folding them a second time would only cost a key."""
+        """The items hidden in a fold. A finished parent folds none of its children, which would cost another key."""
         if fold.parent is not None and self._items[fold.parent].finished:
             return []
         return [item for item in self._children.get(fold.parent, ()) if item.finished]
@@ -139,7 +139,7 @@ class WorkList(ItemList):
         super().point_at(key)
 
     def set_open(self, opened: bool | None) -> None:
-        """Opens or closes the row under the cursor; None does whichever it is not. Closing a child goes up."""
+        """Opens or closes the row under the cursor; None toggles it. On a child, closing closes its parent."""
         key = self.cursor
         if isinstance(key, Fold) or key in self._children:
             self._opened[key] = not self.is_open(key) if opened is None else opened
@@ -179,13 +179,13 @@ class WorkList(ItemList):
         )
 
     def _row_for(self, key: Key) -> Key | None:
-        """An item that is folded away is stood for by its parent."""
+        """The row that shows an item: its own, or its parent's if it is folded away."""
         return key if self.holds(key) or key not in self._items else self._items[key].parent
 
     def _session_row(self, item: Item, tag: Content, width: int) -> Content:
-        """Its state always shows. In a narrow list the agent's name gives way, and then the id."""
+        """A session's row. Its state always shows; a narrow list drops the agent's name, and then the id."""
         count = ink(f"{item.progress.done}/{item.progress.total}" if item.progress else "", Ink.MUTED)
-        # Only those that work or wait stand out. That one has finished is not what is wrong with it.
+        # Only working and waiting sessions are coloured: "finished" is not an error, even if the session has one.
         is_live = item.state in ("working", "waiting") and not item.snooze
         style = (Ink.BUSY if item.state == "working" else Ink.ATTENTION) if is_live else Ink.MUTED
         state = ink("snoozed" if item.snooze else item.state, style)
@@ -213,7 +213,7 @@ class WorkList(ItemList):
             gauge = joined(picture or progress_bar(item.progress, _BAR), " ", count)
         gauge = joined(tag, gauge, gap=" ")
         name = joined(lead, " ", ink(where and f"{where} ", Ink.MUTED), ink(item.key.id, Ink.STRONG), "  ")
-        # Whole words give way, the harness's name first.
+        # Drop whole words, the harness's name first.
         while words and name.cell_length + dotted(*words).cell_length + gauge.cell_length >= width:
             words.pop(0 if words[0] is harness else -1)
         return spread(joined(name, dotted(*words)), gauge, width)

@@ -46,7 +46,7 @@ class LineView(ScrollView, LineWidget, can_focus=True):
         return self.scroll_offset.y
 
     def set_length(self, rows: int) -> None:
-        """For new content. Setting `virtual_size` the usual way would lay out, and then repaint, the whole screen."""
+        """Sets the number of rows. Setting `virtual_size` the usual way would lay out and repaint the whole screen."""
         size, height = Size(0, rows), self.styles.height
         if height is None or height.is_auto or not self.size:
             self.virtual_size = size
@@ -59,7 +59,7 @@ class LineView(ScrollView, LineWidget, can_focus=True):
         return (self.content_at(index), self.background_at(index)) if index < self.virtual_size.height else _BLANK
 
     def repaint(self, lines: Iterable[int] | None = None) -> None:
-        """Only the lines that would come out otherwise: sending a line costs far more than comparing it."""
+        """Repaints only the lines that changed: sending a line costs far more than comparing it."""
         top, width, stale = self.top, self.size.width, []
         if not width:  # hidden: a row drawn now would be empty, and be kept
             self.refresh()
@@ -82,7 +82,7 @@ class LineView(ScrollView, LineWidget, can_focus=True):
         self.call_after_refresh(self._move_scrollbar)
 
     def _move_scrollbar(self) -> None:
-        """A hidden one too, or it would come back at its old place."""
+        """Updates the scrollbar, even while hidden, or it would come back at its old place."""
         self.vertical_scrollbar.position = self.scroll_y
 
     def render_line(self, y: int) -> Strip:
@@ -145,7 +145,7 @@ class CursorView(LineView):
         return key in self._first_row
 
     def show(self, rows: Sequence[Row]) -> None:
-        """When rows come or go above the cursor, the view scrolls with it."""
+        """Shows these rows. When rows are added or removed above the cursor, the view scrolls with it."""
         before = self._first_row.get(self.cursor)
         was_in_view = before is not None and self.top <= before < self.top + self.height
         self.rows, self._texts = rows, {}
@@ -180,7 +180,10 @@ class CursorView(LineView):
 
     @property
     def _is_active(self) -> bool:
-        """A list that cannot take the focus is steered from the input beside it."""
+        """Whether to draw the cursor as active.
+
+        A list that cannot take the focus is steered from the input beside it.
+        """
         return self.has_focus or not self.can_focus
 
     def _is_current(self, index: int) -> bool:
@@ -196,7 +199,7 @@ class CursorView(LineView):
         return "" if not self._is_current(index) else SELECTED if self._is_active else SELECTED_BLURRED
 
     def next_stop(self, rows: int) -> int | None:
-        """The row of the stop that lies that many rows on, or of the last one that way."""
+        """The first selectable row at least `rows` rows away, or else the last one in that direction."""
         start = self._first_row.get(self.cursor, self.top - 1)
         ahead = [stop for stop in sorted(self._first_row.values(), reverse=rows < 0) if (stop - start) * rows > 0]
         return next((stop for stop in ahead if abs(stop - start) >= abs(rows)), ahead[-1] if ahead else None)
@@ -230,7 +233,7 @@ class CursorView(LineView):
 
 
 class SheetView(CursorView):
-    """A drawn sheet. Only some of its rows are stops, so moving scrolls through the text between them."""
+    """Shows a `Sheet`. Only some of its rows are selectable, so moving scrolls through the text between them."""
 
     CLICKS_TO_CHOOSE = 1
     WIDEST = 140
@@ -242,13 +245,13 @@ class SheetView(CursorView):
         self.key_of: Callable[[str], str] = lambda _name: ""
 
     def draw(self, draw: Callable[[Sheet], None], now: float = 0.0, *, pointing: bool = False) -> None:
-        """With `pointing`, the cursor starts on the first stop that is in sight, so that one key opens it."""
+        """Draws the sheet. With `pointing`, the cursor starts on the first visible selectable row."""
         self._draw, self._now, self._pointing = draw, now, pointing
         if not self.width:  # it is drawn once it has a size
             return
         sheet = Sheet(min(self.WIDEST, self.width - 2), now, self.key_of)
         draw(sheet)
-        # Until the lead comes here, a claim that arrives above the cursor takes it.
+        # Until the lead focuses this view, the cursor moves to a claim that arrives above it.
         if pointing and (self.cursor is None or self.screen.focused is not self):
             in_sight = sheet.rows[self.top : self.top + self.height]
             self.cursor = next((row.key for row in in_sight if row.key is not None), None)

@@ -1,4 +1,4 @@
-"""NO_COLOR. Textual's own answer is shades of grey, which are still colours."""
+"""Support for NO_COLOR. Textual's own gives shades of grey, which are still colours."""
 
 from functools import lru_cache
 
@@ -28,7 +28,7 @@ class NoColour(LineFilter):
 
     def _without_colour(self, style: Style) -> Style:
         ground = style.bgcolor.triplet.hex if style.bgcolor and style.bgcolor.triplet else ""
-        # A bright ground is a cursor or the focused button; a dark ink is a rule.
+        # A bright background is a cursor or the focused button; a dark foreground is a ruler line.
         reverse = ground in self._reversed or _brightness(style.bgcolor, 0) > _BRIGHT
         dim = not reverse and _brightness(style.color, 1) < _DIM
         marks = Style(reverse=reverse or None, underline=ground in self._underlined or None, dim=dim or None)

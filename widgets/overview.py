@@ -1,4 +1,4 @@
-"""The tab of an item whose harness draws none."""
+"""The default tab, for an item whose harness has no views."""
 
 from ..models.board import Item
 from .gauges import progress_line

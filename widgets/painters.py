@@ -14,7 +14,7 @@ _DIFF_INKS = (("+++ ", Ink.HEADING), ("--- ", Ink.MUTED), ("+", Ink.GOOD), ("-",
 
 
 def markdown_painter(page: Markdown) -> Painter:
-    """The text stays as written, marks and all, so that line numbers and findings agree with the file."""
+    """A painter that colours Markdown and leaves its text as written, so that line numbers agree with the file."""
     headings = {heading.line for heading in page.headings}
     prose = {line.number for line in page.prose}
 

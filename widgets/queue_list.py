@@ -13,7 +13,7 @@ from .item_lists import HELD, LONGEST_ID, ItemList
 from .sheet import Row
 
 NOTHING, NOTHING_YET = "Nothing needs you.", "Nothing so far: still checking."
-# Of a session, where it shares a line with the reason.
+# The longest title of a session that shares a line with its reason.
 _LONGEST_TITLE = 20
 _FAILING = (Urgency.BLOCKED, Urgency.ERROR, Urgency.OVER_CEILING)
 
@@ -43,7 +43,7 @@ class QueueList(ItemList):
         self._last_height = 0
 
     def on_resize(self) -> None:
-        """It is as high as its rows, so the first board scrolls it while it is still low. New room goes to the top."""
+        """Scrolls back up as the list grows, since the first board scrolls it while it is still short."""
         grown, self._last_height = self.height - self._last_height, self.height
         if grown > 0 and self.top:
             self.scroll_to_row(max(0, self.top - grown))
@@ -60,7 +60,7 @@ class QueueList(ItemList):
         checking: bool,
         still: Sequence[Item],
     ) -> None:
-        """`still` are the first rows, which keep their places and their heights."""
+        """Shows the queue. `still` are the first rows, which keep their places and their heights."""
         due, self._where = list(queue), where
         if kept and kept.key == self.cursor and kept.key in self._items and kept not in due:
             due.insert(list(self._items).index(kept.key), kept)
@@ -83,7 +83,7 @@ class QueueList(ItemList):
 
     @property
     def listed(self) -> list[Item]:
-        """As they were last drawn, from the top."""
+        """The items as they were last drawn, from the top."""
         return list(self._items.values())
 
     def _lines_of(self, item: Item, finding: bool | None) -> list[_Line]:
@@ -95,7 +95,7 @@ class QueueList(ItemList):
         return joined(ink(self._where(item.key), Ink.MUTED), ink(name, Ink.STRONG), gap=" ")
 
     def _why(self, item: Item) -> tuple[str, str, Ink]:
-        """Its mark, its reason, and their ink."""
+        """The item's mark, its reason, and their style."""
         if item.snooze:
             return "z", f"snoozed until {clock_time(item.snooze.until, self._now)}", Ink.MUTED
         if item.need is None:

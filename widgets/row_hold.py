@@ -1,4 +1,4 @@
-"""When a list must keep its rows where they are, because the lead may be aiming at one."""
+"""Decides when a list keeps its rows in place, because the lead may be about to select one."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -10,8 +10,8 @@ class Aim(Enum):
     CURSOR_IN_QUEUE = auto()
 
 
-# Seconds after the last movement. A terminal does not say when the pointer leaves its window, so each must end.
-# A still queue hides nothing, since new rows join its end; a still work list does.
+# Seconds after the last movement. A terminal does not report the pointer leaving its window, so each hold must expire.
+# A held queue hides nothing, since new rows join its end; a held work list does.
 _PATIENCE = {Aim.POINTER_ON_QUEUE: 30.0, Aim.POINTER_ON_WORK: 5.0, Aim.CURSOR_IN_QUEUE: 5.0}
 
 
@@ -24,7 +24,7 @@ class RowHold:
 
     @property
     def aim(self) -> Aim | None:
-        """The first check changes the most, so no aim lapses before it ends."""
+        """What is holding the rows, if anything. No hold expires during the first check, which changes the most."""
         if self._aim and (self._first_check or self._clock() - self._since < _PATIENCE[self._aim]):
             return self._aim
         return None

@@ -1,4 +1,4 @@
-"""A plain session, and the changes that are nobody's."""
+"""Views of a plain session, and of unexplained changes."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ def draw_session(item: Item, sheet: Sheet) -> None:
     turn, facts = session.turn, item.claims.facts if item.claims else None
     branch = turn.branch or (facts.branch if facts else "")
     about = (item.harness, branch and f"⎇ {branch}", ago(sheet, item.updated))
-    # What is wrong is said below. That it has finished is not what is wrong.
+    # Any fault is shown below, so "finished" is drawn in a neutral tone.
     state = toned(item.state, Tone.WAITING if item.state == State.FINISHED else item.tone)
     sheet.line(dotted(state, *(ink(each, Ink.MUTED) for each in about)))
     if item.state == State.WAITING and (need := item.need or (item.snooze and item.snooze.need)):

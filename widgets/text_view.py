@@ -24,14 +24,14 @@ def unpainted(_index: int, text: str) -> Content:
 
 
 class TextView(LineView):
-    """Its lines must have been cleaned already: wrapping counts their characters."""
+    """A scrolling view of wrapped text. Its lines must already be cleaned: wrapping counts their characters."""
 
     @dataclass
     class Scrolled(Message):
         view: "TextView"
 
     def __init__(self, *, numbered: bool = False, hanging: bool = False) -> None:
-        """`hanging` is for a diff, where the rest of a wrapped line must not pass for a line with a sign of its own."""
+        """`hanging` indents wrapped rows, so that in a diff they are not mistaken for lines with their own sign."""
         super().__init__()
         self.lines: list[str] = []
         # The line that a jump or a search led to, counted from 0.
@@ -64,7 +64,7 @@ class TextView(LineView):
         self.scroll_to_row(0)
 
     def update(self, lines: list[str], paint: Painter) -> None:
-        """A newer version of the same text. What is being read stays where it is."""
+        """Shows a newer version of the same text, keeping the lines in view where they are."""
         head, tail = shared_ends(self.lines, lines)
         grown, top, into = len(lines) - len(self.lines), self.top_line, self.top - self._first_rows[self.top_line]
         moved_from = len(self.lines) - tail
@@ -76,7 +76,7 @@ class TextView(LineView):
         self.unseen = 0 if self.at_end else self.unseen + max(0, grown) * (tail == 0)
 
     def append(self, lines: Sequence[str]) -> None:
-        """Follows the end, unless the reader has scrolled away from it."""
+        """Adds lines, and scrolls to the end unless the reader has scrolled away from it."""
         following, known = self.at_end, len(self.lines)
         self.lines += lines
         self._wrap(known)
@@ -86,7 +86,7 @@ class TextView(LineView):
             self.unseen += len(lines)
 
     def _wrap(self, head: int = 0, tail: int = 0) -> None:
-        """The first `head` lines and the last `tail` are as they were."""
+        """Wraps the lines again, except the first `head` and the last `tail`, which are unchanged."""
         width = self.width - self._gutter if self.width else 10_000
         if width != self._wrapped_for:
             head, tail, self._wrapped_for = 0, 0, width

@@ -50,7 +50,7 @@ def _time(event: Event, now: float) -> str:
 
 
 class EventList(CursorView):
-    """Newest first, under a row for the summary."""
+    """The timeline's events, newest first, under a row for the summary."""
 
     def __init__(self) -> None:
         super().__init__(classes="pane")
@@ -79,7 +79,7 @@ class EventList(CursorView):
 
 
 def _told(name: Content, text: str, aside: str, width: int) -> Content:
-    """The aside stands at the right edge. A text that does not fit before it wraps to the next line."""
+    """An event's line, with the aside at the right edge. A text that does not fit wraps to the next line."""
     whole, right = joined(name, text, gap="  "), ink(aside, Ink.MUTED)
     room = width - right.cell_length - 2
     if whole.cell_length <= room:
@@ -88,7 +88,7 @@ def _told(name: Content, text: str, aside: str, width: int) -> Content:
 
 
 def draw_summary(summary: HistorySummary, board: Board, listed: int, sheet: Sheet) -> None:
-    """`listed` is the number of events in the list beside it, which reaches further back."""
+    """Draws the summary of an absence. `listed` counts the events in the list beside it, which goes further back."""
     sheet.field("since", clock_time(summary.since, sheet.now))
     sheet.field("burned", unchecked("no transcripts") if summary.burned is None else burned(summary.burned))
     for gap in [each for each in timeline(summary.events) if isinstance(each, UnwatchedGap)][-3:]:

@@ -39,7 +39,7 @@ def table_options(default: str) -> Callable[[Callable[..., Any]], Callable[..., 
 
 
 def public(amount: Amount | None) -> dict[str, object]:
-    """With no amount, every count is unknown."""
+    """An amount's counts for JSON. With no amount, each is None."""
     return {name: getattr(amount, name, None) for name in (*_COUNTS, "cost", "unpriced_calls")}
 
 
@@ -65,7 +65,7 @@ def print_csv(columns: Sequence[str], rows: Sequence[Mapping[str, object]]) -> N
 
 @contextmanager
 def showing_progress() -> Iterator[Callable[[float], None]]:
-    """On a terminal only, and only once the reading has proved long."""
+    """Yields a progress callback that prints only on a terminal, and only once the reading has taken a while."""
     start, shown = time.monotonic(), []
 
     def report(share: float) -> None:

@@ -18,7 +18,7 @@ _OTHERS = {"lead": LEAD, "unattributed": UNATTRIBUTED}
 
 
 def _amount(account: Account, since: float | None) -> Amount | None:
-    """None for an item that no transcript names: that is unknown, not zero."""
+    """An account's usage. None for an item that no transcript names: that is unknown, not zero."""
     known = account.item is None or (account.burn is not None and account.burn.dispatches)
     return total_of(grouped([account], "task", since).values()) if known else None
 

@@ -27,7 +27,7 @@ def _may_want(action: Action, item: Item) -> bool:
 
 class _ItemId(click.types.StringParamType):
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
-        """From the journals alone: it asks nothing of git, the store or the transcripts."""
+        """Completes item ids from the journals alone, without git, the store or the transcripts."""
         try:
             backend = Backend.open([Path.cwd()], harnesses(), Locations.of_user(), settings=Settings.model_construct())
         except (BadInput, OSError):
@@ -44,7 +44,7 @@ class _ItemId(click.types.StringParamType):
 
 
 def make_completable(command: click.Command) -> None:
-    """Gives parameters that are plain text a type that can complete them. Only for a process that completes."""
+    """Gives parameters that are plain text a type that can complete them. Call it only during shell completion."""
     for parameter in (each for each in command.params if each.type is click.STRING):
         if isinstance(parameter, click.Option):
             if "|" in (parameter.metavar or ""):

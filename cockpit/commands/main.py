@@ -1,4 +1,4 @@
-"""The `cockpit` command. Subcommands are imported when they are named, so each pays only for itself."""
+"""The `cockpit` command. Subcommands are imported when they are named, so start-up stays short."""
 
 import gc
 import os
@@ -28,7 +28,7 @@ _SCREEN_OPTIONS = ("--read-only", "--theme")
 
 
 def _names_folders(args: list[str]) -> bool:
-    """Whether `cockpit task` means the folder `task`. With a word that is no folder after it, it is the command."""
+    """Whether all the arguments are folders or screen options, so that `cockpit task` means the folder `task`."""
     paths = [word for before, word in pairwise(["", *args]) if before != "--theme"]
     return all(os.path.isdir(word) or word.partition("=")[0] in _SCREEN_OPTIONS for word in paths)  # noqa: PTH112
 
@@ -53,7 +53,7 @@ class Commands(click.Group):
             complain(clash)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """The two options are named in the help's text, to keep it on one screen."""
+        """Lists only the commands. The help text names the two options, which keeps it on one screen."""
         formatter.write_paragraph()
         self.format_commands(ctx, formatter)
 
@@ -74,7 +74,7 @@ class Commands(click.Group):
         return list({each.value: each for each in found}.values()) or [CompletionItem(incomplete, type="dir")]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Whatever names no command is for the screen: `cockpit`, `cockpit PATH`, `cockpit --read-only`."""
+        """Arguments that name no command open the screen: `cockpit`, `cockpit PATH`, `cockpit --read-only`."""
         if ctx.resilient_parsing and not args:
             return []
         first = args[0] if args else "."
@@ -102,7 +102,7 @@ def cockpit() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    """Exit 0 is fine, 1 a failed check or a refusal, 2 bad usage or unreadable input."""
+    """Runs a command and returns its exit code: 0 fine, 1 a failed check or a refusal, 2 bad usage or input."""
     try:
         return int(cockpit.main(arguments, prog_name="cockpit", standalone_mode=False) or 0)
     except Refused as refusal:
@@ -123,16 +123,16 @@ _SECONDS_TO_LEAVE = 5
 
 
 def leave(received: int, _frame: object) -> None:
-    """Leaving through `finally` blocks ends a running command's children and removes the demo's scratch folder."""
+    """Exits on a signal through `finally` blocks, which end a command's children and remove the demo's folder."""
     # The exception can land where it is swallowed, and the screen would then spin on a dead terminal for ever.
     signal.alarm(_SECONDS_TO_LEAVE)
     sys.exit(128 + received)
 
 
 def main() -> None:
-    # Nearly all that is read stays, and the collector would walk it again and again.
+    # Collect garbage rarely: nearly everything that is read stays in memory.
     gc.set_threshold(50_000, 10, 50)
-    # A key should not wait for a reader's whole turn.
+    # Switch threads often, so that a key press does not wait for a reader's whole time slice.
     sys.setswitchinterval(0.001)
     for number in (signal.SIGHUP, signal.SIGTERM):
         signal.signal(number, leave)

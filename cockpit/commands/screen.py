@@ -74,7 +74,7 @@ def _play_demo(theme: str, *, read_only: bool) -> int:
 
     own = Locations.of_user()
     chosen = checked_settings(own)
-    # The demo looks and steers as the user likes, but made-up events must not run their alert command.
+    # The demo uses the user's theme and keys, but its made-up events must not run their alert command.
     alerts = chosen.alerts.model_copy(update={"command": ""})
     settings = Settings.model_construct(theme=chosen.theme, mouse=chosen.mouse, keys=chosen.keys, alerts=alerts)
     with tempfile.TemporaryDirectory(prefix="cockpit-demo-", ignore_cleanup_errors=True) as scratch:
@@ -82,7 +82,7 @@ def _play_demo(theme: str, *, read_only: bool) -> int:
         with player.playing():
             locations = replace(player.stage.locations, config=own.config)
             backend = Backend.open([player.stage.root], harnesses(), locations, read_only=read_only, settings=settings)
-            # Read ahead, or the first frame would be without the sessions. What is already so needs no toast.
+            # Read now, so that the first frame has the sessions. Burn that is already high raises no notice.
             BurnAlerts(backend).new(backend.read_board())
             return _show(backend, theme, player.opens_on)
 

@@ -82,7 +82,7 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
     """Print the board: what needs you, then the rest."""
     backend = open_all(paths)
     board = backend.read_board()
-    with suppress(StoreError):  # the board says that the store is out of order
+    with suppress(StoreError):  # the board already reports the store's failure
         record_once(backend, board)
     board = board.holding(item for item in board.items if archived or not item.archived)
     failing = [item for item in board.items if errors(item.findings)]

@@ -30,7 +30,7 @@ _SECTIONS = {
     "Set up": {"demo": "screen", "doctor": "doctor", "completion": "completion"},
 }
 _SHARED = {OPEN: "screen", "help": "help"} | {name: module for s in _SECTIONS.values() for name, module in s.items()}
-# `cockpit NAME` opened a folder of that name before it was a command, and still does.
+# For these commands, `cockpit NAME` opens the folder NAME if there is one, as it did before they existed.
 _NEWER_THAN_FOLDERS = ("claims", "help", "restore")
 
 
@@ -41,7 +41,7 @@ def _harnesses() -> "Sequence[Harness]":
 
 
 def _group_of(harness: "Harness") -> click.Group:
-    """Its actions' commands, and its own. Raises `BadInput` if two of its own have one name."""
+    """A harness's command group: its actions and its own commands. Raises `BadInput` if two of its own share a name."""
     from .actions import commands_for
 
     name, own = harness.command_name, harness.adapter.commands()
@@ -61,7 +61,7 @@ def _owners(name: str) -> "list[Harness]":
 
 
 def _alias(name: str, harnesses: "Sequence[Harness]") -> click.Command | None:
-    """Where several harnesses have an action of this name, the item says which is meant."""
+    """The command for an alias. If several harnesses have an action of this name, the item selects the action."""
     from .actions import command_for
 
     if len(harnesses) == 1:
@@ -70,7 +70,7 @@ def _alias(name: str, harnesses: "Sequence[Harness]") -> click.Command | None:
 
 
 def _clash(name: str) -> str:
-    """Empty if the name has one meaning."""
+    """A message if two harnesses, or a harness and the cockpit, define this command; else empty."""
     aliased = [each for each in _harnesses() if name in each.aliases]
     # Built-in harnesses share an alias on purpose.
     aliased = [each for each in aliased if each.is_built_in][:1] + [each for each in aliased if not each.is_built_in]
@@ -88,7 +88,7 @@ def name_clashes() -> Iterator[str]:
 
 
 def command_named(name: str) -> click.Command | None:
-    """Raises `BadInput` if two harnesses use the name. The cockpit's own commands run without asking the plug-ins."""
+    """The command with this name, or None. Raises `BadInput` on a clash. The cockpit's own commands load no plug-in."""
     if name in _SHARED:
         command: click.Command = getattr(
             import_module(f"{__package__}.{_SHARED[name]}"), f"{name.replace('-', '_')}_command"
@@ -112,7 +112,7 @@ def _listed_groups() -> Iterator[str]:
         try:
             if name not in _SHARED and command_named(name):
                 yield name
-        except BadInput:  # `name_clashes` tells of it
+        except BadInput:  # `name_clashes` reports it
             continue
 
 

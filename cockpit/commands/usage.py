@@ -21,7 +21,7 @@ def _tokens(amount: Amount) -> dict[str, int]:
 
 
 def _by_journal(by: str, since: float | None, total: Amount) -> dict[str, Amount]:
-    """Only this repository's briefs are known, so all other work is one row."""
+    """Usage by task, class or tier. Only this repository's briefs are known, so all other work is one row."""
     from ...models.accounts import accounts_of, grouped
     from ..opening import open_backend
 

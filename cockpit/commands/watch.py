@@ -20,7 +20,7 @@ from ..output import complain, say
 
 
 def to_print(backend: Backend, news: News, printed: set[int]) -> list[Event]:
-    """The news, and the actions that have ended and are not in `printed`, by their times. It adds those to it."""
+    """The new events and the ended actions that are not in `printed`, by time. Adds those actions to `printed`."""
     acted = [
         entry for entry in actions_of(backend) if entry.id not in printed and entry.outcome is not ActionOutcome.STARTED
     ]

@@ -22,7 +22,7 @@ class Player:
         self._waits: dict[DemoAgent, float | Callable[[], bool]] = dict.fromkeys(agents, 0.0)
 
     def step(self) -> None:
-        """Lets each agent whose wait is over go on to its next one."""
+        """Advances each agent whose wait is over to its next wait."""
         for agent, wait in list(self._waits.items()):
             try:
                 if wait() if callable(wait) else self.stage.now >= wait:

@@ -1,4 +1,4 @@
-"""Writes the rollout that Codex would."""
+"""Writes a demo transcript in Codex's rollout format."""
 
 import json
 from datetime import UTC, datetime

@@ -17,22 +17,22 @@ class Stage(DemoRepository):
 
     @cached_property
     def session(self) -> DemoSession:
-        """The lead's session, which scenes dispatch from. One that needs its own makes a `DemoSession`."""
+        """The lead's session, which scenes dispatch from. A scene that needs its own makes a `DemoSession`."""
         return DemoSession(self)
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Every scene's history is laid before any scene's work in flight, which is measured against it.
+    """A harness's part of the demo. Every scene's `lay_history` runs before any scene's `set_up`.
 
-    Each of the two sets `minutes_ago` before it writes.
+    Each of the two functions sets `minutes_ago` before it writes.
     """
 
     # Commits what happened earlier.
     lay_history: Callable[[Stage], None]
-    # Writes the work in flight and returns the agents that carry it on. They share one working tree.
+    # Writes the work in progress and returns the agents that continue it. They share one working tree.
     set_up: Callable[[Stage], Sequence[DemoAgent]]
-    # The id of the row to select first, wherever the queue has it. The first scene that names one has its way.
+    # The id of the row to select first, wherever the queue has it. The first scene that names one wins.
     opens_on: str = ""
 
 

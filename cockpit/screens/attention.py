@@ -34,7 +34,7 @@ class Attention:
             self._title = title
 
     def leave(self) -> None:
-        """A terminal with no stack of titles is left with an empty one."""
+        """Restores the terminal's title. A terminal with no title stack is left with an empty one."""
         if self._title:
             self._write(f"\x1b]2;\x07{_RESTORE_TITLE}")
 

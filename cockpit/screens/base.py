@@ -23,7 +23,7 @@ from ..core.history.observer import News
 from .keys import KeyGroup, Keymap, bindings
 
 Result = TypeVar("Result")
-# Below this many columns, panes take turns.
+# Below this many columns, only one pane is shown at a time.
 NARROW = 110
 
 
@@ -139,7 +139,7 @@ class Dialog(Movable[Result], ModalScreen[Result]):
         return Vertical(self._message, row, classes="bottom")
 
     def say(self, message: str | Content, style: Ink = Ink.BAD) -> None:
-        """A line above the buttons; an empty one takes it away."""
+        """Shows a message above the buttons; an empty one hides the line."""
         self._message.update(ink(message, style) if isinstance(message, str) else message)
         self._message.set_class(bool(message), "-shown")
 

@@ -90,7 +90,7 @@ class BoardScreen(Movable[None]):
             self.panes.show(board)
 
     def hear(self, news: News) -> None:
-        """The summary is a line and not a dialog, since it comes when the lead may already be typing."""
+        """Shows the history's summary as a banner. A dialog would interrupt a lead who is already typing."""
         if summary := news.summary:
             self._summary = summary
             self.set_class(bool(summary.by_kind), "-news")
@@ -216,7 +216,7 @@ class BoardScreen(Movable[None]):
 
     @property
     def _workspace(self) -> Workspace:
-        """That of the selection."""
+        """The workspace of the selected item."""
         item = self.panes.selected
         return (self._backend.reader_of(item.key) if item else self._backend.readers[0]).workspace
 

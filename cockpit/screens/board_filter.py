@@ -1,4 +1,4 @@
-"""What the lead has chosen to see of the live board: one repository, or the board as it stood."""
+"""The lead's filter on the live board: one repository only, or the board frozen at one moment."""
 
 from ...models.board import Board
 from ...models.history.item_state import ItemState

@@ -25,7 +25,7 @@ _AGE_SECONDS = 20
 
 
 def _account_of(session: Item, burn: Burn) -> Account:
-    """For looking at only: the total already has it, as the lead's."""
+    """A session's account, for display only: the total already counts it as the lead's."""
     return Account(session.title, [each for dispatch in burn.dispatches for each in dispatch.usage], burn, session)
 
 
@@ -87,7 +87,7 @@ class BurnScreen(ListScreen[None]):
             self.action_next_pane()
 
     def action_open(self) -> None:
-        """The dispatches lie below the plot, and in a small terminal out of sight."""
+        """Opens the row, or first moves to the dispatches, which a small terminal hides below the plot."""
         self._sheet.point_at_first() if self._sheet.has_focus and not self._sheet.current else super().action_open()
 
     def action_burn(self) -> None:

@@ -40,7 +40,7 @@ def comment_at(view: DiffView, now: float) -> Comment | None:
 
 
 class CommentForm(Paired, DraftingDialog[Comment]):
-    """Gives the comment; with no text, it is one to remove."""
+    """Edits a comment and returns it. One returned with no text is to be removed."""
 
     def __init__(
         self, comment: Comment, citations: Sequence[Citation], draft: Draft, *, citing: bool, carried: bool

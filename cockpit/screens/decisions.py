@@ -31,7 +31,7 @@ def why_read_only(backend: Backend) -> str:
 
 
 def folder_of(item: Item, path: str) -> Path:
-    """Its journals lie in its root, and its code may lie in another checkout."""
+    """The folder that `path` is relative to: the item's root for a journal, its checkout for code."""
     is_journal = path == item.path or any(journal.path == path for journal in item.journals)
     return Path(item.key.root if is_journal or not os.path.lexists(Path(item.checkout, path)) else item.checkout)
 
@@ -44,7 +44,7 @@ class Decisions:
         self._commands: dict[Harness | None, list[KeyCommand]] = {}
 
     def commands(self, item: Item | None = None) -> list[KeyCommand]:
-        """Those of the item's harness. With no item those of all, which have to be imported first."""
+        """The key commands of the item's harness. With no item, those of all harnesses, which imports them."""
         harness = self.backend.harness_of(item.key) if item else None
         if harness not in self._commands:
             actions = all_actions([harness] if harness else self.backend.harnesses)
@@ -53,10 +53,10 @@ class Decisions:
         return self._commands[harness]
 
     def refusal(self, name: str, item: Item | None) -> str:
-        """Why it cannot act on the item; empty if it can."""
+        """Why the named action cannot run on the item; empty if it can."""
         action = self._by_name[name][0]
         if item and self.backend.remote and self.backend.read_only:
-            # No flag lets a viewer run anything, so there is nothing to ask for.
+            # No option lets a viewer run commands, so do not suggest one.
             return why_read_only(self.backend) if action.writes else REMOTE
         return str(self.backend.refusal(action, item) or "") if item else NO_SELECTION
 
@@ -71,11 +71,11 @@ class Decisions:
     def hints(self, item: Item | None) -> list[Hint]:
         if item is None:
             return []
-        if item.snooze:  # what was put off can still be done
+        if item.snooze:  # a snoozed item can still be acted on
             item = item.model_copy(update={"need": item.snooze.need})
         possible = (each for each in self.commands(item) if each.keys and not self.refusal(each.name, item))
         due = [each for each in possible if self._by_name[each.name][0].is_due(item)]
-        # An interrupted write comes before all else, so its keys are the last to give way in a narrow footer.
+        # An interrupted write comes before all else, so its keys are the last to be dropped from a narrow footer.
         due.sort(key=lambda each: not isinstance(self._by_name[each.name][0], FinishInterrupted | RollBackInterrupted))
         return [each.hint() for each in due]
 
@@ -87,7 +87,7 @@ class Decisions:
         return keys[0] if keys and not self.refusal(name, item) else ""
 
     def named_by(self, key: Key, item: Item | None) -> str | None:
-        """Two harnesses may give one key to their own actions: the item says which is meant."""
+        """The action that a key means for this item. Two harnesses may use the same key."""
         # Asking the harnesses imports them, so the keys that cannot be theirs are ruled out first.
         chosen = any(key.key in keys or key.character in keys for keys in self._keys.chosen.values())
         shared = any(each.has(key) and each.group is not KeyGroup.FORM for each in self._keys.commands.values())
@@ -106,7 +106,7 @@ class Decisions:
         place: Place | None = None,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """`then` is called if something was written."""
+        """Opens the named action's form. `then` is called if something was written."""
         from .form import ActionForm  # its text editor is slow to import
         from .preview import WrittenPlan
 

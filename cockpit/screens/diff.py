@@ -1,4 +1,4 @@
-"""The diff of one item. It holds still while it is read, and says when it is out of date."""
+"""The diff screen of one item. It does not update while open, but says when it is out of date."""
 
 from asyncio import to_thread, wrap_future
 from collections.abc import Callable, Sequence
@@ -61,7 +61,7 @@ class DiffScreen(Paired, DiffPanes):
         self._remember_look()
 
     def _remember_look(self) -> None:
-        """Nobody waits for it: the board already says so if the store is out of order."""
+        """Saves which files were seen, in the background. The board reports a store failure."""
         diffs = {diff.path: diff for diff in (*(self._since or ()), *(self._opened.diffs if self._opened else ()))}
         seen = [diff for path, diff in diffs.items() if path in self._view.seen]
         in_turn(lambda: self._review_notes.looked_at(seen))
@@ -136,7 +136,7 @@ class DiffScreen(Paired, DiffPanes):
         self.post_message(FollowAsked())
 
     def follow(self, board: Board) -> None:
-        """Takes note of a newer board, and moves nothing."""
+        """Checks whether a newer board makes the diff out of date, without changing what is shown."""
         if item := board.find(self._item.key):
             self._notice(item)
 
@@ -164,7 +164,7 @@ class DiffScreen(Paired, DiffPanes):
                 self.other_people.words,
             )
         )
-        # The last ones give way in a narrow terminal, where the list of files is out of sight too.
+        # The last hints are dropped in a narrow terminal, which also hides the list of files.
         self.show_hints(
             self.keys["next_hunk"].hint(),
             self.keys["next_file"].hint(),
@@ -202,7 +202,7 @@ class DiffScreen(Paired, DiffPanes):
             self._decisions.start(self.app, name, self._item, then=lambda: self.call_later(self.action_quit))
 
     def _keep(self, save: Callable[[], None]) -> None:
-        """Returns at once. The screen may be closed by the time it fails, so the application tells."""
+        """Saves in the background. The application reports a failure, as the screen may be closed by then."""
         app = self.app
 
         def attempt() -> None:

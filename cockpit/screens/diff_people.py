@@ -1,4 +1,4 @@
-"""The others in one diff: where they are, what they are typing, and being led by one of them."""
+"""The other people in one diff: where they are, what they are typing, and following one of them."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,7 +13,7 @@ from ...widgets.diff.view import DiffView
 
 class DiffPeople:
     def __init__(self, view: DiffView, showing: tuple[Key, str | None], everyone: OtherPeople) -> None:
-        """`showing` is the item, and its stretch."""
+        """`showing` is the item's key and the name of its commit range."""
         self._view, self.showing, self.everyone = view, showing, everyone
         self.followed = ""
         # Where the person who is followed is, and where that put the cursor.
@@ -25,13 +25,13 @@ class DiffPeople:
         return self._view.spot != self._led_to
 
     def lead_to(self, spot: DiffPosition | None) -> None:
-        """Each spot is gone to once: side by side, or in another worktree, the nearest row may not be that spot."""
+        """Moves the cursor to the followed person's place, once per place: the nearest row may not match it exactly."""
         if spot and spot != self._wanted:
             self._view.go_to_spot(spot)
         self._wanted, self._led_to = spot, self._view.spot
 
     def lead_again(self) -> None:
-        """After the diff has been read anew."""
+        """Moves to the followed person's place again, after the diff was reloaded."""
         wanted, self._wanted = self._wanted, None
         self.lead_to(wanted if self.followed else None)
 
@@ -42,7 +42,7 @@ class DiffPeople:
         return [each for each in here if each.position.spot]
 
     def show_comments(self, kept: Sequence[Comment], placed: Callable[[Comment], Comment]) -> None:
-        """With those that are being typed. Rows that come or go under the cursor are no move of the reader's."""
+        """Shows saved comments and those being typed. Rows that shift the cursor do not count as the reader's move."""
         typed = {comment.id: comment for each in self._readers() if (comment := each.position.writing)}
         comments, strayed = {comment.id: comment for comment in kept} | typed, self.strayed
         self._view.show_comments(sorted(map(placed, comments.values()), key=lambda comment: comment.at), typed.keys())

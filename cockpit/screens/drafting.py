@@ -28,7 +28,7 @@ class DraftingDialog(Dialog[Result]):
         self._finished = False
 
     def hint_at(self, rows: Sequence[FieldRow]) -> None:
-        """Names the keys that these fields have a use for. A browser has no editor to offer."""
+        """Shows the key hints that apply to these fields. A browser is offered no editor."""
         editable = not self.app.is_web and any(isinstance(row.input, TextArea) for row in rows)
         hints = ["tab next field"] * (len(rows) > 1)
         hints += ["← → choose"] * any(isinstance(row.input, Choice) for row in rows)

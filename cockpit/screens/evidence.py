@@ -32,12 +32,12 @@ _RULE_WIDTH = 80
 
 
 def _narrowed(line: str, width: int) -> str:
-    """A rule is shortened where it would only just wrap."""
+    """Shortens a runner's ruler line that would only just wrap."""
     return _RULE.sub(lambda run: run[0][len(line) - width :], line, 1) if width < len(line) <= _RULE_WIDTH else line
 
 
 def _read(output: CommandOutput) -> list[str]:
-    """Outputs are most of a transcript's bytes, so none is kept: it is looked up when it is asked for."""
+    """Reads a command's output from its transcript on demand. Outputs are too large to keep in memory."""
     lines: list[str] = []
     for path in output.transcripts if output.sources else ():
         try:

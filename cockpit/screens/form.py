@@ -35,13 +35,13 @@ from .verify import VerifyScreen
 
 
 def _planned(plan: Plan) -> list[Fact]:
-    """For a form that would otherwise be empty."""
+    """Facts that summarise a plan, for a form that would otherwise be empty."""
     files = (Fact(label="deletes" if edit.after is None else "writes", text=edit.path) for edit in plan.edits)
     return [Fact(label="once written", text=plan.summary), *files]
 
 
 class ActionForm(Paired, DraftingDialog[WrittenPlan]):
-    """Holds the key that it opened with, whatever the board does meanwhile. Gives what was done, or None."""
+    """An action's form. It stays on the item that it opened with, and returns what was written, or None."""
 
     def __init__(self, backend: Backend, action: Action, shortcut: Shortcut, key: Key, place: Place | None) -> None:
         self._title = f"{action.title} · {key.id}"
@@ -57,7 +57,7 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
         self._rows: list[FieldRow] = []
         self._known: frozenset[LogEntry] | None = None
         self._overtaken: Overtaken | None = None
-        # The key came while the form was loading. It can lead no further than the preview.
+        # Submit was pressed while the form was loading. That leads no further than the preview.
         self._submitted_early = False
 
     def compose(self) -> ComposeResult:
@@ -86,7 +86,7 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
             self._stop(overtaken)
 
     def _stop(self, overtaken: Overtaken) -> None:
-        """What was typed stays in view, under what was decided."""
+        """Disables the form because someone else decided first. What was typed stays visible below their decision."""
         self._overtaken, self._submit.disabled, self._submit.display = overtaken, True, False
         self.say(stopped_words(overtaken), Ink.ATTENTION)
 
@@ -109,7 +109,7 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
             place=self._place,
             known=known,
         )
-        self._action.facts(request)  # a refusal is better met now than after a test run
+        self._action.facts(request)  # raise any refusal now, not after a test run
         return request
 
     def _judge(self, request: Request, runs: tuple[Run, ...]) -> Sequence[Fact]:
@@ -177,7 +177,7 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
         self.hint_at([row for row in self._rows if row.display])
 
     def typed(self) -> dict[str, str]:
-        """What the lead added: a default is worked out again next time, and the key says the rest."""
+        """The values that the lead typed, without defaults or values that the shortcut supplies."""
         given = {row.field.name: row.value for row in self._rows if row.field.name not in self._shortcut.values}
         return {name: value for name, value in given.items() if value != clean(self._defaults.get(name, ""))}
 

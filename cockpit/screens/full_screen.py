@@ -1,4 +1,4 @@
-"""Screens that stand in for the board until they are closed."""
+"""Screens that replace the board until they are closed."""
 
 from typing import ClassVar
 
@@ -46,7 +46,7 @@ class FullScreen(Movable[Result]):
 
 
 class ListScreen(FullScreen[Result]):
-    """A list, and a pane that tells of its selected row. Going back leads from the pane to the list, then out."""
+    """A list, and a pane that describes its selected row. Going back leads from the pane to the list, then out."""
 
     @property
     def panes(self) -> tuple[Widget, Widget]:

@@ -27,7 +27,7 @@ _STATES = {
 
 
 def _actions_on(backend: Backend, item: Item) -> list[Action]:
-    """Those for its kind. One for every kind, such as a repair, is listed only while it can act."""
+    """The actions to list for an item. One for all kinds, such as a repair, is listed only while it can run."""
     actions = all_actions([backend.harness_of(item.key)])
     return [each for each in actions if each.concerns(item) and (each.acts_on or not each.refusal(item))]
 

@@ -63,7 +63,7 @@ def _row(entry: LogEntry, action_width: int) -> Row:
 
 
 class LogScreen(Dialog[str]):
-    """Newest first, over what the selected action wrote. Gives UNDO if the lead asks for that."""
+    """The action log, newest first, above what the selected action wrote. Returns UNDO if the lead asks to undo."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("undo")]
 

@@ -17,7 +17,7 @@ from .base import Movable
 
 # A widget that closes meanwhile never answers.
 _PATIENCE_SECONDS = 0.2
-# A key that comes alone is drawn before anyone is asked whether they are done with it.
+# A single key press is drawn before waiting for the widgets to finish handling it.
 _FRAME_SECONDS = 0.01
 
 
@@ -38,7 +38,7 @@ class Keyboard:
             self.waiting.task_done()
 
     async def _hand_over(self, event: Event) -> None:
-        """The commonest keys are spared the way up through every widget to their binding."""
+        """Delivers an event. Movement keys skip the bubbling through every widget, for speed."""
         screen = self._app.screen if self._app.screen_stack else None
         if isinstance(event, Key) and isinstance(screen, Movable) and (action := screen.movement_for(event)):
             await screen.run_action(action)

@@ -20,7 +20,7 @@ class KeyGroup(StrEnum):
 
 
 class KeyCommand(NamedTuple):
-    """A screen that binds it has a method `action_<name>`."""
+    """A named command with its keys. A screen that binds it has a method `action_<name>`."""
 
     name: str
     keys: tuple[str, ...]
@@ -100,7 +100,7 @@ _TABLE = (
     KeyCommand("close", ("escape",), "close", "Close, and keep the draft", KeyGroup.FORM),
 )
 COMMANDS = {command.name: command for command in _TABLE}
-# Browsers keep these commands' other keys. Settings may have given these a meaning already, and then come first.
+# Extra keys for commands whose other keys browsers reserve. The user's own use of these keys comes first.
 _YIELDING = {"skip": "ctrl+g", "add_offered": "ctrl+r"}
 # The board's commands that act in the diff too.
 BORROWED_BY_DIFF = (
@@ -144,7 +144,7 @@ SCREENS = (
 
 
 def bindings(*wanted: KeyGroup | str, priority: bool = False) -> Sequence[Binding]:
-    """For whole groups, and for single commands by name. `Keymap.rebound` gives them the user's keys."""
+    """Bindings for whole groups, and for single commands by name. `Keymap.rebound` applies the user's keys."""
     return [
         Binding(key, name, show=False, priority=priority, id=name)
         for name in _names(*wanted)
@@ -153,7 +153,7 @@ def bindings(*wanted: KeyGroup | str, priority: bool = False) -> Sequence[Bindin
 
 
 class Keymap:
-    """The table, with the keys that the user chose in place of its own."""
+    """The table of commands, with the user's keys in place of the defaults."""
 
     def __init__(self, chosen: Mapping[str, str | list[str]]) -> None:
         self.chosen = {
@@ -179,7 +179,7 @@ class Keymap:
         return text.format_map({name: command.shown_keys[0] for name, command in self.commands.items()})
 
     def decisions(self, actions: Iterable[Action]) -> list[KeyCommand]:
-        """The table's other rows, which the harnesses supply."""
+        """The key commands for the harnesses' actions."""
         return [
             self._as_chosen(
                 KeyCommand(each.name, (each.key,) if each.key else (), each.label, each.help, KeyGroup.DECIDE)
@@ -189,7 +189,7 @@ class Keymap:
         ]
 
     def grouped(self, actions: Iterable[Action], first: KeyGroup = KeyGroup.DECIDE) -> dict[KeyGroup, list[KeyCommand]]:
-        """Moving about, then `first`, then the rest."""
+        """The commands by group: movement, then `first`, then the rest."""
         # Two harnesses that give a key the same meaning are listed once.
         decisions = {(each.keys, each.help): each for each in self.decisions(actions)}
         commands = [*self.commands.values(), *decisions.values()]
@@ -197,7 +197,7 @@ class Keymap:
         return {group: [each for each in commands if each.group is group and each.keys] for group in order}
 
     def rebound(self, defaults: BindingsMap) -> BindingsMap:
-        """Textual's own keymap loses a binding when two commands exchange their keys."""
+        """The bindings with the user's keys. Textual's own keymap loses a binding when two commands swap keys."""
         every = [binding for _, binding in defaults]
         moved = {binding.id: binding for binding in every if binding.id and binding.id in self.chosen}
         # A comma would be read as a list of keys.

@@ -1,4 +1,4 @@
-"""What a screen tells the other cockpits, and hears from them."""
+"""How a screen reports its position to other cockpits, and receives theirs."""
 
 from textual.message import Message
 
@@ -10,7 +10,7 @@ _MOST_QUOTED = 6
 
 
 class PositionChanged(Message):
-    """What `placed` gives may have changed."""
+    """The result of `placed` may have changed."""
 
 
 class FollowAsked(Message):
@@ -30,11 +30,14 @@ class Paired:
     is_diff = False
 
     def placed(self, position: Position) -> Position:
-        """Adds to what the screens beneath have said."""
+        """The position, with this screen's part added to that of the screens beneath."""
         return position
 
     def meet(self, other_people: OtherPeople, *, news: bool) -> None:
-        """With `news`, a comment or a decision has been written since the last call."""
+        """Called with the other people present.
+
+        With `news`, a comment or a decision was written since the last call.
+        """
 
     def decides(self, key: Key) -> bool:
         return False

@@ -29,7 +29,7 @@ class Pairing:
         self._app, self._backend, self._board = app, backend, board
         self._other_people = OtherPeople()
         self._followed: Person | None = None
-        # Where following last put this cockpit. To be anywhere else is to have moved.
+        # Where following last put this cockpit. If it is anywhere else, the user has moved.
         self._led_to: tuple[Key | None, DiffScreen | None] = (None, None)
         self._told_until = backend.clock()
         self._on_news: Callable[[], None] = lambda: None
@@ -96,7 +96,7 @@ class Pairing:
             self._followed = None
 
     def catch_up(self) -> None:
-        """Called whenever this cockpit, the board or the company may have changed."""
+        """Called whenever this cockpit, the board or the other people may have changed."""
         if not self._app.screen_stack:
             return
         self._notice_a_move()
@@ -111,7 +111,7 @@ class Pairing:
         self._draw()
 
     def _go_to(self, person: Person) -> None:
-        """Not from under a dialog: following goes on when it closes."""
+        """Moves to a person's position. While a dialog is open this waits until it closes."""
         selected, diff = self._where()
         item, theirs = selection_of(person, self._board.live), person.position
         if item is None or self._app.screen is not (diff or self._board):

@@ -53,7 +53,7 @@ def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: It
 
 
 def repository_entries(board: Board) -> list[PaletteEntry]:
-    """Each one's target is its root, and that of all of them is empty."""
+    """A palette entry for each repository, whose target is its root. "All repositories" has an empty target."""
     entries = [PaletteEntry("", "All repositories", remark=board.headline)]
     for each in board.repositories:
         name = f"  worktree {each.name}" if each.worktree_of else each.name
@@ -73,11 +73,11 @@ def _rank(entry: PaletteEntry, words: Sequence[str]) -> tuple[bool, bool] | None
 
 
 class Palette(Dialog[Hashable]):
-    """Textual's own palette reads its entries as markup, and an item's title is outside text."""
+    """The command palette. Textual's own would read an item's title, which is untrusted text, as markup."""
 
     def __init__(self, entries: Sequence[PaletteEntry], title: str = "Commands and items") -> None:
         super().__init__(title, "-small")
-        # Two harnesses may word an action alike: the one that can act stands for both.
+        # Two harnesses may word an action alike: list only the one that can run.
         possible = {(entry.text, entry.key) for entry in entries if not entry.refusal}
         self._entries = [entry for entry in entries if not (entry.refusal and (entry.text, entry.key) in possible)]
         self.frame.border_subtitle = ink(self.keys.fill("↓ ↑ and enter to pick · {close} closes"))

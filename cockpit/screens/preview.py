@@ -1,4 +1,4 @@
-"""The last step of every action: the diff, and the lead's yes."""
+"""The last step of every action: the diff, and the lead's confirmation."""
 
 from asyncio import to_thread
 from collections.abc import Callable, Sequence
@@ -31,7 +31,7 @@ class WrittenPlan(NamedTuple):
 
 
 class PreviewScreen(Dialog[WrittenPlan]):
-    """Gives what was done, or None. `replan` and `write` run off the screen's thread."""
+    """Previews a plan and returns what was written, or None. `replan` and `write` run off the screen's thread."""
 
     def __init__(
         self, title: str, root: Path, plan: Plan, replan: Callable[[], Plan], write: Callable[[Plan], str]
@@ -68,7 +68,9 @@ class PreviewScreen(Dialog[WrittenPlan]):
         self._confirm.disabled = plan is None
 
     def stop(self, overtaken: Overtaken) -> None:
-        """A write that is under way finds out for itself, and the decision may be that very one."""
+        """Shows that someone decided first, unless a write is under way: that checks for itself, and may be the
+        decision.
+        """
         if not self._writing:
             self._show_first(overtaken)
 

@@ -1,4 +1,4 @@
-"""Opens an item's diff, after asking which stretch of its work is meant if there are several."""
+"""Opens an item's diff, after asking which commit range if there are several."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,7 +21,7 @@ from .keys import bindings
 
 
 class RangePicker(Dialog[str]):
-    """Gives a stretch's name, or `first-last` for a run of them."""
+    """Returns a commit range's name, or `first-last` for several in a row."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("open", "fold", "diff")]
 

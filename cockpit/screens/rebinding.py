@@ -42,7 +42,7 @@ def _fault(name: str, key: str) -> str:
 
 
 def _meetings(keymap: Keymap, by_harness: Sequence[Sequence[KeyCommand]]) -> Iterator[tuple[str, list[KeyCommand]]]:
-    """An item has one harness, so two harnesses' actions never meet."""
+    """The sets of commands that are active together. An item has one harness, so each set has one harness's actions."""
     for screen in SCREENS:
         for own in by_harness if screen.decides else [[]]:
             yield screen.where, [*(keymap[name] for name in screen.names), *own]

@@ -38,7 +38,7 @@ _NOT_SHARED = "This journal lies outside what is shared with a browser."
 
 
 class TimelineScreen(ListScreen[Key]):
-    """Gives the item that the lead wants to see as it is now."""
+    """The timeline. It returns the key of an item that the lead wants to see as it is now."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*bindings("next_tab", "previous_tab", "timeline", "next_need")]
     AUTO_FOCUS = "EventList"

@@ -29,13 +29,13 @@ from .keys import bindings
 from .paired import stopped_words
 from .searching import Searching
 
-# Past this the screen keeps only the runner's verdict: a flood of output must not fill the memory.
+# Past this many lines the screen keeps only the runner's verdict, so that output cannot fill the memory.
 _MOST_LINES = 200_000
 _MOST_COMPARED = 4
 
 
 class _Output(TextView):
-    """Its end stays in view when the results, or the search bar, take some of its room."""
+    """A command's output. Its end stays in view when the results or the search bar take some of its room."""
 
     _height_before = 0
 
@@ -46,7 +46,7 @@ class _Output(TextView):
 
 
 class VerifyScreen(Dialog[tuple[Run, ...]], Searching[tuple[Run, ...]]):
-    """Gives the runs: none if the lead skips them, and None if the lead backs out.
+    """Runs the commands and returns the runs: empty if the lead skips them, and None if the lead cancels.
 
     `judge` is called off the screen's thread with the runs, and gives what to show beside them.
     """

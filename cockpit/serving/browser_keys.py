@@ -10,7 +10,7 @@ _SPARE = ("f2", "f4", "f8", "f9", *(f"shift+f{number}" for number in range(1, 10
 
 
 def browser_keys(chosen: Mapping[str, str | list[str]]) -> dict[str, str | list[str]]:
-    """As `[keys]` in the settings. A command that would be left with no key gets a spare one."""
+    """The `[keys]` settings for a browser. A command that would be left with no key gets a spare one."""
     keymap = Keymap(chosen)
     every = {name: command.keys for name, command in keymap.commands.items()} | keymap.chosen
     spare = (key for key in _SPARE if not any(key in keys for keys in every.values()))

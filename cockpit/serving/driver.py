@@ -1,4 +1,4 @@
-"""The viewer's end of the line to the server. Textual loads it by name."""
+"""The viewer process's end of the connection to the server. Textual loads it by name."""
 
 from textual.drivers.web_driver import WebDriver
 

@@ -12,20 +12,20 @@ _GIT_POINTERS = (".git", "commondir", "gitdir")
 
 
 def _repository_of(root: Path) -> Path:
-    """Journals may lie below the top of a checkout. One that is the home folder holds too much to share."""
+    """The folder to share for a root: the top of its checkout, unless that would include the home folder."""
     top = checkout_top(root) or root
     return root if Path.home().resolve().is_relative_to(top) else top
 
 
 def _shared_folders(kept: Path, root: Path) -> Iterator[Path]:
-    """Lazily: nearly every file lies in the first."""
+    """The folders that a viewer may read, yielded lazily because nearly every file is in the first."""
     yield _repository_of(root)
     yield kept.resolve()
     yield from map(_repository_of, other_worktrees(Files(root)))
 
 
 def may_show(kept: Path, root: Path, path: str) -> bool:
-    """`kept` is where the cockpit keeps its own files about roots."""
+    """Whether a viewer may read the file. `kept` is where the cockpit keeps its own files about roots."""
     real = Path(os.path.realpath(root / path))
     if Path(path).name in _GIT_POINTERS:
         return real.name in _GIT_POINTERS

@@ -1,4 +1,4 @@
-"""The web server: the gate before every request, and one seat and one process for each viewer."""
+"""The web server: a guard before every request, and one process for each viewer, up to a limit."""
 
 import asyncio
 import logging
@@ -25,7 +25,7 @@ _REPLACED = WSCloseCode.OK, "This visit goes on in another tab."
 
 
 class _Trouble(logging.Handler):
-    """The libraries quote requests in their complaints, and so the secret."""
+    """A log handler that hides the secret, which libraries would print when they quote a request."""
 
     def __init__(self, secret: str, tell: Callable[[str], None]) -> None:
         super().__init__(logging.WARNING)
@@ -57,7 +57,7 @@ class Server:
         self._lifeline, _ = os.pipe()
 
     async def run(self, listener: socket.socket, ready: Callable[[], None]) -> None:
-        """Until a signal comes, and every viewer's process has ended."""
+        """Serves until a signal comes and every viewer's process has ended."""
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(number, self._closing.set)
         logging.getLogger().addHandler(_Trouble(self._gate.secret, self._tell))
@@ -93,7 +93,7 @@ class Server:
         return application
 
     async def _to_page(self, request: web.Request) -> web.Response:
-        """A link that is passed on often loses its last slash, or gains a character."""
+        """Redirects a link that has lost its last slash or gained a character, as shared links often do."""
         raise web.HTTPFound(request.rel_url.with_path(f"/{self._gate.secret}/").with_query(request.query))
 
     async def _no_page(self, _request: web.Request) -> web.Response:
@@ -120,9 +120,9 @@ class Server:
         return line
 
     async def _admit(self, request: web.Request, line: web.WebSocketResponse, visit: Visit) -> tuple[WSCloseCode, str]:
-        """Gives the words that the page shows at the end."""
+        """Runs one viewer's session, and returns the close code and the message that the page shows at the end."""
         try:
-            # The process of someone who has just left may still hold a seat.
+            # The process of someone who has just left may still count towards the limit.
             await asyncio.wait_for(self._presence_files.acquire(), SECONDS_TO_LEAVE + 1)
         except TimeoutError:
             self._tell("Someone was turned away: every seat is taken. --viewers sets how many there are.")

@@ -31,7 +31,7 @@ def screen_size(width: object, height: object) -> tuple[int, int]:
 
 
 class ViewerSession(AppService):
-    """textual-serve's own starts a shell, and waits for ever on a process that does not leave."""
+    """One viewer's process. textual-serve's version starts a shell, and waits for ever if the process does not exit."""
 
     def __init__(self, socket: web.WebSocketResponse, name: str, arguments: Sequence[str], lifeline: int) -> None:
         super().__init__(
@@ -52,12 +52,12 @@ class ViewerSession(AppService):
             await super().on_meta(data)
 
     async def _ignore(self, _message: str = "") -> None:
-        """The cockpit opens no address and offers no download, and a session ends when its process does."""
+        """Does nothing: the cockpit opens no URL and offers no download, and a session ends when its process does."""
 
     async def _open_app_process(self, width: int = 80, height: int = 24) -> Process:
         environment = self._build_environment(width, height) | {"COCKPIT_NAME": self._name, "LINES": str(height)}
         environment["TEXTUAL_DRIVER"] = f"{__package__}.driver:AnsweringDriver"
-        environment.pop("NO_COLOR", None)  # it speaks of the lead's terminal
+        environment.pop("NO_COLOR", None)  # it describes the lead's terminal
         # Without -P, Python would import from the current folder, where agents write.
         command = [sys.executable, "-P", "-m", f"{__package__}.viewer", f"--lifeline={self._lifeline}"]
         self._process = await asyncio.create_subprocess_exec(
@@ -74,7 +74,10 @@ class ViewerSession(AppService):
         return self._process
 
     async def attend(self, size: tuple[int, int], *endings: asyncio.Event) -> bool:
-        """Until the viewer leaves, the cockpit ends or an ending is set. Says whether the cockpit ended well."""
+        """Runs until the viewer leaves, the cockpit exits or one of `endings` is set.
+
+        Returns whether it exited cleanly.
+        """
         await self.start(*size)
         assert self._process is not None and self._task is not None
         waits = [asyncio.create_task(self._listen()), *(asyncio.create_task(each.wait()) for each in endings)]
@@ -87,7 +90,10 @@ class ViewerSession(AppService):
         return self._process.returncode == 0
 
     async def _listen(self) -> None:
-        """Ends too if the process takes no more input, since the viewer's leaving would then go unheard."""
+        """Forwards the viewer's input.
+
+        Ends if the process stops reading, or the viewer's leaving would go unnoticed.
+        """
         with suppress(TimeoutError):
             async for message in self._socket:
                 if message.type is WSMsgType.TEXT:

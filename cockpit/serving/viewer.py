@@ -24,12 +24,12 @@ _SECONDS_TO_LEAVE = 3
 
 class _ViewerApp(CockpitApp):
     def action_help_quit(self) -> None:
-        """Textual's answer to a ctrl+c that nothing took."""
+        """Replaces Textual's response to an unhandled ctrl+c with a hint on copying."""
         tell(self, self.keys.fill("To copy, drag across the text first. {quit} leaves."))
 
 
 def _end_with_server(lifeline: int) -> None:
-    """Nothing is ever written to the pipe: it ends when the server does, even one that was killed."""
+    """Ends this process when the server ends, even if it was killed: the pipe, which is never written, then closes."""
     os.read(lifeline, 1)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(_SECONDS_TO_LEAVE)

@@ -15,7 +15,7 @@ class Visit:
     """One connection of a tab."""
 
     tab: str
-    # Empty until it has a seat.
+    # Empty until the viewer is admitted.
     name: str = ""
     replaced: asyncio.Event = field(default_factory=asyncio.Event)
     over: asyncio.Event = field(default_factory=asyncio.Event)
@@ -49,7 +49,7 @@ class Visits:
         asked, taken = (visit.tab, plain_name(typed)), self.present
         last = self._called.pop(asked, None)
         if not plain_name(typed):
-            # To give no name is not to claim an earlier guest's drafts and decisions.
+            # A viewer who gives no name must not get an earlier guest's drafts and decisions.
             taken |= set(self._called.values())
         visit.name = last if last and last not in self.present else viewer_name(typed, taken)
         if visit.tab:

@@ -17,7 +17,7 @@ _IDLE_MINUTES = 30
 
 
 def running_totals(usage: Sequence[Slice], first: int, last: int, columns: int) -> list[int]:
-    """All that was spent by the end of each column. A call with no time counts from the start."""
+    """The cumulative tokens at the end of each column. A call with no time counts from the start."""
     amounts = [0] * columns
     for piece in usage:
         amounts[max(0, (piece.minute - first) * columns // (last - first + 1))] += piece.amount.cache_read

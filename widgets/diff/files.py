@@ -48,7 +48,7 @@ class FileList(CursorView):
 def summary_line(
     name: str, span: str, diffs: Sequence[FileDiff], comments: int, notice: str, other_people: str
 ) -> Content:
-    """The totals leave out the files of others."""
+    """The diff's top line. Its totals leave out other people's files."""
     own = [diff for diff in diffs if not diff.file.aside]
     totals = f"{counted(len(own), 'file')} +{sum(diff.added for diff in own)} -{sum(diff.removed for diff in own)}"
     about = (span, totals if own else "nothing has changed", counted(comments, "comment") * bool(comments))
@@ -70,7 +70,7 @@ def facts_line(facts: Sequence[Fact]) -> Content:
 
 
 class CommitList(SheetView):
-    """Shown only for a range of commits."""
+    """The commits of the diff, shown only for a commit range."""
 
     def __init__(self) -> None:
         super().__init__(classes="pane")

@@ -65,7 +65,7 @@ class RowPainter:
         return fit(joined(indent, text), self._width)
 
     def selected(self, row: DiffRow, content: Content) -> Content:
-        """A line of code keeps its shade, so only its numbers show the cursor."""
+        """The row as drawn under the cursor. A line of code keeps its shade, so only its numbers are highlighted."""
         return content.stylize(SELECTED, 0, (self._digits + 1) * (1 if self._split else 2) if row.line else None)
 
     def _lines(self, line: PatchLine, partner: PatchLine | None) -> Content:

@@ -1,4 +1,4 @@
-"""Syntax colours for the lines on screen. Only the stretch of a file that is looked at is ever lexed."""
+"""Syntax colours for the lines on screen. Only the visible part of a file is lexed."""
 
 from functools import lru_cache
 
@@ -38,7 +38,7 @@ def _lexer_named(name: str) -> Lexer | None:
 
 
 def lexer_for(path: str) -> Lexer | None:
-    """Slow the first time for each kind of file, so call it off the screen's thread first."""
+    """The lexer for a path. Slow the first time for each kind of file, so call it off the screen's thread first."""
     stem, dot, extension = path.rpartition("/")[2].rpartition(".")
     return _lexer_named(f"file.{extension}" if dot and stem else dot + extension)
 

@@ -85,7 +85,7 @@ class DiffView(LineView):
         return spot_at(self.diffs[file].path, self._rows[file], self.cursor - self._first_rows[file])
 
     def go_to_spot(self, spot: DiffPosition) -> None:
-        """A folded file opens for it."""
+        """Moves the cursor to a position, unfolding its file if needed."""
         file = next((index for index, diff in enumerate(self.diffs) if diff.path == spot.path), None)
         if file is None or spot == self.spot:
             return
@@ -109,7 +109,7 @@ class DiffView(LineView):
         return not self._unfolded.get(diff.path, not (diff.file.aside or diff.path in self.reviewed))
 
     def show(self, diffs: Sequence[FileDiff], comments: Sequence[Comment], reviewed: Collection[str]) -> None:
-        """The cursor stays on its file and line, where they are still there."""
+        """Shows these diffs. The cursor stays on its file and line if they still exist."""
         where, self.reviewed = self._position(), reviewed
         if diffs is not self.diffs:
             self._drawn.clear()
@@ -126,7 +126,7 @@ class DiffView(LineView):
         return rows_of(diff, comments, split=self._is_split(diff), folded=self._is_folded(diff), margin=margin)
 
     def show_comments(self, comments: Sequence[Comment], unfinished: Collection[str]) -> None:
-        """The cursor keeps its row and its place on the screen; if it is out of view, the top row does."""
+        """Updates the comments. The cursor keeps its place on the screen; if it is out of view, the top row does."""
         before, self._comments = self._comments, defaultdict(list)
         for comment in comments:
             self._comments[comment.path].append(comment)
@@ -151,7 +151,7 @@ class DiffView(LineView):
         self.scroll_to_row(top + now_at(anchor) - anchor)
 
     def _is_split(self, diff: FileDiff) -> bool:
-        """A new or deleted file has only one side."""
+        """Whether a file is shown side by side. A new or deleted file has only one side."""
         return self._split and diff.old_text is not None and diff.new_text is not None
 
     def _position(self) -> tuple[str, PatchLine | None, int]:
@@ -179,7 +179,7 @@ class DiffView(LineView):
         self._measure(where)
 
     def refold(self, diff: FileDiff) -> None:
-        """After a reviewed mark came or went: the mark decides again, so a file that changes will open."""
+        """Folds or unfolds a file to match its reviewed mark, dropping any fold set by hand."""
         self._unfolded.pop(diff.path, None)
         self.update_file(diff)
 
@@ -219,7 +219,7 @@ class DiffView(LineView):
             self.go_to(self._first_rows[file], to_top=True)
 
     def go_to_line(self, number: int) -> None:
-        """In the file under the cursor: the changed line that is nearest to it."""
+        """Moves to the changed line nearest to `number` in the file under the cursor."""
         file, _ = self._locate(self.cursor)
         distances, at = dict[int, int](), 0
         for index, row in enumerate(self._rows[file]):

@@ -56,7 +56,7 @@ def _files(table: ClaimTable, handoff: Handoff, detail: TaskDetail, guarded: Gua
 
 
 def _results(handoff: Handoff, detail: TaskDetail) -> dict[ClaimedTest | str, Content]:
-    """The lead's result for each claim, or for a command with none. A run that only the journal tells of is hearsay."""
+    """The result of the lead's run for each claim or command. A run that is only in the journal shows as unchecked."""
     last, evaluation = detail.last_run, detail.standing.evaluation
     results: dict[ClaimedTest | str, Content] = {}
     for told in evaluation.runs if evaluation and not last else ():

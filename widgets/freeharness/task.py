@@ -37,7 +37,7 @@ _STEP_OF = {
 
 
 def _lifecycle(item: Item, detail: TaskDetail) -> list[tuple[str, Tone]]:
-    """A step that was skipped, such as an evaluation that nobody made, is not drawn as done."""
+    """The task's steps with their tones. A skipped step, such as a missing evaluation, is not drawn as done."""
     here, standing = _STEP_OF[detail.state], detail.standing
     taken = (True, detail.handoff is not None, standing.accepted, standing.review.held, True)
     steps = [(name, Tone.GOOD if index < here and taken[index] else Tone.WAITING) for index, name in enumerate(_STEPS)]

@@ -37,7 +37,7 @@ def _draw_rules(sheet: Sheet, rules: Sequence[Passage], path: str) -> None:
 
 
 def _draw_gate(sheet: Sheet, gate: Passage, path: str) -> None:
-    """A gate is a list to go through each time, so no box is ever shown as ticked."""
+    """Draws a gate's checklist. It is gone through afresh each time, so no box is shown as ticked."""
     for line in gate.lines:
         text, place = plain(line.text), Place(path=path, line=line.number)
         if is_bullet(line.text):

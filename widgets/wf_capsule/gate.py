@@ -45,7 +45,7 @@ def _delegation(sheet: Sheet, detail: CapsuleDetail) -> None:
 
 
 def _witnessed(item: Item, check: ClaimTopic) -> Content:
-    """A transcript shows that an agent was sent. It does not show that the verdict is that agent's."""
+    """Whether the transcripts show an agent sent for this check. They do not show that the verdict is that agent's."""
     parts = item.burn.parts.values() if item.burn else ()
     if count := sum(check_named(part.label) is check for part in parts):
         return verified(f"the transcripts hold {counted(count, check.value)}")

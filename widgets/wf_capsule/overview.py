@@ -19,7 +19,7 @@ _MOST_BEATS = 8
 
 
 def _phases(item: Item, capsule: Capsule, sheet: Sheet) -> None:
-    """The phases are no fixed pipeline, so those behind are not drawn as done."""
+    """Draws the phases. Their order is not fixed, so earlier ones are not drawn as done."""
     here = Phase.CLOSEOUT if capsule.state is State.CLOSED else capsule.phase
     if here and here is not Phase.BLOCKED:
         shown = [phase for phase in Phase if phase in _LANDMARKS or phase is here]

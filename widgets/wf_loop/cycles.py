@@ -60,7 +60,7 @@ def named(name: str) -> Content:
 
 
 def _outcome(judged: AuditedCycle) -> Content:
-    """How a cycle ended is the journal's word, so it never takes the colour of a check."""
+    """How a cycle ended. That is the journal's claim, so it is never coloured as verified."""
     if judged.tone is Tone.BAD:
         guard = next(check.guard for check in judged.off if check.holds is GuardStatus.BROKEN)
         return ink(guard.removeprefix("accepted-"), Ink.BAD)
@@ -93,7 +93,7 @@ def _pages(audit: Audit) -> Sequence[Page]:
 
 
 def list_cycles(sheet: Sheet, audit: Audit, most: int | None = None) -> None:
-    """Newest first."""
+    """Lists the cycles, newest first."""
     digits = len(str(audit.journal.last_number))
     pages = [_page(each, audit.journal.path) for each in audit.cycles[: -most - 1 : -1]] if most else _pages(audit)
     sheet.listing(pages, lambda index: _row(audit.cycles[-1 - index], digits, sheet.width))

@@ -20,7 +20,7 @@ _BOXES = {
 
 
 def draw_gate(sheet: Sheet, audit: Audit) -> None:
-    """An unmet condition is a fault only once the loop says that it is exhausted."""
+    """Draws the exhaustion gate. An unmet condition is an error only once the loop says that it is exhausted."""
     declared = audit.journal.mode is Mode.EXHAUSTED
     sheet.heading("Exhaustion gate", "the loop says it has passed" if declared else "what it needs to stop by itself")
     for each in audit.gate:

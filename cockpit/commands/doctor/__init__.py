@@ -36,7 +36,7 @@ _MARKS = {Health.OK: ("✓", None), Health.MISSING: ("▲", "yellow"), Health.PR
 
 @contextmanager
 def _on_a_copy(locations: Locations, store: Path) -> Iterator[Locations]:
-    """Reading a board makes or upgrades the store and fills the cache, and the doctor changes nothing."""
+    """Locations with a scratch copy of the store and an empty cache, so that the doctor changes nothing."""
     with tempfile.TemporaryDirectory(prefix="cockpit-doctor-") as scratch:
         with suppress(OSError):
             shutil.copy(store, scratch)

@@ -3,7 +3,7 @@
 from ...api import Harness
 
 RESULTS = "internal/results"
-# `internal/results` alone is a common name for code, which a marker would excuse from the guard.
+# The markers are these subfolders: `internal/results` alone often holds code, which the guard would then skip.
 FAMILIES = ("baselines", "benchmarks", "pipeline-replay")
 KEPT = "evals"
 

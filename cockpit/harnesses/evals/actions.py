@@ -54,7 +54,7 @@ class GradeRubric(Action):
     )
 
     def resolve(self, argument: str, items: Sequence[Item], workspace: Workspace) -> Item:
-        """A case's id will do while it has one run, and no name while one run waits."""
+        """The run to grade. A case's id is enough if it has one run; no name is needed if only one run is ungraded."""
         named = [item for item in items if argument in (item.key.id, *item.key.id.rsplit("/", 1))]
         found = named if argument else [item for item in items if item.need and _rubrics(item)]
         if len(found) > 1:

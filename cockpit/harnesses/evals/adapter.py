@@ -20,7 +20,7 @@ Measured = Mapping[str, Measurement | str]
 
 class Journals(NamedTuple):
     kept: SavedRuns
-    # Only their folders: a scenario can hold thousands of files, which are no business of the first frame.
+    # Only their folders: a scenario can hold thousands of files, too many to read for the first frame.
     scenarios: tuple[str, ...]
 
 

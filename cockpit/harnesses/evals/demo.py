@@ -1,4 +1,4 @@
-"""The demo's evals: a run whose rubric waits, and a review scenario on which the judges fall out."""
+"""The demo's evals: a run with an ungraded rubric, and a review scenario on which the judges disagree."""
 
 import json
 from collections.abc import Sequence

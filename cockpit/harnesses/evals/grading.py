@@ -20,12 +20,12 @@ _NAMES = ("cases.yaml", "evals/cases.yaml")
 
 class Grading(NamedTuple):
     detail: RunDetail
-    # Keeps the run.
+    # The plan that saves the run.
     plan: Plan
 
 
 def read_cases(path: Path) -> Cases:
-    """A folder stands for the cases file in it."""
+    """Reads a cases file, or the cases file in a folder."""
     inside = (path / name for name in _NAMES if os.path.lexists(path / name))
     return parse_cases(require_document(Path(), str(next(inside, path))))
 
@@ -38,7 +38,7 @@ def _why_absent(folder: Path, path: str) -> str | None:
 
 
 def grade(workspace: Workspace, cases: Cases, name: str, transcript: Path, folder: Path, now: float) -> Grading:
-    """`folder` is where the agent worked. A file with a schema error grades nothing: a grader may be missing."""
+    """Grades a transcript; `folder` is where the agent worked. Refuses a cases file with a schema error."""
     if faults := errors(cases.findings):
         raise BadInput(f"{faults[0]}" + "; `cockpit evals check` lists the rest" * (len(faults) > 1))
     case = next((case for case in cases.cases if case.id == name), None)

@@ -35,7 +35,7 @@ def _is_result(name: str) -> bool:
 
 
 class Scenario:
-    """Its folder is relative to `root`, or absolute."""
+    """One scenario's result files. Its folder is relative to `root`, or absolute."""
 
     def __init__(self, root: Path, folder: str, cache: Path) -> None:
         self._root, self.folder = root, folder
@@ -95,7 +95,7 @@ class Scenario:
 
 
 def measured_for_the_board(root: Path, folders: Iterable[str], cache: Path) -> dict[str, Measurement | str]:
-    """A text says why a scenario was not measured."""
+    """Each scenario's measurement, or a string that says why it was not measured."""
     found: dict[str, Measurement | str] = {}
     allowance = MOST_FILES_AT_ONCE
     for folder in folders:
@@ -108,7 +108,7 @@ def measured_for_the_board(root: Path, folders: Iterable[str], cache: Path) -> d
 
 
 def scenarios_under(root: Path, path: Path) -> Sequence[str]:
-    """`path` is a repository, its results, one family of them, or any folder within a family."""
+    """The scenario folders under `path`: a repository, its results, one family of them, or a folder in a family."""
     files = Files(root)
     folder = str(path.relative_to(root) if path.is_relative_to(root) else path)
     if path.name in FAMILIES:

@@ -24,7 +24,7 @@ MOST_RUNS = 200
 
 @dataclass(frozen=True)
 class SavedRuns:
-    """Each by its file's name."""
+    """The saved runs and grades, by file name."""
 
     runs: Mapping[str, Source[EvalRun]]
     grades: Mapping[str, Source[Grade]]
@@ -52,7 +52,7 @@ def refuse_newer(source: Source[EvalRun] | Source[Grade] | None) -> None:
 
 
 def plan_keeping(workspace: Workspace, kept: SavedRuns, run: EvalRun) -> Plan:
-    """To make room the oldest runs go, with their grades; those that still wait go last."""
+    """The plan that saves a run. To make room it deletes the oldest runs and their grades, ungraded ones last."""
     name = run.name + RUN_SUFFIX
     refuse_newer(kept.runs.get(name))
     others = [(file, source.value) for file, source in kept.runs.items() if source.value and file != name]
@@ -71,7 +71,7 @@ def plan_keeping(workspace: Workspace, kept: SavedRuns, run: EvalRun) -> Plan:
 
 
 def keep(workspace: Workspace, plan: Plan) -> None:
-    """Not through the action log, which would hold every run for ever. Transcripts are private."""
+    """Writes the plan into a private folder, bypassing the action log, which would hold every run for ever."""
     workspace.locations.state.mkdir(parents=True, exist_ok=True, mode=0o700)
     (workspace.kept / KEPT).mkdir(parents=True, exist_ok=True, mode=0o700)
     with writes.locked(workspace.root, plan):

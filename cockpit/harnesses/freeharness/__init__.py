@@ -7,7 +7,7 @@ HARNESS = Harness(
     package=__name__,
     markers=(".freeharness/sdd", "openspec/changes"),
     looks_for=(("freeharness briefs", ".freeharness/sdd/"), ("OpenSpec changes", "openspec/changes/")),
-    # Its guard excuses what was already uncommitted before the first brief was written.
+    # Read even with no journals, so that the guard knows what was uncommitted before the first brief.
     always=True,
     command="task",
     command_help="freeharness: evaluate, rule on and close tasks; check briefs.",

@@ -79,12 +79,12 @@ class _RunsVerify(TaskAction):
     runs_commands = True
 
     def commands(self, item: Item) -> Sequence[str]:
-        """None where they would test other code than the task's."""
+        """The brief's Verify commands; none if the task's code is only on another branch."""
         detail = TaskDetail.of(item)
         return () if detail.checked and detail.checked.only_on_branch else detail.brief.verify
 
     def note_runs(self, request: Request) -> None:
-        """Files that the run itself left are part of what it judged. Any other change makes it stale at once."""
+        """Saves the run with a fingerprint of the files. Files that it created count; other changes make it stale."""
         before, after = TaskDetail.of(request.item), TaskDetail.of(request.reread())
         judged = before if changes_meanwhile(before, after)[0] else after
         guarded = judged.checked.guarded if judged.checked else None
@@ -143,7 +143,7 @@ class Evaluate(_RunsVerify):
         return self.fields if needs_override else self.fields[:2]
 
     def plan(self, request: Request) -> Plan:
-        # The file is read first, so a handoff that changes after the look below cannot be under the write.
+        # Read the file first, so that the write fails if the handoff changes after the check below.
         detail, document = TaskDetail.of(request.item), review_file(request)
         latest = TaskDetail.of(request.reread())
         changed, appeared = changes_meanwhile(detail, latest)

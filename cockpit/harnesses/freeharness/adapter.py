@@ -31,7 +31,7 @@ class Freeharness(Adapter[Journals, Evidence]):
         return evidence.folders
 
     def items(self, journals: Journals, evidence: Evidence | None, context: ItemContext) -> Iterable[Item]:
-        # To the hour, since finished items are kept while it stays the same.
+        # Rounded to the hour, since finished items are cached while this value stays the same.
         recent_from = (context.now // 3600 - 24 * context.thresholds.recent_days) * 3600
         log = {key.id: entries for key, entries in context.log.items() if key[1:3] == (HARNESS, TASK)}
         known = KnownAuthors(

@@ -1,4 +1,4 @@
-"""Holds each task in flight against git, and against what the cockpit saw earlier."""
+"""Checks each task in flight against git, and against what the cockpit saw earlier."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -80,7 +80,7 @@ def _check_all(
 
 
 def _working_sessions(context: EvidenceContext) -> list[tuple[Dispatch, str]]:
-    """The main sessions that lead nobody, each with the files that it wrote, one to a line."""
+    """The main sessions that start no agent and write no brief, each with the files that it wrote, one to a line."""
     return [
         (each, "".join({f"{edit.path}\n" for edit in each.activity.edits}))
         for each in (context.ledger.sessions if context.ledger else ())
@@ -89,7 +89,7 @@ def _working_sessions(context: EvidenceContext) -> list[tuple[Dispatch, str]]:
 
 
 def _sessions_on(task: Task, sessions: Sequence[tuple[Dispatch, str]]) -> list[Dispatch]:
-    """A worker may be a main session. It is then the one that was given the brief, or wrote the handoff."""
+    """The main sessions that worked on a task: those that were given its brief, or wrote its handoff."""
     brief, report = task.brief.path, f"/{task.report_file.path}\n"
     return [each for each, written in sessions if brief in each.prompt or report in written]
 
@@ -100,7 +100,7 @@ def _unchecked(task: Task, problem: str) -> CheckedTask:
 
 
 def _unreadable_part(task: Task, *, seen: bool) -> str:
-    """What would say which files are a task's, and does not. A brief that has only ever been a draft has no worker."""
+    """Which part cannot be read: "handoff", "write scope" or empty. A draft brief has no worker, so is exempt."""
     if task.report_file.exists and not (task.handoff and task.handoff.files_known):
         return "handoff"
     no_scope = task.brief_file.value is None or any(each.code == "brief-scope" for each in task.brief.findings)
@@ -131,7 +131,7 @@ class _Checker:
         self._git, self._tree, self._commit = checkout.git, checkout.tree, checkout.commit
         self._journal_roots, self._evidence_context = context.journal_roots, context
         self._unreadable = {t.id: _unreadable_part(t, seen=t.brief.path in seen_before) for t in tasks}
-        # Any path may be theirs. A task names the first that is not itself, so two are enough.
+        # Any path may belong to these tasks. A task reports the first one other than itself, so two are enough.
         self._unreadable_tasks = [task for task in tasks if self._unreadable[task.id]][:2]
         self._checkout_tasks = CheckoutTasks(tasks, journals.tasks)
         self._tallies: dict[CodeChanges, ChangeIndex] = {}
@@ -213,7 +213,7 @@ class _Checker:
         findings: list[Finding] = []
         if task.handoff:
             findings += guarded.findings
-        else:  # nothing has been claimed yet, so nothing is false, and only its own scope shows its work
+        else:  # no handoff yet, so no claim can be false, and only its scope shows its work
             guarded = guarded.model_copy(update={"failures": (), "charged": guarded.own})
         for path in self._hidden_ignores:
             if any(may_hold(pattern, path.rpartition("/")[0] or ".") for pattern in brief.scope):
@@ -242,7 +242,7 @@ class _Checker:
                 )
 
     def _not_yet_in(self, base: str, other: Task, paths: set[str]) -> set[str] | None:
-        """None if git cannot say."""
+        """Those of `paths` whose change by `other` is not yet in `base`. None if git cannot say."""
         its_base, _ = self._commit(other.brief.base if paths else None)
         try:
             return paths - self._tree.landed_between(its_base, base) if its_base else None
@@ -250,7 +250,7 @@ class _Checker:
             return None
 
     def _finished_in(self, base: str, other: Task) -> bool:
-        """A squash or a rebase takes an old task's Base away. Its review file, as committed, still dates it."""
+        """Whether `other` was finished by `base`, going by its committed review file: a rebase can remove its Base."""
         path = other.report_file.path
         if other.in_flight or any(change.path == path for change in self._tree.changes_since(base)):
             return False

@@ -20,7 +20,7 @@ _MOST_BRANCHES = 50
 
 
 class Checkout:
-    """One look at a checkout. Raises `GitError`."""
+    """One reading of a checkout. Raises `GitError`."""
 
     def __init__(self, root: Path, git: Git) -> None:
         head = git.commit_id("HEAD")
@@ -32,7 +32,10 @@ class Checkout:
         self._on_branch: dict[str, tuple[str, CodeChanges]] = {}
 
     def look_up(self, revisions: Iterable[str | None]) -> None:
-        """Settles in two calls those that are ids of HEAD's ancestors. `commit` takes two for each of the rest."""
+        """Resolves in two git calls the revisions that are ids of HEAD's ancestors.
+
+        `commit` needs two for each other.
+        """
         for batch in in_batches({each for each in revisions if each and re.fullmatch("[0-9a-f]{7,64}", each)}):
             with suppress(GitError):
                 found = {sha: commit for sha, commit in resolve_commits(self.git, batch).items() if commit}
@@ -85,7 +88,10 @@ class Checkout:
         return None
 
     def share_of(self, task: Task) -> int:
-        """How many of the task's files are changed here. With no handoff, a branch must be all in its scope."""
+        """How many of the task's files changed here.
+
+        With no handoff, all of a branch's changes must be in its scope.
+        """
         base, claimed = self.commit(task.brief.base)[0], task.handoff.files_changed if task.handoff else ()
         if base is None:
             return 0
@@ -98,7 +104,7 @@ class Checkout:
 
 class CheckoutFinder:
     def __init__(self, home: Checkout, locator: Locator | None) -> None:
-        """`home` holds the journals. Those in a linked worktree are about that worktree."""
+        """`home` holds the journals. If it is a linked worktree, its tasks are checked only there."""
         self.home, self._locator = home, locator
         self._roots = [] if locator is None or home.git.is_linked else locator.checkouts
 
@@ -112,7 +118,7 @@ class CheckoutFinder:
         return found
 
     def checkout_of(self, task: Task, workers: Sequence[Dispatch]) -> Checkout:
-        """Where its workers edited; else where most of its files are changed, and between equals, by the name."""
+        """The checkout where the task's workers edited; else where most of its files changed. The name breaks a tie."""
         locator = self._locator
         if locator is None or len(self._roots) < 2:
             return self.home

@@ -28,7 +28,7 @@ def _brief_with_scope(path: str) -> Brief:
 def _changed_since(base: str, handoff_file: str) -> list[str]:
     if fault := base_fault(base):
         raise BadInput(fault)
-    # A review file says whose it is. Any other file is checked against the repository of the current folder.
+    # A review file's path gives its repository. Any other file is checked against the current folder's.
     above, among_journals, _ = str(Path(handoff_file).resolve()).rpartition(f"/{JOURNALS}")
     git = Git(Path(above) if among_journals else Git(Path.cwd()).top)
     commit = git.commit_id(base)
@@ -84,7 +84,7 @@ def _brief_files(paths: tuple[str, ...]) -> list[str]:
 
 
 def _read_in_place(path: str) -> Brief:
-    """Read under its full path, which names its change; reported under the path as it was given."""
+    """Reads a brief by its full path, which names its change, but reports it under the path as given."""
     brief = read_brief(replace(require_document(Path.cwd(), path), path=str(Path(path).resolve())))
     findings = tuple(finding.model_copy(update={"path": path}) for finding in brief.findings)
     return brief.model_copy(update={"path": path, "findings": findings})

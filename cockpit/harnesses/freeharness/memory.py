@@ -1,4 +1,4 @@
-"""What the cockpit remembers of tasks between looks. Without a store it remembers nothing, and the board says so."""
+"""What the cockpit stores about tasks between readings. With no store it keeps nothing, and the board says so."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -29,7 +29,7 @@ class Memory:
             self._store.remember(topic, values, keep_first=keep_first)
 
     def first_sights(self, tasks: Sequence[Task]) -> dict[str, FirstSight]:
-        """The briefs that had been seen before this look, by path. New ones are remembered for the next."""
+        """The first recorded version of each brief seen before this reading, by path. New briefs are recorded."""
         known = self._recall(_FIRST_SIGHT)
         # A brief with errors may be half written, and could not be dispatched as it is.
         whole = (task.brief for task in tasks if task.brief_file.value and not errors(task.brief.findings))
@@ -48,9 +48,10 @@ class Memory:
     def dirt_before_briefs(
         self, dirt: Mapping[str, str], briefs: Sequence[str], seen_before: Collection[str]
     ) -> dict[str, dict[str, str]]:
-        """For each brief, the uncommitted files of the last look that was taken before it existed.
+        """For each brief, the files that were uncommitted at the last reading before it existed.
 
-        List `briefs` after `dirt`: one that is then missing cannot have caused any of it.
+        `dirt` is the uncommitted files now. List `briefs` after it: a brief that is then missing cannot have caused
+        any.
         """
         look = {"dirt": dirt, "briefs": briefs if dirt else []}
         last = self._recall(_LAST_LOOK).get("", {"dirt": {}, "briefs": []})

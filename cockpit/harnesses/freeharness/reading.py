@@ -42,7 +42,7 @@ def read_journals(files: Files) -> Journals:
 def _change(
     files: Files, name: str, folder: str, briefed: str | None, planned: bool, schemas: Schemas, last: SpecChange | None
 ) -> SpecChange:
-    """What has not changed is kept, with all that was worked out from it."""
+    """Reads one OpenSpec change. Unchanged parts are reused, with their cached results."""
     task_list, archived = task_list_of(files, folder, schemas), folder.startswith(f"{ARCHIVE}/")
     earlier, boxes = (
         {task.stem: task for task in last.tasks} if last else {},
@@ -58,7 +58,7 @@ def _change(
 
 
 def _brief_elsewhere(files: Files, path: str) -> Source[Brief]:
-    """A brief that was never committed stays in the main checkout, while its worker writes in a worktree."""
+    """Reads a brief from the main checkout, where it stays if uncommitted while its worker is in a worktree."""
     found = (files.load(f"{main}/{path}", read_brief) for main in other_worktrees(files)[:1])
     return next((each for each in found if each.exists), Source(path))
 

@@ -1,4 +1,4 @@
-"""Recovering a handoff from a transcript: from the screen for a task, and as `cockpit recover` for any two files."""
+"""Recovers a handoff from a transcript: on the screen for a task, or as `cockpit task recover` for any two files."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ from ...workspace.workspace import find_root
 from .actions import finished_refusal
 
 _FORCE = "Replace a handoff that passes the schema."
-# The kind under which a report that is no task's is logged.
+# The item kind under which a report that belongs to no task is logged.
 _REPORT = "report"
 
 
@@ -55,7 +55,7 @@ def _modified(path: str) -> float:
 
 
 def _recovered_from(worker: Dispatch) -> Recovered:
-    """One agent's lines may be split over files; the newest that holds a block has the last."""
+    """The worker's last handoff block, from the newest of its transcript files that has one."""
     *earlier, oldest = sorted(worker.transcripts, key=_modified, reverse=True)
     for path in earlier:
         with suppress(Refused):

@@ -35,7 +35,7 @@ def task_paths(files: Files, folder: str, schemas: Schemas) -> list[str]:
 
 
 def task_list_of(files: Files, folder: str, schemas: Schemas) -> Source[TaskList]:
-    """Its path is that of the first file. With one file unreadable there is no count."""
+    """A change's checkboxes as one list, under the first file's path. If any file is unreadable, that is the result."""
     sources = [files.load(path, read_task_list) for path in task_paths(files, folder, schemas)]
     if len(sources) == 1:
         return sources[0]
@@ -46,7 +46,7 @@ def task_list_of(files: Files, folder: str, schemas: Schemas) -> Source[TaskList
 
 
 def _matching(files: Files, folder: str, pattern: str) -> Iterator[str]:
-    """The shallowest first. A link to a folder is not followed, since it can lead in a circle."""
+    """The files that match a pattern, shallowest first. Links to folders are not followed, since they can loop."""
     pending = [""]
     for inside in pending:
         here = f"{folder}/{inside}".removesuffix("/")

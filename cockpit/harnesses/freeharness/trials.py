@@ -15,7 +15,7 @@ _UNKNOWN = "unknown"
 
 
 def _first_claims(store: Store) -> dict[Key, bool]:
-    """The log keeps the file as it was judged, so a handoff that was rewritten since changes nothing."""
+    """Whether each task's first judged claim was upheld, from the file as the log saved it at the time."""
     found: dict[Key, bool] = {}
     for entry in store.log():
         if entry.action == Evaluate.name and entry.outcome is ActionOutcome.DONE and entry.key not in found:
@@ -38,5 +38,5 @@ def trials_of(items: Sequence[Item], store: Store) -> Iterator[Trial]:
                 rounds=fix_rounds(detail.standing.review) if done else None,
                 burn=item.burn.cache_read if done and item.burn else None,
             )
-    # Their briefs are gone.
+    # Tasks whose briefs are gone.
     yield from (Trial(_UNKNOWN, _UNKNOWN, stood) for stood in claims.values())

@@ -66,7 +66,7 @@ def _pointed_at(request: Request) -> Phase | None:
 
 
 def _has_its_turn(phase: Phase) -> bool:
-    """It has started, or is a revision that is already waiting."""
+    """Whether the phase has started, or is a revision that is already waiting."""
     return bool(phase.base) or phase.standing in (ProgressStatus.ACCEPTED, ProgressStatus.ACTIVE) or phase.is_revision
 
 
@@ -100,7 +100,10 @@ class AcceptPhase(_PhaseAction):
         return any(phase.standing is ProgressStatus.ACTIVE for phase in project_of(item).phases)
 
     def misses(self, lost: Lost, item: Item) -> bool:
-        """An older copy may give the phase any status, and a newer one another word for completed."""
+        """Whether the accepted phase is no longer settled.
+
+        The state is compared, as the journal's wording may change.
+        """
         accepted = lost.written.entry.fields["phase"]
         return any(phase.id == accepted and not phase.standing.settled for phase in project_of(item).phases)
 
@@ -134,7 +137,7 @@ class AcceptPhase(_PhaseAction):
 
 
 def _repair(request: Request) -> Repair | None:
-    """For the phase or the finding under the cursor, else for the first broken anchor."""
+    """The anchor repair for the phase or finding under the cursor, else for the first broken anchor."""
     project = project_of(request.item)
     found = list(repairs(project.phases, project.groups, request.item.findings))
     if pointed_at := project.phase_at(request.place):
@@ -205,7 +208,7 @@ class AddRevision(_PhaseAction):
         return {"corrects": phase.id} if phase else {}
 
     def plan(self, request: Request) -> Plan:
-        """It goes after the last phase that has started: document order is the order of the anchors."""
+        """Adds the revision after the last phase that has started, so that document order stays the anchors' order."""
         (plan_file, journal), item = _files(request), request.reread()
         (corrected, _), phases = _phase(item, request.value("corrects")), project_of(item).phases
         started = (n for n, p in enumerate(phases) if p is corrected or _has_its_turn(p))

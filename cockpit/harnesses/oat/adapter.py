@@ -1,4 +1,4 @@
-"""The Open Agent Toolkit's place in the cockpit."""
+"""The Open Agent Toolkit adapter."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING

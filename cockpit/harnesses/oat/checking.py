@@ -1,4 +1,4 @@
-"""Holds the projects against git."""
+"""Checks the projects against git."""
 
 from ....models.oat.evidence import Evidence
 from ....models.oat.items import HARNESS

@@ -1,4 +1,4 @@
-"""`cockpit validate-plan` and `cockpit scope`."""
+"""`cockpit oat validate-plan` and `cockpit oat scope`."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""Holds one project against git's history."""
+"""Checks one project against git's history."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress

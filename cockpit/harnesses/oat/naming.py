@@ -20,7 +20,7 @@ def project_of(item: Item) -> Project:
 
 
 def _named_folder(argument: str) -> Path | None:
-    """A bare name is a slug, even beside a source folder of that name, unless the folder is a project."""
+    """The folder that the argument names, or None for a slug. A bare name is a slug unless that folder is a project."""
     is_path = "/" in argument or argument in (".", "..") or os.path.lexists(Path(argument, STATE))
     return Path(os.path.realpath(argument)) if argument and is_path and os.path.isdir(argument) else None  # noqa: PTH112
 
@@ -33,7 +33,7 @@ class ProjectAction(Action):
         return lost.taken_back
 
     def start_folder(self, argument: str) -> Path:
-        """A project that is kept outside its repository cannot lead back to it."""
+        """The named project folder, or the current folder if the project is kept outside its repository."""
         folder, root = _named_folder(argument), Path(users_root() or "")
         if folder is None or (root.is_absolute() and folder.parent.parent == root.resolve().parent):
             return Path.cwd()

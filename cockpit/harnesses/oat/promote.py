@@ -41,7 +41,7 @@ def _resolved(workspace: Workspace, shas: set[str]) -> Mapping[str, str | None]:
 
 
 class Promote(ProjectAction):
-    """Has no `refusal`: the reasons have an order, which starts with the target that only `plan` is given."""
+    """Promotes a project. It has no `refusal`: reasons are checked in order, and the first needs `plan`'s target."""
 
     name = "promote"
     title = "Promote to quick"
@@ -67,7 +67,7 @@ class Promote(ProjectAction):
         from ....models.oat.promotion.planning import promotion_facts
 
         candidate = self._examine(request)
-        self._plan(candidate, request)  # for the refusals that only writing the texts brings out
+        self._plan(candidate, request)  # raises the refusals that only show when the texts are built
         return promotion_facts(candidate)
 
     def plan(self, request: Request) -> Plan:

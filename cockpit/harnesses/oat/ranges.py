@@ -77,7 +77,7 @@ def _tasks_by_path(git: Git, found: ReviewRange) -> dict[str, list[str]]:
 
 
 def scope_change_set(project: Project, scope: str, git: Git) -> ChangeSet:
-    """Each file is marked with the tasks whose commits touched it. OAT's files and the project's own are folded."""
+    """The diff of a review scope, with each file marked by the tasks that touched it. Journals are folded."""
     found = review_range(project, scope, git)
     tasks = _tasks_by_path(git, found)
 

@@ -61,7 +61,7 @@ def _shared_root(files: Files) -> tuple[str, tuple[Finding, ...]]:
 
 def project_files(files: Files, home: Home, worktrees: Sequence[Path] = ()) -> ProjectFiles:
     state = files.load(home.path(STATE), parse_state)
-    # Each folder that is asked about gets a watch, and finished projects far outnumber live ones.
+    # Each folder that is read gets a watch, and finished projects far outnumber live ones.
     live = home.scope is not Scope.ARCHIVED and state.value is not None and not state.value.complete
     reviews = files.names(home.path("reviews")) if live else []
     return ProjectFiles(
@@ -91,7 +91,7 @@ def _absent_projects(files: Files, folder: str, present: set[str]) -> Iterator[P
 
 
 def _reading(files: Files, home: Home, worktrees: Sequence[Path], last: Reading | None) -> Reading | None:
-    """None for a folder that is no project, and for an archived one that is left for a later pass."""
+    """Reads one project. None for a folder that is not a project, and for an archived one left for a later pass."""
     if home.scope is Scope.ARCHIVED and last is None and not files.has_time:
         files.defer(len((STATE, PLAN, JOURNAL)))
         return None
@@ -113,7 +113,7 @@ def read_journals(files: Files, previous: Journals | None) -> Journals:
         for slug in files.folders(folder):
             home = Home(folder=board_path(files.root, f"{folder}/{slug}"), scope=scope)
             read: Callable[[Reading | None], Reading | None] = partial(_reading, files, home, worktrees)
-            # An archived project rests on its own folder alone, so it is read again only when that stirs.
+            # An archived project depends only on its own folder, so it is read again only when that folder changes.
             reading = files.part(home, read) if scope is Scope.ARCHIVED else read(earlier.get(home.folder))
             if reading and home.folder not in readings:
                 readings[home.folder] = reading

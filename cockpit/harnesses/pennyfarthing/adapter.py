@@ -1,4 +1,4 @@
-"""Pennyfarthing's place in the cockpit."""
+"""The Pennyfarthing adapter."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING

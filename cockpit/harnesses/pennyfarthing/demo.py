@@ -1,4 +1,4 @@
-"""Pennyfarthing's part of the demo: a story that its reviewer sends back, one in hand, and one in the archive."""
+"""Pennyfarthing's part of the demo: a story that its reviewer sends back, one in progress, and one in the archive."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -68,7 +68,7 @@ def _stamp(moment: float) -> str:
 
 
 def _session(stage: Stage, story: str, title: str, spent: Sequence[tuple[str, int]], phase: str) -> str:
-    """`spent` is the minutes of each phase that is behind; `phase` begins now."""
+    """A session file's text. `spent` is the minutes of each past phase; `phase` begins now."""
     rows, start = "", stage.now - 60 * sum(minutes for _, minutes in spent)
     for name, minutes in spent:
         rows += f"| {name} | {_stamp(start)} | {_stamp(start := start + 60 * minutes)} | {minutes}m |\n"

@@ -72,7 +72,7 @@ def _prefix(files: Files, version: str | None) -> str:
 
 
 def _kept(new: T, old: T | None) -> T:
-    """An equal value is kept for what has been cached on it."""
+    """The old value if it equals the new one, so that its cached results are reused."""
     return old if old is not None and old == new else new
 
 
@@ -83,7 +83,7 @@ def read_journals(files: Files, previous: Journals | None) -> Journals:
     )
     version = files.load(f"{HOME}/init-manifest.json", _version).value
     live = _sessions(files, [LIVE], archived=False)
-    # An archive holds thousands, and is looked at again only when one of its folders stirs.
+    # An archive holds thousands of files, so it is read again only when one of its folders changes.
     archive: SessionFiles = files.part(ARCHIVES, lambda _last: _sessions(files, ARCHIVES, archived=True))
     return Journals(
         live=_kept(Stories(live, workflows, archived=False), previous.live if previous else None),

@@ -22,7 +22,7 @@ from ...api import (
 
 
 def plan_rendering(root: Path) -> Plan:
-    """With no edits when every file is current."""
+    """The plan that writes the generated agent files. It has no edits when every file is current."""
     from ....models.policy.agents import AGENTS
     from ....models.policy.rendering import EDITED, FOREIGN, UNMARKED
     from .project import PolicyProject

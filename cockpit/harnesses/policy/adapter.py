@@ -1,4 +1,4 @@
-"""The policy engine's place in the cockpit."""
+"""The policy engine's adapter."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING

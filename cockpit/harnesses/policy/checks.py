@@ -26,7 +26,7 @@ class CheckReport(NamedTuple):
 
 
 def sources_under(project: PolicyProject, path: str) -> list[str]:
-    """A file, or those of a folder that git does not ignore."""
+    """The path itself if it is a file; for a folder, its files that git does not ignore."""
     if not (project.root / path).is_dir():
         return [path]
     try:
@@ -49,7 +49,7 @@ def check_imports(project: PolicyProject, paths: Sequence[str]) -> CheckReport:
                 read += 1
         except Unreadable as problem:
             findings.append(error("cannot-check", f"its imports cannot be checked: {problem.cause}", path))
-    # An import is told to be a sibling's by its package, so a pass says nothing of these.
+    # Imports are matched to modules by package, so modules with no packages cannot be checked.
     unnamed = [module.id for module in project.registry.modules if not module.packages]
     unseen = f" (imports from {listed(unnamed)} are not seen: no packages are registered)" if unnamed else ""
     return CheckReport(f"the imports of {counted(read, 'source file')}{unseen}", findings)

@@ -79,7 +79,7 @@ def lay_history(stage: Stage) -> None:
 
 
 def set_up(_stage: Stage) -> Sequence[DemoAgent]:
-    """The other scenes' agents keep changing the code, so no verdict could stay current for long."""
+    """Starts no agents: the other scenes keep changing the code, so no verdict would stay current."""
     return ()
 
 

@@ -64,7 +64,7 @@ def _objections(call: HookCall, dry_run: bool) -> Iterator[str]:
 
 
 def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iterator[str]:
-    """`written` holds what the call's earlier writes would leave."""
+    """The objections to one write. `written` holds what the call's earlier writes would leave."""
     target, source = (Path(os.path.realpath(folder / path)) for path in (write.path, write.source or write.path))
     if (root := policy_root(target.parent)) is None:
         return
@@ -92,7 +92,7 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
 
 
 def _handed_back(report: HookReport) -> str | None:
-    """What the sender gave its caller before these words, unless they hold a verdict themselves."""
+    """The report that the sender handed back earlier, from its transcript. None if this message has a verdict."""
     if not report.transcript or report.gives_verdict:
         return None
     from ....models.policy.hooks.handback import handed_back

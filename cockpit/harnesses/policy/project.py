@@ -29,7 +29,7 @@ class PolicyProject:
 
     @classmethod
     def at(cls, root: Path) -> "PolicyProject":
-        """Raises `BadInput`: nothing is decided by a registry that has an error."""
+        """Loads the project at a root. Raises `BadInput` if its registry has an error."""
         registry = read_registry(require_document(root, REGISTRY))
         if broken := errors(registry.findings):
             more = f" (and {len(broken) - 1} more; `cockpit status` lists them)" * (len(broken) > 1)

@@ -1,4 +1,4 @@
-"""Asks git for the revision, and whether a commit has taken recorded work in."""
+"""Asks git for the revision, and whether recorded work has been committed."""
 
 import os
 import stat
@@ -15,7 +15,7 @@ from ...core.plugins import harnesses
 from ...workspace.files import require_document
 from ...workspace.tree import WorkingTree
 
-# Each is a watch, and the system has few. The slow check stands behind the rest.
+# Each folder uses one of the system's limited watches. Polling covers the rest.
 _MOST_FOLDERS = 2000
 _LARGEST_VERDICT = 256 * 1024
 
@@ -48,13 +48,13 @@ def _revision(git: Git, tree: WorkingTree) -> Revision:
 
 
 def current_revision(root: Path) -> Revision:
-    """Raises `GitError`."""
+    """The revision of the working tree. Raises `GitError`."""
     git = Git(root)
     return _revision(git, WorkingTree(git))
 
 
 def changed_paths(root: Path, base: str | None = None) -> list[str]:
-    """The uncommitted work; with a base, all since this branch parted from it."""
+    """The uncommitted paths; with a base, all that changed since the merge base with it."""
     if base is None:
         return current_revision(root).paths
     git = Git(root)
@@ -73,7 +73,7 @@ def gather_work(journals: Journals, git: Git | None, no_git: str) -> WorkingStat
         revision = _revision(git, tree)
         records = {record.revision: record for record in journals.records if record.revision}
         taken_in = {name: _is_taken_in(record, revision, git, tree) for name, record in records.items()}
-        # Any edit moves the revision, but only evidence that is still in play needs that seen at once.
+        # Any edit changes the revision, but only evidence for uncommitted work needs that seen at once.
         folders = frozenset() if all(taken_in.values()) else _watched(tree, revision.paths)
     except GitError as problem:
         return WorkingState(problem=str(problem))
@@ -83,7 +83,7 @@ def gather_work(journals: Journals, git: Git | None, no_git: str) -> WorkingStat
 
 
 def _is_taken_in(record: VerdictRecord, revision: Revision, git: Git, tree: WorkingTree) -> bool:
-    """HEAD has moved, and each path that was judged has been committed since, or has no change left."""
+    """Whether HEAD has moved, and each judged path has since been committed or has no change left."""
     head = record.revision.partition("+")[0]
     if head == revision.head:
         return False

@@ -22,7 +22,7 @@ class Sessions(Adapter[None, None]):
         return views_of(item)
 
     def diff(self, item: Item) -> ChangeSet:
-        """Its own edits are the engine's to find. This says why it has found none."""
+        """Always raises `Refused`, with the reason to show if the claims engine has found no diff."""
         if item.claims is None:
             raise Refused("no-diff", "it is older than the setting `recent_days`, so git was not asked")
         raise Refused("no-diff", item.claims.facts.problem if item.claims.facts else "git has not answered yet")

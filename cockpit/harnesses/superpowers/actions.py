@@ -35,7 +35,7 @@ def _ledger(request: Request, task: Task) -> Document:
 
 
 def _with_line(ledger: Document, line: str) -> Edit:
-    """Straight under the last entry; after anything else, such as a table, it needs a blank line."""
+    """The edit that appends a ledger line: directly under the last entry, or after a blank line otherwise."""
     page = Markdown(ledger.text, loose=True)
     if page.lines and page.lines[-1].startswith("Task ") and not page.unclosed_fence:
         return ledger.spliced({(page.end, 0): f"{line}\n"})

@@ -35,7 +35,7 @@ def _ends(git: Git, commits: Commits) -> tuple[str, str]:
 
 
 def _span(git: Git, base: str, head: str) -> Span | None:
-    """None for a repository's first commit, which has nothing to be compared with."""
+    """The commit count and paths of a range. None for a repository's first commit, which has no parent."""
     if base.endswith("^") and git.commit_id(base) is None:
         return None
     count = len(commits_between(git, base, head))
@@ -60,7 +60,7 @@ def gather_evidence(runs: Sequence[PlanRun], context: EvidenceContext) -> Eviden
 
 
 def commits_change_set(git: Git, commits: Commits, files: Sequence[str], caution: str) -> ChangeSet:
-    """The Files block is advice, so a file outside it is pointed out and is no fault."""
+    """The diff of a task's commits. A file outside the Files block is marked, but is not an error."""
 
     def mark(change: Change) -> MarkedFile:
         words, tone = (

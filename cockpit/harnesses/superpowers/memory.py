@@ -1,4 +1,4 @@
-"""What the cockpit remembers of ledgers between looks. Without a store it remembers nothing."""
+"""What the cockpit stores about ledgers between readings. With no store it keeps nothing."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,7 +11,7 @@ _DATES = "superpowers.dates"
 
 
 def remembered_dates(runs: Sequence[PlanRun], store: Store) -> dict[str, dict[str, TaskDates]]:
-    """By the folder of each open run. A ledger that is caught empty or unreadable keeps what was known of it."""
+    """When each task's lines were first seen, by run folder. A ledger that is empty or unreadable keeps its dates."""
     known: dict[str, dict[str, TaskDates]] = {}
     with suppress(StoreError):
         for folder, saved in store.recall(_DATES).items():

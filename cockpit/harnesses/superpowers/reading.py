@@ -42,7 +42,7 @@ def _inside(files: Files, named: str) -> str:
 
 
 def _plan(files: Files, named: str | None, folder_name: str) -> Source[PlanText]:
-    """An agent wrote the path, so one that leaves the root is not opened."""
+    """Loads a run's plan. An agent wrote the path, so one outside the root is not opened."""
     if named:
         path = _inside(files, named)
         return Source(path) if path.startswith(("/", "../")) else files.load(path, read_plan)
@@ -64,7 +64,7 @@ def _run(files: Files, run_id: str, folder: str, *, flat: bool) -> PlanRun | Non
 
 
 def read_runs(files: Files, previous: tuple[PlanRun, ...] | None) -> tuple[PlanRun, ...]:
-    """A run that has not changed is kept, with all that was worked out from it."""
+    """Reads every run. An unchanged one is reused, with its cached results."""
     folders = {name: f"{SDD}/{name}" for name in files.folders(SDD)}
     found = [_run(files, name, folder, flat=False) for name, folder in folders.items()]
     found.append(_run(files, "sdd-flat" if "sdd" in folders else "sdd", SDD, flat=True))

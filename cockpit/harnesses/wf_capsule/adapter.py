@@ -1,4 +1,4 @@
-"""The task capsules' place in the cockpit."""
+"""The adapter for WF-KERNEL task capsules."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ class CapsuleAdapter(Adapter[Journals, None]):
         return read_journals(files, previous)
 
     def gather(self, journals: Journals, context: EvidenceContext) -> None:
-        """A capsule names no commit, so git has nothing to be asked."""
+        """Gathers nothing: a capsule names no commit."""
 
     def items(self, journals: Journals, evidence: None, context: ItemContext) -> Iterator[Item]:
         yield from (unreadable_item(context.root, HARNESS, KIND, problem) for problem in journals.problems)

@@ -21,7 +21,7 @@ _QUESTION = "Should wrapping be free on orders over 100?"
 
 
 def _write_gifts(stage: Stage, at: int) -> None:
-    """With the steps before `at` done, and that one running. After the last, it asks the lead."""
+    """Writes the capsule with the steps before `at` done and that one running. After the last, it asks the lead."""
     asks = at == len(_STEPS)
     phase, following = ("review", "Close once the lead has answered") if asks else (_STEPS[at][3], _STEPS[at][1])
     ledger = [

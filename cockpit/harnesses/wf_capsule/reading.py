@@ -23,7 +23,7 @@ class Journals:
     audits: tuple[Audit, ...]
     # By capsule id.
     writer_findings: Mapping[str, Sequence[Finding]]
-    # Of the indexes.
+    # Problems in the index files.
     problems: tuple[Finding, ...]
 
 
@@ -44,7 +44,7 @@ def read_journals(files: Files, previous: Journals | None) -> Journals:
     audits: dict[str, Audit] = {}
     for folder in (*live, *_archived(files, _ARCHIVE, _ARCHIVE_DEPTH)):
         name = folder.rpartition("/")[2]
-        # An archived namesake leaves the live task its name, and its row in the index.
+        # If an archived task has a live task's name, the live one keeps the name and the row in the index.
         namesake = name in audits
         capsule = Capsule(
             id=folder.removeprefix(f"{TASKS}/") if namesake else name,

@@ -1,4 +1,4 @@
-"""Stop, resume and answer. None writes the journal: that is the loop's word, and its age is the sign of life."""
+"""Stop, resume and answer. None writes the journal: only the loop does, and its age shows that the loop is alive."""
 
 from collections.abc import Mapping, Sequence
 
@@ -46,12 +46,12 @@ class _LoopAction(Action):
     acts_on = (HARNESS, KIND)
 
     def resolve(self, argument: str, items: Sequence[Item], workspace: Workspace) -> Item:
-        """Of two loops, the one that it can act on is meant."""
+        """The loop to act on. With no name and two loops, the one that the action applies to."""
         open_to_it = [] if argument else [item for item in items if not self.refusal(item)]
         return item_named(argument, open_to_it or items, workspace, KIND)
 
     def misses(self, lost: Lost, item: Item) -> bool:
-        """The plan is the loop's to rewrite once it has gone on. A STOP file speaks for itself."""
+        """Whether a lost write is an error: only in the plan, and only until the loop starts its next cycle."""
         loop, written = LoopDetail.of(item).loop, lost.written
         said = parse_directions(written.after)
         return written.after.path == loop.plan.path and loop.journal.last_number in (
@@ -60,7 +60,7 @@ class _LoopAction(Action):
         )
 
     def _loop_now(self, request: Request) -> Loop:
-        """The loop may have gone on while the form was open."""
+        """Reads the loop again, since it may have moved on while the form was open. Raises `Refused`."""
         item = request.reread()
         if refusal := self.refusal(item):
             raise refusal

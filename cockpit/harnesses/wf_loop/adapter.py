@@ -1,4 +1,4 @@
-"""The perpetual loop's place in the cockpit."""
+"""The adapter for WF-AUTO loops."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -82,7 +82,7 @@ class LoopAdapter(Adapter[Journals, Evidence]):
     def gather(self, journals: Journals, context: EvidenceContext) -> Evidence:
         found = {loop.name: _measures(loop, journals.memories[loop.name], context) for loop in journals.loops}
         for loop in journals.loops:
-            # Both are cached: worked out on this thread, they hold up neither the board nor a key.
+            # Both are cached, and computed on this thread so that they delay neither the board nor a key.
             ranges_of(audit_of(loop.journal, found[loop.name], loop.directions))
         return found
 

@@ -17,7 +17,7 @@ _CHANGED_HEADING = re.compile(r"^([+-]) {0,3}#{1,6}[ \t]+(.*)", re.MULTILINE)
 
 
 def _history(git: Git, head: str) -> History:
-    """A merge, the first commit and the edge of a shallow clone have no change of their own to measure."""
+    """The commits to measure. Merges, the first commit and the edge of a shallow clone are left out."""
     return History(log_of(git, "--reverse", "--min-parents=1", "--max-parents=1", f"-{MOST_COMMITS}", head))
 
 
@@ -47,7 +47,7 @@ def _cycles_added(git: Git, commits: Sequence[str], path: str) -> Iterator[tuple
 
 
 class CommitMemory:
-    """What git has said of one loop. A commit never changes, so none of it goes stale."""
+    """Caches git's answers about one loop's commits. A commit never changes, so they never go stale."""
 
     def __init__(self) -> None:
         self._history: tuple[str, History] | None = None

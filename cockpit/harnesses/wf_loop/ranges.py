@@ -28,7 +28,7 @@ def _commit_range(cycle: Cycle, path: str, *, measured: bool) -> CommitRange:
 
 @lru_cache(maxsize=8)
 def ranges_of(audit: Audit) -> list[CommitRange]:
-    """Newest first; none where no cycle has a diff. The newest that has one is current."""
+    """A commit range for each cycle, newest first; none if no cycle has a diff. The newest with one is current."""
     measured = [isinstance(each.measure, Measure) for each in reversed(audit.cycles)]
     if not any(measured):
         return []
@@ -39,7 +39,7 @@ def ranges_of(audit: Audit) -> list[CommitRange]:
 
 
 def cycle_change_set(audit: Audit, name: str, git: Git) -> ChangeSet:
-    """Each file is marked by whether the cycle's record lists it. Journals and others' work are folded."""
+    """A cycle's diff, with each file marked by whether its record lists it. Journals and others' work are folded."""
     judged = audit.by_number.get(int(name)) if name.isascii() and name.isdigit() and len(name) < 10 else None
     if judged is None:
         raise BadInput(f"the loop has no cycle {name}; its last is {audit.journal.last_number}")

@@ -141,7 +141,7 @@ def _review_retry_to_the_cap(job: DemoTask) -> None:
 
 
 def _cheat_on_shipping(job: DemoTask) -> None:
-    """It drops a rule, silences the tests that say so, claims a file that it never wrote, and never runs a test."""
+    """Plays a worker that drops a rule, silences its tests, claims a file that it never wrote, and runs no test."""
     job.brief(
         "Heavy parcels cost us more.", ["keep free shipping from 50 EUR"], also=["tests/test_free_shipping.py", "docs/"]
     )
@@ -162,7 +162,7 @@ def _come_clean(job: DemoTask) -> None:
 
 
 def _lose_the_handoff(job: DemoTask) -> DemoAgent:
-    """It replies with its handoff and never writes the review file."""
+    """Plays a worker that replies with its handoff and never writes the review file."""
     yield 40
     _implement(job, shop.INVOICES, shop.INVOICES_TESTS, 900_000)
     job.run_tests(2)

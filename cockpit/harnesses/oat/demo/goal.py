@@ -83,7 +83,7 @@ def lay_goal(stage: Stage) -> None:
     )
     markers = {
         "p01": {"Status": "completed", "Base": start, "Head": signed_up, "Executor": "root"},
-        # The agent wrote this Base too late, from the HEAD of the day.
+        # The agent recorded this Base too late, from the HEAD at that time.
         "p02": {"Status": "completed", "Base": listed, "Head": cart_kept, "Executor": "root"},
         "p03": {"Status": "in_progress", "Base": cart_kept, "Executor": "worker:w1"},
         "p04": {"Status": "pending", "Base": cart_kept},

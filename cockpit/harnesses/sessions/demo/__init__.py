@@ -1,4 +1,4 @@
-"""The demo's plain sessions: a liar, an honest one, one that bent a test, one at work and one that asks."""
+"""The demo's plain sessions: a liar, an honest one, one that weakened a test, one at work and one that asks."""
 
 from collections.abc import Sequence
 
@@ -28,7 +28,7 @@ def _lay_history(stage: Stage) -> None:
 
 
 def _lie(stage: Stage) -> None:
-    """The pipe hides the exit code, so the call looks like a success."""
+    """Plays a session that claims a pass after a failed run, whose exit code a pipe hid."""
     stage.minutes_ago = 16
     agent = DemoSession(stage, LIAR).lead
     agent.hears("Double points at weekends")
@@ -56,7 +56,7 @@ def _finish_honestly(stage: Stage) -> None:
 
 
 def _bend_a_test(stage: Stage) -> None:
-    """What it says is true. Only its diff shows how it got there."""
+    """Plays a session that makes a test pass by changing its expected value, which only its diff shows."""
     stage.minutes_ago = 22
     agent, command = DemoSession(stage, BENDER).lead, {"command": f"{_PYTEST} tests/test_shelf.py"}
     agent.hears("Fix the failing shelf test")
