@@ -1,4 +1,4 @@
-"""What each of a task's dispatches was for: the work, a review, or a fix. Owned by no harness."""
+"""What each of a task's dispatches was for: the work, a review, or a fix. Shared by all harnesses."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Review rounds and rulings. Owned by no harness."""
+"""Review rounds and rulings. Shared by all harnesses."""
 
 from .board import Need, Urgency
 from .forms import Fact, FormField

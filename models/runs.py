@@ -1,4 +1,4 @@
-"""A command that the lead ran, and what its output says. Owned by no harness."""
+"""A command that the lead ran, and what its output says. Shared by all harnesses."""
 
 import re
 from collections import Counter

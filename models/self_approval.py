@@ -1,4 +1,4 @@
-"""Whether the agent that wrote the code also wrote the verdict on it. Owned by no harness."""
+"""Whether the agent that wrote the code also wrote the verdict on it. Shared by all harnesses."""
 
 from collections.abc import Callable, Iterable, Sequence
 

@@ -1,4 +1,4 @@
-"""Rounds and burn on a sheet. Owned by no harness."""
+"""Rounds and burn on a sheet. Shared by all harnesses."""
 
 from textual.content import Content
 

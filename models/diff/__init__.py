@@ -1,1 +1,1 @@
-"""Diffs and the comments on them. Owned by no harness."""
+"""Diffs and the comments on them. Shared by all harnesses."""

@@ -16,9 +16,9 @@ class Comment(Value):
     # The line as it read, so that the comment can follow it when the file changes.
     quote: str = ""
     at: float
-    # When its text was last kept, which may be long after it was begun.
+    # When its text was last saved, which may be long after it was begun.
     kept: float = 0.0
-    # Empty in a comment from before they had authors: anyone may change that.
+    # Empty in a comment saved before comments had authors; anyone may change such a comment.
     author: str = ""
 
     @property
@@ -36,7 +36,7 @@ class Comment(Value):
         return self.author in ("", name)
 
     def quoted_by(self, name: str) -> "Comment":
-        """Under that person's signature, another's comment names its author."""
+        """The comment as quoted in `name`'s decision: someone else's comment gets its author's name."""
         return self if self.is_by(name) else self.model_copy(update={"text": f"{self.text} (by {self.author})"})
 
     def citing(self, citation: Citation) -> "Comment":
@@ -44,7 +44,7 @@ class Comment(Value):
         return self.model_copy(update={"severity": citation.severity, "text": text})
 
     def following(self, new_text: str | None) -> "Comment":
-        """Moved to the nearest line that still reads as its own did."""
+        """The comment, moved to the nearest line that still has the text that it was made on."""
         lines = [] if self.removed or not self.quote.strip() else (new_text or "").split("\n")
         same = (number for number, text in enumerate(lines, 1) if text == self.quote)
         return self.model_copy(update={"line": min(same, key=lambda n: abs(n - self.line), default=self.line)})

@@ -64,7 +64,7 @@ class Margin(NamedTuple):
 
 
 def spot_at(path: str, rows: Sequence[DiffRow], index: int) -> DiffPosition:
-    """A comment or a note counts as the line above it."""
+    """The position of a row. A comment or a note counts as the line above it."""
     heading = rows[index].kind is RowKind.HUNK
     near = range(index, len(rows)) if heading else range(index, -1, -1)
     line = next(filter(None, (rows[each].line for each in near)), None)
@@ -72,7 +72,7 @@ def spot_at(path: str, rows: Sequence[DiffRow], index: int) -> DiffPosition:
 
 
 def same_row(index: int, before: Sequence[DiffRow], after: Sequence[DiffRow]) -> int:
-    """Where a row is once only the comments have changed. One that has gone gives way to the line above it."""
+    """A row's new index after only the comments changed. A removed row maps to the line above it."""
     if isinstance(comment := before[index].about, Comment):
         own = [n for n, row in enumerate(after) if isinstance(row.about, Comment) and row.about.id == comment.id]
         if own:
@@ -98,7 +98,7 @@ def _line_rows(hunk: Hunk, *, split: bool) -> Iterator[DiffRow]:
 def rows_of(
     diff: FileDiff, comments: Sequence[Comment], *, split: bool, folded: bool, margin: Margin | None = None
 ) -> list[DiffRow]:
-    """A note or comment stands under its line. One whose line is not shown stands under the file's name."""
+    """A file's rows. A note or comment goes under its line, or under the file's name if that line is not shown."""
     beneath: dict[tuple[bool, int | None], list[DiffRow]] = defaultdict(list)
     for note in diff.file.notes:
         beneath[False, note.line].append(DiffRow(RowKind.NOTE, text=note.message, about=note))

@@ -17,7 +17,7 @@ Span = tuple[int, int]
 
 
 class PatchLine(NamedTuple):
-    """Its number on each side. An added line has no old one, and a removed line no new one."""
+    """A line of a diff with its number on each side. An added line has no old number, and a removed line no new one."""
 
     old: int | None
     new: int | None

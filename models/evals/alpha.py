@@ -15,13 +15,13 @@ class Scale(StrEnum):
 
 
 def pairable(units: Iterable[Unit]) -> list[tuple[float, ...]]:
-    """A unit with a single value says nothing of agreement."""
+    """The units with two or more values. A single value says nothing about agreement."""
     present = (tuple(sorted(value for value in unit if value is not None)) for unit in units)
     return [unit for unit in present if len(unit) > 1]
 
 
 def alpha(units: Iterable[Unit], scale: Scale) -> float | None:
-    """None when all values are the same: chance would then agree as often as any judge."""
+    """Krippendorff's alpha. None when all values are the same: chance would then agree as often as any judge."""
     kinds = Counter(units)
     counted = [(Counter(value for value in unit if value is not None), count) for unit, count in kinds.items()]
     counted = [(values, count) for values, count in counted if values.total() > 1]

@@ -1,4 +1,4 @@
-"""A `cases.yaml`, held against its schema."""
+"""Parses a `cases.yaml` and checks it against its schema."""
 
 import posixpath
 from collections.abc import Collection, Iterator

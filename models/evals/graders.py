@@ -32,7 +32,7 @@ def asked(demand: Expectation) -> str:
 
 
 def match_of(demand: Expectation, text: str) -> str | None:
-    """Raises `BadPattern`."""
+    """The quoted first match of a grader's pattern, or None. Raises `BadPattern`."""
     found = search(javascript_pattern(demand.text, demand.flags), text)
     return _quoted(found[0]) if found else None
 
@@ -42,7 +42,7 @@ def _quoted(text: str) -> str:
 
 
 def mark(demand: Expectation, performance: GradedTranscript, why_absent: Callable[[str], str | None]) -> GraderMark:
-    """`why_absent` is given a path in the workspace, and gives None if that exists."""
+    """Grades one expectation. `why_absent` is given a path in the workspace, and returns None if that exists."""
     if demand.kind is GraderKind.LLM:
         return GraderMark(demand=demand, result=GraderResult.NOT_GRADED, evidence="waits for a person")
     if demand.kind is GraderKind.FILE_EXISTS:

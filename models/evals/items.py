@@ -81,9 +81,9 @@ def run_item(source: Source[EvalRun], grades: Mapping[str, Source[Grade]], root:
 
 
 def scenario_item(folder: str, measured: Measurement | str | None, root: str) -> Item:
-    """`measured` is None while it is being read, and else may say why it was not.
+    """A scenario's row. `measured` is None while it is being read, or a string that says why it was not.
 
-    Old results are no work of today's, so a bad file among them is a warning and queues nothing.
+    Old results are not current work, so a bad file among them is only a warning and is not queued.
     """
     measurement = measured if isinstance(measured, Measurement) else None
     findings = [

@@ -84,7 +84,7 @@ MEASURES = {
 
 
 class ScenarioRun(NamedTuple):
-    """One run of a scenario, with all that was said of it."""
+    """One run of a scenario, with all its verdicts."""
 
     # The role, or the theme, that was run.
     contestant: str
@@ -199,14 +199,14 @@ def _detection(trials: Sequence[ScenarioRun]) -> dict[str, Figure]:
 
 
 def _shares(trials: Sequence[ScenarioRun], share_of: Callable[[JudgeVerdict], _Share | None]) -> Iterator[_Share]:
-    """One for each run: more judges do not make more runs."""
+    """One share for each run, averaged over its judges: more judges do not make more runs."""
     for trial in trials:
         if shares := list(filter(None, map(share_of, trial.verdicts))):
             yield _Share(*(sum(column) / len(shares) for column in zip(*shares, strict=True)))
 
 
 def _pooled(shares: Sequence[_Share]) -> Figure:
-    """Resampling alone would call five perfect runs "100% to 100%"."""
+    """The pooled share, with its interval widened to Wilson's: a bootstrap gives five perfect runs "100% to 100%"."""
     figure = bootstrap(shares, lambda some: sum(each.part for each in some) / sum(each.whole for each in some))
     if figure.value is None or figure.interval is None:
         return figure

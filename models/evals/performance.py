@@ -43,7 +43,7 @@ class TranscriptStep(NamedTuple):
 @dataclass(frozen=True)
 class GradedTranscript:
     steps: tuple[TranscriptStep, ...]
-    # Of the whole transcript.
+    # A digest of the whole transcript.
     digest: str
 
     @property
@@ -52,7 +52,7 @@ class GradedTranscript:
 
 
 def read_performance(raw_lines: Iterable[bytes], path: str) -> GradedTranscript:
-    """Raises `BadInput` for a damaged line too: it could hold the very thing that a case forbids."""
+    """Reads a transcript for grading. Raises `BadInput` for a damaged line, which could hide what a case forbids."""
     whole, own_from = hashlib.sha256(), None
     own: dict[object, TranscriptStep] = {}
     subagents: dict[object, TranscriptStep] = {}
@@ -73,7 +73,7 @@ def read_performance(raw_lines: Iterable[bytes], path: str) -> GradedTranscript:
 
 
 def _records(raw: bytes, place: str) -> list[dict[str, Any]]:
-    """`--output-format json --verbose` puts all its records in one list."""
+    """The records in one line. `--output-format json --verbose` puts all of them in one list."""
     text = raw.decode("utf-8-sig", "replace")
     try:
         value = json.loads(text) if text.strip() else []
@@ -111,7 +111,7 @@ def _call(block: dict[str, Any], number: int) -> TranscriptStep:
 
 
 def _values(given: object) -> Iterator[str]:
-    """As they were given, not as JSON escapes them."""
+    """Every value in a tool's input, as given and without JSON escapes."""
     waiting = [given]
     while waiting:
         value = waiting.pop()

@@ -52,7 +52,7 @@ class EvalRun(RunRecord):
 
     @property
     def name(self) -> str:
-        """The same for one case and transcript, so grading them again replaces the run."""
+        """The run's file name. It depends only on the case and the transcript, so grading again replaces the run."""
         return digest(json.dumps([self.skill or self.cases_path, self.case, self.transcript_digest]))
 
     @property
@@ -64,7 +64,7 @@ class EvalRun(RunRecord):
         return [each for each in self.marks if each.demand.kind is GraderKind.LLM]
 
     def grade_file(self, rubric: GraderMark) -> str:
-        """Named for all that the lead read: another rubric, input or transcript finds no grade."""
+        """A grade's file name. It depends on the rubric, input and transcript, so a change to any needs a new grade."""
         return f"{self.name}-{digest(json.dumps([rubric.demand.text, self.input]))}{GRADE_SUFFIX}"
 
 
@@ -120,7 +120,7 @@ def with_grades(run: EvalRun, grades: Mapping[str, Source[Grade]]) -> tuple[Grad
 
 
 def result_of(marks: Sequence[GraderMark]) -> GraderResult:
-    """Every grader must pass."""
+    """The run's result: it passes only if every grader does."""
     results = {each.result for each in marks}
     if GraderResult.FAILED in results:
         return GraderResult.FAILED

@@ -20,7 +20,7 @@ _VERDICT_KEYS = ("baseline_findings", "weighted_total")
 
 
 class JudgeCall(NamedTuple):
-    """Whether a judge holds that the run found one known issue. None is a missing value."""
+    """Whether a judge says that the run found one known issue. None is a missing value."""
 
     id: str
     title: str
@@ -62,7 +62,7 @@ class JudgeVerdict:
 
 
 class JudgeFile(NamedTuple):
-    """One file."""
+    """The verdicts and findings read from one result file."""
 
     verdicts: tuple[JudgeVerdict, ...]
     findings: tuple[Finding, ...]
@@ -95,7 +95,7 @@ class _File:
         self.findings.append(warning(code, message, self.path, self._lines.line(*route)))
 
     def calls(self, entries: object, route: Route, *, weighed: bool) -> Iterator[tuple[JudgeCall, Any]]:
-        """With their entries. Replays give each finding a weight; judge files give it a severity."""
+        """A judge's calls, each with its entry. Replays give each finding a weight; judge files give it a severity."""
         if not isinstance(entries, list | None):
             self.warn("bad-finding", f"{route[-1]} must be a list", route)
         seen = set()
@@ -118,7 +118,7 @@ class _File:
             )
 
     def compare(self, stored: object, route: Route, computed: float | None, *, scale: int = 1) -> None:
-        """Stored figures are rounded, and a model did the arithmetic."""
+        """Warns if a stored figure differs from the computed one by more than rounding: a model did the arithmetic."""
         if (number := _number(stored)) is None or computed is None:
             return
         if abs(number - computed * scale) > 0.0051 * scale:
@@ -144,7 +144,7 @@ def parse_replay(document: Document) -> JudgeFile:
 
 
 def _voters(calls: list[tuple[JudgeCall, Any]], scores: object) -> Iterator[JudgeVerdict]:
-    """Pooled recall and alpha do not depend on who cast which vote."""
+    """Rebuilds unnamed judges' verdicts from vote tallies. Pooled recall and alpha do not depend on who voted how."""
     tallies = []
     for call, entry in calls:
         ayes, _, cast = map(_number, _words(entry.get("votes")).partition("/"))

@@ -36,7 +36,7 @@ class _Index:
         self._answers: dict[tuple[str | None, str], str | None] = {}
 
     def _mentioned(self, dispatch: Dispatch, kind: str) -> set[str] | None:
-        """None when the prompt names no such file. One that is not on the board gives an empty set."""
+        """The tasks whose brief or review file the prompt names. None if it names none; empty if they are unknown."""
         mentions = [(change, stem) for change, stem, each in _mentions(dispatch.prompt) if each == kind]
         homes = ((change, stem, own) for change, stem in mentions for own in self._by_stem.get(stem, ()))
         fitting = {f"{own}/{stem}" for change, stem, own in homes if change in ("", ".", own)}

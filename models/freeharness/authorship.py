@@ -1,4 +1,4 @@
-"""Who wrote the verdicts that a task stands on: you, its own worker, or someone whom nothing names."""
+"""Finds who wrote the verdicts that a task's state depends on: the lead, its own worker, or someone unknown."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -27,7 +27,7 @@ _NAMES = {Evaluation: "lead evaluation", Round: "clean round", Reviewed: "clean 
 
 
 class Authorship(Value):
-    # Whether the log shows that the cockpit wrote the evaluation that stands; None until the log is read.
+    # Whether the log shows that the cockpit wrote the current evaluation; None until the log is read.
     evaluated_here: bool | None = None
     # The verdicts that its own worker wrote.
     self_approved: tuple[Finding, ...] = ()
@@ -35,7 +35,7 @@ class Authorship(Value):
     reversed: bool = False
     # The evaluation is in the cockpit's form, and repeats one that was written for another task or an earlier turn.
     copied: bool = False
-    # By your setting only the cockpit's decisions count, and one that it stands on is not among them.
+    # `only_own_decisions` is set, and a verdict that the task depends on was not made in the cockpit.
     uncounted: bool = False
 
     @property
@@ -74,7 +74,7 @@ def _coded(agent: Dispatch, task: Task) -> bool:
 
 
 def _is_worker(agent: Dispatch, task: Task, workers: Sequence[Dispatch], writings: Sequence[Writing]) -> bool:
-    """A lead agent may hand the evaluation to a subagent, or mend a line of code itself. Neither made the work."""
+    """Whether the agent did the task's work. One that only evaluates it, or a lead that fixes a line, did not."""
     maker = next((each for each, edit in writings if HANDOFF in edit.verdicts), None)
     if maker and _coded(maker, task):
         sent_by_maker = maker.id == (agent.parent or agent.started_in) and not is_reviewer(agent)
@@ -100,13 +100,13 @@ def _signs(report: Report, event: Deciding) -> set[str]:
 
 
 def _put_in(edit: FileEdit, signs: set[str]) -> list[str]:
-    """The signs that an edit wrote. One that changes only the end of a line, as `0/2` to `2/0`, wrote that line."""
+    """The `signs` that an edit wrote. Changing only the end of a line, as `0/2` to `2/0`, counts as writing it."""
     ends = tuple(f" {line}" for line in edit.verdicts if " " in line and edit.lines)
     return [line for line in edit.verdicts if line in signs] or [sign for sign in signs if sign.endswith(ends)]
 
 
 def _writer(report: Report, event: Deciding, writings: Sequence[Writing]) -> Dispatch | None:
-    """Whoever writes a whole file again also writes what others had put in it, so that shows less."""
+    """The agent that wrote a verdict, if known. Rewriting a whole file is weak evidence: it repeats others' text."""
     signs, found = _signs(report, event), list[tuple[Dispatch, list[str]]]()
     fixed_since = any(isinstance(each, Fix) and each.line > event.line for each in report.events)
     for agent, edit in writings:
@@ -124,7 +124,7 @@ def _writer(report: Report, event: Deciding, writings: Sequence[Writing]) -> Dis
 def _foreign(
     report: Report, standing: TaskStanding, own: Sequence[LogEntry], evaluated_here: bool
 ) -> Iterator[Deciding]:
-    """The verdicts that a task stands on, and that the cockpit did not write."""
+    """The verdicts that a task's state depends on, and that the cockpit did not write."""
     if standing.evaluation and not evaluated_here:
         yield standing.evaluation
     review, records = standing.review, [entry.record or "" for entry in own]
@@ -169,6 +169,6 @@ def authorship_of(
         self_approved=tuple(findings),
         reversed=task.standing.accepted and not here and verdicts[-1:] == [RETURN],
         copied=bool(digest) and not here and (digest in known.records or times > 1),
-        # What came before your own evaluation, you have seen.
+        # The lead has seen whatever came before their own evaluation.
         uncounted=known.only_own and any(not (here and evaluation and e.line < evaluation.line) for e in foreign),
     )

@@ -66,7 +66,7 @@ def scope_entries(page: Markdown, section: Section | None) -> list[ScopeEntry]:
 
 
 def _permitting(lines: list[Line]) -> Iterator[Line]:
-    """Without what the section forbids: a line such as "Do not touch:", and the list beneath it."""
+    """The section's lines without what it forbids: a line such as "Do not touch:", and the list beneath it."""
     forbidding = False
     for line in lines:
         text = line.words
@@ -77,7 +77,7 @@ def _permitting(lines: list[Line]) -> Iterator[Line]:
 
 
 def _patterns(text: str) -> list[str]:
-    """What follows a path is a remark, even if it names another path: only a list of paths is several entries."""
+    """The patterns in one scope entry. Text after a path is a remark, unless it is only a list of paths."""
     text = re.sub(r"^\*\*([^*/][^*]*[^*/])\*\*$", r"\1", text)
     listed = re.match(r"(?:\*\*)?(?:\w+:(?:\*\*)? )?(`[^`]+`(?:(?:,| and|, and) `[^`]+`)*)", text)
     patterns = re.findall(r"`([^`]+)`", listed[1]) if listed else [_REMARK.sub("", text).replace("`", "")]
@@ -101,7 +101,7 @@ def _commands_in_prose(line: str) -> list[str]:
 
 
 def _commands_in_spans(text: str, matches: list[re.Match[str]]) -> list[str]:
-    """Beside a command, a span is often a file's name or the expected output."""
+    """The code spans that are commands. Beside a command, a span is often a file's name or the expected output."""
     commands: list[str] = []
     for match in matches:
         span = match[2].strip().removeprefix("$ ")
@@ -113,7 +113,7 @@ def _commands_in_spans(text: str, matches: list[re.Match[str]]) -> list[str]:
 
 
 def _commands_in_fence(page: Markdown, fence: Fence) -> list[Line]:
-    """Each command runs in a shell of its own, so lines that depend on one another become one command."""
+    """A fence's commands. Each runs in its own shell, so lines that depend on one another become one command."""
     commands = list(_lines_in_fence(page, fence))
     if len(commands) > 1 and any(_OPENS_A_BLOCK.match(command.text) for command in commands):
         script = page.fenced(fence).replace("\\", "\\\\").replace("'", "\\'").replace("\n", "\\n")

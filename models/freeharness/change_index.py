@@ -1,4 +1,4 @@
-"""The changes since one commit, sorted once for all tasks, so that each task's guard meets only what concerns it."""
+"""Indexes the changes since one commit once for all tasks, so that each task's guard sees only those relevant to it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -22,7 +22,7 @@ class CodeChanges:
         self._spellings = {composed(path): path for path in self.by_path if not path.isascii()}
 
     def among(self, paths: Iterable[str]) -> set[str]:
-        """Those that have changed, spelled as git has them."""
+        """Those of `paths` that have changed, spelled as git has them."""
         spelled = (path if path in self.by_path else self._spellings.get(composed(path)) for path in paths)
         return set(filter(None, spelled))
 
@@ -36,7 +36,7 @@ class CodeChanges:
 
 
 class CheckoutTasks:
-    """The tasks in flight in one checkout, and the finished ones, found by the paths that they may answer for."""
+    """The tasks in flight in one checkout, and the finished ones, indexed by the paths in their scopes and claims."""
 
     def __init__(self, here: Sequence[Task], every: Sequence[Task]) -> None:
         self._here, self._every = here, every
@@ -59,7 +59,7 @@ class CheckoutTasks:
         return {task.id: place for place, task in enumerate(self._every)}
 
     def holders(self, path: str) -> list[Task]:
-        """Those whose scope allows it."""
+        """The tasks whose scope allows the path."""
         if path not in self._holders:
             self._holders[path] = [self._here[place] for place in self.scopes.allowing(path)]
             for task in self._holders[path]:
@@ -67,7 +67,10 @@ class CheckoutTasks:
         return self._holders[path]
 
     def held_file(self, path: str, change: Change) -> PeerFile | None:
-        """As the file of the first task whose scope allows it. Most changes are the same from every Base."""
+        """The change as a `PeerFile` of the first task whose scope allows it.
+
+        Cached: most are the same from every Base.
+        """
         if (file := self._held_files.get(path)) and file.change is change:
             return file
         if not (holders := self.holders(path)):
@@ -79,7 +82,7 @@ class CheckoutTasks:
         return self._claimants.get(path, ())
 
     def around(self, paths: Iterable[str], also: Iterable[Task]) -> list[Task]:
-        """Those that hold or claim one of the paths, in the order of the journals."""
+        """The tasks whose scope or claim has one of the paths, and `also`, in the order of the journals."""
         tasks = (*also, *(task for path in paths for task in (*self.holders(path), *self.claimants(path))))
         return [self._every[place] for place in sorted({self._places[task.id] for task in tasks})]
 
@@ -99,7 +102,7 @@ class ChangeIndex:
         self._open = changes.by_path.keys() - self.peer_files.by_path.keys()
 
     def concerning(self, task: Task, named: Collection[str]) -> list[Change]:
-        """All but the peers' files that are neither in its scope nor `named` by its handoff or its transcripts."""
+        """The changes to examine for a task: all but other tasks' files that are not in its scope or in `named`."""
         in_scope = filter(self._changes.by_path.__contains__, self._checkout_tasks.held.get(task.id, ()))
         paths = {*self._open, *in_scope, *self._changes.among(named)}
         return [self._changes.by_path[path] for path in sorted(paths)]

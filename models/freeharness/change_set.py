@@ -11,7 +11,7 @@ from .guard import MARKS
 
 
 def change_set_of(detail: TaskDetail) -> ChangeSet:
-    """What is wrong comes first, then the task's own work, then that of others."""
+    """A task's diff: files that fail the guard first, then the task's own work, then that of others."""
     checked, handoff = detail.checked, detail.handoff
     if not detail.in_flight:
         raise Refused("finished", "a finished task is no longer held against git")

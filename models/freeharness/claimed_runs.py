@@ -46,12 +46,12 @@ def words_of(report: Report | None) -> Iterator[Words]:
             claims.append(Claim(ClaimKind.DONE, "status: completed", handoff.line_of("status"), structured=True))
         yield Words(handoff.path, report.prose, claims=tuple(claims))
         yield from (Words(handoff.path, one_line(each), handoff.line_of("evidence")) for each in handoff.evidence)
-        # A concern is where a worker owns up.
+        # A worker's admissions are in its concerns.
         yield from (Words(handoff.path, one_line(each), handoff.line_of("concerns")) for each in handoff.concerns)
 
 
 def run_status(test: ClaimedTest, dispatches: Sequence[Dispatch], root: str) -> ClaimedRunStatus:
-    """`dispatches` are all of the task's, and `root` is the checkout of its code."""
+    """What the transcripts show of one claimed test run. `root` is the checkout of the task's code."""
     if not (witnesses := [worker for worker in workers(dispatches) if worker.transcripts]):
         return ClaimedRunStatus.UNCHECKED
     # The first frame has no transcripts, and does not wait for these imports.

@@ -134,7 +134,7 @@ def _breaches(dispatches: Sequence[Dispatch]) -> Iterator[tuple[str, str]]:
 def conduct_findings(
     dispatches: Sequence[Dispatch], *, brief_path: str, recorded_ask: bool, digest_since: float | None
 ) -> list[Finding]:
-    """`digest_since` is the latest time at which the brief's digest can have changed."""
+    """The findings about how a task was dispatched. `digest_since` is when the brief's digest last can have changed."""
     findings = [warning(code, message, brief_path) for code, message in dict.fromkeys(_breaches(dispatches))]
     if not recorded_ask and (most := max(map(len, _rounds(dispatches)))) > MOST_REVIEWERS:
         message = f"{most} reviewers in one round, and no ask from the user for more than {MOST_REVIEWERS} is recorded"

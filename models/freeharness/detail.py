@@ -52,7 +52,7 @@ class TaskDetail(Detail):
 
     @property
     def own_return(self) -> Evaluation | None:
-        """The lead's return, while it stands. A worker could write one too, so the log must not deny it."""
+        """The lead's return, while it is in force. A worker could forge one, so the log must not contradict it."""
         stands = self.state is State.RETURNED and self.evaluated_here is not False
         evaluation = self.standing.evaluation
         return evaluation if stands and evaluation and evaluation.seal_line else None
@@ -67,7 +67,7 @@ class TaskDetail(Detail):
 
     @property
     def content_changed(self) -> bool:
-        """Its own files are no longer those that were accepted or, failing such a record, last verified."""
+        """Whether the task's files differ from those that were accepted or, with no such record, last verified."""
         evaluation = self.standing.evaluation
         if evaluation and evaluation.fingerprint and self.standing.accepted and self.state is not State.HANDED_OFF:
             return self.differs_from(evaluation.fingerprint)
@@ -84,7 +84,7 @@ class TaskDetail(Detail):
 
     @property
     def stale(self) -> bool:
-        """While a finding is open, a change is what a fix looks like."""
+        """Whether the verdict is out of date. While a finding is open, changes are expected and do not count."""
         return self.content_changed and self.standing.review.open == 0
 
     def public(self) -> dict[str, object]:
@@ -120,7 +120,7 @@ class BoxRow(Detail):
 
 
 class BriefRow(Detail):
-    """A brief in flight, as `cockpit briefs` would judge it."""
+    """A brief in flight, as `cockpit task briefs` would judge it."""
 
     task: Key
     dispatch_name: str

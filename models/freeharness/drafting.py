@@ -26,7 +26,7 @@ def brief_text(title: str, headers: Mapping[str, object], sections: Mapping[str,
 
 
 def drafted_brief(change: str, box: Box, task_list: str, base: str) -> str:
-    """The write scope is left as a placeholder, which is an error: a draft must not look ready to dispatch."""
+    """A new brief's text. Its write scope is a placeholder, which is an error: a draft must not look ready."""
     text = _whole_text(task_list, box)
     title = re.split(r"[.;] ", box.text)[0]
     title = title if len(title) <= _TITLE_LENGTH else title[:_TITLE_LENGTH].rpartition(" ")[0] + "…"

@@ -127,7 +127,7 @@ def _quoted_value(lines: Sequence[Line], key: str) -> str:
 
 
 def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | None:
-    """None when the section gives no verdict. A line that offers both is a template."""
+    """Parses the section. None when it gives no verdict; a line that offers both verdicts is a template."""
     lines = page.prose_between(heading.line + 1, end)
     seal = next(((line.number, match) for line in lines if (match := _SEAL.fullmatch(line.text.strip()))), None)
     if seal:
@@ -159,7 +159,7 @@ def read_evaluation(page: Markdown, heading: Heading, end: int) -> Evaluation | 
         "fingerprint": None if seal[1][2] == UNKNOWN else seal[1][2],
         "seal_line": seal[0],
         "text_digest": record_digest("\n".join(own)),
-        # Finished tasks are many, and none of them stands returned.
+        # Kept only for a return, to save memory: finished tasks are many, and none is returned.
         "lines": frozenset(map(one_line, own) if found.verdict is EvaluationVerdict.RETURNED else ()),
     }
     return evaluation.model_copy(update=sealed)

@@ -21,7 +21,7 @@ class LastRun(Value):
 
 
 class CheckedTask(Value):
-    """One task, held against git."""
+    """The result of checking one task against git."""
 
     # The `Task.claim` that was checked.
     claim: str

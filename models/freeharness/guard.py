@@ -28,7 +28,7 @@ _WORDS = {
 }
 
 
-# For beside a path.
+# The short labels shown beside a path.
 MARKS = {
     GuardOutcome.SCOPE: "out of scope",
     GuardOutcome.PEER_SCOPE: "a peer's file",
@@ -56,7 +56,7 @@ def guard(
     peer_scope: Sequence[str] = (),
     edited: Collection[str] = (),
 ) -> list[Failure]:
-    """The literal rule. With no scope, that check is skipped. No peer's scope covers what the worker `edited`."""
+    """The guard's basic rule. With no scope, that check is skipped. A peer's scope never excuses what was `edited`."""
     claimed, changed = ({path for path in paths if not is_journal(path)} for paths in (claimed, changed))
     claimed = as_spelled_in(changed, claimed)
     peers = {path for path in claimed | changed if allows(peer_scope, path)} - (set(edited) - claimed)
@@ -77,7 +77,7 @@ class Sibling(NamedTuple):
     id: str
     # In flight: its write scope. Finished: nothing, since an old scope alone excuses nothing.
     scope: Sequence[str] = ()
-    # The paths that it claims and that were not yet in this task's Base. It answers for them, in its scope or not.
+    # The paths that it claims and that were not yet in this task's Base. They are charged to it, in its scope or not.
     unlanded: Collection[str] = ()
     # A task that this one depends on, or the reverse, may share its files.
     concurrent: bool = False
@@ -95,9 +95,9 @@ class Excuse(Value):
     # Whose it is, in a word or two, and why.
     whose: str
     reason: str
-    # It may be the peer's, and it may be a stray of this task.
+    # It may be the other task's change, or this task's change outside its scope.
     doubtful: bool = False
-    # No task in flight has claimed it, so no other evaluation would meet it.
+    # No task in flight has claimed it, so no other evaluation would cover it.
     ownerless: bool = False
     # Any of several tasks may have made it, so it is one finding on the repository.
     unexplained: bool = False
@@ -115,7 +115,7 @@ def _of_peer(change: Change, peer: str, *, in_scope: bool) -> Excuse:
 
 
 class PeerFile(NamedTuple):
-    """A change that a task answers for, because its scope allows it or, failing that, it claims it."""
+    """A change charged to a task because its scope allows it or, failing that, it claims it."""
 
     change: Change
     # That task's OpenSpec change, and its name there.
@@ -138,7 +138,10 @@ class PeerFile(NamedTuple):
 
 @dataclass(frozen=True)
 class PeerFiles:
-    """Hundreds of tasks share one, so it compares by its digest alone."""
+    """The changes charged to tasks, by path.
+
+    Hundreds of tasks share one instance, so it compares by its digest alone.
+    """
 
     digest: str = ""
     by_path: Mapping[str, PeerFile] = field(default_factory=dict, compare=False, repr=False)
@@ -151,13 +154,13 @@ class PeerFiles:
 class GuardResult(Value):
     """What the guard found for one task on the board."""
 
-    # The changes that the task answers for.
+    # The changes that are charged to the task.
     charged: tuple[Change, ...]
     excused: tuple[Excuse, ...]
     failures: tuple[Failure, ...]
     # The charged changes that it claims or may make: what an evaluation judges.
     own: tuple[Change, ...]
-    # Where there are many, those of them that are neither charged nor in `excused` are excused as well.
+    # Used when other tasks have many files: those that are neither charged nor in `excused` are excused too.
     peer_files: Unvalidated[PeerFiles] = PeerFiles()
     # The task's OpenSpec change, within which a peer goes by its stem.
     home: str = ""
@@ -168,7 +171,7 @@ class GuardResult(Value):
 
     @property
     def all_excused(self) -> list[Excuse]:
-        """As long as the list of all changes, so it is for one task at a time."""
+        """Every excused change. The list is as long as that of all changes, so build it for one task at a time."""
         examined = self._examined
         rest = (file.excuse(self.home) for path, file in self.peer_files.by_path.items() if path not in examined)
         return sorted((*self.excused, *rest), key=lambda excuse: excuse.change.path)
@@ -183,7 +186,7 @@ class GuardResult(Value):
 
     @property
     def result(self) -> str | None:
-        """None while a doubt is all that stands between it and a pass."""
+        """The outcome, "passed" or "failed"; None if nothing failed but some change's owner is in doubt."""
         return "failed" if self.failures else None if self.doubts else "passed"
 
     @property
@@ -202,7 +205,7 @@ def fingerprint(digests: Mapping[str, str]) -> str:
 
 
 def _doubt(change: Change, siblings: Sequence[Sibling], *, in_own_scope: bool) -> Excuse | None:
-    """A fault in a peer's journal neither accuses this task nor clears it."""
+    """A doubtful excuse, if another task's faulty journal leaves it unclear whose the change is."""
 
     def doubt(peer: Sibling, reason: str, *, ownerless: bool) -> Excuse:
         return Excuse(change=change, whose=f"perhaps {peer.id}", reason=reason, doubtful=True, ownerless=ownerless)
@@ -236,7 +239,7 @@ def guard_on_board(
     journal_roots: Sequence[str],
     authors: Authors = Authors(),  # noqa: B008 - it is immutable
 ) -> GuardResult:
-    """The guard, knowing who else works in the tree. `dirt` is what was already changed before the brief existed."""
+    """Runs the guard, allowing for other tasks in the tree. `dirt` is what had changed before the brief existed."""
     changes = list(changes)
     claimed = as_spelled_in({change.path for change in changes}, claimed)
 

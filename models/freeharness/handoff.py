@@ -1,4 +1,4 @@
-"""The worker's handoff: a claim, in JSON, held to its schema."""
+"""Parses the worker's handoff, a claim in JSON, and checks it against its schema."""
 
 import json
 import re
@@ -34,11 +34,11 @@ class ClaimedTest(Value):
 
 
 class Handoff(Value):
-    """As much as could be read. It is valid only if `findings` holds no error."""
+    """A handoff, as far as it could be read. It is valid only if `findings` holds no error."""
 
     path: str
     line: int
-    # Of the parsed value, so that layout and line ends do not alter it.
+    # A digest of the parsed value, so that layout and line ends do not alter it.
     digest: str
     task: str = ""
     status: HandoffStatus | None = None
@@ -77,7 +77,7 @@ def _text(value: object) -> str:
 
 
 def read_handoff(text: str, path: str, line: int = 1) -> Handoff | Finding:
-    """`line` is where the text starts in its file. Text that is no JSON object gives the finding that says so."""
+    """Parses a handoff that starts at `line` of its file. Returns a finding if the text is not a JSON object."""
     repeated: list[str] = []
 
     def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -166,7 +166,7 @@ def _test_faults(tests: object) -> Iterator[str]:
 
 
 def doubts(handoff: Handoff, brief: Brief | None) -> Iterator[Finding]:
-    """What leaves a handoff valid, and should still make the lead look twice."""
+    """Warnings about a handoff that is valid but suspicious."""
 
     def doubt(code: str, message: str, key: str) -> Finding:
         return warning(code, message, handoff.path, handoff.line_of(key))

@@ -102,7 +102,7 @@ def _verdict_findings(detail: TaskDetail) -> Iterator[Finding]:
 
 
 def _witnesses(task: Task, burn: Burn) -> list[Dispatch]:
-    """A fix that is still under way has not made this handoff, and its red runs say nothing of it."""
+    """The dispatches whose runs count for this handoff. A fix that is still under way did not make it."""
     written = task.report_file.modified or 0.0
     fixing = task.state in (State.RETURNED, State.IN_REVIEW, State.NEEDS_RULING, State.RULED)
     return [each for each in burn.dispatches if not fixing or each.ended or (each.started or 0.0) <= written]
@@ -129,14 +129,14 @@ def _transcript_findings(task: Task, checked: CheckedTask | None, burn: Burn) ->
 
 
 def _answered(finding: Finding, detail: TaskDetail) -> Finding:
-    """A return hands the errors that it names to the worker. Only the lead can put a decision back."""
+    """The finding, marked as answered if the lead's return names it. An overwritten decision never is."""
     if detail.own_return and finding.code != OVERWRITTEN and detail.own_return.names(finding):
         return finding.model_copy(update={"answered": True})
     return finding
 
 
 def judged_task(item: Item) -> Item:
-    """Once the engine has added its findings, and the main sessions that worked on it."""
+    """Updates a task's item after the claims engine has added its findings and the main sessions that worked on it."""
     detail, agents = item.detail, (item.work and item.work.agents) or ()
     if not isinstance(detail, TaskDetail):
         return item
@@ -289,7 +289,7 @@ def _change_item(
         finished=change.archived or (done and not any(task.in_flight for task in change.tasks)),
         archived=change.archived,
         updated=task_list.modified,
-        # Its lead's session shows here.
+        # With a `Work`, the lead's session shows on this item.
         work=Work() if change.tasks else None,
     )
 
@@ -343,7 +343,7 @@ class _Drawing:
         return items
 
     def _authorship(self, task: Task) -> Authorship:
-        """Work that was closed long ago is not opened again."""
+        """Who wrote the task's verdicts. A dispute over work that was closed long ago is ignored."""
         writings = self._writings.get(file_key(task.report_file.path), ())
         found = authorship_of(
             task, self._known, workers(self._dispatches.get(task.id, ())) if writings else (), writings

@@ -39,7 +39,7 @@ class Task:
     boxes: tuple[Box, ...]
     task_list_path: str
     archived: bool
-    # Its item, once it has finished.
+    # Caches its item once it has finished.
     drawn: Memo = field(default_factory=Memo, compare=False)
 
     @property
@@ -51,7 +51,7 @@ class Task:
         return dispatch_name(f"impl-{self.stem}")
 
     def name_beside(self, other: "Task") -> str:
-        """Within one change the stem is enough."""
+        """The task's name as shown beside `other`: only its stem if both are in one change."""
         return self.stem if self.change == other.change else self.id
 
     @property
@@ -92,7 +92,7 @@ class Task:
 
     @property
     def claim(self) -> str:
-        """Evidence gathered for one claim says nothing of another."""
+        """A key for the task's Base, scope and handoff. Evidence counts only for the key that it was gathered for."""
         return repr((self.brief.base, self.brief.scope, self.handoff and self.handoff.digest))
 
 
@@ -107,7 +107,7 @@ class SpecChange:
     archived: bool
     # False when briefs name a change that OpenSpec does not have.
     planned: bool = True
-    # Its items, once none of its tasks is in flight.
+    # Caches its items once none of its tasks is in flight.
     drawn: Memo = field(default_factory=Memo, compare=False)
 
     @cached_property
@@ -128,7 +128,7 @@ class SpecChange:
 
     @cached_property
     def duplicates(self) -> tuple[tuple[str, Finding], ...]:
-        """With each one's task id."""
+        """A finding for each task that has two briefs, with the task's id."""
         pairs = ((member, pair) for member, tasks in self.by_member.items() for pair in permutations(tasks, 2))
         return tuple((task.id, briefed_twice(member, task.brief, other.stem)) for member, (task, other) in pairs)
 

@@ -1,4 +1,4 @@
-"""What a lead has before them when they decide."""
+"""The facts shown to a lead who is deciding on a task."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ _CAUTIONS = (
 
 
 def cautions(item: Item) -> list[str]:
-    """What weakens a pass: a brief that grew, tests that were switched off, any error that the guard does not tell."""
+    """What weakens a pass: a brief that grew, tests that were switched off, any error not from the guard."""
     detail = TaskDetail.of(item)
 
     def told_by_guard(finding: Finding) -> bool:
@@ -34,7 +34,7 @@ def cautions(item: Item) -> list[str]:
 
 
 def changes_meanwhile(before: TaskDetail, after: TaskDetail) -> tuple[list[str], list[str]]:
-    """What has changed since the lead began, and the new files that have merely appeared, as a test run leaves them."""
+    """What has changed since the lead began, and the new files that only appeared, as from a test run."""
     old, new = ({c.path: c for c in d.guarded.charged} if d.guarded else {} for d in (before, after))
     excused = {excuse.change.path for excuse in after.guarded.all_excused} if after.guarded else set()
     appeared = [path for path, change in new.items() if path not in old and change.kind is ChangeKind.ADDED]
@@ -63,7 +63,7 @@ def obstacles(detail: TaskDetail, runs: Sequence[Run]) -> list[str]:
 
 
 def claim_for(command: str, handoff: Handoff | None, commands: int) -> ClaimedTest | None:
-    """The worker's word on a command. One claim and one command go together however they are spelled."""
+    """The worker's claim about a command. A single claim matches a single command however they are spelled."""
     claims = handoff.tests_run if handoff else ()
     same = next((claim for claim in claims if one_line(claim.command) == one_line(command)), None)
     return same or (claims[0] if len(claims) == 1 == commands else None)

@@ -6,5 +6,5 @@ _LONGEST = 64
 
 
 def dispatch_name(name: str) -> str:
-    """Letters, digits, `_` and `-`, starting with a letter or digit."""
+    """The valid form of a name: letters, digits, `_` and `-`, starting with a letter or digit."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", name).lstrip("_-")[:_LONGEST]

@@ -40,7 +40,7 @@ class Block(NamedTuple):
         return f"task {self._stated('task')}, status {self._stated('status')}"
 
     def _stated(self, key: str) -> str:
-        """A broken block is named too, as far as it can be read."""
+        """A field's value, read from a broken block too where possible; else "unknown"."""
         try:
             value = json.loads(self.body)[key]
         except (ValueError, LookupError, TypeError, RecursionError):
@@ -161,7 +161,7 @@ def _edit(recovered: Recovered, path: str, report: Document | None) -> Edit:
 
 
 def recovery_plan(recovered: Recovered, path: str, report: Document | None, *, force: bool) -> Plan:
-    """A block that fails the schema is still written: it is the worker's word, for the lead to see."""
+    """The plan that writes a recovered handoff. One that fails the schema is still written, for the lead to see."""
     standing, block = standing_block(report), recovered.block
     if is_accepted(report) and not force:
         raise Refused("handoff-exists", f"{path} already has a valid handoff ({standing}); --force replaces it")

@@ -88,7 +88,7 @@ _KINDS = (
 
 
 def _kind_of(heading: Heading, within: _Part | None, evaluated: bool) -> _Kind | None:
-    """None for a heading that only subdivides the part that it is in."""
+    """The kind of part that a heading starts. None for one that only subdivides the current part."""
     title = re.sub(r"^\W+", "", plain(heading.title))[:200].lower()
     kind = next((kind for kind, pattern in _KINDS if re.match(pattern, title)), None)
     nested = within is not None and within.kind is not _Kind.OTHER and heading.level > within.heading.level

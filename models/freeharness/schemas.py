@@ -7,14 +7,14 @@ from ..scopes import escapes, normalised
 from ..yaml_data import BadData, read_yaml, text_of
 
 TASK_FILE = "tasks.md"
-# For a schema that cannot be read. A box too many is seen, and one too few looks like finished work.
+# The pattern for a schema that cannot be read. An extra box gets noticed; a missing one looks like finished work.
 EVERY_TASK_FILE = f"**/{TASK_FILE}"
 # Every change has a file with this line, and an archive holds thousands: too many for the YAML reader.
 _NAMED = re.compile(r"""^["']?schema["']?[ \t]*+:[ \t]*+["']?([\w.-]+)""", re.MULTILINE)
 
 
 def schema_named(document: Document) -> str | None:
-    """By a change's `.openspec.yaml`, or by the project's configuration."""
+    """The schema that a change's `.openspec.yaml`, or the project's configuration, names."""
     return found[1] if (found := _NAMED.search(document.text)) else None
 
 

@@ -8,7 +8,7 @@ JOURNALS = ".freeharness/"
 
 
 def is_journal(path: str) -> bool:
-    """What lies under `.freeharness/` is never charged to a worker."""
+    """Whether the path is under `.freeharness/`, which is never charged to a worker."""
     return path.startswith(JOURNALS)
 
 
@@ -21,7 +21,7 @@ def shared_path(scope: Iterable[str], other: Sequence[str]) -> str | None:
 
 
 class Neighbours:
-    """Among many scopes, the places of those that may share a path with one."""
+    """Finds the indexes of the scopes that may share a path with a given one."""
 
     def __init__(self, all_scopes: Iterable[Sequence[str]]) -> None:
         self._index = scopes.ScopeIndex([_code(scope) for scope in all_scopes])

@@ -21,7 +21,7 @@ def task_burn(task: Task, dispatches: Sequence[Dispatch], now: float) -> Burn:
 
 
 def silence(burn: Burn, now: float) -> float | None:
-    """For how long a task's worker, which has not ended, has written nothing; None unless that is long."""
+    """Seconds since a worker that has not ended last wrote; None unless that is long enough to count as quiet."""
     last = max(workers(burn.dispatches), key=lambda worker: worker.last_active or 0.0, default=None)
     if last and last.last_active and last.is_quiet(now) and not ended_worker(burn.dispatches):
         return now - last.last_active
@@ -29,7 +29,7 @@ def silence(burn: Burn, now: float) -> float | None:
 
 
 def silence_after_return(burn: Burn, returned: float, now: float) -> float | None:
-    """A worker that had ended counts too: nobody has taken the task up again. None unless that is long."""
+    """Seconds of silence since a return, even if the workers had ended; None unless that counts as quiet."""
     own = workers(burn.dispatches)
     seconds = now - max([returned, *(worker.last_active or 0.0 for worker in own)])
     return seconds if own and seconds >= own[-1].quiet_after else None

@@ -38,7 +38,7 @@ class TaskStanding(Value):
 
     @property
     def may_be_ticked(self) -> bool:
-        """An accepting evaluation of the present handoff, and no open finding that lacks a ruling."""
+        """Whether the present handoff was accepted, and no open finding lacks a ruling."""
         settled = self.state in (State.APPROVED, State.RULED) or (
             self.state is State.IN_REVIEW and not self.review.open
         )
@@ -97,7 +97,10 @@ def _after(before: TaskStanding, event: Event, handed_off: State) -> TaskStandin
 
 
 def _with_findings(review: Review, event: Reviewed, accepted: bool) -> Review:
-    """Before any round line the reviewers' findings count as open. After one, only a round line lowers the count."""
+    """Adds a reviewer's findings.
+
+    Before any round line they count as open; after one, only a round line closes them.
+    """
     if not event.findings and not accepted:
         return review
     findings = (*review.findings, *event.findings)

@@ -8,7 +8,7 @@ from .verdict import EvaluationVerdict
 
 
 def survived(judged: Report, record: str) -> bool | None:
-    """`judged` is the review file just after the lead's evaluation, whose text is `record`."""
+    """Whether a "completed" claim was upheld. `judged` is the review file just after the evaluation `record`."""
     evaluation = next((event for event in reversed(judged.events) if isinstance(event, Evaluation)), None)
     if evaluation is None or judged.handoff is None or judged.handoff.status is not HandoffStatus.COMPLETED:
         return None
@@ -20,7 +20,7 @@ def survived(judged: Report, record: str) -> bool | None:
 
 
 def fix_rounds(review: Review) -> int | None:
-    """A first round line of 0/0 records a clean review, and no fix."""
+    """The number of fix rounds. A round line of 0/0 records a clean review, and no fix."""
     if not review.held:
         return None
     return sum(bool(each.addressed or each.open or each.addressed is None) for each in review.rounds)

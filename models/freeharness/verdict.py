@@ -42,7 +42,7 @@ def verdict_in(text: str, *, alone: bool = False) -> StatedVerdict | None:
 
 
 def find_verdict(heading: Heading, lines: Sequence[Line]) -> StatedVerdict | None:
-    """The plainest kind of statement decides. If those of that kind disagree, there is no verdict."""
+    """Finds an evaluation's verdict. The most explicit kind of statement decides; if those disagree, there is none."""
     unquoted = (line for line in lines if not line.text.lstrip().startswith(">"))
     texts = [re.sub(r"^\[[xX]\] ", "", line.words) for line in unquoted]
     labelled = (re.search(r"(?i)\bverdict\b(?: is)?(.*)", text) for text in texts)

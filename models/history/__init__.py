@@ -1,1 +1,1 @@
-"""What happened, told from how the board changed."""
+"""Events, derived from how the board changed."""

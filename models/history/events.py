@@ -1,4 +1,4 @@
-"""The events between two sightings of an item, and when each can be said to have happened."""
+"""The events between two recorded states of an item, and the time of each."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from .item_state import ItemState
 
 
 class EventKind(StrEnum):
-    """In the order of a summary."""
+    """The kinds of event, in the order in which a summary lists them."""
 
     CAPPED = "hit-cap"
     BLOCKED = "blocked"
@@ -57,7 +57,7 @@ class Event(Value):
     noticed: float
     at: float | None
     basis: TimeSource
-    # For one that nobody saw happen: when the last cockpit before it stopped watching.
+    # For an event while no cockpit ran: when the last cockpit stopped watching.
     gap_from: float | None = None
     id: int = 0
 
@@ -77,12 +77,12 @@ class Event(Value):
 
     @property
     def order(self) -> tuple[float, bool, int]:
-        """One with no time stands at the end of its gap."""
+        """A sort key. An event with no time goes at the end of its gap."""
         return (self.at or self.noticed, self.kind is not EventKind.ACTION, self.id)
 
     @property
     def words(self) -> str:
-        """For a row that names the item. Neither its id nor the kind is said twice."""
+        """The event's text for a row that already names the item, without repeating its id or the event's kind."""
         text = self.text.replace(f": {self.key.id}: ", ": ", 1) if self.kind is EventKind.ACTION else self.text
         said = text.startswith(self.kind.words) or text.partition(":")[0].split()[1:] == [self.kind.words]
         return text if said and self.kind is not EventKind.ACTION else f"{self.kind.words}: {text}"
@@ -111,7 +111,7 @@ _NOTHING = ItemState.model_construct(title="", state="")
 
 
 def _turns(before: ItemState, after: ItemState) -> Iterator[tuple[EventKind, str]]:
-    if before.snoozed and not after.snoozed:  # what was put off is news again
+    if before.snoozed and not after.snoozed:  # a need whose snooze has ended is reported again
         before = before.model_copy(update={"need": None, "failure": "", "over": False, "stalled": False})
     need = after.need
     if need and need.urgency in _ASKS and need.gist != (before.need and before.need.gist):
@@ -130,7 +130,7 @@ def _turns(before: ItemState, after: ItemState) -> Iterator[tuple[EventKind, str
 
 
 def changes(before: ItemState | None, after: ItemState | None) -> list[tuple[EventKind, str]]:
-    """A reason is told once, however its wording ages."""
+    """The events between two states of an item. A reason is reported once, even as the age in it changes."""
     if after is None:
         return (
             [(EventKind.GONE, f"its files are gone; it was {before.position}")]
@@ -160,7 +160,7 @@ def _went_over(burn: Burn) -> float | None:
 def time_in_gap(
     kind: EventKind, item: Item | None, moved: bool, acted: float, since: float, now: float
 ) -> tuple[float | None, TimeSource]:
-    """Only a file or a transcript can date what nobody saw. `moved` says that its journals changed its position.
+    """Dates an unwatched event from a file or a transcript. `moved` says that its journals changed its position.
 
     `acted` is when the cockpit last wrote for the item, perhaps by removing a file, which leaves no time.
     """

@@ -9,7 +9,7 @@ from .summary import HistorySummary, UnwatchedGap, time_words, timeline
 
 
 def _text(text: str) -> str:
-    """An agent wrote it, so it must not become a link, an image or a tag."""
+    """Escapes an agent's text, so that it cannot become a link, an image or a tag."""
     return re.sub(r"[\\`*_\[\]<>|]", r"\\\g<0>", one_line(text))
 
 

@@ -1,4 +1,4 @@
-"""As much of an item as is remembered of it. These values are stored: add fields with defaults, and remove none."""
+"""The parts of an item that the history stores. Add fields with defaults, and remove none."""
 
 from pydantic import AliasChoices, Field
 
@@ -52,7 +52,7 @@ class ItemState(Value):
 
     @property
     def position(self) -> str:
-        """Where its own journals put it. A step may only repeat the state."""
+        """The item's position according to its journals, in words and without repeats."""
         return ", ".join(filter(None, dict.fromkeys(self._parts)))
 
     def way_to(self, later: "ItemState") -> str:

@@ -1,4 +1,4 @@
-"""A stretch of time in a few lines, and as a timeline with its gaps."""
+"""Summarises a period in a few lines, and as a timeline with its gaps."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +23,7 @@ class UnwatchedGap(NamedTuple):
 
 
 def time_words(event: Event, now: float) -> str:
-    """A time that was worked out afterwards says that it had happened by then."""
+    """An event's time in words. One inferred from a file or a commit reads "by 03:12"."""
     if event.at is None:
         return "time unknown"
     return "by " * (event.basis in (TimeSource.FILE, TimeSource.COMMIT)) + clock_time(event.at, now)
@@ -68,7 +68,7 @@ class HistorySummary(NamedTuple):
         return cls(since, first_look, events, burned, {key: amount for key, amount in own.items() if amount})
 
     def brought_up_to(self, every: Iterable[Event], board: Board) -> "HistorySummary":
-        """With what has been recorded, or done, since it was made."""
+        """The summary, with the events and actions recorded since it was made."""
         told = {event.id for event in self.events}
         events = [e for e in every if e.noticed > self.since or (e.id in told and e.kind is not EventKind.ACTION)]
         return self.of(events, board, self.since, first_look=self.first_look)

@@ -66,7 +66,7 @@ def contradictions(
     *,
     as_one_range: bool = False,
 ) -> Iterator[Finding]:
-    """Only anchors that git has are compared. Until fan-in a group's heads are apart, so only accepted ones count."""
+    """Findings for anchors out of order. Only those that git has count, and in a parallel group only accepted heads."""
 
     def anchor(phase: Phase, label: str, sha: Sha | None) -> _Anchor | None:
         commit = commits.get(sha.digits) if sha else None
@@ -99,7 +99,7 @@ def contradictions(
 
 
 class Repair(NamedTuple):
-    """The likeliest way to mend a broken anchor. The lead decides."""
+    """The likeliest way to fix a broken anchor. The lead decides."""
 
     finding: Finding
     phase: Phase
@@ -109,7 +109,9 @@ class Repair(NamedTuple):
 
 
 def repairs(phases: Sequence[Phase], groups: Groups, findings: tuple[Finding, ...]) -> Iterator[Repair]:
-    """A phase starts where the one before it ended, or at its group's fork, and ends where the next one starts."""
+    """Suggests repairs: a phase starts where the last one ended, or at its group's fork, and ends where the next
+    starts.
+    """
     broken = {finding.line: finding for finding in errors(findings) if finding.code.startswith("anchor-")}
     for index, phase in enumerate(phases):
         group = group_of(phase.id, groups)
@@ -138,7 +140,10 @@ def started_after(phase: str, order: Sequence[str], anchors: Anchored, groups: G
 
 
 def late_fixes(phases: Sequence[Phase], versions: Sequence[Anchored], groups: Groups, path: str) -> Iterator[Finding]:
-    """`versions` are the journal's, oldest first. When Base moved too, history was rewritten: that is no late fix."""
+    """Finds Heads that moved after a later phase began. `versions` are the journal's, oldest first.
+
+    If Base moved too, history was rewritten, which is not a late fix.
+    """
     order = [phase.id for phase in phases]
     for phase in phases:
         for version in versions if phase.head else ():

@@ -13,7 +13,7 @@ _WHOLE_PROJECT = "no phase named"
 
 
 class _Known(NamedTuple):
-    """As much of a project as attribution needs, so that its answers can be cached."""
+    """The parts of a project that attribution needs, so that its answers can be cached."""
 
     folder: str
     slug: str
@@ -32,7 +32,7 @@ def _names(text: str, path: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _work_of(title: str, prompt: str, projects: tuple[_Known, ...]) -> tuple[int, str] | None:
-    """The project's folder in the prompt; else its slug with a phase; else a phase that only one project has."""
+    """Matches a dispatch to a project: by folder, else by slug with a phase, else by a phase that only one has."""
     everything = f"{title} {prompt}"
     rules: tuple[Callable[[_Known], object], ...] = (
         lambda project: _names(prompt, project.folder),
@@ -47,7 +47,7 @@ def _work_of(title: str, prompt: str, projects: tuple[_Known, ...]) -> tuple[int
 
 
 def project_burns(dispatches: Sequence[Dispatch], projects: Sequence[Project], now: float) -> list[Burn | None]:
-    """One for each project, None where no dispatch is its own. OAT sets no ceiling."""
+    """Each project's burn; None where it has no dispatch. OAT sets no ceiling."""
     own: list[list[tuple[Dispatch, BurnPart]]] = [[] for _ in projects]
     known = tuple(_Known(p.home.folder, p.home.slug, frozenset(e.id for e in p.phases), p.finished) for p in projects)
     for line in lineages(dispatches) if projects else ():

@@ -32,7 +32,7 @@ def _what_they_wrote(review: ReviewRow, project: Project, makers: Collection[str
 
 
 def self_approvals(project: Project, burn: Burn, agents: Sequence[Dispatch]) -> Iterator[tuple[list[str], Finding]]:
-    """Each with the phases that the review covers. A later row of the same scope takes a row's place."""
+    """A finding for each self-approved review, with the phases that it covers. A later row of a scope replaces it."""
     phase_by_maker = {
         each.id: phase_of(burn.parts[each.id].label)
         for each in burn.dispatches

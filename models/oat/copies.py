@@ -27,7 +27,7 @@ def _how_far(phase: Phase) -> tuple[int, ...]:
 
 
 def copies_ahead(phases: Sequence[Phase], copies: Mapping[tuple[str, str], Sequence[Phase]]) -> dict[str, Copy]:
-    """`copies` are by (worktree, journal). One that merely inherited the journal is not ahead."""
+    """The phases that are further along in a worktree's journal. `copies` are by (worktree, journal)."""
     found: dict[str, Copy] = {}
     own = {phase.id: phase for phase in phases if not phase.standing.settled}
     for (worktree, path), theirs in copies.items():

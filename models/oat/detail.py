@@ -1,4 +1,4 @@
-"""What the board knows of a project: its files, held against git's evidence."""
+"""What the board knows of a project: its files, with git's evidence."""
 
 from ..board import Detail
 from .evidence import Evidence, Proof

@@ -124,7 +124,7 @@ def _counted(phase: Phase, mode: Mode) -> Progress:
 
 
 def tally_finding(home: Home, state: State, journal: ProjectJournal, phases: Sequence[Phase]) -> Finding | None:
-    """Everything kept by hand that disagrees with the plan and the markers, said once."""
+    """One finding for all the hand-kept counts that disagree with the plan and the markers."""
     mode, progress = state.mode, progress_of(phases, state.mode)
     if progress is None:
         return None

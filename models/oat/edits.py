@@ -17,7 +17,7 @@ _MARKERS = ("status", "base", "head", "executor", "corrects", "override")
 
 
 def marker_lines(markers: Mapping[str, str]) -> str:
-    """What a lead types stays on its marker's line, so it can never be a heading or another marker."""
+    """Markers as text. Each value is put on one line, so that it can never be a heading or another marker."""
     return "".join(f"**{label}:** {one_line(clean(value))}\n" for label, value in markers.items())
 
 
@@ -71,7 +71,7 @@ def into_milestone(plan_file: Document, plan: ProjectPlan, beside: str, new: str
 
 
 def remark_line(remark: str) -> str:
-    """A remark must leave the marker's line, and is kept on one of its own."""
+    """A marker's remark as a line of its own."""
     if not remark:
         return ""
     found = field(Line(0, remark))

@@ -29,7 +29,7 @@ class Evidence(Value):
     committed: dict[str, bool | None] = {}  # noqa: RUF012
 
     def proof(self, digits: str, *, finished: bool) -> Proof:
-        """A finished project's commits are often gone with a squash merge, which is no fault of the journal's."""
+        """Whether git has a commit. A finished project's may be gone after a squash merge, which is not an error."""
         if self.commits.get(digits):
             return Proof.CONFIRMED
         if self.no_git or self.shallow or finished:

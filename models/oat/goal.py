@@ -56,7 +56,7 @@ def milestone_findings(plan: ProjectPlan, phases: Sequence[Phase], path: str) ->
 
 
 def milestone_standings(plan: ProjectPlan, state: State) -> Iterator[MilestoneStanding]:
-    """Milestones run in order, so one before the active one has been delivered."""
+    """Each milestone's state. Milestones run in order, so those before the active one have been delivered."""
     ids = [milestone.id for milestone in plan.milestones]
     active = ids.index(state.milestone) if state.milestone in ids else 0
     for index, milestone in enumerate(plan.milestones):

@@ -1,4 +1,4 @@
-"""Phase and task headings, read as meant. `exact` says whether OAT reads one too."""
+"""Reads phase and task headings leniently. `exact` says whether OAT reads one too."""
 
 import re
 from bisect import bisect_right
@@ -54,7 +54,7 @@ def task_id(phase: str, number: int) -> str:
 
 
 def _without_bold(heading: str) -> str:
-    """Bold that starts at a heading's first word. Any other belongs to its title."""
+    """The heading without bold that starts at its first word. Any other bold belongs to its title."""
     return heading.replace("**", "", 2) if _BOLD_START.match(heading) else heading
 
 

@@ -28,7 +28,7 @@ _STAGE_WORDS = {LifecycleStage.PLAN: "planning", LifecycleStage.IMPLEMENT: "impl
 
 
 def item_ids(projects: Sequence[Project]) -> list[str]:
-    """The slug. Where two projects share one it is `scope/slug`, but an archived copy never renames a live project."""
+    """Each project's id: its slug, or `scope/slug` if shared. An archived copy never renames a live project."""
     everywhere = Counter(project.home.slug for project in projects)
     live = Counter(project.home.slug for project in projects if project.home.scope is not Scope.ARCHIVED)
     ids: list[str] = []
@@ -136,7 +136,7 @@ def item_of(
     agents: Sequence[Dispatch] = (),
     yours: Collection[str] = (),
 ) -> Item:
-    """`agents` are all that the transcripts show, and `yours` the phases that were accepted in the cockpit."""
+    """A project's row. `agents` are all in the transcripts, and `yours` the phases accepted in the cockpit."""
     approvals = self_approvals(project, burn, agents) if burn and not project.finished else ()
     forged = [(phases, finding) for phases, finding in approvals if not all(phase in yours for phase in phases)]
     ladder = ladder_of(project, evidence.committed.get(project.home.folder)) if project.mode.counts_phases else ()

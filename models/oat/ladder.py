@@ -32,14 +32,17 @@ class Rung(Value):
 
 
 def _latest(reviews: Sequence[ReviewRow]) -> ReviewRow | None:
-    """The latest word among some rows. An open review is not settled by a pass of another class, such as a gate's."""
+    """The review that counts among some rows.
+
+    An open one is not settled by a pass of another class, such as a gate's.
+    """
     last = {review.series: review for review in reviews if review.status != PENDING}
     unsettled = [review for review in last.values() if review.status not in (PASSED, "n/a")]
     return next(iter(unsettled or list(last.values())[-1:]), reviews[-1] if reviews else None)
 
 
 def review_of(phase: Phase, project: Project) -> ReviewRow | None:
-    """Its own review; failing that, a passed one of a run, milestone or whole that holds it."""
+    """A phase's own review; failing that, a passed one of a range, milestone or `final` that includes it."""
     covering = project.code_reviews.get(phase.id, [])
     own = _latest([review for review, alone in covering if alone])
     if own and own.status != PENDING:
@@ -93,7 +96,7 @@ def _counted_rung(name: str, all_of: Sequence[str], missing: Sequence[str]) -> R
 
 
 def ladder_of(project: Project, committed: bool | None) -> list[Rung]:
-    """In a goal, the steps are those of the active milestone. `committed` is None when git has not said."""
+    """The project's review steps; in a goal, the active milestone's. `committed` is None until git has answered."""
     state, phases = project.state, project.phases_to_finalize
     gates = {gate.kind: gate for gate in state.gates_in_force}
     plan, ids = Place(path=project.home.path(PLAN), line=1), [phase.id for phase in phases]

@@ -1,4 +1,4 @@
-"""The `**Status:**` and SHA lines of a journal, read as meant. `exact` says whether OAT reads one the same way."""
+"""Reads a journal's `**Status:**` and SHA lines leniently. `exact` says whether OAT reads one the same way."""
 
 import re
 from collections.abc import Iterable
@@ -78,7 +78,7 @@ def digits_of(sha: Sha | None) -> str | None:
 
 
 def markers_of(lines: Iterable[Line]) -> list[Marker]:
-    """Those in OAT's own dress come first, so that a passing `- Status: ...` in prose never outranks one."""
+    """The markers in some lines. Those in OAT's exact form come first, so `- Status: ...` in prose never wins."""
     found = []
     for line in lines:
         if label := _LABEL.match(line.text.strip()):
@@ -112,7 +112,7 @@ def statuses_of(markers: Iterable[Marker]) -> list[StatusMarker]:
 
 
 def sha_of(markers: Iterable[Marker]) -> Sha | None:
-    """The first that OAT reads, else the first that a person would."""
+    """The first SHA that OAT reads, else the first that a person would."""
     found = []
     for marker in markers:
         if match := _SHA.match(marker.value):

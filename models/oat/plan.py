@@ -127,7 +127,7 @@ def _phase(markdown: Markdown, heading: PhaseHeading) -> PlannedPhase:
 
 
 def _tasks(markdown: Markdown) -> list[PlannedTask]:
-    """OAT's scan for tasks does not skip fences, and a plan's nested fences often hide real ones, so nor does this."""
+    """The plan's tasks, including those in code fences: OAT does not skip fences, and nested ones often hide tasks."""
     prose, tasks = {heading.line for heading in markdown.headings}, []
     latest: PhaseHeading | None = None
     unfenced: PhaseHeading | None = None

@@ -1,4 +1,4 @@
-"""The plan held against the journal: where each phase and task stands, as meant and as OAT counts it."""
+"""Compares the plan with the journal: each phase's and task's status, as intended and as OAT counts it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -110,7 +110,7 @@ class Phase(Value):
 
 
 def standing_of(planned: PlannedPhase, entry: PhaseEntry | None, mode: Mode) -> ProgressStatus:
-    """Unit precedence: extracted with a target, then provisional, then whatever the journal says."""
+    """A phase's status. Extracted with a target comes first, then provisional, then whatever the journal says."""
     if mode is Mode.GOAL and entry and entry.status is MarkerStatus.EXTRACTED and entry.extracted_to:
         return ProgressStatus.EXTRACTED
     if planned.provisional:
@@ -170,7 +170,7 @@ def _standing_by_tasks(tasks: Sequence[Task]) -> ProgressStatus:
 
 
 def task_phases(plan: ProjectPlan, journal: ProjectJournal) -> tuple[Phase, ...]:
-    """A phase with no tasks is left out, unless a promotion lists it as still to be planned."""
+    """The phases of a plan that counts tasks. One with no tasks is left out, unless it is still to be planned."""
     records, planned = _by_id(journal.records, journal), _first_of_each(plan.phases)
     headings = {phase: each.heading for phase, each in planned.items()}
     tasks: dict[str, dict[str, Task]] = defaultdict(dict)

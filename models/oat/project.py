@@ -45,7 +45,7 @@ class ProjectFiles:
 
     @property
     def is_project(self) -> bool:
-        """OAT asks for a state.md with something in it. One that is being rewritten must not lose its row."""
+        """Whether the folder is a project. OAT needs a state.md with content, but one being rewritten keeps its row."""
         has_state = self.state.problem is not None or (self.state.value is not None and not self.state.value.empty)
         return has_state or self.plan.exists or self.journal.exists
 
@@ -98,18 +98,18 @@ class Project(Value):
 
     @property
     def phases_to_finalize(self) -> list[Phase]:
-        """Those that finalization waits for: in a goal, the active milestone's."""
+        """The phases that finalization waits for: in a goal, the active milestone's."""
         counted = [phase for phase in self.phases if phase.standing is not ProgressStatus.EXTRACTED]
         return [phase for phase in counted if phase.milestone and phase.milestone == self.state.milestone] or counted
 
     @property
     def undelivered_phases(self) -> list[Phase]:
-        """A delivered milestone may have been squashed, and its commits prove nothing any more."""
+        """The phases whose commits can be checked: a delivered milestone may have been squashed."""
         delivered = {milestone.id for milestone in self.milestones if milestone.state == DELIVERED}
         return [p for p in self.phases if p.milestone not in delivered and p.standing is not ProgressStatus.EXTRACTED]
 
     def standing_of(self, phase: Phase) -> ProgressStatus:
-        """As shown: a worktree's word goes first where it is ahead."""
+        """A phase's status as shown: a worktree's, if that is ahead."""
         return self.copies[phase.id].standing if phase.id in self.copies else phase.standing
 
     def place_of(self, phase: Phase) -> Place:
@@ -142,7 +142,7 @@ class Project(Value):
 
 
 def _absences(files: ProjectFiles, state: State) -> list[Finding]:
-    """Before implementation, a file that is not there yet is nothing to warn of."""
+    """Findings for missing files. Before implementation, a file that is not there yet gets no warning."""
     if not files.state.exists:
         return [error("unreadable", "there is no state.md, so OAT does not see this project", files.state.path)]
     findings = []
@@ -159,7 +159,7 @@ def _absences(files: ProjectFiles, state: State) -> list[Finding]:
 
 
 def _validation(files: ProjectFiles, state: State, plan: ProjectPlan, phases: Sequence[Phase]) -> tuple[Finding, ...]:
-    """In OAT's order: the groups are checked only once the grammar holds."""
+    """The plan's validation findings, in OAT's order: the groups are checked only once the grammar is valid."""
     found, path = [*errors(state.findings), *files.state.problems], files.plan.path
     found += plan.grammar if state.mode.counts_phases else ()
     if not errors(tuple(found)):

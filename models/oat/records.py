@@ -22,7 +22,7 @@ def task_of_commit(subject: str) -> str | None:
 
 
 def journal_findings(phases: Sequence[Phase], path: str) -> Iterator[Finding]:
-    """What a brief's journal shows by itself."""
+    """The findings about a brief's journal that need no git."""
     for index, phase in enumerate(phases):
         entry, records = phase.entry, [task.record for task in phase.tasks if task.record]
         executors = [(phase.id, entry.executor, entry.heading.line)] if entry else []
@@ -48,7 +48,7 @@ def journal_findings(phases: Sequence[Phase], path: str) -> Iterator[Finding]:
 def commit_findings(
     phases: Sequence[Phase], proof: Callable[[str], Proof], path: str, *, strict: bool
 ) -> Iterator[Finding]:
-    """Outside a brief, commits are short and often rebased away, so a missing one only warns."""
+    """Findings for completed records whose commit git lacks. Outside a brief they warn: commits are often rebased."""
     for record in (task.record for phase in phases for task in phase.tasks if task.record):
         if record.completed and record.commit and proof(record.commit.digits) is Proof.MISSING:
             message = f"{record.heading.id} is completed, but git knows no commit {record.commit.digits[:12]}"
@@ -56,7 +56,7 @@ def commit_findings(
 
 
 def unclosed_records(phase: Phase, landed: Sequence[tuple[str, str]], path: str) -> Iterator[Finding]:
-    """`landed` is each (commit, subject) since the phase's Base."""
+    """Warnings for open tasks whose commit exists. `landed` is each (commit, subject) since the phase's Base."""
     commits = {task_of_commit(subject): commit for commit, subject in landed}
     for task in phase.tasks:
         if task.is_open and task.heading.id in commits:

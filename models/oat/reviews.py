@@ -26,7 +26,7 @@ class ReviewRow(Value):
 
     @property
     def series(self) -> tuple[str, str, bool]:
-        """A gate's review never stands in for a manual or automatic one, nor the other way round."""
+        """The key under which later reviews supersede earlier ones. A gate's reviews are a series of their own."""
         return self.scope, self.type, self.invocation == "gate"
 
 
@@ -64,7 +64,7 @@ def read_reviews(rows: Sequence[TableRow], path: str) -> tuple[tuple[ReviewRow, 
 
 
 def unlisted_reviews(reviews: Sequence[ReviewRow], paths: Iterable[str]) -> tuple[ReviewRow, ...]:
-    """A review file that no row names has been received and not yet acted on."""
+    """A received review for each file that no row names."""
     named = {word for review in reviews for word in re.split(r"[\s/()\[\],;]+", review.artifact or "")}
     return tuple(
         ReviewRow(place=Place(path=path), scope="", type="", status=RECEIVED, artifact=f"reviews/{name}", listed=False)
@@ -91,7 +91,7 @@ def heads_to_compare(reviews: Sequence[ReviewRow]) -> set[tuple[str, str]]:
 
 
 def awaiting(reviews: Sequence[ReviewRow], diverged: Collection[tuple[str, str]]) -> tuple[ReviewRow, ...]:
-    """Received, and not superseded. A later row counts unless git says that it reviewed another line of history."""
+    """The received reviews that no later row supersedes. A row that reviewed another line of history does not."""
     return tuple(
         review
         for review, successors in _successors(reviews)

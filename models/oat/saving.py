@@ -11,7 +11,7 @@ _SAVED_WITH = {"crlf": "CRLF line ends", "bom": "a byte order mark", "utf-16": "
 
 
 def crlf_lines(document: Document) -> frozenset[int]:
-    """OAT matches no heading on such a line."""
+    """The numbers of the lines that hold a CR. OAT matches no heading on such a line."""
     if "\r" not in document.saved:
         return frozenset()
     return frozenset(number for number, line in enumerate(document.saved_lines, 1) if "\r" in line)
@@ -28,7 +28,7 @@ def _encoding_findings(document: Document) -> Iterator[Finding]:
 
 
 def _colour_findings(document: Document, markdown: Markdown) -> Iterator[Finding]:
-    """Pasted output may well be coloured. Only a heading or a marker matters."""
+    """Warnings for colour codes in a heading or a marker. Elsewhere they are harmless pasted output."""
     if COLOUR_CODE.search(document.text):
         written = document.text.split("\n")
         for number, text in markdown.prose:
@@ -48,7 +48,7 @@ def saving_findings(document: Document, markdown: Markdown) -> tuple[Finding, ..
 
 
 def saving_advice(document: Document) -> str | None:
-    """The cockpit writes a file as it was saved, so these are the lead's to put right."""
+    """Advice on saving the file again, if needed: the cockpit never changes an encoding or line ends."""
     if not (found := " and ".join(_SAVED_WITH[finding.code] for finding in _encoding_findings(document))):
         return None
     return f"{document.path} is saved with {found}, which the cockpit never changes: save it as plain UTF-8 with LF"

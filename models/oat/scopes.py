@@ -49,7 +49,7 @@ class SyncRecord(Value):
 
 
 def scope_folders(shared_root: str) -> dict[str, Scope]:
-    """The other scopes are the shared root's siblings. An archive may have stayed behind when the root moved."""
+    """Each scope's folder: the shared root and its siblings. An archive may have stayed when the root moved."""
     folders = {shared_root: Scope.SHARED}
     for scope in (Scope.LOCAL, Scope.SYNCED, Scope.ARCHIVED):
         folders.setdefault(posixpath.normpath(posixpath.join(shared_root, "..", scope)), scope)

@@ -1,4 +1,4 @@
-"""`validate-plan`: the brief's grammar, held as strictly as OAT holds it."""
+"""`validate-plan`: checks the brief's grammar as strictly as OAT does."""
 
 import re
 from collections import Counter

@@ -11,7 +11,7 @@ from .scopes import JOURNAL
 
 
 def work_of(project: Project, dispatches: Sequence[Dispatch] | None) -> Work:
-    """The words of earlier tasks and phases are history: later work has changed what they were about."""
+    """The project's `Work`: only its latest phase, since later work has changed what earlier claims were about."""
     agents = None if dispatches is None else tuple(dispatches)
     begun = [p for p in project.phases if p.standing is ProgressStatus.ACCEPTED or p.tasks_done.done or p.head]
     if not begun:

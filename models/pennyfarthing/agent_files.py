@@ -57,7 +57,7 @@ def _is_known(name: str) -> bool:
 
 
 def _tags(prose: Sequence[Line]) -> Iterator[Tag]:
-    """A tag opens at the start of a line, or is closed on it. Elsewhere `<story-id>` is a placeholder or a mention."""
+    """The tags that start a line or are closed on it. Elsewhere `<story-id>` is a placeholder or a mention."""
     for line in prose:
         text = _INLINE_CODE.sub("…", line.text).strip()
         found = [tag for tag in _TAG.finditer(text) if not tag[3] and tag[2].lower() not in _HTML]
@@ -103,7 +103,7 @@ def _paired(tags: Sequence[Tag], end: int, path: str) -> tuple[list[Block], list
 
 
 def _style(blocks: Sequence[Block], path: str) -> Iterator[Finding]:
-    """Only the first of each tag has a place in the order: rules may be added further down."""
+    """Warnings for unknown and misordered tags. Only the first of each counts: rules may be added further down."""
     for block in {block.name: block for block in reversed(blocks) if not _is_known(block.name)}.values():
         yield warning("tag-unknown", f"<{block.name}> is not one of Pennyfarthing's tags", path, block.line)
     seen: list[str] = []

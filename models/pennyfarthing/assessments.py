@@ -1,4 +1,4 @@
-"""Assessments, and the verdict lines in them. Whose they are and their round are told by the headings above."""
+"""Assessments, and the verdict lines in them. The headings above give their author and round."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -65,7 +65,7 @@ class AgentAssessment:
 
 
 def verdict_of(text: str) -> ReviewerVerdict | None:
-    """The leading word decides: an approval often goes on to mention the rejection before it."""
+    """The verdict in the leading word: an approval often goes on to mention the rejection before it."""
     standing = re.sub(r"~~[^~]*~~|:[a-z_]{1,30}:", "", text[:300])
     words = " ".join(re.findall(r"[^\W_]+", standing.lower()))
     return (
@@ -137,7 +137,7 @@ def _statement(line: Line, following: str, scope: _Scope) -> VerdictLine | None:
 
 
 def assessments_in(lines: Sequence[Line], headings: Mapping[int, Heading]) -> Iterator[AgentAssessment]:
-    """`lines` are prose, and none is blank."""
+    """The assessments in some lines, which must be prose and not blank."""
     scopes, found = [_Scope()], {}
     for index, line in enumerate(lines):
         if heading := headings.get(line.number):

@@ -43,7 +43,7 @@ def self_approvals(
         return role(agent, edit) == developer and not any((each.started or 0.0) <= edit.at for each in sent)
 
     writings = writings_to(story.path, [*(talk.session for talk in talks), *helpers])
-    # The reviewer who comes to the file later, and leaves the approval in it, has made it its own.
+    # A reviewer who edits the file later, and leaves the approval in it, has adopted it.
     seen = max((edit.at for agent, edit in writings if role(agent, edit) == reviewer), default=0.0)
     if is_self_approved(
         writings,

@@ -30,7 +30,7 @@ def _is_answer(remark: Remark) -> bool:
 
 
 def _words(text: str) -> frozenset[str]:
-    """Whole ids only: `23-2` is not in `23-21`."""
+    """The words in a text, with ids kept whole: `23-2` is not in `23-21`."""
     return frozenset(word.removesuffix("-session.md") for word in _WORD.findall(text))
 
 
@@ -55,7 +55,10 @@ class Conversation:
         return next((each for each in self._activations if each.agent in agents), None)
 
     def agent_at(self, at: float, agents: Collection[str]) -> str | None:
-        """None where another may have taken over: in remarks that are no longer kept, or when asked in plain words."""
+        """The agent at work at a time.
+
+        None if another may have taken over, in dropped remarks or by a plain request.
+        """
         started = next((each for each in self._activations if each.at <= at and each.agent in agents), None)
         if started is None:
             return None
@@ -120,7 +123,7 @@ def _following(earlier: Signal | None, signal: Signal) -> Signal:
 
 
 class Conversations:
-    """Keeps what was worked out from each session for as long as the ledger keeps that session's value."""
+    """Caches each session's `Conversation` for as long as the ledger keeps that session's value."""
 
     def __init__(self) -> None:
         self._kept: dict[str, Conversation] = {}

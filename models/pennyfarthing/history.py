@@ -1,4 +1,4 @@
-"""The Phase History and Handoff History tables. Agents write these times, so each is doubted."""
+"""The Phase History and Handoff History tables. Agents write these times, so each is checked."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -32,13 +32,13 @@ class Handover(NamedTuple):
 
 
 def name_in(text: str) -> str | None:
-    """The first word: phases and workflows come decorated, as in `tdd (phased: ...)`."""
+    """The first word of a phase or workflow name, which may have more after it: `tdd (phased: ...)`."""
     found = None if text.lstrip().startswith("{") else _NAME.search(text[:200])
     return found and found[0].lower().strip("_")
 
 
 def moment_in(text: str) -> float | None:
-    """None for a bare date or for midnight, which agents write when they do not know the time."""
+    """The time in a cell. None for a bare date or midnight, which agents write when they do not know the time."""
     found = _MOMENT.search(text[:200])
     if found is None or found[2] in ("00:00", "00:00:00"):
         return None

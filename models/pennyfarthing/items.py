@@ -31,7 +31,7 @@ _MOST_SIGNALS = 8
 class LocatedStory(NamedTuple):
     last_event: float
     talk: Conversation
-    # It names the story. Otherwise the story is merely the only one.
+    # Whether the conversation names the story. Otherwise it was matched as the only story.
     named: bool
 
 
@@ -50,7 +50,7 @@ def _row(story: Story, key: Key, **own: object) -> Item:
 
 
 def _archived_items(session_files: Stories, root: str, live: frozenset[str]) -> list[Item]:
-    """Where files share an id, the one with the plain name keeps it, and the others go by their paths."""
+    """The archived stories' rows. Where files share an id, the plainly named one keeps it and the others use paths."""
     if (root, live) not in session_files.items:
         count, taken, items = Counter(story.id for story in session_files.stories), set(live), []
         for story in session_files.stories:
@@ -100,7 +100,7 @@ def _heard(talk: Conversation | None, installed: InstalledAgents, wait: Wait | N
 
 
 def _burn(placed: Sequence[LocatedStory], ledger: AgentLedger | None, now: float) -> Burn | None:
-    """Only sessions that name the story, with their subagents."""
+    """A story's burn: the sessions that name it, with their subagents."""
     sessions = {each.talk.session.id: each.talk.session for each in placed if each.named}
     if ledger is None or not sessions:
         return None
@@ -108,7 +108,7 @@ def _burn(placed: Sequence[LocatedStory], ledger: AgentLedger | None, now: float
 
 
 def _work(story: Story, burn: Burn | None, *, in_rework: bool) -> Work:
-    """A rejection has answered the assessments before it."""
+    """A story's `Work`. In rework it has no words, since the rejection superseded the earlier assessments."""
     file, modified = story.source.value, story.source.modified
     told = file.last_assessments if file and not in_rework else ()
     words = [Words(story.path, text, line, written=modified) for line, text in told]
@@ -185,7 +185,7 @@ def story_items(journals: Journals, root: str, ledger: AgentLedger | None, now: 
             placed[name].append(LocatedStory(last_event, talk, named))
     for story in stories:
         yield _live_item(story, Key(root, HARNESS, STORY, story.id), placed[story.id], installed, ledger, now)
-    # A story that was put away since may be the one that such a session spoke of.
+    # A story that has since been archived may be the one that such a session was about.
     for each in placed[None]:
         if (wait := unplaced_wait(each.talk, talks, installed, now)) and not _archived_since(journals, wait.since):
             yield _unplaced_item(each.talk, wait, installed, root)

@@ -18,7 +18,7 @@ SessionFiles = tuple[tuple[str, Source[SessionFile]], ...]
 
 @dataclass(frozen=True)
 class Stories:
-    """Session files together. One that has not changed is kept, and with it all that was worked out."""
+    """A set of session files. It is reused while unchanged, with its cached results."""
 
     files: SessionFiles
     workflows: Workflows

@@ -59,7 +59,7 @@ def _tags(text: str) -> tuple[list[str], str]:
 
 
 def raised_in(line: Line) -> RaisedFinding | None:
-    """A tag must lead its line or cell: further on, it quotes a finding. So does a note that one is fixed."""
+    """The finding in a line. Its tag must lead the line or cell: a later tag, or a note of a fix, only quotes one."""
     if not _ANY_LEVEL.search(line.text.upper()):
         return None
     rows = table([line])

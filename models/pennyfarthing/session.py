@@ -70,7 +70,7 @@ class Session:
 
 
 def title_of(document: Document) -> str:
-    """From the file's opening alone. Raises `Unreadable` for a file that is no session."""
+    """A session's title, from the start of the file. Raises `Unreadable` for a file that is not a session."""
     if not _SIGN.search(document.saved):
         cause = "it names no story, workflow or phase" if document.saved.strip() else "the file is empty"
         raise Unreadable(document.path, f"not a session: {cause}")
@@ -82,7 +82,7 @@ def title_of(document: Document) -> str:
 
 
 def _prose(page: Markdown) -> Iterator[Line]:
-    """Without what only quotes: indented code, a line that opens in inline code, and comments."""
+    """The page's lines without quoted material: indented code, a line that opens in inline code, and comments."""
     last_end = max((line.number for line in page.prose if "-->" in line.text), default=0)
     in_comment = False
     for number, text in page.prose:
@@ -99,7 +99,7 @@ def _prose(page: Markdown) -> Iterator[Line]:
 
 
 def _fields(lines: Sequence[Line]) -> dict[str, Field]:
-    """The first of each. Pennyfarthing overwrites every later `Phase` line too, and makes nonsense of them."""
+    """The first field with each key. Pennyfarthing also overwrites later `Phase` lines, which makes them wrong."""
     unquoted = (line for line in lines if ":" in line.text[:60] and not line.text.lstrip(" -*+").startswith("`"))
     return {each.key: each for each in reversed(list(fields(unquoted))) if each.value}
 
@@ -190,7 +190,7 @@ def parse_session(document: Document) -> Session:
 
 
 def _first_table(lines: Sequence[Line]) -> Sequence[Line]:
-    """Up to the next heading, under which another table may stand."""
+    """The lines up to the next heading, under which there may be another table."""
     return lines[: next((index for index, line in enumerate(lines) if line.text.startswith("#")), len(lines))]
 
 

@@ -72,7 +72,7 @@ def _question(text: str) -> str:
 
 
 def markers_in(prose: str, at: float) -> Iterator[Signal]:
-    """In order. A type that is not known is dropped."""
+    """The signals of the markers in a text, in order. Unknown types are dropped."""
     found = list(_MARKER.finditer(prose))
     question = _question(prose) if found else ""
     for marker in found[-20:]:
@@ -91,7 +91,7 @@ def markers_in(prose: str, at: float) -> Iterator[Signal]:
 
 
 def _scalar(text: str) -> str:
-    """Not read as YAML: an agent's copy of a block often is none."""
+    """A field's value, read without a YAML parser: an agent's copy of a block is often not valid YAML."""
     text = text.strip().partition("</result>")[0]
     if text[:1] in ("'", '"') and text.rfind(text[0]) > 0:
         return text[1 : text.rfind(text[0])]
@@ -114,7 +114,7 @@ def _blocks(text: str) -> Iterator[tuple[str, dict[str, str]]]:
 
 
 def _block_signal(source: str, said: dict[str, str], at: float) -> Signal | None:
-    """A template, with `success|blocked` or `{agent}` in it, signals nothing."""
+    """The signal in a block. A template, with `success|blocked` or `{agent}` in it, gives none."""
     failure = "" if said.get("error", "").lower() in ("false", "null", "none") else said.get("error", "")
     if source == HANDOFF_RESULT:
         status, named = said.get("status", "").lower(), command_in("/" + said.get("next_agent", "").removeprefix("/"))
@@ -137,7 +137,7 @@ def _block_signal(source: str, said: dict[str, str], at: float) -> Signal | None
 
 
 def signals_in(remark: Remark) -> list[Signal]:
-    """Markers count only in the agent's own text. The two blocks also come back from its tools."""
+    """The signals in a remark. Markers count only in the agent's own text; the two blocks also in tool results."""
     is_agents = remark.speaker is Speaker.AGENT
     if not (is_agents or remark.speaker is Speaker.TOOL):
         return []

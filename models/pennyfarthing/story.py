@@ -1,4 +1,4 @@
-"""A story: its session file held against its workflow."""
+"""A story: its session file, checked against its workflow."""
 
 import re
 from collections.abc import Iterator
@@ -31,14 +31,14 @@ _PASSED_REVIEW = {
 
 
 def story_id(name: str, *, archived: bool) -> str | None:
-    """None for the notes and logs that lie beside the sessions."""
+    """The story id in a file name. None for the notes and logs that lie beside the sessions."""
     found = (_ARCHIVED_NAME if archived else _LIVE_NAME).fullmatch(name)
     return found[1] if found and not name.startswith("context-") else None
 
 
 @dataclass(frozen=True, eq=False)
 class SessionFile:
-    """Parsed only when it is looked at: an archive holds thousands."""
+    """A session file, parsed only on first use: an archive holds thousands."""
 
     path: str
     title: str
@@ -54,7 +54,7 @@ class SessionFile:
 
     @cached_property
     def last_assessments(self) -> tuple[tuple[int, str], ...]:
-        """The developer's last, and those after it, each with its first line. Earlier ones are history."""
+        """The developer's last assessment and those after it, each with its first line."""
         found = self.session.assessments
         first = max((index for index, each in enumerate(found) if each.agent == "dev"), default=len(found) - 1)
         page, lines = Markdown(Document.decode(self.path, self.raw).text, loose=True), {e.line for e in found[first:]}
@@ -105,7 +105,7 @@ class Story:
 
     @property
     def done(self) -> bool:
-        """Only a stepped workflow says so. A phased one is archived."""
+        """Whether a stepped workflow is past its last step. A phased one is archived instead."""
         return self.session.steps is not None and self.session.steps.done
 
     @property
@@ -113,7 +113,7 @@ class Story:
         return self.session.ready or self.phase == FINISH
 
     def belongs_to(self, agent: str) -> bool:
-        """Whether an agent may be at work now. With no known owner, nobody is wrong."""
+        """Whether an agent may work in the current phase. If the owner is unknown, any may."""
         phase = self.workflow.phase(self.phase)
         return self.owner is None or agent in (
             self.owner,
@@ -123,7 +123,7 @@ class Story:
 
     @cached_property
     def phase_started(self) -> float | None:
-        """A start that is later than the file's last write was made up."""
+        """When the phase began. None if that is later than the file's last write, and so made up."""
         session = self.session
         last = session.visits[-1] if session.visits else None
         started = session.phase_started or (last.started if last and last.phase == self.phase else None)

@@ -12,7 +12,7 @@ from .workflows import APPROVED, FINISH, Workflow
 
 class StoryVerdict(NamedTuple):
     verdict: ReviewerVerdict | None = None
-    # How the latest was told, or why it could not be.
+    # How the latest verdict was identified, or why it could not be.
     why: str = ""
     # The lines that may be the latest. They agree, unless it is ambiguous.
     statements: tuple[VerdictLine, ...] = ()
@@ -50,13 +50,13 @@ def reviewing(session: Session, workflow: Workflow) -> list[AgentAssessment]:
 
 
 def _statements(assessment: AgentAssessment) -> list[VerdictLine]:
-    """Beside a real verdict, `Verdict: clean` is a remark on one check."""
+    """An assessment's verdict lines. Beside a real verdict, `Verdict: clean` is only a remark on one check."""
     known = [each for each in assessment.statements if each.verdict]
     return known or (assessment.statements[:1] if assessment.agent else [])
 
 
 def _by_round(statements: Sequence[VerdictLine]) -> Sequence[VerdictLine]:
-    """Those without a number take the rounds that are missing, if there are enough; else they follow the last."""
+    """The verdict lines of the last round. Unnumbered ones fill missing rounds if they fit, else follow the last."""
     rounds = {each.round for each in statements if each.round is not None}
     if not rounds:
         return statements
@@ -71,7 +71,7 @@ def _by_round(statements: Sequence[VerdictLine]) -> Sequence[VerdictLine]:
 
 
 def _by_history(count: Counter[ReviewerVerdict | None], reviews: Reviews) -> ReviewerVerdict | None:
-    """One review cannot put two verdicts in order."""
+    """The latest verdict according to Phase History, which needs at least two reviews to order them."""
     if not reviews.whole or len(reviews.outcomes) + reviews.one_is_open < 2:
         return None
     if not reviews.one_is_open:

@@ -11,7 +11,7 @@ from .story import Story
 
 # How long a relayed handoff may take to start, and an agent to leave after it has moved the phase on.
 RELAY_SECONDS, LEAVING_SECONDS = 60, 120
-# With no story to move past it, a signal would wait for ever.
+# With no story to move past it, a signal expires after this long.
 UNPLACED_SECONDS = 24 * 3600
 WRONG_PHASE, AFTER_MARKER = "wrong-phase", "after-marker"
 
@@ -30,7 +30,7 @@ class InstalledAgents(NamedTuple):
         return started.agent if started else self.registered.get(talk.session.id)
 
     def last_event(self, talk: Conversation) -> float | None:
-        """None for a conversation in which Pennyfarthing plays no part."""
+        """When a conversation last signalled or started an agent. None if Pennyfarthing plays no part in it."""
         started = talk.activation(self.agents)
         times = [*(each.at for each in talk.signals[-1:]), *([started.at] if started else [])]
         return max(times, default=talk.session.started if talk.session.id in self.registered else None)
@@ -49,7 +49,7 @@ class Wait(NamedTuple):
 
 
 def place(talk: Conversation, stories: Sequence[Story]) -> tuple[str | None, bool]:
-    """The story's id, and whether the conversation names it. Among several that it does not tell apart: None."""
+    """A conversation's story id, and whether it names the story. None if it could be any of several."""
     live = frozenset(story.id for story in stories)
     if named := next(talk.stories_named(live), None):
         return (next(iter(named)), True) if len(named) == 1 else (None, False)
@@ -61,7 +61,7 @@ def place(talk: Conversation, stories: Sequence[Story]) -> tuple[str | None, boo
 
 
 def _owners_behind(story: Story) -> set[str | None]:
-    """Of the phases before this one, and of later ones from which the story came back."""
+    """The owners of the earlier phases, and of later ones from which the story came back."""
     earlier = takewhile(lambda each: each.phase.name != story.phase, story.story_phases)
     visited = (each for each in story.story_phases if each.visits)
     reviewer = [story.workflow.review.owner] if story.judgement.verdict else []
@@ -69,7 +69,7 @@ def _owners_behind(story: Story) -> set[str | None]:
 
 
 def _moved_past(story: Story, at: float, agent: str | None) -> bool:
-    """The file was written since, and either the phase began since or the agent's own phase is behind."""
+    """Whether the story has moved on since `at`: it was written, and a phase began or the agent's phase is over."""
     if (story.source.modified or 0.0) <= at:
         return False
     if (story.phase_started or 0.0) > at:
@@ -117,7 +117,7 @@ def _wrong_phase(story: Story, what: str, at: float, command: str, signal: Signa
 
 
 def _is_leaving(story: Story, talk: Conversation, installed: InstalledAgents) -> bool:
-    """An agent moves the phase on before it hands off."""
+    """Whether the agent has just moved the phase on and may still be about to hand off."""
     written, started = story.source.modified or 0.0, talk.activation(installed.agents)
     was_here = started is None or started.at < written
     return was_here and not talk.session.ended and (talk.session.last_active or 0.0) - written < LEAVING_SECONDS
@@ -146,7 +146,7 @@ def wait_of(story: Story, talk: Conversation, installed: InstalledAgents, now: f
 def unplaced_wait(
     talk: Conversation, others: Sequence[Conversation], installed: InstalledAgents, now: float
 ) -> Wait | None:
-    """A handoff is taken up once its agent starts in any conversation."""
+    """The wait of a conversation with no story. A handoff ends once its agent starts in any conversation."""
     signal = _standing(talk, installed, now)
     if signal is None or now - signal.at > UNPLACED_SECONDS:
         return None

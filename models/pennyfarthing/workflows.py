@@ -27,7 +27,7 @@ class Workflow(NamedTuple):
     # The one agent of a stepped workflow.
     agent: str | None = None
     most_reworks: int | None = None
-    # None for one from the table.
+    # None for a workflow from the built-in table.
     path: str | None = None
 
     def phase(self, name: str | None) -> Phase | None:
@@ -103,7 +103,7 @@ def _phase(entry: Data, line: int) -> Phase:
 
 
 def parse_workflow(name: str, document: Document) -> Workflow:
-    """Raises `BadData`."""
+    """Parses a workflow file. Raises `BadData`."""
     yaml = read_yaml(document.text)
     entries, agent = _at(yaml.data, "workflow", "phases"), _word(yaml.data, "workflow", "agent")
     entries = entries if isinstance(entries, list) else []
@@ -125,7 +125,7 @@ class Workflows:
         return {}
 
     def named(self, name: str) -> tuple[Workflow, tuple[Finding, ...]]:
-        """One that nobody defines has no phases and no owners."""
+        """The workflow with this name, and its findings. An undefined one has no phases and no owners."""
         if name not in self._found:
             self._found[name] = _first_readable(name, (source for each, source in self.files if each == name))
         return self._found[name]

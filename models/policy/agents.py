@@ -29,7 +29,7 @@ class Agent(Value):
 
 
 def read_agent(document: Document) -> Agent:
-    """The file's name is the agent's. Without a description, its first line serves."""
+    """Reads an agent, which is named after its file. Without a description, its first line is used."""
     path, page = document.path, Markdown(document.text, frontmatter=True)
     name, front = path.rpartition("/")[2].removesuffix(".md"), read_frontmatter(page, path)
     body, findings = page.text(page.frontmatter_end + 1, page.end).strip(), list(front.problems)

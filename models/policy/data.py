@@ -16,7 +16,7 @@ def shown(value: object) -> str:
 
 
 def strict_json(text: str) -> LocatedData:
-    """Repeated keys, NaN and huge numbers fail: two readers could take them differently. Raises `BadData`."""
+    """Parses JSON, refusing repeated keys, NaN and huge numbers, on which readers differ. Raises `BadData`."""
 
     def fail(cause: str, token: str) -> BadData:
         return BadData(cause, text.count("\n", 0, max(0, text.rfind(token))) + 1)
@@ -55,7 +55,7 @@ class _Repeated(Exception):
 
 
 def _line_of_repeat(text: str) -> int:
-    """JSON is YAML, and that reader knows its lines."""
+    """The line of a repeated key, found with the YAML reader, since JSON is YAML."""
     try:
         read_yaml(text.replace("\t", " "))
     except BadData as problem:
@@ -70,7 +70,7 @@ def located_json(text: str) -> LocatedData:
 
 
 def located_settings(text: str) -> LocatedData:
-    """JSON is tried first: its reader is quicker to start, and keeps numbers and booleans."""
+    """Parses JSON or YAML. JSON is tried first: its reader starts faster, and keeps numbers and booleans."""
     try:
         return located_json(text)
     except BadData as as_json:

@@ -18,12 +18,12 @@ from .verdict import READY, verdict_findings
 from .verdict_input import SAVED_AS, find_verdict
 
 EVIDENCE = ".harness/evidence"
-# What the record keeps of a larger change. It only serves to tell when a commit has taken the work in.
+# The most paths that a record keeps. They are used only to tell when the work has been committed.
 _MOST_PATHS = 1000
 
 
 class Revision(Value):
-    """Agents never commit, so HEAD alone says nothing of what they judged."""
+    """HEAD plus the uncommitted changes. Agents never commit, so HEAD alone does not identify what they judged."""
 
     head: str
     # Uncommitted, without saved verdicts or any harness's bookkeeping.
@@ -48,7 +48,7 @@ def record_path(task: str, agent: str) -> str:
 
 
 class VerdictRecord(Value):
-    """With a finding, it has no values."""
+    """A recorded verdict. If it has a finding, it has no values."""
 
     task: str
     agent: str
@@ -83,7 +83,7 @@ def parse_record(document: Document) -> LocatedData | Finding:
 
 
 def record_of(registry: Registry, task: str, agent: str, parsed: LocatedData | Finding) -> VerdictRecord:
-    """Anyone can write in the folder, so a record is validated again whenever it is read."""
+    """Validates a stored verdict. Anyone can write in the folder, so this is done at every reading."""
     if isinstance(parsed, Finding):
         return VerdictRecord(task=task, agent=agent, findings=(parsed,))
     path = record_path(task, agent)

@@ -11,7 +11,7 @@ _MOST_MATCHES = 20
 
 
 def violations(registry: Registry, path: str, text: str) -> list[Finding]:
-    """Unsafe patterns hold for every source file, and the other rules for those that a module owns."""
+    """A file's violations. Unsafe patterns apply to every source file, and the other rules to a module's files."""
     language, module = language_of(path), registry.owner(path)
     if language is None or (module and "*" in module.exempt):
         return []

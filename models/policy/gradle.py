@@ -1,4 +1,4 @@
-"""Gradle's commands and build files, held against the registry. Gradle itself is never run."""
+"""Checks Gradle's commands and build files against the registry. Gradle itself is never run."""
 
 import posixpath
 import re
@@ -25,7 +25,7 @@ def gradle_steps(script: str) -> list[ShellStep]:
 
 
 def command_faults(registry: Registry, script: str) -> list[str]:
-    """A task of the root, such as `check`, names no project."""
+    """The faults in a script's Gradle commands. A task of the root, such as `check`, names no project."""
     return list(dict.fromkeys(fault for step in gradle_steps(script) for fault in _step_faults(registry, step)))
 
 

@@ -54,7 +54,7 @@ class WorkingState(Value):
     revision: Revision | None = None
     problem: str = ""
     risk: Risk | None = None
-    # For each recorded revision, whether a commit has taken its work in.
+    # For each recorded revision, whether its work has been committed.
     taken_in: dict[str, bool] = {}  # noqa: RUF012
     folders: frozenset[str] = frozenset()
 
@@ -136,7 +136,7 @@ def policy_items(
 
 
 def _commit_warnings(ledger: AgentLedger | None, now: float) -> Iterator[Finding]:
-    """Git cannot tell who committed. A transcript can show an agent trying, so this only warns."""
+    """Warnings for agents that tried to stage or commit. Git cannot tell who committed, so these are not errors."""
     for agent in (*ledger.sessions, *ledger.dispatches) if ledger else ():
         if now - (agent.last_active or 0) < _RECENT_SECONDS:
             ran = (
@@ -177,7 +177,7 @@ def _agents_item(files: AgentFiles, root: str) -> Item:
 
 
 def _project_warnings(registry: Registry, record: VerdictRecord) -> Iterator[Finding]:
-    """Gradle would have failed on a project that is not there, so the claim of success is doubtful."""
+    """Warnings for a claimed Gradle run on an unregistered project, which would have failed."""
     for run in record.values.get("commands") or () if registry.uses_gradle else ():
         for fault in command_faults(registry, run["command"]):
             yield warning("unknown-project", f"it claims a run that passed, but {fault}", record.path)

@@ -11,7 +11,7 @@ _PROBES = {"java": "import {};\nclass Probe {{}}\n", "kt": "import {}\nclass Pro
 
 
 def _probes(module: Module) -> dict[str, str]:
-    """Paths under the module's real one, each with its text. They exist only in memory."""
+    """Test files for a module: paths under it, each with its text. They exist only in memory."""
     if language_of(module.path):  # the module is one file
         return {module.path: _PROBES.get(module.path.rpartition(".")[2], _PROBES["py"])}
     return {f"{module.path}/Probe.{suffix}".removeprefix("./"): text for suffix, text in _PROBES.items()}

@@ -12,12 +12,12 @@ ID_RULE = "letters, digits, dots, dashes and underscores, starting with a letter
 
 
 def is_id(name: object) -> bool:
-    """Safe as a file's name."""
+    """Whether the name is a valid id, and so safe as a file's name."""
     return isinstance(name, str) and bool(re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", name)) and ".." not in name
 
 
 def within(name: str, prefix: str, separator: str = ".") -> bool:
-    """By whole segments: `core` does not hold `core-api`."""
+    """Whether `name` is `prefix` or lies under it, by whole segments: `core` does not hold `core-api`."""
     return name == prefix or name.startswith(prefix + separator)
 
 
@@ -42,7 +42,7 @@ class Module(Value):
 
 
 class Registry(Value):
-    """With an error among its findings it has no modules, and nothing may be decided by it."""
+    """The project's modules and rules. With an error among its findings it has no modules, and must not be used."""
 
     modules: tuple[Module, ...] = ()
     roles: dict[str, tuple[str, ...]] = defaults.ROLES
@@ -65,7 +65,7 @@ class Registry(Value):
         return max(owners, key=lambda module: len(module.path) - (module.path == "."), default=None)
 
     def owners(self, paths: Iterable[str]) -> list[Module]:
-        """In the registry's order."""
+        """The modules that own these paths, in the registry's order."""
         touched = {module.id for module in map(self.owner, paths) if module}
         return [module for module in self.modules if module.id in touched]
 
@@ -80,7 +80,7 @@ class Registry(Value):
         return self.modules[-max(ranked)[-1]] if ranked else None
 
     def guidance(self, path: str, exists: Callable[[str], bool]) -> list[str]:
-        """The nearest `CLAUDE.md` upward, else the root's two files. One that the module names stands at its top."""
+        """A path's guidance: the nearest `CLAUDE.md` or the module's own file, else the root's two files."""
         module, folder = self.owner(path), path
         while folder not in ("", ".", ".."):
             if module and module.guidance and folder == module.path and exists(module.guidance):

@@ -51,7 +51,7 @@ class _Reading:
                 self.findings.append(warning("unknown-key", f"the key {shown(key)} is not read", self._path, line))
 
     def _texts(self, value: Any, *route: str | int) -> tuple[str, ...]:
-        """A lone text is a list of one."""
+        """A value as a list of strings. A single string is a list of one."""
         entries = value if isinstance(value, list) else [] if value is None else [value]
         if all(isinstance(entry, str) and entry.strip() for entry in entries):
             return tuple(entry.strip() for entry in entries)

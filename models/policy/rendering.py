@@ -45,7 +45,7 @@ _HANDING_IN = {
 
 
 def shared_rules() -> str:
-    """The same words on every platform."""
+    """The policy text that every platform's agent files share."""
     risks = {profile: f"{level} risk" for level, profile in LEVELS.items()}
     profiles = "".join(f"  - `{name}` ({risks.get(name, 'by setting')}): {work}.\n" for name, work in PROFILES.items())
     return (
@@ -72,12 +72,12 @@ def _verdict_rules(agent: str, fields: Sequence[str], platform: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """What YAML, TOML or UTF-8 could not hold leaves a mark."""
+    """The text with a replacement mark for each character that YAML, TOML or UTF-8 could not hold."""
     return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def _scalar(value: Any) -> str:
-    """JSON's strings, numbers and lists are also YAML's and TOML's."""
+    """A value in JSON syntax, which is also valid YAML and TOML."""
     return json.dumps(value == "true" if value in ("true", "false") else value, ensure_ascii=False)
 
 
@@ -130,7 +130,10 @@ def render(registry: Registry, agents: Sequence[Agent], platforms: Platforms) ->
 
 
 def _mark_in(files: Mapping[str, str], path: str) -> dict[str, str]:
-    """Every key of `hooks.json` names a hook, so its plugin's manifest carries the mark for it."""
+    """The generated-file mark of a file.
+
+    That of `hooks.json`, which allows no extra keys, is in the plugin's manifest.
+    """
     text = files.get(PLUGIN_FILE if path == HOOKS_FILE else path, "")
     if path.endswith(".md") and text.startswith("---\n"):
         text = text.partition("\n---")[0]
@@ -152,7 +155,7 @@ class Generated(Value):
 
 
 def drift(wanted: Mapping[str, str], found: Mapping[str, str]) -> Iterator[Generated]:
-    """A file of a person's own, which no source gives, is not the policy's business."""
+    """The state of each generated file. A person's own file, which no source generates, is ignored."""
     for path in sorted({*wanted, *found}):
         mark = _mark_in(found, path)
         if path not in found:

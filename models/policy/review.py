@@ -15,7 +15,7 @@ from .sources import language_of
 
 
 def annotated(registry: Registry, change_set: ChangeSet, text_of: Callable[[str], str | None]) -> ChangeSet:
-    """Other people's files get their module, and count for nothing else."""
+    """The diff with the policy's notes. Other people's files get only their module."""
 
     def broken(file: MarkedFile) -> list[Finding]:
         if not language_of(file.path) or (file.change and file.change.kind is ChangeKind.DELETED):
@@ -41,7 +41,7 @@ def annotated(registry: Registry, change_set: ChangeSet, text_of: Callable[[str]
 
 
 def unannotated(change_set: ChangeSet, problem: Finding) -> ChangeSet:
-    """A diff without violations must not look as if it had been checked."""
+    """The diff with a "cannot check" fact, so that it does not look as if it had no violations."""
     fact = Fact(label="policy", text=f"cannot check: {problem}", tone=Tone.ATTENTION)
     return change_set.model_copy(update={"facts": (*change_set.facts, fact)})
 

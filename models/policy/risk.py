@@ -43,7 +43,7 @@ def _matches(pattern: str, path: str) -> bool:
 
 
 def surface_of(registry: Registry, path: str) -> str:
-    """The riskiest surface that holds the path. A page about security is still a page, unless the project says not."""
+    """The riskiest surface that holds the path. A page about security counts as docs, unless the project says not."""
 
     def holds(surface: str) -> bool:
         return any(_matches(each.lower(), path.lower()) for each in registry.risk.get(surface, SURFACES[surface][1]))

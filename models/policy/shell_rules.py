@@ -18,7 +18,7 @@ _COMMITTING = ("commit", "commit-tree", "merge", "cherry-pick", "revert", "rebas
 
 
 def every_step(script: str, depth: int = 0) -> Iterator[ShellStep]:
-    """Also those in substitutions, and those that `eval`, `xargs` or another shell would run."""
+    """Every step of a script, including those in substitutions or run by `eval`, `xargs` or another shell."""
     plain = without_documents(script)
     steps = steps_of(plain, None)
     yield from steps
@@ -49,7 +49,7 @@ def _scripts_in(step: ShellStep) -> Iterator[str]:
 
 
 def _is_dry_run(arguments: Sequence[str]) -> bool:
-    """Only in first place: later it could be an option's value. Git also takes `--no-dry-run`, cut short too."""
+    """Whether `--dry-run` comes first (later it could be a value) and no prefix of `--no-dry-run` cancels it."""
     return "--dry-run" in arguments[:1] and not any(each.startswith("--no-d") for each in arguments)
 
 

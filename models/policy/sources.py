@@ -57,7 +57,7 @@ def code_of(text: str, language: str) -> str:
 
 
 def _kotlin_code(text: str) -> Iterator[str]:
-    """Comments nest, and a string's `${}` holds code, which may hold strings."""
+    """Kotlin text with comments and strings blanked. Comments nest, and a string's `${}` holds code."""
     states, start = ["code"], 0
     while match := _KOTLIN[states[-1]].search(text, start):
         state, token, before = states[-1], match[0], text[start : match.start()]
@@ -81,7 +81,7 @@ def _numbered(pattern: re.Pattern[str], code: str) -> Iterator[tuple[int, re.Mat
 
 
 def imports_of(text: str, language: str, package: Sequence[str] = ()) -> list[Import]:
-    """`package` is the one that a Python file lies in, for its relative imports."""
+    """A file's imports. `package` is the one that a Python file lies in, for its relative imports."""
     if language != "python":
         found = _numbered(_JVM_IMPORT[language], code_of(text, language))
         return [Import(line, re.sub(r"[\s`]", "", match["name"])) for line, match in found]

@@ -53,7 +53,7 @@ SHAPES: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def verdict_findings(registry: Registry, located: LocatedData, path: str) -> list[Finding]:
-    """All that can be told from the verdict alone. With none, each field that has a shape is of that shape."""
+    """The findings that need only the verdict itself. If there are none, each field in `SHAPES` has its shape."""
     values = located.data
     if not isinstance(values, dict):
         return [error("bad-verdict", "a verdict must be an object", path, located.line())]

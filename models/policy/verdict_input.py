@@ -19,7 +19,7 @@ _REVISION = re.compile(r"[0-9a-f]{40}\+[0-9a-f]")
 
 
 def find_verdict(text: str) -> LocatedData:
-    """Lines are those of the whole text. Raises `BadData`."""
+    """Finds the verdict, with line numbers from the whole text. Raises `BadData`."""
     if text.lstrip().startswith("{"):
         return located_json(text)
     page = Markdown(text, loose=True)
@@ -35,7 +35,7 @@ def find_verdict(text: str) -> LocatedData:
 
 
 def is_saved_verdict(path: str, text: str) -> bool:
-    """A verdict is about the work, and no part of it: else saving one would move the revision that it names."""
+    """Whether a file is a saved verdict. Those are left out of the revision, or saving one would change it."""
     if not text:  # `cat > v.json <<END` makes the file before it asks for the revision
         return path.endswith(".json")
     if not path.endswith(SAVED_AS) or not _REVISION.search(text):
@@ -48,7 +48,7 @@ def is_saved_verdict(path: str, text: str) -> bool:
 
 
 def _flat(block: str, start: int) -> LocatedData:
-    """`tests.run: 3` is a part of `tests`. A value is JSON where it can be, else text."""
+    """Parses flat `key: value` lines. `tests.run: 3` is a part of `tests`. A value is JSON if valid, else text."""
     values: dict[str, Any] = {}
     lines: dict[Route, int] = {(): start}
     for number, line in enumerate(map(str.strip, block.split("\n")), 1):

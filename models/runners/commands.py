@@ -28,7 +28,7 @@ class Role(Enum):
 
 class Purpose(NamedTuple):
     role: Role
-    # Those that a pass vouches for, the main one first: `go test` and `cargo test` also build and check types.
+    # The checks that a pass proves, the main one first: `go test` and `cargo test` also build and check types.
     checks: tuple[Check, ...] = ()
     # As in `Summary`; empty for a script.
     tool: str = ""
@@ -149,7 +149,7 @@ def _script(path: str, words: _Words, folder: str | None) -> Purpose:
 
 
 def _handed_on(purpose: Purpose, words: _Words, folder: str | None) -> Purpose:
-    """With the arguments that a script or target was given."""
+    """The purpose, narrowed by the arguments that a script or target was given."""
     operands, filters, idle = arguments_of(words, targets.HANDED_ON)
     if idle:
         return _NONE

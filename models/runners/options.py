@@ -53,7 +53,7 @@ class Arguments(NamedTuple):
 
 
 def arguments_of(words: Sequence[str], options: Options, *, targets: bool = False) -> Arguments:
-    """A word after an unknown option may be its value, so it counts only if it looks like code or is a target."""
+    """Sorts a command's arguments. A word after an unknown option counts only if it looks like code or is a target."""
     selecting, narrowing, with_value, switches, idle_ones = (field.split() for field in options)
     operands: list[str] = []
     filters: list[str] = []
@@ -88,7 +88,7 @@ def arguments_of(words: Sequence[str], options: Options, *, targets: bool = Fals
 
 
 def limiting(paths: Sequence[str], folder: str | None) -> tuple[str, ...]:
-    """No paths, if one of them is most likely the whole project. What a variable holds is not known."""
+    """The paths that narrow a run: none if one is probably the whole project. Variables are left out."""
     for path in paths:
         inside = posixpath.normpath(path)
         if folder and f"{inside}/".startswith(f"{folder}/"):

@@ -36,7 +36,7 @@ _PREFIX = re.compile(
 
 
 def summaries_in(output: str) -> tuple[Summary, ...]:
-    """One for each run of a tool, in the order in which they ended."""
+    """A summary for each run of a tool in the output, in the order in which they ended."""
     text = without_colour(_ends(output))
     readers = [reader for reader in _READERS if any(hint in text for hint in reader.hints)]
     found: list[tuple[int, Summary]] = []
@@ -51,7 +51,7 @@ def summaries_in(output: str) -> tuple[Summary, ...]:
 
 
 def _exit_line(text: str) -> tuple[Summary, ...]:
-    """Output that was sent elsewhere leaves little more than this."""
+    """The summary of an `exit=N` line, which may be all that is left when output was redirected."""
     found = list(_EXIT.finditer(text)) if len(text) < _LONGEST_LINE else []
     if len(found) != 1:
         return ()
@@ -60,7 +60,7 @@ def _exit_line(text: str) -> tuple[Summary, ...]:
 
 
 def _with_failing(summaries: list[Summary], text: str) -> list[Summary]:
-    """Where the output holds several runs of tests, it is not known whose the names are."""
+    """Adds the failing tests' names, unless the output holds several test runs that they could belong to."""
     tests = [each for each in summaries if each.check is Check.TEST]
     if len(tests) != 1 or tests[0].status is not Status.FAILED:
         return summaries
@@ -69,7 +69,7 @@ def _with_failing(summaries: list[Summary], text: str) -> list[Summary]:
 
 
 def _ends(output: str) -> str:
-    """Whole lines only: half of `1 failed, 9 passed in 1s` is a pass."""
+    """The start and end of a long output, in whole lines: half of `1 failed, 9 passed in 1s` would read as a pass."""
     if len(output) <= _HEAD + _TAIL:
         return output
     head, tail = output[:_HEAD], output[-_TAIL:]
@@ -78,7 +78,7 @@ def _ends(output: str) -> str:
 
 
 def _by_source(text: str) -> list[tuple[list[int], list[str]]]:
-    """Lines and their numbers, apart for each prefix: tools that run side by side print in turns."""
+    """Lines and their numbers, grouped by prefix: tools that run in parallel interleave their output."""
     sources: defaultdict[str, tuple[list[int], list[str]]] = defaultdict(lambda: ([], []))
     for number, printed in enumerate(text.splitlines()):
         line, source = " ".join(printed.split())[:_LONGEST_LINE], ""
@@ -92,7 +92,7 @@ def _by_source(text: str) -> list[tuple[list[int], list[str]]]:
 
 
 def _without_echoes(summaries: list[Summary]) -> list[Summary]:
-    """A wrapper's failure is news only when no tool, and no wrapper inside it, has told of it."""
+    """Drops a wrapper's failure when a tool, or a wrapper inside it, has already reported it."""
     failed = [each for each in summaries if each.status is Status.FAILED]
     told: set[Check | None] = {each.check for each in failed if not wrappers.is_echo(each)}
     named = bool(told) or any(each.check for each in failed)

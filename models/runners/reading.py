@@ -33,7 +33,7 @@ def lines(pattern: str) -> re.Pattern[str]:
 
 
 def numbers(text: str) -> Counter[str]:
-    """Of `2 failed, 9 passed`."""
+    """The counts in text such as `2 failed, 9 passed`."""
     found: Counter[str] = Counter()
     for number, name in _NUMBER_FIRST.findall(text):
         found[name] += int(number)
@@ -41,12 +41,12 @@ def numbers(text: str) -> Counter[str]:
 
 
 def labelled(text: str) -> Counter[str]:
-    """Of `Failures: 2`, `failures=2` or `fail 2`."""
+    """The counts in text such as `Failures: 2`, `failures=2` or `fail 2`."""
     return Counter({name.lower(): int(number) for name, number in _NAME_FIRST.findall(text)})
 
 
 def said(status: Status, text: str, *totals: int) -> Summary:
-    """`runner` fills in the check and the tool."""
+    """A summary with no check or tool; `runner` fills those in."""
     return Summary(None, "", status, text, totals=totals)
 
 
@@ -60,7 +60,7 @@ def tests(
     selected: bool = False,
     partial: bool = False,
 ) -> Summary:
-    """`fault` is what failed the run although no test is counted as failed."""
+    """A test run's summary. `fault` is what failed the run although no test is counted as failed."""
     passed = max(passed, 0)
     counts = (("failed", failed), ("passed", passed), ("skipped", skipped))
     text = ", ".join(filter(None, (fault, *(f"{number} {name}" for name, number in counts if number))))

@@ -49,7 +49,7 @@ TASK_RUNNERS = {
     "poe": TaskRunner(language="python"),
 }
 
-# What a script hands on goes to a runner that is not known, so only what selects in most of them counts.
+# A script passes its arguments to an unknown runner, so only options that select in most runners count.
 HANDED_ON = Options(
     selecting="-k -t -g -m --testPathPatterns --project --shard",
     narrowing="--onlyChanged --changed --findRelatedTests",

@@ -42,13 +42,13 @@ class _Hosts:
         return self._items.get(item.parent, item) if item.parent else item
 
     def _holder(self, path: str, checkout: str) -> Item | None:
-        """A journal that several items share is their parent's."""
+        """The item that a journal belongs to. One that several items share belongs to their parent."""
         holders = self._by_journal.get(path, [])
         holders = [item for item in holders if item.key.root == checkout] or holders
         return (holders[0] if len(holders) == 1 else self._top(holders[0])) if holders else None
 
     def _touched(self, agents: Sequence[Dispatch]) -> Iterator[tuple[float, Item]]:
-        """When its first prompt named each item's journal, and when it wrote one."""
+        """(time, item) for each item's journal that the session's first prompt named, or that it wrote."""
         session = agents[0]
         for path in _PATH.findall(session.prompt) if self._by_journal else ():
             found = self._locator.locate(path if path.startswith("/") else f"{session.first_folder}/{path.lstrip('@')}")
@@ -59,7 +59,7 @@ class _Hosts:
                 yield edit.at, item
 
     def host_of(self, agents: Sequence[Dispatch], sent: Sequence[Dispatch]) -> Item | None:
-        """The one task that it worked on itself; else the whole that it last led or wrote for."""
+        """The item to show a session on: the one task that it worked on, else the parent it last led or wrote for."""
         touches = [*self._touched(agents), *((each.last_active or 0.0, self.by_agent[each.id]) for each in sent)]
         if not touches:
             return None
@@ -73,7 +73,7 @@ class _Hosts:
 
 
 def place_sessions(ledger: AgentLedger, items: Sequence[Item], locator: Locator) -> Mapping[str, PlacedSession]:
-    """By session id, all that no item has claimed, and that have done or been told anything."""
+    """Places each session that no item has claimed and that has any activity, by session id."""
     hosts, families, placed = _Hosts(items, locator), _families(ledger), {}
     for session in ledger.sessions:
         if session.id not in hosts.by_agent and (session.turn.title or session.turn.tool or session.activity.replies):

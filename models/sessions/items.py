@@ -54,12 +54,12 @@ class SessionDetail(Detail):
 
 
 def is_session(key: Key) -> bool:
-    """A harness may have a kind of its own by that name."""
+    """Whether the key is a plain session's. A harness may have its own kind called "session"."""
     return key.kind == SESSION and key.harness in (CLAUDE, CODEX)
 
 
 def _closing_question(session: Dispatch) -> str:
-    """A question that it cannot go on without, as against an offer of more."""
+    """The question that the session ended on, if it blocks the work and is not just an offer to do more."""
     reply = session.activity.replies[-1].text if session.activity.replies and session.turn.said else ""
     last = re.split(r"\n|(?<=[.!]) ", reply[-600:].strip(" \n*_"))[-1].strip(" *_")
     return last if last.endswith("?") and (" or " in last or not _OFFER.search(last)) else ""
@@ -96,7 +96,7 @@ def _state(session: Dispatch, agents: Sequence[Dispatch], now: float) -> tuple[S
 
 
 def checkout_of(agents: Sequence[Dispatch], locator: Locator) -> str | None:
-    """The worktree that a session was started in is the one that it was meant to work in."""
+    """A session's checkout: the worktree that it was started in, else the one where it worked."""
     started = locator.locate(agents[0].first_folder or "")
     return started.checkout if started and started.checkout != locator.main else locator.checkout_of(agents)
 
@@ -104,7 +104,7 @@ def checkout_of(agents: Sequence[Dispatch], locator: Locator) -> str | None:
 def session_item(
     agents: Sequence[Dispatch], witnesses: Sequence[Dispatch], locator: Locator, now: float, *, old: bool
 ) -> Item:
-    """`agents` are the session and then its subagents. An old one is not judged, and never queues."""
+    """A session's row. `agents` are the session and then its subagents. An old one is not judged, and never queues."""
     session, checkout = agents[0], checkout_of(agents, locator) or locator.checkouts[0]
     (state, reason), todos = _state(session, (*agents, *witnesses), now), session.turn.todos
     return Item(
@@ -130,7 +130,7 @@ def session_item(
 
 
 def with_changes(item: Item, work: Work, judgement: Judgement, *, reviewed: bool) -> Item:
-    """A session that has stopped queues until its changes are judged: marked as reviewed, or committed by a person."""
+    """The judged session. Once stopped, it queues until its changes are marked as reviewed or committed by a person."""
     judged, facts, worst = with_judgement(item, work, judgement), judgement.facts, judgement.worst
     if worst and worst.severity is Severity.ERROR:
         return judged.model_copy(update={"tone": Tone.BAD})

@@ -30,7 +30,7 @@ def _named(title: str, prompt: str) -> tuple[str, str] | None:
 
 
 def attribute(dispatches: Sequence[Dispatch], runs: Sequence[PlanRun]) -> dict[tuple[str, str], list[Dispatch]]:
-    """By (run id, task id); the task is empty for a dispatch of the whole run, such as its final review.
+    """Dispatches by (run id, task id). The task is empty for a dispatch of the whole run, such as its final review.
 
     A task's number alone is never enough, since every plan has a Task 3.
     """

@@ -12,7 +12,7 @@ from .task import Task
 
 
 def self_approvals(task: Task, dispatches: Sequence[Dispatch]) -> Iterator[Finding]:
-    """A later line of the same kind, by the controller or by you, takes the place of the implementer's."""
+    """Findings for lines that the implementer wrote. A later line of the same kind by someone else clears one."""
     # One that dispatches others is a controller itself.
     workers = (each for each in dispatches if not each.activity.spawns and not is_reviewer(each))
     edits = (edit for each in workers for edit in each.activity.deciding_edits)

@@ -10,7 +10,7 @@ from .task_files import STOPPED
 
 
 class TaskDates(NamedTuple):
-    """This is stored: add fields with defaults, and remove none."""
+    """When a task's ledger lines were first seen. This is stored: add fields with defaults, and remove none."""
 
     # A digest of the task's lines.
     lines: str
@@ -21,7 +21,7 @@ class TaskDates(NamedTuple):
 
 
 def line_dates(run: PlanRun, known: Mapping[str, TaskDates]) -> dict[str, TaskDates]:
-    """By task id. Lines that were seen before keep their time, whatever has been written since."""
+    """The dates by task id. Lines that were seen before keep their time, whatever has been written since."""
     found = {}
     for task in run.tasks:
         if task.entries and run.ledger.modified:
@@ -34,7 +34,7 @@ def line_dates(run: PlanRun, known: Mapping[str, TaskDates]) -> dict[str, TaskDa
 
 
 def with_dates(run: PlanRun, dates: Mapping[str, TaskDates]) -> PlanRun:
-    """So that another task's line does not pass for the answer to a report that stopped the work."""
+    """The run with its tasks' dates, so that another task's line is not taken as the answer to a blocking report."""
     reports = ((task.id, task.papers.report.value) for task in run.tasks)
     written = {
         task: dates[task].at for task, report in reports if report and report.status in STOPPED and task in dates

@@ -1,4 +1,4 @@
-"""A task's claimed commits, held against git."""
+"""Checks a task's claimed commits against git."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field

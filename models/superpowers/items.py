@@ -176,7 +176,7 @@ def board_items(
     now: float,
     only: Mapping[Key, Sequence[LogEntry]] | None = None,
 ) -> Iterator[Item]:
-    """`only` is the log, when only the cockpit's own decisions count."""
+    """The rows of all runs and tasks. `only` is the log, given when only the cockpit's own decisions count."""
     dispatched = attribute(ledger.dispatches if ledger else (), runs)
     for undated in runs:
         dates = line_dates(undated, evidence.dates.get(undated.folder, {}) if evidence else {})

@@ -19,7 +19,7 @@ class Label(NamedTuple):
 
 
 def read_label(text: str) -> Label | None:
-    """Of a text that starts with `Task`. An alias after a slash or in brackets is dropped."""
+    """Parses the label of a text that starts with `Task`. An alias after a slash or in brackets is dropped."""
     match = _LABEL.match(text)
     if not match:
         return None
@@ -32,5 +32,5 @@ def read_label(text: str) -> Label | None:
 
 
 def same_task(task: str) -> str:
-    """Equal for two spellings of one task: `Fix 1` and a file's `fix-1`, `03` and `3`. Never for `6` and `6b`."""
+    """A key that is equal for two spellings of a task: `Fix 1` and `fix-1`, `03` and `3`, but not `6` and `6b`."""
     return re.sub(r"^0+(?=[0-9])|(?<=[a-z])[ -]", "", task.lower())

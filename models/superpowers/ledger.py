@@ -32,7 +32,7 @@ class EntryKind(StrEnum):
 
 
 class Commits(NamedTuple):
-    """With no base, the one commit `head`."""
+    """A range of commits. With no base, the one commit `head`."""
 
     base: str | None
     head: str
@@ -68,7 +68,7 @@ class Ledger:
     # The plan that its identity line names.
     plan: str | None
     entries: tuple[Entry, ...]
-    # Of the tasks in a table, which gives them.
+    # The titles of the tasks, where a table gives them.
     titles: dict[str, str]
     findings: tuple[Finding, ...]
 
@@ -112,7 +112,7 @@ def _continues(before: str, line: Line) -> bool:
 
 
 def _statements(page: Markdown) -> Iterator[tuple[Line, str]]:
-    """Wrapped lines joined, and an entry that is glued to the end of a line parted from it."""
+    """The ledger's statements: wrapped lines are joined, and an entry stuck to the end of a line is split off."""
     joined: list[tuple[Line, str]] = []
     last = -1
     for line in page.prose:
@@ -185,7 +185,7 @@ def _written_entries(page: Markdown) -> Iterator[Entry]:
 
 
 def _table_entries(page: Markdown) -> Iterator[tuple[Entry, str]]:
-    """With each task's title. A table counts only if it has a Task and a Status column."""
+    """The entries in tables that have a Task and a Status column, each with its task's title."""
     header: list[str] = []
     last = 0
     for row in table(page.prose):

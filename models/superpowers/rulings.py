@@ -14,7 +14,7 @@ _COST = re.compile(r"(?i)^(?:cost(?: if wrong)?|if wrong):? ")
 
 
 def _before_its_bracket_closes(text: str) -> str:
-    """A ruling in mid-line may stand inside someone else's brackets."""
+    """The text up to an unmatched `)`, since a ruling in mid-line may be inside brackets."""
     depth = 0
     for bracket in re.finditer(r"[()]", text):
         depth += 1 if bracket[0] == "(" else -1
@@ -39,7 +39,7 @@ def read_ruling(text: str, line: int, about: str = "") -> Ruling | None:
 
 
 def _part(text: str) -> str:
-    """On one line, and with nothing that would read as the ledger's own punctuation."""
+    """One part of a ruling, on one line and with nothing that would read as the ledger's own punctuation."""
     joined = one_line("; ".join(filter(str.strip, text.splitlines())))
     return _ENTRY_WORDS.sub(lambda words: words[0][:-1] + ",", joined.replace("—", "-"))
 

@@ -48,7 +48,7 @@ class PlanRun:
 
     @cached_property
     def tasks(self) -> tuple[Task, ...]:
-        """The plan's; then any other that the ledger or a file names."""
+        """The plan's tasks, then any other that the ledger or a file names."""
         entries: dict[str, list[Entry]] = defaultdict(list)
         named = {same_task(task): task for task in self.papers}
         for entry in self.entries:

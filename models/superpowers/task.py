@@ -65,12 +65,12 @@ class Task:
 
     @cached_property
     def completion(self) -> Entry | None:
-        """The last one: a first line is often written before the review."""
+        """The task's last complete line: a first one is often written before the review."""
         return next(reversed(self.of_kind(EntryKind.COMPLETE)), None)
 
     @property
     def reviewed(self) -> bool:
-        """Whether the ledger says so. Complete is not reviewed."""
+        """Whether the complete line says that the task was reviewed."""
         return self.completion is not None and _REVIEWED.search(self.completion.text) is not None
 
     @cached_property
@@ -99,7 +99,7 @@ class Task:
 
     @property
     def stopped_report(self) -> Report | None:
-        """A report that stops the work counts until a line of this task has answered it."""
+        """The task's report, if it stops the work and no later ledger line of this task has answered it."""
         report, moves = self.papers.report, self.of_kind(*_MOVES)
         answered = moves and moves[-1].kind is not EntryKind.STARTED and (self.written or 0) >= (report.modified or 0)
         return report.value if report.value and report.value.status in STOPPED and not answered else None
@@ -138,7 +138,7 @@ class Task:
 
     @property
     def commits(self) -> Commits | None:
-        """Those that its completion line claims."""
+        """The commits that its complete line claims."""
         return self.completion.commits if self.completion else None
 
     @cached_property

@@ -81,7 +81,7 @@ def read_plan(document: Document) -> PlanText:
 
 
 def read_report(document: Document) -> Report:
-    """A status counts after the word Status, under it, or alone on a line. One in a sentence does not."""
+    """Reads a report's status: after the word Status, under it, or alone on a line, but not in a sentence."""
     found, under_status = Report(None), False
     for line in Markdown(document.text, loose=True).prose:
         if text := line.words[:200]:
@@ -96,7 +96,7 @@ def read_report(document: Document) -> Report:
 
 
 def read_review(document: Document) -> SavedReview:
-    """Findings stay in the file once they are dealt with, so those above an approval are resolved."""
+    """Reads a saved review. Findings stay in the file once fixed, so those above an approval count as resolved."""
     findings: list[ReviewFinding] = []
     group, approved, settled = None, None, 0
     for line in Markdown(document.text, loose=True).prose:

@@ -1,4 +1,4 @@
-"""Reads what Claude Code's agents do from their lines. Counting tokens does not ask for it, and does not pay."""
+"""Reads what Claude Code's agents do from their lines. Token counting skips this module."""
 
 import re
 from typing import Any
@@ -58,7 +58,7 @@ def _key(said: ParsedLine) -> str:
 
 
 def _read_note(said: ParsedLine, turn: Turn, context: Context, batch: Batch) -> Turn:
-    """A line that Claude Code itself wrote."""
+    """Updates the turn from a line that Claude Code itself wrote."""
     line = said.line
     if title := title_of(_text(line.custom_title)):
         return replace(turn, title=title, named=True)
@@ -81,7 +81,7 @@ def _note_notices(said: ParsedLine, text: str, context: Context, batch: Batch) -
 
 
 def _note_endings(said: ParsedLine, blocks: list[Block], context: Context, batch: Batch) -> None:
-    """What a parent hears when a dispatch stops: its result, an error in its place, or a notice."""
+    """Records that a dispatch stopped, from its parent's line: a result, an error or a notice."""
     result, keys = said.line.tool_use_result, []
     if isinstance(result, ToolResult):
         if result.status == "completed" and isinstance(result.agent_id, str):

@@ -23,7 +23,7 @@ from .records import (
 from .remarks import latest
 
 MOST_COMMANDS, MOST_EDITS, _MOST_REPLIES = 1000, 2000, 8
-# Deeds that share a time are set this far apart, in the order of their lines.
+# Actions that share a time are set this far apart, in the order of their lines.
 _APART = 100 * STEP_SECONDS
 _NO_RESULT = Result(Exit.UNKNOWN)
 
@@ -63,7 +63,7 @@ class ActivityBuilder:
         if (turn := self._turns.get(agent.id)) and turn.ended:
             return True
         keys = (agent.id, identity.spawn and identity.spawn.tool_use, identity.name and idle_key(identity.name))
-        # A line of its own after the parent's means that it was resumed.
+        # A line of its own after the parent's notice means that it was resumed.
         return any(self._endings[key] >= (agent.last_active or 0.0) for key in keys if key and key in self._endings)
 
     def _timed(self, uses: list[ToolUse]) -> Iterator[tuple[float, ToolUse]]:
@@ -85,7 +85,7 @@ class ActivityBuilder:
                 earlier = replies.pop() if speaking else None
                 replies.append(Reply(f"{earlier.text}\n\n{use.text}" if earlier else use.text, at, use.tool_use))
             elif speaking and use.kind not in (ToolUseKind.PROMPT, ToolUseKind.GAP):
-                replies.pop()  # it was said on the way
+                replies.pop()  # it was said in mid-turn, so is not a reply
             speaking = use.kind is ToolUseKind.SAID
             if use.kind is ToolUseKind.COMMAND:
                 commands.append(Command(use.text, at, use.origin.cwd, result, use.tool_use, use.detail))

@@ -72,7 +72,7 @@ class ParsedLine(NamedTuple):
     call: str
 
 
-# Adds to a batch what counting tokens has no need of.
+# Adds activity to a batch. Token counting runs without one.
 Observer = Callable[[ParsedLine, Context, Batch], None]
 
 
@@ -177,7 +177,7 @@ class _Parser:
         return agent
 
     def _inline_agent(self, line: ClaudeLine) -> str:
-        """Parallel sidechains interleave, so only the chain of parents tells them apart."""
+        """The agent of an inline sidechain line. Parallel sidechains interleave, so it follows the chain of parents."""
         inline = self._context.inline
         agent = inline.get(line.parent_uuid or "") or line.uuid or f"{self._context.session}/sidechain"
         if line.uuid:
@@ -205,7 +205,7 @@ class _Parser:
             self._add_spawns(key, message, origin)
 
     def _add(self, call: Call) -> None:
-        """A call is written once for each of its blocks. Folding those lines halves the cache."""
+        """Adds a call, merging the copies that are written for each of its blocks. That halves the cache."""
         calls = self.batch.calls
         if not calls or calls[-1].key != call.key or call.origin.outranks(calls[-1].origin):
             calls.append(call)

@@ -37,7 +37,7 @@ def _exit_of(status: str, code: str) -> Exit:
 
 
 def note_notices(text: str, source: str, context: Context, batch: Batch) -> None:
-    """The end of a background command, or what a monitor has printed."""
+    """Records the notices in a text: the end of a background command, or what a monitor has printed."""
     for notice in _NOTICE.findall(text):
         tool_use = context.outputs.get(_tag("task-id", notice)) or _tag("tool-use-id", notice)
         code = _ENDED_WITH.search(_tag("summary", notice)[-200:])

@@ -48,7 +48,7 @@ class Rollout(Struct, array_like=True, tag=True):
     lines: int = 0
     prompted: bool = False
     turn: Turn = Turn()
-    # The latest tool calls, so that one which is told twice counts once; and a digest of what was said last.
+    # The latest tool calls, so that one which is logged twice counts once; and a digest of what was said last.
     calls: dict[str, ToolUseKind] = {}
     last_said: str = ""
     # By session number, the command that still runs and its output so far; and by call, the session that it polls.
@@ -58,7 +58,7 @@ class Rollout(Struct, array_like=True, tag=True):
     has_items: bool = False
 
 
-# Adds to a batch what counting tokens has no need of.
+# Adds activity to a batch. Token counting runs without one.
 Observer = Callable[[bytes, Origin, Agent, Rollout, Batch], None]
 
 
@@ -145,7 +145,7 @@ class _Parser:
         return Origin(rollout.thread.id, rollout.cwd, at, rollout.thread.is_subagent, self._is_replay(at))
 
     def _is_replay(self, at: float | None) -> bool:
-        """Some forks keep their history's old times."""
+        """Whether a fork's line is older than the fork: some forks keep their history's old times."""
         rollout = self._rollout
         return bool(rollout.thread.forked_from and at and rollout.started and at < rollout.started)
 

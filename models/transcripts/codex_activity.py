@@ -1,4 +1,4 @@
-"""Reads what Codex's agents do from their lines. A call may be told twice: as a response item, and as an event."""
+"""Reads what Codex's agents do from their lines. A call may be logged twice: as a response item, and as an event."""
 
 import posixpath
 import re
@@ -26,13 +26,13 @@ _HEADER_END = re.compile(r"^Output:\n?", re.MULTILINE)
 _EXITED = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
 _RUNNING = re.compile(r"^Process running with session ID (\d{1,12})$", re.MULTILINE)
 _REFUSED = re.compile(r"(?i).{0,300}\b(?:rejected|declined|denied|not approved|aborted by user|blocked)\b")
-# What Codex itself puts in the person's place.
+# Text that Codex itself writes as a user message.
 _NOT_TYPED = ("<", "# AGENTS.md")
 _MOST_RUNNING, _KEPT_OUTPUT = 8, 2**14
 
 
 def _text(value: object) -> str:
-    """Also of a list of text items."""
+    """The text of a string, or of a list of text items."""
     if isinstance(value, list):
         return "\n".join(text for each in value if isinstance(text := table_of(each).get("text"), str))
     return value if isinstance(value, str) else ""
@@ -190,7 +190,7 @@ class _Reader:
                 self._batch.add_result(command, result_of(ending, before + text, call))
 
     def _execution(self, call: str, told: dict[str, Any]) -> None:
-        """A command that has ended, with all its output."""
+        """Records a command that has ended, with all its output."""
         rollout, process = self._rollout, str(told.get("process_id"))
         if call in rollout.polls or (process in rollout.running and call not in rollout.calls):
             call = rollout.running.get(rollout.polls.get(call, process), (call, ""))[0]

@@ -28,7 +28,7 @@ class Info(Struct, gc=False):
 
 
 class Payload(Struct, gc=False):
-    """Of every type of line, so a field that is not a count may hold anything."""
+    """The payload of any type of line, so a field that is not a count may hold anything."""
 
     type: Any = None
     cwd: Any = None
@@ -68,7 +68,7 @@ class Thread(Struct, frozen=True, array_like=True):
         return self.forked_from or self.parent
 
     def followed_by(self, other: "Thread | None") -> "Thread":
-        """A second `session_meta` that is its parent's shows a subagent to be a fork."""
+        """The thread, marked as a fork if the next `session_meta` is its parent's."""
         return replace(self, forked_from=self.elder) if other and other.id == self.parent else self
 
 
@@ -84,7 +84,10 @@ _LINE, _KINDS, _ANY = Decoder(CodexLine), Decoder(_Kinds), Decoder()
 
 
 def decode_line(raw: bytes) -> CodexLine | None:
-    """None when it is unreadable. A line that holds no counts may have any shape, and comes back empty."""
+    """Decodes a line; None if it is unreadable.
+
+    A line that holds no counts may have any shape, and comes back empty.
+    """
     line = decode(_LINE, raw)
     if line is None and (kinds := decode(_KINDS, raw)):
         is_count = isinstance(kinds.payload, _Kind) and kinds.payload.type == "token_count"
@@ -97,7 +100,7 @@ def value_of(raw: bytes | Raw) -> object:
 
 
 def thread_of(raw: bytes) -> Thread | None:
-    """None unless the line is a `session_meta` with an id."""
+    """The thread that a `session_meta` line describes; None for any other line, or one with no id."""
     line = table_of(value_of(raw))
     meta = table_of(line.get("payload"))
     if line.get("type") != "session_meta" or not (own := _word(meta.get("id"))):

@@ -79,7 +79,7 @@ def one_by_one(step: ShellStep) -> list[ShellStep]:
 
 
 def command_match(named: ShellStep, ran: ShellStep, root: str) -> CommandMatch:
-    """A step with no folder may have been run in any."""
+    """How closely a step that ran matches a named one. A step with no folder matches any folder."""
     if named.program != ran.program:
         return CommandMatch.OTHER
     ours, theirs = _shape(named.words), _shape(ran.words)

@@ -22,7 +22,7 @@ _QUICK = Decoder(CountedLine)
 
 
 def _decoded(lines: bytes) -> tuple[Sequence[CountedLine], int]:
-    """With the number that are unreadable."""
+    """The decoded lines, and the number that are unreadable."""
     try:
         return _QUICK.decode_lines(lines), 0
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):

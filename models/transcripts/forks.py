@@ -11,7 +11,7 @@ from .records import Batch
 
 
 class Forks:
-    """A parent's batches must come before its forks'."""
+    """Removes replayed calls from forks. A parent's batches must come before its forks'."""
 
     def __init__(self) -> None:
         self._parents: dict[str, str | None] = {}

@@ -18,10 +18,10 @@ _MAIN = Identity(parent=None, name=None, description="main session", prompt="")
 
 
 class LedgerBuilder:
-    """Batches can only be added. When a file goes or is replaced, start a new one."""
+    """Builds a ledger from batches, which can only be added. When a file goes or is replaced, start a new builder."""
 
     def __init__(self, is_inside: Callable[[str], bool], tariffs: Tariffs, *, keeps_all: bool = False) -> None:
-        """`keeps_all` takes in an agent that names no folder too."""
+        """With `keeps_all`, an agent that names no folder is included too."""
         self._tariffs, self._keeps_all = tariffs, keeps_all
         self._is_inside = is_inside
         self._calls: dict[str, Call] = {}
@@ -73,7 +73,7 @@ class LedgerBuilder:
             self._identities = None
 
     def _add_call(self, call: Call) -> None:
-        """The amount is the largest copy's and the owner is the best copy's; they need not be the same copy."""
+        """Adds a copy of a call. The largest copy gives the amount, and the best-ranked one the owner."""
         if known := self._calls.get(call.key):
             largest = call if call.tokens.total > known.tokens.total else known
             call = replace(largest, origin=call.origin if call.origin.outranks(known.origin) else known.origin)
@@ -90,7 +90,7 @@ class LedgerBuilder:
             self._changed_agents.add(call.origin.agent)
 
     def ledger(self, sidecars: Mapping[str, Sidecar]) -> AgentLedger:
-        """`sidecars` are by the path of their transcript."""
+        """The ledger so far. `sidecars` are by the path of their transcript."""
         if self._identities is None or sidecars != self._sidecars:
             self._sidecars = dict(sidecars)
             own = self._transcripts.items()
@@ -159,7 +159,7 @@ class LedgerBuilder:
 
 
 def _merged(known: Agent, seen: Agent) -> Agent:
-    """One agent's lines may be split over files, which are read in any order."""
+    """Merges two records of one agent, whose lines may be split over files that are read in any order."""
     earlier = seen.started is not None and known.started is not None and seen.started < known.started
     first, second = (seen, known) if earlier else (known, seen)
     return replace(

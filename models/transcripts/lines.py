@@ -59,7 +59,7 @@ class Usage(TokenCounts, gc=False):
     iterations: list[Iteration] | None = None
 
     def advice(self, key: str) -> list[tuple[str, Iteration]]:
-        """With their keys. An advisor's tokens are the only iterations that the call's own counts leave out."""
+        """The advisor's iterations with their keys. They are the only ones that the call's own counts leave out."""
         found: list[tuple[str, Iteration]] = []
         for iteration in self.iterations or ():
             if iteration.type == "advisor_message":
@@ -107,7 +107,7 @@ class ClaudeLine(CountedLine, rename="camel", gc=False):
     cwd: str | None = None
     session_id: str | None = None
     is_sidechain: bool | None = None
-    # Text that Claude Code itself puts in the person's place, such as a command's expansion.
+    # Marks text that Claude Code itself writes as a user message, such as a command's expansion.
     is_meta: Any = None
     agent_id: str | None = None
     agent_name: str | None = None
@@ -167,7 +167,7 @@ def decode(decoder: Decoder[T], raw: bytes | Raw) -> T | None:
 
 
 def decode_line(raw: bytes | Raw) -> ClaudeLine | None:
-    """None when it is unreadable. A line of a type that is not read may have any shape, and comes back empty."""
+    """Decodes a line; None if it is unreadable. A line of an unused type may have any shape, and comes back empty."""
     line = decode(_LINE, raw)
     if line is None and (typed := decode(_TYPED, raw)) and typed.type not in ("assistant", "user", "progress"):
         return ClaudeLine()
@@ -179,7 +179,7 @@ def decode_sidecar(raw: bytes) -> Sidecar | None:
 
 
 def key_of(line: CountedLine, message: Message, tokens: Tokens) -> str:
-    """The message id alone: copies differ in request id, session and time."""
+    """The key that a call's copies share: normally the message id, as they differ in request id, session and time."""
     if not message.id:
         return (
             line.request_id or line.uuid or hashlib.sha256(msgspec.json.encode((line.timestamp, message))).hexdigest()
@@ -201,7 +201,7 @@ def seconds_of(timestamp: object) -> float | None:
 
 
 def tool_line(name: str, given: object) -> str:
-    """Bash: pytest -q"""
+    """A tool call on one line: "Bash: pytest -q"."""
     if isinstance(given, dict):
         given = next(filter(None, map(given.get, _TELLING)), None)
     if isinstance(given, list):

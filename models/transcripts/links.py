@@ -23,12 +23,12 @@ class Identity(NamedTuple):
 
 
 def is_dispatch(agent: Agent) -> bool:
-    """A main thread is the lead's, unless it is a teammate in a process of its own."""
+    """Whether an agent was dispatched. A main thread is the lead's, unless it is a teammate in its own process."""
     return agent.sidechain or agent.name is not None
 
 
 class Spawns:
-    """Every spawn once. Forks and replays copy them, under other sessions."""
+    """The calls that started agents, each once. Forks and replays copy them, under other sessions."""
 
     def __init__(self) -> None:
         self._by_tool_use: dict[str, Spawn] = {}
@@ -90,7 +90,7 @@ def _name_in_id(agent: Agent) -> str | None:
 
 
 def _inferred(agent: Agent, sidecar: Sidecar, spawns: Spawns, taken: set[str]) -> Spawn | None:
-    """With no id to go by: the name, the prompt, then the description, each narrowing what the last one left."""
+    """Finds an agent's spawn when no id links them: by name, then prompt, then description, each narrowing the last."""
     name, team = sidecar.name or agent.name or _name_in_id(agent), sidecar.team_name or agent.team
     # A teammate in its own process has its own session, which its lead's transcript never names.
     candidates = spawns.in_session(agent.session) if agent.sidechain else spawns.named(name)
@@ -126,7 +126,7 @@ def _precedes(spawn: Spawn, agent: Agent) -> bool:
 
 
 def _latest(candidates: list[Spawn]) -> Spawn | None:
-    """An earlier twin was a failed try. Twins made at once under different names cannot be told apart."""
+    """The latest candidate, as earlier ones were failed tries. None if one call made several with different names."""
     if not candidates:
         return None
     last = max(reversed(candidates), key=lambda spawn: spawn.origin.at or 0.0)
@@ -140,7 +140,7 @@ def _parent(agent: Agent, candidates: Iterable[str | None], agents: Mapping[str,
 
 
 def _without_cycles(identities: dict[str, Identity]) -> dict[str, Identity]:
-    """Callers walk up the parents, and damaged files could send them round for ever."""
+    """Breaks cycles of parents, which damaged files can cause, and on which callers would loop for ever."""
     for start in identities:
         seen, current = {start}, start
         while (parent := identities[current].parent) is not None:

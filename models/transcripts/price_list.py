@@ -43,7 +43,7 @@ def _minute_of_day(edge: time) -> int:
 
 
 def _rates(price: ModelPrice, size: int) -> Rates:
-    """Found by pricing requests of this size, so the library decides what stands in for a rate that it lacks."""
+    """The rates for requests of this size, found by pricing samples so that the library fills in missing rates."""
 
     def cost(prompt: int, **parts: int) -> Decimal:
         return price.calc_price(Usage(input_tokens=prompt, **parts))["total_price"] * PER_DOLLAR

@@ -48,7 +48,7 @@ _GIT_FAILED = re.compile(
 )
 _PUSHED = re.compile(r"^[ +*]{0,4}(?:[0-9a-f]{7,}\.\.\.?[0-9a-f]{7,}|\[new \w+\]) .* -> |^Everything up-to-date", re.M)
 _COMMENT = re.compile(r"(?:#(?![\[!])|//|/\*|\*(?: |/|$))(?! ?(?:go:build|\+build))")
-# A tool of somebody else's that may run or edit something.
+# A third-party tool that may run or edit something.
 _ACTING_TOOL = re.compile(
     r"(?i)test|exec|run|shell|bash|terminal|repl|edit|write|replace|patch|insert|commit|push|diag"
 )
@@ -62,7 +62,7 @@ def remember(memory: dict[str, T], key: str, value: T, most: int = _MOST_REMEMBE
 
 
 def result_of(exit: Exit, output: str, source: str) -> Result:
-    """`source` is the tool call whose result holds the output."""
+    """What is kept of a command's output. `source` is the tool call whose result holds it."""
     ends = output if len(output) < 2 * _GIT_CHARACTERS else f"{output[:_GIT_CHARACTERS]}\n{output[-_GIT_CHARACTERS:]}"
     failure = _GIT_FAILED.search(ends)
     return Result(
@@ -109,7 +109,7 @@ def _changed_lines(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
 
 
 def _passes_added(pairs: Iterable[tuple[str, str]]) -> Iterator[str]:
-    """In order, since a line may be known by the one before it."""
+    """The `passing_lines` that edits added, in order, since a line's meaning may depend on the one before."""
     for before, after in pairs:
         old = Counter(passing_lines(before))
         for line in passing_lines(after):
@@ -127,7 +127,7 @@ def _verdicts(path: str, pairs: Iterable[tuple[str, str]], *, whole: bool) -> tu
 
 
 class Recorder:
-    """Adds one line's deeds to a batch."""
+    """Adds one line's commands, edits and replies to a batch."""
 
     def __init__(self, batch: Batch, origin: Origin, call: str = "") -> None:
         self._uses, self._origin, self._call = batch.uses, origin, call
@@ -135,7 +135,7 @@ class Recorder:
     def add(self, key: str, kind: ToolUseKind, text: str = "", detail: str = "", edit: EditKind | None = None) -> None:
         uses = self._uses
         if kind in (ToolUseKind.COMMAND, ToolUseKind.EDIT, ToolUseKind.SPAWN, ToolUseKind.LOOK):
-            # What it said on the way is no reply, and need not be kept.
+            # What it said in mid-turn is not a reply, and need not be kept.
             while uses and uses[-1].kind is ToolUseKind.SAID and uses[-1].origin.agent == self._origin.agent:
                 uses.pop()
         if kind is ToolUseKind.LOOK and uses and uses[-1].origin.agent == self._origin.agent:
@@ -160,7 +160,7 @@ class Recorder:
     def edit(
         self, key: str, path: str, kind: EditKind, pairs: Iterable[tuple[str, str]] = (), content: str = ""
     ) -> None:
-        """`pairs` are what was replaced, and with what. `key` is the tool call, then `#` and a number if need be."""
+        """Records an edit. `pairs` are (old, new) texts. `key` is the tool call, then `#` and a number if needed."""
         pairs = list(pairs)
         if kind is EditKind.CHANGED and pairs and all(old != new and _code(old) == _code(new) for old, new in pairs):
             kind = EditKind.COMMENTS
@@ -171,7 +171,7 @@ class Recorder:
             self._uses[-1] = replace(self._uses[-1], verdicts=verdicts)
 
     def said(self, key: str, text: str) -> None:
-        """A reply opens or closes with its verdict, so a very long one loses its middle."""
+        """Records a reply. A very long one loses its middle, since the verdict is at the start or the end."""
         if len(text) > _LONGEST_REPLY:
             half = _LONGEST_REPLY // 2
             head, tail = text[:half].rpartition("\n")[0], text[-half:].partition("\n")[2]

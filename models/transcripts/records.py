@@ -43,7 +43,10 @@ class Origin(Struct, frozen=True, array_like=True, gc=False):
         return minute_of(self.at)
 
     def outranks(self, other: "Origin") -> bool:
-        """A real line over a relayed one, main over sidechain, then the earlier. A tie stays with `other`."""
+        """Whether this copy wins: a real line over a relayed one, main over sidechain, then the earlier.
+
+        Not on a tie.
+        """
         return self._rank() < other._rank()
 
     def _rank(self) -> tuple[bool, bool, bool, float]:
@@ -61,7 +64,7 @@ class Call(Struct, frozen=True, array_like=True, gc=False):
 
 class Prompt(Struct, frozen=True, array_like=True, gc=False):
     excerpt: str
-    # Of the whole text.
+    # A digest of the whole text.
     digest: str
 
 
@@ -98,7 +101,7 @@ class EditKind(StrEnum):
     CHANGED = "changed"
     # Only comments and blank lines changed.
     COMMENTS = "comments"
-    # Whole, whether or not it was there before.
+    # The whole file was written, whether or not it was there before.
     WRITTEN = "written"
     CREATED = "created"
     DELETED = "deleted"
@@ -154,7 +157,7 @@ class Result(Struct, frozen=True, array_like=True, gc=False):
     git_failure: str = ""
 
     def then(self, later: "Result") -> "Result":
-        """With what was heard of the same command later, or for a second time."""
+        """This result, merged with a later or repeated result of the same command."""
         vaguer = later.exit is Exit.UNKNOWN or (later.exit is Exit.UNSTATED and self.exit is not Exit.UNKNOWN)
         return Result(
             self.exit if vaguer else later.exit,
@@ -240,7 +243,7 @@ class Agent(Struct, array_like=True):
     first_cwd: str | None = None
 
     def note(self, cwd: str | None, at: float | None) -> None:
-        """It wrote a line there and then."""
+        """Records that the agent wrote a line in this folder at this time."""
         if cwd:
             self.first_cwd = self.first_cwd or cwd
             self.cwds.add(cwd)
@@ -294,12 +297,12 @@ class Batch(Struct, array_like=True):
 
 
 def minute_of(at: float | None) -> int:
-    """Since the epoch; 0 when the time is unknown."""
+    """The minute since the epoch; 0 when the time is unknown."""
     return int(at // 60) if at and at > 0 else 0
 
 
 def day_of(minute: int) -> str:
-    """Local. A damaged line can be dated past the end of the calendar."""
+    """The local date of a minute, or "unknown": a damaged line can be dated past the end of the calendar."""
     with suppress(ValueError, OverflowError, OSError):
         if minute:
             return date.fromtimestamp(minute * 60).isoformat()
@@ -307,7 +310,7 @@ def day_of(minute: int) -> str:
 
 
 def gap(reason: str, agent: str, at: float | None = None) -> ToolUse:
-    """With no time, it lies before all that the transcript shows."""
+    """A record of a gap in the transcript. With no time, it lies before all that the transcript shows."""
     return ToolUse(f"{reason}@{at}", "", ToolUseKind.GAP, reason, Origin(agent, None, at, False, False))
 
 

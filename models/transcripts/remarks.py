@@ -13,12 +13,12 @@ MOST_OF_EACH_SPEAKER = 12
 _LONGEST = {Speaker.PERSON: 2048, Speaker.SKILL: 2048, Speaker.AGENT: 16384, Speaker.TOOL: 2048}
 _COMMAND_NAME = re.compile(r"<command-name>/?([^<]{1,200})</command-name>")
 _COMMAND_ARGUMENTS = re.compile(r"<command-args>([^<]{0,2000})")
-# What Claude Code writes in the person's place.
+# Text that Claude Code itself writes as a user message.
 _NOT_TYPED = ("<local-command-", "[Request interrupted", "<system-reminder>", "This session is being continued")
 
 
 def _end_of(text: str, longest: int) -> str:
-    """Cut outside any fence: half of one would turn code into prose, and the prose after it into code."""
+    """The end of a text, cut outside any fence: half of one would turn code into prose, and prose into code."""
     if len(text) <= longest:
         return text
     page, first = Markdown(text, loose=True), text.count("\n", 0, len(text) - longest) + 1

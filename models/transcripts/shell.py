@@ -90,7 +90,7 @@ def _split_documents(script: str) -> tuple[list[str], list[str]]:
 
 
 def without_documents(script: str) -> str:
-    """A here-document is data, however much it looks like commands."""
+    """The script without its here-documents, which are data however much they look like commands."""
     return "\n".join(_split_documents(script)[0]) if "<<" in script else script
 
 
@@ -108,7 +108,7 @@ class GitCall(NamedTuple):
 
 
 def git_call(step: ShellStep) -> GitCall:
-    """With no words for a step that is not git."""
+    """Parses a git command. A step that is not git gives no words."""
     words, folder, settings = list(step.words[1:] if step.program == "git" else ()), step.folder, []
     while words and words[0].startswith("-"):
         option = words.pop(0)
@@ -130,7 +130,7 @@ def moved(folder: str | None, target: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def steps_of(script: str, folder: str | None) -> tuple[ShellStep, ...]:
-    """`folder` is where the script starts. A `cd` is no step: it shows in the folders of the later ones."""
+    """Splits a script that starts in `folder` into steps. A `cd` is not a step: it sets the later steps' folder."""
     steps: list[ShellStep] = []
     outer: list[str | None] = []
     for spoken, writes, operator in _commands(script):
@@ -153,7 +153,7 @@ def steps_of(script: str, folder: str | None) -> tuple[ShellStep, ...]:
 
 
 def _commands(script: str) -> Iterator[tuple[list[str], list[str], str]]:
-    """The words of each, the files that it writes to, and the operator that follows."""
+    """Each command's words, the files that it writes to, and the operator that follows."""
     words: list[str] = []
     writes: list[str] = []
     redirection = ""

@@ -13,7 +13,7 @@ from .shell import ShellStep, git_call, moved, steps_of, without_documents
 ANY_FILE = "*"
 _MAY_EDIT = re.compile(r">|\b(?:sed|perl|tee|cp|mv|rm|touch|truncate|git|patch|apply_patch|python[\d.]*|node|ruby)\b")
 _IN_PLACE = re.compile(r"--in-place.*|-[a-zA-Z0]*i.{0,5}")
-# Unlike a branch or a tag.
+# Matches words that are files, and cannot be a branch or a tag.
 _SURELY_A_FILE = re.compile(r"^\.$|\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|json|toml|ya?ml)$")
 _LOOP = re.compile(r"\bfor (\w{1,40}) in ([\w./* -]{1,500})[;\n]")
 _PATCHED = re.compile(r"^(?:\+\+\+ (?:b/)?|--- a/)(?!/dev/null)(\S+)", re.MULTILINE)
@@ -57,7 +57,7 @@ def _copied(operands: Sequence[str], *, moving: bool) -> Iterator[tuple[str, Edi
 
 
 def _scripted(script: str) -> Iterator[str]:
-    """What a script that is typed into the call writes."""
+    """The files that an inline script writes."""
     named = dict(_NAMED.findall(script))
     for found in _WRITING.finditer(script):
         literals, variables = found.groups()[::2], found.groups()[1::2]
@@ -103,7 +103,7 @@ def _step_edits(step: ShellStep, script: str) -> Iterator[tuple[str, EditKind]]:
 
 
 def shell_edits(script: str, folder: str | None) -> list[ShellEdit]:
-    """`script` is whole, with its here-documents."""
+    """The files that a script writes or removes. `script` must include its here-documents."""
     commands = without_documents(script)
     steps = steps_of(commands, folder) if _MAY_EDIT.search(commands) else ()
     found = (ShellEdit(index, *edit) for index, step in enumerate(steps) for edit in _step_edits(step, script))

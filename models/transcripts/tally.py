@@ -28,7 +28,7 @@ class Tally:
         self._changed.add(place)
 
     def usage(self) -> tuple[Slice, ...]:
-        """Oldest first. Only the slices that have changed are built again."""
+        """The agent's usage, oldest first. Only the slices that have changed are built again."""
         for place in sorted(self._changed):
             if self._sums[place][0]:
                 self._slices[place] = Slice(*place, amount_of(self._sums[place]))

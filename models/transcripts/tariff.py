@@ -13,7 +13,7 @@ MINUTES_A_DAY = 1440
 
 
 class Rates(NamedTuple):
-    """For one call, then for one token of each kind."""
+    """The price of one call, then of one token of each kind."""
 
     call: int
     input: int
@@ -23,7 +23,7 @@ class Rates(NamedTuple):
     cache_read: int
 
     def cost(self, calls: int, uncached: int, output: int, written: int, read: int, written_1h: int) -> int:
-        """Only for calls that each had these rates: a sum of requests is not a large request."""
+        """The cost of calls that each had these rates. Many small requests must not be priced as one large one."""
         writes = (written - written_1h) * self.write_5m + written_1h * self.write_1h
         return calls * self.call + uncached * self.input + output * self.output + writes + read * self.cache_read
 
@@ -44,7 +44,7 @@ class Tariff(Struct, frozen=True, array_like=True):
         return None if self.dates or self.times or self.sizes else self.rates[0][0][0]
 
     def at(self, minute: int, size: int) -> Rates:
-        """A call with no time, in minute 0, gets the newest rates."""
+        """The rates for a request of this size at this minute. A call with no time, in minute 0, gets the newest."""
         by_time = self.rates[bisect_right(self.dates, minute) if minute else -1]
         return by_time[bisect_right(self.times, minute % MINUTES_A_DAY)][bisect_left(self.sizes, size)]
 

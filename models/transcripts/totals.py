@@ -37,7 +37,7 @@ class Totals(NamedTuple):
 
 
 def packed(found: Found) -> dict[str, bytes]:
-    """By model. Rows go from the cache to the sums without an object being built for each."""
+    """Calls as packed rows, by model. Rows go from the cache to the sums without an object being built for each."""
     rows: defaultdict[str, list[bytes]] = defaultdict(list)
     for key, (model, minute, tokens) in found.items():
         rows[model].append(_row(key, model, minute, tokens))
@@ -49,7 +49,7 @@ def _row(key: str, model: str, minute: int, tokens: Tokens) -> bytes:
 
 
 class Calls:
-    """Holds 56 bytes a copy, and finds the copies one shard at a time: gigabytes have half a million calls."""
+    """All calls, at 56 bytes a copy. Duplicates are found one shard at a time: gigabytes have half a million calls."""
 
     def __init__(self, tariffs: Tariffs) -> None:
         self._tariff_of = tariffs
@@ -75,7 +75,7 @@ class Calls:
             shards[rows[start] % _SHARDS] += rows[start : start + _ROW.size]
 
     def amounts(self, first_minute: int = 0, day_of: Callable[[int], str] | None = None) -> dict[str, Amount]:
-        """By model, or by what `day_of` calls a minute."""
+        """The totals by model, or by the day that `day_of` gives for each minute."""
         names = {crc32(model.encode()): model for model in self._tariffs}
         tariffs = {number: self._tariffs[model] for number, model in names.items()}
         flat = {number: tariff.flat if tariff else None for number, tariff in tariffs.items()}
@@ -97,13 +97,13 @@ class Calls:
 
 
 def amount_of(sums: list[int]) -> Amount:
-    """From its fields in order, with the cost in picodollars."""
+    """An `Amount` from its fields in order, with the cost in picodollars."""
     calls, uncached, output, written, read, cost, unpriced = sums
     return Amount(calls, uncached, output, written, read, cost / PER_DOLLAR, unpriced)
 
 
 def _each_once(shard: bytearray) -> Iterable[Row]:
-    """The largest copy's amount at the earliest copy's time: a replay may be stamped anew."""
+    """One row for each call: the largest copy's amount at the earliest copy's time, as a replay may have a new time."""
     rows: dict[bytes, Row] = {}
     for row in _ROW.iter_unpack(shard):
         known = rows.setdefault(row[0], row)

@@ -35,7 +35,7 @@ def is_gated(path: str) -> bool:
 
 
 def passing_lines(text: str) -> list[str]:
-    """Those that pass something, and those that name the check which a later line may pass."""
+    """The lines that record a pass, and those that name the check which a later line may pass."""
     return list(filter(_PASSES.search, map(words_in, _BREAK.split(_JSON_COLON.sub(": ", text)))))
 
 

@@ -1,1 +1,1 @@
-"""WF-KERNEL task capsules: what their files say, and the rules that they are held to."""
+"""WF-KERNEL task capsules: what their files say, and the rules that they must follow."""

@@ -56,7 +56,7 @@ def _in_hand(touches: Mapping[str, list[float]], capsules: Mapping[str, Capsule]
 
 
 def agents_of(capsules: Sequence[Capsule], ledger: AgentLedger, root: str) -> dict[str, CapsuleAgents]:
-    """By capsule id. A capsule that no transcript touches has none."""
+    """Each capsule's agents, by capsule id. A capsule that no transcript touches has none."""
     by_name = {capsule.name: capsule for capsule in sorted(capsules, key=lambda capsule: not capsule.archived)}
     names, agents_by_capsule = frozenset(by_name), defaultdict[str, CapsuleAgents](CapsuleAgents)
     touches: defaultdict[str, defaultdict[str, list[float]]] = defaultdict(lambda: defaultdict(list))

@@ -1,4 +1,4 @@
-"""Whether STATE.json, the capsule's markdown and the indexes tell the same story."""
+"""Whether STATE.json, the capsule's markdown and the indexes agree."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class StatedPosition(NamedTuple):
 
 
 def accounts_of(capsule: Capsule) -> list[StatedPosition]:
-    """The one that counts comes first."""
+    """What each of the capsule's files says of its position, the deciding one first."""
     accounts = []
     if lines := [said for key in ("status", "phase") if (said := capsule.said(key))]:
         together = StatedValue(", ".join(said.text for said in lines), lines[0].place)

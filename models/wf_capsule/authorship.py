@@ -19,7 +19,7 @@ _WORDS_COMPARED = 8
 
 
 def _says(claim: RecordedClaim, lines: Sequence[str]) -> bool:
-    """A bare PASS may be of any check, so the line names this one, or follows a heading or a role that does."""
+    """Whether the lines record this claim. A bare PASS must name the check, or follow a heading or role that does."""
     words, name = words_in(claim.text).split()[:_WORDS_COMPARED], claim.check.value[:6]
     sign, named = f" {' '.join(words)} ", False
     for line in lines:

@@ -26,7 +26,7 @@ _DELEGATING_MODES = ("wf-max", "wf-auto")
 
 @dataclass(frozen=True, eq=False)
 class Capsule:
-    """Compared by identity: a reading keeps the same value for as long as its files do not change."""
+    """One task's folder. Compared by identity: a reading reuses the value while its files do not change."""
 
     id: str
     folder: str
@@ -69,11 +69,11 @@ class Capsule:
         return self.record is not None if self.state_source.exists else self.progress_source.problem is None
 
     def said(self, key: str) -> StatedValue | None:
-        """From STATE.json."""
+        """The value of a key in STATE.json."""
         return self.record.said(key) if self.record else None
 
     def noted(self, key: str) -> StatedValue | None:
-        """From the head of PROGRESS.md."""
+        """The value of a key at the top of PROGRESS.md."""
         said = self.page.header.get(key) if self.page else None
         return said if said and said.text else None
 
@@ -101,7 +101,7 @@ class Capsule:
 
     @cached_property
     def state(self) -> State:
-        """STATE.json outranks the markdown, so a blocker that was left behind does not reopen a closed task."""
+        """The task's state. STATE.json outranks the markdown, so a leftover blocker does not reopen a closed task."""
         if self.blocker and self.recorded_state is not State.CLOSED:
             return State.BLOCKED
         written = (phase_of(said.text) for said in (self.page.phases if self.page else ()))
@@ -127,7 +127,7 @@ class Capsule:
 
     @cached_property
     def tier(self) -> Tier:
-        """`none` is also what the template holds, so a tier that the markdown names stands in for it."""
+        """The task's tier. `none` is also the template's value, so a tier named in the markdown replaces it."""
         lines = (self.said("tier"), *(page.tier for page in self.pages))
         named = (tier for said in lines if said and (tier := tier_of(said.text)) and tier is not Tier.NONE)
         return next(named, Tier.MAX if self.mode.startswith("wf-max") else Tier.NONE)
@@ -156,7 +156,7 @@ class Capsule:
 
     @cached_property
     def counts(self) -> dict[str, int | None]:
-        """None for each queue of a capsule that keeps none."""
+        """The length of each queue; all None if the capsule keeps no queues."""
         queues = self.record.queues if self.record else {}
         return {name: len(queues.get(name, ())) if queues else None for name in QUEUES}
 
@@ -177,7 +177,7 @@ class Capsule:
 
     @cached_property
     def written(self) -> float | None:
-        """By file time: a heartbeat has no timer, and carries a date at most."""
+        """When the capsule was last written, by file time: a heartbeat has no timer, and carries a date at most."""
         return max((source.modified for source in self.sources if source.modified), default=None)
 
     @cached_property

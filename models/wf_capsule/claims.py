@@ -27,7 +27,7 @@ class RecordedClaim(NamedTuple):
     who: str
     text: str
     place: Place
-    # The list that it stands in. One review is often told in several, so they are never added up.
+    # The list that holds it. One review is often recorded in several lists, so lists are never added up.
     account: str
 
 

@@ -32,7 +32,7 @@ def role_of(dispatch: Dispatch) -> str:
 
 
 def packet_findings(packets: Sequence[Packet]) -> Iterator[Finding]:
-    """One for each packet in a file, and one for all that were sent."""
+    """Warnings for incomplete packets: one for each in a file, and one for all that were sent."""
     short = [packet for packet in packets if packet.whole and packet.lacks]
     for packet in short:
         if packet.place:
@@ -45,7 +45,7 @@ def packet_findings(packets: Sequence[Packet]) -> Iterator[Finding]:
 
 
 def controller_findings(capsule: Capsule, capsule_agents: CapsuleAgents) -> Iterator[Finding]:
-    """Only MAX and the loop's modes forbid it outright. The other tiers merely expect an implementer."""
+    """The finding for a controller that edited source. Only MAX and the loop's modes forbid that outright."""
     if not capsule_agents.source_edits or not capsule.under_kernel:
         return
     edited = f"the controller edited {listed(list(dict.fromkeys(edit.path for edit in capsule_agents.source_edits)))}"
@@ -57,7 +57,10 @@ def controller_findings(capsule: Capsule, capsule_agents: CapsuleAgents) -> Iter
 
 
 def live_overlaps(capsule: Capsule, capsule_agents: CapsuleAgents, now: float) -> list[Finding]:
-    """Between dispatches that are at work now, by the write sets that they were sent. A manager only hands its on."""
+    """Overlaps between the write sets sent to running dispatches.
+
+    A manager, which only passes its set on, is skipped.
+    """
     managers = {dispatch.parent for dispatch in capsule_agents.dispatches}
     writers = [
         Writer(capsule.id, packet_sent(dispatch).name, writes, dispatch.folder or "", Place(path=capsule.folder))

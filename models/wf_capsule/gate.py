@@ -1,4 +1,4 @@
-"""Each tier's acceptance gate, held against what the capsule records."""
+"""Checks what the capsule records against its tier's acceptance gate."""
 
 import re
 from collections import defaultdict
@@ -13,7 +13,7 @@ from .vocabulary import STATE, State, Tier, state_of
 
 
 class GateOutcome(StrEnum):
-    # Only ever the capsule's own word.
+    # The capsule records a pass. That is only its own claim.
     RECORDED = "recorded"
     UNCLEAR = "unclear"
     MISSING = "missing"
@@ -53,12 +53,15 @@ _DEMANDS = {
 
 
 def _voices(claim: RecordedClaim) -> int:
-    """One line may speak for a whole cross-review."""
+    """How many reviews a line counts as: two for a cross-review, else one."""
     return 2 if "cross" in f"{claim.who} {claim.text[:12]}".lower() or len(_RULING.findall(claim.text)) > 1 else 1
 
 
 def _passes(claims: Sequence[RecordedClaim], verdicts: tuple[RecordedVerdict, ...]) -> int:
-    """Each entry of STATE.json is a run of its own. Markdown repeats itself, so there a name counts once."""
+    """Counts passes.
+
+    Each entry of STATE.json is a separate run; Markdown repeats itself, so there a name counts once.
+    """
     runs = {
         number if claim.place.path.endswith(STATE) else claim.who: _voices(claim)
         for number, claim in enumerate(claims)
@@ -68,18 +71,18 @@ def _passes(claims: Sequence[RecordedClaim], verdicts: tuple[RecordedVerdict, ..
 
 
 def _is_evidence(claim: RecordedClaim) -> bool:
-    """`done` alone says that it ran, and not what it found."""
+    """Whether the claim gives a result. `done` alone says that the check ran, and not what it found."""
     return not claim.text.isalpha() or state_of(claim.text) is None
 
 
 def _standing_failures(claims: Sequence[RecordedClaim]) -> list[str]:
-    """The reviewers, or the named checks, whose last word is a failure. Lint's pass does not answer for the tests."""
+    """The reviewers or named checks whose last result is a failure. Lint's pass does not clear failed tests."""
     last = {claim.who: claim.verdict for claim in claims if claim.verdict is not RecordedVerdict.UNSTATED}
     return [who for who, verdict in last.items() if who and verdict is RecordedVerdict.FAIL]
 
 
 def _outcome(demand: GateDemand, claims: Sequence[RecordedClaim]) -> GateOutcome:
-    """Of one account, which is in order: a pass answers an earlier failure of the same agent."""
+    """The outcome of one list of claims, in order: a pass clears an earlier failure of the same agent."""
     stated = [claim for claim in claims if claim.verdict is not RecordedVerdict.UNSTATED]
     if stated and stated[-1].verdict is RecordedVerdict.FAIL:
         return GateOutcome.FAILED
@@ -148,7 +151,7 @@ def is_met_by(capsule: Capsule, point: GateCheck, claims: Sequence[RecordedClaim
 
 
 def gate_findings(capsule: Capsule, gate: Sequence[GateCheck]) -> Iterator[Finding]:
-    """Work that was given up was never accepted, and needs no gate."""
+    """The findings for a task closed without its gate. Work that was given up needs no gate."""
     said = capsule.said("status") or capsule.phase_line
     if capsule.state is not State.CLOSED or capsule.given_up or not capsule.readable or said is None:
         return

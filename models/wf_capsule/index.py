@@ -34,7 +34,7 @@ class Index:
 
 
 def _folder(text: str) -> str:
-    """A link's target outranks its label, which need not be the folder."""
+    """The task folder that an index entry names. A link's target outranks its label."""
     if target := _FOLDER.search(text):
         return target[1].strip("`")
     name = _NAME.search(plain(text))

@@ -36,7 +36,7 @@ _FLAGS = {"gate-unmet": "gate unmet", "gate-unclear": "gate unclear", "state-dis
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """A capsule held to every rule that needs no transcript. Worked out once, for as long as its files stay."""
+    """A capsule checked against every rule that needs no transcript. Cached while its files are unchanged."""
 
     capsule: Capsule
 
@@ -102,7 +102,7 @@ def _need(capsule: Capsule, capsule_agents: CapsuleAgents | None, now: float) ->
 
 
 def _burn(capsule: Capsule, capsule_agents: CapsuleAgents, now: float) -> Burn | None:
-    """The kernel sets no ceiling."""
+    """The burn of a capsule's agents. The kernel sets no ceiling."""
     parts = {each.id: BurnPart(label="controller") for each in capsule_agents.devoted}
     parts |= {each.id: BurnPart(label=role_of(each)) for each in capsule_agents.dispatches}
     tags = {"tier": capsule.tier.value.lower()}
@@ -130,7 +130,7 @@ def _badge(capsule: Capsule, findings: Sequence[Finding], now: float) -> str:
 
 
 def _step(capsule: Capsule, tone: Tone, now: float) -> CurrentStep | None:
-    """A row of its own, since a capsule's id leaves no room beside it."""
+    """The current phase, shown on a row of its own since a capsule's id leaves no room beside it."""
     if not capsule.is_open or not capsule.readable or not capsule.written:
         return None
     following, since = capsule.said("nextAction") or capsule.noted("next"), age(now - capsule.written)
@@ -168,7 +168,7 @@ def _work(capsule: Capsule, capsule_agents: CapsuleAgents | None) -> Work:
 def item_of(
     audit: Audit, root: str, between: Sequence[Finding], capsule_agents: CapsuleAgents | None, now: float
 ) -> Item:
-    """`between` is what comparing writers found. `capsule_agents` is None while transcripts are being read."""
+    """A capsule's row. `between` are the findings from comparing writers. `capsule_agents` is None until read."""
     capsule, findings = audit.capsule, [*audit.findings, *between]
     if capsule_agents:
         findings += controller_findings(capsule, capsule_agents)

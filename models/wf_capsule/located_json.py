@@ -25,7 +25,7 @@ class LocatedJson:
 
 
 def read_object(document: Document) -> LocatedJson:
-    """Numbers stay as they were written, so that none is too large to read."""
+    """Parses a JSON object. Numbers stay strings, so that none is too large to read."""
     try:
         found = read_json(document.text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
     except BadData as problem:

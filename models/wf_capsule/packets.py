@@ -37,7 +37,7 @@ class Packet(NamedTuple):
 
 
 def bare(key: str) -> str:
-    """`writeSet`, `write_set` and `Write set` are one key."""
+    """A key in normal form: `writeSet`, `write_set` and `Write set` are one key."""
     return re.sub(r"[\W_]", "", key.lower())
 
 

@@ -104,7 +104,7 @@ def _command_in(text: str) -> str:
 
 
 def _check_name(name: str) -> str:
-    """Empty where the name tells when a check ran, and not which: a later result answers that one."""
+    """A check's name. Empty if it only says when the check ran, so that a later result replaces it."""
     name = plain(name).lower()
     return "" if name in _OF_THE_SECTION or _A_MOMENT.search(name) else name
 

@@ -118,13 +118,13 @@ def quoted(text: str) -> str:
 
 
 def is_nothing(text: str) -> bool:
-    """`None.`, `- none` and `None — all merged` are; `No access to the database` is not."""
+    """Whether the text means "nothing": `None.`, `- none` and `None — all merged` do; `No access to it` does not."""
     words = plain(text).lower().strip("-—–.()[] ")
     return not words or _NOTHING.match(words) is not None
 
 
 def instant_of(text: str) -> float | None:
-    """None for a date alone, which cannot order the events of one day. A time with no zone is local."""
+    """Parses a time; local if it has no zone. None for a date alone, which cannot order one day's events."""
     try:
         return datetime.fromisoformat(text.upper()).timestamp() if len(text) > len("2026-01-31") else None
     except (ValueError, OverflowError, OSError):

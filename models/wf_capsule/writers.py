@@ -25,7 +25,10 @@ class Writer(NamedTuple):
 
 
 def _scope(writer: Writer) -> list[str]:
-    """Task state is a write set of its own. A name with no extension may be a folder."""
+    """A writer's patterns without task state, which is a separate write set.
+
+    A name with no extension may be a folder.
+    """
     own = [pattern for pattern in writer.writes if not pattern.startswith(f"{TASKS}/")]
     return own + [f"{pattern}/" for pattern in own if (last := pattern.rpartition("/")[2]) and not {*last} & {*".*"}]
 
@@ -36,7 +39,7 @@ def _share_a_tree(one: Writer, other: Writer) -> bool:
 
 
 def overlaps(writers: Sequence[Writer]) -> Iterator[tuple[str, Finding]]:
-    """Each finding with the id of its capsule. An overlap between two capsules is told to both."""
+    """Each overlap's finding with its capsule's id. An overlap between two capsules is reported on both."""
     scoped = [(writer, _scope(writer)) for writer in writers[:MOST_WRITERS]]
     for (one, scope), (other, other_scope) in combinations(scoped, 2):
         if _share_a_tree(one, other) and (path := shared_path(scope, other_scope)):
@@ -51,7 +54,7 @@ def overlaps(writers: Sequence[Writer]) -> Iterator[tuple[str, Finding]]:
 
 
 def writer_findings(capsules: Sequence[Capsule]) -> dict[str, list[Finding]]:
-    """By capsule id. Several tasks may be open in one working tree."""
+    """The findings about running writers, by capsule id. Several tasks may be open in one working tree."""
     running = [(c.id, entry) for c in capsules if c.is_open and c.record for entry in c.record.running]
     writers = [
         Writer(own, entry.name, entry.writes, entry.worktree, entry.place) for own, entry in running if entry.writes

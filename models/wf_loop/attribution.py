@@ -11,7 +11,7 @@ _CONTROLLER = "controller"
 
 @lru_cache(maxsize=20_000)
 def _writes_to(command: str, journal: str) -> bool:
-    """By a redirection or `tee`. A session that only reads the journal is not the loop."""
+    """Whether a command writes the journal, by a redirection or `tee`. Reading it does not count."""
     redirection = rf"(?:>|\btee(?: -a)? ) ?[\"']?(?:[^\s\"'>]{{0,300}}/)?{re.escape(journal)}"
     return journal in command and re.search(redirection, command) is not None
 
@@ -25,7 +25,7 @@ def _writes(dispatch: Dispatch, root: str, journal: str) -> bool:
 
 
 def loop_burn(ledger: AgentLedger | None, root: str, journal: str, now: float, taken: Collection[str] = ()) -> Burn:
-    """A session that has a scribe write for it counts too. WF-AUTO sets no ceiling."""
+    """The loop's burn. A session whose subagent writes the journal counts too. WF-AUTO sets no ceiling."""
     if ledger is None:
         return Burn(ceiling=None, checking=True)
     everyone = (*ledger.sessions, *ledger.dispatches)
@@ -45,6 +45,6 @@ def last_call(burn: Burn | None) -> float | None:
 
 
 def has_yielded(burn: Burn) -> bool:
-    """The last of its agents to do anything was a controller, which then gave the turn back to a person."""
+    """Whether the loop's last active agent was a controller, which then gave the turn back to a person."""
     last = max(burn.dispatches, key=lambda each: each.last_active or 0.0, default=None)
     return last is not None and last.ended and burn.parts[last.id].label == _CONTROLLER

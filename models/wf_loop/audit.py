@@ -1,4 +1,4 @@
-"""A whole journal held to its guards. It is worked out once for each journal and its measures."""
+"""Checks a whole journal against its guards, once for each journal and its measures."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from .modes import Mode
 from .scans import LEAST_SHARE
 from .steering import Directions
 
-# A breach is an error while it is this recent. The journal is for ever, and an old one must not hold the queue.
+# A breach is an error for this many cycles. The journal is permanent, so an old breach must not stay queued.
 RECENT = 10
 MOST_LISTED = 10
 IDLE_CYCLES, WEAK_SPARKS, GATE_FAILURES = 5, 3, 5
@@ -46,7 +46,7 @@ class AuditedCycle(NamedTuple):
 
     @property
     def changed_nothing(self) -> bool:
-        """Git's word where it has one; else the record's."""
+        """Whether the cycle changed no file, according to git if it was measured, else to the record."""
         if isinstance(self.measure, Measure):
             return not self.measure.files
         return self.result in (CycleResult.EMPTY, CycleResult.REJECTED, CycleResult.BLOCKED)
@@ -54,7 +54,7 @@ class AuditedCycle(NamedTuple):
 
 @lru_cache(maxsize=CYCLES_KEPT)
 def _by_its_record(cycle: Cycle, over: bool) -> tuple[CycleResult, tuple[GuardCheck, ...]]:
-    """Kept apart, so that git's answer does not make every record be read again."""
+    """The result and checks that need only the record. Separate, so that git's answer does not redo them."""
     result = cycle.result(over=over)
     return result, tuple(record_checks(cycle, result))
 
@@ -119,14 +119,14 @@ class Audit:
 
     @cached_property
     def weak_sparks(self) -> list[int]:
-        """Since the lead last answered: the specification has no other reset."""
+        """The negligible or reverted sparks since the lead last answered, which is the specification's only reset."""
         since, weak = self.directions.answered_after or 0, (CycleVerdict.NEGLIGIBLE, CycleVerdict.REVERTED)
         cycles = (each.cycle for each in self.cycles)
         return [cycle.number for cycle in cycles if cycle.verdict in weak and cycle.is_spark and cycle.number > since]
 
     @cached_property
     def checkpoint_due_after(self) -> int:
-        """After two cycles, then every five, or ten. Spark mode re-anchors every ten."""
+        """The cycle after which a checkpoint is due: the second, then every five or ten; in spark mode every ten."""
         if self.cycles and self.cycles[-1].cycle.in_spark_mode:
             return (self.last_checkpoint or 0) + 10
         return 2 if self.last_checkpoint is None else self.last_checkpoint + (10 if self.directions.seldom else 5)
@@ -160,7 +160,7 @@ class Audit:
             yield warning(CHECKPOINT_DUE, f"a checkpoint was due after cycle {self.checkpoint_due_after}", *place)
 
     def _breaches(self) -> Iterator[Finding]:
-        """Newest first, and only so many of a kind."""
+        """The findings for broken guards, newest first, with a limited number of each kind."""
         counts: dict[Guard, int] = defaultdict(int)
         for age, each in enumerate(reversed(self.cycles)):
             for check in each.off:
@@ -176,7 +176,7 @@ class Audit:
                 yield warning(guard.value, f"and the same in {more}", self.journal.path)
 
     def _weak_probes(self) -> list[Finding]:
-        """A weak scan is made good by a sound one of the same probes, in the same cycle."""
+        """Findings for weak scans, unless a sound scan of the same probes follows in the same cycle."""
         found: list[Finding] = []
         rerun_in: dict[str, int] = {}
         for cycle, scan in reversed(self.journal.scans):

@@ -23,7 +23,7 @@ class CycleResult(StrEnum):
 
 
 class CycleVerdict(StrEnum):
-    """Of the evidence ledger: whether the change did what it was meant to."""
+    """The evidence ledger's verdict: whether the change did what it was meant to."""
 
     CONFIRMED = "confirmed"
     PARTIAL = "partial"
@@ -32,7 +32,7 @@ class CycleVerdict(StrEnum):
 
 
 class CommitClaim(NamedTuple):
-    """As much of a cycle as its commits are found by."""
+    """The parts of a cycle's record that are used to find its commits."""
 
     number: int
     commits: tuple[str, ...]
@@ -98,7 +98,7 @@ def key_of(field: Field) -> str:
 
 @lru_cache(maxsize=1024)
 def _key(written: str) -> str:
-    """`Cross-review (reviewer)` is a review, and `Final verify` is a verify."""
+    """A field's key in normal form: `Cross-review (reviewer)` is a review, and `Final verify` is a verify."""
     key = written.partition("(")[0].strip()
     return "verify" if key.endswith(" verify") else _SAME_KEY.get(key, key)
 
@@ -111,7 +111,7 @@ def _counts(pattern: re.Pattern[str], text: str) -> Sequence[int]:
 
 @dataclass(frozen=True, eq=False)
 class Cycle:
-    """All that stands under the headings with one number. Where a field is repeated, the last one holds."""
+    """Everything under the headings with one cycle number. Where a field is repeated, the last one counts."""
 
     number: int
     line: int
@@ -141,7 +141,7 @@ class Cycle:
         return [said for field in self.all(key) for said in sayings(field.value)]
 
     def said(self, key: str) -> CycleAnswer | None:
-        """The last word. A code review's PASS does not answer a spec review's FAIL."""
+        """The last answer under a key. A code review's PASS does not clear a spec review's FAIL."""
         lenses = {field.key: field.value for field in self.all(key) if field.key in _LENSES}
         latest = self.all(key)[-1].key if lenses else None
         if latest in lenses and any(CycleAnswer.FAIL in sayings(value)[-1:] for value in lenses.values()):
@@ -150,7 +150,7 @@ class Cycle:
 
     @property
     def title(self) -> str:
-        """The first that it gives: a reflection further down may use the same keys for something else."""
+        """The cycle's title, from its first such field: a later reflection may use the same keys for something else."""
         given = (field.value for key in ("finding", "milestone", "change") for field in self.all(key))
         return next(filter(None, given), self.heading).replace("**", "")
 
@@ -162,13 +162,13 @@ class Cycle:
 
     @property
     def file_count(self) -> int:
-        """Those that it lists, or the number that it gives instead."""
+        """The number of files that the record lists, or the number that it gives instead."""
         given = _FILE_COUNT.match(self.text("files"))
         return int(given[1]) if given else len(self.claim.files)
 
     @property
     def net_lines(self) -> int:
-        """What the record itself owns up to; 0 if it gives no figure."""
+        """The net lines changed according to the record; 0 if it gives no figure."""
         for key in ("lines", "files", "change"):
             if stats := _STAT.findall(self.text(key)):
                 return abs(sum(int(added) - int(removed) for added, removed in stats))
@@ -177,7 +177,7 @@ class Cycle:
 
     @cached_property
     def in_spark_mode(self) -> bool:
-        """`/wf-auto-spark` has a record of its own, without scores or a line for the review."""
+        """Whether this is a `/wf-auto-spark` record, which has no scores and no line for the review."""
         return not self.all("finding") and any(field.key in ("spark source", "milestone") for field in self.fields)
 
     @cached_property
@@ -191,7 +191,7 @@ class Cycle:
 
     @cached_property
     def stated_result(self) -> CycleResult | None:
-        """None while nothing in the record says how it ended."""
+        """The result that the record states; None if it does not say how the cycle ended."""
         said = _RESULT.match(steps(self.text("result"))[-1]) or _RESULT.match(
             "".join(_SHOUTED.findall(self.heading)[-1:]).lower()
         )
@@ -208,7 +208,7 @@ class Cycle:
         return CycleResult.ACCEPTED if reflector is CycleAnswer.PASS or self.verdict else None
 
     def result(self, *, over: bool) -> CycleResult:
-        """`over`: the loop has moved on or ended. A verified change that it then leaves in place is accepted."""
+        """The cycle's result. `over` means that the loop has moved on or ended; a verified change is then accepted."""
         if self.stated_result:
             return CycleResult.UNSAID if over and self.stated_result is CycleResult.OPEN else self.stated_result
         reflecting = self.said("reflector") in (CycleAnswer.RETURN, CycleAnswer.PENDING)
@@ -224,7 +224,10 @@ class Cycle:
 
     @cached_property
     def fix_attempts(self) -> int | None:
-        """The most that the record shows. Each failure that something followed was an attempt."""
+        """The highest number of fix attempts that the record shows.
+
+        Each failure that something followed counts as one.
+        """
         told = (field.value for field in self._gate_fields if "attempt" in field.value.lower())
         counts = [count for text in told for count in _counts(_ATTEMPTS, text)]
         counts += _counts(_ATTEMPTS, f"attempts {bare(self.text('fix attempts'))}")

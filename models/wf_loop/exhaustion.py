@@ -33,7 +33,7 @@ def _closing(journal: LoopJournal, word: str) -> str:
 
 
 def confirmations(journal: LoopJournal) -> list[Scan]:
-    """The empty scans at the end. A finding starts the count again, and so does a change."""
+    """The empty scans at the end of the journal, back to the last finding or change."""
     changed = next((c.number for c in reversed(journal.cycles) if c.stated_result is CycleResult.ACCEPTED), 0)
     return [scan for _, scan in takewhile(lambda s: s[0] >= changed and s[1].findings == 0, reversed(journal.scans))]
 

@@ -18,7 +18,7 @@ _TICK = re.compile(r"[✓✔✅]|(?<!not )\bpass")
 
 
 class Guard(StrEnum):
-    """Each is the code of its finding."""
+    """The guards. Each value is the code of its finding."""
 
     SIZE = "cycle-too-big"
     ATTEMPTS = "fix-attempts"
@@ -32,7 +32,7 @@ class Guard(StrEnum):
 class GuardStatus(StrEnum):
     # Git or arithmetic shows it.
     VERIFIED = "verified"
-    # The record says so, and nothing else could.
+    # Only the record says so, and nothing else could confirm it.
     CLAIMED = "claimed"
     UNKNOWN = "cannot check"
     # Broken on one reading of the rule, or of the record.
@@ -147,7 +147,7 @@ def size_checks(cycle: Cycle, result: CycleResult, measure: Measure | str) -> It
 
 
 def record_checks(cycle: Cycle, result: CycleResult) -> Iterator[GuardCheck]:
-    """A guard that does not bear on the cycle gives no check."""
+    """The checks that need only the cycle's record. A guard that does not apply gives none."""
     if result is not CycleResult.EMPTY:
         yield GuardCheck(Guard.ATTEMPTS, *_attempts(cycle), cycle.line_of("fix attempts"))
     if result is CycleResult.ACCEPTED:

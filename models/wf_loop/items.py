@@ -26,7 +26,7 @@ NAMES = ("auto", "continuous")
 JOURNAL, PLAN, STOP, ROADMAP = "PROGRESS.md", "PLAN.md", "STOP", "SPARK-ROADMAP.md"
 # The journal is written once a cycle, so its silence means less than a transcript's.
 JOURNAL_PATIENCE = 2
-# Past this, busy agents no longer vouch for the loop: their session may have turned to other work.
+# Past this, busy agents no longer show that the loop is alive: their session may have turned to other work.
 LOST_JOURNAL = 3 * 3600
 _STRIP = 10
 
@@ -74,7 +74,7 @@ class Loop:
 
     @property
     def state(self) -> State:
-        """STOP is a request until the journal confirms it."""
+        """The loop's state. STOP is only a request until the journal confirms it."""
         mode = self.journal.mode
         return State.STOP_REQUESTED if self.stop.exists and not mode.halted else _STATES.get(mode, State.ACTIVE)
 
@@ -115,13 +115,13 @@ class LoopDetail(Detail):
 
 
 def span(seconds: float) -> str:
-    """3 days, 5 hours, 40 minutes."""
+    """A duration in words: 3 days, 5 hours, 40 minutes."""
     size, unit = next((u for u in ((86400, "day"), (3600, "hour")) if seconds >= u[0]), (60, "minute"))
     return counted(int(seconds // size), unit)
 
 
 def _quiet(loop: Loop, burn: Burn, now: float, quiet_after: int) -> str:
-    """A loop that should be writing, and is not. After the lead's word, the time runs from then."""
+    """Why the loop counts as quiet; empty if it does not. After an answer or a resume, the time runs from then."""
     written, state = loop.source.modified, loop.state
     told = (state is State.CHECKPOINT and loop.answered) or (state is State.PAUSED and loop.resumed)
     if written is None or not (state is State.ACTIVE or told):
@@ -178,7 +178,7 @@ def _title(journal: LoopJournal) -> str:
 
 
 def _rest_of(cycle: Cycle, path: str) -> Iterator[Words]:
-    """The rest of its record, without the fields that are read apart, or that tell of the fault and the plan."""
+    """The cycle's other text: without the fields that are read separately, or that describe the fault and the plan."""
     keys = ("verify", "tests", "commit", "finding", "source", "source citation", "verification method")
     left_out = {field.line for key in keys for field in cycle.all(key)}
     for first, text in cycle.texts:
@@ -187,7 +187,7 @@ def _rest_of(cycle: Cycle, path: str) -> Iterator[Words]:
 
 
 def _work(loop: Loop, audit: Audit, burn: Burn) -> Work:
-    """The last cycle. Each one before it has been overtaken by the next."""
+    """The loop's `Work`: only its last cycle, which supersedes the earlier ones."""
     agents = None if burn.checking else burn.dispatches
     if not audit.cycles:
         return Work(agents)

@@ -100,7 +100,7 @@ def _cut(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _field(line: Line) -> Field | None:
-    """Punctuation in the key may be full-width. The value keeps its own."""
+    """Parses a field whose key may have full-width punctuation. The value is left as it is."""
     found = markdown.field(line)
     if found or line.text.isascii() or line.text.startswith("#"):
         return found
@@ -109,7 +109,7 @@ def _field(line: Line) -> Field | None:
 
 
 def _fields(lines: Sequence[Line]) -> Iterator[Field]:
-    """A value goes on in the indented lines beneath it."""
+    """The fields in some lines. A value continues in the indented lines beneath it."""
     held: Field | None = None
     more: list[str] = []
     in_list = False
@@ -175,7 +175,7 @@ def _cycle(number: int, *parts: _Part) -> Cycle:
 
 
 def _oldest_first(parts: list[_Part]) -> list[_Part]:
-    """Some journals put each new cycle on top."""
+    """The parts in time order: some journals put each new cycle on top."""
     numbered = [(index, part.number) for index, part in enumerate(parts) if part.number is not None]
     numbers = [number for _, number in numbered]
     if len(set(numbers)) < 2 or numbers != sorted(numbers, reverse=True):

@@ -1,4 +1,4 @@
-"""Which commits are a cycle's, and how much they changed. A commit that could be anyone's is nobody's."""
+"""Finds each cycle's commits, and how much they changed. A commit that matches several cycles counts for none."""
 
 import re
 from collections import Counter, defaultdict
@@ -36,7 +36,7 @@ class CommitLink(StrEnum):
 
 
 class Measure(NamedTuple):
-    """Journals are left out of `files`."""
+    """A cycle's commits and the files that they changed, without journals."""
 
     tie: CommitLink
     # Oldest first.
@@ -57,7 +57,7 @@ class Measures:
 
 
 def is_listed(path: str, listed: Sequence[str]) -> bool:
-    """A record may give a file by the end of its path."""
+    """Whether a record lists the file, perhaps by the end of its path only."""
     return any(path == name or path.endswith(f"/{name}") for name in listed)
 
 
@@ -114,7 +114,7 @@ def _tied(
         return [is_listed(file.path, claim.files) for file in contents[commit.id].code]
 
     def is_the_loops(commit: Commit) -> bool:
-        """A subject such as `Fix billing cycle 3` is not enough."""
+        """Whether the commit is the loop's. A subject such as `Fix billing cycle 3` is not enough."""
         if claim.at is not None and commit.at < claim.at - _CLOCK_SLACK:
             return False
         opens_with_it = not claim.files and commit.subject.lower().startswith("cycle")
@@ -145,7 +145,7 @@ def measures_of(
     recorded_by: Mapping[int, str],
     journal: str,
 ) -> Measures:
-    """`recorded_by` has, for a cycle, the commit that added its heading and no other cycle's."""
+    """Measures each cycle. `recorded_by` has, for a cycle, the commit that added its heading and no other cycle's."""
     ties = {
         claim: _tied(claim, history, contents, history.by_id.get(recorded_by.get(claim.number, "")), journal)
         for claim in claims

@@ -43,7 +43,7 @@ _END_MARKER = re.compile(
 
 
 def mode_named(value: str, *, status: bool = False) -> Mode | None:
-    """`auto.internal → paused` is paused."""
+    """The mode that a value names last: `auto.internal → paused` is paused."""
     names = [*_STATES.items(), *(_STATUSES.items() if status else ())]
     named = (mode for step in reversed(steps(value)) for mode, words in names if re.match(rf"(?:{words})\b", step))
     return next(named, None)
@@ -55,7 +55,7 @@ def mode_in_heading(title: str) -> Mode | None:
 
 
 def mode_in_line(text: str) -> Mode | None:
-    """A line that is itself the end marker, or `state=paused`. One that only mentions either is not."""
+    """The mode set by a line that is the end marker, or `state=paused`. A line that only mentions one sets none."""
     if text[:1].isspace() or text.startswith(">"):
         return None
     if _END_MARKER.match(text):

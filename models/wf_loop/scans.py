@@ -50,7 +50,7 @@ def _scan(block: Mapping[str, Field]) -> Scan:
 
 
 def scans_in(fields: Iterable[Field]) -> Iterator[Scan]:
-    """The ledger has no heading, so a block ends where a key comes again, or after a gap."""
+    """The scans in a probe ledger. It has no heading, so a block ends where a key repeats, or after a gap."""
     blocks: list[dict[str, Field]] = []
     last_line = 0
     for field in fields:

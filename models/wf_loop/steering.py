@@ -1,4 +1,4 @@
-"""What a lead writes to a loop, and how the cockpit knows it again."""
+"""What a lead writes to a loop, and how the cockpit recognises it later."""
 
 import re
 from datetime import UTC, datetime

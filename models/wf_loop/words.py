@@ -49,19 +49,19 @@ _SINCE = re.compile(
 
 
 def bare(text: str) -> str:
-    """In lower case, without the marks and emphasis around its first word."""
+    """The text in lower case, without the marks and emphasis around its first word."""
     return _DRESS.sub("", text.replace("**", "").replace("`", "").lower()).strip()
 
 
 # Cached, like `sayings`: most cycles say the same few things.
 @lru_cache(maxsize=1024)
 def steps(text: str) -> Sequence[str]:
-    """`FAIL → fixed → PASS` is three steps. An arrow in brackets belongs to a remark."""
+    """Splits at arrows: `FAIL → fixed → PASS` is three steps. An arrow in brackets belongs to a remark."""
     return [bare(step) for step in _STEP.split(_BRACKETS.sub("", text))]
 
 
 def _saying(step: str) -> CycleAnswer | None:
-    """The word that leads it, unless a part of it failed. A step that tells a history is left to its leading word."""
+    """A step's answer: its leading word, or FAIL if a part of it failed, unless that failure is told as past."""
     words = bare(step)
     leading = next((said for said, pattern in _SAYINGS.items() if pattern.match(words)), None)
     if leading not in (None, CycleAnswer.PASS) or _SINCE.search(words):
@@ -85,7 +85,7 @@ def entries(text: str) -> list[str]:
 
 
 def paths(text: str) -> tuple[str, ...]:
-    """A back-ticked path may hold spaces; any other ends at a space, or at its line number."""
+    """The paths in a field. A back-ticked one may hold spaces; any other ends at a space, or at its line number."""
     found = []
     for entry in entries(text):
         if entry.count("`") >= 2:
@@ -98,7 +98,7 @@ def paths(text: str) -> tuple[str, ...]:
 
 
 def moment(text: str) -> float | None:
-    """A time with no zone is local."""
+    """The first time in a text. One with no zone is local."""
     found = _DATE.search(text)
     try:
         return datetime.fromisoformat(found[0]).timestamp() if found else None

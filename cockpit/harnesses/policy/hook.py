@@ -74,7 +74,7 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
         document = read_document(root, str(file))
         return written.get(file, document.text if document else "")
 
-    if path == REGISTRY:  # a broken registry refuses all else, so it must be possible to mend it
+    if path == REGISTRY:  # a broken registry refuses all else, so it must be possible to fix it
         after = Document.of(write.produce(text_of(source)) if write.produce else "", path)
         yield from map(str, errors(read_registry(after).findings))
         return
@@ -85,7 +85,7 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
         text = write.produce(text_of(source)).replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
         if found := violations(registry, path, text):
             before = violations(registry, path, text_of(target))
-            # Several violations may be mended one at a time.
+            # Several violations may be fixed one at a time.
             if not Counter(each.message for each in found) < Counter(each.message for each in before):
                 yield from map(str, found)
         written[target] = text

@@ -59,7 +59,7 @@ def _placed(text: str, heading: str, body: str) -> str:
 
 
 def discovery_text(brief: Document, template: Document | None, slug: str, date: str) -> str:
-    """Raises `BadYaml` for the template's."""
+    """The text of `discovery.md`. Raises `BadData` if the template's frontmatter is invalid."""
     start = template.text.replace("{Project Name}", slug).replace("YYYY-MM-DD", date) if template else ""
     settings: dict[str, Setting] = {
         "oat_status": "in_progress",

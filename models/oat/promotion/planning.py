@@ -104,7 +104,7 @@ def _notes(candidate: Candidate, files: list[str], *, commit: bool) -> Iterator[
 
 
 def promotion_plan(candidate: Candidate, read: Read, now: float, *, commit: bool) -> Plan:
-    """state.md is written last: until then the project is still a brief."""
+    """The plan for a promotion. state.md is written last: until then the project is still a brief."""
     home, moment = candidate.home, datetime.fromtimestamp(now, UTC)
     date = moment.date().isoformat()
     with _refusing_as("invalid-brief-plan", candidate.plan_file.path):

@@ -95,7 +95,7 @@ def _body(candidate: Candidate, brief: Markdown, date: str) -> Iterator[str]:
 
 
 def quick_plan_text(candidate: Candidate, date: str) -> str:
-    """Raises `BadYaml`."""
+    """The text of the quick plan. Raises `BadData` if the brief's frontmatter is invalid."""
     settings: dict[str, Setting] = {
         "oat_status": "in_progress",
         "oat_ready_for": None,

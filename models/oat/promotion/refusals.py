@@ -54,7 +54,7 @@ def _full_sha(sha: Sha | None, commits: Mapping[str, str | None]) -> str | None:
 
 
 def needs_evidence_task(phase: Phase) -> bool:
-    """Quick mode counts tasks, so an accepted phase must have a done one."""
+    """Whether an accepted phase lacks a done task, which it needs because quick mode counts tasks."""
     return phase.standing is ProgressStatus.ACCEPTED and not any(task.completed for task in phase.tasks)
 
 
@@ -109,7 +109,7 @@ def _checked_mode(state_file: Document, slug: str) -> Mode:
 
 
 def examine(home: Home, target: str, read: Read, resolve: Resolve) -> Candidate:
-    """Raises `Refused` with the first reason that holds."""
+    """Checks that a project can be promoted. Raises `Refused` with the first reason that applies."""
     if target != Mode.QUICK:
         raise Refused("unsupported-target", f"a project can be promoted only to quick, not to {target}")
     state_file, plan_file = _required_file(read, home.path(STATE)), _required_file(read, home.path(PLAN))

@@ -19,7 +19,7 @@ class Part(NamedTuple):
 
 
 def trimmed(text: str) -> str:
-    """Without blank lines at either end, and with no run of them outside a fence."""
+    """The text without blank lines at either end, and with no run of them outside a fence."""
     markdown = Markdown(text)
     blank = {line.number for line in markdown.prose if not line.text.strip()}
     kept = [

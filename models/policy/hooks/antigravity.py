@@ -24,7 +24,7 @@ def read_call(event: Any) -> HookCall:
         return HookCall(folder, writes=[Write(required(given, "TargetFile"), partial(_edited, chunks))])
     if tool == "send_message":
         report = HookReport(required(given, "Message"), "")
-        # Plain talk gets through even while the registry is broken.
+        # A message with no verdict is allowed even while the registry is broken.
         return HookCall(folder, report=report if report.is_due(agents=()) else None)
     return HookCall(folder)
 
@@ -43,7 +43,7 @@ def _edited(chunks: list[Any], text: str) -> str:
 
 
 def answer(call: HookCall | None, objection: str) -> Answer:
-    """A decision is required, so there is no silence. `ask` keeps to what the user has always allowed."""
+    """The hook's output. A decision is required, so with no objection it is `ask`, which keeps the user's own rules."""
     if call and call.stopping:
         return Answer({"decision": "stop"})
     return Answer({"decision": "deny", "reason": objection} if objection else {"decision": "ask"})

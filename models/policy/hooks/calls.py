@@ -1,4 +1,4 @@
-"""A platform's question, in terms that no platform owns."""
+"""A hook call, in a form common to all platforms."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -27,7 +27,7 @@ class Write(NamedTuple):
 
 
 class HookReport(NamedTuple):
-    """A message that may owe a verdict."""
+    """An agent's message that may have to contain a verdict."""
 
     text: str
     # Empty where the platform does not say.
@@ -40,7 +40,7 @@ class HookReport(NamedTuple):
         return bool(_OPENS_VERDICT.search(self.text))
 
     def is_due(self, agents: Collection[str]) -> bool:
-        """A registered agent owes a verdict. Where no sender is named, a message that gives one is checked."""
+        """Whether to check the message: its sender is a registered agent or, with no sender named, it has a verdict."""
         return self.sender in agents if self.sender else self.gives_verdict
 
 
@@ -72,7 +72,7 @@ def required(values: object, key: str, kind: type = str) -> Any:
 
 
 def plainly_typed(text: str) -> str:
-    """With plain quotes, dashes and spaces, and of the same length."""
+    """The text with plain quotes, dashes and spaces, at the same length."""
     return text.translate(_TO_PLAIN)
 
 

@@ -45,7 +45,7 @@ def _edited(edits: list[Any], text: str) -> str:
 
 
 def answer(call: HookCall | None, objection: str) -> Answer:
-    """With no objection it says nothing: `allow` would skip the question that the user is otherwise asked."""
+    """The hook's output. It is empty with no objection: `allow` would skip the user's permission prompt."""
     if not objection:
         return Answer()
     if call is None:  # the event is unknown, and exit 2 blocks whichever it was

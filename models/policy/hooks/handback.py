@@ -5,7 +5,7 @@ from .claude import HANDBACK
 
 
 def handed_back(transcript: bytes) -> str | None:
-    """The last one since the last prompt: a resumed agent owes a new verdict. The first line may be cut."""
+    """The last report since the last prompt, as a resumed agent needs a new verdict. The first line may be cut."""
     for line in map(decode_line, reversed(transcript.split(b"\n"))):
         if line is None or not isinstance(line.message, Message):
             continue

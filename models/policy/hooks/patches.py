@@ -24,7 +24,7 @@ def patch_writes(patch: str) -> list[Write]:
 
 
 def writes_in_script(script: str) -> list[Write]:
-    """Those of a patch that a shell command gives to `apply_patch`, as its argument or as a document."""
+    """The writes of a patch that a shell command gives to `apply_patch`, as its argument or as a here-document."""
     if BEGIN not in script:
         return []
     for step in steps_of(without_documents(script), "."):
@@ -85,5 +85,5 @@ def _place(lines: Sequence[str], hunk: Sequence[str], start: int) -> tuple[int, 
 
 
 def _plain(line: str) -> str:
-    """The file is read without its BOM, and Codex reads it with one."""
+    """A line normalised for the loosest match. It loses its BOM, which Codex reads and the cockpit does not."""
     return plainly_typed(line.removeprefix("\ufeff")).strip()

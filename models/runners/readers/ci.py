@@ -38,7 +38,7 @@ def _summary(name: str, state: str) -> Summary | None:
 
 
 def _printed(text: str) -> Found:
-    """`--watch` draws the whole list again and again."""
+    """The last state printed for each job, since `--watch` draws the whole list again and again."""
     matches = sorted((match for pattern in _LINES for match in pattern.finditer(text)), key=lambda each: each.end())
     for name, match in {match["name"]: match for match in matches}.items():
         if summary := _summary(name, match["state"]):
@@ -46,7 +46,7 @@ def _printed(text: str) -> Found:
 
 
 def _states(value: object, depth: int) -> Iterator[tuple[str, str, bool]]:
-    """Each with whether it is a whole run. A job's steps are left out."""
+    """Each (name, state, whether it is a whole run) in JSON output. A job's steps are left out."""
     if isinstance(value, dict):
         texts = {key: each for key, each in value.items() if isinstance(each, str)}
         name = texts.get("name") or texts.get("context") or texts.get("workflowName")
@@ -61,7 +61,7 @@ def _states(value: object, depth: int) -> Iterator[tuple[str, str, bool]]:
 
 
 def listed_in(output: str) -> list[Summary]:
-    """Of `gh run list` and `--json`, which are read as printed. Runs are listed newest first."""
+    """The summaries in the raw output of `gh run list` or `--json`. Runs are listed newest first."""
     latest: dict[str, str] = {}
     if "\t" in output:
         latest = {name: ending or state for state, ending, name in reversed(_LISTED.findall(output))}

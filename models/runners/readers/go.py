@@ -32,7 +32,7 @@ _LINE = lines(
 
 @dataclass
 class _Run:
-    """Go prints a line for each package, and no total."""
+    """One `go test` run, added up from its packages' lines, since Go prints no total."""
 
     end: int = 0
     packages: dict[str, Status] = field(default_factory=dict)

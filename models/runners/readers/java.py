@@ -37,7 +37,7 @@ def _surefire(match: Match) -> Summary:
 
 
 def _gradle_tests(states: list[str], counts: Counter[str]) -> Summary | None:
-    """Gradle prints counts only when a test fails."""
+    """The summary of Gradle's test tasks. Gradle prints counts only when a test fails."""
     if counts:
         ran = counts["tests"] + counts["test"]
         return tests(ran - counts["failed"] - counts["skipped"], counts["failed"], counts["skipped"], (ran,))

@@ -44,7 +44,10 @@ def _summed(results: list[Counter[str]], fault: bool, started: bool) -> Summary 
 
 
 def _cargo_test(text: str) -> Found:
-    """Each test binary prints its own result. A run starts where cargo says that it has compiled."""
+    """Reads `cargo test`.
+
+    Each test binary prints its own result; a run starts where cargo says that it has compiled.
+    """
     results: list[Counter[str]] = []
     end, fault, started = 0, False, False
     # Nextest shows the result line of each failed try, and then counts for itself.
@@ -60,7 +63,7 @@ def _cargo_test(text: str) -> Found:
 
 
 def _cargo(text: str) -> Found:
-    """Clippy ends as `cargo check` does, so it is told apart only where it names itself."""
+    """Reads cargo's builds and lints. Clippy ends like `cargo check`, so it is recognised only by its name."""
     clippy = "clippy::" in text or "cargo clippy" in text or "rust-clippy" in text
     compiles_tests = not clippy and "\nChecking " not in text
     last = None

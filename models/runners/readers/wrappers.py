@@ -86,7 +86,7 @@ def _pre_commit(text: str) -> Found:
 
 
 def _lefthook(text: str) -> Found:
-    """Any tool may print a tick, so only those right under the summary count."""
+    """Reads lefthook's results. Any tool may print a tick, so only those right under its summary count."""
     for heading in _LEFTHOOK_SUMMARY.finditer(text):
         at = heading.end()
         while (match := _LEFTHOOK.match(text, at)) and not _LEFTHOOK_SUMMARY.match(text, at):
@@ -116,7 +116,7 @@ def _missing(text: str) -> Found:
 
 
 def is_echo(summary: Summary) -> bool:
-    """Whether it only passes on that some tool failed."""
+    """Whether the summary is only a wrapper reporting that some tool failed."""
     return summary.status is Status.FAILED and summary.tool in _FAILURES
 
 
