@@ -148,7 +148,7 @@ def running_options() -> list[click.Option]:
 
 
 def _as_shared(field: FormField, actions: Sequence[Action]) -> FormField:
-    """Where harnesses take different values for one option, its help gives each one's."""
+    """The field, with help that lists each harness's choices if they differ."""
     own = [(action, each) for action in actions for each in action.fields if each.name == field.name]
     if all(each.choices == field.choices for _, each in own):
         return field
@@ -157,7 +157,7 @@ def _as_shared(field: FormField, actions: Sequence[Action]) -> FormField:
 
 
 def command_for(*actions: Action) -> click.Command:
-    """Actions of one name, each for its own harness, share a command: the item says which is meant."""
+    """The command for an action. Same-named actions of several harnesses share one, and the item selects the action."""
     first = actions[0]
 
     def callback(target: str | None, **given: Any) -> int:
@@ -181,7 +181,7 @@ def command_for(*actions: Action) -> click.Command:
 
 
 def commands_for(actions: Iterable[Action]) -> list[click.Command]:
-    """An action named `loop stop` is the command `stop` of the family `loop`."""
+    """The actions' commands. An action named `loop stop` becomes the command `stop` in the group `loop`."""
     named: dict[str, list[Action]] = defaultdict(list)
     # The cockpit's own `verify`, `accept` and `return` stand for a harness's actions of those names.
     for action in (each for each in actions if all(each.name != shared.name for shared in SHARED_ACTIONS)):

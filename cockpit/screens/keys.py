@@ -22,7 +22,7 @@ class KeyGroup(StrEnum):
 
 
 class KeyCommand(NamedTuple):
-    """A screen that binds it has a method `action_<name>`."""
+    """A named command with its keys. A screen that binds it has a method `action_<name>`."""
 
     name: str
     keys: tuple[str, ...]
@@ -115,7 +115,7 @@ _TABLE = (
     KeyCommand("close", ("escape",), "close", "Close, and keep the draft", KeyGroup.FORM),
 )
 COMMANDS = {command.name: command for command in _TABLE}
-# Browsers keep these commands' other keys. Settings may have given these a meaning already, and then come first.
+# Extra keys for commands whose other keys browsers reserve. The user's own use of these keys comes first.
 _YIELDING = {"skip": "ctrl+g", "add_offered": "ctrl+r"}
 _NEWER_SHORTCUTS = ("approve", "restore")
 # The board's commands that act in the diff too.
@@ -161,7 +161,7 @@ SCREENS = (
 
 
 def bindings(*wanted: KeyGroup | str, priority: bool = False) -> Sequence[Binding]:
-    """For whole groups, and for single commands by name. `Keymap.rebound` gives them the user's keys."""
+    """Bindings for whole groups, and for single commands by name. `Keymap.rebound` applies the user's keys."""
     return [
         Binding(key, name, show=False, priority=priority, id=name)
         for name in _names(*wanted)
@@ -170,7 +170,7 @@ def bindings(*wanted: KeyGroup | str, priority: bool = False) -> Sequence[Bindin
 
 
 class Keymap:
-    """The table, with the keys that the user chose in place of its own."""
+    """The table of commands, with the user's keys in place of the defaults."""
 
     def __init__(self, chosen: Mapping[str, str | list[str]]) -> None:
         self.chosen = {
@@ -219,7 +219,7 @@ class Keymap:
         return command.keys
 
     def grouped(self, actions: Iterable[Action], first: KeyGroup = KeyGroup.DECIDE) -> dict[KeyGroup, list[KeyCommand]]:
-        """Moving about, then `first`, then the rest."""
+        """The commands by group: movement, then `first`, then the rest."""
         # Two harnesses that give a key the same meaning are listed once.
         decisions = {(each.keys, each.help): each for each in self.decisions(actions)}
         commands = [*self.commands.values(), *decisions.values()]
@@ -227,7 +227,7 @@ class Keymap:
         return {group: [each for each in commands if each.group is group and each.keys] for group in order}
 
     def rebound(self, defaults: BindingsMap) -> BindingsMap:
-        """Textual's own keymap loses a binding when two commands exchange their keys."""
+        """The bindings with the user's keys. Textual's own keymap loses a binding when two commands swap keys."""
         every = [binding for _, binding in defaults]
         moved = {binding.id: binding for binding in every if binding.id and binding.id in self.chosen}
         # A comma would be read as a list of keys.

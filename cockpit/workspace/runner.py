@@ -67,7 +67,7 @@ def run_commands(
     time_limit: float = DEFAULT_TIME_LIMIT,
     checkouts: Sequence[str] = (),
 ) -> tuple[Run, ...]:
-    """One after another, each with the time limit. A failure does not stop the rest."""
+    """Runs the commands in order, each with the time limit. A failure does not stop the rest."""
     runs = []
     for command in commands:
         on_start(command)

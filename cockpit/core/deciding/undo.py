@@ -56,7 +56,7 @@ def last_actions(workspaces: Iterable[Workspace], who: str | None = None) -> lis
 
 
 def _is_committed(workspace: Workspace, edit: Edit) -> bool:
-    """Asks the checkout that holds the file, which may be one of its own."""
+    """Whether the edit's result is in HEAD of the checkout that holds the file, which may be a nested one."""
     file = workspace.root / edit.path
     with suppress(GitError):
         return edit.after is not None and Git(file.parent).contents("HEAD", [file.name]).get(file.name) == edit.after

@@ -64,7 +64,7 @@ def _objections(call: HookCall, dry_run: bool) -> Iterator[str]:
 
 
 def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iterator[str]:
-    """`written` holds what the call's earlier writes would leave."""
+    """The objections to one write. `written` holds what the call's earlier writes would leave."""
     target, source = (Path(os.path.realpath(folder / path)) for path in (write.path, write.source or write.path))
     if (root := policy_root(target.parent)) is None:
         return
@@ -74,7 +74,7 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
         document = read_document(root, str(file))
         return written.get(file, document.text if document else "")
 
-    if path == REGISTRY:  # a broken registry refuses all else, so it must be possible to mend it
+    if path == REGISTRY:  # a broken registry refuses all else, so it must be possible to fix it
         after = Document.of(write.produce(text_of(source)) if write.produce else "", path)
         yield from map(str, errors(read_registry(after).findings))
         return
@@ -85,14 +85,14 @@ def _against_write(write: Write, folder: Path, written: dict[Path, str]) -> Iter
         text = write.produce(text_of(source)).replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
         if found := violations(registry, path, text):
             before = violations(registry, path, text_of(target))
-            # Several violations may be mended one at a time.
+            # Several violations may be fixed one at a time.
             if not Counter(each.message for each in found) < Counter(each.message for each in before):
                 yield from map(str, found)
         written[target] = text
 
 
 def _handed_back(report: HookReport) -> str | None:
-    """What the sender gave its caller before these words, unless they hold a verdict themselves."""
+    """The report that the sender handed back earlier, from its transcript. None if this message has a verdict."""
     if not report.transcript or report.gives_verdict:
         return None
     from ....models.policy.hooks.handback import handed_back
