@@ -21,6 +21,8 @@ UNCLOSED_FENCE = "unclosed-fence"
 # A write puts back the mark, and the byte order, that the file had.
 _BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+# Nearly any bytes are valid UTF-16, so it takes an ASCII character to suggest it.
+_WIDE_ASCII = re.compile(rb"\0[\t\n\r -~]|[\t\n\r -~]\0")
 
 
 def _error_handler(encoding: str) -> str:
@@ -30,7 +32,7 @@ def _error_handler(encoding: str) -> str:
 
 def _encoding_of(raw: bytes) -> str:
     """The library is made for prose. It takes ticks, tables and colour codes for noise, and would then drop UTF-8."""
-    candidates = ["utf_8", "cp1252", *(["utf_16_le", "utf_16_be"] if b"\0" in raw else [])]
+    candidates = ["utf_8", "cp1252", *(["utf_16_le", "utf_16_be"] if b"\0" in raw and _WIDE_ASCII.search(raw) else [])]
     matches = from_bytes(raw, cp_isolation=candidates, threshold=1.5, preemptive_behaviour=False)
     return min(
         (codecs.lookup(each.encoding).name for each in matches), key=lambda name: name != "utf-8", default="utf-8"

@@ -30,12 +30,16 @@ def test_without_git_every_harness_is_on_the_board_and_nothing_passes(demo, tmp_
     assert demo.cockpit("log").code == 0
 
 
-@pytest.mark.parametrize("call", ["version", "--show-toplevel", "HEAD^{commit}", "--is-ancestor", "--numstat"])
-def test_a_git_that_hangs_is_no_answer(repo, tmp_path, monkeypatch, call):
+# Ancestry is asked for in a second way when the first fails.
+@pytest.mark.parametrize(
+    "calls", ["version", "--show-toplevel", "HEAD^{commit}", "rev-list --is-ancestor", "--numstat"]
+)
+def test_a_git_that_hangs_is_no_answer(repo, tmp_path, monkeypatch, calls):
     hand_off(repo)
     slow = tmp_path / "bin/git"
     slow.parent.mkdir()
-    slow.write_text(f'#!/bin/sh\ncase "$*" in *"{call}"*) exec sleep 60;; esac\nexec {shutil.which("git")} "$@"\n')
+    hanging = "|".join(f'*"{call}"*' for call in calls.split())
+    slow.write_text(f'#!/bin/sh\ncase "$*" in {hanging}) exec sleep 60;; esac\nexec {shutil.which("git")} "$@"\n')
     slow.chmod(0o755)
     monkeypatch.setenv("PATH", f"{slow.parent}:{os.environ['PATH']}")
     monkeypatch.setattr(git, "TIME_LIMIT", 0.3)

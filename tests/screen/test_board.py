@@ -2,8 +2,10 @@ import pytest
 from rich.cells import cell_len
 
 from harness_cockpit.cockpit.app import CockpitApp
+from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import ACCEPTED, AT_THE_CAP, dispatch, hand_off, report_path, tick
+from support.oat import write_project
 from support.screen import Lead, cockpit
 
 
@@ -75,6 +77,34 @@ async def test_the_palette_runs_commands_and_help_lists_keys(three):
         await lead.sees("Write the controller ruling")
         await lead.press("escape", ":", *"ruling", "enter")
         await lead.sees("Controller ruling · checkout/1.1")
+
+
+async def test_help_starts_with_moving_then_the_selected_items_keys_and_has_none_of_another_harness(three):
+    def helps(harness):
+        return {each.help for action in harness.adapter.actions() for each in action.shortcuts if each.key}
+
+    def page():
+        frame = lead.app.screen.frame.content_region
+        return [line[frame.x : frame.right].strip() for line in lead.lines[frame.y : frame.bottom]]
+
+    write_project(three)
+    async with cockpit(three.root) as lead:
+        await lead.go_to("checkout/1.1")
+        await lead.press("?")
+        await lead.sees("Move ─")
+        lines = page()
+        for _ in range(4):
+            await lead.press("ctrl+d")
+            lines += page()
+        assert any(line.startswith("Marks ─") for line in lines), "the whole of it was read"
+    headings = [number for number, line in enumerate(lines) if "───" in line]
+    move, decide, board = (lines[number].partition(" ─")[0] for number in headings[:3])
+    assert (any(lines[: headings[0]]), move, board) == (False, "Move", "Board")
+    assert decide.startswith("Decide  on ") and decide.endswith("1.1")
+    assert "C               Write the controller ruling" in "\n".join(lines[headings[1] : headings[2]])
+    [own] = (helps(each) for each in harnesses() if each.name == "freeharness")
+    others = set().union(*map(helps, harnesses())) - own
+    assert others and [each for each in others if any(f"  {each}" in line for line in lines)] == []
 
 
 async def test_the_mouse_selects_opens_tabs_and_presses_hints(three):

@@ -54,7 +54,7 @@ async def test_help_opens_from_the_burn_view_and_the_timeline(repo):
         for key, title in (("$", "Cache-read tokens"), ("T", "the past")):
             await lead.press(key)
             await lead.sees(title, "? help")
-            await lead.press("?")
+            await lead.press("?", "G")
             await lead.sees("◐ under way")
             await lead.press("escape", "escape")
             await lead.sees("No sessions or journals here yet")

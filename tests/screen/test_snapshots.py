@@ -45,7 +45,7 @@ SCENES = {
     "plan-task": (WIDE, "dark", ">vouchers/2", "not planned"),
     "timeline": (WIDE, "dark", "T", "Hit a cap"),
     "track-record": (SMALL, "light", "m", "95% interval"),
-    "help": (WIDE, "dark", "?", "Marks"),
+    "help": (WIDE, "dark", "?", "Half a page down"),
     "palette": (SMALL, "dark", ": t a x", "Go to checkout/1.4"),
 }
 

@@ -173,8 +173,12 @@ def test_the_title_bell_and_notification_tell_of_a_new_reason_once(repo, termina
     for told, line in enumerate(["Task 1: BLOCKED — no key\n", "Task 1: note: still\nTask 2: BLOCKED — no map\n"], 1):
         repo.append(ledger, line)
         wait_for(lambda told=told: (tmp_path / "told").exists() and (tmp_path / "told").read_text() == "\n" * told)
-    terminal.press("?", then="Marks")
-    wait_for(lambda: b"Marks" in sent.read_bytes() and (b"login/2: blocked: no map\a" in sent.read_bytes()) == wanted)
+    terminal.press("?", then="Half a page down")
+    wait_for(
+        lambda: (
+            b"Half a page down" in sent.read_bytes() and (b"login/2: blocked: no map\a" in sent.read_bytes()) == wanted
+        )
+    )
     output = sent.read_bytes()
     bells = re.sub(rb"\x1b\][^\a]*\a", b"", output).count(b"\a")
     assert (bells, output.count(b"\x1b]9;cockpit: login/1: blocked: no key")) == ((2, 1) if wanted else (0, 0))
