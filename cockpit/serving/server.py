@@ -51,7 +51,7 @@ class Server:
         self._arguments = [*["--allow-actions"] * allow_actions, "--", *map(str, roots)]
         self.title = clean(one_line(listed([root.name for root in roots])))
         self.mode = "comments and actions" if allow_actions else "read-only, with comments"
-        self._presence_files, self._closing = asyncio.Semaphore(most_viewers), asyncio.Event()
+        self._free_places, self._closing = asyncio.Semaphore(most_viewers), asyncio.Event()
         self._visits = Visits()
         # The writing end stays open, and in this process alone, until it ends.
         self._lifeline, _ = os.pipe()
@@ -123,14 +123,14 @@ class Server:
         """Runs one viewer's session, and returns the close code and the message that the page shows at the end."""
         try:
             # The process of someone who has just left may still count towards the limit.
-            await asyncio.wait_for(self._presence_files.acquire(), SECONDS_TO_LEAVE + 1)
+            await asyncio.wait_for(self._free_places.acquire(), SECONDS_TO_LEAVE + 1)
         except TimeoutError:
-            self._tell("Someone was turned away: every seat is taken. --viewers sets how many there are.")
+            self._tell("Someone was turned away: no more viewers are allowed. --viewers sets how many there are.")
             return WSCloseCode.TRY_AGAIN_LATER, f"The cockpit is full: it takes {self._capacity} at a time."
         try:
             return _REPLACED if visit.replaced.is_set() else await self._presence_file(request, line, visit)
         finally:
-            self._presence_files.release()
+            self._free_places.release()
 
     @property
     def _capacity(self) -> str:

@@ -335,7 +335,7 @@ class Git:
         self._refuse_own_setting(lambda key: key.rpartition(".")[0] in filters)
 
     def committing(self, paths: Sequence[str]) -> dict[str, str]:
-        # Skipping the repository's signer or filters would commit unsigned or unencrypted content.
+        """The settings for a commit, with the user's own hooks and signer. Raises if it is better made by hand."""
         self.check_writable(paths)
         if self._answer("config", "--type=bool", "commit.gpgSign") == "true":
             self._refuse_own_setting(_SIGNER.fullmatch)

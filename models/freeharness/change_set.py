@@ -14,7 +14,7 @@ def change_set_of(detail: TaskDetail) -> ChangeSet:
     """A task's diff: files that fail the guard first, then the task's own work, then that of others."""
     checked, handoff = detail.checked, detail.handoff
     if not detail.in_flight:
-        raise Refused("finished", "a finished task is no longer held against git")
+        raise Refused("finished", "a finished task is no longer checked against git")
     if checked is None or checked.guarded is None:
         raise Refused("no-diff", checked.problem if checked else "git has not answered yet")
     guarded, faults, notes = checked.guarded, defaultdict(list), defaultdict(list)

@@ -49,7 +49,7 @@ def _witnessed(item: Item, check: ClaimTopic) -> Content:
     parts = item.burn.parts.values() if item.burn else ()
     if count := sum(check_named(part.label) is check for part in parts):
         return verified(f"the transcripts hold {counted(count, check.value)}")
-    return unchecked(f"no {check} in the transcripts" if parts else "no transcript to hold it against")
+    return unchecked(f"no {check} in the transcripts" if parts else "no transcript to check it against")
 
 
 def draw_checklist(item: Item, detail: CapsuleDetail, sheet: Sheet, *, evidence: bool) -> None:

@@ -79,7 +79,7 @@ def _accounts(capsule: Capsule, sheet: Sheet) -> None:
 
 def draw_overview(item: Item, sheet: Sheet) -> None:
     if not isinstance(detail := item.detail, CapsuleDetail):
-        sheet.line(unchecked("No capsule is held against this index until it can be read."))
+        sheet.line(unchecked("No capsule is checked against this index until it can be read."))
         sheet.findings(item.findings)
         return
     capsule = detail.capsule

@@ -65,7 +65,7 @@ def pair_tests(files: Sequence[File], context: OtherChanges) -> PairedTests:
             own, lenient = _Features.of(old.test), context.source_changed(old.file.path)
             for right, new in enumerate(fresh):
                 if old.test.collected and new.test.collected and family(old.file.path) == family(new.file.path):
-                    score = own.command_match(features[right], lenient, old.file is new.file)
+                    score = own.similarity(features[right], lenient, old.file is new.file)
                     scores += [(-score, left, right)] * (score > 0)
     lefts, rights = set(), set()
     for _, left, right in sorted(scores):
@@ -113,7 +113,7 @@ class _Features(NamedTuple):
         subjects = frozenset(check.subject for check in test.checks if literals(check.subject))
         return cls(test.name, title, names(test), values(test), subjects)
 
-    def command_match(self, new: "_Features", source_changed: bool, same_file: bool) -> float:
+    def similarity(self, new: "_Features", source_changed: bool, same_file: bool) -> float:
         """How alike two tests are; 0 if they are different tests.
 
         If the source changed, name and values may both change.
