@@ -58,10 +58,10 @@ class Terminal:
         while text in self.tmux("capture-pane", "-p"):
             time.sleep(0.1)
 
-    def seconds_until(self, text: str, since: float | None = None, poll: float = 0.002) -> float:
+    def seconds_until(self, text: str, since: float | None = None, poll: float = 0.002, limit: float = 60) -> float:
         since = since or time.perf_counter()
         while text not in (screen := self.tmux("capture-pane", "-p")):
-            if time.perf_counter() - since > 60:
+            if time.perf_counter() - since > limit:
                 raise TimeoutError(f"never saw {text!r}:\n{screen}")
             time.sleep(poll)
         return time.perf_counter() - since

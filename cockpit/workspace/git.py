@@ -262,6 +262,11 @@ class Git:
         found = self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
         return found if found and re.fullmatch(r"[0-9a-f]{40,64}", found) else None
 
+    def commit_ids(self, names: Sequence[str]) -> list[str | None]:
+        """`commit_id` for several names that hold no line break, in one call."""
+        lines = self._cat_file("--batch-check", (f"{name}^{{commit}}" for name in names)).decode(errors="replace")
+        return [line.split()[0] if line.split()[1] == "commit" else None for line in lines.split("\n")[: len(names)]]
+
     def empty_tree(self) -> str:
         return self.read("hash-object", "-t", "tree", os.devnull).decode().strip()
 

@@ -22,7 +22,7 @@ _NOBODY = {f"GIT_{role}_{part}": "cockpit" for role in ("AUTHOR", "COMMITTER") f
 
 def _own_paths(git: Git, target: str, head: str) -> tuple[str, frozenset[str]]:
     """Where the branch left the target, and the paths that it has changed since, from the top."""
-    if (fork := git.merge_base(target, head)) is None:
+    if (fork := remembered(Git.merge_base, git, target, head)) is None:
         raise GitError("it shares no commit with the target")
     listing = b"" if fork == head else git.read("diff", "--name-only", "-z", "--no-renames", *DIFF_OPTIONS, fork, head)
     return fork, frozenset(split_nul(listing))

@@ -15,7 +15,7 @@ async def test_the_lead_sees_the_gate_and_is_asked_in_the_end(tmp_path):
     async with cockpit(player.stage.root, locations=player.stage.locations) as lead:
         await lead.sees("1 needs you", "closed without its Full gate", "last written 1h ago", "[ ] reflector PASS")
         await lead.press("enter", "]")
-        await lead.sees("“PASS on the specification”", "no transcript to hold it against")
+        await lead.sees("“PASS on the specification”", "no transcript to check it against")
         for _ in range(8):
             player.step()
             clock[0] += 40

@@ -76,33 +76,33 @@ class _ScratchMerger:
                 return True
         return False
 
-    def _conflict(self, onto: str, paths: Sequence[str]) -> str:
-        start = self._landing.start
-        rivals = [
-            e.code.name
-            for e in self._holds[onto]
-            if set(paths) & set(changed_paths(self._git, f"{start}...{e.code.head}"))
-        ]
-        where = listed([self._git.from_root(path) for path in paths])
-        return f"it conflicts with {listed(rivals) or self._landing.target} in {where}"
-
-    def merge(self, onto: str, branch: Candidate) -> str | Failure:
+    def _start_merge(self, onto: str, branch: Candidate) -> list[str]:
+        """Returns the paths in conflict. With none, the merge is ready to be committed."""
         self._go_to(onto)
-        self._at, squash = "", self._landing.squash
-        if leaked := [
-            e
-            for e in self._landing.candidates
-            if e is not branch and e not in self._holds[onto] and self._is_under(e, branch)
-        ]:
-            return Failure(f"it holds the commits of {leaked[0].code.name}, which is left out")
+        self._at, how = "", ("--squash", "--ff") if self._landing.squash else ("--no-ff", "--no-commit")
         try:
-            how = ("--squash", "--ff") if squash else ("--no-ff", "--no-commit")
             self._scratch.git("merge", "--quiet", "--no-verify-signatures", *how, branch.code.head)
         except GitError:
             if not (in_conflict := changed_paths(self._git, "--diff-filter=U")):
                 raise
-            if unsolved := [path for path in dict.fromkeys(in_conflict) if not self._join_journal(path)]:
-                return Failure(self._conflict(onto, unsolved))
+            return [path for path in dict.fromkeys(in_conflict) if not self._join_journal(path)]
+        return []
+
+    def _conflict(self, onto: str, branch: Candidate, paths: Sequence[str]) -> Failure:
+        start, rivals = self._landing.start, []
+        if not (with_target := paths if onto == start else self._start_merge(start, branch)):
+            changed = {each: changed_paths(self._git, f"{start}...{each.code.head}") for each in self._holds[onto]}
+            rivals = [each.code.name for each in changed if set(paths).intersection(changed[each])]
+        where = listed([self._git.from_root(path) for path in with_target or paths])
+        return Failure(f"it conflicts with {listed(rivals) or self._landing.target} in {where}")
+
+    def merge(self, onto: str, branch: Candidate) -> str | Failure:
+        missing = (each for each in self._landing.candidates if each not in self._holds[onto])
+        if under := next((each for each in missing if self._is_under(each, branch)), None):
+            return Failure(f"it holds the commits of {under.code.name}, which is left out")
+        if in_conflict := self._start_merge(onto, branch):
+            return self._conflict(onto, branch, in_conflict)
+        squash = self._landing.squash
         title = one_line(branch.title)
         message = (
             f"{title}\n\nSquashed from {branch.code.name}, {branch.code.head}."

@@ -95,7 +95,8 @@ class Checkouts:
         if reader is not self.first:
             blobs: Mapping[str, str] = {}
             with suppress(GitError):
-                blobs = inherited_blobs(reader.workspace.git(), self.first.workspace.git(), reader.journal_roots)
+                if reader.blobs:
+                    blobs = inherited_blobs(reader.workspace.git(), self.first.workspace.git(), reader.journal_roots)
             self._inherited[reader] = blobs
             if all(self._is_inherited(reader, path) for path in reader.blobs):
                 reader.skip_evidence()

@@ -72,12 +72,8 @@ class Reviews:
             # A finished task no longer says where its code is, and a checkout may have left the accepted branch.
             place = verdict.place if verdict and (verdict.branch or not item.work) else place_of(item)
             landed = verdict is not None and verdict.entry.id in known.landed
-            if not item.finished or (
-                place != CodePlace(str(repository.workspace.root)) and (item.claims or not landed)
-            ):
+            if item.claims or not item.finished or place != CodePlace(str(repository.workspace.root)):
                 wanted[item.key] = _Wanted(place, repository.usual_commands(item), has_stopped(item))
-            elif item.claims:
-                wanted[item.key] = _Wanted(place, repository.usual_commands(item), stopped=False)
             reviews[item.key] = self._review(item, place, verdict, known, landed=landed)
         self._wanted = wanted
         if not reviews:
