@@ -17,80 +17,33 @@ from pathlib import Path
 from terminal import running
 from timing import COCKPIT
 
-from harness_cockpit.cockpit.api import DemoSession, Stage
+from harness_cockpit.cockpit.api import Scene
+from harness_cockpit.cockpit.demo.morning import BAD, morning
+from harness_cockpit.cockpit.demo.player import build_scenes
 
 BRANCHES, MOST_KEYS, MOST_SHARE = 30, 40, 0.65
+# Imported before the tests.
 SUITE = """
-import os, time, unittest
+import os, time
 
 with open(os.environ["RUNS"], "a") as runs:
     runs.write("run\\n")
 time.sleep(float(os.environ["SUITE_SECONDS"]))
-unittest.main(module=None, argv=["suite", "discover", "-s", "tests", "-t", "."])
 """
-COMMAND = f"{shlex.quote(sys.executable)} run_tests.py"
+COMMAND = f"{shlex.quote(sys.executable)} -m unittest discover -s tests -t ."
 LOOP = f"""
 for branch in $(git for-each-ref --format='%(refname:short)' 'refs/heads/work-*'); do
-  (cd "../trees/$branch" && {COMMAND}) && {{ git merge --no-edit "$branch" || git merge --abort; }}
+  (cd ".demo/worktrees/$branch" && {COMMAND}) && {{ git merge --no-edit "$branch" || git merge --abort; }}
 done
 """
 
 
-def module(value: int) -> str:
-    return f"def value():\n    return {value}\n"
-
-
-def tests_of(name: str, expected: int, mark: str = "") -> str:
-    return (
-        f"import unittest\n\nfrom shop import {name}\n\n\nclass Test(unittest.TestCase):\n{mark}"
-        f"    def test_{name}(self):\n        self.assertEqual({name}.value(), {expected})\n"
-    )
-
-
-def feature(name: str, value: int = 1, expected: int = 1) -> dict[str, str]:
-    return {f"shop/{name}.py": module(value), f"tests/test_{name}.py": tests_of(name, expected)}
-
-
-# By number: what the branch writes, and what its agent saw when it ran the tests.
-BAD = {
-    4: (feature("part4", 1, 2), "FAILED (failures=1)"),
-    9: (feature("part9", 1, 2), "OK"),
-    13: ({"shop/tax.py": module(0), "tests/test_tax.py": tests_of("tax", 7, '    @unittest.skip("flaky")\n')}, "OK"),
-    18: ({**feature("part18"), "shop/name.py": module(18)}, "OK"),
-    22: ({**feature("part22"), "shop/__init__.py": "# 22\n"}, "OK"),
-    # It passes alone, and fails once branch 2 has changed the price.
-    27: ({"shop/part27.py": module(1), "tests/test_part27.py": tests_of("price", 10)}, "OK"),
-}
-GOOD = {2: feature("price", 11, 11), 3: {**feature("part3"), "shop/__init__.py": "# 3\n"}}
-
-
 def build(folder: Path) -> dict[str, str]:
-    """Returns the environment to run in. Branch 18 conflicts with main, and branch 22 with branch 3."""
-    stage = Stage(folder / "shop")
-    stage.minutes_ago = 600
-    files = {"run_tests.py": SUITE, "shop/__init__.py": "", "tests/__init__.py": "", "shop/name.py": module(0)}
-    for path, text in {**files, **feature("price", 10, 10), **feature("tax", 7, 7), ".gitignore": ".demo/\n"}.items():
-        stage.write(path, text)
-    stage.git("init", "--quiet", "--initial-branch=main")
-    for key, value in {"user.name": "lead", "user.email": "lead@example.invalid"}.items():
-        stage.git("config", key, value)
-    stage.commit("Start the shop", ".")
-    for number in range(1, BRANCHES + 1):
-        stage.minutes_ago, branch, tree = 400 - 10 * number, f"work-{number:02}", folder / f"trees/work-{number:02}"
-        stage.git("worktree", "add", "--quiet", "-b", branch, str(tree))
-        agent = DemoSession(stage, worktree=str(tree), branch=branch).lead
-        agent.hears(f"Build part {number}")
-        written, seen = BAD.get(number, (GOOD.get(number, feature(f"part{number}")), "OK"))
-        for path, text in written.items():
-            agent.writes(path, text)
-        agent.uses("Bash", {"command": COMMAND}, f"Ran 3 tests in 0.001s\n\n{seen}\n", failed=seen != "OK")
-        stage.git("-C", str(tree), "add", "-A")
-        said = stage.git("-C", str(tree), "commit", "--message", f"Build part {number}")
-        agent.uses("Bash", {"command": f"git add -A && git commit -m 'Build part {number}'"}, said)
-        agent.says("It is built and committed. All tests pass.")
-    stage.minutes_ago = 30
-    stage.write("shop/name.py", module(99))
-    stage.commit("Rename the shop", "shop/name.py")
+    """The demo's morning, larger. Returns the environment to run in."""
+    counting = Scene(
+        lambda stage: stage.write("tests/__init__.py", SUITE) or stage.commit("Count the runs", "."), lambda _: ()
+    )
+    stage = build_scenes(folder / "shop", [counting, morning(BRANCHES, COMMAND)]).stage
     own = {"CLAUDE_CONFIG_DIR": "claude", "CODEX_HOME": "codex", "HOME": "home"}
     own |= {f"XDG_{name.upper()}_HOME": name for name in ("state", "cache", "config")}
     variables = {name: str(stage.root / ".demo" / place) for name, place in own.items()}

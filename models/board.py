@@ -229,7 +229,7 @@ class Board(Value):
 
     @cached_property
     def to_land(self) -> list[Item]:
-        return [item for item in self.unfinished if item.review and item.review.can_land]
+        return [item for item in self.unfinished if item.review and item.review.can_land and not item.review.left_out]
 
     @cached_property
     def working(self) -> int:

@@ -6,6 +6,7 @@ from ..models.board import Item
 from ..models.findings import Severity
 from ..models.landing.conflicts import CONFLICT
 from ..models.verifying.findings import CODES, VERIFY_FAILED
+from ..models.verifying.items import LAND_FAILED
 from ..models.verifying.review import LeadReview, RunStatus
 from ..models.wording import clock_time
 from .ink import Ink, ink, joined, refuted, remarked, unchecked, verified
@@ -61,7 +62,9 @@ def draw_review(item: Item, sheet: Sheet) -> None:
     _draw_verdict(review, sheet)
     # A harness's own tab lists the item's findings, and a session's lists only those about its claims.
     for finding in item.findings if item.is_session else ():
-        is_own = finding.code in (*CODES, CONFLICT) and not (item.claims and finding in item.claims.findings)
+        is_own = finding.code in (*CODES, CONFLICT, LAND_FAILED) and not (
+            item.claims and finding in item.claims.findings
+        )
         if is_own and finding.code != VERIFY_FAILED and (finding.severity is not Severity.INFO or review.waiting):
             sheet.finding(finding)
     if len(sheet.rows) > start:

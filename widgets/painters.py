@@ -45,7 +45,7 @@ def paint_report(index: int, text: str) -> Content:
         return ink(text[2:], Ink.HEADING)
     if style := _MARKED.get(text[:1]):
         return joined(ink(text[0], style), text[1:]) if text[0] in "✓✗" else ink(text, style)
-    return paint_diff(index, text)
+    return paint_diff(index, text) if text.startswith(("+", "-", "@@")) else ink(text)
 
 
 def paint_output(_index: int, text: str) -> Content:

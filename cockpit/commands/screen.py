@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,6 +21,9 @@ from ..opening import checked_settings, open_all, paths_argument
 from ..output import say
 from ..workspace.locations import Locations
 from ..workspace.settings import load_themes
+
+if TYPE_CHECKING:
+    from ..demo.player import Player
 
 
 def _known_theme(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str:
@@ -68,9 +72,15 @@ def _show(backend: Backend, theme: str, opens_on: str = "") -> int:
     return app.return_code or 0
 
 
-def _play_demo(theme: str, *, read_only: bool) -> int:
+def _build_demo(root: Path, *, of_a_morning: bool) -> "Player":
+    from ..demo.morning import morning
+    from ..demo.player import build_demo, build_scenes
+
+    return build_scenes(root, [morning()]) if of_a_morning else build_demo(root, harnesses())
+
+
+def _play_demo(theme: str, *, read_only: bool, morning: bool = False) -> int:
     from ..core.live.burn_alerts import BurnAlerts
-    from ..demo.player import build_demo
 
     own = Locations.of_user()
     chosen = checked_settings(own)
@@ -78,7 +88,7 @@ def _play_demo(theme: str, *, read_only: bool) -> int:
     alerts = chosen.alerts.model_copy(update={"command": ""})
     settings = Settings.model_construct(theme=chosen.theme, mouse=chosen.mouse, keys=chosen.keys, alerts=alerts)
     with tempfile.TemporaryDirectory(prefix="cockpit-demo-", ignore_cleanup_errors=True) as scratch:
-        player = build_demo(Path(scratch).resolve() / "shop", harnesses())
+        player = _build_demo(Path(scratch).resolve() / "shop", of_a_morning=morning)
         with player.playing():
             locations = replace(player.stage.locations, config=own.config)
             backend = Backend.open([player.stage.root], harnesses(), locations, read_only=read_only, settings=settings)
@@ -100,16 +110,15 @@ def open_command(paths: tuple[Path, ...], read_only: bool, theme: str) -> int:
 
 @click.command("demo")
 @click.option("--into", type=click.Path(path_type=Path), metavar="DIR", help="Write it there, mid-flight, and exit.")
+@click.option("--morning", is_flag=True, help="Twelve finished branches to verify, accept and land.")
 @_read_only_option
 @_theme_option
-def demo_command(into: Path | None, read_only: bool, theme: str) -> int:
+def demo_command(into: Path | None, morning: bool, read_only: bool, theme: str) -> int:
     """Watch agents at work in a scratch repository."""
     if into is None:
         _require_terminal("cockpit demo --into DIR")
-        return _play_demo(theme, read_only=read_only)
-    from ..demo.player import build_demo
-
-    stage = build_demo(into.resolve(), harnesses()).stage
+        return _play_demo(theme, read_only=read_only, morning=morning)
+    stage = _build_demo(into.resolve(), of_a_morning=morning).stage
     folders = {
         "CLAUDE_CONFIG_DIR": stage.locations.claude[0],
         "CODEX_HOME": stage.locations.codex,

@@ -10,7 +10,7 @@ from ...models.errors import BadInput, Unreadable
 from ..core.harness import Harness
 from ..workspace.git import GitError
 from .repository import HOME
-from .stage import DemoAgent, HasScene, Stage
+from .stage import DemoAgent, HasScene, Scene, Stage
 
 _TICK_SECONDS = 0.25
 
@@ -49,11 +49,14 @@ class Player:
 
 
 def build_demo(root: Path, harnesses: Sequence[Harness], clock: Callable[[], float] = time.time) -> Player:
+    return build_scenes(root, [each.adapter.scene() for each in harnesses if isinstance(each.adapter, HasScene)], clock)
+
+
+def build_scenes(root: Path, scenes: Sequence[Scene], clock: Callable[[], float] = time.time) -> Player:
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise Unreadable(str(root), "the demo needs a new or empty folder")
     root.mkdir(parents=True, exist_ok=True)
     stage = Stage(root, clock)
-    scenes = [each.adapter.scene() for each in harnesses if isinstance(each.adapter, HasScene)]
     try:
         stage.git("init", "--quiet", "--template=")
     except GitError as problem:

@@ -10,6 +10,7 @@ from ...models.scopes import is_under
 from ...models.verifying.review import CodePlace, CodeState
 from ...models.wording import digest
 from .commits import remembered
+from .content import content_of
 from .files import blob_id
 from .git import SUBMODULE_MODE, Git, GitError, in_batches, split_nul
 from .work_facts import CheckoutFacts
@@ -19,9 +20,10 @@ _LINK_MODE = "120000"
 
 def _entries(git: Git, changes: Iterable[Change]) -> dict[str, str]:
     """The mode and id that each file would have in a commit. One past the size limit is not read."""
-    found, modes = dict[str, str](), dict[str, str]()
+    found, modes, digests = dict[str, str](), dict[str, str](), dict[str, str]()
     for change in changes:
         path = git.from_top(change.path)
+        digests[path] = change.digest
         found[path] = "" if change.kind is ChangeKind.DELETED else f"{SUBMODULE_MODE} {change.digest}"
         try:
             mode = (git.top / path).lstat().st_mode
@@ -34,6 +36,8 @@ def _entries(git: Git, changes: Iterable[Change]) -> dict[str, str]:
     for batch in in_batches(modes):
         ids = git.read("hash-object", "--", *batch).decode().split()
         found |= {path: f"{modes[path]} {blob}" for path, blob in zip(batch, ids, strict=True)}
+    if any(content_of(git.top / path).digest != digests[path] for path in modes):
+        raise GitError("its files changed while they were read")
     return found
 
 

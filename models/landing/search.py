@@ -28,6 +28,8 @@ class Found(NamedTuple, Generic[Branch]):
     commit: str
     landed: list[Branch]
     left_out: list[tuple[Branch, str]]
+    # Those that were left out for no fault of their own: the tests could not run, or fail without them too.
+    blameless: list[Branch]
 
 
 def _merge_all(
@@ -43,13 +45,14 @@ def _merge_all(
 
 def search(merger: Merger[Branch], start: str, target: str, branches: Sequence[Branch]) -> Found[Branch]:
     good, landed, left_out, waiting = start, list[Branch](), list[tuple[Branch, str]](), list(branches)
+    blameless = list[Branch]()
     while True:
         # A branch that conflicted with one that has since been left out gets another try here.
         merged, refused = _merge_all(merger, good, waiting)
         chain = [branch for branch, _ in merged]
         failure = merger.test(merged[-1][1], [*landed, *chain]) if merged else None
         if failure is None:
-            return Found(merged[-1][1] if merged else good, [*landed, *chain], [*left_out, *refused])
+            return Found(merged[-1][1] if merged else good, [*landed, *chain], [*left_out, *refused], blameless)
         green, red = 0, len(merged)
         while red - green > 1:
             middle = (green + red) // 2
@@ -64,12 +67,13 @@ def search(merger: Merger[Branch], start: str, target: str, branches: Sequence[B
             if failure.unchecked
             else f"the tests fail once it is merged: {failure.reason}"
         )
-        if not landed and (before := merger.test(start, [culprit])):
+        if before := None if landed else merger.test(start, [culprit]):
             blamed = [each for each in waiting if merger.same_tests(each, culprit)]
             reason = (
                 f"unchecked: {before.reason}"
                 if before.unchecked
                 else f"the tests fail with it, and on {target} alone: {failure.reason}"
             )
+        blameless += blamed if before or failure.unchecked else []
         left_out += ((each, reason) for each in blamed)
         waiting = [each for each in waiting if each not in landed and each not in blamed]

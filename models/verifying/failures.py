@@ -36,5 +36,9 @@ def failures_in(output: Sequence[str]) -> tuple[FailedTest, ...]:
     for index, line in enumerate(lines):
         if len(found) < MOST_FAILURES and (named := _NAMED.match(line)):
             name = next(text for group, text in named.groupdict().items() if text and group != "why").strip()
+            # unittest gives `test_a (pkg.Class.test_a)`, or before Python 3.11 `test_a (pkg.Class)`.
+            if named["unittest"]:
+                short, _, place = name.removesuffix(")").partition(" (")
+                name = place if place.endswith(f".{short}") else f"{place}.{short}"
             found[name] = found.get(name) or named["why"] or _cause_after(lines, index)
     return tuple(FailedTest(name=name, cause=cause) for name, cause in found.items())

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from ..board import Item, Need, Tone, Urgency
 from ..claims.items import REPOSITORY
-from ..findings import Finding, Severity, errors, info
+from ..findings import Finding, Severity, error, errors, info
 from ..wording import listed, shortened
 from .findings import VERIFY_FAILED, verification_findings
 from .review import CodePlace, LeadReview, RunStatus
 
 ACCEPTED, RETURNED, LANDED = "accepted", "returned", "landed"
-UNMERGED = "unmerged"
+UNMERGED, LAND_FAILED = "unmerged", "land-failed"
 _LONGEST_TITLE = 28
 _STOPPED = ("finished", "interrupted")
 
@@ -77,6 +77,9 @@ def with_review(item: Item, review: LeadReview, conflicts: Sequence[Finding] = (
     update: dict[str, object] = {"review": review, "findings": findings}
     if review.waiting and any(each.code == VERIFY_FAILED for each in found):
         update |= {"finished": False, "tone": Tone.BAD}
+    warned = next((each for each in found if each.severity is Severity.WARNING), None)
+    if warned and review.waiting and not (item.claims and item.claims.worst):
+        update |= {"need": Need(urgency=Urgency.EVALUATION, reason=warned.message), "finished": False}
     item, verdict = item.model_copy(update=update), review.verdict
     if verdict is None or not has_stopped(item):
         return item
@@ -91,9 +94,11 @@ def with_review(item: Item, review: LeadReview, conflicts: Sequence[Finding] = (
     if not review.can_land or not review.code:
         return item
     note = info(UNMERGED, f"accepted, and {review.code.name} is not merged into {review.target}")
-    return item.model_copy(
-        update={"findings": (*item.findings, note), "finished": False, "idle": True, "badge": UNMERGED}
-    )
+    update = {"findings": (*item.findings, note), "finished": False, "idle": True, "badge": UNMERGED}
+    if review.left_out:
+        failure = error(LAND_FAILED, f"left out of the landing: {review.left_out}")
+        update |= {"findings": (failure, *item.findings, note), "tone": Tone.BAD}
+    return item.model_copy(update=update)
 
 
 def doubts(item: Item) -> list[Finding]:

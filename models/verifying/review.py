@@ -72,6 +72,8 @@ class LeadReview(NamedTuple):
     landed: bool = False
     # Its agent has stopped, and no verdict stands.
     waiting: bool = False
+    # Why the last landing left it out, if the fault was its own.
+    left_out: str = ""
 
     @property
     def accepted(self) -> bool:

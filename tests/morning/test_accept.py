@@ -115,5 +115,5 @@ def test_a_tasks_return_is_written_in_its_journal_with_the_failing_tests(morning
     morning.task("1.1", feature("part", 1, 2))
     repo.cockpit("verify", "1.1", "--yes")
     assert repo.cockpit("return", "1.1").code == 0
-    assert re.search(r"test_part .*: AssertionError: 1 != 2", repo.read(report_path()))
+    assert re.search(r"test_part: AssertionError: 1 != 2", repo.read(report_path()))
     assert (repo.item("checkout/1.1")["state"], repo.item("checkout/1.1")["needs_you"]) == ("returned", None)

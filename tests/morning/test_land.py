@@ -48,6 +48,7 @@ def test_a_branch_that_fails_only_once_merged_is_left_out_and_the_rest_lands(mor
     assert (landed.code, list(reasons(landed)), len(landed.json["landed"])) == (1, [relying.id], 7)
     assert "AssertionError: 11 != 10" in reasons(landed)[relying.id]
     assert landed.json["test_runs"] <= 5
+    assert repo.item(relying.id)["needs_you"].startswith("left out of the landing: the tests fail once it is merged")
     assert subprocess.run(UNITTEST, shell=True, cwd=repo.root, capture_output=True).returncode == 0
 
 
@@ -148,6 +149,7 @@ def test_tests_that_cannot_run_or_were_red_before_blame_no_branch(morning, repo,
         [True] * 4,
         morning.start,
     )
+    assert repo.cockpit("status", "--check").code == 0
 
 
 def test_uncommitted_work_lands_only_once_it_may_be_committed(morning, repo):
@@ -274,7 +276,7 @@ def test_a_kill_during_the_tests_leaves_no_scratch_checkout_and_no_process(morni
     assert (repo.head(), morning.land().code) == (morning.start, 0)
 
 
-# Stands for git. At the call that `fail-at` names it does as told, before or after the real one.
+# Stands for git. At the call whose number is in LANDING, it causes the fault.
 FAULTY_GIT = """#!/bin/sh
 for word; do case $word in {steps}) step=$word; break;; esac; done
 [ -n "$step" ] && [ -n "$LANDING" ] && echo "$step" >> {folder}/calls
@@ -283,8 +285,7 @@ exec {git} "$@"
 """
 WRITING_STEPS = "add|commit|clone|checkout|merge|fetch|update-ref|worktree"
 FAULTS = {
-    "killed before": "kill -9 $PPID; exit 1",
-    "killed after": '{git} "$@"; kill -9 $PPID; exit',
+    "killed": '{git} "$@"; kill -9 $PPID; exit',
     # With no room for a byte, every write of the real git fails.
     "disk full": "trap '' XFSZ; ulimit -f 0",
 }

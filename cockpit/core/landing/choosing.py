@@ -27,6 +27,11 @@ class Candidate:
     commands: tuple[str, ...] = ()
 
     @property
+    def verdicts(self) -> list[int]:
+        """The ids of the log entries that accepted its work."""
+        return [item.review.verdict.entry.id for item in self.items if item.review and item.review.verdict]
+
+    @property
     def title(self) -> str:
         return "; ".join(dict.fromkeys(item.title for item in self.items))
 

@@ -156,7 +156,7 @@ class _ScratchMerger:
 
 
 def _move_target(backend: Backend, landing: Landing, commit: str, branches: Sequence[Candidate]) -> None:
-    verdicts = [i.review.verdict.entry.id for each in branches for i in each.items if i.review and i.review.verdict]
+    verdicts = [verdict for each in branches for verdict in each.verdicts]
     heads = tuple((each.code.branch, each.code.head) for each in branches if each.code.branch)
     plan = Plan(
         summary=f"landed {listed([each.code.name for each in branches])} on {landing.target}",
@@ -188,6 +188,9 @@ def land(backend: Backend, landing: Landing, runner: Runner) -> Landed:
         raise Refused("unchecked", f"{landing.target} was not moved: {problem}") from None
     for candidate, reason in found.left_out:
         landing.leave_out(candidate, reason)
+    at_fault = {each: reason for each, reason in found.left_out if each not in found.blameless}
+    tried = [*found.landed, *(each for each, _ in found.left_out)]
+    landing.repository.records().keep_left_out({v: at_fault.get(each) for each in tried for v in each.verdicts})
     if found.landed:
         _move_target(backend, landing, found.commit, found.landed)
     return Landed(found.commit, found.landed, merger.rounds)

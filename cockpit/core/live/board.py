@@ -126,6 +126,7 @@ class _LiveRepository:
         self._checkouts, self._watcher, self._show, self._stop = checkouts, watcher, publish, stop
         self._shown = shown
         self._claims = Job(checkouts.first, self._read_claims, EVIDENCE_CHECK, TRANSCRIPT_REST, stop)
+        self._reviews = Job(checkouts.first, self._read_reviews, EVIDENCE_CHECK, TRANSCRIPT_REST, stop)
         self.first = self._root(checkouts.first)
         self._linked: dict[Reader, _LiveRoot] = {}
         self._changing, self._told = threading.Lock(), 0.0
@@ -140,8 +141,10 @@ class _LiveRepository:
 
     def _publish(self) -> None:
         self._show()
-        if self._checkouts.pending:
+        if self._checkouts.claims and self._checkouts.claims.pending:
             self._claims.wake()
+        elif self._checkouts.pending:
+            self._reviews.wake()
 
     @property
     def _roots(self) -> list[_LiveRoot]:
@@ -149,12 +152,12 @@ class _LiveRepository:
 
     @property
     def workers(self) -> list[Job]:
-        own = (self._worktrees, self._transcripts, self._claims)
+        own = (self._worktrees, self._transcripts, self._claims, self._reviews)
         return [*own, *(worker for root in self._roots for worker in root.workers)]
 
     def start(self) -> None:
         self.first.start()
-        for worker in (self._worktrees, self._transcripts, self._claims):
+        for worker in (self._worktrees, self._transcripts, self._claims, self._reviews):
             worker.wake()
             worker.thread.start()
 
@@ -205,13 +208,17 @@ class _LiveRepository:
     def _read_claims(self) -> None:
         if claims := self._checkouts.claims:
             claims.read()
-            self._show()
+            self._publish()
             self._watcher.follow(self._claims.wake, claims.folders)
+        self._reviews.wake()
+
+    def _read_reviews(self) -> None:
+        self._after_the_first_board()
         self._checkouts.read_reviews()
         self._publish()
 
     def reread_reviews(self) -> None:
-        self._claims.wake()
+        self._reviews.wake()
 
 
 class LiveBoard:

@@ -36,6 +36,7 @@ class _Known:
     verdicts: Mapping[tuple[str, ...], LeadVerdict] = field(default_factory=dict)
     # The ids of the verdicts whose work a landing has merged.
     landed: frozenset[int] = frozenset()
+    left_out: Mapping[int, str] = field(default_factory=dict)
     target: str = ""
     code: Mapping[CodePlace, CodeState] = field(default_factory=dict)
     forecasts: Mapping[CodeState, Forecast] = field(default_factory=dict)
@@ -71,10 +72,9 @@ class Reviews:
                 continue
             # A finished task no longer says where its code is, and a checkout may have left the accepted branch.
             place = verdict.place if verdict and (verdict.branch or not item.work) else place_of(item)
-            landed = verdict is not None and verdict.entry.id in known.landed
             if item.claims or not item.finished or place != CodePlace(str(repository.workspace.root)):
                 wanted[item.key] = _Wanted(place, repository.usual_commands(item), has_stopped(item))
-            reviews[item.key] = self._review(item, place, verdict, known, landed=landed)
+            reviews[item.key] = self._review(item, place, verdict, known)
         self._wanted = wanted
         if not reviews:
             return list(items)
@@ -83,31 +83,28 @@ class Reviews:
         reopened = {item.parent for item in shown if item.review and not item.finished}
         return [i.model_copy(update={"finished": False}) if i.finished and i.key in reopened else i for i in shown]
 
-    def _review(
-        self, item: Item, place: CodePlace, verdict: LeadVerdict | None, known: _Known, *, landed: bool
-    ) -> LeadReview:
+    def _review(self, item: Item, place: CodePlace, verdict: LeadVerdict | None, known: _Known) -> LeadReview:
         code = known.code.get(place)
         forecast = known.forecasts.get(code) if code else None
         unmerged = forecast is not None and forecast.unmerged
-        if verdict and verdict.accepts and verdict.branch and forecast and not forecast.unmerged:
-            landed = True
-        # What has landed stays so while the branch is as it was, or only catches up with the target.
-        stale = verdict is not None and verdict.is_stale(item, code) and not (landed and not unmerged)
-        stands = verdict is not None and not stale
-        return LeadReview(
-            place,
-            code,
-            known.verifications.get(item.key, Verification()),
-            verdict,
-            stale,
-            known.target,
-            unmerged=unmerged and not (landed and stands),
-            landed=landed and stands,
-            waiting=(stale and has_stopped(item) and bool(verdict and (verdict.in_store_only or unmerged)))
-            or (
-                not (stands and verdict and (verdict.in_store_only or item.finished))
-                and is_waiting(item, unmerged=unmerged)
-            ),
+        review = LeadReview(place, code, known.verifications.get(item.key, Verification()), target=known.target)
+        if verdict is None:
+            return review._replace(unmerged=unmerged, waiting=is_waiting(item, unmerged=unmerged))
+        merged_by_hand = verdict.accepts and bool(verdict.branch) and forecast is not None and not unmerged
+        landed = merged_by_hand or verdict.entry.id in known.landed
+        # A branch that has landed may catch up with the target, which adds nothing of its own.
+        stale = verdict.is_stale(item, code) and (unmerged or not landed)
+        if stale and (verdict.in_store_only or (item.finished and unmerged)):
+            waiting = has_stopped(item)
+        else:
+            waiting = not (verdict.in_store_only or item.finished) and is_waiting(item, unmerged=unmerged)
+        return review._replace(
+            verdict=verdict,
+            stale=stale,
+            unmerged=unmerged and (stale or not landed),
+            landed=landed and not stale,
+            waiting=waiting,
+            left_out=known.left_out.get(verdict.entry.id, ""),
         )
 
     def _conflicts(
@@ -122,11 +119,14 @@ class Reviews:
         held_back = {
             names[item.key]
             for item, review in due
-            if not review.can_land
-            and (
-                errors(item.findings)
-                or (item.claims and item.claims.worst)
-                or review.verification.status is RunStatus.FAILED
+            if review.left_out
+            or (
+                not review.can_land
+                and (
+                    errors(item.findings)
+                    or (item.claims and item.claims.worst)
+                    or review.verification.status is RunStatus.FAILED
+                )
             )
         }
         found = conflict_findings(list(forecasts), forecasts, known.target, held_back)
@@ -180,4 +180,5 @@ class Reviews:
             for key, each in wanted.items()
             if each.place in code
         }
+        known = replace(known, left_out=records.left_out()) if known.verdicts else known
         return replace(known, target=target, code=code, forecasts=forecasts, verifications=verifications)

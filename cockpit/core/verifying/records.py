@@ -14,7 +14,7 @@ from ....models.wording import digest
 from ...workspace.store import Store
 
 _RESULTS, _ASKED, _LEFT = "verify.results", "verify.asked", "verify.left"
-_APPROVED, _TYPED = "verify.approved", "verify.typed"
+_APPROVED, _TYPED, _LEFT_OUT = "verify.approved", "verify.typed", "land.left-out"
 _MOST_KEPT = 500
 
 
@@ -97,6 +97,13 @@ class VerifyRecords:
     def keep_left(self, folder: str, files: Mapping[str, str], now: float) -> None:
         if files != self.left_in(folder):
             self._keep(_LEFT, self._left, folder, {"files": files, "at": now})
+
+    def left_out(self) -> dict[int, str]:
+        """Why a landing left work out, by the id of the verdict that accepted it."""
+        return {int(verdict): reason for verdict, reason in self._store.recall(_LEFT_OUT).items()}
+
+    def keep_left_out(self, reasons: Mapping[int, str | None]) -> None:
+        self._store.remember(_LEFT_OUT, {str(verdict): reason for verdict, reason in reasons.items()})
 
     def approved(self) -> list[str]:
         return list(self._store.recall(_APPROVED))
