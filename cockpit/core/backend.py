@@ -21,7 +21,7 @@ from ...models.pairing import OtherPeople, Overtaken, decided_since
 from ...models.settings import Settings
 from ...models.wording import clean, one_line
 from ..workspace import writes
-from ..workspace.git import GitError, commit_only
+from ..workspace.git import GitError, commit_only, one_look
 from ..workspace.locations import Locations
 from ..workspace.presence_files import announce
 from ..workspace.settings import load_settings
@@ -115,6 +115,7 @@ class Backend:
     def harness_of(self, key: Key) -> Harness:
         return next(harness for harness in self.harnesses if harness.owns(key))
 
+    @one_look()
     def read_board(self, *, transcripts: bool = True) -> Board:
         """Reads everything, now, on this thread."""
         for checkouts in self.opened:
@@ -129,6 +130,7 @@ class Backend:
             return resolve(name, [item for item in items if item.key.root in own], workspace)
         return resolve(name, items, workspace)
 
+    @one_look()
     def current(self, key: Key) -> Item:
         """The item as journals and git have it this instant: no decision rests on a cached board."""
         checkouts, reader = self._home_of(key)

@@ -52,9 +52,8 @@ class DemoRepository:
         """The user's own git settings, such as signing and hooks, play no part."""
         date = f"{int(self.now)} +0000"
         isolated = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        return run_git(
-            self.root, *arguments, environment={**isolated, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
-        )
+        environment = {**isolated, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date}
+        return run_git(self.root, *arguments, settings={"maintenance.auto": "false"}, environment=environment)
 
     def commit(self, message: str, *paths: str) -> str:
         """Commits these paths and returns the full id."""

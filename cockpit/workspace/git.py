@@ -3,10 +3,14 @@
 import os
 import posixpath
 import re
+import selectors
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO
@@ -20,6 +24,7 @@ TIME_LIMIT = 60
 OLDEST_GIT = (2, 30)
 _SETTINGS_IN_VARIABLES, _GLOBAL_FILE_IN_A_VARIABLE = (2, 31), (2, 32)
 _ARGUMENTS_PER_CALL = 500
+_MOST_BYTES_KEPT = 2**20
 
 _READ_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -106,6 +111,30 @@ def _passing(settings: Mapping[str, str], version: tuple[int, ...]) -> tuple[lis
     return options, variables
 
 
+def _outcome(process: subprocess.Popen[bytes]) -> tuple[int, bytes, bytes]:
+    """Raises `TimeoutError`. GitPython's own limit starts a thread for each call, and `communicate`'s polls."""
+    assert process.stdout and process.stderr
+    deadline = time.monotonic() + TIME_LIMIT
+    output, complaint = list[bytes](), list[bytes]()
+    with process, selectors.PollSelector() as pipes:
+        pipes.register(process.stdout, selectors.EVENT_READ, output)
+        pipes.register(process.stderr, selectors.EVENT_READ, complaint)
+        try:
+            while pipes.get_map():
+                if (left := deadline - time.monotonic()) <= 0:
+                    raise TimeoutError
+                for pipe, _ in pipes.select(left):
+                    pipe.data.append(chunk := os.read(pipe.fd, 65536))
+                    if not chunk:
+                        pipes.unregister(pipe.fd)
+        except BaseException:
+            from .processes import kill_with_children  # slow to import
+
+            kill_with_children(process.pid)
+            raise
+    return process.returncode, b"".join(output), b"".join(complaint)
+
+
 def _execute(
     folder: Path,
     arguments: Sequence[str],
@@ -119,22 +148,53 @@ def _execute(
     import git  # slow to import
 
     try:
-        status, output, complaint = git.Git(folder).execute(
-            ["git", *options, *arguments],
-            istream=given,
-            env={**environment, **variables},
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-            with_extended_output=True,
-            with_exceptions=False,
-            kill_after_timeout=TIME_LIMIT,
-        )
+        command, variables = ["git", *options, *arguments], {**environment, **variables}
+        running = git.Git(folder).execute(command, istream=given, env=variables, as_process=True)
+        assert running.proc
+        status, output, complaint = _outcome(running.proc)
+    except TimeoutError:
+        raise GitError(f"git {arguments[0]} gave no answer in {TIME_LIMIT} s") from None
     except (git.GitError, OSError, ValueError) as problem:
         raise GitError(f"git could not run: {one_line(str(problem))}") from None
-    if status < 0:  # killed: this must not read as the answer "no"
-        cause = f"gave no answer in {TIME_LIMIT} s" if complaint.startswith("Timeout") else "was killed"
-        raise GitError(f"git {arguments[0]} {cause}")
-    return status, output, one_line(complaint).removeprefix("fatal: ")
+    if status < 0:  # this must not read as the answer "no"
+        raise GitError(f"git {arguments[0]} was killed")
+    return status, output, one_line(os.fsdecode(complaint)).removeprefix("fatal: ")
+
+
+_Outcomes = dict[tuple[object, ...], tuple[int, bytes, str]]
+_outcomes = ContextVar[_Outcomes | None]("outcomes", default=None)
+
+
+@contextmanager
+def one_look() -> Iterator[None]:
+    """Within it, this thread asks git each question once, whichever `Git` asks. Nothing in it may write."""
+    token = _outcomes.set({})
+    try:
+        yield
+    finally:
+        _outcomes.reset(token)
+
+
+def _ask(
+    folder: Path, arguments: Sequence[str], settings: Mapping[str, str], lines: tuple[str, ...] | None = None
+) -> tuple[int, bytes, str]:
+    """A command that changes nothing. `lines` are its input."""
+    known, question = _outcomes.get(), (folder, *arguments, lines)
+    if known and question in known:
+        return known[question]
+    if lines is None:
+        outcome = _execute(folder, arguments, settings)
+    else:
+        try:
+            with tempfile.TemporaryFile() as given:
+                given.writelines(os.fsencode(f"{line}\n") for line in lines)
+                given.seek(0)
+                outcome = _execute(folder, arguments, settings, given=given)
+        except OSError as problem:
+            raise GitError(f"git needs a scratch file: {problem.strerror}") from None
+    if known is not None and len(outcome[1]) <= _MOST_BYTES_KEPT:
+        known[question] = outcome
+    return outcome
 
 
 def split_nul(output: bytes) -> list[str]:
@@ -154,8 +214,9 @@ class Git:
         """Raises `GitError` when there is no git or no repository."""
         # None until the configuration is read, where they would pass for the user's. Reading it runs nothing.
         self._settings: dict[str, str] = {}
+        self._answers: dict[tuple[str, ...], str | None] = {}
         arguments = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"]
-        status, output, complaint = _execute(root, arguments, self._settings)
+        status, output, complaint = _ask(root, arguments, self._settings)
         if status:
             raise GitError("not a git repository" if "not a git repository" in complaint else f"git: {complaint}")
         top, own_folder, common_folder, self._prefix = os.fsdecode(output).split("\n")[:4]
@@ -178,23 +239,20 @@ class Git:
 
     def read(self, *arguments: str) -> bytes:
         """The output of a command that changes nothing, run at the top of the working tree."""
-        status, output, complaint = _execute(self.top, arguments, self._settings)
+        status, output, complaint = _ask(self.top, arguments, self._settings)
         if status:
             raise GitError(f"git {arguments[0]}: {complaint or f'exit {status}'}")
         return output
 
     def _answer(self, *arguments: str) -> str | None:
-        status, output, _ = _execute(self.top, arguments, self._settings)
-        return None if status else os.fsdecode(output).strip()
+        """Many checks ask the same of HEAD and the trunk, and one look has one answer."""
+        if arguments not in self._answers:
+            status, output, _ = _ask(self.top, arguments, self._settings)
+            self._answers[arguments] = None if status else os.fsdecode(output).strip()
+        return self._answers[arguments]
 
     def _cat_file(self, option: str, names: Iterable[str]) -> bytes:
-        try:
-            with tempfile.TemporaryFile() as given:
-                given.writelines(os.fsencode(f"{name}\n") for name in names)
-                given.seek(0)
-                status, output, complaint = _execute(self.top, ["cat-file", option], self._settings, given=given)
-        except OSError as problem:
-            raise GitError(f"git needs a scratch file: {problem.strerror}") from None
+        status, output, complaint = _ask(self.top, ["cat-file", option], self._settings, tuple(names))
         if status:
             raise GitError(f"git cat-file: {complaint}")
         return output

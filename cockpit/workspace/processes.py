@@ -40,3 +40,13 @@ def end_processes(leader: int, mark: str) -> None:
                 process.send_signal(signal.SIGKILL if waited > _GRACE_SECONDS else signal.SIGTERM)
         asked |= alive
         time.sleep(0.02)
+
+
+def kill_with_children(process_id: int) -> None:
+    family = []
+    with suppress(psutil.Error):
+        family.append(psutil.Process(process_id))
+        family += family[0].children(recursive=True)
+    for process in family:
+        with suppress(psutil.Error):
+            process.kill()

@@ -7,7 +7,7 @@ from ....models.board import Board, Item, Key
 from ....models.history.events import Event, TimeSource, changes, time_in_gap
 from ....models.history.item_state import ItemState
 from ....models.log import ActionOutcome
-from ...workspace.git import GitError
+from ...workspace.git import GitError, one_look
 from ...workspace.history_store import HistoryStore, HistoryWrite
 from ...workspace.presence_files import announce
 from ...workspace.workspace import Workspace
@@ -92,7 +92,7 @@ class EventRecorder:
         watched = self.store.recall(_TOPIC).get("watched")
         since, versions, untouched = watched or now - FIRST_LOOK_SECONDS, list[Version](), set[str]()
         if states and now - since > _LONGEST_PAUSE:
-            with suppress(GitError, OSError):  # without git, file times remain
+            with one_look(), suppress(GitError, OSError):  # without git, file times remain
                 untouched = set() if watched else untouched_since(self._reader, since)
                 versions = list(versions_since(self._reader, since))
         acted = {entry.key: entry.at for entry in self.store.log() if entry.outcome is ActionOutcome.DONE}
