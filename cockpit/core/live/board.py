@@ -70,7 +70,8 @@ class _LiveRoot:
             time.monotonic(),
         )
         first, catching_up = not self.has_read.is_set(), reader.share_read is not None
-        everything = not catching_up and (changed_folders is None or started >= self._all_due)
+        due, limits = started >= self._all_due, reader.limits
+        everything = not catching_up and (changed_folders is None or due)
         changed = (
             self._read_everything() if everything else reader.read_journals(changed_folders or (), _FILES_IN_A_PASS)
         )
@@ -78,7 +79,9 @@ class _LiveRoot:
             self.reread()
         caught_up = reader.share_read is None
         self.has_read.set()
-        if caught_up or changed_folders or started - self._published > _PROGRESS_SECONDS:
+        # Each restart of the watch wakes every checkout, most often for nothing.
+        in_vain = changed_folders is None and not (first or due or catching_up or changed) and limits == reader.limits
+        if not in_vain and (caught_up or changed_folders or started - self._published > _PROGRESS_SECONDS):
             self._publish()
             self._published = time.monotonic()
         if first:  # all other work would slow the first frame down
@@ -226,6 +229,7 @@ class LiveBoard:
             for each in backend.opened
         ]
         self._parts: dict[Checkouts, Board] = {}
+        self._outdated: set[Checkouts] = set()
 
     @property
     def _workers(self) -> list[Job]:
@@ -259,12 +263,15 @@ class LiveBoard:
                 worker.thread.join(1.0)
 
     def _publish(self, changed: Checkouts | None = None) -> None:
-        """Only the repository that changed is worked out again."""
+        """Only the repository that changed is worked out again, and once for all who waited meanwhile."""
+        if changed:
+            self._outdated.add(changed)
         with self._publishing:
             if self._stop.is_set() or not any(each.first.has_read.is_set() for each in self._repositories):
                 return
             for checkouts in self._backend.opened:
-                if checkouts is changed or checkouts not in self._parts:
+                if checkouts in self._outdated or checkouts not in self._parts:
+                    self._outdated.discard(checkouts)
                     self._parts[checkouts] = board_of(checkouts, self._backend.clock())
             board = merged(list(self._parts.values()), self._watcher.trouble)
             if board != self._last:
