@@ -136,4 +136,6 @@ def main() -> None:
     sys.setswitchinterval(0.001)
     for number in (signal.SIGHUP, signal.SIGTERM):
         signal.signal(number, leave)
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    gc.freeze()  # or Python would search all of it for garbage on the way out
+    sys.exit(code)
