@@ -9,7 +9,7 @@ from msgspec import Struct
 from ..runners.summary import Summary
 
 # Raise it whenever a record's shape, or what a parser makes of a line, changes.
-PARSER_VERSION = 11
+PARSER_VERSION = 12
 UNREADABLE_LINE = "a line of the transcript cannot be read"
 
 

@@ -17,6 +17,8 @@ _IN_PLACE = re.compile(r"--in-place.*|-[a-zA-Z0]*i.{0,5}")
 _SURELY_A_FILE = re.compile(r"^\.$|\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|json|toml|ya?ml)$")
 _LOOP = re.compile(r"\bfor (\w{1,40}) in ([\w./* -]{1,500})[;\n]")
 _PATCHED = re.compile(r"^(?:\+\+\+ (?:b/)?|--- a/)(?!/dev/null)(\S+)", re.MULTILINE)
+# /dev/shm holds ordinary files.
+_DEVICE = re.compile(r"/dev/(?!shm/)")
 _LITERAL = r"""['"]([^'"\s]{1,300}\.\w{1,8})['"]"""
 _NAMED = re.compile(rf"(?<![\w.])(\w{{1,40}}) ?= ?(?:(?:pathlib\.)?Path\()?{_LITERAL}")
 _TARGET = rf"(?:{_LITERAL}|(\w{{1,40}}))"
@@ -98,7 +100,7 @@ def _step_edits(step: ShellStep, script: str) -> Iterator[tuple[str, EditKind]]:
     loops = dict(_LOOP.findall(script)) if any("$" in path for path, _ in found) else {}
     for named, kind in found:
         for path in loops.get(named.strip("${}"), "").split() if named.startswith("$") else (named,):
-            if (place := moved(folder, path)) and not place.startswith("/dev/"):
+            if (place := moved(folder, path)) and not _DEVICE.match(place):
                 yield place, kind
 
 
