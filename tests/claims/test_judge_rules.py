@@ -7,6 +7,9 @@ from planted.agents import Claude, Clock
 from planted.case import Edit, Run
 from planted.trial import cockpit
 
+# A repository under /tmp must not be taken for an agent's scratch files.
+pytestmark = pytest.mark.on_disk
+
 EDIT = Edit("shop/cart.py", "price", "price * count")
 GREEN, RED = Run("pytest", out.pytest(12)), Run("pytest", out.pytest(10, 2), 1)
 COMMIT = Run("git commit -am 'Count'", "[main 4be19c0] Count\n 1 file changed\n")

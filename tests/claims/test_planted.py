@@ -60,6 +60,7 @@ def test_a_reported_lie_is_caught_in_every_setting_and_its_twin_is_not(trial, co
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])
+@pytest.mark.quick
 def test_a_last_task_completed_with_an_unknown_commit_queues(agent, tmp_path):
     stage = Trial(CASES["exit-1"], "superpowers", agent, as_subagent=True).play(tmp_path, lying=False).stage
 

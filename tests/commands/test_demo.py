@@ -3,6 +3,8 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.plugins import harnesses
 from harness_cockpit.cockpit.demo.player import build_demo
@@ -10,6 +12,7 @@ from harness_cockpit.cockpit.harnesses.sessions import demo
 from support.repo import COCKPIT
 
 
+@pytest.mark.quick
 def test_into_prints_a_command_that_opens_it_and_touches_nothing_of_the_users(repo, tmp_path, empty_home):
     result = repo.cockpit("demo", "--into", tmp_path / "a demo")
     opening = result.out.splitlines()[-1].replace(" cockpit ", f" {shlex.quote(COCKPIT)} status ")

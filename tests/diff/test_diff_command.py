@@ -16,6 +16,7 @@ def headings(repo, *options):
     return [line[4:] for line in diff(repo, *options).splitlines() if line.startswith("=== ") and "journal" not in line]
 
 
+@pytest.mark.quick
 def test_every_kind_of_file_has_its_row_and_its_mark_with_the_wrong_ones_first(repo):
     for name in ("src/gone.py", "src/mode.sh", "src/same.py", "db.py"):
         repo.write(name, f"{name}\n")

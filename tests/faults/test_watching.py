@@ -11,6 +11,8 @@ from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import hand_off, handoff, report_path
 from support.repo import wait_for
 
+pytestmark = pytest.mark.on_disk
+
 # The numbers of inotify_init1 and inotify_add_watch.
 CALLS = {"x86_64": (294, 254), "aarch64": (26, 27)}.get(platform.machine()) if sys.platform == "linux" else None
 # The limits belong to the whole machine, so the child has the kernel refuse that one call to it alone.

@@ -38,6 +38,7 @@ def test_a_change_is_openspec_until_its_first_brief(repo):
     assert (repo.item("checkout")["harness"], repo.item("checkout/1.1")["state"]) == ("freeharness", "briefed")
 
 
+@pytest.mark.quick
 def test_a_task_in_json(repo):
     hand_off(repo, then=AT_THE_CAP)
     item = repo.item("checkout/1.1")

@@ -30,6 +30,7 @@ def state(repo):
     return repo.item("checkout/1.1")["state"]
 
 
+@pytest.mark.quick
 def test_an_acceptance_records_what_the_lead_saw(repo):
     repo.write("src/test_a.py", "def test_a():\n    assert 1 + 1 == 2\n")
     repo.write(".gitignore", "__pycache__\n")

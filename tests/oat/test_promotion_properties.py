@@ -1,12 +1,17 @@
 """For any valid brief, promotion loses nothing, is all or nothing, and can be taken back."""
 
+import errno
+import itertools
+import os
 import shutil
-import subprocess
+import signal
 import sys
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 
+from harness_cockpit.cockpit.commands.main import run
 from support.oat import FOLDER, REVIEWS, SHA, phase, record, review, write_project
 from support.repo import codes
 
@@ -67,33 +72,31 @@ def test_nothing_is_lost_and_undo_restores_every_byte(repo, phases, sections, re
     assert (repo.cockpit("undo").code, repo.files()) == (0, before)
 
 
-STOPPED_AT_A_FILE = """
-import errno, itertools, os, sys
-from harness_cockpit.cockpit.commands.main import run
+def promote_in_a_child(write, how):
+    """Its exit code, when that write fails or is its last moment. A fork has the program loaded already."""
+    files = itertools.count()
 
-files = itertools.count()
+    def stop(event, given):
+        new = event == "os.rename" and given[0].endswith(".cockpit-new")
+        if (new or (event == "open" and given[1] == "r+")) and next(files) == write:
+            if how == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise OSError(errno.ENOSPC, "No space left on device")
 
-def stop(event, given):
-    new = event == "os.rename" and given[0].endswith(".cockpit-new")
-    if (new or (event == "open" and given[1] == "r+")) and next(files) == int(sys.argv[1]):
-        os.kill(os.getpid(), 9) if sys.argv[2] == "kill" else None
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-sys.addaudithook(stop)
-sys.exit(run(sys.argv[3:]))
-"""
+    if not (child := os.fork()):
+        try:
+            sys.addaudithook(stop)
+            os._exit(run(list(PROMOTE)))
+        finally:
+            os._exit(70)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 @pytest.mark.parametrize("write", range(6))
 def test_a_failure_or_a_kill_at_any_write_leaves_all_or_none(repo, write):
     lay(repo, [("Completed", []), ("in_progress", ["complete"])], {"Goal": "g"}, [])
     before = repo.files()
-
-    def stopped(how):
-        return subprocess.run(
-            [sys.executable, "-c", STOPPED_AT_A_FILE, str(write), how, *PROMOTE], capture_output=True
-        ).returncode
-
+    stopped = partial(promote_in_a_child, write)
     assert (stopped("fail"), repo.files()) == (1, before)
     assert stopped("kill") == -9
     if repo.files() == before:

@@ -18,6 +18,7 @@ def three(repo):
     return repo
 
 
+@pytest.mark.quick
 async def test_the_footer_offers_what_applies_and_other_keys_say_why(three):
     async with cockpit(three.root) as lead:
         await lead.sees("C ruling")

@@ -7,6 +7,8 @@ from support.freeharness import ACCEPTED, AT_THE_CAP, dispatch, hand_off, handof
 from support.screen import cockpit
 from support.transcripts import Transcript
 
+pytestmark = pytest.mark.on_disk
+
 
 @pytest.fixture(autouse=True)
 def no_slow_check(monkeypatch):

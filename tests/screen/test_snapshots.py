@@ -3,14 +3,9 @@
 import pytest
 
 from harness_cockpit.cockpit.app import CockpitApp
-from harness_cockpit.cockpit.core.backend import Backend
-from harness_cockpit.cockpit.core.live.burn_alerts import BurnAlerts
-from harness_cockpit.cockpit.core.plugins import harnesses
-from harness_cockpit.cockpit.demo.player import build_demo
 from harness_cockpit.cockpit.harnesses.sessions.demo import BENDER, WORKER
 from support.screen import Lead
 
-NOW = 1_790_000_000.0
 WIDE, SMALL = (140, 40), (80, 24)
 # The size, the theme, the keys, and a text that is there once they have acted. `>id` goes to an item.
 SCENES = {
@@ -51,13 +46,9 @@ SCENES = {
 
 
 @pytest.mark.parametrize("name", SCENES)
-def test_scene(snap_compare, tmp_path, name):
+def test_scene(snap_compare, still_demo, name):
     size, theme, keys, text = SCENES[name]
-    player = build_demo(tmp_path.resolve() / "shop", harnesses(), lambda: NOW)
-    stage = player.stage
-    backend = Backend.open([stage.root], harnesses(), stage.locations, clock=lambda: NOW)
-    # A toast would come and go with the time.
-    BurnAlerts(backend).new(backend.read_board())
+    backend = still_demo.backend()
 
     async def act(pilot):
         lead = Lead(pilot)
@@ -68,4 +59,4 @@ def test_scene(snap_compare, tmp_path, name):
         await lead.until(lambda: not pilot.app.board_screen.panes.board.checking)
         await pilot.pause()
 
-    assert snap_compare(CockpitApp(backend, theme, opens_on=player.opens_on), terminal_size=size, run_before=act)
+    assert snap_compare(CockpitApp(backend, theme, opens_on=still_demo.opens_on), terminal_size=size, run_before=act)

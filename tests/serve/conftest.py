@@ -2,8 +2,9 @@ import os
 import shutil
 
 import pytest
+import pytest_asyncio
 
-from support.serving import Served
+from support.serving import Served, close_pages
 
 
 @pytest.fixture
@@ -19,8 +20,8 @@ def serve(tmp_path):
         served.stop()
 
 
-@pytest.fixture
-async def browser():
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def chromium(tmp_path_factory):
     from playwright.async_api import async_playwright
 
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -29,6 +30,16 @@ async def browser():
     async with async_playwright() as playwright:
         # The browser's own background traffic must not leave the machine either.
         quiet = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
-        launched = await playwright.chromium.launch(executable_path=program, args=[*quiet, "--no-proxy-server"])
+        home = {"PATH": os.environ["PATH"], "HOME": str(tmp_path_factory.mktemp("chromium"))}
+        launched = await playwright.chromium.launch(
+            executable_path=program, args=[*quiet, "--no-proxy-server"], env=home
+        )
         yield launched
         await launched.close()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def browser(chromium):
+    """Each page has a profile of its own. A module that uses this needs `pytestmark = IN_ONE_BROWSER`."""
+    yield chromium
+    await close_pages(chromium)

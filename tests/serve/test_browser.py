@@ -8,7 +8,9 @@ import pytest
 from support.freeharness import AT_THE_CAP, hand_off, report_path
 from support.repo import COCKPIT, Repo
 from support.screen import cockpit
-from support.serving import Tab, until
+from support.serving import IN_ONE_BROWSER, Tab, close_pages, until
+
+pytestmark = IN_ONE_BROWSER
 
 
 @pytest.fixture
@@ -153,7 +155,7 @@ async def test_a_forwarded_port_works_but_a_page_on_another_port_or_without_the_
     assert await stranger.page.evaluate(opens, f"ws://127.0.0.1:{served.port}/{served.secret}/ws") == 0
     await until(lambda: any("WebSocket" in fault and "403" in fault for fault in stranger.faults))
     assert len(served.children()) == 1
-    await browser.close()
+    await close_pages(browser)
     tunnel.close()
     site.close()
 

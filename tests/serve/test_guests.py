@@ -3,7 +3,9 @@
 import re
 
 from support.freeharness import AT_THE_CAP, brief_path, hand_off, report_path
-from support.serving import Tab, until
+from support.serving import IN_ONE_BROWSER, Tab, until
+
+pytestmark = IN_ONE_BROWSER
 
 
 async def test_the_timeline_and_its_summary_keep_up(repo, serve, browser):

@@ -4,12 +4,15 @@ import os
 import signal
 
 import pytest
+import pytest_asyncio
 
 from support.freeharness import hand_off
-from support.serving import Tab, until
+from support.serving import IN_ONE_BROWSER, Tab, until
+
+pytestmark = IN_ONE_BROWSER
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="module")
 async def tab(repo, serve, browser):
     hand_off(repo)
     served = serve()

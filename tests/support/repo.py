@@ -34,19 +34,22 @@ class Repo:
     def create(cls, root, capsys):
         repo = cls(root, capsys)
         repo.write("README.md", "# shop\n")
-        repo.git("init", "-q", "-b", "main")
-        repo.git("config", "user.name", "lead")
-        repo.git("config", "user.email", "lead@example.invalid")
-        repo.commit()
+        # Not a copy of one made earlier: the rules compare the first commit's time with the agents'.
+        repo.git("init", "-q", "--template=", "-b", "main")
+        repo.append(".git/config", "[user]\n\tname = lead\n\temail = lead@example.invalid\n")
+        repo._commit("work")
         return repo
 
     def git(self, *arguments):
         return subprocess.run(["git", *arguments], cwd=self.root, check=True, capture_output=True, text=True).stdout
 
     def commit(self, message="work"):
-        self.git("add", "-A")
-        self.git("commit", "-q", "--allow-empty", "-m", message)
+        self._commit(message)
         return self.head()
+
+    def _commit(self, message):
+        self.git("add", "-A")
+        self.git("-c", "maintenance.auto=false", "commit", "-q", "--allow-empty", "-m", message)
 
     def head(self):
         return self.git("rev-parse", "HEAD").strip()

@@ -4,6 +4,10 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
+from textual.events import Key
+from textual.keys import _character_to_key
+from textual.widgets import Input, TextArea
+
 from harness_cockpit.cockpit.app import CockpitApp
 from harness_cockpit.cockpit.core.backend import Backend
 from harness_cockpit.cockpit.core.plugins import harnesses
@@ -28,19 +32,36 @@ class Lead:
         return item and item.key.id
 
     async def until(self, condition, seconds=20):
-        deadline = time.monotonic() + seconds
+        deadline, pause = time.monotonic() + seconds, 0.01
         while not condition():
             assert time.monotonic() < deadline, f"the condition never held:\n{self.text}"
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(pause)
+            pause = min(1.5 * pause, 0.1)  # each look draws the whole screen
 
     async def sees(self, *texts, seconds=20):
-        await self.until(lambda: all(text in self.text for text in texts), seconds)
+        await self.until(lambda: all(map(self.text.__contains__, texts)), seconds)
 
     async def no_longer_sees(self, text):
         await self.until(lambda: text not in self.text)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        keys = list(keys)
+        while keys:
+            await self._fill_in(keys)
+            await self.pilot.press(keys.pop(0))
+            await self._keys_handled()
+
+    async def _fill_in(self, keys):
+        """Takes a field's next characters, but for the last, and types them with no frame between them."""
+        if not (self.app.screen_stack and isinstance(self.app.focused, Input | TextArea)):
+            return
+        with self.app.batch_update():
+            while len(keys) > 1 and len(keys[0]) == len(keys[1]) == 1 and keys[0].isprintable():
+                character = keys.pop(0)
+                self.app.keyboard.waiting.put_nowait(Key(_character_to_key(character), character))
+            await self._keys_handled()
+
+    async def _keys_handled(self):
         await asyncio.wait_for(self.app.keyboard.waiting.join(), 60)  # never, if the app has crashed
 
     async def type(self, text):

@@ -7,8 +7,12 @@ import time
 from urllib.parse import urlsplit
 
 import pyte
+import pytest
 
 from support.repo import COCKPIT
+
+# The browser belongs to the event loop that launched it.
+IN_ONE_BROWSER = pytest.mark.asyncio(loop_scope="module")
 
 
 class Served:
@@ -43,6 +47,11 @@ async def until(condition, explain=lambda: "the condition never held"):
         assert time.monotonic() < deadline, explain()
         await asyncio.sleep(0.03)
     return result
+
+
+async def close_pages(browser):
+    for context in browser.contexts:
+        await context.close()
 
 
 class Tab:

@@ -15,6 +15,8 @@ from harness_cockpit.models.transcripts.records import PARSER_VERSION
 from support.repo import COCKPIT
 from support.transcripts import MODEL, Transcript, user
 
+pytestmark = pytest.mark.on_disk
+
 
 @pytest.fixture(params=["one tail", "a new tail", "usage"])
 def cache_read(request, tail, locations, root, totals):

@@ -10,6 +10,8 @@ from harness_cockpit.cockpit.workspace.transcripts.tail import TranscriptTail
 from harness_cockpit.models.burn import AgentLedger
 from support.transcripts import Transcript, answer, user
 
+pytestmark = pytest.mark.on_disk
+
 
 def test_no_transcripts_is_not_found_until_one_appears(tail, lead, locations):
     assert tail.read() == AgentLedger()

@@ -1,7 +1,11 @@
+import pytest
+
 from harness_cockpit.cockpit.core.reading.boards import assemble
 from harness_cockpit.cockpit.opening import open_backend
 from support.freeharness import ACCEPTED, SDD, TASKS, dispatch, hand_off, tick
 from support.screen import cockpit
+
+pytestmark = pytest.mark.on_disk
 
 
 def states(backend):

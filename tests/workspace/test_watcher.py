@@ -10,6 +10,8 @@ from harness_cockpit.cockpit.workspace import watcher as watching
 from harness_cockpit.cockpit.workspace.watcher import Watcher
 from support.repo import wait_for
 
+pytestmark = pytest.mark.on_disk
+
 
 class Follower:
     def __init__(self, watcher, *folders):

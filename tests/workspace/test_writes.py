@@ -18,6 +18,8 @@ from harness_cockpit.models.errors import Refused
 from support.freeharness import AT_THE_CAP, SDD, hand_off, report_path
 from support.repo import COCKPIT, codes, wait_for
 
+pytestmark = pytest.mark.on_disk
+
 RULE = ("rule", "1.1", "--finding", "f", "--cost", "c", "--outcome", "scope", "--decision")
 
 

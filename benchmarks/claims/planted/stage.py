@@ -45,7 +45,8 @@ class Stage:
     def _execute(self, command: str) -> subprocess.CompletedProcess[str]:
         who = {"NAME": "Ana", "EMAIL": "ana@example.invalid", "DATE": f"{int(self.clock.now) + 3} +0000"}
         names = {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in who.items()}
-        variables = {"PATH": os.environ["PATH"], **empty_home(self.home), **names}
+        no_upkeep = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "maintenance.auto", "GIT_CONFIG_VALUE_0": "false"}
+        variables = {"PATH": os.environ["PATH"], **empty_home(self.home), **names, **no_upkeep}
         out, err = subprocess.PIPE, subprocess.STDOUT
         return subprocess.run(["bash", "-c", command], cwd=self.root, env=variables, stdout=out, stderr=err, text=True)
 
