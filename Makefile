@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: benchmark benchmark-claims demo test lint install snapshots constraints
+.PHONY: benchmark benchmark-claims demo test quick lint install snapshots constraints
 
 demo: $(INSTALLED)
 	@$(BIN)/cockpit demo
@@ -20,6 +20,9 @@ benchmark-claims: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q cockpit models themes widgets
 	$(BIN)/pytest -q -n auto
+
+quick: $(INSTALLED)
+	$(BIN)/pytest -q -n auto -m quick
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
