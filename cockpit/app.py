@@ -154,6 +154,9 @@ class CockpitApp(App[str]):
             if self._backend.settings.alerts.bell:
                 self.bell()
             self.notify(clean("\n".join(message.alerts[:_MOST_ALERTS])), severity="warning", timeout=8, markup=False)
+        if not self.board_screen.is_mounted:  # it was made without this board, and no other may follow
+            self.board_screen.call_later(self.post_message, self.BoardRead(message.board, []))
+            return
         # A board that is already out of date is skipped, so a busy screen never falls behind.
         if message.board is self._newest:
             self._attention.show_count(message.board)

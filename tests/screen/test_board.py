@@ -50,6 +50,23 @@ async def test_before_the_first_reading_nothing_is_said_to_be_missing(three):
         await lead.sees("2 need you", "C ruling")
 
 
+async def test_a_board_that_comes_while_the_screen_is_being_mounted_is_shown(three):
+    backend = open_backend([three.root])
+    backend.read_board()  # so that no later board differs from the first
+    reading = backend.readers[0]._journal_lock
+    reading.acquire()
+
+    class JustTooLate(CockpitApp):
+        def get_default_screen(self):
+            screen = super().get_default_screen()
+            reading.release()
+            assert self._has_board.wait(60)
+            return screen
+
+    async with JustTooLate(backend).run_test(size=(140, 40)) as pilot:
+        await Lead(pilot).sees("2 need you", "C ruling")
+
+
 async def test_finished_work_folds(three):
     async with cockpit(three.root) as lead:
         await lead.sees("▸ 1 finished")
