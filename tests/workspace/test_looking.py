@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from harness_cockpit.cockpit.workspace.git import Git, one_look
 from support.freeharness import hand_off
 from support.repo import codes
 
@@ -44,3 +45,12 @@ def test_the_users_own_filters_still_apply(repo, empty_home):
     hand_off(repo)
     os.utime(file, (1, 1))
     assert repo.item("checkout/1.1")["detail"]["guard"] == "passed"
+
+
+def test_an_answer_is_kept_for_one_look_and_no_longer(repo):
+    first = repo.head()
+    with one_look():
+        assert Git(repo.root).commit_id("HEAD") == first
+        second = repo.commit()
+        assert Git(repo.root).commit_id("HEAD") == first
+    assert Git(repo.root).commit_id("HEAD") == second
