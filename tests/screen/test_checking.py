@@ -15,12 +15,14 @@ def answer(repo, tmp_path, monkeypatch):
     """git gives no diff until this is called."""
     gate, slow = tmp_path / "gate", tmp_path / "bin/git"
     slow.parent.mkdir()
-    waits = f'case "$*" in *--numstat*) until [ -e {gate} ]; do sleep 0.05; done;; esac'
+    # Shut while it exists, so that no git is left waiting once the test's folder has gone.
+    gate.touch()
+    waits = f'case "$*" in *--numstat*) while [ -e {gate} ]; do sleep 0.05; done;; esac'
     slow.write_text(f'#!/bin/sh\n{waits}\nexec {shutil.which("git")} "$@"\n')
     slow.chmod(0o755)
     monkeypatch.setenv("PATH", f"{slow.parent}:{os.environ['PATH']}")
-    yield gate.touch
-    gate.touch()
+    yield gate.unlink
+    gate.unlink(missing_ok=True)
 
 
 @pytest.fixture
