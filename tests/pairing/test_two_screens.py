@@ -16,6 +16,11 @@ class Partner(Lead):
         with self.app._context():
             return super().lines
 
+    async def click(self, text, times=1):
+        """The pilot draws whatever is due, in the caller's task."""
+        with self.app._context():
+            await super().click(text, times)
+
 
 @asynccontextmanager
 async def person(name, *roots, **options):
