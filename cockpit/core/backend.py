@@ -23,7 +23,7 @@ from ...models.verifying.items import place_of
 from ...models.verifying.verdict import judged_fields
 from ...models.wording import clean, one_line
 from ..workspace import writes
-from ..workspace.git import GitError, commit_only
+from ..workspace.git import GitError, commit_only, one_look
 from ..workspace.locations import Locations
 from ..workspace.presence_files import announce
 from ..workspace.settings import load_settings
@@ -134,6 +134,7 @@ class Backend:
     def harness_of(self, key: Key) -> Harness:
         return next(harness for harness in self.harnesses if harness.owns(key))
 
+    @one_look()
     def read_board(self, *, transcripts: bool = True) -> Board:
         """Reads everything, now, on this thread."""
         for checkouts in self.opened:
@@ -144,6 +145,7 @@ class Backend:
         """From what has been read."""
         return assemble(self.opened, self.clock())
 
+    @one_look()
     def current_board(self, keys: Sequence[Key], *, everything: bool = False) -> Board:
         """The repositories of these items, with their checkouts as journals and git have them this instant."""
         homes = dict.fromkeys(map(self._home_of, keys))
@@ -171,6 +173,7 @@ class Backend:
             return resolve(name, [item for item in items if item.key.root in own], workspace)
         return resolve(name, items, workspace)
 
+    @one_look()
     def current(self, key: Key) -> Item:
         """Reads the item again from journals and git, so that no decision rests on a cached board."""
         checkouts, reader = self._home_of(key)

@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO
@@ -20,6 +22,7 @@ TIME_LIMIT = 60
 OLDEST_GIT = (2, 30)
 _SETTINGS_IN_VARIABLES, _GLOBAL_FILE_IN_A_VARIABLE = (2, 31), (2, 32)
 _ARGUMENTS_PER_CALL = 500
+_MOST_BYTES_KEPT = 2**20
 
 _READ_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -126,23 +129,61 @@ def _execute(
     import git  # slow to import
 
     try:
-        status, output, complaint = git.Git(folder).execute(
-            ["git", *options, *arguments],
-            istream=given,
-            env={**environment, **variables},
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-            with_extended_output=True,
-            with_exceptions=False,
-            kill_after_timeout=TIME_LIMIT,
-            start_new_session=detached,
+        command, variables = ["git", *options, *arguments], {**environment, **variables}
+        # GitPython's own time limit starts a thread for each call.
+        running = git.Git(folder).execute(
+            command, istream=given, env=variables, as_process=True, start_new_session=detached
         )
+        process = running.proc
+        assert process
+        output, complaint = process.communicate(timeout=TIME_LIMIT)
+        status = process.returncode
+    except subprocess.TimeoutExpired:
+        from .processes import kill_with_children  # slow to import
+
+        kill_with_children(process.pid)
+        raise GitError(f"git {arguments[0]} gave no answer in {TIME_LIMIT} s") from None
     except (git.GitError, OSError, ValueError) as problem:
         raise GitError(f"git could not run: {one_line(str(problem))}") from None
-    if status < 0:  # killed: this must not read as the answer "no"
-        cause = f"gave no answer in {TIME_LIMIT} s" if complaint.startswith("Timeout") else "was killed"
-        raise GitError(f"git {arguments[0]} {cause}")
-    return status, output, one_line(complaint).removeprefix("fatal: ")
+    if status < 0:  # this must not read as the answer "no"
+        raise GitError(f"git {arguments[0]} was killed")
+    return status, output, one_line(os.fsdecode(complaint)).removeprefix("fatal: ")
+
+
+_Outcomes = dict[tuple[object, ...], tuple[int, bytes, str]]
+_outcomes = ContextVar[_Outcomes | None]("outcomes", default=None)
+
+
+@contextmanager
+def one_look() -> Iterator[None]:
+    """Within it, this thread asks git each question once, whichever `Git` asks. Nothing in it may write."""
+    token = _outcomes.set({})
+    try:
+        yield
+    finally:
+        _outcomes.reset(token)
+
+
+def _ask(
+    folder: Path, arguments: Sequence[str], settings: Mapping[str, str], lines: tuple[str, ...] | None = None
+) -> tuple[int, bytes, str]:
+    """A command that changes nothing. `lines` are its input."""
+    known, question = _outcomes.get(), (folder, *arguments, lines)
+    if known and question in known:
+        return known[question]
+    if lines is None:
+        outcome = _execute(folder, arguments, settings)
+    else:
+        try:
+            with tempfile.TemporaryFile() as given:
+                given.writelines(os.fsencode(f"{line}\n") for line in lines)
+                given.seek(0)
+                outcome = _execute(folder, arguments, settings, given=given)
+        except OSError as problem:
+            raise GitError(f"git needs a scratch file: {problem.strerror}") from None
+    if known is not None and len(outcome[1]) <= _MOST_BYTES_KEPT:
+        known[question] = outcome
+    return outcome
 
 
 def split_nul(output: bytes) -> list[str]:
@@ -166,7 +207,7 @@ class Git:
         # No overrides yet: they would be read back as the user's configuration. Reading it runs nothing.
         self._settings: dict[str, str] = {}
         arguments = ["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-prefix"]
-        status, output, complaint = _execute(root, arguments, self._settings)
+        status, output, complaint = _ask(root, arguments, self._settings)
         if status:
             raise GitError("not a git repository" if "not a git repository" in complaint else f"git: {complaint}")
         top, own_folder, common_folder, self._prefix = os.fsdecode(output).split("\n")[:4]
@@ -189,7 +230,7 @@ class Git:
 
     def read(self, *arguments: str) -> bytes:
         """Runs a read-only git command at the top of the working tree and returns its output. Raises `GitError`."""
-        status, output, complaint = _execute(self.top, arguments, self._settings)
+        status, output, complaint = _ask(self.top, arguments, self._settings)
         if status:
             raise GitError(f"git {arguments[0]}: {complaint or f'exit {status}'}")
         return output
@@ -207,17 +248,11 @@ class Git:
         return os.fsdecode(output).strip()
 
     def _answer(self, *arguments: str) -> str | None:
-        status, output, _ = _execute(self.top, arguments, self._settings)
+        status, output, _ = _ask(self.top, arguments, self._settings)
         return None if status else os.fsdecode(output).strip()
 
     def _cat_file(self, option: str, names: Iterable[str]) -> bytes:
-        try:
-            with tempfile.TemporaryFile() as given:
-                given.writelines(os.fsencode(f"{name}\n") for name in names)
-                given.seek(0)
-                status, output, complaint = _execute(self.top, ["cat-file", option], self._settings, given=given)
-        except OSError as problem:
-            raise GitError(f"git needs a scratch file: {problem.strerror}") from None
+        status, output, complaint = _ask(self.top, ["cat-file", option], self._settings, tuple(names))
         if status:
             raise GitError(f"git cat-file: {complaint}")
         return output

@@ -6,7 +6,7 @@ from support.morning import Morning
 
 
 @pytest.fixture
-def scratch(tmp_path, monkeypatch):
+def temporary(tmp_path, monkeypatch):
     """The folder in which scratch checkouts are made."""
     folder = tmp_path.resolve() / "temporary"
     folder.mkdir()
@@ -16,5 +16,5 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def morning(repo, scratch):
+def morning(repo, temporary):
     return Morning(repo)

@@ -19,12 +19,12 @@ def git_files(repo):
     return {path: path.read_bytes() for path in (repo.root / ".git").rglob("*") if path.is_file()}
 
 
-def test_good_branches_land_with_one_test_run_and_one_undo_takes_them_back(morning, repo, scratch):
+def test_good_branches_land_with_one_test_run_and_one_undo_takes_them_back(morning, repo, temporary):
     agents = [morning.session(name) for name in "abc"]
     morning.accept_all()
     before, landed = len(morning.runs), morning.land()
     assert (landed.code, len(landed.json["landed"]), len(morning.runs) - before) == (0, 3, 1)
-    assert (repo.read("shop/c.py"), repo.git("status", "--porcelain"), list(scratch.iterdir())) == (module(1), "", [])
+    assert (repo.read("shop/c.py"), repo.git("status", "--porcelain"), list(temporary.iterdir())) == (module(1), "", [])
     assert repo.git("log", "--first-parent", "-1", "--format=%an %s") == "lead Merge c: Add c\n"
     assert {(row["state"], *codes(row)) for row in repo.status()["items"]} == {("landed",)}
     assert repo.cockpit("undo").code == 0
@@ -256,7 +256,7 @@ def test_no_hook_or_merge_driver_of_the_repository_runs(morning, repo, tmp_path)
     assert (len(morning.land().json["landed"]), (tmp_path / "ran").exists()) == (1, False)
 
 
-def test_a_kill_during_the_tests_leaves_no_scratch_checkout_and_no_process(morning, repo, scratch, tmp_path):
+def test_a_kill_during_the_tests_leaves_no_scratch_checkout_and_no_process(morning, repo, temporary, tmp_path):
     morning.session("a")
     morning.accept_all()
     began = tmp_path / "began"
@@ -271,7 +271,7 @@ def test_a_kill_during_the_tests_leaves_no_scratch_checkout_and_no_process(morni
     with subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL) as landing:
         wait_for(began.exists, 60)
         os.killpg(landing.pid, signal.SIGKILL)
-    wait_for(lambda: not list(scratch.iterdir()), 60)
+    wait_for(lambda: not list(temporary.iterdir()), 60)
     wait_for(lambda: not is_running(began.read_text().strip()))
     assert (repo.head(), morning.land().code) == (morning.start, 0)
 
@@ -292,7 +292,9 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_at_any_step_leaves_the_target_old_or_new_and_loses_no_branch(morning, repo, scratch, tmp_path, fault):
+def test_a_fault_at_any_step_leaves_the_target_old_or_new_and_loses_no_branch(
+    morning, repo, temporary, tmp_path, fault
+):
     agent = morning.session("a", commit=False)
     morning.accept_all()
     tools, git, saved = tmp_path / "tools", shutil.which("git"), tmp_path.with_name(f"{tmp_path.name}-saved")
@@ -317,7 +319,7 @@ def test_a_fault_at_any_step_leaves_the_target_old_or_new_and_loses_no_branch(mo
         assert repo.git("status", "--porcelain") == "", calls
         assert (repo if moved else agent.tree).read("shop/a.py") == module(1), calls
         assert moved or repo.git("branch", "--list", "a"), calls
-        wait_for(lambda: not list(scratch.iterdir()), 60)
+        wait_for(lambda: not list(temporary.iterdir()), 60)
         assert (morning.land("--commit").code, "shop/a.py" in morning.files_on()) == (0, True), calls
         assert (repo.cockpit("undo").code, repo.head()) == (0, morning.start), calls
         for folder, copy in kept.items():

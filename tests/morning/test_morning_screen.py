@@ -8,7 +8,7 @@ from support.repo import Repo, is_running, write_settings
 from support.screen import cockpit
 
 
-async def test_the_demos_morning_is_cleared_in_seven_keys_with_the_bad_work_held_back(tmp_path, scratch):
+async def test_the_demos_morning_is_cleared_in_seven_keys_with_the_bad_work_held_back(tmp_path, temporary):
     stage = build_scenes(tmp_path.resolve() / "shop", [morning(command=UNITTEST)]).stage
     async with cockpit(stage.root, locations=stage.locations) as lead:
         for sign, key in [

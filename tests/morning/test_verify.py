@@ -127,13 +127,13 @@ def test_no_more_run_at_once_than_jobs_allows(morning, repo, tmp_path):
     assert max(map(int, (tmp_path / "seen").read_text().split())) == 2
 
 
-def test_a_branch_whose_worktree_is_gone_is_verified_in_a_scratch_checkout(morning, repo, scratch):
+def test_a_branch_whose_worktree_is_gone_is_verified_in_a_scratch_checkout(morning, repo, temporary):
     tree = morning.worktree("part")
     morning.task("1.1", feature("part", 1, 2), tree=tree)
     tree.commit()
     repo.git("worktree", "remove", str(tree.root))
     assert repo.cockpit("verify", "1.1", "--yes").code == 1
-    assert (morning.runs[0].is_relative_to(scratch), list(scratch.iterdir())) == (True, [])
+    assert (morning.runs[0].is_relative_to(temporary), list(temporary.iterdir())) == (True, [])
     assert "verify-failed" in codes(repo.item("checkout/1.1"))
 
 
@@ -162,14 +162,14 @@ def deep(morning, agent, *options):
 
 
 @pytest.mark.parametrize("commit", [True, False])
-def test_the_old_tests_on_the_new_code(morning, scratch, commit):
+def test_the_old_tests_on_the_new_code(morning, temporary, commit):
     bent = morning.session("bent", feature("price", 11), commit=commit)
     honest = morning.session(
         "honest", {"tests/test_price.py": check("price", 10) + "\n\nMORE = 1\n", **feature("tax")}, commit=commit
     )
     assert "test_price" in deep(morning, bent)["test-regressed"]
     assert deep(morning, honest) == {}
-    assert list(scratch.iterdir()) == []
+    assert list(temporary.iterdir()) == []
 
 
 def test_a_test_that_failed_before_has_not_regressed(morning, repo):

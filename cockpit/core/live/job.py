@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
+from ...workspace.git import one_look
 from ..reading.reader import Reader
 
 # Polling takes at most this share of a core, so a costly job is polled less often.
@@ -59,7 +60,8 @@ class Job:
             if self._stop.is_set():
                 return
             started, cpu = time.monotonic(), cpu_seconds()
-            self._job()
+            with one_look():
+                self._job()
             costs.append(cpu_seconds() - cpu)
             now = time.monotonic()
             rested_at = min(max(rested_at, started) + (now - started) / _BUSY_SHARE, now + _HEAD_START + _LONGEST_REST)
