@@ -117,7 +117,7 @@ class Item(Value):
     path: str
     state: str
     tone: Tone
-    detail: Detail
+    detail: Detail = Detail.model_construct()
     need: Need | None = None
     # Set in place of `need` while the item is snoozed.
     snooze: Snooze | None = None

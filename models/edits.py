@@ -32,7 +32,7 @@ class BranchMove(Value):
     branch: str
     old: str
     new: str
-    # Other branches, each with its commit. One that is gone is made again.
+    # Other branches, each with its commit; a detached one has no name. One that is gone is made again.
     restores: tuple[tuple[str, str], ...] = ()
 
 

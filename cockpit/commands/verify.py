@@ -44,7 +44,7 @@ def _status(job: VerifyJob) -> RunStatus:
 
 def _words(job: VerifyJob) -> str:
     shown = [run for run in job.runs if not run.passed] or job.runs
-    return "; ".join(map(outcome_words, shown)) or job.problem
+    return "; ".join(filter(None, [*map(outcome_words, shown), job.problem]))
 
 
 def _approvals(repository: Repository, withdraw: Sequence[str], *, as_json: bool) -> None:
@@ -101,6 +101,8 @@ def _report(backend: Backend, jobs: Sequence[VerifyJob], *, as_json: bool) -> bo
         return passed
     if action and action.acts_on and jobs[0].runs:
         print_facts(action.facts(replace(backend.begin(action, jobs[0].item), runs=jobs[0].runs)))
+        if jobs[0].problem:
+            say(f"note: {jobs[0].problem}", aside=True)
     else:
         print_table([(name_of(job.item), _status(job).value, _words(job)) for job in jobs])
     further = [

@@ -62,8 +62,8 @@ def items_named(backend: Backend, board: Sequence[Item], names: Sequence[str]) -
             if i.review and i.review.code and i.review.code.is_separate and i.review.code.branch == name
         ]
         own = [item for item in exact if backend.action_named("verify", item).acts_on]
-        if not exact and len(on_branch) == 1:
-            return on_branch[0]
+        if not exact and on_branch:
+            return item_named("", on_branch, workspace, f"work on {name} by its id")
         return item_named(
             name, own or [i for i in exact if has_code(i)] or exact or [*filter(has_code, items)], workspace
         )

@@ -87,7 +87,9 @@ class Bulk:
         if item is None or not has_code(item):
             tell(self._app, f"{item.label} has no code of its own." if item else "Move to a row first.", trouble=True)
             return False
-        if self._selected.pop(item.key, True):
+        if item.key in self._selected:
+            del self._selected[item.key]
+        else:
             self._selected[item.key] = None
         self._show()
         return True

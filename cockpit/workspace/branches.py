@@ -1,6 +1,7 @@
 """The writes of a landing: committing a worktree's work, moving the target, and removing what has landed."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from ...models.edits import BranchMove
 from ...models.errors import Refused
 from ...models.wording import listed
+from .commits import remembered
 from .git import DIFF_OPTIONS, Git, GitError, in_batches, split_nul
 
 
@@ -33,15 +35,19 @@ def take_commits(git: Git, other: Path, commit: str) -> None:
     git.write("fetch", *options, "--", str(other), commit, environment={"GIT_ALLOW_PROTOCOL": "file"})
 
 
-def _put_back(checkout: Git, move: BranchMove, paths: Collection[str]) -> None:
-    """After git has failed part of the way through the files. None of these held uncommitted work."""
+def _put_back(checkout: Git, move: BranchMove, paths: Sequence[str]) -> None:
+    """After git has failed part of the way: restores the files that it had begun to write, and no other."""
     with suppress(GitError, OSError):
         for batch in in_batches(paths):
-            held = split_nul(checkout.read("ls-tree", "-z", "--name-only", move.old, "--", *batch))
-            for path in set(batch) - set(held):
-                (checkout.top / path).unlink(missing_ok=True)
-            checkout.write("reset", "--quiet", move.old, "--", *batch)
-            if held:
+            old, new = checkout.blobs(move.old, batch), checkout.contents(move.new, batch)
+            files = {path: checkout.top / path for path in batch}
+            written = [
+                p for p, file in files.items() if p in new and file.is_file() and new[p].startswith(file.read_bytes())
+            ]
+            for path in written:
+                if path not in old:
+                    files[path].unlink()
+            if held := [path for path in old if path in written or not os.path.lexists(files[path])]:
                 checkout.write("checkout", "--quiet", move.old, "--", *held)
 
 
@@ -60,7 +66,7 @@ def move_branch(git: Git, move: BranchMove) -> None:
     reference = f"refs/heads/{move.branch}"
     try:
         for name, commit in move.restores:
-            if git.commit_id(f"refs/heads/{name}") is None:
+            if name and git.commit_id(f"refs/heads/{name}") is None:
                 git.write("update-ref", f"refs/heads/{name}", commit, "")
         if git.commit_id(reference) != move.old:
             raise Refused("target-moved", f"{move.branch} has moved meanwhile, so it was left as it is")
@@ -75,8 +81,8 @@ def move_branch(git: Git, move: BranchMove) -> None:
         try:
             checkout.write(*how, "--quiet", move.new)
         except GitError as problem:
-            # With a lock in the way git has not begun, and whoever holds it may be writing.
-            if git.commit_id(reference) == move.old and "index.lock': File exists" not in str(problem):
+            # With a lock or a file of the user's in the way, git has not begun.
+            if git.commit_id(reference) == move.old and not re.search(r"lock': File exists|overwritten", str(problem)):
                 _put_back(checkout, move, paths)
             raise
     except GitError as problem:
@@ -84,11 +90,17 @@ def move_branch(git: Git, move: BranchMove) -> None:
             raise Refused("write-failed", f"{move.branch} was not moved: {problem}") from None
 
 
-def remove_branch(git: Git, folder: str, branch: str, head: str, spare: Sequence[str]) -> None:
-    """Its worktree first, with the `spare` files. Git refuses one that holds anything else. Raises `GitError`."""
+def remove_branch(git: Git, folder: str, branch: str, head: str, to_delete: Sequence[str]) -> None:
+    """Removes its worktree first, which git refuses if it holds more than `to_delete`. Raises `GitError`."""
     if folder:
-        for path in spare:
+        for path in to_delete:
             Path(folder, path).unlink(missing_ok=True)
         git.write("worktree", "remove", "--", str(Git(Path(folder)).top))
     if branch:
         git.write("update-ref", "-d", f"refs/heads/{branch}", head)
+
+
+def still_holds(git: Git, move: BranchMove) -> bool:
+    """Whether the branch that was moved has not been reset since."""
+    tip = git.commit_id(f"refs/heads/{move.branch}")
+    return tip is not None and (tip == move.new or remembered(Git.is_ancestor, git, move.new, tip))

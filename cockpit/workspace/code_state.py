@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ...models.changes import Change, ChangeKind
+from ...models.claims.code.paths import language
 from ...models.scopes import is_under
 from ...models.verifying.review import CodePlace, CodeState
 from ...models.wording import digest
@@ -45,7 +46,9 @@ def _tree_digest(git: Git, commit: str, journals: tuple[str, ...], changes: tupl
     listed = (entry.split("\t", 1) for entry in split_nul(git.read("ls-tree", "-r", "-z", "--full-tree", commit)))
     files = {path: " ".join(facts.split()[::2]) for facts, path in listed} | _entries(git, changes)
     own = [git.from_top(each) for each in journals]
-    return digest(ascii(sorted(each for each in files.items() if each[1] and not is_under(each[0], own))))
+    # Source code counts wherever it lies: a test runner finds a conftest.py among the journals too.
+    code = ((path, entry) for path, entry in files.items() if entry and (language(path) or not is_under(path, own)))
+    return digest(ascii(sorted(code)))
 
 
 def state_of(
@@ -66,7 +69,7 @@ def state_of(
     if look and look.head and place.branch in ("", look.branch):
         dirty = (change for change in look.dirty.values() if left_by_runs.get(change.path) != change.digest)
         git, changes = look.git, tuple(dirty)
-        branch = "" if look.head.startswith(look.branch) else look.branch
+        branch = git.attached_branch() or ""
         state = CodeState(place.checkout, branch, look.head, "", tuple(each.path for each in changes), git.is_linked)
     else:
         git, changes = Git(home), ()

@@ -141,6 +141,7 @@ def _execute(
     except subprocess.TimeoutExpired:
         from .processes import kill_with_children  # slow to import
 
+        assert process
         kill_with_children(process.pid)
         raise GitError(f"git {arguments[0]} gave no answer in {TIME_LIMIT} s") from None
     except (git.GitError, OSError, ValueError) as problem:
@@ -297,11 +298,6 @@ class Git:
         found = self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
         return found if found and re.fullmatch(r"[0-9a-f]{40,64}", found) else None
 
-    def commit_ids(self, names: Sequence[str]) -> list[str | None]:
-        """`commit_id` for several names that hold no line break, in one call."""
-        lines = self._cat_file("--batch-check", (f"{name}^{{commit}}" for name in names)).decode(errors="replace")
-        return [line.split()[0] if line.split()[1] == "commit" else None for line in lines.split("\n")[: len(names)]]
-
     def empty_tree(self) -> str:
         return self.read("hash-object", "-t", "tree", os.devnull).decode().strip()
 
@@ -334,7 +330,11 @@ class Git:
 
     def branch(self) -> str | None:
         """The branch, or the short id of a detached HEAD."""
-        return self._answer("symbolic-ref", "--short", "-q", "HEAD") or self._answer("rev-parse", "--short", "HEAD")
+        return self.attached_branch() or self._answer("rev-parse", "--short", "HEAD")
+
+    def attached_branch(self) -> str | None:
+        """None for a detached HEAD."""
+        return (found := self._answer("symbolic-ref", "-q", "HEAD")) and found.removeprefix("refs/heads/")
 
     @property
     def is_linked(self) -> bool:

@@ -37,15 +37,16 @@ class Scratch:
     def __init__(self, source: Git, top: Path) -> None:
         self.top, self._source = top, source
         self.root = top / source.from_top(".")
+        self._linked: list[str] = []
         self._settings = _SETTINGS | source.authorship()
 
     def git(self, *arguments: str) -> str:
         return run_git(self.top, *arguments, settings=self._settings)
 
     def check_out(self, commit: str) -> None:
-        """Ignored files stay, so a build need not start again."""
+        """What an earlier run built is removed too, or it could make the next one pass. Only the links stay."""
         self.git("checkout", "--quiet", "--force", "--detach", commit)
-        self.git("clean", "--quiet", "-ffd")
+        self.git("clean", "--quiet", "-ffdx", *(f"--exclude={pattern}" for pattern in self._linked))
 
     def take_from_commit(self, commit: str, paths: Iterable[str]) -> None:
         """A path that the commit lacks is removed."""
@@ -67,8 +68,9 @@ class Scratch:
 
     def link(self, names: Sequence[str], checkouts: Sequence[Path]) -> None:
         """Lends it ignored files and folders, each from the first of the checkouts that has it."""
+        self._linked = [f"/{self._source.from_top(name)}" for name in names]
         with (self.top / ".git/info/exclude").open("a", encoding="utf-8") as exclude:
-            exclude.writelines(f"\n/{self._source.from_top(name)}\n" for name in names)
+            exclude.writelines(f"\n{pattern}\n" for pattern in self._linked)
         for name in names:
             root = next((each for each in checkouts if (each / name).exists()), None)
             if root and (root / name).is_dir():

@@ -80,16 +80,17 @@ class Forecaster:
     ) -> dict[CodeState, Forecast]:
         """`target` is a commit. Journals are left out: landing joins them line by line. Raises `GitError`."""
         forks, paths, whole_target = {}, {}, CodeState("", "", target)
+        open_ones = []
         for code in branches:
             forks[code], committed = remembered(_own_paths, git, target, code.head)
             changed = {*map(git.from_root, committed), *code.uncommitted}
             paths[code] = {path for path in changed if not is_under(path, journals)}
-        open_ones = [code for code in branches if paths[code]]
+            open_ones += [code] if changed else []
         pairs = [(whole_target, code) for code in open_ones if forks[code] != target]
         pairs += [(a, b) for a, b in combinations(open_ones, 2) if paths[a] & paths[b]][:_MOST_PAIRS]
         merges = self._merges(git, pairs if git_version() >= PREDICTING_GIT else [])
         target_tree = git.read("rev-parse", f"{target}^{{tree}}").decode().strip() if merges else ""
-        found = {code: Forecast(unmerged=bool(paths[code]), with_others={}) for code in branches}
+        found = {code: Forecast(unmerged=code in open_ones, with_others={}) for code in branches}
         for (one, other), (tree, in_conflict) in merges.items():
             clashing = tuple(path for path in map(git.from_root, in_conflict) if not is_under(path, journals))
             if one is whole_target:

@@ -102,8 +102,9 @@ def fork_point(git: Git) -> str | None:
     branch, newest = git.branch(), None
     if branch in TRUNKS:
         return None
-    head, *trunks = git.commit_ids(["HEAD", *["main-worktree/HEAD"] * git.is_linked, *TRUNKS])
-    for trunk in dict.fromkeys(filter(None, trunks)) if head else ():
+    head, names = git.commit_id("HEAD"), (*["main-worktree/HEAD"] * git.is_linked, *TRUNKS)
+    trunks = git.read("rev-list", "--no-walk=unsorted", "--ignore-missing", *names, "--").decode().split()
+    for trunk in trunks if head else ():
         shared = remembered(Git.merge_base, git, trunk, head)
         if shared and shared != newest and (newest is None or git.is_ancestor(newest, shared)):
             newest = shared

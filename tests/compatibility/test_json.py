@@ -39,6 +39,7 @@ COMMANDS = [
     *("accept-phase search-v2 --phase p03 --override o --dry-run", "anchor accounts --phase p03 --base --dry-run"),
     *("revise search-v2 --corrects p01 --name n --intent i --evidence e --dry-run", "fix-markers search-v2"),
     *("promote search-v2 --to quick", "loop answer --aligned yes", "loop stop", "loop resume", "log", "doctor"),
+    *("accept 019a4f3c --override o", "return 7c41e9b2", "land 019a4f3c b83f02d6"),
 ]
 
 

@@ -120,7 +120,7 @@ def test_work_on_a_branch_whose_worktree_is_gone_is_neither_false_nor_verified(r
     repo.git("worktree", "remove", str(tree.root))
     repo.write(report_path(), handoff())
     assert (codes(the_task(repo), "error"), codes(the_task(repo), "warning")) == ([], ["cannot-check"])
-    assert repo.cockpit("verify", "1.1", "--yes", "--json").json["reason"] == "no-checkout"
+    assert repo.cockpit("verify", "1.1", "--command", "test -e src/a.py", "--yes").code == 0
     assert repo.cockpit("evaluate", "1.1", "--accept", "--reason", "r", "--yes").code == 1
 
 

@@ -100,7 +100,7 @@ def test_only_accepted_work_lands_and_only_as_it_was_accepted(morning, repo):
     changed.tree.commit()
     found = reasons(morning.land(changed.id, unjudged.id, stacked.id))
     assert (found[changed.id], found[unjudged.id]) == ("it has changed since it was accepted", "it is not accepted")
-    assert ("it holds the commits of" in found[stacked.id], repo.head()) == (True, morning.start)
+    assert ("it holds commits of" in found[stacked.id], repo.head()) == (True, morning.start)
 
 
 def test_a_branch_built_on_one_that_is_left_out_does_not_bring_it_in(morning, repo):
@@ -327,3 +327,68 @@ def test_a_fault_at_any_step_leaves_the_target_old_or_new_and_loses_no_branch(
             shutil.copytree(copy, folder, symlinks=True)
         os.chdir(repo.root)
     assert set(calls) == set(WRITING_STEPS.split("|"))
+
+
+def test_an_edit_that_git_was_told_to_overlook_survives_a_refused_landing(morning, repo):
+    morning.session("dearer", feature("price", 11))
+    morning.accept_all()
+    repo.git("update-index", "--assume-unchanged", "shop/price.py")
+    repo.write("shop/price.py", "mine\n")
+    assert (morning.land().code, repo.read("shop/price.py"), repo.head()) == (1, "mine\n", morning.start)
+
+
+def test_a_branch_is_removed_only_while_the_target_holds_all_of_it(morning, repo):
+    reset, later = morning.session("reset"), morning.session("later")
+    morning.accept_all()
+    morning.land(later.id)
+    later.tree.write("openspec/changes/x/later.md", "A thought.\n")
+    later.tree.commit()
+    morning.land(reset.id)
+    repo.git("reset", "-q", "--hard", "HEAD^")
+    assert repo.item(reset.id)["state"] == "accepted"
+    result = morning.land(later.id, "--remove").json
+    assert (result["removed"], [each["branch"] for each in result["kept"]]) == ([], ["later"])
+
+
+def test_a_file_that_appeared_during_a_run_is_not_deleted_with_the_worktree(morning, repo):
+    agent = morning.session("a")
+    morning.command += "; test -e NOTES.md || echo mine > NOTES.md"
+    morning.accept_all()
+    [kept] = morning.land("--remove").json["kept"]
+    assert ("NOTES.md" in kept["reason"], agent.tree.read("NOTES.md")) == (True, "mine\n")
+
+
+def test_an_early_commit_of_returned_work_does_not_land_under_a_branch_built_on_it(morning, repo):
+    returned = morning.session("returned")
+    stacked = morning.session("stacked", tree=morning.worktree("stacked", "returned"))
+    returned.tree.write("shop/more.py", module(1))
+    returned.tree.commit()
+    repo.cockpit("return", returned.id, "--reason", "no")
+    morning.accept_all()
+    assert "it holds commits of" in reasons(morning.land())[stacked.id]
+
+
+def test_an_accepted_branch_lands_from_under_one_that_is_not(morning, repo):
+    base = morning.session("base")
+    morning.accept_all()
+    morning.session("on-top", feature("top"), tree=morning.worktree("on-top", "base"))
+    assert [each["id"] for each in morning.land().json["landed"]] == [base.id]
+
+
+def test_work_that_is_returned_while_its_landing_is_tested_does_not_land(morning, repo):
+    agent = morning.session("a")
+    morning.accept_all()
+    result = morning.land("--command", f"cd {shlex.quote(str(repo.root))} && {COCKPIT} return {agent.id} --reason no")
+    assert (result.json["reason"], repo.head()) == ("decided-meanwhile", morning.start)
+
+
+@pytest.mark.parametrize("later", ["", "shop/unseen.py", "openspec/changes/x/conftest.py"])
+def test_the_main_checkouts_own_branch_lands_only_as_it_was_accepted(morning, repo, later):
+    repo.git("switch", "-q", "-c", "feature")
+    agent = morning.session("feature", tree=repo)
+    morning.accept_all()
+    if later:
+        repo.write(later, module(1))
+        repo.commit()
+    assert morning.land(agent.id, "--into", "main").code == int(bool(later))
+    assert ("shop/feature.py" in morning.files_on()) == (not later)

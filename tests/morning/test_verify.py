@@ -115,6 +115,14 @@ def test_what_a_run_leaves_behind_does_not_expire_it_but_what_it_changes_does(mo
     assert [repo.item(each.id)["review"]["verify"] for each in (tidy, meddling)] == ["passed", "expired"]
 
 
+def test_a_pass_is_not_kept_for_code_that_was_changed_under_the_run(morning, repo):
+    agent = morning.session("bad", feature("bad", 1, 2))
+    morning.command = f"sed -i.old s/1/2/ shop/bad.py; rm shop/bad.py.old; {UNITTEST}"
+    assert "its files changed during the run" in morning.verify().out
+    agent.tree.git("checkout", "shop/bad.py")
+    assert repo.item(agent.id)["review"]["verify"] == "expired"
+
+
 def test_no_more_run_at_once_than_jobs_allows(morning, repo, tmp_path):
     for name in "abcd":
         morning.session(name)

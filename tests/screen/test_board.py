@@ -117,7 +117,7 @@ async def test_help_starts_with_moving_then_the_selected_items_keys_and_has_none
         assert any(line.startswith("Marks ─") for line in lines), "the whole of it was read"
     headings = [number for number, line in enumerate(lines) if "───" in line]
     move, decide, board = (lines[number].partition(" ─")[0] for number in headings[:3])
-    assert (any(lines[: headings[0]]), move, board) == (False, "Move", "Board")
+    assert (any(lines[: headings[0]]), move, board) == (False, "Move", "Many at once")
     assert decide.startswith("Decide  on ") and decide.endswith("1.1")
     assert "C               Write the controller ruling" in "\n".join(lines[headings[1] : headings[2]])
     [own] = (helps(each) for each in harnesses() if each.name == "freeharness")

@@ -115,7 +115,7 @@ async def test_t_runs_verify_decides_nothing_and_its_output_can_be_searched(repo
         await lead.press("/", *"1007", "enter")
         await lead.sees("1008")
         await lead.press("escape")
-        await lead.sees("✗ you ran: 9 passed, 2 failed", "waiting for an evaluation")
+        await lead.sees("✗ you ran: 9 passed, 2 failed", "your run failed: 9 passed, 2 failed")
     assert repo.files() == before
 
 

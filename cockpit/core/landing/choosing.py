@@ -13,6 +13,7 @@ from ....models.verifying.items import has_code, place_of
 from ....models.verifying.review import CodePlace, CodeState
 from ....models.wording import counted, listed
 from ...workspace.branches import branches_where, changed_paths, checkouts_by_branch
+from ...workspace.commits import remembered
 from ...workspace.git import Git, GitError
 from ..verifying.choosing import commands_for
 from ..verifying.repository import Repository
@@ -52,7 +53,7 @@ class Landing:
     def commands(self) -> list[str]:
         """All that it may run."""
         tests = [command for each in self.candidates for command in each.commands]
-        return list(dict.fromkeys([*filter(None, [self.repository.settings.setup.strip()] * bool(tests)), *tests]))
+        return list(dict.fromkeys([*self.repository.setup_commands, *tests])) if tests else []
 
     def leave_out(self, candidate: Candidate, reason: str) -> None:
         self.candidates = [each for each in self.candidates if each is not candidate]
@@ -84,7 +85,7 @@ def _why_not(item: Item) -> str:
     return "it has changed since it was accepted" if review.stale else ""
 
 
-def holds_up(other: Item) -> bool:
+def is_unaccepted_work(other: Item) -> bool:
     """Whether it is work that would land with its branch, and that nobody has accepted."""
     review = other.review
     if not has_code(other) or other.archived or (review and (review.accepted or review.landed)):
@@ -93,17 +94,32 @@ def holds_up(other: Item) -> bool:
     return bool(facts and facts.changes) and bool(not other.finished or (review and (review.waiting or review.verdict)))
 
 
+def _own_commits(git: Git, head: str, start: str) -> frozenset[str]:
+    return frozenset(git.read("rev-list", head, f"^{start}", "--").decode().split())
+
+
+def _unaccepted_commits(landing: Landing, git: Git, board: Sequence[Item]) -> dict[str, Item]:
+    """The commits of work that is not accepted, less those of the accepted branches that it is built on."""
+    found: dict[str, Item] = {}
+    for item in filter(is_unaccepted_work, board):
+        if (code := item.review and item.review.code) and code.is_separate:
+            commits = remembered(_own_commits, git, code.head, landing.start)
+            for base in (each.code.head for each in landing.candidates if each.code.head in commits):
+                commits -= remembered(_own_commits, git, base, landing.start)
+            found |= dict.fromkeys(commits, item)
+    return found
+
+
 def _faults(landing: Landing, git: Git, board: Sequence[Item], dirty: set[str]) -> Iterator[tuple[Candidate, str]]:
-    parents = {item.parent for item in board}
-    held = {i.review.code.head: i for i in board if i.review and i.review.code and i.review.unmerged and holds_up(i)}
+    parents, held = {item.parent for item in board}, _unaccepted_commits(landing, git, board)
+    unaccepted = [item for item in board if item.key not in parents and is_unaccepted_work(item)]
     for each in list(landing.candidates):
-        place = place_of(each.items[0])
-        beside = [i for i in board if place_of(i).checkout == place.checkout and i.key not in parents and holds_up(i)]
-        commits = git.read("rev-list", each.code.head, f"^{landing.start}", "--").decode().split() if held else []
-        if beside and each.code.folder:
+        beside = [item for item in unaccepted if place_of(item).checkout == each.code.folder]
+        commits = remembered(_own_commits, git, each.code.head, landing.start) if held else ()
+        if beside:
             yield each, f"{beside[0].label} is on the same branch, and is not accepted"
         elif under := next((held[commit] for commit in commits if commit in held), None):
-            yield each, f"it holds the commits of {under.label}, which is not accepted"
+            yield each, f"it holds commits of {under.label}, which is not accepted"
         elif dirty and (both := dirty.intersection(changed_paths(git, f"{landing.start}...{each.code.head}"))):
             yield each, f"it changes {listed(sorted(both))}, which is uncommitted on {landing.target}"
         elif not each.commands:
@@ -137,6 +153,8 @@ def plan_landing(
             landing.done += ((item, f"it was done on {target} itself") for item in own)
         elif not code.uncommitted and git.is_ancestor(code.head, landing.start):
             landing.done += ((item, f"{target} holds it already") for item in own)
+        elif not code.is_separate and all(_judged_tree(item) != code.tree for item in own):
+            landing.left_out += ((item, f"{code.name} has changed since it was accepted") for item in own)
         elif code.uncommitted and not code.is_separate:
             landing.left_out += ((item, "the main checkout has uncommitted work; commit it first") for item in own)
         else:
@@ -148,6 +166,10 @@ def plan_landing(
     for candidate, reason in _faults(landing, git, board, dirty):
         landing.leave_out(candidate, reason)
     return landing
+
+
+def _judged_tree(item: Item) -> str:
+    return item.review.verdict.tree if item.review and item.review.verdict else ""
 
 
 def _verified_with(item: Item, repository: Repository) -> Sequence[str]:

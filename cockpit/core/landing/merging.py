@@ -17,7 +17,7 @@ from ....models.runs import Run
 from ....models.scopes import is_under
 from ....models.verifying.findings import outcome_words
 from ....models.verifying.review import CodePlace, CodeState
-from ....models.verifying.verdict import LANDS
+from ....models.verifying.verdict import JUDGED, LANDS
 from ....models.wording import counted, listed, one_line
 from ...workspace.branches import changed_paths, take_commits
 from ...workspace.git import Git, GitError, commit_only
@@ -157,7 +157,11 @@ class _ScratchMerger:
 
 def _move_target(backend: Backend, landing: Landing, commit: str, branches: Sequence[Candidate]) -> None:
     verdicts = [verdict for each in branches for verdict in each.verdicts]
-    heads = tuple((each.code.branch, each.code.head) for each in branches if each.code.branch)
+    log = landing.repository.workspace.store.log_of_repository(landing.repository.name)
+    in_force = {entry.key: entry.id for entry in log if JUDGED in entry.fields}
+    if not set(verdicts) <= set(in_force.values()):
+        raise Refused("decided-meanwhile", f"an accept was taken back meanwhile, so {landing.target} was not moved")
+    heads = tuple((each.code.branch, each.code.head) for each in branches)
     plan = Plan(
         summary=f"landed {listed([each.code.name for each in branches])} on {landing.target}",
         edits=(),

@@ -280,7 +280,7 @@ class LiveBoard:
                 worker.thread.join(1.0)
 
     def _publish(self, changed: Checkouts | None = None) -> None:
-        """Rebuilds the changed repository's part, once for all callers that waited, and delivers a board that differs."""
+        """Rebuilds the changed repository's part, once for all callers that waited, and delivers a new board."""
         if changed:
             self._outdated.add(changed)
         with self._publishing:

@@ -11,6 +11,7 @@ from ....models.burn import AgentLedger
 from ....models.log import LogEntry, by_item
 from ....models.settings import Settings
 from ....models.triage import snoozed, triaged
+from ....models.wording import one_line
 from ...workspace.files import Files
 from ...workspace.git import GitError
 from ...workspace.store import StoreError
@@ -200,7 +201,7 @@ class Reader:
         try:
             result = work(*arguments)
         except Exception as fault:
-            self._limits[job] = f"{_FAULT} {job}: {fault!r}"
+            self._limits[job] = f"{_FAULT} {job}: {one_line(repr(fault))}"
             return None
         self._limits[job] = None
         return result

@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ....models.board import Item, Key
+from ....models.edits import BranchMove
 from ....models.findings import Finding, errors
 from ....models.landing.conflicts import Forecast, conflict_findings
 from ....models.log import LogEntry
 from ....models.verifying.items import has_code, has_stopped, is_waiting, place_of, with_review
 from ....models.verifying.review import CodePlace, CodeState, LeadReview, RunStatus, Verification
 from ....models.verifying.verdict import JUDGED, LANDS, LeadVerdict
-from ...workspace.branches import branches_where
+from ...workspace.branches import branches_where, still_holds
 from ...workspace.git import Git, GitError
 from ...workspace.store import StoreError
 from ...workspace.trial_merges import Forecaster
@@ -34,8 +35,8 @@ class _Wanted:
 class _Known:
     wanted: Mapping[Key, _Wanted] = field(default_factory=dict)
     verdicts: Mapping[tuple[str, ...], LeadVerdict] = field(default_factory=dict)
-    # The ids of the verdicts whose work a landing has merged.
-    landed: frozenset[int] = frozenset()
+    # The landing that merged each verdict's work, by the verdict's id.
+    landed: Mapping[int, BranchMove] = field(default_factory=dict)
     left_out: Mapping[int, str] = field(default_factory=dict)
     target: str = ""
     code: Mapping[CodePlace, CodeState] = field(default_factory=dict)
@@ -136,7 +137,7 @@ class Reviews:
         entries: Sequence[LogEntry] = ()
         with suppress(StoreError):  # the board says that the store is out of order
             entries = repository.workspace.store.log_of_repository(repository.name)
-        landed = frozenset(each for entry in entries for each in json.loads(entry.fields.get(LANDS, "[]")))
+        landed = {each: entry.move for entry in entries if entry.move for each in json.loads(entry.fields[LANDS])}
         return _Known(verdicts=_verdicts(entries, repository.checkouts), landed=landed)
 
     def read(self, repository: Repository, looks: Mapping[str, CheckoutFacts | str]) -> None:
@@ -180,5 +181,10 @@ class Reviews:
             for key, each in wanted.items()
             if each.place in code
         }
-        known = replace(known, left_out=records.left_out()) if known.verdicts else known
+        if known.verdicts:
+            present = {verdict.entry.id for verdict in known.verdicts.values() if verdict.place in code}
+            landed = {
+                each: move for each, move in known.landed.items() if each not in present or still_holds(git, move)
+            }
+            known = replace(known, landed=landed, left_out=records.left_out())
         return replace(known, target=target, code=code, forecasts=forecasts, verifications=verifications)

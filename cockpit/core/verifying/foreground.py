@@ -27,4 +27,3 @@ class ForegroundRun:
             if runs and self._before:
                 keep_runs(self.repository, self._item, self._before, runs, now)
                 self.repository.records().keep_asked(self._item.key, commands, now)
-                self.repository.records().approve(commands)

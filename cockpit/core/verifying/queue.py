@@ -19,7 +19,7 @@ from ...workspace.presence_files import announce
 from ..backend import Backend
 from .cross_runs import cross_run
 from .repository import Repository
-from .running import Cancelled, NotSetUp, Runner, keep_runs
+from .running import AfterRun, Cancelled, NotSetUp, Runner, keep_runs
 
 _KEPT_LINES = 2000
 
@@ -54,10 +54,9 @@ class VerifyJob:
 
 def commands_to_approve(job: VerifyJob, repository: Repository) -> list[str]:
     """All that the job may run."""
-    in_scratch = (
-        job.deep or not Path(place_of(job.item).checkout).is_dir() or bool(job.item.work and job.item.work.branch)
-    )
-    return [*filter(None, [repository.settings.setup.strip()] * in_scratch), *job.commands]
+    code = job.item.review.code if job.item.review else None
+    in_scratch = job.deep or code is None or not code.folder
+    return [*(repository.setup_commands if in_scratch else ()), *job.commands]
 
 
 class VerifyQueue:
@@ -138,25 +137,27 @@ class VerifyQueue:
 
     def _verify(self, job: VerifyJob, repository: Repository, code: CodeState, fresh: set[str]) -> CodeState | None:
         """`fresh` are the commands just run here. Returns the code's state, unless a run may have changed it."""
-        if waiting := repository.records().unapproved(commands_to_approve(job, repository)):
+        if waiting := repository.records().unapproved(job.commands):
             raise Refused("not-approved", f"`{waiting[0]}` is not approved")
         runner = Runner(repository, lambda lines: self._print(job, lines), job.cancel, self._time_limit)
-        runs, untouched = [], True
+        runs, afterwards = [], {AfterRun.UNTOUCHED}
         for command in job.commands:
             with self._locks[code.tree, command]:
                 run = repository.records().result(code.tree, command)
                 if run is None or (command not in fresh and (job.again or run.could_not_run)):
                     run = self._run(command, code, runner)
-                    untouched &= keep_runs(repository, job.item, code, [run], self._backend.clock())
+                    afterwards.add(keep_runs(repository, job.item, code, [run], self._backend.clock()))
                     fresh.add(command)
                 else:
                     runner.tell(f"$ {command}")
                     runner.tell(f"{run.verdict_line} (this code has been run already)")
             runs.append(run)
         repository.records().keep_asked(job.item.key, job.commands, self._backend.clock())
-        job.runs = tuple(runs)
+        job.runs, untouched = tuple(runs), afterwards == {AfterRun.UNTOUCHED}
+        if AfterRun.CODE_CHANGED in afterwards:
+            job.problem = "its files changed during the run, so the result is not kept"
         self._tell_harness(job, untouched=untouched)
-        if job.deep and all(run.passed for run in runs):
+        if job.deep and not job.problem and all(run.passed for run in runs):
             known = repository.records().verification(job.item.key, code.tree, ()).cross
             if job.again or known is None or any(each.code == VERIFY_UNCHECKED for each in known):
                 repository.records().keep_cross(

@@ -13,7 +13,7 @@ from ....models.verifying.review import RunStatus, Verification
 from ....models.wording import digest
 from ...workspace.store import Store
 
-_RESULTS, _ASKED, _LEFT = "verify.results", "verify.asked", "verify.left"
+_RESULTS, _ASKED, _RUN_FILES = "verify.results", "verify.asked", "verify.run-files"
 _APPROVED, _TYPED, _LEFT_OUT = "verify.approved", "verify.typed", "land.left-out"
 _MOST_KEPT = 500
 
@@ -42,8 +42,8 @@ class VerifyRecords:
         return self._store.recall(_ASKED)
 
     @cached_property
-    def _left(self) -> dict[str, Any]:
-        return self._store.recall(_LEFT)
+    def _run_files(self) -> dict[str, Any]:
+        return self._store.recall(_RUN_FILES)
 
     @property
     def is_empty(self) -> bool:
@@ -90,13 +90,13 @@ class VerifyRecords:
             tuple(Finding(**each) for each in cross["findings"]) if cross and cross["of"] == [tree, asked] else None,
         )
 
-    def left_in(self, folder: str) -> dict[str, str]:
+    def run_files_in(self, folder: str) -> dict[str, str]:
         """The digest of each untracked file that a run left in a checkout."""
-        return dict(self._left.get(folder, {}).get("files", {}))
+        return dict(self._run_files.get(folder, {}).get("files", {}))
 
-    def keep_left(self, folder: str, files: Mapping[str, str], now: float) -> None:
-        if files != self.left_in(folder):
-            self._keep(_LEFT, self._left, folder, {"files": files, "at": now})
+    def keep_run_files(self, folder: str, files: Mapping[str, str], now: float) -> None:
+        if files != self.run_files_in(folder):
+            self._keep(_RUN_FILES, self._run_files, folder, {"files": files, "at": now})
 
     def left_out(self) -> dict[int, str]:
         """Why a landing left work out, by the id of the verdict that accepted it."""

@@ -34,6 +34,10 @@ class Repository:
         """Its brief's, else the settings'."""
         return (item.work and item.work.verify) or tuple(filter(None, [self.settings.verify.strip()]))
 
+    @property
+    def setup_commands(self) -> list[str]:
+        return [self.settings.setup.strip()] if self.settings.setup.strip() else []
+
     def target(self, git: Git) -> str:
         """The branch that work lands on. Empty if the main checkout is on none."""
         return self.settings.target or git.main_branch() or ""
@@ -47,5 +51,5 @@ class Repository:
         with_tree: bool = True,
     ) -> CodeState:
         """Raises `GitError` and `StoreError`."""
-        left = (records or self.records()).left_in(place.checkout)
+        left = (records or self.records()).run_files_in(place.checkout)
         return state_of(place, self.workspace.root, self.journals, left, look, with_tree=with_tree)

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
 
 from ....models.board import Item
@@ -59,7 +60,9 @@ class Runner:
 
     def set_up(self, scratch: Scratch) -> None:
         """Raises `NotSetUp`."""
-        for run in self.run([*filter(None, [self.repository.settings.setup.strip()])], scratch.root):
+        if waiting := self.repository.records().unapproved(self.repository.setup_commands):
+            raise NotSetUp(f"the set-up command `{waiting[0]}` is not approved")
+        for run in self.run(self.repository.setup_commands, scratch.root):
             if run.exit_status != 0:
                 raise NotSetUp(f"the set-up command failed ({run.status}, {run.summary})")
 
@@ -92,26 +95,35 @@ class Runner:
         return f"; it lacks {', '.join(usual[:3])}, which `links` or `setup` in the settings can supply" * bool(usual)
 
 
-def keep_runs(repository: Repository, item: Item, before: CodeState, runs: Sequence[Run], now: float) -> bool:
-    """Stores what was run on the code as it was `before`. Returns whether the checkout is still exactly as it was.
+def _note_new_files(repository: Repository, item: Item, before: CodeState, look: CheckoutFacts, now: float) -> bool:
+    """A new file that is not source, and that no agent wrote, is taken for the run's. Returns whether there is any."""
+    written = {edit.path for agent in (item.work and item.work.agents) or () for edit in agent.activity.edits}
+    new = (change for path, change in look.dirty.items() if path not in before.uncommitted)
+    left = {
+        change.path: change.digest
+        for change in new
+        if change.kind is ChangeKind.ADDED and not (language(change.path) or is_settings(change.path))
+        if f"{before.folder}/{change.path}" not in written
+    }
+    repository.records().keep_run_files(before.folder, left, now)
+    return bool(left)
 
-    A new file that is no source, and that no agent wrote, is taken for the run's, and does not make its result expire.
-    """
-    records = repository.records()
-    for run in (each for each in runs if each.ending is not Ending.CANCELLED):
-        records.keep_result(before.tree, run, now)
-    if not before.folder:
-        return True
-    with suppress(GitError):
+
+class AfterRun(Enum):
+    UNTOUCHED = auto()
+    # The run left files, and the code is as it was.
+    FILES_ADDED = auto()
+    CODE_CHANGED = auto()
+
+
+def keep_runs(repository: Repository, item: Item, before: CodeState, runs: Sequence[Run], now: float) -> AfterRun:
+    """Stores the results, unless the code changed while they ran: then nobody knows which code they are of."""
+    after = AfterRun.UNTOUCHED
+    if before.folder:
         look = CheckoutFacts(Path(before.folder), repository.journals)
-        written = {edit.path for agent in (item.work and item.work.agents) or () for edit in agent.activity.edits}
-        new = {path: change for path, change in look.dirty.items() if path not in before.uncommitted}
-        left = {
-            path: change.digest
-            for path, change in new.items()
-            if change.kind is ChangeKind.ADDED and not (language(path) or is_settings(path))
-            if f"{before.folder}/{path}" not in written
-        }
-        records.keep_left(before.folder, left, now)
-        return not new and repository.state_of(CodePlace(before.folder), look=look) == before
-    return False
+        after = AfterRun.FILES_ADDED if _note_new_files(repository, item, before, look, now) else after
+        if repository.state_of(CodePlace(before.folder), look=look).tree != before.tree:
+            return AfterRun.CODE_CHANGED
+    for run in (each for each in runs if each.ending is not Ending.CANCELLED):
+        repository.records().keep_result(before.tree, run, now)
+    return after
