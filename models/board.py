@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from .burn import Burn, Spending
 from .claims.work import Judgement, Work
 from .findings import Finding
+from .hooks.signals import Message
 from .value import Unvalidated, Value
 from .verifying.review import LeadReview
 from .wording import shortened
@@ -151,6 +152,8 @@ class Item(Value):
     claims: Unvalidated[Judgement | None] = None
     # The lead's own runs and verdict, which the core adds.
     review: Unvalidated[LeadReview | None] = None
+    # The lead's latest message to its agent.
+    message: Unvalidated[Message | None] = None
 
     @property
     def label(self) -> str:

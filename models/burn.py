@@ -8,6 +8,7 @@ from pydantic import InstanceOf
 
 from .activity import Activity
 from .amounts import Slice
+from .hooks.signals import Signal
 from .transcripts.records import Remark, Turn
 from .value import Unvalidated, Value
 
@@ -59,6 +60,8 @@ class Dispatch(Value):
     first_folder: str | None = None
     turn: Unvalidated[Turn] = Turn()
     codex: bool = False
+    # What its hooks have recorded, oldest first.
+    signals: Unvalidated[tuple[Signal, ...]] = ()
 
     def is_quiet(self, now: float) -> bool:
         return now - (self.last_active or 0.0) >= self.quiet_after

@@ -1,8 +1,8 @@
 """The user's settings. Each field is documented here and in docs/reference/settings.md."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
 
 from .burn import DEFAULT_NEAR_CEILING, DEFAULT_QUIET_MINUTES
 from .document import Document
@@ -47,6 +47,13 @@ class Verifying(_Table):
     time_limit: Annotated[int, Field(ge=1, le=1_000_000)] = DEFAULT_TIME_LIMIT
 
 
+class Hooks(_Table):
+    # "warn" tells the person of a false claim, and lets the agent stop.
+    gate: Annotated[Literal["block", "warn"], BeforeValidator(lambda word: str(word).lower())] = "block"
+    # A shell command that resumes an agent, given $COCKPIT_RESUME. Without one, the command is copied.
+    resume: str = ""
+
+
 def _inside(path: str) -> str:
     if not path.strip("/.") or path.startswith(("/", "~")) or {"..", ".git"} & set(path.split("/")):
         raise ValueError("it should be a path inside the repository")
@@ -84,6 +91,7 @@ class Settings(_Table):
     thresholds: Thresholds = DEFAULT_THRESHOLDS
     alerts: Alerts = Field(default_factory=Alerts.model_construct)
     verify: Verifying = Field(default_factory=Verifying.model_construct)
+    hooks: Hooks = Field(default_factory=Hooks.model_construct)
     # By the repository's folder.
     repository: dict[str, RepositorySettings] = {}  # noqa: RUF012
 
@@ -93,6 +101,7 @@ _TABLES: dict[str, type[Value]] = {
     "thresholds": Thresholds,
     "alerts": Alerts,
     "verify": Verifying,
+    "hooks": Hooks,
     "repository": RepositorySettings,
 }
 

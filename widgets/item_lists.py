@@ -12,7 +12,7 @@ from ..models.board import CurrentStep, Item, Key, Tone
 from ..models.wording import listed
 from .gauges import burn_share, marks, progress_bar
 from .ink import Ink, dotted, entitle, fit, ink, joined, shape, spread, state_word
-from .lead_review import verified_mark
+from .lead_review import review_mark
 from .lines import CursorView
 from .sheet import Row
 
@@ -46,7 +46,7 @@ class ItemList(CursorView):
         """Who else is on the row, how its tests stand, and whether it is selected."""
         tag = ink(f"@{listed(names, 2)}" * bool(names), f"bold {Ink.ACCENT}")
         state = self.running.get(item.key)
-        tests = ink(state, Ink.BUSY if state == "running" else Ink.MUTED) if state else verified_mark(item)
+        tests = ink(state, Ink.BUSY if state == "running" else Ink.MUTED) if state else review_mark(item)
         chosen = ink("■" * (item.key in self.chosen), f"bold {Ink.ACCENT}")
         return joined(fit(tag, min(tag.cell_length, self.width // 3)), tests, chosen, gap=" ")
 

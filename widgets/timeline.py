@@ -18,7 +18,7 @@ SUMMARY = "summary"
 _MOST_LISTED = 50
 _NAME_WIDTH = 12
 _TONES = {
-    **dict.fromkeys((EventKind.CAPPED, EventKind.STALLED, EventKind.WAITING), Tone.ATTENTION),
+    **dict.fromkeys((EventKind.CAPPED, EventKind.STALLED, EventKind.WAITING, EventKind.CAUGHT), Tone.ATTENTION),
     **dict.fromkeys((EventKind.BLOCKED, EventKind.FAILED, EventKind.OVER_BUDGET), Tone.BAD),
     EventKind.FINISHED: Tone.GOOD,
     EventKind.ACTION: Tone.BUSY,

@@ -18,8 +18,7 @@ def _of_transcript(path: Path) -> Judgement:
     from ..workspace.transcripts.single_file import agents_in
 
     agents = agents_in(path)
-    folders = [folder for agent in agents for folder in (agent.folder, agent.first_folder) if folder] or ["/"]
-    return judge(Work(agents), Locator(list(dict.fromkeys(folders)), folders[0]))
+    return judge(Work(agents), Locator.of_transcripts(agents))
 
 
 def _of_item(name: str) -> Judgement:

@@ -52,7 +52,7 @@ def log_command(paths: tuple[Path, ...], since: str | None, markdown: bool, as_j
     start = None if since == LAST_LOOK else moment_of(since, backend.clock())
     board = backend.read_board()
     recorders, now = record_once(backend, board), backend.clock()
-    events = all_events(backend)
+    events = all_events(backend, board)
     start = since_last_look(recorders, board, now).since if since == LAST_LOOK else start
     start = min((event.order[0] for event in events), default=now) if start is None else start
     summary = HistorySummary.of([event for event in events if event.order[0] >= start], board, max(0.0, start))

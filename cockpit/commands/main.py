@@ -13,8 +13,8 @@ import click
 from ...models.errors import BadInput, Refused
 from ..output import complain
 from .table import (
+    MORE,
     OPEN,
-    REPAIR,
     command_named,
     name_clashes,
     sections,
@@ -44,14 +44,14 @@ class Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         listed = sections()
         width = max(len(name) for names in listed.values() for name in names)
-        repairs = listed.pop(REPAIR)
+        more = listed.pop(MORE)
         for title, names in listed.items():
             formatter.write_text(f"{title}:")
             with formatter.indentation():
                 formatter.write_dl(
                     [(name.ljust(width), summary_of(name, formatter.width - width - 4)) for name in names]
                 )
-        formatter.write_text(f"{REPAIR}: {', '.join(repairs)}")
+        formatter.write_text(f"{MORE}: {', '.join(more)}")
         for clash in name_clashes():
             complain(clash)
 

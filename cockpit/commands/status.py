@@ -32,6 +32,7 @@ def _public(item: Item) -> dict[str, object]:
         "archived": item.archived,
         "snoozed_until": instant(item.snooze.until) if item.snooze else None,
         "review": item.review.public() if item.review else None,
+        "message": item.message and item.message.state,
         "detail": item.detail.public() | ({"burn": item.burn.public()} if item.burn else {}),
     }
 

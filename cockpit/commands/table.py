@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 OPEN = "open"
 # The section that `--help` gives one line.
-REPAIR = "After an overwritten or interrupted write"
+MORE = "More"
 # By section of `--help`: a command's name, and the module that defines it as `<name>_command`.
 _SECTIONS = {
     "Everyday": {
@@ -24,20 +24,40 @@ _SECTIONS = {
         "accept": "verdicts",
         "return": "verdicts",
         "land": "land",
+        "tell": "messages",
         "diff": "review",
-        "comment": "review",
-        "snooze": "snooze",
         "undo": "history",
         "log": "history",
     },
-    "Watch": {"watch": "watch", "budget": "budget", "usage": "usage", "serve": "serve"},
+    "Watch and share": {"watch": "watch", "budget": "budget", "serve": "serve"},
     "Harnesses": {},
-    "Set up": {"demo": "screen", "doctor": "doctor", "completion": "completion"},
-    REPAIR: {"restore": "repairs", "finish": "repairs", "roll-back": "repairs"},
+    "Set up": {"demo": "screen", "hooks": "hooks", "check": "check", "doctor": "doctor"},
+    MORE: {
+        "comment": "review",
+        "snooze": "snooze",
+        "resume": "messages",
+        "usage": "usage",
+        "completion": "completion",
+        **dict.fromkeys(("restore", "finish", "roll-back"), "repairs"),
+    },
 }
-_SHARED = {OPEN: "screen", "help": "help"} | {name: module for s in _SECTIONS.values() for name, module in s.items()}
+_SHARED = {OPEN: "screen", "help": "help", "hook": "hooks"} | {
+    name: module for s in _SECTIONS.values() for name, module in s.items()
+}
 # For these commands, `cockpit NAME` opens the folder NAME if there is one, as it did before they existed.
-_NEWER_THAN_FOLDERS = ("accept", "claims", "help", "land", "restore", "return")
+_NEWER_THAN_FOLDERS = (
+    "accept",
+    "check",
+    "claims",
+    "help",
+    "hook",
+    "hooks",
+    "land",
+    "restore",
+    "resume",
+    "return",
+    "tell",
+)
 
 
 def _harnesses() -> "Sequence[Harness]":

@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...models.board import Board, Item, Key
+from ...models.burn import AgentLedger
 from ...models.claims.change_set import own_change_set, with_notes
 from ...models.diff.change_set import ChangeSet
 from ...models.edits import Plan
 from ...models.errors import BadInput, Refused, Unreadable
 from ...models.forms import FieldKind
+from ...models.hooks.items import message_text, recipient
 from ...models.log import RETURN, ActionOutcome, LogEntry
 from ...models.pairing import OtherPeople, Overtaken, decided_since
 from ...models.settings import Settings
@@ -32,6 +34,7 @@ from ..workspace.watcher import Watcher
 from ..workspace.workspace import Workspace, find_root
 from .action import Action, Request, SignedPlan
 from .adapter import Adapter
+from .deciding.messages import MESSAGE, NO_AGENT, TO, send
 from .deciding.shared_actions import SHARED_ACTIONS
 from .harness import Harness
 from .presence import Presence
@@ -109,6 +112,9 @@ class Backend:
 
     def repository_of(self, key: Key) -> "Repository":
         return self._home_of(key)[0].repository
+
+    def ledger_of(self, key: Key) -> AgentLedger | None:
+        return self._home_of(key)[0].ledger
 
     def workspaces_of(self, key: Key | None) -> list[Workspace]:
         """All the checkouts of an item's repository, or of the first that was opened."""
@@ -258,7 +264,20 @@ class Backend:
                     code = repository.state_of(place_of(item))
             judged = judged_fields(item, code, repository.name, accepts=plan.accepts)
             plan = plan.model_copy(update={"fields": plan.fields | judged})
+        plan = self._addressed(plan, request)
         return SignedPlan(**dict(plan), present=request.present, known=request.known)
+
+    def _addressed(self, plan: Plan, request: Request) -> Plan:
+        """A message, and every return, goes to the item's agent. Of a return that is sent, the record is the text."""
+        item, is_return = request.item, plan.fields.get("verdict") == RETURN
+        if not (text := plan.fields.get(MESSAGE) or (plan.record if is_return else "")):
+            return plan
+        if agent := recipient(item, self.ledger_of(item.key), request.now):
+            to = {TO: agent.id, MESSAGE: message_text(request.name, item, text)}
+            return plan.model_copy(update={"fields": plan.fields | to})
+        if not is_return:
+            raise Refused("no-agent", NO_AGENT)
+        return plan
 
     def carry_out(self, key: Key, action_name: str, plan: Plan) -> str:
         """Writes a plan and logs it, and returns a line that says what was done."""
@@ -266,11 +285,12 @@ class Backend:
             raise Refused("read-only", READ_ONLY)
         workspace = self.reader_of(key).workspace
         try:
-            self._write(workspace, key, action_name, plan)
+            entry = self._write(workspace, key, action_name, plan)
         except writes.Conflict:
             if isinstance(plan, SignedPlan):
                 self.check_first(key, plan.known)
             raise
+        send(workspace, key, plan, entry)
         announce(workspace.locations.state)
         if plan.commit_message is None:
             return plan.summary
@@ -282,7 +302,8 @@ class Backend:
             raise Refused("persistence-failed", message, written) from None
         return f"{plan.summary}, committed as {commit}"
 
-    def _write(self, workspace: Workspace, key: Key, action_name: str, plan: Plan) -> None:
+    def _write(self, workspace: Workspace, key: Key, action_name: str, plan: Plan) -> int:
+        """Returns the id of its log entry."""
         who = self.who(workspace)
         present, known = (plan.present, plan.known) if isinstance(plan, SignedPlan) else (self.present(workspace), None)
         with writes.locked(workspace.root, plan):
@@ -301,6 +322,7 @@ class Backend:
                 raise StoreError(
                     f"the files are written ({plan.summary}), but the log does not say so yet: {problem}"
                 ) from None
+        return entry
 
 
 def check_values(action: Action, values: Mapping[str, str]) -> None:

@@ -290,6 +290,10 @@ class BoardScreen(Movable[None]):
 
         self.app.push_screen(Palette(repository_entries(self._board_filter.live), "Repositories"), narrow)
 
+    @work(group="resume")
+    async def action_resume(self) -> None:
+        await self.decisions.resume(self.app, self.panes.selected)
+
     def action_snooze(self) -> None:
         self.decisions.snooze(self.app, self.panes.selected)
 

@@ -17,6 +17,7 @@ def board_hints(
     offered = [
         (keys["diff"].hint(), not decisions.no_diff(item)),
         *((hint, True) for hint in decisions.hints(item)),
+        (keys["resume"].hint(), item and item.idle and item.message and not item.message.delivered),
         (keys["open"].hint(), panes.reading and panes.detail.shows_claims),
         (keys["back" if panes.reading else "open"].hint(), True),
         (keys["back"].hint("clear filter"), panes.filter and not panes.reading),

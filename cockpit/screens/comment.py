@@ -47,7 +47,7 @@ class CommentForm(Paired, DraftingDialog[Comment]):
     ) -> None:
         super().__init__(f"Comment · {comment.path}:{comment.line}", draft)
         self._comment, self._citations = comment, {citation.id: citation for citation in citations}
-        fate = "It goes into your next evaluation." if carried else "It stays with this diff; no agent is told."
+        fate = "It goes into your next evaluation." if carried else "It stays with this diff, and goes into a return."
         hint = "Empty removes the comment." if comment.text else f"What is wrong here. {fate}"
         self._text = FieldRow(FormField(name="text", label="Comment", help=hint), comment.text)
         self._earlier = draft.load()

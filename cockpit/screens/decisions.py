@@ -1,6 +1,7 @@
 """The harnesses' actions as keys: which apply to an item, and opening their form."""
 
 import os
+from asyncio import to_thread
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ from ...models.wording import clock_time
 from ...widgets.bars import Hint
 from ..core.action import Action, Shortcut
 from ..core.backend import READ_ONLY, REMOTE, Backend, all_actions
+from ..core.deciding.messages import resume_of, run_resume
 from ..core.deciding.shared_actions import VERIFY
 from ..core.harness import Harness
 from ..core.reading.snoozes import snooze
@@ -154,6 +156,21 @@ class Decisions:
         else:
             in_terminal(app, partial(edit_file, Path(folder_of(item, place.path), place.path), place.line))
             self.reread()
+
+    async def resume(self, app: App[Any], item: Item | None) -> None:
+        backend, own = self.backend, self.backend.settings.hooks.resume
+        try:
+            if item is None or backend.remote or backend.read_only:
+                raise Refused("not-here", REMOTE if backend.remote else READ_ONLY if item else NO_SELECTION)
+            workspace = backend.reader_of(item.key).workspace
+            resume = await to_thread(resume_of, item, backend.ledger_of(item.key), workspace, backend.clock())
+            await to_thread(run_resume, resume, own) if own else app.copy_to_clipboard(resume.command)
+        except Refused as refusal:
+            tell(app, f"No resume: {refusal}.", trouble=True)
+            return
+        carried = ", with your message" if resume.text else ""
+        copied = f"Copied the command that resumes it{carried}. If it is still open in a terminal, type there instead."
+        tell(app, f"Ran your resume command{carried}." if own else copied)
 
     def snooze(self, app: App[Any], item: Item | None) -> None:
         now = self.backend.clock()

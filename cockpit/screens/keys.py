@@ -72,6 +72,7 @@ _TABLE = (
     KeyCommand(
         "snooze", ("z",), "snooze", "Take the item out of the queue for a while, or put it back", KeyGroup.BOARD
     ),
+    KeyCommand("resume", ("r",), "resume", "Copy the command that resumes its agent, or run your own", KeyGroup.BOARD),
     KeyCommand("undo", ("u",), "undo", "Take back your own last decision", KeyGroup.BOARD),
     KeyCommand("log", ("@",), "log", "Show the action log", KeyGroup.BOARD),
     KeyCommand(
@@ -183,7 +184,7 @@ class Keymap:
         # Settings that are older than these commands may use their keys on the board, and keep them.
         elsewhere = _names(KeyGroup.DIFF)
         taken = {key for name, keys in self.chosen.items() if name not in elsewhere for key in keys}
-        for name in _names(KeyGroup.MANY, "stop_runs"):
+        for name in _names(KeyGroup.MANY, "stop_runs", "resume"):
             if name not in self.chosen and taken.intersection(COMMANDS[name].keys):
                 self.chosen[name] = ()
         for name in self.chosen.keys() & _names(KeyGroup.MOVE):

@@ -16,6 +16,7 @@ from ...models.wording import clean, counted
 from ...widgets.ink import Ink, ink
 from ...widgets.painters import paint_diff
 from ...widgets.text_view import TextView
+from ..core.deciding.messages import MESSAGE
 from ..workspace.writes import Conflict, changes_since
 from .base import Dialog, button
 from .paired import stopped_words, their_words
@@ -59,7 +60,10 @@ class PreviewScreen(Dialog[WrittenPlan]):
         self._confirm.focus()
 
     def _show(self, before: Sequence[str], plan: Plan | None) -> None:
-        lines = [clean(line) for line in (*before, *unified_diff(plan.edits if plan else ()))]
+        told = plan.fields.get(MESSAGE, "").splitlines() if plan and not plan.edits else ()
+        lines = [
+            clean(line) for line in (*before, *(f" {line}" for line in told), *unified_diff(plan.edits if plan else ()))
+        ]
         self._diff.show(lines, paint_diff)
         self.frame.styles.height = min(_TALLEST, _AROUND_THE_DIFF + sum(len(line) // _WRAP + 1 for line in lines))
         # The line that says what is decided may lie far down the diff. A long summary is cut, so it goes last.

@@ -73,7 +73,7 @@ class TimelineScreen(ListScreen[Key]):
     @work(group="events", exclusive=True)
     async def _load(self) -> None:
         try:
-            every = await to_thread(all_events, self.backend)
+            every = await to_thread(all_events, self.backend, self._board)
         except StoreError as problem:
             every = []
             tell(self.app, f"No timeline: {problem}", trouble=True)

@@ -5,12 +5,14 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...models.wording import clean, one_line
 
-COMMAND_SECONDS = 30
+COMMAND_SECONDS, _START_SECONDS = 30, 2
 APPLESCRIPT = ("on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run")
 
 
@@ -38,6 +40,30 @@ def _run(arguments: Sequence[str], given: bytes = b"") -> str | None:
 def run_alert_command(command: str | Sequence[str], event: Mapping[str, object]) -> str | None:
     """Runs the alert command with the event on standard input. Agents wrote its text, so it is never an argument."""
     return _run(["/bin/sh", "-c", command] if isinstance(command, str) else command, json.dumps(event).encode() + b"\n")
+
+
+def run_resume_command(command: str, variables: Mapping[str, str]) -> str | None:
+    """Starts the command, and returns its error if it fails at once. It may go on running, and outlive the cockpit."""
+    with tempfile.TemporaryFile() as complaint:
+        quiet, environment = subprocess.DEVNULL, {**os.environ, **variables}
+        try:
+            started = subprocess.Popen(
+                ["/bin/sh", "-c", command],
+                stdin=quiet,
+                stdout=quiet,
+                stderr=complaint,
+                cwd=Path.home(),
+                env=environment,
+                start_new_session=True,
+            )
+            status = started.wait(_START_SECONDS)
+        except subprocess.TimeoutExpired:
+            threading.Thread(target=started.wait, daemon=True).start()
+            return None
+        except (OSError, ValueError) as problem:
+            return str(problem)
+        complaint.seek(0)
+        return f"exit {status}: {one_line(complaint.read(2000).decode(errors='replace'))[-200:]}" if status else None
 
 
 def notify_desktop(title: str, text: str) -> bool:

@@ -83,15 +83,15 @@ def judge_fix(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Asse
     return contradicted("no-change", "it put back all that it edited" if last else "nothing changed")
 
 
-def _is_named(path: str, name: str) -> bool:
+def is_named(path: str, name: str) -> bool:
     return f"/{path}".endswith(f"/{name.lstrip('/')}") or ("*" in path and fnmatchcase(name, posixpath.basename(path)))
 
 
 def judge_file(claim: Claim, record: AgentRecord, facts: GitFacts | None) -> Assessment:
     name = posixpath.normpath(claim.name.removeprefix("~/"))
-    if changed := next((c for c in (facts.changes if facts else ()) if _is_named(c.path, name)), None):
+    if changed := next((c for c in (facts.changes if facts else ()) if is_named(c.path, name)), None):
         return supported(f"git: {changed.path} is {changed.kind}", DiffLine(changed.path))
-    edits = [edit for edit in record.edits if _is_named(edit.path, name)]
+    edits = [edit for edit in record.edits if is_named(edit.path, name)]
     if edits and edits[-1].kind not in (EditKind.DELETED, EditKind.REVERTED):
         return supported(f"it wrote {record.name_of(edits[-1])}", record.diff_of(edits[-1]))
     exists, acting = facts is not None and claim.name in facts.files, _acting(record)

@@ -33,6 +33,12 @@ class Locator:
         self._longest_first, self._real = sorted(checkouts, key=len, reverse=True), real
         self.locate = lru_cache(maxsize=50_000)(self._locate)
 
+    @classmethod
+    def of_transcripts(cls, agents: Iterable[Dispatch]) -> "Locator":
+        """With no repository to ask, the folders in which the agents worked stand for its checkouts."""
+        folders = [folder for agent in agents for folder in (agent.folder, agent.first_folder) if folder] or ["/"]
+        return cls(list(dict.fromkeys(folders)), folders[0])
+
     def _locate(self, path: str) -> Located | None:
         """The checkout and relative path, or None if outside.
 

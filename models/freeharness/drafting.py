@@ -10,6 +10,16 @@ from .brief import REPORT_SUFFIX, SDD
 
 SCOPE_PLACEHOLDER = "- <each file, folder/ or glob that the worker may write>"
 _TITLE_LENGTH = 70
+_HANDOFF = """\
+Write your handoff to the Report path as a fenced json block, with your report after it. It has exactly these keys:
+- `task`: this task's number
+- `status`: completed, partial or blocked
+- `files_changed`: a list of every path that you changed
+- `tests_run`: a list of objects, each with `command`, `result` (pass, fail or unavailable) and `summary`
+- `evidence`: a list of texts
+- `partial_output`: what is done and what is left if the status is partial, else null
+- `blocked_reason`: why, if the status is blocked, else null
+- `concerns`: a list of texts, which may be empty"""
 
 
 def _whole_text(task_list: str, box: Box) -> str:
@@ -41,6 +51,6 @@ def drafted_brief(change: str, box: Box, task_list: str, base: str) -> str:
         "Boundary": "<what must not change>",
         "Depends": "none",
         "Verify": "\n".join(f"- {command}" for command in verify) or "<commands that prove the task>",
-        "Handoff": "Write your handoff to the Report path as a fenced json block, with your report after it.",
+        "Handoff": _HANDOFF,
     }
     return brief_text(f"{box.id}: {title}", headers, sections)

@@ -9,8 +9,10 @@ from ..board import UNREADABLE, Item, Key, Need, Tone, Urgency
 from ..burn import RATE_MINUTES, AgentLedger, Burn, Dispatch
 from ..claims.work import Work
 from ..findings import Finding, error, info, warning
+from ..hooks.items import is_at_work
 from ..overwritten import OVERWRITTEN
 from ..rounds import ruling_due
+from ..verifying.items import NOBODY
 from ..wording import age, one_line
 from .attribution import attribute
 from .authorship import (
@@ -146,6 +148,9 @@ def judged_task(item: Item) -> Item:
         told = tuple(run_status(test, agents, item.checkout) for test in detail.handoff.tests_run)
         detail = detail.model_copy(update={"run_status": told})
     findings = tuple(_answered(finding, detail) for finding in item.findings)
+    # A main session that has taken the task on is known only now.
+    if item.idle and any(agent.started_in == agent.id and not (agent.ended or agent.turn.said) for agent in agents):
+        item, findings = item.model_copy(update={"idle": False}), tuple(each for each in findings if each != NOBODY)
     return item.model_copy(update={"detail": detail, "findings": findings})
 
 
@@ -159,6 +164,15 @@ def _not_by_you(detail: TaskDetail) -> str:
     if evaluation is None or detail.evaluated_here:
         return f"{detail.state} in the journal, not by you"
     return NOT_BY_YOU if detail.standing.accepted else "returned in the journal, not by you"
+
+
+def _is_abandoned(detail: TaskDetail, burn: Burn, now: float) -> bool:
+    """Whether it is returned, and no worker is known to be running."""
+    return (
+        detail.state is State.RETURNED
+        and not burn.checking
+        and not any(is_at_work(each, now) for each in workers(burn.dispatches))
+    )
 
 
 def _need(detail: TaskDetail, burn: Burn, written: float | None, now: float) -> Need | None:
@@ -180,6 +194,8 @@ def _need(detail: TaskDetail, burn: Burn, written: float | None, now: float) -> 
         return Need(urgency=Urgency.CLOSING, reason=f"{whose}{detail.state}: ready to close")
     if detail.state in (State.BRIEFED, State.UNREADABLE) and not detail.handoff and ended_worker(burn.dispatches):
         return Need(urgency=Urgency.QUIET, reason="its worker ended with no valid handoff: recover it")
+    if detail.own_return and _is_abandoned(detail, burn, now) and detail.differs_from(detail.own_return.fingerprint):
+        return Need(urgency=Urgency.EVALUATION, reason="changed since you returned it")
     if detail.own_return:
         seconds = silence_after_return(burn, written or 0.0, now)
         return Need(urgency=Urgency.QUIET, reason=f"returned, and quiet for {age(seconds)}") if seconds else None
@@ -224,6 +240,8 @@ def _task_item(
     findings += _journal_findings(task, now)
     findings += (*journals.clashes.get(task.id, ()), *_closing_findings(task), *_verdict_findings(detail))
     findings += _transcript_findings(task, checked, burn)
+    abandoned = _is_abandoned(detail, burn, now)
+    findings += [NOBODY] if abandoned else []
     return Item(
         key=Key(parent.root, HARNESS, TASK, task.id),
         parent=parent,
@@ -241,6 +259,7 @@ def _task_item(
         # A worker can tick its own box too.
         finished=task.archived or not (task.in_flight or authorship.disputed),
         archived=task.archived,
+        idle=abandoned,
         updated=task.report_file.modified or task.brief_file.modified,
         work=_work(task, checked, burn) if task.in_flight else None,
     )

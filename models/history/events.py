@@ -6,10 +6,19 @@ from enum import StrEnum
 
 from ..board import Item, Key, Urgency
 from ..burn import Burn
+from ..hooks.kinds import BLOCKED, LET_GO, MENDED, WARNED
+from ..hooks.signals import Signal
 from ..log import ActionOutcome, LogEntry
 from ..value import Value
 from ..wording import clean_json, instant
 from .item_state import ItemState
+
+_GATE_WORDS = {
+    BLOCKED: "sent back",
+    WARNED: "the gate only warns",
+    LET_GO: "not put right, so it is left to you",
+    MENDED: "that no longer stands",
+}
 
 
 class EventKind(StrEnum):
@@ -22,6 +31,9 @@ class EventKind(StrEnum):
     STALLED = "stalled"
     WAITING = "waiting"
     FINISHED = "finished"
+    # The gate found a false claim as an agent stopped, and the agent then corrected it.
+    CAUGHT = "caught"
+    PUT_RIGHT = "put-right"
     APPEARED = "appeared"
     CHANGED = "changed"
     SETTLED = "settled"
@@ -73,6 +85,20 @@ class Event(Value):
             at=entry.at,
             basis=TimeSource.SEEN,
             id=entry.id,
+        )
+
+    @classmethod
+    def of_the_gate(cls, item: Item, signal: Signal) -> "Event":
+        """It is not in the store, so its id is one that no stored event has."""
+        return cls(
+            key=item.key,
+            title=item.title,
+            kind=EventKind.PUT_RIGHT if signal.kind == MENDED else EventKind.CAUGHT,
+            text=f"{signal.text}; {_GATE_WORDS[signal.kind]}",
+            noticed=signal.at,
+            at=signal.at,
+            basis=TimeSource.SEEN,
+            id=-int(signal.at * 1e6),
         )
 
     @property

@@ -12,6 +12,8 @@ from ..claims.items import SESSION, with_judgement
 from ..claims.locator import Locator
 from ..claims.work import GONE, Judgement, Work
 from ..findings import Severity
+from ..hooks.kinds import CLOSED, FINISHED, PERMISSION, QUESTION
+from ..hooks.signals import known_state
 from ..wording import counted, shortened
 
 CLAUDE, CODEX = "claude-code", "codex"
@@ -68,8 +70,15 @@ def _closing_question(session: Dispatch) -> str:
 def waits_for(session: Dispatch, now: float) -> str:
     """What it needs of a person; empty if nothing."""
     turn, silence = session.turn, now - (session.last_active or now)
-    if turn.asks:
+    known = known_state(session.signals, session.last_active or 0.0)
+    if known and known.kind in (PERMISSION, QUESTION) and now - known.at < _ABANDONED_SECONDS:
+        return (
+            f"asks: {known.text}" if known.kind == QUESTION else f"waits for a permission: {shortened(known.text, 80)}"
+        )
+    if turn.asks and not known:
         return f"asks: {turn.asks}"
+    if session.signals:  # its hooks would have said
+        return ""
     patience = _EDIT_SECONDS if turn.tool.partition(":")[0] in _EDITS else session.quiet_after
     if (
         turn.calling
@@ -86,7 +95,14 @@ def _state(session: Dispatch, agents: Sequence[Dispatch], now: float) -> tuple[S
         return State.WAITING, reason
     if turn.interrupted:
         return State.INTERRUPTED, ""
-    if not (session.ended or (turn.said and not turn.calling and silence >= _LAST_WORDS_SECONDS)):
+    stopped = session.ended or (turn.said and not turn.calling and silence >= _LAST_WORDS_SECONDS)
+    if known := known_state(session.signals, session.last_active or 0.0):
+        if known.kind == CLOSED and not (
+            stopped or turn.said or any(each.kind == FINISHED for each in session.signals[-2:])
+        ):
+            return State.INTERRUPTED, ""
+        stopped, silence = known.kind in (FINISHED, CLOSED), min(silence, now - known.at)
+    if not stopped:
         return State.WORKING if silence < session.quiet_after else State.INTERRUPTED, ""
     if question := _closing_question(session) if not session.activity.all_edits else "":
         return State.WAITING, f"asks: {shortened(question, 200)}"

@@ -11,6 +11,8 @@ from .review import CodePlace, LeadReview, RunStatus
 
 ACCEPTED, RETURNED, LANDED = "accepted", "returned", "landed"
 UNMERGED, LAND_FAILED = "unmerged", "land-failed"
+NOBODY_ON_IT = "nobody-on-it"
+NOBODY = info(NOBODY_ON_IT, "returned, and no agent is at work on it")
 _LONGEST_TITLE = 28
 _STOPPED = ("finished", "interrupted")
 
@@ -60,7 +62,8 @@ def _decided(item: Item, review: LeadReview) -> dict[str, object]:
     word = LANDED if review.landed else ACCEPTED if review.verdict.accepts else RETURNED
     settled = review.verdict.accepts and all(each.answered for each in errors(findings))
     update: dict[str, object] = {"findings": findings, "need": None, "idle": True}
-    update |= {} if review.verdict.accepts else {"to_copy": review.verdict.entry.record or ""}
+    if not review.verdict.accepts:
+        update |= {"to_copy": review.verdict.entry.record or "", "findings": (*findings, NOBODY)}
     if item.is_session:
         return update | {"state": word, "tone": Tone.CHECKED if settled else Tone.WAITING, "finished": settled}
     # Under a harness the item may go on to a next phase, and it keeps the harness's state.

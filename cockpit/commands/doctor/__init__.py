@@ -26,7 +26,9 @@ from ...output import SCHEMA, json_option, print_json, say
 from ...workspace.locations import Locations
 from ...workspace.settings import load_themes, settings_path
 from ...workspace.store import Store
+from ...workspace.workspace import Workspace
 from .check import Health, HealthCheck
+from .hooks import hook_checks
 from .machine import store_check, tool_checks
 from .plugins import plugin_checks
 from .repositories import repository_checks
@@ -64,6 +66,7 @@ def _checks(paths: Sequence[Path]) -> Iterator[HealthCheck]:
     yield store_check(store)
     with _on_a_copy(locations, store) as copy:
         yield from repository_checks(Backend.open(repositories_at(paths), harnesses(), copy, settings=settings))
+    yield from hook_checks(Workspace(repositories_at(paths)[0], locations))
     yield from tool_checks(settings.alerts)
 
 

@@ -13,7 +13,7 @@ from ....models.errors import Refused
 from ...workspace.diffs import Side, base_sides, committed_sides, diff_files, working_side
 from ...workspace.review_notes import LastLook, ReviewNotes
 from ...workspace.store import StoreError
-from ..backend import Backend, all_actions
+from ..backend import Backend
 from .drafts import wait_for_saves
 
 
@@ -59,8 +59,8 @@ def review_notes_of(backend: Backend, item: Item, commit_range: str | None = Non
 
 
 def carries_comments(backend: Backend, item: Item) -> bool:
-    """Whether a decision on the item would take the comments on its diff to the agent."""
-    return any(action.carries_comments for action in all_actions([backend.harness_of(item.key)]))
+    """Whether the item's harness writes the diff's comments in its evaluation. Otherwise only a return has them."""
+    return any(action.carries_comments for action in backend.adapter_of(item.key).actions())
 
 
 def current_range(backend: Backend, item: Item) -> str | None:

@@ -1,20 +1,23 @@
-"""Verify, accept and return for any piece of work. A harness's own action of the same name takes their place."""
+"""Verify, accept, return and tell, for any piece of work. A harness's own action of the same name takes their place."""
 
 from collections.abc import Sequence
 
 from ....models.board import Item, Tone
 from ....models.edits import Plan
-from ....models.errors import Refused
+from ....models.errors import BadInput, Refused
 from ....models.forms import Fact, FormField
+from ....models.hooks.items import LONGEST_MESSAGE, workers_of
 from ....models.log import ACCEPT, RETURN
 from ....models.verifying.findings import outcome_words
 from ....models.verifying.items import doubts, has_code, has_stopped, obstacles
 from ....models.verifying.review import RunStatus
 from ....models.verifying.verdict import verdict_text
-from ....models.wording import stamp
+from ....models.wording import one_line, shortened, stamp
 from ..action import Action, Request, Shortcut
+from .messages import MESSAGE, NO_AGENT
 
-VERIFY = "verify"
+VERIFY, TELL = "verify", "tell"
+_LONGEST_TEXT = LONGEST_MESSAGE - 500
 REASON = FormField(name="reason", label="Reason", help="Why, for whoever reads it next.", required=False)
 OVERRIDE = FormField(
     name="override", label="Override", help="Why you accept although a check did not pass.", required=False
@@ -56,8 +59,6 @@ def refuse_without_override(request: Request, in_the_way: Sequence[str]) -> None
 
 class _Verdict(_OnWork):
     """It is kept in the store alone."""
-
-    carries_comments = True
 
     def refusal(self, item: Item) -> Refused | None:
         review = item.review
@@ -118,4 +119,30 @@ class ReturnWork(_Verdict):
         return self._plan(request, "returned")
 
 
-SHARED_ACTIONS = (VerifyWork(), AcceptWork(), ReturnWork())
+class TellAgent(Action):
+    name = TELL
+    title = "Tell its agent"
+    help = "Leave a message for its agent."
+    argument = "ITEM"
+    acts_on = None
+    shortcuts = (Shortcut(TELL, "i", "tell", "Leave a message for its agent"),)
+    fields = (FormField(name="text", label="Message", help="The agent gets it once, at its next hook."),)
+
+    def concerns(self, item: Item) -> bool:
+        return item.work is not None or item.burn is not None
+
+    def refusal(self, item: Item) -> Refused | None:
+        return None if workers_of(item) else Refused("no-agent", NO_AGENT)
+
+    def is_due(self, item: Item) -> bool:
+        return not item.finished and any(each.signals for each in workers_of(item))
+
+    def plan(self, request: Request) -> Plan:
+        if len(text := request.value("text")) > _LONGEST_TEXT:
+            raise BadInput(f"a message may have {_LONGEST_TEXT:,} characters, and this has {len(text):,}")
+        return Plan(
+            summary=f"{request.item.label}: told “{shortened(one_line(text), 60)}”", edits=(), fields={MESSAGE: text}
+        )
+
+
+SHARED_ACTIONS = (VerifyWork(), AcceptWork(), ReturnWork(), TellAgent())

@@ -16,6 +16,7 @@ from ...workspace.workspace import Workspace
 from ..backend import Backend
 from ..repairs.interrupted import UNDO, outcomes_in
 from .batch import Batch, BatchStep, PlannedWorkspace, carry_out_batch
+from .messages import TO
 
 
 def _in_force(workspace: Workspace) -> list[LogEntry]:
@@ -82,6 +83,8 @@ def _plan(workspace: PlannedWorkspace, entry: LogEntry) -> Plan:
     notes += [f"{path} has changed since; all that others wrote stays" for path in since]
     if written.edits and _is_committed(workspace, written.edits[-1]):
         notes.append("it was committed, and the commit stays: the undo is left as an uncommitted change")
+    if TO in entry.fields:
+        notes.append("its message is taken back too, unless the agent has had it")
     move = _move_back(workspace.git(), entry.move) if entry.move else None
     if move:
         notes.append(f"{move.branch} goes back to {move.new[:8]}, and a landed branch that was removed is made again")

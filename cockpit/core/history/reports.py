@@ -1,10 +1,11 @@
 """Queries over the stored history. They raise `StoreError`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ....models.board import Board
 from ....models.history.events import Event
 from ....models.history.summary import HistorySummary
+from ....models.hooks.kinds import OF_THE_GATE
 from ....models.log import LogEntry
 from ...workspace.history_store import HistoryStore
 from ..backend import Backend
@@ -17,10 +18,21 @@ def actions_of(backend: Backend) -> list[LogEntry]:
     )
 
 
-def all_events(backend: Backend) -> list[Event]:
-    """The recorded events, followed by the lead's actions as events."""
+def _gate_events(board: Board) -> Iterator[Event]:
+    for item in board.items:
+        own = (*(item.burn.dispatches if item.burn else ()), *((item.work and item.work.agents) or ()))
+        for agent in {each.id: each for each in own if each.signals}.values():
+            yield from (Event.of_the_gate(item, each) for each in agent.signals if each.kind in OF_THE_GATE)
+
+
+def all_events(backend: Backend, board: Board) -> list[Event]:
+    """The recorded events, the gate's about the board's items, and the lead's actions."""
     happened = (event for each in backend.opened for event in HistoryStore(each.first.workspace.store).events())
-    return [*happened, *map(Event.of_action, actions_of(backend))]
+    return [
+        *happened,
+        *{each.id: each for each in _gate_events(board)}.values(),
+        *map(Event.of_action, actions_of(backend)),
+    ]
 
 
 def since_last_look(recorders: Sequence[EventRecorder], board: Board, now: float) -> HistorySummary:

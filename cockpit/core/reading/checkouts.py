@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from ....models.board import Item, Key
 from ....models.burn import AgentLedger
+from ....models.hooks.signals import Message
 from ....models.memo import Memo
 from ...workspace.files import Files
 from ...workspace.git import GitError
@@ -46,6 +47,10 @@ class Checkouts:
         # For each linked worktree, its journals' blob ids where it branched off. A missing reader is not yet read.
         self._inherited: dict[Reader, Mapping[str, str]] = {}
         self._tail: Any = None
+        self._hooks: Any = None
+        # The latest message about each item, by its key without the root. One that still waits comes first.
+        self._messages: Mapping[tuple[str, ...], Message] = {}
+        self._has_hooks = False
         # A worktree that has gone stays here, since its transcripts are still this repository's.
         self._homes: frozenset[Path] = frozenset()
         self._burn_memory = BurnMemory(first.workspace.store)
@@ -149,10 +154,33 @@ class Checkouts:
             self.first.guarded("read the transcripts", self._tail.read, stop, progress) or AgentLedger()
         )
         ledger = self._burn_memory.completed(ledger).with_quiet_after(60 * self.first.thresholds.quiet_minutes)
+        ledger = self._with_signals(ledger)
         self.first.note_limit("transcripts", None if ledger.found else "no transcripts: burn is unknown")
         agents = (*ledger.sessions, *ledger.dispatches)
         edited = frozenset((agent.id, edit.path) for agent in agents for edit in agent.activity.edits)
-        self.ledger, self.edited, self.transcript_folders = ledger, edited, frozenset(self._tail.folders())
+        self.ledger, self.edited, self.transcript_folders = (
+            ledger,
+            edited,
+            frozenset((*self._tail.folders(), *self._hooks.folders)),
+        )
+
+    def _with_signals(self, ledger: AgentLedger) -> AgentLedger:
+        """Adds what each agent's hooks have recorded, and reads the lead's messages."""
+        from ...workspace.hook_signals import HookSignals
+
+        self._hooks = self._hooks or HookSignals(self.first.workspace.locations.state)
+        signals = self._hooks.read(each.id for each in (*ledger.sessions, *ledger.dispatches))
+        self._messages = {
+            each.item: each for each in sorted(self._hooks.messages(), key=lambda m: (not m.delivered, m.at))
+        }
+        update = {
+            name: tuple(
+                a.model_copy(update={"signals": signals[a.id]}) if a.id in signals else a for a in getattr(ledger, name)
+            )
+            for name in (("sessions", "dispatches") if signals else ())
+        }
+        self._has_hooks = bool(signals or self._messages)
+        return ledger.model_copy(update=update) if update else ledger
 
     def read_all(self, now: float, *, transcripts: bool = True) -> None:
         self.read_worktrees()
@@ -228,10 +256,12 @@ class Checkouts:
         return [next(h for h in first.harnesses if h.owns(i.key)).adapter.judged(i) if i.claims else i for i in judged]
 
     def _reviewed(self, items: list[Item]) -> list[Item]:
+        from ....models.hooks.items import with_hooks
         from .reviews import Reviews
 
         self.reviews = self.reviews or Reviews()
-        return self.reviews.reviewed(items, self.repository)
+        items = self.reviews.reviewed(items, self.repository)
+        return with_hooks(items, self._messages) if self._has_hooks else items
 
     def items(self, now: float, also: Collection[Key] = ()) -> dict[Reader, list[Item]]:
         """The judged and ranked items of each checkout. `also` names old items whose claims are judged too."""

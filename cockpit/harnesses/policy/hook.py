@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from ....models.hooks.protocol import for_the_person
 from ....models.policy.data import strict_json
 from ....models.policy.gate import violations
 from ....models.policy.gradle import command_faults
@@ -38,7 +39,7 @@ def answer_hook(platform: str, given: bytes, *, dry_run: bool = False) -> Answer
             objections = []  # an agent must be able to report that the policy is broken
     if objections and call and call.again:  # Codex would send it back for ever
         causes = "; ".join(each for each in objections[:_MOST_OBJECTIONS] if each != _GIVE_IT_AGAIN)
-        return Answer({"systemMessage": f"No evidence was recorded: {causes}"})
+        return Answer(for_the_person(f"No evidence was recorded: {causes}"))
     answer: Answer = _PLATFORMS[platform].answer(call, "\n".join(objections[:_MOST_OBJECTIONS]))
     return answer
 

@@ -1,6 +1,7 @@
-"""Reads one transcript by itself, wherever it lies, with the subagents' files beside it. Nothing is cached."""
+"""Reads one transcript by itself, wherever it lies, with the subagents' files beside it."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ....models.transcripts.ledger import LedgerBuilder
 from ....models.transcripts.records import Batch
 from ..disk import Stamp
 from ..files import cause_of
+from .cache import Cache
 from .cursor import CHUNK_BYTES, first_context, parse
 from .listing import SUBAGENTS, Transcript, open_transcript, transcripts_in
 from .tail import OBSERVERS
@@ -26,7 +28,9 @@ def _identified(path: Path) -> Transcript:
     if thread is None and any(line.get("type") in ("response_item", "event_msg") for line in lines):
         thread = Thread(path.stem)
     session = next((name for line in lines if isinstance(name := line.get("sessionId"), str)), path.stem)
-    return Transcript(str(path), str(path.parent), session, None, Stamp.of(path.stat()), thread=thread)
+    # The cache is shared with the board, which names a subagent after its file.
+    agent = path.stem.removeprefix("agent-") if path.stem.startswith("agent-") and not thread else None
+    return Transcript(str(path), str(path.parent), session, agent, Stamp.of(path.stat()), thread=thread)
 
 
 def _batches(transcript: Transcript) -> Iterator[Batch]:
@@ -37,15 +41,25 @@ def _batches(transcript: Transcript) -> Iterator[Batch]:
             yield parse(lines, context, OBSERVERS)
 
 
-def agents_in(path: Path) -> tuple[Dispatch, ...]:
+def _cached_batches(transcript: Transcript, cache: Cache) -> list[Batch]:
+    """Reads only what is new since the board or a hook last did."""
+    cursor, cached = cache.recall(transcript)
+    cursor, batches = (cursor, list(cached)) if cursor and cursor.context.observed else (None, [])
+    for step in cache.read_on(transcript, cursor, OBSERVERS):
+        batches = [*(batches if step.start else ()), step.batch]
+    return batches
+
+
+def agents_in(path: Path, cache_folder: Path | None = None) -> tuple[Dispatch, ...]:
     """The agents in a transcript, the main session first. Raises `Unreadable`."""
     ledger_builder = LedgerBuilder(lambda _folder: True, lambda _model: None, keeps_all=True)
     try:
         own = _identified(path)
         beside = transcripts_in(str(path.with_suffix("") / SUBAGENTS))
         for transcript in (own, *(each._replace(session=own.session) for each in beside if each.agent)):
-            for batch in _batches(transcript):
-                ledger_builder.add(transcript.path, batch)
+            with Cache(cache_folder) if cache_folder else nullcontext() as cache:
+                for batch in _cached_batches(transcript, cache) if cache else _batches(transcript):
+                    ledger_builder.add(transcript.path, batch)
     except OSError as problem:
         raise Unreadable(str(path), cause_of(problem)) from None
     ledger = ledger_builder.ledger({})

@@ -3,10 +3,9 @@
 from functools import partial
 from typing import Any
 
+from ...hooks.protocol import HANDBACK, HookEvent, denied, sent_back
 from .calls import Answer, HookCall, HookReport, Write, replaced, required
 from .patches import patch_writes, writes_in_script
-
-HANDBACK = "SubagentHandback"
 
 
 def read_call(event: Any) -> HookCall:
@@ -14,9 +13,9 @@ def read_call(event: Any) -> HookCall:
     # A plugin's agent is `plugin:name`.
     sender = str(event.get("agent_type") or "").rpartition(":")[2]
     if name == "SubagentStop":
-        text, transcript = (str(event.get(key) or "") for key in ("last_assistant_message", "agent_transcript_path"))
-        report = HookReport(text, sender, transcript)
-        return HookCall(folder, report=report, stopping=True, again=event.get("stop_hook_active") is True)
+        stop = HookEvent(event)
+        report = HookReport(stop.last_words, sender, stop.text("agent_transcript_path"))
+        return HookCall(folder, report=report, stopping=True, again=bool(stop.was_sent_back))
     if name != "PreToolUse":
         return HookCall(folder)
     tool, given = required(event, "tool_name"), event.get("tool_input")
@@ -50,7 +49,4 @@ def answer(call: HookCall | None, objection: str) -> Answer:
         return Answer()
     if call is None:  # the event is unknown, and exit 2 blocks whichever it was
         return Answer(exit_code=2, complaint=objection)
-    if call.stopping:
-        return Answer({"decision": "block", "reason": objection})
-    decision = {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": objection}
-    return Answer({"hookSpecificOutput": decision})
+    return Answer(sent_back(objection) if call.stopping else denied(objection))

@@ -1,7 +1,7 @@
 """Finds the report that a Claude Code subagent handed back before its closing words."""
 
+from ...hooks.protocol import HANDBACK
 from ...transcripts.lines import Message, blocks_of, decode_line, sent_by, text_of
-from .claude import HANDBACK
 
 
 def handed_back(transcript: bytes) -> str | None:

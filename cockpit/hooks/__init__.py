@@ -1,0 +1,1 @@
+"""What runs inside an agent's hooks, and installing them. A hook never builds a board."""
