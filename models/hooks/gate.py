@@ -38,8 +38,10 @@ def false_claims(agent: Dispatch, others: Sequence[Dispatch], *, also_earlier: b
     """Those of its last reply. With `also_earlier`, those of earlier replies that it has not taken back."""
     if not agent.activity.replies:
         return []
-    agents = sorted((agent, *others), key=lambda each: each.started_in != each.id)
-    judged = judge(Work(tuple(agents)), Locator.of_transcripts(agents)).claims
+    agents = (agent, *others)
+    # Beside its session a subagent's words would not be judged, since the session speaks for it.
+    work = Work(agents) if agent.started_in == agent.id else Work((agent,), witnesses=tuple(others))
+    judged = judge(work, Locator.of_transcripts(agents)).claims
     said = {claim.text for claim in statements_in(agent.activity.replies[-1].text).claims}
     return [
         each

@@ -40,6 +40,7 @@ COMMANDS = [
     *("revise search-v2 --corrects p01 --name n --intent i --evidence e --dry-run", "fix-markers search-v2"),
     *("promote search-v2 --to quick", "loop answer --aligned yes", "loop stop", "loop resume", "log", "doctor"),
     *("accept 019a4f3c --override o", "return 7c41e9b2", "land 019a4f3c b83f02d6"),
+    *("tell 7c41e9b2 t", "hooks install", "hooks status", "hooks remove", "check"),
 ]
 
 
