@@ -37,8 +37,8 @@ def _as_typed(run: StepRun) -> str:
     return shlex.join(run.step.words)
 
 
-def from_agents(agents: Sequence[Dispatch], checkout: str) -> str:
-    """Their last run of all the tests, else their last of some. Empty if they ran none in this checkout."""
+def from_agents(agents: Sequence[Dispatch], checkout: str, *, partial: bool = False) -> str:
+    """Their last run of all the tests, or with `partial` of some. Empty if they made none in this checkout."""
     found = [
         run
         for agent in agents
@@ -46,10 +46,11 @@ def from_agents(agents: Sequence[Dispatch], checkout: str) -> str:
         for run in runs_in(command)
         if run.purpose.role is Role.CHECKS and Check.TEST in run.purpose.checks[:1]
         if f"{run.step.folder}/".startswith(f"{checkout}/")
+        if partial == bool(run.purpose.paths or run.purpose.filters)
     ]
     if not found:
         return ""
-    best = max(found, key=lambda run: (not (run.purpose.paths or run.purpose.filters), run.at))
+    best = max(found, key=lambda run: run.at)
     # It must also work in a scratch checkout, so it names no path in this one.
     folder, typed = posixpath.relpath(best.step.folder or checkout, checkout), _as_typed(best)
     return typed.replace(f"{checkout}/", "./") if folder == "." else f"cd {shlex.quote(folder)} && {typed}"

@@ -46,7 +46,11 @@ def commands_for(item: Item, repository: Repository, given: Sequence[str] = ()) 
     records, checkout = repository.records(), place_of(item).checkout
     if typed := records.asked(item.key) or records.typed():
         return Chosen(tuple(typed), LEAD)
-    if command := from_agents((item.work and item.work.agents) or (), checkout):
+    agents = (item.work and item.work.agents) or ()
+    if command := from_agents(agents, checkout):
         return Chosen((command,), AGENT)
-    command = _of_project(Path(checkout)) or _of_project(repository.workspace.root)
-    return Chosen((command,), PROJECT) if command else Chosen()
+    if command := _of_project(Path(checkout)) or _of_project(repository.workspace.root):
+        return Chosen((command,), PROJECT)
+    # Last, since the command also gates the landing, and a few tests miss what the work breaks elsewhere.
+    command = from_agents(agents, checkout, partial=True)
+    return Chosen((command,), AGENT) if command else Chosen()
