@@ -20,6 +20,13 @@ def checkouts_by_branch(git: Git) -> dict[str, Path]:
     return {name: Path(top) for name, top in pairs if top and os.path.lexists(Path(top, ".git"))}
 
 
+def worktrees_inside(git: Git, top: Path) -> list[str]:
+    """Relative to `top`. Git would delete one in an ignored folder together with the worktree around it."""
+    lines = os.fsdecode(git.read("worktree", "list", "--porcelain")).split("\n")
+    tops = (Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree "))
+    return [str(each.relative_to(top)) for each in tops if top in each.parents and each.exists()]
+
+
 def branches_where(git: Git, *conditions: str, among: str = "refs/heads") -> list[str]:
     return os.fsdecode(git.read("for-each-ref", "--format=%(refname:lstrip=2)", *conditions, among)).split("\n")[:-1]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ....models.board import Item
 from ....models.verifying.review import CodePlace, CodeState
 from ....models.wording import listed
-from ...workspace.branches import checkouts_by_branch, remove_branch, still_holds
+from ...workspace.branches import checkouts_by_branch, remove_branch, still_holds, worktrees_inside
 from ...workspace.git import Git, GitError, split_nul
 from ..verifying.repository import Repository
 from .choosing import is_unaccepted_work
@@ -71,6 +71,8 @@ def _remove(repository: Repository, git: Git, code: CodeState) -> None:
         folder = Path(code.folder)
         if Path.cwd().is_relative_to(Git(folder).top):
             raise GitError("the cockpit runs in it")
+        if inner := worktrees_inside(git, Git(folder).top):
+            raise GitError(f"it contains another worktree, {listed(inner)}")
         run_files = [path for path in repository.records().run_files_in(code.folder) if (folder / path).exists()]
         if unknown := [path for path in run_files if not _GENERATED.search(path)]:
             raise GitError(f"it holds {listed(unknown)}, which appeared during a test run and is not committed")
@@ -83,7 +85,9 @@ def _remove(repository: Repository, git: Git, code: CodeState) -> None:
 def remove_landed(repository: Repository, branches: Sequence[CodeState]) -> Iterator[tuple[CodeState, str]]:
     """Each with why it was kept; empty if it is gone."""
     git = Git(repository.workspace.root)
-    for code in branches:
+    folders = [Path(code.folder) for code in branches]
+    # One that lies inside another goes first.
+    for code in sorted(branches, key=lambda code: sum(Path(code.folder) in each.parents for each in folders)):
         try:
             _remove(repository, git, code)
             yield code, ""
