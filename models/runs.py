@@ -8,7 +8,7 @@ from .value import Value
 
 DEFAULT_TIME_LIMIT = 600
 _MOST_REPORTED = 20
-_NOT_EXECUTABLE, _NOT_FOUND = 126, 127
+NOT_EXECUTABLE, _NOT_FOUND = 126, 127
 
 
 class Counts(Value):
@@ -55,7 +55,7 @@ class Run(Value):
 
     @property
     def could_not_run(self) -> bool:
-        return not self.counts and (self.exit_status in (_NOT_EXECUTABLE, _NOT_FOUND) or self.runner_missing)
+        return not self.counts and (self.exit_status in (NOT_EXECUTABLE, _NOT_FOUND) or self.runner_missing)
 
     @property
     def failed(self) -> bool:

@@ -1,6 +1,8 @@
 """A checkout outside the repository, to run tests on code that no checkout holds. The repository is only read."""
 
 import os
+import re
+import shlex
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -29,6 +31,14 @@ def _link_entries(source: Path, place: Path, old_root: Path, new_root: Path) -> 
             _link_entries(entry, link, old_root, new_root)
         else:
             link.symlink_to(entry)
+
+
+def _spellings(top: Path) -> list[str]:
+    """The ways in which a shell command may name a folder."""
+    names = [str(top)]
+    if Path.home() in top.parents:
+        names += (f"{home}/{top.relative_to(Path.home())}" for home in ("~", "$HOME", "${HOME}"))
+    return [*names, *(name.replace(" ", "\\ ") for name in names)]
 
 
 class Scratch:
@@ -65,6 +75,32 @@ class Scratch:
             if source.is_symlink() or source.is_file():
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(source, copy, follow_symlinks=False)
+
+    def _stands_in_for(self, checkout: Path, path: str) -> bool:
+        """Not for what the checkout has beside its code, such as `.venv`, nor for what lies outside it."""
+        if os.path.normpath(path).split("/")[0] == "..":
+            return False
+        if os.path.lexists(self.top / path) or not os.path.lexists(checkout / path):
+            return True
+        return bool(Git(checkout).read("ls-files", "--", path))
+
+    def redirected(self, command: str, checkouts: Iterable[Path]) -> str:
+        """The command, with the paths that it names in these checkouts pointed here. Give their tops."""
+        tops = {name: top for top in checkouts for name in _spellings(top)}
+        # A worktree may lie inside the main checkout, so the longest comes first.
+        names = "|".join(map(re.escape, sorted(tops, key=len, reverse=True)))
+        ends = r"\s'\"`;&|<>():,"
+
+        def point(found: re.Match[str]) -> str:
+            top, rest = tops[found[1]], found[2] or ""
+            if not self._stands_in_for(top, rest.lstrip("/")):
+                return found[0]
+            # How the path is quoted is not known, so only one that needs no quotes can take its place.
+            if shlex.quote(str(self.top)) != str(self.top):
+                raise GitError(f"it names the checkout {top}, and would test that one; use relative paths")
+            return f"{self.top}{rest}"
+
+        return re.sub(rf"(?<![\w./])({names})(/[^{ends}]*)?(?![^{ends}])", point, command) if tops else command
 
     def link(self, names: Sequence[str], checkouts: Sequence[Path]) -> None:
         """Lends it ignored files and folders, each from the first of the checkouts that has it."""

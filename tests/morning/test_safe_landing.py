@@ -42,3 +42,28 @@ def test_a_worktree_is_kept_while_it_contains_another(morning, repo, inner_lands
     assert "shop/outer.py" in morning.files_on()
     assert outer.tree.root.exists() == (inner.root / "draft.txt").exists() == (not inner_lands)
     assert ("it contains another worktree, nested/inner" in str(landed.json)) == (not inner_lands)
+
+
+@pytest.mark.parametrize("expected", [10, 11])
+def test_a_command_that_names_its_worktree_tests_the_merge(morning, repo, expected):
+    repo.write(".gitignore", ".venv/\n")
+    repo.commit()
+    repo.write(".venv/bin/python", f'#!/bin/sh\nexec {PYTHON} "$@"\n')
+    (repo.root / ".venv/bin/python").chmod(0o755)
+    agent = morning.session("relying", {"shop/relying.py": "from shop import price\n\nassert price.value() == 10\n"})
+    morning.command = f"cd '{agent.tree.root}' && {repo.root}/.venv/bin/python -S -m shop.relying"
+    morning.accept_all()
+    repo.write("shop/price.py", f"# In cents.\n{module(expected)}")
+    repo.commit()
+    morning.land()
+    assert ("shop/relying.py" in morning.files_on()) == (expected == 10)
+
+
+def test_a_command_that_cannot_be_pointed_at_the_scratch_checkout_is_unchecked(morning, temporary, monkeypatch):
+    (temporary / "a b").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(temporary / "a b"))
+    agent = morning.session("a")
+    morning.accept_all()
+    [left] = morning.land("--command", f"cd {agent.tree.root} && {UNITTEST}").json["left_out"]
+    assert left["reason"].startswith("unchecked") and "use relative paths" in left["reason"]
+    assert morning.land().code == 0

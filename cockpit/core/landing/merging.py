@@ -146,7 +146,7 @@ class _ScratchMerger:
         except NotSetUp as problem:
             return Failure(str(problem), unchecked=True)
         for command in dict.fromkeys(command for each in branches for command in each.commands):
-            if not (run := self._runner.run([command], self._scratch.root)[0]).passed:
+            if not (run := self._runner.run_in(self._scratch, command)).passed:
                 lacks = self._runner.what_scratch_lacks() if not merged else ""
                 return Failure(outcome_words(run) + lacks, unchecked=True) if lacks else self._failure(run)
         return None

@@ -68,7 +68,8 @@ class _CrossRuns:
             self._scratch.take_from_folder(Path(code.folder), back.intersection(code.uncommitted))
             self._scratch.take_from_commit(self._base, wanted - self._reverted)
             self._runner.tell(f"In a scratch checkout, {title}:")
-            self._reverted, self._known[wanted] = wanted, self._runner.run(self._commands, self._scratch.root)
+            self._reverted = wanted
+            self._known[wanted] = tuple(self._runner.run_in(self._scratch, each) for each in self._commands)
         return self._known[wanted]
 
     def newly_failing(self, runs: Sequence[Run], everything: Sequence[str]) -> list[str]:

@@ -171,7 +171,7 @@ class VerifyQueue:
             return runner.run([command], Path(code.folder))[0]
         with runner.scratch_of(code) as scratch:
             runner.set_up(scratch)
-            [run] = runner.run([command], scratch.root)
+            run = runner.run_in(scratch, command)
         if not run.passed and runner.what_scratch_lacks():
             raise runner.not_in_scratch(run)
         return run

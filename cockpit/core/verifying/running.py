@@ -10,13 +10,14 @@ from pathlib import Path
 from ....models.board import Item
 from ....models.changes import ChangeKind
 from ....models.claims.code.paths import is_settings, language
-from ....models.runs import DEFAULT_TIME_LIMIT, Ending, Run
+from ....models.runs import DEFAULT_TIME_LIMIT, NOT_EXECUTABLE, Ending, Run
 from ....models.verifying.findings import outcome_words
 from ....models.verifying.review import CodePlace, CodeState
 from ...workspace.git import Git, GitError, split_nul
 from ...workspace.runner import run_commands
 from ...workspace.scratch import Scratch, scratch_checkout
 from ...workspace.work_facts import CheckoutFacts
+from ...workspace.worktrees import checkout_top
 from .repository import Repository
 
 _OFTEN_NEEDED = ("node_modules", ".venv", "venv", "vendor", ".env", "deps", ".bundle")
@@ -57,6 +58,15 @@ class Runner:
         if any(run.ending is Ending.CANCELLED for run in runs):
             raise Cancelled
         return runs
+
+    def run_in(self, scratch: Scratch, command: str) -> Run:
+        """A command that names a checkout would test that one, so it is pointed at the scratch. Raises `Cancelled`."""
+        tops = filter(None, (checkout_top(Path(each)) for each in self.repository.checkouts))
+        try:
+            redirected = scratch.redirected(command, tops)
+        except GitError as problem:
+            return Run(command=command, exit_status=NOT_EXECUTABLE, last_line=str(problem))
+        return self.run([redirected], scratch.root)[0].model_copy(update={"command": command})
 
     def set_up(self, scratch: Scratch) -> None:
         """Raises `NotSetUp`."""
