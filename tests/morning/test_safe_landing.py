@@ -67,3 +67,20 @@ def test_a_command_that_cannot_be_pointed_at_the_scratch_checkout_is_unchecked(m
     [left] = morning.land("--command", f"cd {agent.tree.root} && {UNITTEST}").json["left_out"]
     assert left["reason"].startswith("unchecked") and "use relative paths" in left["reason"]
     assert morning.land().code == 0
+
+
+@pytest.mark.parametrize("returned", ["lower", "upper"])
+def test_of_two_branches_that_share_a_commit_only_the_one_that_made_it_lands_alone(morning, repo, returned):
+    lower = morning.session("lower")
+    morning.session("upper", tree=morning.worktree("upper", "lower"))
+    lower.edit("shop/more.py", "", module(1))
+    lower.run("git commit -am More", f"[lower {lower.tree.commit('More')[:7]}] More")
+    lower.say("Done.")
+    assert repo.cockpit("return", returned, "--reason", "no").code == 0
+    morning.accept_all()
+    landed = morning.land()
+    assert ("it holds commits of" in str(landed.json["left_out"])) == (returned == "lower")
+    assert ("shop/lower.py" in morning.files_on(), "shop/upper.py" in morning.files_on()) == (
+        returned == "upper",
+        False,
+    )

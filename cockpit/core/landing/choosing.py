@@ -98,6 +98,14 @@ def _own_commits(git: Git, head: str, start: str) -> frozenset[str]:
     return frozenset(git.read("rev-list", head, f"^{start}", "--").decode().split())
 
 
+def _made_on(git: Git, branch: str) -> set[str]:
+    """The commits that its reflog says were made on it. History alone does not say which of two forks came first."""
+    lines = os.fsdecode(git.read("log", "--walk-reflogs", "--format=%H %gs", f"refs/heads/{branch}", "--"))
+    return {
+        commit for commit, _, how in (line.partition(" ") for line in lines.split("\n")) if how.startswith("commit")
+    }
+
+
 def _unaccepted_commits(landing: Landing, git: Git, board: Sequence[Item]) -> dict[str, Item]:
     """The commits of work that is not accepted, less those of the accepted branches that it is built on."""
     found: dict[str, Item] = {}
@@ -106,6 +114,9 @@ def _unaccepted_commits(landing: Landing, git: Git, board: Sequence[Item]) -> di
             commits = remembered(_own_commits, git, code.head, landing.start)
             for base in (each.code.head for each in landing.candidates if each.code.head in commits):
                 commits -= remembered(_own_commits, git, base, landing.start)
+            for each in landing.candidates:
+                if each.code.branch and commits & remembered(_own_commits, git, each.code.head, landing.start):
+                    commits -= _made_on(git, each.code.branch)
             found |= dict.fromkeys(commits, item)
     return found
 
