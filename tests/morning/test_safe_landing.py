@@ -84,3 +84,11 @@ def test_of_two_branches_that_share_a_commit_only_the_one_that_made_it_lands_alo
         returned == "upper",
         False,
     )
+
+
+@pytest.mark.parametrize("price", [10, 12])
+def test_an_added_file_that_bends_the_old_tests_is_found(morning, repo, price):
+    bending = "from shop import price\n\nprice.value = lambda: 10\n"
+    agent = morning.session("a", {"shop/price.py": f"# In cents.\n{module(price)}", "tests/test_aaa.py": bending})
+    morning.verify(agent.id, "--deep")
+    assert ("test-regressed" in codes(repo.item(agent.id))) == (price == 12)

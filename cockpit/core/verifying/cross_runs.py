@@ -87,10 +87,13 @@ def _findings(
     # A new file that the command names must stay, or the command itself would fail.
     kept = [each.path for each in of_tests if each.kind is ChangeKind.ADDED and _is_named(each.path, commands)]
     old_tests = [each.path for each in of_tests if each.path not in kept]
-    if altered := [each.path for each in of_tests if each.kind is not ChangeKind.ADDED]:
+    altered = [each.path for each in of_tests if each.kind is not ChangeKind.ADDED]
+    # An added file can bend the old tests too. But a new test that has to stay may need the other new files.
+    added = [] if any(map(is_test, kept)) else sorted(old_tests, key=is_test)
+    if suspects := altered or added:
         crossed = runs.run("the tests as they were, on the new code", old_tests)
         if failing := runs.newly_failing(crossed, [*old_tests, *rest]):
-            yield regressed(failing, altered[0])
+            yield regressed(failing, suspects[0])
     new_tests = [each.path for each in of_tests if is_test(each.path) and each.kind is not ChangeKind.DELETED]
     if new_tests and behaves_anew:
         crossed = runs.run("the new tests, on the code as it was", rest)
@@ -99,7 +102,9 @@ def _findings(
 
 
 def _is_named(path: str, commands: Sequence[str]) -> bool:
-    name = re.escape(path.rpartition("/")[2].partition(".")[0])
+    file = path.rpartition("/")[2]
+    # `pytest` in a command does not name pytest.ini.
+    name = re.escape(file if _TEST_SETTINGS.search(path) else file.partition(".")[0])
     return any(re.search(rf"\b{name}\b", command) for command in commands)
 
 
