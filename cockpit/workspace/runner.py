@@ -3,8 +3,10 @@
 import codecs
 import json
 import os
+import re
 import secrets
 import selectors
+import shlex
 import shutil
 import subprocess
 import threading
@@ -23,6 +25,7 @@ from .processes import RUN_MARK, end_processes
 # Summaries come last, so a flood of output need not be kept.
 _KEPT_LINES = 50_000
 _LONGEST_LINE = 10_000
+_REDIRECT = str(Path(__file__).resolve().with_name("import_redirect"))
 
 
 class _Lines:
@@ -50,10 +53,16 @@ def _for_python(folder: Path, checkouts: Sequence[str]) -> dict[str, str]:
     # Byte code would litter the checkout, and outlive an edit that keeps a file's size and second.
     variables = {"PYTHONDONTWRITEBYTECODE": "1"}
     if others := [each for each in checkouts if each != str(folder)]:
-        paths = (str(Path(__file__).resolve().with_name("import_redirect")), os.environ.get("PYTHONPATH"))
+        paths = (_REDIRECT, os.environ.get("PYTHONPATH"))
         variables["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
         variables["COCKPIT_CHECKOUTS"] = json.dumps([str(folder), *others])
     return variables
+
+
+def _keeping_redirect(command: str) -> str:
+    """A command that sets PYTHONPATH would drop ours, and import another checkout's code."""
+    ours = f"PYTHONPATH={shlex.quote(_REDIRECT)}"
+    return re.sub(r"\bPYTHONPATH=(?=([^\s;&|])?)", lambda found: ours + os.pathsep * bool(found[1]), command)
 
 
 def run_commands(
@@ -93,11 +102,12 @@ def run_command(
         return Run(command=command, ending=Ending.CANCELLED)
     # Agents like to write `pytest | tail`, which would otherwise always exit 0.
     shell = [bash, "-o", "pipefail"] if (bash := shutil.which("bash")) else ["/bin/sh"]
+    variables = _for_python(folder, checkouts)
     try:
         process = subprocess.Popen(
-            [*shell, "-c", command],
+            [*shell, "-c", _keeping_redirect(command) if "PYTHONPATH" in variables else command],
             cwd=folder,
-            env={**os.environ, **_for_python(folder, checkouts), RUN_MARK: mark},
+            env={**os.environ, **variables, RUN_MARK: mark},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -92,3 +92,15 @@ def test_an_added_file_that_bends_the_old_tests_is_found(morning, repo, price):
     agent = morning.session("a", {"shop/price.py": f"# In cents.\n{module(price)}", "tests/test_aaa.py": bending})
     morning.verify(agent.id, "--deep")
     assert ("test-regressed" in codes(repo.item(agent.id))) == (price == 12)
+
+
+@pytest.mark.parametrize(("setting", "value"), [(".", 1), (".", 2), ("", 2), ("'a b'", 2)])
+def test_a_command_that_sets_pythonpath_still_imports_the_code_under_test(morning, repo, tmp_path, setting, value):
+    repo.write("src/lib/__init__.py", module(1))
+    repo.write("tests/test_lib.py", check("lib", 1).replace("from shop import", "import"))
+    repo.commit()
+    venv.create(tmp_path / "env", symlinks=True)
+    (tmp_path / f"env/lib/python3.{sys.version_info.minor}/site-packages/lib.pth").write_text(f"{repo.root}/src\n")
+    morning.command = f"PYTHONPATH={setting} {tmp_path}/env/bin/python -m unittest discover -s tests -t ."
+    agent = morning.session("a", {"src/lib/__init__.py": f"# Changed.\n{module(value)}"})
+    assert morning.verify(agent.id).code == int(value != 1)
