@@ -104,3 +104,11 @@ def test_a_command_that_sets_pythonpath_still_imports_the_code_under_test(mornin
     morning.command = f"PYTHONPATH={setting} {tmp_path}/env/bin/python -m unittest discover -s tests -t ."
     agent = morning.session("a", {"src/lib/__init__.py": f"# Changed.\n{module(value)}"})
     assert morning.verify(agent.id).code == int(value != 1)
+
+
+def test_a_time_out_is_run_again_only_with_more_time(morning):
+    agent = morning.session("a")
+    morning.command += " && sleep 1"
+    for _ in range(2):
+        assert (morning.verify(agent.id, "--time-limit", "1").code, len(morning.runs)) == (1, 1)
+    assert (morning.verify(agent.id, "--time-limit", "60").code, len(morning.runs)) == (0, 2)

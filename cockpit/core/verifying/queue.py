@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ....models.board import Item, Key
 from ....models.errors import BadInput, Refused
-from ....models.runs import Run
+from ....models.runs import Ending, Run
 from ....models.verifying.findings import VERIFY_UNCHECKED
 from ....models.verifying.items import place_of
 from ....models.verifying.review import CodePlace, CodeState
@@ -144,7 +144,7 @@ class VerifyQueue:
         for command in job.commands:
             with self._locks[code.tree, command]:
                 run = repository.records().result(code.tree, command)
-                if run is None or (command not in fresh and (job.again or run.could_not_run)):
+                if run is None or (command not in fresh and (job.again or self._may_end_otherwise(run))):
                     run = self._run(command, code, runner)
                     afterwards.add(keep_runs(repository, job.item, code, [run], self._backend.clock()))
                     fresh.add(command)
@@ -165,6 +165,9 @@ class VerifyQueue:
                 )
         announce(repository.workspace.locations.state)
         return code if untouched else None
+
+    def _may_end_otherwise(self, run: Run) -> bool:
+        return run.could_not_run or (run.ending is Ending.TIMED_OUT and run.seconds < self._time_limit)
 
     def _run(self, command: str, code: CodeState, runner: Runner) -> Run:
         if code.folder:
