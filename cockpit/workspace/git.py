@@ -343,7 +343,8 @@ class Git:
 
     def main_branch(self) -> str | None:
         """The branch of the main checkout."""
-        return self._answer("symbolic-ref", "--short", "-q", "main-worktree/HEAD")
+        # Not `--short`, which gives `heads/main` when a tag has that name.
+        return (found := self._answer("symbolic-ref", "-q", "main-worktree/HEAD")) and found.removeprefix("refs/heads/")
 
     def is_shallow(self) -> bool:
         return (self.common_folder / "shallow").exists()

@@ -112,3 +112,21 @@ def test_a_time_out_is_run_again_only_with_more_time(morning):
     for _ in range(2):
         assert (morning.verify(agent.id, "--time-limit", "1").code, len(morning.runs)) == (1, 1)
     assert (morning.verify(agent.id, "--time-limit", "60").code, len(morning.runs)) == (0, 2)
+
+
+@pytest.mark.parametrize("tags", [(), ("main", "a")])
+def test_a_tag_with_a_branchs_name_changes_nothing(morning, repo, tags):
+    morning.session("a")
+    for tag in tags:
+        repo.git("tag", tag)
+    morning.accept_all()
+    assert morning.land("--remove").code == 0
+    assert ("shop/a.py" in morning.files_on("refs/heads/main"), repo.git("branch", "--list", "a")) == (True, "")
+
+
+def test_a_branch_named_like_the_start_of_its_commit_is_a_branch(morning, repo):
+    agent = morning.session("a")
+    name = agent.tree.head()[0]
+    agent.tree.git("branch", "-M", name)
+    morning.accept_all()
+    assert (morning.land("--remove").code, repo.git("branch", "--list", name)) == (0, "")
