@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, partial
 from pathlib import Path
@@ -136,7 +136,13 @@ def _execute(
         )
         process = running.proc
         assert process
-        output, complaint = process.communicate(timeout=TIME_LIMIT)
+        try:
+            output, complaint = process.communicate(timeout=TIME_LIMIT)
+        except (KeyboardInterrupt, SystemExit):
+            if detached:  # GitPython would end it on the way out, with half of its files written
+                with suppress(subprocess.TimeoutExpired):
+                    process.communicate(timeout=TIME_LIMIT)
+            raise
         status = process.returncode
     except subprocess.TimeoutExpired:
         from .processes import kill_with_children  # slow to import

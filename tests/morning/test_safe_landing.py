@@ -130,3 +130,19 @@ def test_a_branch_named_like_the_start_of_its_commit_is_a_branch(morning, repo):
     agent.tree.git("branch", "-M", name)
     morning.accept_all()
     assert (morning.land("--remove").code, repo.git("branch", "--list", name)) == (0, "")
+
+
+@pytest.mark.parametrize("stop", ["kill -TERM $PPID; sleep 0.5", ":"])
+def test_a_signal_while_the_target_moves_lets_the_move_finish(morning, repo, tmp_path, stop):
+    morning.session("a")
+    morning.accept_all()
+    git = tmp_path / "tools/git"
+    git.parent.mkdir()
+    real = shlex.quote(shutil.which("git"))
+    git.write_text(f'#!/bin/sh\ncase "$*" in *--ff-only*) sleep 0.2; {stop};; esac\nexec {real} "$@"\n')
+    git.chmod(0o755)
+    environment = os.environ | {"PATH": f"{git.parent}:{os.environ['PATH']}"}
+    done = subprocess.run([COCKPIT, "land", "--accepted", "--yes"], env=environment, capture_output=True)
+    assert done.returncode == (0 if stop == ":" else 143)
+    assert ("shop/a.py" in morning.files_on(), repo.git("status", "--porcelain")) == (True, "")
+    assert (repo.cockpit("undo").code, repo.head()) == (0, morning.start)
