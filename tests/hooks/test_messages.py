@@ -5,7 +5,7 @@ from support.repo import write_settings
 from support.screen import cockpit
 from support.sessions import RED
 
-AWKWARD = "it's $(touch pwned) `id` \"quoted\"; --help\n[bold]next[/] line"
+AWKWARD = 'it\'s $(touch pwned) `id` "quoted"; --help\n[bold]next[/] line'
 
 
 def test_a_running_agent_gets_a_message_once(repo, either):
