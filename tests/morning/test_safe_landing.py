@@ -9,7 +9,7 @@ import venv
 
 import pytest
 
-from support.morning import PYTHON, UNITTEST, check, feature, module
+from support.morning import PYTHON, UNITTEST, check, module
 from support.repo import COCKPIT, Repo, codes
 
 
