@@ -15,7 +15,13 @@ from .verifying.review import LeadReview
 from .wording import shortened
 
 UNREADABLE = "unreadable"
+NOTHING_FOUND = "no agent's work found"
 _CHANGING = re.compile(r"\b[0-9]+(?:[mhd]| (?:minute|hour|day)s?)\b| \(\+[0-9]+\)$")
+
+
+def without_ages(text: str) -> str:
+    """The text without the parts that change as time passes."""
+    return _CHANGING.sub("", text)
 
 
 class Urgency(IntEnum):
@@ -41,7 +47,7 @@ class Need(Value):
         """The reason without its changing parts (age, amount, error count), to tell if it is still the same need."""
         if self.urgency in (Urgency.QUIET, Urgency.OVER_CEILING):
             return self.urgency.name
-        return _CHANGING.sub("", self.reason)
+        return without_ages(self.reason)
 
 
 class Snooze(Value):
@@ -187,6 +193,8 @@ class Repository(Value):
     limits: tuple[str, ...] = ()
     # Whether a limit is a fault, and not just a lack of git or transcripts.
     faulty: bool = False
+    # Folders of agents' work from which nothing was read, each in a sentence.
+    unread: tuple[str, ...] = ()
     spending: Spending | None = None
     # The progress of the first reading of its transcripts, from 0 to 1; None before and after it.
     scanned: float | None = None
@@ -240,11 +248,20 @@ class Board(Value):
         under_way = {i.key for i in self.unfinished if not (i.need or i.snooze or i.archived or i.idle)}
         return len(under_way - {item.parent for item in self.items})
 
+    @property
+    def _idle_plans(self) -> int:
+        return sum(bool(i.idle and i.progress and not (i.parent or i.archived)) for i in self.unfinished)
+
     @cached_property
     def headline(self) -> str:
+        if not self.items:
+            return NOTHING_FOUND
         waiting = len(self.queue)
         snoozed = sum(item.snooze is not None for item in self.unfinished)
         put_off = f" · {snoozed} snoozed" * bool(snoozed) + f" · {len(self.to_land)} to land" * bool(self.to_land)
+        # Two zeros alone would hide open work that nobody is doing.
+        if not (waiting or self.working or put_off) and (idle := self._idle_plans):
+            put_off = f" · {idle} idle"
         return f"{waiting} {'needs' if waiting == 1 else 'need'} you · {self.working} working{put_off}"
 
     def of(self, root: str) -> "Board":

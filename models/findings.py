@@ -1,6 +1,8 @@
 """Findings: the errors, warnings and notes about an item, each with its file and line."""
 
+from collections.abc import Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -72,3 +74,27 @@ def errors(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
 
 def unanswered_errors(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
     return tuple(finding for finding in errors(findings) if not finding.answered)
+
+
+class Fold(NamedTuple):
+    """One item's findings of one code and severity, which are shown as one line."""
+
+    findings: tuple[Finding, ...]
+
+    @property
+    def first(self) -> Finding:
+        return self.findings[0]
+
+    @property
+    def more(self) -> str:
+        return f"and {len(self.findings) - 1} more like it" if len(self.findings) > 1 else ""
+
+    def __str__(self) -> str:
+        return f"{self.first} ({self.more})" if self.more else str(self.first)
+
+
+def folded(findings: Iterable[Finding]) -> list[Fold]:
+    kinds: dict[tuple[str, Severity], list[Finding]] = {}
+    for finding in findings:
+        kinds.setdefault((finding.code, finding.severity), []).append(finding)
+    return [Fold(tuple(own)) for own in kinds.values()]

@@ -93,7 +93,8 @@ class TopBar(Bar):
         waiting, _, working = board.headline.partition(" · ")
         waiting = waiting if board.queue or self._checked else "checking…"
         counts = joined(
-            ink(waiting, f"bold {Ink.ATTENTION}" if board.queue else Ink.MUTED), ink(f" · {working}", Ink.MUTED)
+            ink(waiting, f"bold {Ink.ATTENTION}" if board.queue else Ink.MUTED),
+            ink(f" · {working}" * bool(working), Ink.MUTED),
         )
         counts = joined(counts, ink(f" · {self._progress}" * bool(self._progress), f"bold {Ink.BUSY}"))
         health = ink("▲ polling", Ink.ATTENTION) if board.watch_trouble else ink("● live", Ink.GOOD)

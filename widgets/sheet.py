@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from textual.content import Content
 
 from ..models.board import Item, Tone
-from ..models.findings import Finding, Place, Severity
+from ..models.findings import Finding, Place, Severity, folded
 from ..models.forms import Fact
 from ..models.rows import VERDICTS
+from ..models.wording import counted
 from .ink import (
     SEVERITY_MARK,
     TONE_INK,
@@ -182,17 +183,34 @@ class Sheet:
     def _list(self, title: str, findings: Sequence[Finding]) -> None:
         if findings:
             self.heading(title)
-        for finding in findings[:_MOST_FINDINGS]:
-            self.finding(finding)
-        if len(findings) > _MOST_FINDINGS:
-            self.line(ink(f"and {len(findings) - _MOST_FINDINGS} more; `cockpit status` lists them all", Ink.MUTED))
+        for fold in folded(findings):
+            first = fold.first
+            page = (
+                Page(first.code, _draw_fold, (first.code, first.severity), first.path or "", first.line)
+                if fold.more
+                else None
+            )
+            self._finding(first, fold.more, page or first.place)
 
     def finding(self, finding: Finding) -> None:
+        self._finding(finding, "", finding.place)
+
+    def _finding(self, finding: Finding, more: str, target: Hashable | None) -> None:
         mark, style = SEVERITY_MARK[finding.severity]
         where = "" if finding.names_its_place else posixpath.basename(str(finding.place))
         message = ink(finding.message, Ink.MUTED if style is Ink.MUTED else Ink.PLAIN)
-        text = joined(message, ink(where, Ink.CODE), ink(finding.code, Ink.MUTED), gap="  ")
-        self.line(text, lead=ink(f"{mark} ", style), target=finding.place)
+        text = joined(message, ink(where, Ink.CODE), ink(more, style), ink(finding.code, Ink.MUTED), gap="  ")
+        self.line(text, lead=ink(f"{mark} ", style), target=target)
+
+
+def _draw_fold(item: Item, sheet: Sheet, kind: tuple[str, Severity]) -> None:
+    """Lists the findings of one kind as they are now."""
+    findings = [each for each in item.findings if (each.code, each.severity) == kind]
+    sheet.heading(counted(len(findings), "finding"), kind[0])
+    for finding in findings[:_MOST_FINDINGS]:
+        sheet.finding(finding)
+    if len(findings) > _MOST_FINDINGS:
+        sheet.line(ink(f"and {len(findings) - _MOST_FINDINGS} more; `cockpit status --all` lists them", Ink.MUTED))
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """`cockpit status`: the board, printed."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from ...models.board import Board, Item
+from ...models.board import Board, Item, Repository
 from ...models.errors import BadInput
-from ...models.findings import CANNOT_CHECK, Severity, errors
+from ...models.findings import CANNOT_CHECK, Fold, errors, folded
 from ...models.rows import told, unsaid_finding
-from ...models.verifying.items import name_of
+from ...models.verifying.items import doubts, name_of
 from ...models.wording import counted, instant
+from ..core.harness import Harness
 from ..core.history.event_recorder import record_once
 from ..opening import open_all, paths_argument
 from ..output import SCHEMA, json_option, print_json, print_table, say
@@ -48,12 +50,39 @@ def _row(item: Item) -> tuple[str, ...]:
     return (name_of(item), item.harness, told(item.state, item.tone), progress, item.badge, title)
 
 
-def _print_board(board: Board) -> None:
+def _finding_rows(item: Item, *, unfolded: bool) -> list[tuple[str, ...]]:
+    folds = [Fold((each,)) for each in doubts(item)] if unfolded else folded(doubts(item))
+    return [(name_of(item), each.first.severity.value, each.first.code, str(each)) for each in folds]
+
+
+def _print_notes(repository: Repository) -> None:
+    for note in (*repository.limits, *repository.unread):
+        say(f"  note: {note}")
+
+
+def _print_nothing_found(harnesses: Sequence[Harness]) -> None:
+    say()
+    say("Looked for", colour="blue")
+    print_table([each for harness in harnesses for each in harness.looks_for], indent="  ")
+    say()
+    say("Start an agent here, or name a repository where one has worked. `cockpit demo` shows agents at work.")
+
+
+def _headline(board: Board, shown: Board) -> str:
+    return (
+        f"only archived work, {counted(len(board.items), 'item')}"
+        if board.items and not shown.items
+        else shown.headline
+    )
+
+
+def _print_board(whole: Board, board: Board, *, unfolded: bool) -> None:
     for repository in board.repositories:
-        own = Board(items=tuple(item for item in board.items if item.key.root == repository.root))
-        say(f"{repository.root}{f' on {repository.branch}' if repository.branch else ''}: {own.headline}")
-        for limit in repository.limits:
-            say(f"  note: {limit}")
+        read, own = (
+            Board(items=tuple(i for i in each.items if i.key.root == repository.root)) for each in (whole, board)
+        )
+        say(f"{repository.root}{f' on {repository.branch}' if repository.branch else ''}: {_headline(read, own)}")
+        _print_notes(repository)
         if queue := own.queue:
             say()
             say("Needs you", colour="yellow")
@@ -62,45 +91,55 @@ def _print_board(board: Board) -> None:
             say()
             say("Work", colour="blue")
             print_table([_row(item) for item in own.items], indent="  ")
-        findings = [(item, f) for item in own.items for f in item.findings if f.severity is not Severity.INFO]
-        if findings:
+        if findings := [row for item in own.items for row in _finding_rows(item, unfolded=unfolded)]:
             say()
             say("Findings", colour="red")
-            print_table([(name_of(item), f.severity.value, f.code, str(f)) for item, f in findings], indent="  ")
+            print_table(findings, indent="  ")
 
 
 @click.command("status")
 @paths_argument
 @json_option
-@click.option("--all", "archived", is_flag=True, help="Add archived work.")
+@click.option("--all", "archived", is_flag=True, help="Add archived work, and list like findings one by one.")
 @click.option("--check", is_flag=True, help="Exit 1 if an item has an error finding.")
 @click.option("--line", is_flag=True, help="Print one line, for a status bar.")
 def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check: bool, line: bool) -> int:
     """Print the board: what needs you, then the rest."""
     backend = open_all(paths)
-    board = backend.read_board()
+    whole = backend.read_board()
     with suppress(StoreError):  # the board already reports the store's failure
-        record_once(backend, board)
-    board = board.holding(item for item in board.items if archived or not item.archived)
+        record_once(backend, whole)
+    board = whole.holding(item for item in whole.items if archived or not item.archived)
     failing = [item for item in board.items if errors(item.findings)]
     if check and (faulty := next((each for each in board.repositories if each.faulty), None)):
         raise BadInput(f"{faulty.root} could not be checked: {'; '.join(faulty.limits)}")
     if as_json:
         items = [*board.queue, *(item for item in board.items if not item.need)]
         roots = [
-            {"root": each.root, "branch": each.branch, "cannot_check": each.limits, "worktree_of": each.worktree_of}
+            {
+                "root": each.root,
+                "branch": each.branch,
+                "cannot_check": each.limits,
+                "unread": each.unread,
+                "worktree_of": each.worktree_of,
+            }
             for each in board.repositories
         ]
         print_json({"schema": SCHEMA, "items": [_public(item) for item in items], "roots": roots})
     elif line:
-        say(board.headline)
+        say(_headline(whole, board))
     elif check and not failing:
-        limits = "".join(f"; {limit}" for repository in board.repositories for limit in repository.limits)
-        say(f"checked {counted(len(board.items), 'item')}: no error findings{limits}")
+        limits = "".join(
+            f"; {limit}" for repository in board.repositories for limit in (*repository.limits, *repository.unread)
+        )
+        checked = f"checked {counted(len(board.items), 'item')}: no error findings"
+        say((checked if board.items else f"checked nothing: {_headline(whole, board)}") + limits)
         if unchecked := [
             (name_of(item), str(f)) for item in board.items for f in item.findings if f.code == CANNOT_CHECK
         ]:
             print_table(unchecked, indent="  ")
     else:
-        _print_board(board)
+        _print_board(whole, board, unfolded=archived or check)
+        if not whole.items:
+            _print_nothing_found(backend.harnesses)
     return 1 if check and failing else 0

@@ -34,6 +34,7 @@ _SECTIONS = {
     "Set up": {"demo": "screen", "hooks": "hooks", "check": "check", "doctor": "doctor"},
     MORE: {
         "comment": "review",
+        "dismiss": "dismiss",
         "snooze": "snooze",
         "resume": "messages",
         "usage": "usage",
@@ -49,6 +50,7 @@ _NEWER_THAN_FOLDERS = (
     "accept",
     "check",
     "claims",
+    "dismiss",
     "help",
     "hook",
     "hooks",

@@ -51,6 +51,8 @@ class Request:
     present: tuple[str, ...] = ()
     # The item's log when the action began. A decision logged since then makes this action fail.
     known: frozenset[LogEntry] = frozenset()
+    # Reads all the items of its repository.
+    neighbours: Callable[[], Sequence[Item]] = tuple
 
     @property
     def who(self) -> str:

@@ -245,7 +245,8 @@ class Backend:
             raise refusal
         workspace = self.reader_of(item.key).workspace
         who, present, reread = self.who(workspace), self.present(workspace), partial(self.current, item.key)
-        return Request(workspace, item, who, self.clock(), reread, present=present, known=self.known(item.key))
+        known, neighbours = self.known(item.key), lambda: self.current_board([item.key], everything=True).items
+        return Request(workspace, item, who, self.clock(), reread, present=present, known=known, neighbours=neighbours)
 
     def plan(self, action: Action, request: Request) -> Plan:
         check_values(action, request.values)

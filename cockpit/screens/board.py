@@ -55,6 +55,8 @@ class BoardScreen(Movable[None]):
         self._top, self._limits, self._key_bar = TopBar(read_only=backend.read_only), LimitsBar(), KeyBar()
         self._prompt = BoardPrompt(self.panes, self._key_bar)
         self._board_filter, self._banner = BoardFilter(), Static(classes="banner")
+        looks_for = [each for harness in backend.harnesses for each in harness.looks_for]
+        self._empty = EmptyBoard(looks_for, self.decisions.key_of("demo"))
         self._summary: HistorySummary | None = None
         self.bulk = Bulk(self.app, backend, self.panes, reread)
         self.bulk.on_progress, self.decisions.start_shared = self._top.show_progress, self.bulk.start
@@ -66,9 +68,7 @@ class BoardScreen(Movable[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self.panes)
-        looks_for = [each for harness in self._backend.harnesses for each in harness.looks_for]
-        yield EmptyBoard(looks_for, self.decisions.key_of("demo"))
-        yield from (self._limits, self._banner, self._key_bar, self._prompt)
+        yield from (self._empty, self._limits, self._banner, self._key_bar, self._prompt)
 
     def on_mount(self) -> None:
         self.set_interval(_AGE_SECONDS, self.panes.redraw_times)
@@ -93,6 +93,7 @@ class BoardScreen(Movable[None]):
             board, board_filter.frozen_words, len(board_filter.live.repositories) if board_filter.root else 0
         )
         self._limits.update(board)
+        self._empty.show([note for each in board.repositories for note in each.unread])
         if board is not self.panes.board:
             self.panes.show(board)
 

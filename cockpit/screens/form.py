@@ -155,7 +155,9 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
         draft = await wrap_future(self.draft.load())
         values = {**self._defaults, **draft, **self._shortcut.values}
         self._facts.draw(lambda sheet: sheet.facts(facts))
-        self._rows = [FieldRow(field, values.get(field.name, "")) for field in self._action.fields]
+        # A field's choices may depend on the item.
+        fields = {each.name: each for each in (*self._action.fields, *self._action.form_fields(request))}
+        self._rows = [FieldRow(field, values.get(name, "")) for name, field in fields.items()]
         await self._body.mount_all(self._rows)
         self._request, self._submit.disabled = request, False
         self._show_fields()

@@ -16,8 +16,15 @@ from .base import Dialog
 from .keys import KeyGroup, bindings
 
 _KEYS_WIDTH = 16
+_WORDS = {
+    "journal": "A file in which an agent or its harness records the work",
+    "finding": "Something that is wrong or doubtful. An error queues its item",
+    "burn": "Tokens that the agents read from the prompt cache: most of their cost",
+    "ceiling": "The most burn that a task is allowed",
+    "idle": "Open, and nobody is working on it",
+}
 _STATES = {
-    Tone.TENTATIVE: "unsettled",
+    Tone.TENTATIVE: "tentative",
     Tone.WAITING: "waiting",
     Tone.BUSY: "under way",
     Tone.ATTENTION: "needs a look",
@@ -62,6 +69,9 @@ class HelpScreen(Dialog[None]):
                 sheet.heading(group, f"on {self._item.label}" if self._item and group is KeyGroup.DECIDE else "")
             for command in commands:
                 sheet.line(command.help, lead=fit(ink(" ".join(command.shown_keys), Ink.STRONG), _KEYS_WIDTH))
+        sheet.heading("Words")
+        for word, meaning in _WORDS.items():
+            sheet.line(meaning, lead=fit(ink(word, Ink.STRONG), _KEYS_WIDTH))
         sheet.heading("Marks")
         for mark, meaning in (
             (claimed("claimed"), "An agent or its harness says so. Nobody has checked"),

@@ -118,7 +118,7 @@ _TABLE = (
 COMMANDS = {command.name: command for command in _TABLE}
 # Extra keys for commands whose other keys browsers reserve. The user's own use of these keys comes first.
 _YIELDING = {"skip": "ctrl+g", "add_offered": "ctrl+r"}
-_NEWER_SHORTCUTS = ("approve", "restore")
+_NEWER_SHORTCUTS = ("approve", "dismiss", "restore", "tell")
 # The board's commands that act in the diff too.
 BORROWED_BY_DIFF = (
     "back",
@@ -214,7 +214,10 @@ class Keymap:
     def _not_taken(self, command: KeyCommand, action: Action, earlier: Sequence[KeyCommand]) -> tuple[str, ...]:
         """A shared action's key, or a newer one's, gives way to what a harness or the user's settings use it for."""
         if action in SHARED_ACTIONS:
-            return tuple(key for key in command.keys if all(key not in each.keys for each in earlier))
+            chosen = (keys for name, keys in self.chosen.items() if name != command.name)
+            is_new = command.name in _NEWER_SHORTCUTS and command.name not in self.chosen
+            taken = [*(each.keys for each in earlier), *(chosen if is_new else ())]
+            return tuple(key for key in command.keys if all(key not in keys for keys in taken))
         if command.name in _NEWER_SHORTCUTS and command.name not in self.chosen:
             return tuple(key for key in command.keys if all(key not in keys for keys in self.chosen.values()))
         return command.keys

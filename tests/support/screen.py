@@ -90,5 +90,5 @@ async def cockpit(*roots, size=(140, 40), locations=None, **options):
     app = CockpitApp(Backend.open(roots, harnesses(), locations or Locations.of_user(), **options))
     async with app.run_test(size=size, notifications=True) as pilot:
         lead = Lead(pilot)
-        await lead.sees("working")
+        await lead.until(lambda: "working" in lead.text or "no agent's work found" in lead.text)
         yield lead

@@ -87,5 +87,9 @@ def doctor_command(paths: tuple[Path, ...], as_json: bool) -> int:
             say(f"{mark} {check.topic:<12}{check.text}", colour=colour)
             if check.fix:
                 say(f"{'':14}→ {check.fix}")
-        say(counted(problems, "problem") if problems else "No problems.")
+        found_work = any(check.topic in ("repository", "worktree") and check.health is Health.OK for check in checks)
+        fine = (
+            "No problems." if found_work else "Nothing was read: no agent's work was found. The set-up has no faults."
+        )
+        say(counted(problems, "problem") if problems else fine)
     return int(problems > 0)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ....models.board import Board
-from ....models.wording import counted, listed
+from ....models.wording import clock_time, counted, listed
 from ...core.backend import Backend
 from ...core.reading.checkouts import Checkouts
 from ...core.reading.reader import Reader
 from .check import Health, HealthCheck
 from .machine import watch_check
 
+NO_WORK = "no journals or sessions"
 _FIXES = {
     "git": "with a git that works, open a repository that has a commit",
     "folders": "make the folder readable",
@@ -28,7 +29,10 @@ def _checkout_checks(backend: Backend, reader: Reader, board: Board, topic: str)
         yield HealthCheck(topic, f"{where}: {found or 'no work of its own'}")
     else:
         markers = ", ".join(dict.fromkeys(marker for harness in backend.harnesses for marker in harness.markers))
-        yield HealthCheck(topic, f"{where}: no journals", Health.MISSING, f"name a folder that holds one of {markers}")
+        fix = f"start an agent here, or name a folder that holds one of {markers}"
+        yield HealthCheck(topic, f"{where}: {NO_WORK}", Health.MISSING, fix)
+    for note in reader.unread(items) if topic != "worktree" else ():
+        yield HealthCheck("not read", note, Health.MISSING)
     for item in items:
         for finding in (each for each in item.findings if each.code == "unreadable"):
             text = f"{finding.place or item.path}: {finding.message}"
@@ -60,5 +64,8 @@ def repository_checks(backend: Backend) -> Iterator[HealthCheck]:
             )
             watched |= reader.journal_folders | reader.code_folders
         yield _transcript_check(checkouts)
+        for entry in checkouts.dismissals.entries:
+            text = f"{entry.summary}, by {entry.who} at {clock_time(entry.at, backend.clock())}"
+            yield HealthCheck("dismissed", text)
         watched |= checkouts.worktree_folders | checkouts.transcript_folders
     yield watch_check(sum(folder.is_dir() for folder in watched))

@@ -14,6 +14,7 @@ from ....models.verifying.review import RunStatus
 from ....models.verifying.verdict import verdict_text
 from ....models.wording import one_line, shortened, stamp
 from ..action import Action, Request, Shortcut
+from .dismiss import DismissFinding
 from .messages import MESSAGE, NO_AGENT
 
 VERIFY, TELL = "verify", "tell"
@@ -145,4 +146,4 @@ class TellAgent(Action):
         )
 
 
-SHARED_ACTIONS = (VerifyWork(), AcceptWork(), ReturnWork(), TellAgent())
+SHARED_ACTIONS = (VerifyWork(), AcceptWork(), ReturnWork(), TellAgent(), DismissFinding())

@@ -25,6 +25,7 @@ def board_of(checkouts: Checkouts, now: float) -> Board:
             branch=reader.branch,
             limits=reader.limits,
             faulty=reader.faulty,
+            unread=reader.unread(own) if reader is first else (),
             read=reader.share_read,
         ).model_copy(update=shared if reader is first else {"worktree_of": str(first.workspace.root)})
         for reader, own in found.items()

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from ....models.board import Item, Key
 from ....models.burn import AgentLedger
+from ....models.dismissals import Dismissals
 from ....models.hooks.signals import Message
 from ....models.memo import Memo
 from ...workspace.files import Files
@@ -57,7 +58,7 @@ class Checkouts:
         # None until the transcripts are read and there is something to judge, so the first frame does not load it.
         self.claims: Claims | None = None
         self.reviews: Reviews | None = None
-        self._locator, self._repository = Memo(), Memo()
+        self._locator, self._repository, self._dismissals = Memo(), Memo(), Memo()
         # Which agent has edited which file, and the value of that when each checkout was last checked against git.
         self.edited: frozenset[tuple[str, str]] = frozenset()
         self._checked_with = WeakKeyDictionary[Reader, frozenset[tuple[str, str]]]()
@@ -123,6 +124,11 @@ class Checkouts:
 
         locator, workspaces = self.locator, [reader.workspace for reader in self.readers]
         return self._repository.of(locator, lambda: Repository(workspaces, locator.journals, self.first.settings))
+
+    @property
+    def dismissals(self) -> Dismissals:
+        log = [entry for reader in self.readers for entry in reader.dismissing]
+        return self._dismissals.of(log, lambda: Dismissals(log))
 
     def read_claims(self, now: float, also: Collection[Key] = ()) -> None:
         self.items(now, also)
@@ -252,7 +258,7 @@ class Checkouts:
         self.claims = self.claims or Claims(first.workspace.locations.state, first.thresholds.recent_days)
         if self.edited and not self._checked_with.get(first):  # git was asked before any agent's edits were known
             items = [_without_strays(item) for item in items]
-        judged = self._reviewed(self.claims.judged(items, ledger, self.locator, now, also))
+        judged = self._reviewed(self.claims.judged(items, ledger, self.locator, now, also, self.dismissals))
         return [next(h for h in first.harnesses if h.owns(i.key)).adapter.judged(i) if i.claims else i for i in judged]
 
     def _reviewed(self, items: list[Item]) -> list[Item]:
@@ -268,6 +274,8 @@ class Checkouts:
         readers, ledger, items = self.readers, self.ledger, self._harness_items(now)
         if ledger is not None:
             items = self.first.guarded("judge the claims", self._judged, items, ledger, now, also) or items
+        if (dismissals := self.dismissals).entries:
+            items = [dismissals.on_item(item) for item in items]
         if len(readers) == 1:
             return {self.first: self.first.ranked(items, now)}
         return {r: r.ranked([i for i in items if i.key.root == str(r.workspace.root)], now) for r in readers}

@@ -17,6 +17,7 @@ from ....models.claims.locator import Locator
 from ....models.claims.ownership import Editors
 from ....models.claims.questions import question_of, with_neighbours
 from ....models.claims.work import GONE, GitFacts, GitQuestion, Judgement, Work
+from ....models.dismissals import Dismissals
 from ....models.memo import Memo
 from ....models.sessions.hosting import PlacedSession, place_sessions
 from ....models.sessions.items import is_session, session_item, waits_for, with_changes
@@ -80,7 +81,13 @@ class Claims:
         )
 
     def judged(
-        self, items: Sequence[Item], ledger: AgentLedger, locator: Locator, now: float, also: Collection[Key] = ()
+        self,
+        items: Sequence[Item],
+        ledger: AgentLedger,
+        locator: Locator,
+        now: float,
+        also: Collection[Key],
+        dismissals: Dismissals,
     ) -> list[Item]:
         """The items with their claims judged, after a row for each session. `also` names old items to judge too."""
         with self._judging:
@@ -95,7 +102,8 @@ class Claims:
             for key in self._memories.keys() - works.keys():
                 del self._memories[key]
             rows = [
-                self._judged(i, works[i.key], editors, locator) if i.key in works else i for i in unexplained + rows
+                self._judged(i, works[i.key], editors, locator, dismissals) if i.key in works else i
+                for i in unexplained + rows
             ]
         return as_shown(rows)
 
@@ -134,7 +142,7 @@ class Claims:
     def _question(self, key: Key, work: Work, locator: Locator) -> GitQuestion:
         return self._memories[key].question.of((work, locator), lambda: question_of(work, locator))
 
-    def _judged(self, item: Item, work: Work, editors: Editors, locator: Locator) -> Item:
+    def _judged(self, item: Item, work: Work, editors: Editors, locator: Locator, dismissals: Dismissals) -> Item:
         memory, question = self._memories[item.key], self._questions[item.key]
         facts, asking = memory.facts, memory.facts is None or memory.facts.question != question
         if facts and facts.code:
@@ -143,6 +151,7 @@ class Claims:
         judgement: Judgement = memory.judgement.of(
             (work, facts, asking, locator), lambda: judge(work, locator, facts, asking_git=asking)
         )
+        judgement = dismissals.on_judgement(item.key, work, judgement)
         if not is_session(item.key):
             return with_judgement(item, work, judgement)
         return with_changes(item, work, judgement, reviewed=memory.reviewed)

@@ -1,6 +1,7 @@
 """Reads one root. Journals and git evidence are read and cached separately."""
 
 import math
+import os
 import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -8,7 +9,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ....models.board import Item, Key, Snooze
 from ....models.burn import AgentLedger
+from ....models.dismissals import DISMISS
 from ....models.log import LogEntry, by_item
+from ....models.other_formats import OTHER_FORMATS
 from ....models.settings import Settings
 from ....models.triage import snoozed, triaged
 from ....models.wording import one_line
@@ -45,6 +48,9 @@ class Reader:
         self._journals: dict[Harness, object] = {}
         self._evidence: dict[Harness, object] = {}
         self._decided: Mapping[Key, Sequence[LogEntry]] = {}
+        self.dismissing: Sequence[LogEntry] = ()
+        # The formats that are here and that no harness reads: whose each is, and its path.
+        self._other_formats: Mapping[str, str] = {}
         self._overwritten = Overwritten(workspace, harnesses)
         self._snoozes: Mapping[tuple[str, ...], Snooze] = {}
         # The journals that the evidence was gathered for.
@@ -92,6 +98,16 @@ class Reader:
         others = (path for path in self.blobs if not path.startswith(("/", "../", *inside)))
         return [*markers, *sorted(others)[:_MOST_OTHER_JOURNALS]]
 
+    def unread(self, items: Sequence[Item]) -> tuple[str, ...]:
+        """What is here and gave no item. An empty folder of a known harness is named only on an empty board."""
+        found = [
+            f"{path} holds {whose}'s files, which the cockpit cannot read"
+            for whose, path in self._other_formats.items()
+        ]
+        signs = () if items else dict.fromkeys(sign for harness in self.harnesses for sign in harness.signs)
+        empty = [sign for sign in signs if os.path.lexists(self.workspace.root / sign)]
+        return (*sorted(found), *(f"{sign} is here, with no work in it that the cockpit reads" for sign in empty))
+
     def note_limit(self, topic: str, limit: str | None) -> None:
         self._limits[topic] = limit
 
@@ -106,6 +122,9 @@ class Reader:
                 journals = {
                     harness: self.guarded(f"read {harness.label}", self._read, harness) for harness in self.harnesses
                 }
+                read = {marker for harness in self.harnesses for marker in harness.markers}
+                others = (path for path in reversed(OTHER_FORMATS) if path not in read and self._files.exists(path))
+                before, self._other_formats = self._other_formats, {OTHER_FORMATS[path]: path for path in others}
             gone = not self.workspace.root.is_dir()
             self._limits["root"] = f"{self.workspace.root} is gone" if gone else None
             self._limits["folders"] = "; ".join(map(str, self._files.problems))
@@ -113,7 +132,7 @@ class Reader:
             # Equal journals are kept, and with them whatever an adapter has worked out and cached on them.
             changed = {each: new for each, new in journals.items() if new != self._journals.get(each)}
             self._journals = self._journals | changed if changed else self._journals
-            return bool(changed)
+            return bool(changed) or before != self._other_formats
 
     def _read(self, harness: Harness) -> object:
         used = harness.is_used(self._files)
@@ -141,6 +160,7 @@ class Reader:
             log = self.workspace.store.log()
             self.interrupted = interrupted_entries(self.workspace, log)
             self._decided = by_item(log)
+            self.dismissing = [entry for entry in log if entry.action == DISMISS]
             self._snoozes = snoozes_in(self.workspace.store)
             self._limits["store"] = None
         except StoreError as problem:
