@@ -1,7 +1,7 @@
 """`Item` and `Board`: the common form that every harness's journals are turned into."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -116,6 +116,20 @@ class Detail(Value):
         return {}
 
 
+class Summary(NamedTuple):
+    """On a finished item whose journals are not read. Its children are not on the board until they are."""
+
+    # What comes before the last slash in its children's ids.
+    group: str
+    children: int
+    # Its children's rows, with no detail.
+    rows: "Callable[[], Sequence[Item]]"
+    # Whether a child's id has this last part.
+    has: Callable[[str], bool]
+    # The log or a transcript may reopen a child, so the journals must be read.
+    due: bool = False
+
+
 class Item(Value):
     """One row of the board: a task, project, session or other piece of work. `path` is relative to the root."""
 
@@ -160,6 +174,7 @@ class Item(Value):
     review: Unvalidated[LeadReview | None] = None
     # The lead's latest message to its agent.
     message: Unvalidated[Message | None] = None
+    summary: Unvalidated[Summary | None] = None
 
     @property
     def label(self) -> str:
@@ -289,6 +304,29 @@ class Board(Value):
     @cached_property
     def by_key(self) -> dict[Key, Item]:
         return {item.key: item for item in self.items}
+
+    @cached_property
+    def summarised(self) -> list[Item]:
+        return [item for item in self.items if item.summary]
+
+    @cached_property
+    def unfolded(self) -> "Board":
+        """The board with a row for each summarised child too. Those rows can be listed, but have no detail."""
+
+        def rows(item: Item) -> Iterator[Item]:
+            # Its burn is its children's.
+            yield item.model_copy(update={"burn": None}) if item.summary and item.burn else item
+            yield from item.summary.rows() if item.summary else ()
+
+        return self.holding(row for item in self.items for row in rows(item)) if self.summarised else self
+
+    def row(self, key: Key | None) -> Item | None:
+        """Like `find`, but also finds the row of a summarised child."""
+        if key is None or key in self.by_key:
+            return self.find(key)
+        group, summaries = key.id.rpartition("/")[0], (item.summary for item in self.summarised)
+        rows = (row for summary in summaries if summary and summary.group == group for row in summary.rows())
+        return next((row for row in rows if row.key == key), None)
 
     def holding(self, items: Iterable[Item], repositories: tuple[Repository, ...] | None = None) -> "Board":
         """A board with these items. `model_copy` would keep the cached properties of the old items."""

@@ -3,11 +3,10 @@
 import codecs
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
-
-from charset_normalizer import from_bytes
 
 from .board import UNREADABLE, Detail, Item, Journal, Key, Tone
 from .edits import Edit
@@ -35,6 +34,12 @@ def _encoding_of(raw: bytes) -> str:
 
     The threshold is loose: ticks, tables and colour codes look like noise.
     """
+    if b"\0" not in raw:
+        with suppress(UnicodeDecodeError):
+            raw.decode()
+            return "utf-8"
+    from charset_normalizer import from_bytes  # slow to import, and to run
+
     candidates = ["utf_8", "cp1252", *(["utf_16_le", "utf_16_be"] if b"\0" in raw and _WIDE_ASCII.search(raw) else [])]
     matches = from_bytes(raw, cp_isolation=candidates, threshold=1.5, preemptive_behaviour=False)
     return min(

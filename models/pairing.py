@@ -73,7 +73,7 @@ def selection_of(person: Person, board: Board) -> Item | None:
     """The item that a person has selected, or this board's copy of it from another worktree."""
     if (key := person.position.item) is None:
         return None
-    return board.find(key) or next((item for item in board.of(person.home).items if item.key[1:] == key[1:]), None)
+    return board.row(key) or next((item for item in board.of(person.home).items if item.key[1:] == key[1:]), None)
 
 
 class Overtaken(Refused):

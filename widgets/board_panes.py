@@ -40,6 +40,10 @@ def _draw_gone(item: Item, sheet: Sheet) -> None:
     sheet.line(ink(f"{item.path} is no longer there. It shows again if it comes back.", Ink.MUTED))
 
 
+def _draw_unread(item: Item, sheet: Sheet) -> None:
+    sheet.line(ink(f"Reading {item.path}…", Ink.MUTED))
+
+
 def _gone(item: Item) -> Item:
     return item.model_copy(update={"state": "gone", "tone": Tone.WAITING, "need": None})
 
@@ -75,6 +79,8 @@ class BoardPanes(Horizontal):
         self._next_try: Timer | None = None
         self.board = Board.model_construct()
         self.filter = ""
+        # Called with a selection whose journals are not read yet.
+        self.when_wanted: Callable[[Key], None] = lambda _key: None
         # The id of an item to select first, in place of the most urgent.
         self.opens_on = ""
         self._views_of, self._clock = views_of, clock
@@ -89,7 +95,18 @@ class BoardPanes(Horizontal):
 
     @property
     def selected(self) -> Item | None:
-        return self.board.find(self._selection) if isinstance(self._selection, Key) else None
+        """None until a summarised item is read, so that no view or action meets a row with no detail."""
+        item = self.board.find(self._selection) if isinstance(self._selection, Key) else None
+        return None if item and item.summary else item
+
+    @property
+    def _selected_row(self) -> Item | None:
+        return self.board.row(self._selection) if isinstance(self._selection, Key) else None
+
+    @property
+    def _rows(self) -> Sequence[Item]:
+        """A filter also finds the children of summarised work."""
+        return (self.board.unfolded if self.filter.strip() else self.board).items
 
     @property
     def reading(self) -> bool:
@@ -132,7 +149,7 @@ class BoardPanes(Horizontal):
         self.filter = text
         self._row_hold.take(None)
         self.work.border_title = ink(f"Work · /{text}" if text else "Work")
-        if text and not (self.selected and matches(self.selected, text)):
+        if text and not ((row := self._selected_row) and matches(row, text)):
             self._selection = self._last_seen = self.queue.cursor = self.work.cursor = None
         self.redraw()
         if self._selection is None:
@@ -141,7 +158,7 @@ class BoardPanes(Horizontal):
     def leave_what_is_gone(self) -> None:
         """Selects the first item if a new filter has hidden the selection."""
         self._aim_at(None)
-        if self.selected is None:
+        if self._selected_row is None:
             self._selection = self._last_seen = self.queue.cursor = self.work.cursor = None
             self.redraw()
             self._select_first(focus=True)
@@ -150,7 +167,7 @@ class BoardPanes(Horizontal):
         return [item for item in self.board.queue if matches(item, self.filter)]
 
     def _select_first(self, *, focus: bool) -> None:
-        waiting, matching = self._waiting(), [item for item in self.board.items if matches(item, self.filter)]
+        waiting, matching = self._waiting(), [item for item in self._rows if matches(item, self.filter)]
         self.list = self.queue if waiting else self.work
         first = next(iter(waiting or [item for item in matching if not item.finished] or matching), None)
         self.select(first.key if first else None)
@@ -161,7 +178,7 @@ class BoardPanes(Horizontal):
         if not self.board.repositories:  # nothing has been read, so nothing can be said to be missing
             self.post_message(self.Changed())
             return
-        kept, items = self.selected, narrowed(self.board.items, self.filter)
+        kept, items = self._selected_row, narrowed(self._rows, self.filter)
         if kept is None and self._last_seen and self._last_seen.key == self._selection:
             kept = _gone(self._last_seen)
         if kept and all(item.key != kept.key for item in items):
@@ -242,6 +259,10 @@ class BoardPanes(Horizontal):
         if item := self.selected:
             self._last_seen = item
             self.detail.show(item, self._views_of(item), self._clock(), self.board.where(item.key))
+        elif row := self._selected_row:
+            self._last_seen = row
+            self.detail.show_note(row.label, partial(_draw_unread, row))
+            self.when_wanted(row.key)
         elif isinstance(self._selection, Fold):
             self.detail.show_note("Finished", partial(_draw_fold, self.work.folded_in(self._selection)))
         elif self._last_seen:
@@ -252,14 +273,15 @@ class BoardPanes(Horizontal):
 
     def select(self, key: Hashable | None) -> None:
         was_kept = self._last_seen is not None and self._last_seen.need is None and self.queue.holds(self._selection)
-        was_gone = self.selected is None
+        was_gone = self._selected_row is None
         self._selection = key
         self.work.point_at(key)
         self.queue.point_at(key if self.queue.holds(key) else None)
-        self.redraw() if was_kept or was_gone else self._draw_detail()
+        is_unlisted = isinstance(key, Key) and self.board.find(key) is None
+        self.redraw() if was_kept or was_gone or is_unlisted else self._draw_detail()
 
     def go_to(self, key: Key) -> None:
-        if self.filter and not ((item := self.board.find(key)) and matches(item, self.filter)):
+        if self.filter and not ((item := self.board.row(key)) and matches(item, self.filter)):
             self.set_filter("")
         self.select(key)
         self.list = self.queue if self.queue.holds(key) else self.work

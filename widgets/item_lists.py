@@ -80,7 +80,7 @@ class WorkList(ItemList):
         # A worktree's sessions too come before any harness's work.
         for item in sorted(items, key=lambda item: not item.is_session):
             children[item.parent if item.parent in self._items else None].append(item)
-        self._children = dict(children)
+        self._children = {item.key: [] for item in items if item.summary and item.summary.children} | children
         keys = [row.key for row in self._rows_under(None)] if shown else []
         self.held = bool(shown) and keys[: len(self.rows)] != [row.key for row in self.rows]
         legend = "% is burn against the ceiling" * any(i.burn and i.burn.ceiling for i in items)

@@ -18,6 +18,9 @@ from ..opening import open_all, paths_argument
 from ..output import SCHEMA, json_option, print_json, print_table, say
 from ..workspace.store import StoreError
 
+# A status bar asks every few seconds, so `--line` looks at each finished journal only this often.
+_TRUSTED_SECONDS = 60
+
 
 def _public(item: Item) -> dict[str, object]:
     return {
@@ -70,7 +73,7 @@ def _print_nothing_found(harnesses: Sequence[Harness]) -> None:
 
 def _headline(board: Board, shown: Board) -> str:
     return (
-        f"only archived work, {counted(len(board.items), 'item')}"
+        f"only archived work, {counted(len(board.unfolded.items), 'item')}"
         if board.items and not shown.items
         else shown.headline
     )
@@ -106,7 +109,8 @@ def _print_board(whole: Board, board: Board, *, unfolded: bool) -> None:
 def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check: bool, line: bool) -> int:
     """Print the board: what needs you, then the rest."""
     backend = open_all(paths)
-    whole = backend.read_board()
+    backend.use_summaries(line and not (as_json or check))
+    whole = backend.read_board(trusted_for=_TRUSTED_SECONDS)
     with suppress(StoreError):  # the board already reports the store's failure
         record_once(backend, whole)
     board = whole.holding(item for item in whole.items if archived or not item.archived)

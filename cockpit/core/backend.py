@@ -1,6 +1,7 @@
 """Where actions are carried out: every write to a repository passes through `Backend.carry_out`."""
 
 import dataclasses
+import math
 import os
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -30,6 +31,7 @@ from ..workspace.locations import Locations
 from ..workspace.presence_files import announce
 from ..workspace.settings import load_settings
 from ..workspace.store import StoreError
+from ..workspace.summaries import Wanted
 from ..workspace.watcher import Watcher
 from ..workspace.workspace import Workspace, find_root
 from .action import Action, Request, SignedPlan
@@ -92,7 +94,7 @@ class Backend:
         opened: list[Checkouts] = []
         for root in roots:
             if all(root != reader.workspace.root for each in opened for reader in each.linked):
-                opened.append(Checkouts(Reader(Workspace(root, locations), harnesses, settings)))
+                opened.append(Checkouts(Reader(Workspace(root, locations), harnesses, settings, Wanted())))
                 opened[-1].read_worktrees()
         return cls(opened, harnesses, settings, read_only, clock)
 
@@ -140,12 +142,30 @@ class Backend:
     def harness_of(self, key: Key) -> Harness:
         return next(harness for harness in self.harnesses if harness.owns(key))
 
-    @one_look()
-    def read_board(self, *, transcripts: bool = True) -> Board:
-        """Reads everything, now, on this thread."""
+    def use_summaries(self, used: bool = True) -> None:
+        """From now on, finished work that has a summary in the cache is one row, until it is wanted."""
         for checkouts in self.opened:
-            checkouts.read_all(self.clock(), transcripts=transcripts)
+            checkouts.wanted.everything = not used
+
+    def want(self, key: Key) -> None:
+        """Has a summarised item read, with its parent and its children."""
+        self._home_of(key)[0].wanted.add([key])
+
+    @one_look()
+    def read_board(self, *, transcripts: bool = True, trusted_for: float = 0.0) -> Board:
+        """Reads everything, now, on this thread. For `trusted_for`, see `Checkouts.read_journals`."""
+        for checkouts in self.opened:
+            checkouts.read_all(self.clock(), transcripts=transcripts, trusted_for=trusted_for)
         return self.assembled()
+
+    def whole(self, board: Board) -> Board:
+        """The board with nothing summarised. Other readers read it, so that a screen does not keep it all."""
+        if not board.summarised:
+            return board
+        locations, roots = self.readers[0].workspace.locations, [each.first.workspace.root for each in self.opened]
+        again = self.open(roots, self.harnesses, locations, clock=self.clock, settings=self.settings).read_board()
+        shown = {repository.root for repository in board.repositories}
+        return board.holding(item for item in again.items if item.key.root in shown)
 
     def assembled(self) -> Board:
         """From what has been read."""
@@ -158,16 +178,32 @@ class Backend:
         opened = list(dict.fromkeys(checkouts for checkouts, _ in homes))
         for checkouts in opened:
             checkouts.read_worktrees()
+            checkouts.wanted.add(keys)
             readers = [reader for reader in checkouts.readers if everything or (checkouts, reader) in homes]
             for reader in readers:
-                reader.read_journals()
+                checkouts.read_journals(reader)
             for reader in readers:
                 checkouts.read_evidence(reader)
             checkouts.read_claims(self.clock(), keys)
+            checkouts.read_wanted(self.clock(), keys)
         return assemble(opened, self.clock())
 
     def named(self, name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item], *, transcripts: bool) -> Item:
         """The item that a command's argument names, looked for in the current checkout and then in other worktrees."""
+        if name and transcripts:
+            self.use_summaries()
+            board = self.read_board()
+            if keys := _summarised_by_name(board, name):
+                for key in keys:
+                    self.want(key)
+                board = self.read_board(trusted_for=math.inf)
+            try:
+                if not (item := self.named_in(board.items, name, resolve)).summary:
+                    return item
+            except BadInput:
+                if not board.summarised:
+                    raise
+            self.use_summaries(False)  # the complaint lists all that there is
         return self.named_in(self.read_board(transcripts=transcripts).items, name, resolve)
 
     def named_in(
@@ -183,7 +219,8 @@ class Backend:
     def current(self, key: Key) -> Item:
         """Reads the item again from journals and git, so that no decision rests on a cached board."""
         checkouts, reader = self._home_of(key)
-        reader.read_journals()
+        checkouts.wanted.add([key])
+        checkouts.read_journals(reader)
         checkouts.read_evidence(reader)
         checkouts.read_claims(self.clock(), [key])
         item = next((item for item in checkouts.items(self.clock(), [key]).get(reader, ()) if item.key == key), None)
@@ -324,6 +361,16 @@ class Backend:
                     f"the files are written ({plan.summary}), but the log does not say so yet: {problem}"
                 ) from None
         return entry
+
+
+def _summarised_by_name(board: Board, name: str) -> list[Key]:
+    """The summarised items that a name may mean, as a whole id or as an id's last part."""
+    group = name.rpartition("/")[0]
+    return [
+        item.key
+        for item in board.summarised
+        if item.summary and (name == item.key.id or (group == item.summary.group if group else item.summary.has(name)))
+    ]
 
 
 def check_values(action: Action, values: Mapping[str, str]) -> None:

@@ -51,6 +51,7 @@ class BoardScreen(Movable[None]):
         self._backend, self._reread, self._first = backend, reread, first
         self.decisions = Decisions(backend, reread)
         self.panes = BoardPanes(self._views_of, backend.clock)
+        self.panes.when_wanted = backend.want
         self.panes.detail.sheet.key_of = lambda name: self.decisions.key_of(name, self.panes.selected)
         self._top, self._limits, self._key_bar = TopBar(read_only=backend.read_only), LimitsBar(), KeyBar()
         self._prompt = BoardPrompt(self.panes, self._key_bar)
@@ -123,7 +124,7 @@ class BoardScreen(Movable[None]):
         return self._board_filter.live
 
     def go_to(self, key: Key) -> None:
-        if not self.panes.board.find(key):
+        if not self.panes.board.row(key):
             self._board_filter.root = self._board_filter.frozen = None
             self._show()
         self.panes.go_to(key)

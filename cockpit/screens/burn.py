@@ -57,7 +57,7 @@ class BurnScreen(ListScreen[None]):
         return self._list, self._sheet
 
     def follow(self, board: Board) -> None:
-        self._board, self._accounts = board, accounts_of(board)
+        self._board, self._accounts = board, accounts_of(board.unfolded)
         self._top.update(board)
         self._limits.update(board)
         shown = (item for item in board.items if item.is_session and (not item.finished or item.key == self._asked_for))

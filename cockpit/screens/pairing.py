@@ -121,7 +121,7 @@ class Pairing:
             diff = None
         if item.key != selected:
             self._board.go_to(item.key)
-        if theirs.spot is not None:
+        if theirs.spot is not None and not item.summary and self._board.live.find(item.key):
             (diff or self._open_diff(item, theirs.commit_range)).other_people.lead_to(theirs.spot)
         self._led_to = self._where()
 

@@ -53,7 +53,7 @@ def board_entries(keys: Keymap, decisions: Decisions, board: Board, selected: It
         )
         for each in commands
     ]
-    return entries + [_going_to(item, board.where(item.key)) for item in board.items]
+    return entries + [_going_to(item, board.where(item.key)) for item in board.unfolded.items]
 
 
 def repository_entries(board: Board) -> list[PaletteEntry]:

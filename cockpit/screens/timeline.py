@@ -156,7 +156,7 @@ class TimelineScreen(ListScreen[Key]):
         self._detail.step_tab(-1)
 
     def action_next_need(self) -> None:
-        if self._event and self._board.find(self._event.key):
+        if self._event and self._board.row(self._event.key):
             self.dismiss(self._event.key)
         else:
             tell(self.app, "It is no longer on the board." if self._event else "Pick an event first.", trouble=True)

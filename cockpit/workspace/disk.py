@@ -30,6 +30,9 @@ class Stamp(NamedTuple):
     def settled(self) -> bool:
         return abs(time.time_ns() - self.changed_ns) > _SETTLING_NS
 
+    def settled_by(self, time_ns: int) -> bool:
+        return time_ns - self.changed_ns > _SETTLING_NS
+
 
 def is_folder(entry: os.DirEntry[str]) -> bool:
     try:

@@ -3,9 +3,11 @@
 import hashlib
 import math
 import os
+import time
 from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +16,8 @@ from ...models.errors import Unreadable
 from ...models.findings import Finding, error
 from ...models.wording import natural_order
 from .disk import Stamp, is_folder, open_regular
+from .summaries import Summaries, Summariser
+from .summary_cache import Entry
 
 T = TypeVar("T")
 
@@ -103,6 +107,19 @@ class _Part:
     problems: list[Finding] = field(default_factory=list)
     deferred: int = 0
     value: Any = None
+    # Set if the value comes from a summary, and no file was read.
+    summary: Entry | None = None
+
+
+def _soundly_read(part: _Part) -> dict[str, tuple[Stamp, str]]:
+    """Each file's stamp and blob id. Empty if one is too new or unreadable, or lies outside the root."""
+    files = {
+        path: (cached.stamp, cached.source.blob)
+        for (path, _), cached in part.files.items()
+        if cached.stamp and cached.source.blob
+    }
+    inside = not any(folder.startswith(("/", "..")) for folder in part.folders)
+    return files if inside and len(files) == len(part.files) and not part.problems else {}
 
 
 class Files:
@@ -111,8 +128,8 @@ class Files:
     Paths are relative to the root, with forward slashes; one that lies outside is absolute.
     """
 
-    def __init__(self, root: Path, kept: Path | None = None) -> None:
-        self.root = root
+    def __init__(self, root: Path, kept: Path | None = None, summaries: Summaries | None = None) -> None:
+        self.root, self._summaries = root, summaries
         # The root's folder in the user's state folder (`Workspace.kept`).
         self.kept = kept
         self.touched: frozenset[Path] = frozenset()
@@ -122,6 +139,7 @@ class Files:
         self._paths: dict[str, Path] = {}
         self._changed: set[str] | None = None
         self._allowance = math.inf
+        self._summarised: dict[str, Entry | None] = {}
         self._blobs: tuple[object, dict[str, str]] = (None, {})
 
     @contextmanager
@@ -133,9 +151,12 @@ class Files:
         """
         self._changed = None if changed is None else {name for name, path in self._paths.items() if path in changed}
         self._part, self._allowance = _Part(self._last_parts[None].files), allowance
-        self._parts = {None: self._part}
+        self._parts, self._summarised = {None: self._part}, {}
         yield
         self._part.earlier, self._last_parts = {}, self._parts
+        if self._summaries:
+            in_use = {name: entry for name, entry in self._summarised.items() if entry}
+            self._summaries.end_pass(in_use, self._summarised.keys(), whole=self.share_read is None)
         folders = set[str]().union(*(part.folders for part in self._parts.values()))
         if folders != self._paths.keys():
             self._paths = {folder: self._paths.get(folder) or self.root / folder for folder in folders}
@@ -144,6 +165,7 @@ class Files:
     def part(self, name: Hashable, read: Callable[[T | None], T]) -> T:
         """Calls `read` with its previous result, or reuses that result if none of the folders that it read changed."""
         last = self._last_parts.get(name)
+        last = None if last and last.summary else last
         unchanged = last and self._changed is not None and self._changed.isdisjoint(last.folders)
         if last and unchanged and not (last.deferred and self.has_time):
             part = last
@@ -157,6 +179,41 @@ class Files:
         self._parts[name] = part
         value: T = part.value
         return value
+
+    def summarised_part(self, name: str, read: Callable[[T | None], T], summariser: Summariser[T]) -> T:
+        """Like `part`, but finished work comes from its summary in the cache, until it changes or is wanted."""
+        # A summary may tell what lies outside a confinement.
+        summaries = None if _confinements else self._summaries
+        if summaries is None:
+            return self.part(name, read)
+        last, started = self._last_parts.get(name), time.time_ns()
+        entry = self._summarised[name] = self._summary(summaries, name, last)
+        if entry:
+            part = last or _Part({}, folders=set(entry.folders), value=summariser.restore(entry), summary=entry)
+            self._parts[name] = part
+            restored: T = part.value
+            return restored
+        value, part = self.part(name, read), self._parts[name]
+        if part is not last and not part.deferred:
+            if summariser.is_finished(value) and (files := _soundly_read(part)):
+                summaries.offer(name, partial(summariser.summarise, value), part.folders, files, started)
+            else:
+                summaries.drop(name)
+        return value
+
+    def _summary(self, summaries: Summaries, name: str, last: _Part | None) -> Entry | None:
+        """Work that this process has read stays read, so that no row goes from under the cursor."""
+        entry = summaries.entries.get(name)
+        if entry is None or (last and last.summary is not entry):
+            return None
+        if summaries.wanted.has(entry.ids):
+            if self.has_time:
+                return None
+            self.defer(entry.files)
+        if last and self._changed is not None:
+            is_hit = not self._changed.isdisjoint(last.folders)
+            return entry if not is_hit or summaries.holds(name, entry, thoroughly=True) else None
+        return entry if summaries.holds(name, entry, thoroughly=False) else None
 
     @property
     def has_time(self) -> bool:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from ...models.board import Key
@@ -23,13 +23,21 @@ def _json(value: Value) -> str:
     return json.dumps(value.model_dump())
 
 
+def _group_of(key: str) -> tuple[str, str]:
+    """A stored key's root and harness, and its id up to the last slash, still as JSON: parsing each would be slow."""
+    start, _kind, name = key.rsplit(', "', 2)
+    return start, name.rpartition("/")[0]
+
+
 class HistoryWrite:
     """One write transaction. Cockpits take turns, so only the first to see a change records it."""
 
     def __init__(self, database: sqlite3.Connection, root: bytes) -> None:
         self._database, self._root = database, root
 
-    def item_states(self, keys: Iterable[Key] | None = None) -> dict[Key, ItemState]:
+    def item_states(self, keys: Iterable[Key] | None = None, but_under: Collection[Key] = ()) -> dict[Key, ItemState]:
+        """Leaves out those whose id is one of `but_under`, a slash and a name, of any kind."""
+        groups = {(json.dumps(key[:2])[:-1], json.dumps(key.id)[1:-1]) for key in but_under}
         query = "SELECT key, value FROM item_states WHERE root = ?"
         asked = (
             [(query, [self._root])]
@@ -37,7 +45,8 @@ class HistoryWrite:
             else [(f"{query} AND key = ?", [self._root, json.dumps(key)]) for key in keys]
         )
         rows = (row for each in asked for row in self._database.execute(*each))
-        return {Key(*json.loads(key)): ItemState(**json.loads(value)) for key, value in rows}
+        wanted = ((key, value) for key, value in rows if not groups or _group_of(key) not in groups)
+        return {Key(*json.loads(key)): ItemState(**json.loads(value)) for key, value in wanted}
 
     def save_state(self, key: Key, item_state: ItemState | None) -> None:
         self._database.execute("DELETE FROM item_states WHERE root = ? AND key = ?", (self._root, json.dumps(key)))
@@ -71,6 +80,10 @@ class HistoryStore:
     def history_write(self) -> Iterator[HistoryWrite]:
         with self._store.transaction(writing=True) as database:
             yield HistoryWrite(database, self._store.root)
+
+    def item_states(self, keys: Iterable[Key]) -> dict[Key, ItemState]:
+        with self._store.transaction() as database:
+            return HistoryWrite(database, self._store.root).item_states(keys)
 
     def events(self, after: int = 0) -> list[Event]:
         with self._store.transaction() as database:

@@ -7,7 +7,7 @@ from functools import cached_property
 from ..changes import Change
 from ..scopes import ScopeIndex, allows, composed
 from .guard import PeerFile, PeerFiles
-from .journals import Task
+from .journals import SpecChange, Task
 from .scope import is_journal
 
 # Up to this many, every task lists each of its peers' files.
@@ -38,25 +38,36 @@ class CodeChanges:
 class CheckoutTasks:
     """The tasks in flight in one checkout, and the finished ones, indexed by the paths in their scopes and claims."""
 
-    def __init__(self, here: Sequence[Task], every: Sequence[Task]) -> None:
-        self._here, self._every = here, every
+    def __init__(self, here: Sequence[Task], changes: Sequence[SpecChange]) -> None:
+        self._here = here
+        self._claimants = defaultdict[str, list[Task]](list)
+        # The number of each task's change, and its own number in that.
+        self._places: dict[str, tuple[int, int]] = {}
+        self._summarised = {number: change.summary for number, change in enumerate(changes) if change.summary}
+        self._met: set[str] = set()
+        ids = {task.id for task in here}
+        for number, change in enumerate(changes):
+            self._index(number, change.tasks, ids)
         self.scopes = ScopeIndex([task.brief.scope for task in here])
         self._holders: dict[str, list[Task]] = {}
         self._held_files: dict[str, PeerFile] = {}
         # By task: the paths in its scope, of those that were asked about.
         self.held = defaultdict[str, list[str]](list)
 
-    @cached_property
-    def _claimants(self) -> dict[str, list[Task]]:
-        found, here = defaultdict(list), {task.id for task in self._here}
-        for task in self._every:
+    def _index(self, change: int, tasks: Sequence[Task], here: Collection[str] = ()) -> None:
+        for number, task in enumerate(tasks):
+            self._places[task.id] = (change, number)
             for path in task.handoff.files_changed if task.handoff and (task.id in here or not task.in_flight) else ():
-                found[path].append(task)
-        return found
+                self._claimants[path].append(task)
 
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        return {task.id: place for place, task in enumerate(self._every)}
+    def meet(self, changed: Collection[str]) -> None:
+        """Reads the summarised tasks whose handoffs name any of these paths, since they may explain a change."""
+        new = {path for path in changed if path not in self._met} if self._summarised else set()
+        self._met |= new
+        for number in [each for each, summary in self._summarised.items() if new and new & summary.claimed]:
+            self._index(number, self._summarised.pop(number).read_tasks())
+        for path in new & self._claimants.keys():
+            self._claimants[path].sort(key=lambda task: self._places[task.id])
 
     def holders(self, path: str) -> list[Task]:
         """The tasks whose scope allows the path."""
@@ -84,7 +95,7 @@ class CheckoutTasks:
     def around(self, paths: Iterable[str], also: Iterable[Task]) -> list[Task]:
         """The tasks whose scope or claim has one of the paths, and `also`, in the order of the journals."""
         tasks = (*also, *(task for path in paths for task in (*self.holders(path), *self.claimants(path))))
-        return [self._every[place] for place in sorted({self._places[task.id] for task in tasks})]
+        return sorted({task.id: task for task in tasks}.values(), key=lambda task: self._places[task.id])
 
 
 class ChangeIndex:
@@ -93,6 +104,7 @@ class ChangeIndex:
     ) -> None:
         """`is_work_of` says whether a claimant's work on a path is newer than the commit."""
         self._changes, self._checkout_tasks, files = changes, checkout_tasks, {}
+        checkout_tasks.meet(changes.by_path)
         for path, change in changes.by_path.items():
             if file := checkout_tasks.held_file(path, change):
                 files[path] = file

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 
 from ..board import UNREADABLE, Item, Key, Need, Tone, Urgency
@@ -32,6 +32,7 @@ from .readiness import waits_for
 from .report import UNFINISHED
 from .spending import silence, silence_after_return, task_burn
 from .standing import State
+from .summaries import ChangeSummary
 
 HARNESS, TASK, CHANGE = "freeharness", "task", "change"
 STALE, CHANGED_IN_REVIEW = "evaluation-stale", "changed-in-review"
@@ -343,7 +344,24 @@ class _Drawing:
         burning = any(self._now - (each.last_active or 0) < 60 * (RATE_MINUTES + 1) for each in dispatches)
         return (dispatches, burning and self._now // 60, self._ledger is None)
 
+    @cached_property
+    def _on_record(self) -> set[str]:
+        """The changes for whose tasks the log has an entry, or a transcript a verdict."""
+        return {name.rpartition("/")[0] for name in (*self._writings, *(self._known.log or ()))}
+
+    def _summarised(self, change: SpecChange, summary: ChangeSummary) -> Item:
+        briefed, known = summary.head.briefed, self._known
+        dispatches = self._by_change.get(briefed, ())
+        due = any((each.last_active or 0.0) >= known.recent_from for each in dispatches) or (
+            not change.archived and summary.may_be_disputed(known, on_record=briefed in self._on_record)
+        )
+        ids = (f"{briefed}/{name.stem}" for name in change.names) if dispatches else ()
+        own = {task: self._dispatches[task] for task in ids if task in self._dispatches}
+        return change.drawn.of((own, due), lambda: summary.item(own, due=due))
+
     def items(self, change: SpecChange) -> list[Item]:
+        if change.summary:
+            return [self._summarised(change, change.summary)]
         if change.in_flight:
             return self._items(change)
         dispatches = self._by_change.get(change.tasks[0].change, ()) if change.tasks else ()

@@ -17,6 +17,7 @@ from .names import dispatch_name
 from .report import Report
 from .scope import Neighbours, shared_path
 from .standing import State, TaskStanding, standing_of
+from .summaries import ChangeSummary
 
 CHANGES, ARCHIVE = "openspec/changes", "openspec/changes/archive"
 
@@ -107,6 +108,8 @@ class SpecChange:
     archived: bool
     # False when briefs name a change that OpenSpec does not have.
     planned: bool = True
+    # Set while a summary stands in for its journals. It then has no task list and no tasks.
+    summary: ChangeSummary | None = None
     # Caches its items once none of its tasks is in flight.
     drawn: Memo = field(default_factory=Memo, compare=False)
 
@@ -116,6 +119,8 @@ class SpecChange:
 
     @cached_property
     def names(self) -> tuple[TaskName, ...]:
+        if summary := self.summary:
+            return tuple(TaskName(summary.head.briefed, task.stem, task.members) for task in summary.tasks())
         return tuple(TaskName(task.change, task.stem, task.members) for task in self.tasks)
 
     @cached_property
@@ -136,10 +141,6 @@ class SpecChange:
 @dataclass(frozen=True)
 class Journals:
     changes: tuple[SpecChange, ...]
-
-    @cached_property
-    def tasks(self) -> tuple[Task, ...]:
-        return tuple(chain.from_iterable(change.tasks for change in self.changes))
 
     @cached_property
     def in_flight(self) -> tuple[Task, ...]:

@@ -8,6 +8,7 @@ from ..backend import Backend
 def workers_record(backend: Backend, board: Board) -> list[Group]:
     """The track record of all open roots. Raises `StoreError`: without the log, failures would go uncounted."""
     trials: list[Trial] = []
+    board = backend.whole(board)
     for reader in backend.readers:
         items = [item for item in board.items if item.key.root == str(reader.workspace.root)]
         for harness, _ in reader.in_use():

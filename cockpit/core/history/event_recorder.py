@@ -35,6 +35,15 @@ class EventRecorder:
         self._states: dict[Key, tuple[Item, ItemState]] = {}
         self._watched: float | None = None
         self._recorded: Board | None = None
+        self._wanted = checkouts.wanted
+
+    def can_record(self, board: Board) -> bool:
+        """False if summarised work was not yet recorded as finished. It is then wanted, for its children's events."""
+        new = [item for item in board.of(self.root).summarised if item.key not in self._states]
+        stored = self.history_store.item_states(item.key for item in new) if new else {}
+        unrecorded = [item.key for item in new if stored.get(item.key) != ItemState.of(item)]
+        self._wanted.add(unrecorded)
+        return not unrecorded
 
     def record(self, board: Board, now: float) -> list[Event]:
         """Returns the events that this cockpit was the first to record."""
@@ -97,7 +106,10 @@ class EventRecorder:
                 versions = list(versions_since(self._reader, since))
         acted = {entry.key: entry.at for entry in self.store.log() if entry.outcome is ActionOutcome.DONE}
         with self.history_store.history_write() as history_write:
-            stored = history_write.item_states()
+            groups = {i.key._replace(id=i.summary.group) for i, _ in states.values() if i.summary}
+            stored = history_write.item_states(but_under=groups)
+            names = {(group.root, group.harness, group.id) for group in groups}
+            versions = [each for each in versions if (*each.key[:2], each.key.id.rpartition("/")[0]) not in names]
             recording = _Recording(history_write, stored, now, since, acted)
             # Another cockpit may have caught up meanwhile.
             for version in versions if watched or not stored else ():
@@ -173,6 +185,8 @@ class _Recording:
 def record_once(backend: Backend, board: Board) -> list[EventRecorder]:
     """Records one board, for a command. Each recording shortens the gap that the next must reconstruct."""
     recorders = [EventRecorder(checkouts, backend.owner) for checkouts in backend.opened]
+    if not all([recorder.can_record(board) for recorder in recorders]):  # noqa: C419 - each must ask
+        board = backend.read_board()
     for recorder in recorders:
         recorder.record(board, backend.clock())
     return recorders

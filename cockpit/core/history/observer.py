@@ -94,6 +94,8 @@ class Observer:
         told = self._told or {recorder: recorder.history_store.last_id() for recorder in self._recorders}
         # A viewer runs no alert command, and leaves the recording to the server.
         recording = () if self._backend.remote else self._recorders
+        if not all(recorder.can_record(board) for recorder in recording):
+            return
         for recorder in recording:
             recorder.record(board, now)
         summary = since_last_look(self._recorders, board, now) if first else None

@@ -19,7 +19,8 @@ def actions_of(backend: Backend) -> list[LogEntry]:
 
 
 def _gate_events(board: Board) -> Iterator[Event]:
-    for item in board.items:
+    signalled = any(each.signals for i in board.summarised if i.burn for each in i.burn.dispatches)
+    for item in (board.unfolded if signalled else board).items:
         own = (*(item.burn.dispatches if item.burn else ()), *((item.work and item.work.agents) or ()))
         for agent in {each.id: each for each in own if each.signals}.values():
             yield from (Event.of_the_gate(item, each) for each in agent.signals if each.kind in OF_THE_GATE)

@@ -45,7 +45,9 @@ class _LiveRoot:
         self._changes = deque([0.0], maxlen=_STREAM_WRITES)
         self.journals = Job(reader, self._read_journals, JOURNAL_CHECK, JOURNAL_REST, self._stop)
         self.evidence = Job(reader, self._read_evidence, EVIDENCE_CHECK, EVIDENCE_REST, self._stop)
-        self.workers = (self.journals, self.evidence)
+        # A job of its own, so that a journal write never waits for it.
+        self._summaries = Job(reader, self._check_summaries, JOURNAL_CHECK, EVIDENCE_REST, self._stop)
+        self.workers = (self.journals, self.evidence, self._summaries)
 
     def start(self) -> None:
         self.journals.wake()
@@ -61,6 +63,10 @@ class _LiveRoot:
 
     def reread(self) -> None:
         self._all_due = 0.0
+
+    def read_wanted(self) -> None:
+        if self._reader.summaries.outdated:
+            self.journals.wake()
 
     def _read_journals(self) -> None:
         """Reads the folders that changed, and everything at long intervals. Finished work is read in small passes."""
@@ -88,6 +94,8 @@ class _LiveRoot:
             self._shown.wait(_FIRST_FRAME_SECONDS)
         if everything or (caught_up and (catching_up or changed_folders)):
             self._watcher.follow(self.journals.wake, reader.journal_folders)
+        if changed_folders is None and not first:
+            self._summaries.wake()
         if not caught_up or not self._all_due:
             self.journals.wake()
         elif first or changed or self._watcher.trouble or not reader.settled:
@@ -105,6 +113,10 @@ class _LiveRoot:
         self._changes.append(changed_at)
         if changed_at - self._changes[0] < _STREAM_SECONDS:
             self._stop.wait(_BATCH_SECONDS)
+
+    def _check_summaries(self) -> None:
+        if self._reader.summaries.check():
+            self.journals.wake()
 
     def _read_evidence(self) -> None:
         # Finished tasks can explain changes, so git is checked only once they are all read.
@@ -139,11 +151,16 @@ class _LiveRepository:
             checkouts.first, self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop, each_minute=True
         )
 
+    def _read_wanted(self) -> None:
+        for root in self._roots:
+            root.read_wanted()
+
     def _root(self, reader: Reader) -> _LiveRoot:
         return _LiveRoot(self._checkouts, reader, self._watcher, self._publish, self._shown, self._claims.wake)
 
     def _publish(self) -> None:
         self._show()
+        self._read_wanted()
         if self._checkouts.claims and self._checkouts.claims.pending:
             self._claims.wake()
         elif self._checkouts.pending:
@@ -159,6 +176,7 @@ class _LiveRepository:
         return [*own, *(worker for root in self._roots for worker in root.workers)]
 
     def start(self) -> None:
+        self._checkouts.wanted.on_added = self._read_wanted
         self.first.start()
         for worker in (self._worktrees, self._transcripts, self._claims, self._reviews):
             worker.wake()
@@ -252,6 +270,7 @@ class LiveBoard:
         return self._watcher
 
     def start(self) -> None:
+        self._backend.use_summaries()
         self._watcher.start()
         for repository in self._repositories:
             repository.start()

@@ -36,7 +36,7 @@ class Checkouts:
     """The readers of one repository's checkouts. Each `read_` method may run on its own thread."""
 
     def __init__(self, first: Reader) -> None:
-        self.first = first
+        self.first, self.wanted = first, first.summaries.wanted
         self.linked: Sequence[Reader] = ()
         self.ledger: AgentLedger | None = None
         # The progress of the first reading of the transcripts, from 0 to 1.
@@ -47,6 +47,7 @@ class Checkouts:
         self._markers = [marker for harness in first.harnesses for marker in harness.markers]
         # For each linked worktree, its journals' blob ids where it branched off. A missing reader is not yet read.
         self._inherited: dict[Reader, Mapping[str, str]] = {}
+        self._not_from_git = WeakKeyDictionary[Reader, Memo]()
         self._tail: Any = None
         self._hooks: Any = None
         # The latest message about each item, by its key without the root. One that still waits comes first.
@@ -74,7 +75,7 @@ class Checkouts:
                 own = [self.first.workspace.root / marker for marker in self._markers]
                 roots = [root for root in other_worktrees(self._files) if not any(map(root.is_relative_to, own))]
             known = {reader.workspace.root: reader for reader in self.linked}
-            self.linked = [known.get(root) or self.first.beside(root) for root in roots]
+            self.linked = [known.get(root) or self.first.beside(root, self.wanted) for root in roots]
             self._inherited = {
                 reader: blobs for reader, blobs in self._inherited.copy().items() if reader in self.linked
             }
@@ -101,10 +102,10 @@ class Checkouts:
         if reader is not self.first:
             blobs: Mapping[str, str] = {}
             with suppress(GitError):
-                if reader.blobs:
+                if reader.blobs or reader.summaries.in_use:
                     blobs = inherited_blobs(reader.workspace.git(), self.first.workspace.git(), reader.journal_roots)
             self._inherited[reader] = blobs
-            if all(self._is_inherited(reader, path) for path in reader.blobs):
+            if not self._own_paths(reader):
                 reader.skip_evidence()
                 return
         reader.read_evidence(self.ledger, self.locator)
@@ -145,6 +146,8 @@ class Checkouts:
         if self.reviews:
             looks = self.claims.looks if self.claims else {}
             self.first.guarded("read your runs and verdicts", self.reviews.read, self.repository, looks)
+            if not self.wanted.everything:
+                self.wanted.add(self.first.guarded("find unlanded work", self.reviews.in_play, self.repository) or ())
 
     def read_transcripts(
         self, stop: threading.Event | None = None, progress: Callable[[float], None] | None = None
@@ -188,31 +191,56 @@ class Checkouts:
         self._has_hooks = bool(signals or self._messages)
         return ledger.model_copy(update=update) if update else ledger
 
-    def read_all(self, now: float, *, transcripts: bool = True) -> None:
+    def read_journals(self, reader: Reader, trusted_for: float = 0.0) -> None:
+        """For a command or an action. Summarised files are checked, unless they were within `trusted_for` seconds."""
+        reader.read_journals()
+        if reader.summaries.check(trusted_for):
+            reader.read_journals(())
+
+    def read_wanted(self, now: float, also: Collection[Key] = ()) -> None:
+        """Reads the summarised work that has turned out to be wanted."""
+        while outdated := [reader for reader in self.readers if reader.summaries.outdated]:
+            for reader in outdated:
+                reader.read_journals(())
+            for reader in outdated:
+                self.read_evidence(reader)
+            self.read_claims(now, also)
+
+    def read_all(self, now: float, *, transcripts: bool = True, trusted_for: float = 0.0) -> None:
         self.read_worktrees()
         if transcripts:
             self.read_transcripts()
         for reader in self.readers:
-            reader.read_journals()
+            self.read_journals(reader, trusted_for)
         for reader in self.readers:
             self.read_evidence(reader)
         if transcripts:
             self.read_claims(now)
+            self.read_wanted(now)
 
     def _is_inherited(self, reader: Reader, path: str) -> bool:
         """Whether a worktree's journal is unchanged since it branched off, or the same as in an earlier checkout."""
-        readers, blob = self.readers, reader.blobs.get(path, "")
+        readers, blob = self.readers, reader.blob_of(path) or ""
         earlier = readers[: readers.index(reader)] if reader in readers else readers
-        return blob == self._inherited.get(reader, {}).get(path) or any(
-            blob == each.blobs.get(path) for each in earlier
-        )
+        return blob == self._inherited.get(reader, {}).get(path) or any(blob == each.blob_of(path) for each in earlier)
+
+    def _own_paths(self, reader: Reader) -> set[str]:
+        """A worktree's journals that it did not inherit. Those that are summarised are then wanted."""
+        if (given := self._inherited.get(reader)) is None:
+            return set()
+        blobs, memo = reader.summaries.blobs, self._not_from_git.setdefault(reader, Memo())
+        summarised = memo.of((blobs, given), lambda: [path for path in blobs if blobs[path] != given.get(path)])
+        if own := [path for path in summarised if not self._is_inherited(reader, path)]:
+            reader.summaries.want_files(own)
+        return {path for path in reader.blobs if not self._is_inherited(reader, path)}
 
     def _own_items(self, reader: Reader, now: float, ledger: AgentLedger | None) -> list[Item]:
-        own_paths = {path for path in reader.blobs if not self._is_inherited(reader, path)}
-        items = reader.items(now, ledger) if own_paths and reader in self._inherited else []
+        own_paths = self._own_paths(reader)
+        items = reader.items(now, ledger) if own_paths else []
         own = [item for item in items if any(journal.path in own_paths for journal in item.journals)]
         shown = {item.key[1:] for item in (self.first.items(now) if own else ()) if item.shows_copies}
         own = [item for item in own if item.key[1:] not in shown]
+        self.wanted.add(item.key for item in own)  # to be compared with the other checkouts' copies
         keys = {*(item.key for item in own), *(item.parent for item in own)}
         return [item for item in items if item.key in keys]
 
@@ -276,6 +304,7 @@ class Checkouts:
             items = self.first.guarded("judge the claims", self._judged, items, ledger, now, also) or items
         if (dismissals := self.dismissals).entries:
             items = [dismissals.on_item(item) for item in items]
+        self.wanted.add(i.key for i in items if i.summary and (i.summary.due or i.claims or not i.finished))
         if len(readers) == 1:
             return {self.first: self.first.ranked(items, now)}
         return {r: r.ranked([i for i in items if i.key.root == str(r.workspace.root)], now) for r in readers}

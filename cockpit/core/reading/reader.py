@@ -14,10 +14,11 @@ from ....models.log import LogEntry, by_item
 from ....models.other_formats import OTHER_FORMATS
 from ....models.settings import Settings
 from ....models.triage import snoozed, triaged
-from ....models.wording import one_line
+from ....models.wording import digest, one_line
 from ...workspace.files import Files
 from ...workspace.git import GitError
 from ...workspace.store import StoreError
+from ...workspace.summaries import Summaries, Wanted
 from ...workspace.workspace import Workspace
 from ..adapter import EvidenceContext, ItemContext
 from ..harness import Harness
@@ -36,7 +37,10 @@ _FAULT = "the cockpit failed to"
 class Reader:
     """Holds one root's journals and evidence. Each `read_` method may run on its own thread."""
 
-    def __init__(self, workspace: Workspace, harnesses: Sequence[Harness], settings: Settings) -> None:
+    def __init__(
+        self, workspace: Workspace, harnesses: Sequence[Harness], settings: Settings, wanted: Wanted | None = None
+    ) -> None:
+        """Without `wanted`, finished work is always read, and no summary of it is kept."""
         self.workspace = workspace
         self.harnesses = harnesses
         self.settings, self.thresholds = settings, settings.thresholds
@@ -44,7 +48,9 @@ class Reader:
         self.interrupted: Sequence[LogEntry] = ()
         self.journal_folders: frozenset[Path] = frozenset()
         self.code_folders: frozenset[Path] = frozenset()
-        self._files = Files(workspace.root, workspace.kept)
+        file = workspace.locations.cache / "summaries" / digest(str(workspace.root))
+        self.summaries = Summaries(workspace.root, file, wanted or Wanted())
+        self._files = Files(workspace.root, workspace.kept, self.summaries if wanted else None)
         self._journals: dict[Harness, object] = {}
         self._evidence: dict[Harness, object] = {}
         self._decided: Mapping[Key, Sequence[LogEntry]] = {}
@@ -59,9 +65,9 @@ class Reader:
         self._limits: dict[str, str | None] = {}
         self._journal_lock, self._evidence_lock = threading.Lock(), threading.Lock()
 
-    def beside(self, root: Path) -> "Reader":
+    def beside(self, root: Path, wanted: Wanted | None = None) -> "Reader":
         """A reader of another root, for the same user."""
-        return Reader(Workspace(root, self.workspace.locations), self.harnesses, self.settings)
+        return Reader(Workspace(root, self.workspace.locations), self.harnesses, self.settings, wanted)
 
     @property
     def limits_by_topic(self) -> dict[str, str]:
@@ -79,11 +85,16 @@ class Reader:
 
     @property
     def blobs(self) -> Mapping[str, str]:
+        """The blob id of each journal that was read."""
         return self._files.blobs
+
+    def blob_of(self, path: str) -> str | None:
+        """The blob id of a journal, read or summarised."""
+        return self.blobs[path] if path in self.blobs else self.summaries.blobs.get(path)
 
     @property
     def settled(self) -> bool:
-        return self._checked is self._journals
+        return self._checked is self._journals and not self.summaries.outdated
 
     def skip_evidence(self) -> None:
         """Reads only the branch, log and snoozes, which the root's sessions need, and gathers no evidence."""
@@ -159,6 +170,7 @@ class Reader:
         try:
             log = self.workspace.store.log()
             self.interrupted = interrupted_entries(self.workspace, log)
+            self.summaries.wanted.add(entry.key for entry in self.interrupted)
             self._decided = by_item(log)
             self.dismissing = [entry for entry in log if entry.action == DISMISS]
             self._snoozes = snoozes_in(self.workspace.store)

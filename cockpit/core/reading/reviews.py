@@ -133,6 +133,14 @@ class Reviews:
         found = conflict_findings(list(forecasts), forecasts, known.target, held_back)
         return {key: found[name] for key, name in names.items()}
 
+    def in_play(self, repository: Repository) -> list[Key]:
+        """The items whose verdicts may yet reopen them: no journal has the verdict, or the code is still apart."""
+        verdicts, branches = list(self._known.verdicts.values()) if self._known else [], set[str]()
+        with suppress(GitError):
+            branches.update(branches_where(repository.workspace.git()) if any(v.branch for v in verdicts) else ())
+        apart = set(repository.checkouts) - {str(repository.workspace.root)}
+        return [v.entry.key for v in verdicts if v.in_store_only or v.checkout in apart or v.branch in branches]
+
     def _read_verdicts(self, repository: Repository) -> _Known:
         entries: Sequence[LogEntry] = ()
         with suppress(StoreError):  # the board says that the store is out of order

@@ -133,7 +133,7 @@ class _Checker:
         self._unreadable = {t.id: _unreadable_part(t, seen=t.brief.path in seen_before) for t in tasks}
         # Any path may belong to these tasks. A task reports the first one other than itself, so two are enough.
         self._unreadable_tasks = [task for task in tasks if self._unreadable[task.id]][:2]
-        self._checkout_tasks = CheckoutTasks(tasks, journals.tasks)
+        self._checkout_tasks = CheckoutTasks(tasks, journals.changes)
         self._tallies: dict[CodeChanges, ChangeIndex] = {}
         self._edits: dict[str, list[tuple[Dispatch, FileEdit]]] = {}
         self._edited_by = defaultdict[str, set[str]](set)

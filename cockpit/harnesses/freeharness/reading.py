@@ -3,12 +3,17 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from pathlib import Path
 
 from ....models.freeharness.brief import BRIEF_SUFFIX, REPORT_SUFFIX, SDD, Brief, read_brief
 from ....models.freeharness.journals import ARCHIVE, CHANGES, Journals, SpecChange, Task, boxes_for
 from ....models.freeharness.report import read_report
+from ....models.freeharness.summaries import ChangeHead, ChangeSummary, TaskSummary
 from ...api import Files, Source, TaskList, natural_order
+from ...workspace.summaries import Summariser
+from ...workspace.summary_cache import Entry, unpacked
 from ...workspace.worktrees import other_worktrees
+from .summaries import is_finished, summarise
 from .task_files import Schemas, read_schemas, task_list_of
 
 
@@ -26,13 +31,14 @@ def read_journals(files: Files) -> Journals:
     homes |= {name: f"{ARCHIVE}/{name}" for name in archived} | {name: f"{CHANGES}/{name}" for name in active}
     briefs_at = {homes.get(name, f"{CHANGES}/{name}"): name for name in briefed}
 
-    schemas = read_schemas(files)
+    schemas, summarising = read_schemas(files), partial(summarise, str(files.root))
 
     def change(name: str, parent: str) -> SpecChange:
         folder = f"{parent}/{name}"
         about = (name, folder, briefs_at.get(folder), name in homes, schemas)
         read: Callable[[SpecChange | None], SpecChange] = partial(_change, files, *about)
-        return files.part(about, read)
+        summariser = Summariser(is_finished, summarising, partial(_summarised, files.root, *about))
+        return files.summarised_part(repr(about), read, summariser)
 
     open_names = sorted({*active, *(name for name in briefed if name not in homes)}, key=natural_order)
     changes = [*(change(name, CHANGES) for name in open_names), *(change(name, ARCHIVE) for name in archived)]
@@ -55,6 +61,17 @@ def _change(
     tasks = tuple(earlier[task.stem] if earlier.get(task.stem) == task else task for task in found)
     change = SpecChange(name, folder if planned else f"{SDD}/{name}", task_list, tasks, archived, planned)
     return last if last and last == change else change
+
+
+def _summarised(
+    root: Path, name: str, folder: str, briefed: str | None, planned: bool, schemas: Schemas, entry: Entry
+) -> SpecChange:
+    summary = ChangeSummary(
+        unpacked(entry.head, ChangeHead),
+        partial(unpacked, entry.body, list[TaskSummary]),
+        lambda: _change(Files(root), name, folder, briefed, planned, schemas, None).tasks,
+    )
+    return SpecChange(name, folder, Source(entry.leading[0]), (), folder.startswith(f"{ARCHIVE}/"), summary=summary)
 
 
 def _brief_elsewhere(files: Files, path: str) -> Source[Brief]:
