@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from textual import events, on
 from textual.app import App
@@ -21,6 +22,7 @@ from .core.backend import Backend
 from .core.history.observer import News, Observer
 from .core.live.board import LiveBoard
 from .core.live.burn_alerts import BurnAlerts
+from .core.reading.boards import merged
 from .screens.attention import Attention
 from .screens.base import Movable, tell
 from .screens.board import BoardScreen
@@ -28,12 +30,25 @@ from .screens.keyboard import Keyboard
 from .screens.keys import Keymap
 from .screens.paired import PositionChanged
 from .screens.pairing import Pairing
+from .screens.visits import Visit
 from .workspace.clipboard import copy_sequence, copy_through_tmux
+from .workspace.locations import Locations
 from .workspace.settings import load_themes
+
+if TYPE_CHECKING:
+    from .core.remote.machine import Machine
 
 _MOST_ALERTS, _FIRST_BOARD_SECONDS = 5, 0.3
 # A browser viewer's cockpit runs on the lead's machine, so it must not alert there.
 _SILENT = Alerts.model_construct(desktop=False, title=False)
+
+
+def _machines(backend: Backend, changed: Callable[[], None]) -> "list[Machine]":
+    if not backend.machines:
+        return []
+    from .core.remote.machine import Machine
+
+    return [Machine(address, changed) for address in backend.machines]
 
 
 class CockpitApp(App[str]):
@@ -50,15 +65,20 @@ class CockpitApp(App[str]):
         news: News
 
     def __init__(
-        self, backend: Backend, theme: str = "", once_shown: Callable[[], None] = lambda: None, opens_on: str = ""
+        self,
+        backend: Backend,
+        theme: str = "",
+        once_shown: Callable[[], None] = lambda: None,
+        opens_on: str = "",
+        visit: Visit | None = None,
     ) -> None:
         plain = bool(os.environ.get("NO_COLOR"))
         super().__init__(css_path=[STYLESHEET, *[NO_COLOUR_STYLESHEET] * plain])
         self.no_color = plain
-        self._once_shown, self._opens_on = once_shown, opens_on
+        self._once_shown, self._opens_on, self._visit = once_shown, opens_on, visit
         self.animation_level = "none"
         self.keys = Keymap(backend.settings.keys)
-        self._themes = load_themes(backend.readers[0].workspace.locations)
+        self._themes = load_themes(backend.readers[0].workspace.locations if backend.opened else Locations.of_user())
         for name, colours in self._themes.items():
             self.register_theme(textual_theme(name, colours))
         self._line_filters = [NoColour(self._themes[NAMES[0]])] * self.no_color
@@ -68,6 +88,8 @@ class CockpitApp(App[str]):
         self._newest: Board | None = None
         self._has_board = threading.Event()
         self._live = LiveBoard(backend, self._deliver)
+        self._own, self._joining = Board.model_construct(), threading.Lock()
+        self._machines = _machines(backend, self._join)
         self._backend, self._alerts = backend, BurnAlerts(backend)
         self._observer = Observer(
             backend, lambda news: self.post_message(self.NewsCame(news)), looking=not backend.remote
@@ -104,10 +126,14 @@ class CockpitApp(App[str]):
         """The first frame waits a moment for a board, so that the screen is laid out once and not twice."""
         self._live.shown.clear()
         self._live.start()
+        for machine in self._machines:
+            machine.start()
+        if not self._backend.opened:
+            self._join()
         self._has_board.wait(_FIRST_BOARD_SECONDS)
 
     def get_default_screen(self) -> BoardScreen:
-        self.board_screen = BoardScreen(self._backend, self._live.refresh, self._newest)
+        self.board_screen = BoardScreen(self._backend, self._reread, self._newest, self._visit)
         self.board_screen.panes.opens_on = self._opens_on
         self.board_screen.bulk.on_result = self._live.reread_reviews
         self._pairing = Pairing(self, self._backend, self.board_screen)
@@ -124,6 +150,11 @@ class CockpitApp(App[str]):
             self._pairing.start(self._live.watcher, self._read_news)
             self._observer.start()
 
+    def _reread(self) -> None:
+        self._live.refresh()
+        for machine in self._machines:
+            machine.try_now()
+
     def _read_news(self) -> None:
         self._observer.wake()
         self._live.reread_reviews()
@@ -137,6 +168,8 @@ class CockpitApp(App[str]):
     def on_unmount(self) -> None:
         self._attention.leave()
         self.board_screen.bulk.close()
+        for machine in self._machines:
+            machine.stop()
         self._live.stop()
         self._observer.stop()
         self._pairing.stop()
@@ -150,10 +183,17 @@ class CockpitApp(App[str]):
         self._pairing.follow_next()
 
     def _deliver(self, board: Board) -> None:
-        self._newest = board
-        self._has_board.set()
+        self._own = board
         self._observer.offer(board)
-        self.post_message(self.BoardRead(board, self._alerts.new(board)))
+        self._join(self._alerts.new(board))
+
+    def _join(self, alerts: Sequence[str] = ()) -> None:
+        """Shows this machine's board and the others' as one."""
+        with self._joining:
+            own, others = self._own, [machine.board for machine in self._machines]
+            self._newest = board = merged([own, *others], own.watch_trouble) if others else own
+            self._has_board.set()
+            self.post_message(self.BoardRead(board, list(alerts)))
 
     def on_cockpit_app_board_read(self, message: BoardRead) -> None:
         if message.alerts:
@@ -166,6 +206,8 @@ class CockpitApp(App[str]):
         # A board that is already out of date is skipped, so a busy screen never falls behind.
         if message.board is self._newest:
             self._attention.show_count(message.board)
+            if self._machines:
+                self._attention.tell_of_machines(message.board)
             for screen in self.screen_stack:
                 if isinstance(screen, Movable) and screen.is_mounted:
                     screen.follow(message.board)

@@ -1,18 +1,21 @@
 """How a command finds the roots that it works on."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from ..models.errors import Unreadable
+from ..models.errors import BadInput, Unreadable
+from ..models.remote.address import Address, address_in
 from ..models.settings import Settings
 from ..models.toml_file import nearest, toml_error
 from ..models.wording import listed
 from ..themes import NAMES
 from .core.backend import Backend
 from .core.plugins import harnesses
+from .output import complain
 from .workspace.locations import Locations
 from .workspace.settings import load_settings, load_themes, settings_document
 from .workspace.workspace import find_root, roots_at
@@ -34,8 +37,20 @@ def checked_settings(locations: Locations) -> Settings:
     return settings
 
 
+def split_off_machines(places: Iterable[str | Path], folder: Path) -> tuple[list[Path], list[Address]]:
+    """The local paths, and the addresses on other machines. A folder that exists wins, also one named `a:b`."""
+    paths, addresses = [], []
+    for place in places:
+        path = folder / os.path.expanduser(place)  # noqa: PTH111 - never raises
+        if ":" in str(place) and not os.path.lexists(path) and (address := address_in(str(place))):
+            addresses.append(address)
+        else:
+            paths.append(path)
+    return paths, list(dict.fromkeys(addresses))
+
+
 def _listed_roots(settings: Settings) -> list[Path]:
-    return [Path.home() / os.path.expanduser(each) for each in settings.repositories]  # noqa: PTH111 - never raises
+    return split_off_machines(settings.repositories, Path.home())[0]
 
 
 def missing_roots(settings: Settings, locations: Locations) -> Unreadable | None:
@@ -45,11 +60,15 @@ def missing_roots(settings: Settings, locations: Locations) -> Unreadable | None
     return toml_error(settings_document(locations), ["repositories"], cause) if missing else None
 
 
+def listed_machines(settings: Settings) -> list[Address]:
+    return split_off_machines(settings.repositories, Path.home())[1]
+
+
 def usual_roots(settings: Settings) -> list[Path]:
     """The settings' repositories, after the one that the user is in if that has journals or is a checkout."""
     listed_roots = [each for each in _listed_roots(settings) if os.path.isdir(each)]  # noqa: PTH112
     markers = [marker for harness in harnesses() for marker in harness.signs]
-    here = find_root(Path.cwd(), markers) if listed_roots else None
+    here = find_root(Path.cwd(), markers) if listed_roots or listed_machines(settings) else None
     markers.append(".git")  # a plain session leaves no journal
     at_work = [here] if here and here != Path.home() and any((here / marker).exists() for marker in markers) else []
     return [*at_work, *listed_roots]
@@ -57,17 +76,31 @@ def usual_roots(settings: Settings) -> list[Path]:
 
 def repositories_at(paths: Sequence[Path]) -> list[Path]:
     """The roots at `paths`, including each repository in a folder of them. Not for single-repository commands."""
+    for address in split_off_machines(paths, Path())[1]:
+        raise BadInput(f"{address} is on another machine; run this there with `cockpit on {address} COMMAND`")
     signs = [sign for harness in harnesses() for sign in harness.signs]
     return [root for path in paths or [Path.cwd()] for root in roots_at(path, signs)]
 
 
-def open_all(paths: Sequence[Path], *, read_only: bool = False) -> Backend:
-    """Opens every repository, for commands that show the whole board."""
+def places_to_open(paths: Sequence[Path], settings: Settings) -> tuple[list[Path], list[Address]]:
+    """The local roots and the other machines that `paths` name, or else that the settings do."""
+    local, machines = split_off_machines(paths, Path()) if paths else (usual_roots(settings), listed_machines(settings))
+    return repositories_at(local) if local or not machines else [], machines
+
+
+def open_all(paths: Sequence[Path], *, read_only: bool = False, machines: bool = False) -> Backend:
+    """Opens every repository, for commands that show the whole board. `machines` says if this one can show others'."""
     locations = Locations.of_user()
-    backend = open_backend(repositories_at(paths or usual_roots(load_settings(locations))), read_only=read_only)
-    if not paths and (missing := missing_roots(backend.settings, locations)):
-        backend.readers[0].note_limit("settings", f"in the settings' {missing.cause}")
-    return backend
+    settings = checked_settings(locations)
+    roots, addresses = places_to_open(paths, settings)
+    if addresses and not machines:
+        roots = repositories_at(paths or roots)
+        complain(f"left out {listed(list(map(str, addresses)))}; use `cockpit on HOST:PATH COMMAND` for those")
+    backend = Backend.open(roots, harnesses(), locations, read_only=read_only, settings=settings)
+    if not paths and (missing := missing_roots(settings, locations)):
+        note = f"in the settings' {missing.cause}"
+        backend.readers[0].note_limit("settings", note) if roots else complain(note)
+    return replace(backend, machines=addresses) if machines else backend
 
 
 def open_backend(paths: Sequence[Path] = (), *, read_only: bool = False) -> Backend:

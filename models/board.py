@@ -24,6 +24,12 @@ def without_ages(text: str) -> str:
     return _CHANGING.sub("", text)
 
 
+def root_name(root: str) -> str:
+    """The folder's name, after its host if it is on another machine: `shop`, `box:shop`."""
+    host = "" if root.startswith("/") else "".join(root.partition("]:" if "[" in root.partition(":")[0] else ":")[:2])
+    return host + (root.removeprefix(host).rstrip("/").rpartition("/")[2] or root.removeprefix(host))
+
+
 class Urgency(IntEnum):
     """How urgent a need is. Lower values come first in the queue."""
 
@@ -207,7 +213,7 @@ class Repository(Value):
 
     @property
     def name(self) -> str:
-        return self.root.rstrip("/").rpartition("/")[2] or self.root
+        return root_name(self.root)
 
 
 class Board(Value):
@@ -274,7 +280,7 @@ class Board(Value):
         """The repository or worktree name to show before an item's id; empty where the id is unambiguous."""
         opened = [r.root for r in self.repositories if not r.worktree_of] or [r.root for r in self.repositories]
         is_plain = opened in ([], [key.root]) or (len(opened) == 1 and key.kind == "session")
-        return "" if is_plain else key.root.rpartition("/")[2]
+        return "" if is_plain else root_name(key.root)
 
     def name_of(self, key: Key, title: str = "") -> str:
         """The item's display name: `where`, then its id. A session uses its title, or `title` if it is gone."""

@@ -15,6 +15,7 @@ from hypothesis import settings
 
 from support.demo import StillDemo
 from support.repo import Repo
+from support.terminal import Terminal
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -127,3 +128,12 @@ def still_demo(_built_demo):
     demo = _built_demo()
     demo.renew()
     return demo
+
+
+@pytest.fixture
+def terminal():
+    # A socket's path must be short, and pytest's folders are not.
+    with tempfile.TemporaryDirectory() as folder:
+        made = Terminal(f"{folder}/socket")
+        yield made
+        made.tmux("kill-server")

@@ -99,7 +99,7 @@ class QueueList(ItemList):
         if item.snooze:
             return "z", f"snoozed until {clock_time(item.snooze.until, self._now)}", Ink.MUTED
         if item.need is None:
-            return "·", f"settled: {told(item.state.replace('-', ' '), item.tone)}", Ink.MUTED
+            return "·", f"dealt with: {told(item.state.replace('-', ' '), item.tone)}", Ink.MUTED
         worst = item.claims.worst if item.claims else None
         if worst and worst.message == item.need.reason:
             mark, style = SEVERITY_MARK[worst.severity]

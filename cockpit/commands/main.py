@@ -84,7 +84,7 @@ class Commands(click.Group):
         if args and _names_folders(args) and not ctx.resilient_parsing and yields_to_folder(first):
             args = [OPEN, *args]
         elif first not in ("-h", "--help", "--version") and (first[:1] in "-./~" or not self.get_command(ctx, first)):
-            if first[:1].isalpha() and "/" not in first and not (os.path.lexists(first) or ctx.resilient_parsing):
+            if first[:1].isalpha() and not ({"/", ":"} & set(first) or os.path.lexists(first) or ctx.resilient_parsing):
                 raise BadInput(f"{first} is neither a command nor a folder; `cockpit --help` lists the commands")
             args = [OPEN, *args]
         return super().parse_args(ctx, args)

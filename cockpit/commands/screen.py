@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...models.board import Key
 from ...models.errors import BadInput
 from ...models.settings import Settings
 from ...models.toml_file import nearest
@@ -24,6 +25,7 @@ from ..workspace.settings import load_themes
 
 if TYPE_CHECKING:
     from ..demo.player import Player
+    from ..screens.visits import Visit
 
 
 def _known_theme(_ctx: click.Context, _param: click.Parameter, name: str | None) -> str:
@@ -61,15 +63,24 @@ def _collect_from_now_on() -> None:
     gc.enable()
 
 
-def _show(backend: Backend, theme: str, opens_on: str = "") -> int:
+def _show(backend: Backend, theme: str, opens_on: str = "", visit: "Visit | None" = None) -> int:
     gc.disable()  # what is made for the first frame stays, so looking for garbage in it only costs time
     from ..app import CockpitApp
     from ..screens.board import START_DEMO
 
-    app = CockpitApp(backend, theme, _collect_from_now_on, opens_on)
+    app = CockpitApp(backend, theme, _collect_from_now_on, opens_on, visit)
     if app.run(mouse=backend.settings.mouse) == START_DEMO:
         return _play_demo(app.theme, read_only=False)
     return app.return_code or 0
+
+
+def show_visit(backend: Backend, item: Key | None, start: str) -> int:
+    """The screen, for a lead who has come from another machine's."""
+    from ..screens.visits import Visit
+
+    _require_terminal("cockpit on")
+    backend.read_board()  # so that the first frame has the item, with its evidence
+    return _show(backend, "", visit=Visit(item, start))
 
 
 def _build_demo(root: Path, *, of_a_morning: bool) -> "Player":
@@ -103,7 +114,7 @@ def _play_demo(theme: str, *, read_only: bool, morning: bool = False) -> int:
 @_theme_option
 def open_command(paths: tuple[Path, ...], read_only: bool, theme: str) -> int:
     """Open the screen. This is what `cockpit` does when no command is named."""
-    backend = open_all(paths, read_only=read_only)
+    backend = open_all(paths, read_only=read_only, machines=True)
     _require_terminal("cockpit status")
     return _show(backend, theme)
 

@@ -9,34 +9,17 @@ import click
 from ...models.board import Board, Item, Repository
 from ...models.errors import BadInput
 from ...models.findings import CANNOT_CHECK, Fold, errors, folded
+from ...models.item_json import item_json
 from ...models.rows import told, unsaid_finding
 from ...models.verifying.items import doubts, name_of
-from ...models.wording import counted, instant
+from ...models.wording import counted
 from ..core.harness import Harness
 from ..core.history.event_recorder import record_once
+from ..core.reading.boards import merged
+from ..core.remote.machine import reading
 from ..opening import open_all, paths_argument
 from ..output import SCHEMA, json_option, print_json, print_table, say
 from ..workspace.store import StoreError
-
-
-def _public(item: Item) -> dict[str, object]:
-    return {
-        "harness": item.harness,
-        "kind": item.key.kind,
-        "id": item.key.id,
-        "title": item.title,
-        "root": item.key.root,
-        "path": item.path,
-        "state": item.state,
-        "needs_you": item.need.reason if item.need else None,
-        "progress": item.progress.model_dump() if item.progress else None,
-        "findings": [finding.model_dump() for finding in item.findings],
-        "archived": item.archived,
-        "snoozed_until": instant(item.snooze.until) if item.snooze else None,
-        "review": item.review.public() if item.review else None,
-        "message": item.message and item.message.state,
-        "detail": item.detail.public() | ({"burn": item.burn.public()} if item.burn else {}),
-    }
 
 
 def _why(item: Item) -> str:
@@ -105,10 +88,12 @@ def _print_board(whole: Board, board: Board, *, unfolded: bool) -> None:
 @click.option("--line", is_flag=True, help="Print one line, for a status bar.")
 def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check: bool, line: bool) -> int:
     """Print the board: what needs you, then the rest."""
-    backend = open_all(paths)
-    whole = backend.read_board()
-    with suppress(StoreError):  # the board already reports the store's failure
-        record_once(backend, whole)
+    backend = open_all(paths, machines=True)
+    with reading(backend.machines) as others:
+        own = backend.read_board()
+        with suppress(StoreError):  # the board already reports the store's failure
+            record_once(backend, own)
+        whole = merged([own, *others])
     board = whole.holding(item for item in whole.items if archived or not item.archived)
     failing = [item for item in board.items if errors(item.findings)]
     if check and (faulty := next((each for each in board.repositories if each.faulty), None)):
@@ -125,7 +110,7 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
             }
             for each in board.repositories
         ]
-        print_json({"schema": SCHEMA, "items": [_public(item) for item in items], "roots": roots})
+        print_json({"schema": SCHEMA, "items": [item_json(item) for item in items], "roots": roots})
     elif line:
         say(_headline(whole, board))
     elif check and not failing:

@@ -34,6 +34,7 @@ _SECTIONS = {
     "Set up": {"demo": "screen", "hooks": "hooks", "check": "check", "doctor": "doctor"},
     MORE: {
         "comment": "review",
+        "on": "remote",
         "dismiss": "dismiss",
         "snooze": "snooze",
         "resume": "messages",
@@ -42,7 +43,7 @@ _SECTIONS = {
         **dict.fromkeys(("restore", "finish", "roll-back"), "repairs"),
     },
 }
-_SHARED = {OPEN: "screen", "help": "help", "hook": "hooks"} | {
+_SHARED = {OPEN: "screen", "help": "help", "hook": "hooks", "remote": "remote"} | {
     name: module for s in _SECTIONS.values() for name, module in s.items()
 }
 # For these commands, `cockpit NAME` opens the folder NAME if there is one, as it did before they existed.
@@ -55,6 +56,8 @@ _NEWER_THAN_FOLDERS = (
     "hook",
     "hooks",
     "land",
+    "on",
+    "remote",
     "restore",
     "resume",
     "return",

@@ -20,6 +20,7 @@ from ...models.forms import FieldKind
 from ...models.hooks.items import message_text, recipient
 from ...models.log import RETURN, ActionOutcome, LogEntry
 from ...models.pairing import OtherPeople, Overtaken, decided_since
+from ...models.remote.address import Address
 from ...models.settings import Settings
 from ...models.verifying.items import place_of
 from ...models.verifying.verdict import judged_fields
@@ -72,6 +73,8 @@ class Backend:
     clock: Callable[[], float] = time.time
     # True in a browser session, whose user must not reach an editor or a shell.
     remote: bool = False
+    # Repositories on other machines. With one of these, `opened` may be empty.
+    machines: Sequence[Address] = ()
     presence: Presence = dataclasses.field(default_factory=Presence, compare=False)
     _git_names: dict[Path, str] = dataclasses.field(default_factory=dict, compare=False)
 
@@ -203,7 +206,8 @@ class Backend:
 
     def join(self, watcher: Watcher, deliver: Callable[[OtherPeople], object]) -> None:
         """Registers this cockpit in each repository, so that other cockpits see it."""
-        self.presence.join((each.first.workspace for each in self.opened), self._given_name, watcher, deliver)
+        if self.opened:
+            self.presence.join((each.first.workspace for each in self.opened), self._given_name, watcher, deliver)
 
     def who(self, workspace: Workspace) -> str:
         return self.presence.name_in(workspace) or self._given_name(workspace)

@@ -108,7 +108,8 @@ class Presence:
     def _show(self) -> None:
         """Writes this cockpit's position. The selected item is written only for the repository that holds it."""
         position = self._position or Position()
-        home = position.item and self._repository(Path(position.item.root))
+        is_here = position.item and position.item.root.startswith("/")
+        home = position.item and is_here and self._repository(Path(position.item.root))
         for repository, presence_file in self._presence_files.items():
             with suppress(OSError):
                 presence_file.show(position if repository == home else Position(following=position.following))

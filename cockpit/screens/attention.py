@@ -5,7 +5,8 @@ from typing import Any
 
 from textual.app import App
 
-from ...models.board import Board
+from ...models.board import Board, Key
+from ...models.remote.rows import remote_detail
 from ...models.settings import Alerts
 from ...models.wording import clean, listed
 from ..core.history.alert_runner import AlertRunner
@@ -19,6 +20,7 @@ _MOST_NOTIFICATIONS = 3
 class Attention:
     def __init__(self, app: App[Any], settings: Alerts) -> None:
         self._app, self._settings, self._title = app, settings, ""
+        self._needs_there: dict[Key, str | None] = {}
         self._alert_runner = AlertRunner(
             settings.command, lambda text: app.notify(clean(text), severity="warning", markup=False)
         )
@@ -41,7 +43,18 @@ class Attention:
     def tell(self, news: News) -> None:
         self._alert_runner.send(news.own)
         calls = [*news.borne_out, *news.calls(news.events)]
-        said = {news.board.name_of(event.key, event.title): event.text for event in reversed(calls)}
+        self._call({news.board.name_of(event.key, event.title): event.text for event in reversed(calls)})
+
+    def tell_of_machines(self, board: Board) -> None:
+        """Their events are recorded over there, so a new need is found by comparing boards. The first is not news."""
+        live = [item for item in board.items if (detail := remote_detail(item)) and not detail.offline]
+        known, needs = self._needs_there, {item.key: item.need.gist if item.need else None for item in live}
+        heard = {key.root for key in known}
+        new = (i for i in live if i.key.root in heard and needs[i.key] != known.get(i.key))
+        self._call({board.name_of(item.key): item.need.reason for item in new if item.need})
+        self._needs_there = known | needs
+
+    def _call(self, said: dict[str, str]) -> None:
         if len(said) > _MOST_NOTIFICATIONS:
             said = {f"{len(said)} items need you": listed(list(said), 6)}
         if said and self._settings.bell:

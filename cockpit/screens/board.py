@@ -13,6 +13,7 @@ from textual.widgets import Static
 from ...models.board import Board, Item, Key
 from ...models.history.summary import HistorySummary
 from ...models.log import ACCEPT, RETURN
+from ...models.remote.rows import remote_detail
 from ...models.wording import shortened
 from ...widgets.bars import KeyBar, LimitsBar, TopBar
 from ...widgets.board_panes import BoardPanes
@@ -36,6 +37,7 @@ from .decisions import Decisions, folder_of
 from .keys import COMMANDS, KeyGroup, bindings
 from .pages import read_page
 from .paired import FollowAsked
+from .visits import GO_THERE, Visit, goes_there
 
 START_DEMO = "demo"
 _AGE_SECONDS = 20
@@ -46,9 +48,12 @@ class BoardScreen(Movable[None]):
     AUTO_FOCUS = ""
     BLANK = True
 
-    def __init__(self, backend: Backend, reread: Callable[[], None], first: Board | None) -> None:
+    def __init__(
+        self, backend: Backend, reread: Callable[[], None], first: Board | None, visit: Visit | None = None
+    ) -> None:
         super().__init__()
         self._backend, self._reread, self._first = backend, reread, first
+        self._visit, self._has_note = visit, False
         self.decisions = Decisions(backend, reread)
         self.panes = BoardPanes(self._views_of, backend.clock)
         self.panes.detail.sheet.key_of = lambda name: self.decisions.key_of(name, self.panes.selected)
@@ -62,6 +67,10 @@ class BoardScreen(Movable[None]):
         self.bulk.on_progress, self.decisions.start_shared = self._top.show_progress, self.bulk.start
 
     def _views_of(self, item: Item) -> Sequence[View]:
+        if remote_detail(item):
+            from ...widgets.remote import REMOTE_VIEW
+
+            return [REMOTE_VIEW]
         own = self._backend.adapter_of(item.key).views(item) or [OVERVIEW]
         has_claims = item.work is not None and not item.work.is_empty
         return (*own, CLAIMS_VIEW) if has_claims and own[0].title != CLAIMS_VIEW.title else own
@@ -85,6 +94,12 @@ class BoardScreen(Movable[None]):
         self._board_filter.follow(board)
         self._show()
         self.bulk.follow(board)
+        if (visit := self._visit) and not board.checking:
+            self._visit = None
+            self.call_after_refresh(visit.begin, self)
+
+    def _goes_there(self, name: str = "") -> bool:
+        return bool(self._backend.machines) and goes_there(self.app, self.decisions, self.panes.selected, name)
 
     def _show(self) -> None:
         board_filter, board = self._board_filter, self._board_filter.shown
@@ -97,10 +112,17 @@ class BoardScreen(Movable[None]):
         if board is not self.panes.board:
             self.panes.show(board)
 
+    def show_note(self, text: str) -> None:
+        """Puts a line in the banner in place of the history's summary."""
+        self._has_note = True
+        self.add_class("-news")
+        self._banner.update(ink(text, Ink.ATTENTION))
+
     def hear(self, news: News) -> None:
         """Shows the history's summary as a banner. A dialog would interrupt a lead who is already typing."""
         if summary := news.summary:
             self._summary = summary
+        if summary and not self._has_note:
             self.set_class(bool(summary.by_kind), "-news")
             key, title = ink(self.keys["timeline"].shown_keys[0], Ink.HEADING), summary.title(self._backend.clock())
             self._banner.update(joined(key, ink(f"{title}:", Ink.STRONG), summary.counts, gap=" "))
@@ -116,7 +138,7 @@ class BoardScreen(Movable[None]):
         self._key_bar.update([*self.bulk.hints(), *hints], [self.keys["help"].hint(), self.keys["quit"].hint()])
 
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
-        await self._perform(message.name)
+        await self.perform(message.name)
 
     @property
     def live(self) -> Board:
@@ -138,18 +160,25 @@ class BoardScreen(Movable[None]):
     def action_follow(self) -> None:
         self.post_message(FollowAsked())
 
-    async def _perform(self, target: Hashable | None) -> None:
+    async def perform(self, target: Hashable | None) -> None:
         if isinstance(target, Key):
             self.go_to(target)
+        elif isinstance(target, str) and self._goes_there(target):
+            return
         elif isinstance(target, str) and target not in COMMANDS:
             self._decide(target)
         elif isinstance(target, str):
             await self.run_action(target)
 
     def on_key(self, event: events.Key) -> None:
-        if not self._prompt.display and (name := self.decisions.named_by(event, self.panes.selected)):
+        if self._prompt.display:
+            return
+        if name := self.decisions.named_by(event, self.panes.selected):
             event.stop()
-            self._decide(name)
+            if not self._goes_there(name):
+                self._decide(name)
+        elif self._backend.machines and any(self.keys[each].has(event) and self._goes_there(each) for each in GO_THERE):
+            event.stop()
 
     def _decide(self, name: str) -> None:
         if name in (VERIFY, ACCEPT, RETURN) and self.bulk.selected:
@@ -158,7 +187,9 @@ class BoardScreen(Movable[None]):
             self.decisions.start(self.app, name, self.panes.selected, self.panes.detail.place)
 
     def action_select(self) -> None:
-        if self.bulk.toggle():
+        if remote_detail(self.panes.selected):
+            tell(self.app, "Rows of another machine cannot be selected together here: open one there.", trouble=True)
+        elif self.bulk.toggle():
             self.panes.list.action_scroll_down()
 
     def action_verify_all(self) -> None:
@@ -182,13 +213,17 @@ class BoardScreen(Movable[None]):
     @work(group="journal", exclusive=True)
     async def on_detail_pane_journal_wanted(self, message: DetailPane.JournalWanted) -> None:
         item, path = self.panes.board.find(message.key), message.journal.path
+        if remote_detail(item):  # the file is over there
+            self.panes.detail.go_back()
+            self._goes_there()
+            return
         lines, paint = await to_thread(read_page, folder_of(item, path) if item else Path(message.key.root), path)
         self.panes.detail.show_journal(message.key, message.journal, lines, paint)
 
     def on_board_panes_evidence_wanted(self, message: BoardPanes.EvidenceWanted) -> None:
         from .evidence import show_evidence
 
-        if item := self.panes.selected:
+        if (item := self.panes.selected) and not self._goes_there():
             show_evidence(self.app, self.decisions, item, message.target)
 
     def action_back(self) -> None:
@@ -273,7 +308,7 @@ class BoardScreen(Movable[None]):
         self.remove_class("-news")
         self.app.push_screen(
             TimelineScreen(self.decisions, self._board_filter.live, self._summary, self._board_filter.root),
-            self._perform,
+            self.perform,
         )
 
     def action_freeze(self) -> None:
@@ -306,7 +341,7 @@ class BoardScreen(Movable[None]):
     def action_log(self) -> None:
         from .history import LogScreen
 
-        self.app.push_screen(LogScreen(self._workspace), self._perform)
+        self.app.push_screen(LogScreen(self._workspace), self.perform)
 
     def action_reread(self) -> None:
         self._reread()
@@ -326,12 +361,13 @@ class BoardScreen(Movable[None]):
         from .palette import Palette, board_entries
 
         entries = board_entries(self.keys, self.decisions, self._board_filter.live, self.panes.selected)
-        self.app.push_screen(Palette(entries), self._perform)
+        self.app.push_screen(Palette(entries), self.perform)
 
     def action_help(self) -> None:
         from .help import HelpScreen
 
-        self.app.push_screen(HelpScreen(self._backend, self.panes.selected))
+        item = self.panes.selected
+        self.app.push_screen(HelpScreen(self._backend, None if remote_detail(item) else item))
 
     def action_quit(self) -> None:
         self.app.exit()

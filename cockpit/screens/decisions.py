@@ -2,10 +2,10 @@
 
 import os
 from asyncio import to_thread
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.app import App
 from textual.events import Key
@@ -14,6 +14,7 @@ from ...models.board import Item
 from ...models.errors import BadInput, Refused
 from ...models.findings import Place
 from ...models.log import ACCEPT, RETURN
+from ...models.remote.rows import remote_detail
 from ...models.wording import clock_time
 from ...widgets.bars import Hint
 from ..core.action import Action, Shortcut
@@ -26,6 +27,9 @@ from ..core.repairs.interrupted import FinishInterrupted, RollBackInterrupted
 from ..workspace.editor import edit_file
 from .base import in_terminal, tell
 from .keys import KeyCommand, KeyGroup, Keymap
+
+if TYPE_CHECKING:
+    from ...models.remote.protocol import SentShortcut
 
 NO_SELECTION = "select an item first"
 
@@ -40,6 +44,12 @@ def folder_of(item: Item, path: str) -> Path:
     return Path(item.key.root if is_journal or not os.path.lexists(Path(item.checkout, path)) else item.checkout)
 
 
+def _sent_shortcuts(item: Item | None) -> Sequence["SentShortcut"]:
+    """For an item on another machine, whose harness need not be installed here."""
+    there = remote_detail(item)
+    return there.sent.shortcuts if there and there.sent else ()
+
+
 class Decisions:
     def __init__(self, backend: Backend, reread: Callable[[], None]) -> None:
         self.backend, self.reread = backend, reread
@@ -51,6 +61,8 @@ class Decisions:
 
     def commands(self, item: Item | None = None) -> list[KeyCommand]:
         """The key commands of the item's harness. With no item, those of all harnesses, which imports them."""
+        if remote_detail(item):
+            return [self._keys.decision(each.name, each.key, each.label, each.help) for each in _sent_shortcuts(item)]
         harness = self.backend.harness_of(item.key) if item else None
         if harness not in self._commands:
             actions = all_actions([harness] if harness else self.backend.harnesses)
@@ -70,6 +82,9 @@ class Decisions:
 
     def refusal(self, name: str, item: Item | None) -> str:
         """Why the named action cannot run on the item; empty if it can."""
+        if there := remote_detail(item):
+            own = (each.refusal for each in _sent_shortcuts(item) if each.name == name)
+            return READ_ONLY if self.backend.read_only else there.offline or next(own, "it is not for this item")
         action = self._action(name, item)[0]
         if item and self.backend.remote and self.backend.read_only:
             # No option lets a viewer run commands, so do not suggest one.
@@ -78,6 +93,8 @@ class Decisions:
 
     def no_diff(self, item: Item | None) -> str:
         """Why there is no diff to show; empty if there is one."""
+        if there := remote_detail(item):
+            return there.offline or (there.sent.no_diff if there.sent else "")
         try:
             found = item and (self.backend.adapter_of(item.key).commit_ranges(item) or self.backend.diff_of(item))
             return "" if found else NO_SELECTION
@@ -87,6 +104,9 @@ class Decisions:
     def hints(self, item: Item | None) -> list[Hint]:
         if item is None:
             return []
+        if remote_detail(item):
+            names = {each.name for each in _sent_shortcuts(item) if each.is_due and not self.refusal(each.name, item)}
+            return [each.hint() for each in self.commands(item) if each.keys and each.name in names]
         if item.snooze:  # a snoozed item can still be acted on
             item = item.model_copy(update={"need": item.snooze.need})
         possible = (each for each in self.commands(item) if each.keys and not self.refusal(each.name, item))

@@ -206,10 +206,14 @@ class Keymap:
         """The table's other rows, which the harnesses supply."""
         found: dict[str, KeyCommand] = {}
         for action, each in [(one, shortcut) for one in actions for shortcut in one.shortcuts]:
-            command = KeyCommand(each.name, (each.key,) if each.key else (), each.label, each.help, KeyGroup.DECIDE)
-            keys = self._not_taken(self._as_chosen(command), action, list(found.values()))
+            command = self.decision(each.name, each.key, each.label, each.help)
+            keys = self._not_taken(command, action, list(found.values()))
             found.setdefault(each.name, command._replace(keys=keys))
         return list(found.values())
+
+    def decision(self, name: str, key: str | None, label: str, text: str) -> KeyCommand:
+        """One such row, with the user's own key."""
+        return self._as_chosen(KeyCommand(name, (key,) if key else (), label, text, KeyGroup.DECIDE))
 
     def _not_taken(self, command: KeyCommand, action: Action, earlier: Sequence[KeyCommand]) -> tuple[str, ...]:
         """A shared action's key, or a newer one's, gives way to what a harness or the user's settings use it for."""

@@ -145,7 +145,7 @@ async def test_a_comment_promises_no_evaluation_and_reviewing_every_file_settles
         await lead.press(*"why", "ctrl+s")
         await lead.sees("1 comment")
         await lead.press("r", "r", "escape")
-        await lead.sees("0 need you", "settled: finished")
+        await lead.sees("0 need you", "dealt with: finished")
     assert shop.cockpit("comment", session.id[:8], "cart.py:2", "--text", "x").out.startswith("kept with its diff")
 
 

@@ -78,7 +78,7 @@ async def test_the_selection_stays_when_rows_arrive_above_it_or_it_is_settled_or
         hand_off(repo, "1.1", ["web/a.ts"], AT_THE_CAP, scope=["web/"])
         await lead.sees("ruling due")
         repo.append(report_path("1.2"), ACCEPTED)
-        await lead.sees("settled: in review")
+        await lead.sees("dealt with: in review")
         assert lead.selected == "checkout/1.2"
         for path in repo.root.glob(".freeharness/sdd/checkout/1.2.*"):
             path.unlink()

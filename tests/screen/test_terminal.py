@@ -2,12 +2,10 @@
 
 import os
 import re
-import shlex
 import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 
 import pytest
 
@@ -16,42 +14,6 @@ from support.freeharness import AT_THE_CAP, TASKS, hand_off, report_path
 from support.repo import COCKPIT, is_running, wait_for, write_settings
 
 pytestmark = pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
-
-
-class Terminal:
-    def __init__(self, socket):
-        self._socket = socket
-
-    def tmux(self, *arguments):
-        command = ["tmux", "-u", "-f", "/dev/null", "-S", self._socket, *arguments]
-        return subprocess.run(command, capture_output=True, text=True).stdout
-
-    def start(self, *command):
-        self.tmux(
-            "new-session",
-            "-d",
-            "-x",
-            "120",
-            "-y",
-            "36",
-            f"unset COLUMNS LINES; {shlex.join(command)}; echo exit=$?; cat",
-        )
-
-    def press(self, *keys, then):
-        self.tmux("send-keys", *keys)
-        try:
-            wait_for(lambda: then in self.tmux("capture-pane", "-p"), 30)
-        except AssertionError:
-            pytest.fail(f"never saw {then!r}:\n{self.tmux('capture-pane', '-p')}")
-
-
-@pytest.fixture
-def terminal():
-    # A socket's path must be short, and pytest's folders are not.
-    with tempfile.TemporaryDirectory() as folder:
-        made = Terminal(f"{folder}/socket")
-        yield made
-        made.tmux("kill-server")
 
 
 def test_the_editor_opens_at_the_line_and_fills_a_field(repo, terminal, tmp_path):

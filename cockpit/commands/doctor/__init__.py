@@ -15,12 +15,12 @@ from ....models.settings import Settings
 from ....models.wording import counted
 from ...core.backend import Backend
 from ...core.plugins import harnesses
+from ...core.remote.machine import reading
 from ...opening import (
     checked_settings,
     missing_roots,
     paths_argument,
-    repositories_at,
-    usual_roots,
+    places_to_open,
 )
 from ...output import SCHEMA, json_option, print_json, say
 from ...workspace.locations import Locations
@@ -31,7 +31,7 @@ from .check import Health, HealthCheck
 from .hooks import hook_checks
 from .machine import store_check, tool_checks
 from .plugins import plugin_checks
-from .repositories import repository_checks
+from .repositories import machine_check, repository_checks
 
 _MARKS = {Health.OK: ("✓", None), Health.MISSING: ("▲", "yellow"), Health.PROBLEM: ("✗", "red")}
 
@@ -53,7 +53,6 @@ def _checks(paths: Sequence[Path]) -> Iterator[HealthCheck]:
         settings = checked_settings(locations)
         if not paths and (missing := missing_roots(settings, locations)):
             yield HealthCheck("repositories", str(missing), Health.PROBLEM, "take it off the list, or bring it back")
-        paths = paths or usual_roots(settings)
         yield HealthCheck(
             "settings", f"{file} is valid" if file.exists() else f"the defaults, since there is no {file}"
         )
@@ -64,9 +63,11 @@ def _checks(paths: Sequence[Path]) -> Iterator[HealthCheck]:
         )
     yield from plugin_checks()
     yield store_check(store)
-    with _on_a_copy(locations, store) as copy:
-        yield from repository_checks(Backend.open(repositories_at(paths), harnesses(), copy, settings=settings))
-    yield from hook_checks(Workspace(repositories_at(paths)[0], locations))
+    roots, machines = places_to_open(paths, settings)
+    with _on_a_copy(locations, store) as copy, reading(machines) as others:
+        yield from repository_checks(Backend.open(roots, harnesses(), copy, settings=settings))
+        yield from map(machine_check, machines, others)
+    yield from hook_checks(Workspace(roots[0], locations)) if roots else ()
     yield from tool_checks(settings.alerts)
 
 
@@ -87,7 +88,9 @@ def doctor_command(paths: tuple[Path, ...], as_json: bool) -> int:
             say(f"{mark} {check.topic:<12}{check.text}", colour=colour)
             if check.fix:
                 say(f"{'':14}→ {check.fix}")
-        found_work = any(check.topic in ("repository", "worktree") and check.health is Health.OK for check in checks)
+        found_work = any(
+            check.topic in ("repository", "worktree", "machine") and check.health is Health.OK for check in checks
+        )
         fine = (
             "No problems." if found_work else "Nothing was read: no agent's work was found. The set-up has no faults."
         )

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ....models.board import Board
+from ....models.remote.address import Address
+from ....models.remote.rows import MACHINE
 from ....models.wording import clock_time, counted, listed
 from ...core.backend import Backend
 from ...core.reading.checkouts import Checkouts
@@ -53,6 +55,14 @@ def _transcript_check(checkouts: Checkouts) -> HealthCheck:
     places = listed([str(folder) for folder in (*locations.claude, locations.codex)], 5)
     fix = "if the agents keep them elsewhere, set CLAUDE_CONFIG_DIR or CODEX_HOME"
     return HealthCheck("transcripts", f"none of this repository in {places}, so burn is unknown", Health.MISSING, fix)
+
+
+def machine_check(address: Address, board: Board) -> HealthCheck:
+    if failed := next((item.need for item in board.items if item.key.kind == MACHINE), None):
+        fix = f"`ssh {address.host} cockpit --version` must work with no prompt"
+        return HealthCheck("machine", f"{address}: {failed.reason}", Health.PROBLEM, fix)
+    health, fix = Health.OK if board.items else Health.MISSING, f"`cockpit on {address} doctor` says more"
+    return HealthCheck("machine", f"{address}: {board.headline}", health, fix)
 
 
 def repository_checks(backend: Backend) -> Iterator[HealthCheck]:

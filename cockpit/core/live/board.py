@@ -223,6 +223,10 @@ class _LiveRepository:
     def reread_reviews(self) -> None:
         self._reviews.wake()
 
+    def reread_log(self) -> None:
+        for root in self._roots:
+            root.evidence.wake()
+
 
 class LiveBoard:
     """Calls `deliver`, from a worker's thread, with each board that differs from the last."""
@@ -266,6 +270,11 @@ class LiveBoard:
         """After a test run has ended, or another cockpit has written to the store."""
         for repository in self._repositories:
             repository.reread_reviews()
+
+    def reread_log(self) -> None:
+        """After another process has logged a decision or a snooze."""
+        for repository in self._repositories:
+            repository.reread_log()
 
     def stop(self) -> None:
         self._stop.set()

@@ -4,6 +4,7 @@ import json
 
 from ....models.board import Item, Snooze
 from ....models.errors import Refused
+from ...workspace.presence_files import announce
 from ...workspace.store import Store
 
 _TOPIC = "snoozes"
@@ -22,3 +23,4 @@ def snooze(store: Store, item: Item, until: float | None, now: float) -> None:
     ended = {json.dumps(key): None for key, each in snoozes_in(store).items() if each.until <= now}
     saved = Snooze(need=need, until=until).model_dump(mode="json") if until else None
     store.remember(_TOPIC, {**ended, json.dumps(item.key[1:]): saved})
+    announce(store.path.parent)

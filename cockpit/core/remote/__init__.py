@@ -1,0 +1,1 @@
+"""Other machines: following their boards from here, and sending this one's to them."""
