@@ -136,7 +136,7 @@ def test_an_action_whose_connection_drops_happens_once_or_not_at_all(repo, box, 
         go.write_text("")
     wait_for(lambda: not is_running(str(far)), 60)
     box.install(f'exec {COCKPIT} "$@"')
-    logged = repo.cockpit("on", SHOP, "log", "--json").json["actions"]
+    logged = repo.cockpit("on", SHOP, "log", "--json").json["entries"]
     assert [entry["outcome"] for entry in logged] == ["done"]
     assert there.read(report_path()).count("Stay in scope.") == 1
 

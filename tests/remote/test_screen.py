@@ -85,7 +85,7 @@ def test_a_key_opens_the_diff_and_the_form_there_and_comes_back(repo, there, ter
     terminal.press("x", then="Skip")
     terminal.press("C-g", then="Reason")
     terminal.press("-l", "Stay in scope.", then="Stay in scope.")
-    terminal.press("C-s", then="Lead evaluation")
+    terminal.press("C-s", then="Preview ·")
     terminal.press("C-s", then=here)
     terminal.press(then="returned")
     assert there.read(report_path()).count("Stay in scope.") == 1
@@ -100,6 +100,6 @@ def test_a_connection_that_drops_under_a_form_writes_nothing(repo, box, there, t
     terminal.press("-l", "Stay in scope.", then="Stay in scope.")
     far = box.sessions()
     box.drop_connections()
-    terminal.press(then="once or not at all")
+    terminal.press(then="The connection to box failed")
     wait_for(lambda: not any(is_running(str(each)) for each in far), 30)
     assert "Lead evaluation" not in there.read(report_path())
