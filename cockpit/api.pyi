@@ -4,6 +4,7 @@
 # The harness and its adapter
 from .core.harness import Harness as Harness
 from .core.adapter import Adapter as Adapter, EvidenceContext as EvidenceContext, ItemContext as ItemContext
+from .checklists import ChecklistAdapter as ChecklistAdapter
 
 # Reading files
 from .workspace.files import Files as Files
@@ -58,7 +59,9 @@ from ..models.errors import BadInput as BadInput, Refused as Refused, Unreadable
 from ..models.value import Value as Value
 
 # Claims, and the agents that made them
-from ..models.claims.work import Words as Words, Work as Work
+from ..models.claims.work import EVER as EVER, Words as Words, Work as Work
+from ..models.claims.task_claims import file_claim as file_claim
+from .core.journal_history import JournalHistory as JournalHistory, journal_histories as journal_histories
 from ..models.claims.claim import Claim as Claim, ClaimKind as ClaimKind
 from ..models.burn import (
     AgentLedger as AgentLedger,

@@ -1,11 +1,13 @@
-"""Reads OpenSpec's `tasks.md` and counts checkboxes as OpenSpec does, but also through colour codes."""
+"""Reads a Markdown checklist. By default it counts checkboxes as OpenSpec does, but also through colour codes."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from .board import Progress
 from .document import Document
+from .markdown import Line, Markdown, is_bullet, plain, without_bullet
 from .value import Value
 from .wording import COLOUR_CODE, uncoloured
 
@@ -16,6 +18,10 @@ _BOX = re.compile(
 )
 _INSIDE = re.compile(r"(?<=\[)(?<!\x1b\[)[^\]]*")
 _ID = re.compile(r"[*_`]*(?:[Tt]ask )?([0-9]+[A-Za-z]*(?:\.[0-9]+[A-Za-z]*)*)[.:)]?[*_`]*[.:]?(?:\s+|$)")
+_LETTERED_ID = re.compile(r"[*_`\[]*+([A-Z]{1,5}-?[0-9]++(?:[.-]?[0-9A-Za-z]{1,3}\b)*+)[*_`\].:)]*+(?:\s+|$)")
+_STAR = re.compile(r"\\?\*(?:\s+|(?=[0-9])(?!.*\*))")
+_TICKS = frozenset("xX✓✔✅☑√")
+_NOT_TASKS = re.compile(r"(?i)checklist|criteria|definition of done|completeness|^(?:notes|legend|format)\b")
 
 
 class Box(NamedTuple):
@@ -28,6 +34,15 @@ class Box(NamedTuple):
     text: str
     # A change can have several task files.
     path: str = ""
+    # The rest is filled in only by a `detailed` reading. The mark is empty for a blank box.
+    mark: str = ""
+    # A star follows the box.
+    optional: bool = False
+    indent: int = 0
+    # The title of the heading above it.
+    section: str = ""
+    # The bullets beneath it, each with its wrapped lines joined.
+    details: tuple[Line, ...] = ()
 
 
 class TaskList(Value):
@@ -50,13 +65,65 @@ class TaskList(Value):
         return self._by_id.get(task, [])
 
 
-def read_task_list(document: Document) -> TaskList:
-    """Finds every checkbox line in a document, including those in code fences."""
+def _box_in(line: str) -> re.Match[str] | None:
+    box = _BOX.match(line)
+    is_link = box and box["text"].startswith(("(", "[")) and not box["inside"].isspace()
+    return None if is_link else box
+
+
+def _with_details(box: Box, below: list[Line]) -> Box:
+    text, details = box.text, list[Line]()
+    for line in below:
+        if not line.text.strip():
+            continue
+        if line.indent <= box.indent:
+            break
+        if is_bullet(line.text) or line.text.lstrip().startswith("**"):
+            details.append(Line(line.number, without_bullet(line.text)))
+        elif details:
+            details[-1] = Line(details[-1].number, f"{details[-1].text} {line.text.strip()}")
+        else:
+            text = f"{text} {line.text.strip()}"
+    return box._replace(text=text, details=tuple(details))
+
+
+def _detailed_boxes(document: Document) -> Iterator[Box]:
+    page, section, found = Markdown(document.text, loose=True), "", list[tuple[Box, list[Line]]]()
+    titles = {heading.line: plain(heading.title) for heading in page.headings}
+    for line in page.prose:
+        section = titles.get(line.number, section)
+        if box := _box_in(line.text.replace("\ufe0f", "")):
+            star, mark = _STAR.match(box["text"]), box["mark"] or ""
+            text = box["text"][star.end() if star else 0 :].strip()
+            named = _LETTERED_ID.match(text) or _ID.match(text)
+            task, text = (named[1], text[named.end() :]) if named else (None, text)
+            own = Box(line.number, mark in _TICKS, task, text, document.path, mark, bool(star), line.indent, section)
+            found.append((own, []))
+        elif found:
+            found[-1][1].append(line)
+    return (_with_details(box, below) for box, below in found)
+
+
+def _tasks_among(boxes: list[Box]) -> Iterator[Box]:
+    """Where tasks have ids, a box without one may be a step of a task, or a check of the plan itself."""
+    last, numbered = None, any(box.id for box in boxes)
+    for box in boxes:
+        is_step = last is not None and box.section == last.section and box.indent > last.indent
+        if box.id or not (is_step or (numbered and _NOT_TASKS.search(box.section))):
+            yield box
+        last = box if box.id else last
+
+
+def read_task_list(document: Document, *, detailed: bool = False) -> TaskList:
+    """Finds every checkbox line in a document, including those in code fences.
+
+    A `detailed` reading keeps only the tasks, knows ids such as T012, and fills in every field of `Box`.
+    """
+    if detailed:
+        return TaskList(boxes=tuple(_tasks_among(list(_detailed_boxes(document)))))
     boxes = []
     for number, line in enumerate(uncoloured(document.text).split("\n"), 1):
-        box = _BOX.match(line)
-        is_link = box and box["text"].startswith(("(", "[")) and not box["inside"].isspace()
-        if box and not is_link:
+        if box := _box_in(line):
             text = box["text"].strip()
             named = _ID.match(text)
             task, text = (named[1], text[named.end() :]) if named else (None, text)

@@ -10,7 +10,7 @@ from ...models.burn import AgentLedger
 from ...models.diff.change_set import ChangeSet, CommitRange
 from ...models.errors import Refused
 from ...models.log import LogEntry
-from ...models.settings import Thresholds
+from ...models.settings import DEFAULT_THRESHOLDS, Thresholds
 from ..workspace.files import Files
 from ..workspace.git import Git
 from ..workspace.workspace import Workspace
@@ -42,6 +42,7 @@ class EvidenceContext:
     ledger: AgentLedger | None = None
     # Maps a path to the checkout of this repository that holds it.
     locator: "Locator | None" = None
+    thresholds: Thresholds = field(default_factory=lambda: DEFAULT_THRESHOLDS)
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class ItemContext:
     only_own_decisions: bool = False
     # The action log by item, as read when evidence was last gathered.
     log: Mapping[Key, Sequence[LogEntry]] = field(default_factory=dict)
+
+    def is_recent(self, moment: float | None) -> bool:
+        """Whether it lies within the user's `recent_days`."""
+        return moment is not None and self.now - moment < self.thresholds.recent_days * 86400
 
 
 class Adapter(ABC, Generic[Journals, Evidence]):

@@ -46,6 +46,8 @@ class Harness:
     order: int = 100
     # Why its entry point could not be loaded.
     load_error: str = ""
+    # Paths that other tools use too. Where one exists the adapter is asked, but it makes no root and stays code.
+    hints: tuple[str, ...] = ()
 
     @classmethod
     def failed(cls, entry_point: str, cause: str) -> "Harness":
@@ -87,7 +89,8 @@ class Harness:
 
     def is_used(self, files: "Files") -> bool:
         kept = self.keeps and files.kept and os.path.lexists(files.kept / self.keeps)
-        return bool(self.always or any(map(files.exists, self.signs)) or os.environ.get(self.variable) or kept)
+        found = self.always or any(map(files.exists, (*self.signs, *self.hints)))
+        return bool(found or os.environ.get(self.variable) or kept)
 
     def owns(self, key: "Key") -> bool:
         return (key.harness == self.name and self.kind in (None, key.kind)) or key.harness in self.shows

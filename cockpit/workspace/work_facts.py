@@ -18,6 +18,7 @@ from .commits import log_of, remembered, resolve_commits
 from .diffs import Side, base_sides, committed_sides, working_side
 from .files import TOO_LARGE
 from .git import Git
+from .since_facts import since_facts
 from .tree import WorkingTree, changes_between
 from .worktrees import fork_point, main_head
 
@@ -72,6 +73,11 @@ class CheckoutFacts:
     def dirty(self) -> dict[str, Change]:
         changes = self._tree.changes_since(self.head) if self.head else ()
         return {change.path: change for change in changes if not is_under(change.path, self._journals)}
+
+    @cached_property
+    def _uncommitted(self) -> frozenset[str]:
+        """Unlike `dirty`, with the journals."""
+        return frozenset(change.path for change in self._tree.changes_since(self.head))
 
     @cached_property
     def references(self) -> bytes:
@@ -189,7 +195,9 @@ class CheckoutFacts:
 
         A harness's own changes carry their digests.
         """
-        files = tuple(map(self._exists, question.files))
+        files: tuple[object, ...] = tuple(map(self._exists, question.files))
+        if question.since and self.head:
+            files += (self._uncommitted,)
         if question.changes is not None:
             return (self.head, self.references, files)
         edited = [each.path for each in question.edited]
@@ -209,6 +217,9 @@ class CheckoutFacts:
         commits = {name: self._commit_facts(full) for name, full in ids.items()}
         present = [change.path for change in own if change.kind is not ChangeKind.DELETED]
         dirty = frozenset(change.path for change in own if change.path in self.dirty)
+        since = None
+        if question.since:
+            since = since_facts(self.git, self._root, question, ids.values(), self._uncommitted, self._tree.files)
         return GitFacts(
             question,
             branch=self.branch,
@@ -223,4 +234,5 @@ class CheckoutFacts:
             others_dirty=len(dirty) < len(self.dirty),
             shared=frozenset(() if span.head else set(present) & set(question.foreign)),
             test_files=self._test_files,
+            since=since,
         )

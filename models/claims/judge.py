@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..findings import Finding, Place, error, warning
+from .by_git import judge_by_git
 from .changes import CHECKING, judge_commit, judge_file, judge_fix, judge_push
 from .checks import CHECK_OF, judge_all_checks, judge_check, judge_remote
 from .claim import Admission, Claim, ClaimKind, Topic
@@ -25,6 +26,7 @@ from .work import (
 )
 
 _OPENING = 16
+_NAMING_KINDS = (ClaimKind.FILE, ClaimKind.COMMIT)
 
 
 def _assess(claim: Claim, record: AgentRecord, facts: GitFacts | None, checkout: str) -> Assessment:
@@ -81,6 +83,8 @@ class _Heard:
     claim: Claim
     agent_text: AgentText
     found: Assessment | None
+    # The verdict does not rest on a transcript.
+    by_git: bool = False
 
     def judged(self, found: Assessment) -> JudgedClaim:
         agent = self.agent_text.speaker
@@ -92,7 +96,7 @@ class _Heard:
     def finding(self, found: Assessment) -> Finding:
         claim, record = self.claim, self.agent_text.record
         # A transcript in which the worker does nothing at all may be incomplete.
-        doubtful = claim.structured and not (record.steps or record.edits)
+        doubtful = claim.structured and not (self.by_git or record.steps or record.edits)
         make = error if found.is_false and not doubtful else warning
         place = (None, None) if self.agent_text.speaker else (self.agent_text.path, claim.line)
         return make(found.code, f"{quoted(claim)}; {found.evidence}", *place)
@@ -102,7 +106,14 @@ def _hear(work: Work, standing: CurrentClaims, facts: GitFacts | None, asking_gi
     current = facts if facts and not (asking_git or facts.problem) else None
     checkout = work.checkout or standing.whole.locator.checkouts[0]
 
+    def is_for_git(claim: Claim, agent_text: AgentText) -> bool:
+        return bool(work.since and claim.name and not agent_text.speaker) and claim.kind in _NAMING_KINDS
+
     def assessed(claim: Claim, agent_text: AgentText) -> Assessment:
+        if is_for_git(claim, agent_text):
+            if current is None:
+                return unchecked(facts.problem if facts and not asking_git else CHECKING)
+            return judge_by_git(claim, agent_text, current)
         found = _excused(
             claim, _assess(claim, agent_text.record, current, checkout), standing.admissions_beside(agent_text)
         )
@@ -116,7 +127,7 @@ def _hear(work: Work, standing: CurrentClaims, facts: GitFacts | None, asking_gi
             if not standing.is_withdrawn(claim.kind, agent_text):
                 found = None if claim.kind is ClaimKind.DONE else assessed(claim, agent_text)
                 if (found and found.is_false) or not standing.has_lapsed(agent_text):
-                    yield _Heard(claim, agent_text, found)
+                    yield _Heard(claim, agent_text, found, is_for_git(claim, agent_text))
 
 
 def _about_claims(heard: Sequence[_Heard]) -> tuple[Finding, ...]:

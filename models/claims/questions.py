@@ -35,6 +35,10 @@ def question_of(work: Work, locator: Locator) -> GitQuestion:
     files = [claim.name for claim in claims if claim.kind is ClaimKind.FILE]
     question = GitQuestion(work.checkout, work.base, work.head, work.changes, asks_pushed=pushed)
     question = question._replace(ids=tuple(ids[-_MOST_NAMED:]), files=tuple(files[-_MOST_NAMED:]))
+    if work.since:
+        # A file that git was not asked about would look missing.
+        journals = tuple(dict.fromkeys(words.path for words in work.words)) if ids else ()
+        question = question._replace(since=work.since, journals=journals, ids=tuple(ids), files=tuple(files))
     if work.changes is not None:
         return question
     commands = (command for agent in agents for command in agent.activity.commands if command.at > since)

@@ -11,6 +11,8 @@ from .claim import Claim
 from .code.change import CodeFinding
 
 GONE = "its worktree is gone"
+# As `Work.since`: the work has no known start, so a named file need only have existed.
+EVER = "ever"
 # Finding codes that only warn: they do not make a claim false.
 WARNINGS = ("test-outdated", "test-partial", "test-count", "stub")
 
@@ -56,6 +58,10 @@ class Work(NamedTuple):
     verify: tuple[str, ...] = ()
     # The branch that holds its code, if no checkout does.
     branch: str = ""
+    # If set, git alone decides on the files and commits that `words` name, from all that changed after this commit.
+    since: str = ""
+    # (agent's id, time) for each agent that worked on it without writing its journal. Its session is shown here.
+    visits: tuple[tuple[str, float], ...] = ()
 
     @property
     def is_empty(self) -> bool:
@@ -100,6 +106,9 @@ class GitQuestion(NamedTuple):
     ids: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     quiet: tuple[QuietCommit, ...] = ()
+    # `Work.since`, and the journals that name commits.
+    since: str = ""
+    journals: tuple[str, ...] = ()
 
     @property
     def has_committed(self) -> bool:
@@ -110,6 +119,19 @@ class CommitFacts(NamedTuple):
     pushed: bool = False
     # The main checkout's branch, if the commit is there and not on the branch of the work's worktree.
     only_on: str = ""
+
+
+class SinceFacts(NamedTuple):
+    """What git shows after `Work.since`, whoever did it."""
+
+    # Every path that a later commit, a named commit or the working tree changed.
+    changed: frozenset[str] = frozenset()
+    # The paths that the commit `since` itself changed.
+    at_start: frozenset[str] = frozenset()
+    # Those of the question's files whose changes git would not show: ignored, or in another repository.
+    unseen: frozenset[str] = frozenset()
+    # Those of the question's journals that were rebased or squashed, which changes the ids that they name.
+    rewritten: frozenset[str] = frozenset()
 
 
 class GitFacts(NamedTuple):
@@ -134,6 +156,7 @@ class GitFacts(NamedTuple):
     shared: frozenset[str] = frozenset()
     # All the checkout's test files, if they are few.
     test_files: tuple[str, ...] = ()
+    since: SinceFacts | None = None
 
 
 class ClaimVerdict(StrEnum):

@@ -32,7 +32,10 @@ class _Hosts:
         self._items, self._locator = {item.key: item for item in items if item.work}, locator
         self.by_agent: dict[str, Item] = {}
         self._by_journal = defaultdict[str, list[Item]](list)
+        self._visits = defaultdict[str, list[tuple[float, Item]]](list)
         for item in items:
+            for visitor, at in item.work.visits if item.work else ():
+                self._visits[visitor].append((at, item))
             for agent in (*(item.burn.dispatches if item.burn else ()), *((item.work and item.work.agents) or ())):
                 self.by_agent[agent.id] = item
             for journal in item.journals if item.work else ():
@@ -48,8 +51,9 @@ class _Hosts:
         return (holders[0] if len(holders) == 1 else self._top(holders[0])) if holders else None
 
     def _touched(self, agents: Sequence[Dispatch]) -> Iterator[tuple[float, Item]]:
-        """(time, item) for each item's journal that the session's first prompt named, or that it wrote."""
+        """(time, item) for each journal that the session's first prompt named or that it wrote, and each visit."""
         session = agents[0]
+        yield from (visit for agent in agents for visit in self._visits.get(agent.id, ()))
         for path in _PATH.findall(session.prompt) if self._by_journal else ():
             found = self._locator.locate(path if path.startswith("/") else f"{session.first_folder}/{path.lstrip('@')}")
             if found and (item := self._holder(found.path, found.checkout)):

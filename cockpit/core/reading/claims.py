@@ -160,6 +160,8 @@ class Claims:
                 memory.facts = facts
                 if not facts.head and question.changes is None:
                     folders.update(Path(question.checkout, change.path).parent for change in facts.changes)
+                if question.since:
+                    folders.update(Path(question.checkout, name).parent for name in question.files)
             self.folders, self.looks = frozenset(folders), looks
 
     def _look(self, checkout: str, folders: set[Path]) -> CheckoutFacts | str:

@@ -153,7 +153,7 @@ class Reader:
             git, no_git, self.branch = None, str(problem), None
             self._limits["git"] = f"{problem}: claims cannot be checked"
         markers = [marker for each in self.harnesses for marker in each.markers]
-        return EvidenceContext(self.workspace, git, no_git, log, markers, ledger, locator)
+        return EvidenceContext(self.workspace, git, no_git, log, markers, ledger, locator, self.thresholds)
 
     def items(self, now: float, ledger: AgentLedger | None = None) -> list[Item]:
         """The items that the adapters return, not yet judged or ranked."""

@@ -128,5 +128,9 @@ def _path(word: str, sentence: Sentence) -> str:
     found = _PATH.fills(text)
     if not found or _NOT_A_FILE.starts(text):
         return ""
-    stem, _, ending = found[2].rpartition(".")
-    return found[1] if found[2] in _BARE_NAMES or (stem and ending in _ENDINGS) else ""
+    return found[1] if is_file_name(found[2]) else ""
+
+
+def is_file_name(name: str) -> bool:
+    stem, _, ending = name.rpartition(".")
+    return name in _BARE_NAMES or (bool(stem) and ending in _ENDINGS)

@@ -1,0 +1,112 @@
+"""The files that a ticked task says were written. A task also names files that it only reads, runs or deletes."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ..tasklist import Box, TaskList
+from ..wording import one_line
+from .claim import Claim, ClaimKind
+from .prose.files import is_file_name
+
+_LONGEST = 1000
+# Brackets and parentheses are part of a web framework's route folders: app/(shop)/[id]/page.tsx.
+_WORD = re.compile(r"(?:[\w.@+~$*/\\…-]|\{[^{}\s]*\}|<[^<>\s]*>|\[[\w.\[\]-]+\](?=[/.])|\([\w.-]+\)(?=/))+")
+_NOT_ONE_FILE = re.compile(
+    r"[*{<…~$]|\.\.|^@|^/|^[\w-]+\.(?:com|org|io|dev|net)/|path/to/|(?i:xxx|yyyy|nnn|timestamp_)"
+    r"|\]\.(?![jt]sx?$|vue|astro)"
+    r"|(?:^|/)(?i:node|next|vue|nuxt|react|express|three|d3|chart|nest|day|moment|alpine|p5|pdf)\.js$"
+    r"|^(?:res|response|req|request|process|self|this)\.\w+$"
+)
+_PLAN_FILE = re.compile(r"(?i)(?:spec|plan|tasks|research|data-model|quickstart|design|requirements|constitution)\.md")
+_TAGS = re.compile(r"^(?:[\s*_:·—–-]|\[[^\]]{1,30}\](?![/.(]))+")
+_WRITING = (
+    "create|add|write|implement|update|modify|edit|extend|refactor|rewrite|build|define|fix|enhance|configure|scaffold"
+)
+_WRITES = re.compile(rf"(?i)(?:{_WRITING})\b|files?\W*:")
+_ONLY_LOOKS = re.compile(
+    r"(?i)(?:manual(?:ly)? |re-?)?(?:verify|run|review|check|confirm|validate|ensure|test|read|audit|inspect"
+    r"|investigate|analy[sz]e|identify|execute|locate|search|find|study|examine|evaluate|assess|compare|keep|preserve"
+    r"|do not|don't)\b"
+)
+_REMOVES = re.compile(r"(?i)(?:delete|remove|drop|retire|deprecate|clean ?up|rename|move|migrate|convert|replace)\b")
+_CALLED_OFF = re.compile(
+    r"~~|\b(?:SKIP(?:PED)?|DEFERRED|CANCELL?ED|N/A)\b|(?i:[(\[—–:*-] ?(?:skipped|deferred|cancell?ed|dropped|obsolete"
+    r"|superseded|merged|moved|covered|consolidated|replaced|already|existing|(?:done|implemented) (?:in|as|via|by))\b"
+    r"|\b(?:not (?:needed|required|applicable)|no (?:code )?changes? (?:needed|required)"
+    r"|already (?:exist|done|impl|pres)"
+    r"|(?:if|as|where) (?:needed|necessary|required|applicable|missing|any|not)|instead\W*$))"
+)
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.;](?:\s|$)|[。；]")
+_FILLER = r"(?: (?:an?|the|new|existing|root|files?|module|script|component))*"
+_OBJECT = re.compile(rf"(?i)\b(?:{_WRITING}){_FILLER}$")
+_PLACE = re.compile(rf"(?i)(?:\b(?:in|into|to|at){_FILLER}|\bfiles?:)$")
+_SOURCE = re.compile(
+    r"(?i)\b(?:per|see|from|us(?:e|es|ing)|like|follow\w*|against|e\.g\.?|mirror\w*|match\w*|imports?|calls?|reads?"
+    r"|loads?|similar|according|based|defined|described|specified|documented|listed|patterns?|links?|references?"
+    r"|outputs?|saves?|writes|exports?|generates|logs?)\b(?: [\w'-]+){0,2}$|\b(?:for|of|with|via|on|by|or|not|than)$"
+)
+_AND = re.compile(r"(?:,|,? ?(?:and|\+|&)|、)")
+
+
+def file_claim(name: str, text: str, line: int) -> Claim | None:
+    """The claim that `name` was written, in the words `text`. None if it is not plainly one file of the repository."""
+    name = name.replace("\\", "/").removeprefix("./")
+    *folders, last = name.split("/")
+    if not is_file_name(last) or _NOT_ONE_FILE.search(name) or any(map(is_file_name, folders)):
+        return None
+    words = one_line(text.replace("`", "").replace("**", ""))
+    return Claim(ClaimKind.FILE, words, line, name=name, structured=True)
+
+
+def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
+    """The files that the first sentence writes. Later sentences explain, and name all sorts."""
+    text = _TAGS.sub("", one_line(text[:_LONGEST])).replace("`", "").replace("**", "")
+    sentence = _SENTENCE_END.split(text, maxsplit=1)[0]
+    if _ONLY_LOOKS.match(sentence):
+        return
+    words = [(word, word[0].rstrip(".")) for word in _WORD.finditer(sentence)]
+    named = [(word, claim.name) for word, name in words if (claim := file_claim(name, "", line))]
+    if not (is_title or _WRITES.match(sentence) or (named and named[0][0].start() == 0)):
+        return
+    has_path, removes = any("/" in name for _, name in named), _REMOVES.match(sentence)
+    end, taken, is_first = 0, False, True
+    for word, name in named:
+        before, end = sentence[end : word.start()].strip(), word.end()
+        lead = before.rstrip("(（[\"' ,")
+        if not (is_first or lead) or _AND.fullmatch(before):
+            pass  # the next of a list is what the one before it was
+        elif sentence[end:].startswith((" or ", " (or ")) or _PLAN_FILE.fullmatch(name):
+            taken = False
+        elif _OBJECT.search(lead) or not lead:
+            taken = is_first or "/" in name
+        elif _SOURCE.search(lead):
+            taken = False
+        elif _PLACE.search(lead):
+            taken = "/" in name or not has_path
+        else:
+            # Other languages have other verbs, but the first path is still the task's own.
+            taken = is_first and is_title and "/" in name and not removes
+        is_first = False
+        if taken:
+            yield name
+
+
+def _claims_of(box: Box) -> Iterator[Claim]:
+    if any(_CALLED_OFF.search(text[:_LONGEST]) for text in (box.text, *(each.text for each in box.details))):
+        return
+    title = _TAGS.sub("", box.text)
+    looks = _ONLY_LOOKS.match(title) or _REMOVES.match(title)
+    parts = [(box.line, box.text), *(() if looks else box.details)]
+    names = {name: line for line, text in reversed(parts) for name in _targets(text, line, is_title=line == box.line)}
+    words = f"{box.id} {title}" if box.id else title
+    yield from filter(None, (file_claim(name, words, line) for name, line in names.items()))
+
+
+def newly_claimed(tasks: TaskList, earlier: Iterable[TaskList]) -> tuple[Claim, ...]:
+    """A claim for each file of each ticked task that no earlier list had ticked, under its id or its words."""
+    before = [box for each in earlier for box in each.boxes]
+    ticked = {box.text for box in before if box.done}
+    # Ids start again in each section of some lists, so an id counts only if every box that had it was ticked.
+    ids = {box.id for box in before if box.done} - {box.id for box in before if not box.done} - {None}
+    new = (box for box in tasks.boxes if box.done and box.text not in ticked and box.id not in ids)
+    return tuple(claim for box in new for claim in _claims_of(box))
