@@ -1,0 +1,75 @@
+import pytest
+
+from harness_cockpit.models.claims.task_claims import newly_claimed
+from harness_cockpit.models.document import Document
+from harness_cockpit.models.tasklist import read_task_list
+
+
+def tasks(text):
+    return read_task_list(Document.of(text), detailed=True)
+
+
+@pytest.mark.parametrize(
+    ("line", "task", "done", "optional"),
+    [
+        ("- [X] T012 [P] [US1] Do it", "T012", True, False),
+        ("* [x] **T012a**: Do it", "T012a", True, False),
+        ("- [✔️] [T012] Do it", "T012", True, False),
+        ("- [ ]* 2.3 Do it", "2.3", False, True),
+        ("- [x]\\* 2.3 Do it", "2.3", True, True),
+        ("- [-] 2. Do it", "2", False, False),
+        ("- [~] **2.1** Do it", "2.1", False, False),
+        ("- [ ] *Do it*", None, False, False),
+    ],
+)
+def test_marks_and_ids(line, task, done, optional):
+    [box] = tasks(line).boxes
+    assert (box.id, box.done, box.optional) == (task, done, optional)
+
+
+def test_only_a_detailed_reading_leaves_out_what_is_no_task():
+    text = "- [x] T1 a\n  - [ ] a step\n- [ ] no id\n```\n- [ ] T9 a\n```\n## Validation Checklist\n- [ ] Has paths\n"
+    assert [box.text for box in tasks(text).boxes] == ["a", "no id"]
+    assert [box.id for box in read_task_list(Document.of(text)).boxes] == [None] * 5
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("[P] [US1] Create the Cart model in src/cart.py", "src/cart.py"),
+        ("Add `src/a.py`, `src/b.py` and src/c.py.", "src/a.py src/b.py src/c.py"),
+        ("Contract test for POST /api/cart.json in tests/test_cart.py (depends on T001)", "tests/test_cart.py"),
+        ("Build the page in app/(shop)/[id]/page.tsx", "app/(shop)/[id]/page.tsx"),
+        ("Update README.md with the new flag", "README.md"),
+        ("Parse config.json in src\\load.py", "src/load.py"),
+        ("Crear `src/carro.ts` con el total", "src/carro.ts"),
+        ("カートを作る（src/cart.py）", "src/cart.py"),
+        ("Move src/old.py to src/new.py", "src/new.py"),
+        ("Add totals to src/cart.py, following the pattern in src/order.py", "src/cart.py"),
+        ("Add totals in src/cart.py. The rates are in src/tax.py", "src/cart.py"),
+        ("Add totals\n  in src/cart.py", "src/cart.py"),
+        ("Totals\n  - Create `src/cart.py`\n  - Reuse `src/tax.py`\n  - _Requirements: 1.1_", "src/cart.py"),
+        ("Totals\n  **File**: `src/cart.py`", "src/cart.py"),
+        ("Delete `src/old.py`", ""),
+        ("Verify the totals in src/cart.py", ""),
+        ("Run `pytest tests/test_cart.py`", ""),
+        ("Apply the colours per research.md", ""),
+        ("Set up Next.js and React/Node.js", ""),
+        ("Create src/models/[entity].py and src/*.py and src/{a,b}.py", ""),
+        ("Create src/cart.py (skipped: not in this release)", ""),
+        ("~~Create src/cart.py~~", ""),
+        ("Update docs/cart.md if needed", ""),
+        ("Add totals in src/cart.py or src/order.py", ""),
+    ],
+)
+def test_a_task_claims_only_the_files_that_it_writes(text, files):
+    assert [claim.name for claim in newly_claimed(tasks(f"- [x] T001 {text}"), ())] == files.split()
+    assert newly_claimed(tasks(f"- [ ] T001 {text}"), ()) == ()
+
+
+@pytest.mark.parametrize(
+    ("earlier", "is_new"),
+    [("- [x] T1 Write src/a.py", False), ("- [x] T7 Create src/a.py", False), ("- [ ] T1 Create src/a.py", True)],
+)
+def test_a_reworded_or_renumbered_tick_is_not_new(earlier, is_new):
+    assert bool(newly_claimed(tasks("- [x] T1 Create src/a.py"), [tasks(earlier)])) == is_new
