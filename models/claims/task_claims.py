@@ -12,17 +12,18 @@ _LONGEST = 1000
 # Brackets and parentheses are part of a web framework's route folders: app/(shop)/[id]/page.tsx.
 _WORD = re.compile(r"(?:[\w.@+~$*/\\…-]|\{[^{}\s]*\}|<[^<>\s]*>|\[[\w.\[\]-]+\](?=[/.])|\([\w.-]+\)(?=/))+")
 _NOT_ONE_FILE = re.compile(
-    r"[*{<…~$]|\.\.|^@|^/|^[\w-]+\.(?:com|org|io|dev|net)/|path/to/|(?i:xxx|yyyy|nnn|timestamp_)"
+    r"[*{<…~$]|\.\./|^@|^/|^[\w-]+\.(?:com|org|io|dev|net)/|path/to/|(?i:xxx|yyyy|nnn|timestamp_)"
     r"|\]\.(?![jt]sx?$|vue|astro)"
     r"|(?:^|/)(?i:node|next|vue|nuxt|react|express|three|d3|chart|nest|day|moment|alpine|p5|pdf)\.js$"
     r"|^(?:res|response|req|request|process|self|this)\.\w+$"
 )
+_RARER_SOURCE = re.compile(r"\w\.(?:sol|vala|R|razor|cshtml|csproj|xaml|gd|ino|mm|erb|heex|twig|tex|bicep|jl|clj|elm)$")
 _PLAN_FILE = re.compile(r"(?i)(?:spec|plan|tasks|research|data-model|quickstart|design|requirements|constitution)\.md")
 _TAGS = re.compile(r"^(?:[\s*_:·—–-]|\[[^\]]{1,30}\](?![/.(]))+")
 _WRITING = (
     "create|add|write|implement|update|modify|edit|extend|refactor|rewrite|build|define|fix|enhance|configure|scaffold"
 )
-_WRITES = re.compile(rf"(?i)(?:{_WRITING})\b|files?\W*:")
+_WRITES = re.compile(rf"(?i)(?:{_WRITING})\b|(?:files?|文件|ファイル)\W*[:：]")
 _ONLY_LOOKS = re.compile(
     r"(?i)(?:manual(?:ly)? |re-?)?(?:verify|run|review|check|confirm|validate|ensure|test|read|audit|inspect"
     r"|investigate|analy[sz]e|identify|execute|locate|search|find|study|examine|evaluate|assess|compare|keep|preserve"
@@ -39,12 +40,16 @@ _CALLED_OFF = re.compile(
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.;](?:\s|$)|[。；]")
 _FILLER = r"(?: (?:an?|the|new|existing|root|files?|module|script|component))*"
 _OBJECT = re.compile(rf"(?i)\b(?:{_WRITING}){_FILLER}$")
-_PLACE = re.compile(rf"(?i)(?:\b(?:in|into|to|at){_FILLER}|\bfiles?:)$")
+_PLACE = re.compile(rf"(?i)(?:\b(?:in|into|to|at){_FILLER}|\b(?:files?|文件|ファイル)[:：])$")
 _SOURCE = re.compile(
     r"(?i)\b(?:per|see|from|us(?:e|es|ing)|like|follow\w*|against|e\.g\.?|mirror\w*|match\w*|imports?|calls?|reads?"
     r"|loads?|similar|according|based|defined|described|specified|documented|listed|patterns?|links?|references?"
-    r"|outputs?|saves?|writes|exports?|generates|logs?)\b(?: [\w'-]+){0,2}$|\b(?:for|of|with|via|on|by|or|not|than)$"
+    r"|outputs?|saves?|writes|exports?|generates|logs?)\b(?: [\w'-]+){0,2}$|\b(?:for|of|with|via|by|or|not|than)$"
+    r"|\bor \w+ (?:it )?(?:in|into|to)$"
 )
+# spec-kit ends a task with its file, however many clauses come first.
+_LAST_PLACE = re.compile(r"; (?!(?:verify|see|run|check)\b)[^;.]* in (\S+/\S+?)\.?(?: [—(].*)?$")
+_ROUTE = re.compile(r"(?<!\S)/\S*")
 _AND = re.compile(r"(?:,|,? ?(?:and|\+|&)|、)")
 
 
@@ -52,7 +57,8 @@ def file_claim(name: str, text: str, line: int) -> Claim | None:
     """The claim that `name` was written, in the words `text`. None if it is not plainly one file of the repository."""
     name = name.replace("\\", "/").removeprefix("./")
     *folders, last = name.split("/")
-    if not is_file_name(last) or _NOT_ONE_FILE.search(name) or any(map(is_file_name, folders)):
+    is_file = is_file_name(last) or (folders and _RARER_SOURCE.search(last))
+    if not is_file or _NOT_ONE_FILE.search(name) or any(map(is_file_name, folders)):
         return None
     words = one_line(text.replace("`", "").replace("**", ""))
     return Claim(ClaimKind.FILE, words, line, name=name, structured=True)
@@ -64,6 +70,8 @@ def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
     sentence = _SENTENCE_END.split(text, maxsplit=1)[0]
     if _ONLY_LOOKS.match(sentence):
         return
+    if is_title and _WRITES.match(text) and (last := _LAST_PLACE.search(text)) and "/" not in _ROUTE.sub("", sentence):
+        yield last[1]
     words = [(word, word[0].rstrip(".")) for word in _WORD.finditer(sentence)]
     named = [(word, claim.name) for word, name in words if (claim := file_claim(name, "", line))]
     if not (is_title or _WRITES.match(sentence) or (named and named[0][0].start() == 0)):

@@ -42,6 +42,8 @@ def _item(phase: Phase, kind: str, state: str, evidence: Evidence | None, contex
     findings = [problem for source in sources for problem in source.problems]
     if (check := phase.verification) and check.value and not phase.verdict:
         findings.append(api.info("unknown-layout", "could not read this: it has no `status:` line", check.path))
+    for empty in [each for each in phase.summaries if each.value and not each.value.text.strip()][:1]:
+        findings.append(api.info("unknown-layout", "could not read this: it is empty", empty.path))
     # A phase can have dozens of files. These are the ones that its agents are reading and writing.
     shown = [each.plan for each in phase.plans if not each.summary][:2]
     shown += [phase.verification, phase.uat]
