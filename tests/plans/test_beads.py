@@ -27,7 +27,7 @@ def test_an_issue_for_a_person_queues_while_it_is_fresh(repo, days, found):
 
 def test_the_exports_age_is_that_of_its_latest_change(repo):
     export(repo, issue("shop-1", days_ago=40.5), issue("shop-2", days_ago=90))
-    assert ("the export is 40d old" in repo.cockpit("status").out, loud(repo)) == (True, [])
+    assert ("export 40d old" in repo.cockpit("status").out, loud(repo)) == (True, [])
 
 
 @pytest.mark.parametrize(("command", "found"), [("bd close shop-1", [("beads", "export-stale")]), ("bd list", [])])

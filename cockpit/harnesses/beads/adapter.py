@@ -33,20 +33,24 @@ def _statuses(document: api.Document) -> dict[str, str]:
 
 def _export_item(source: Journals, calls: Sequence[Call], context: api.ItemContext) -> api.Item:
     issues, findings, newest = source.value or Export({}, (), None)
-    state, title = "export", "its age is not known"
+    state, title, badge = "exported", "Issues as of the last export", ""
     if not issues:
         state = api.UNREADABLE if source.problem or findings else "no-export"
-        title = "no issue was read"
+        title = "No issue was read"
         cause = "the export is empty" if source.exists else "there is no export"
         unread = api.warning("no-export", f"{cause}, and beads' database is not read: {_REFRESH}", source.path)
         findings = source.problems or findings or (unread,)
     elif newest := newest or source.modified:
         age = api.age(context.now - newest)
-        title = f"the export is {'less than a minute' if age == 'now' else age} old"
-        findings += (api.info("export-age", f"{title}, going by its latest change; to refresh it, {_REFRESH}"),)
+        old = f"{'under 1m' if age == 'now' else age} old"
+        badge, note = (
+            f"export {old}",
+            api.info("export-age", f"the export's latest change is {old}; if need be, {_REFRESH}"),
+        )
         if any((source.modified or 0.0) + 60 < call.at < context.now - _EXPORT_SECONDS for call in calls):
-            message = f"{title}, and agents have changed issues since: {_REFRESH}"
-            findings = (*findings[:-1], api.warning("export-stale", message, source.path))
+            message = f"the export is {old}, and agents have changed issues since: {_REFRESH}"
+            note = api.warning("export-stale", message, source.path)
+        findings += (note,)
     closed = sum(issue.status == "closed" for issue in issues.values())
     return api.Item(
         key=api.Key(context.root, HARNESS.name, "export", "beads"),
@@ -56,6 +60,7 @@ def _export_item(source: Journals, calls: Sequence[Call], context: api.ItemConte
         tone=api.Tone.WAITING if issues else api.Tone.ATTENTION,
         progress=api.Progress(done=closed, total=len(issues)) if issues else None,
         findings=findings,
+        badge=badge,
         idle=True,
         updated=newest,
     )
