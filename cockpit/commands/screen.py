@@ -79,6 +79,9 @@ def show_visit(backend: Backend, item: Key | None, start: str) -> int:
     from ..screens.visits import Visit
 
     _require_terminal("cockpit on")
+    backend.use_summaries()
+    if item:
+        backend.want(item)
     backend.read_board()  # so that the first frame has the item, with its evidence
     return _show(backend, "", visit=Visit(item, start))
 

@@ -22,7 +22,7 @@ TIME_LIMIT = 60
 OLDEST_GIT = (2, 30)
 _SETTINGS_IN_VARIABLES, _GLOBAL_FILE_IN_A_VARIABLE = (2, 31), (2, 32)
 _ARGUMENTS_PER_CALL = 500
-_MOST_BYTES_KEPT = 2**20
+_MOST_BYTES_KEPT = 2**24
 
 _READ_ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
@@ -194,7 +194,7 @@ def _ask(
 
 
 def split_nul(output: bytes) -> list[str]:
-    return [os.fsdecode(part) for part in output.split(b"\0")[:-1]]
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def in_batches(arguments: Iterable[str]) -> Iterator[list[str]]:
@@ -361,6 +361,10 @@ class Git:
     def authorship(self) -> dict[str, str]:
         """The settings that make a commit elsewhere the user's, and signed if they sign here."""
         return {key: value for _, key, value in self._configuration if key in _AUTHORSHIP}
+
+    @property
+    def index_file(self) -> Path:
+        return self._own_folder / "index"
 
     def head_folders(self) -> set[Path]:
         """The folders in which something changes when HEAD moves."""

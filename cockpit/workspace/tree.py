@@ -13,6 +13,7 @@ from .files import MOST_BYTES
 from .git import DIFF_OPTIONS, SUBMODULE_MODE, Git, in_batches, split_nul
 
 _Counts = tuple[int | None, int | None]
+_FEW_PATHS = 100
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", *DIFF_OPTIONS)
 
 
@@ -46,13 +47,16 @@ class WorkingTree:
 
     @cached_property
     def _index(self) -> tuple[dict[str, str], set[str]]:
-        listing, submodules = {}, set()
-        for entry in split_nul(self._git.read("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")):
-            path = entry[2:].rstrip("/") if entry[0] == "?" else entry.partition("\t")[2]
-            listing[path] = entry[0]
-            if entry[0] != "?" and entry.startswith(SUBMODULE_MODE, 2):
-                submodules.add(path)
-        return listing, submodules
+        output = self._git.read("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")
+        entries = split_nul(output)
+        listing = {each[2:].rstrip("/") if each[0] == "?" else each.partition("\t")[2]: each[0] for each in entries}
+        tracked = (each for each in entries if each[0] != "?") if f" {SUBMODULE_MODE} ".encode() in output else ()
+        return listing, {each.partition("\t")[2] for each in tracked if each.startswith(SUBMODULE_MODE, 2)}
+
+    @cached_property
+    def _holders(self) -> set[str]:
+        """The folders that the listed files are in."""
+        return {path.rpartition("/")[0] for path in self._listing}
 
     @property
     def _listing(self) -> dict[str, str]:
@@ -90,7 +94,7 @@ class WorkingTree:
     def folders(self) -> set[str]:
         """The folders that git does not ignore. An empty one counts: an agent makes it first, and fills it later."""
         untracked = self._git.read("ls-files", "-z", "--others", "--exclude-standard", "--directory")
-        found = {path.rpartition("/")[0] for path in (*self._listing, *split_nul(untracked))} | self._index[1]
+        found = {path.rpartition("/")[0] for path in split_nul(untracked)} | self._holders | self._index[1]
         for folder in list(found):
             while (folder := folder.rpartition("/")[0]) not in found:
                 found.add(folder)
@@ -99,7 +103,8 @@ class WorkingTree:
 
     def hidden_ignore_files(self) -> list[str]:
         """`.gitignore` files that are themselves ignored, beside files that are not. A tool's cache does not match."""
-        paths = {f"{path.rpartition('/')[0]}/.gitignore".lstrip("/") for path in self._listing} - self._listing.keys()
+        beside = (f"{folder}/.gitignore".lstrip("/") for folder in self._holders)
+        paths = [path for path in beside if path not in self._listing]
         own = (self._git.from_root(path) for path in paths if os.path.lexists(f"{self._git.top}/{path}"))
         inner = (f"{folder}/{path}" for folder, tree in self._submodules.items() for path in tree.hidden_ignore_files())
         return sorted((*own, *inner))
@@ -180,7 +185,9 @@ class WorkingTree:
         """
         # If a folder has replaced a file, that path would make git read everything in the folder.
         counts: dict[str, _Counts] = {p: (None, None) for p in paths if any(is_under(each, [p]) for each in large)}
-        for batch in [[]] if every and not large else in_batches(path for path in paths if path not in counts):
+        # Naming a few paths spares git a second look at every file.
+        whole = every and not large and len(paths) > _FEW_PATHS
+        for batch in [[]] if whole else in_batches(path for path in paths if path not in counts):
             output = self._git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, commit, "--", *batch)
             for added, removed, path in (entry.split("\t", 2) for entry in split_nul(output)):
                 counts[path] = (None, None) if added == "-" else (int(added), int(removed))

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -89,7 +90,8 @@ class CheckoutFacts:
 
     @cached_property
     def _test_files(self) -> tuple[str, ...]:
-        found = sorted(path for path in self._tree.files if is_test(path) and os.path.lexists(self._root / path))
+        present = (path for path in filter(is_test, self._tree.files) if os.path.lexists(self._root / path))
+        found = sorted(islice(present, _FEW_TEST_FILES + 1))
         return tuple(found) if len(found) <= _FEW_TEST_FILES else ()
 
     def _whole_branch(self, started: float) -> _Span | None:

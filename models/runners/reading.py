@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -112,10 +113,11 @@ def no_tests(pattern: str) -> Total:
 def runner(
     tool: str, check: Check, language: str, hints: tuple[str, ...], *rules: Total | FaultPattern
 ) -> OutputReader:
-    patterns = [(lines(rule.pattern), rule) for rule in rules]
+    # Compiled at the first use: most outputs need one reader of the many.
+    patterns = cache(lambda: [(lines(rule.pattern), rule) for rule in rules])
 
     def read(text: str) -> Found:
-        matches = [(match, rule) for pattern, rule in patterns for match in pattern.finditer(text)]
+        matches = [(match, rule) for pattern, rule in patterns() for match in pattern.finditer(text)]
         for end, summary in _runs(sorted(matches, key=lambda each: each[0].end())):
             yield end, replace(summary, check=check, tool=tool, language=language)
 

@@ -4,18 +4,23 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from ....models.board import Board
+from ...workspace.git import GitError
+from ...workspace.glance import glance_at_code
 from ...workspace.watcher import Watcher
 from ..backend import Backend
 from ..reading.boards import board_of, merged
 from ..reading.checkouts import Checkouts
 from ..reading.reader import Reader
-from .job import Job, affordable_pause
+from .job import IDLE_SHARE, Job, affordable_pause
 
 # Minimum seconds between readings when no event comes. Polling catches what a watch misses, as on a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0
+# An edit outside every watched folder should show within 30 s, so the look for one may take more of a core.
+CODE_CHECK, _CODE_SHARE = 25.0, 0.006
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
 JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.02
 _FIRST_FRAME_SECONDS = 1.0
@@ -35,10 +40,12 @@ class _LiveRoot:
         publish: Callable[[], None],
         shown: threading.Event,
         checked: Callable[[], None],
+        edited: Callable[[], None],
     ) -> None:
-        """`checked` is called after each reading of git."""
+        """`checked` is called after each reading of git, and `edited` when the slow check finds changed code."""
         self._checkouts, self._reader, self._watcher, self._publish = checkouts, reader, watcher, publish
-        self._shown, self._checked = shown, checked
+        self._shown, self._checked, self._edited = shown, checked, edited
+        self._glance: int | None = None
         self.has_read = threading.Event()
         self._stop = threading.Event()
         self._all_due = self._published = 0.0
@@ -47,7 +54,9 @@ class _LiveRoot:
         self.evidence = Job(reader, self._read_evidence, EVIDENCE_CHECK, EVIDENCE_REST, self._stop)
         # A job of its own, so that a journal write never waits for it.
         self._summaries = Job(reader, self._check_summaries, JOURNAL_CHECK, EVIDENCE_REST, self._stop)
-        self.workers = (self.journals, self.evidence, self._summaries)
+        share = _CODE_SHARE if reader is checkouts.first else IDLE_SHARE
+        code = Job(reader, self._check_code, CODE_CHECK, EVIDENCE_REST, self._stop, share=share)
+        self.workers = (self.journals, self.evidence, self._summaries, code)
 
     def start(self) -> None:
         self.journals.wake()
@@ -118,6 +127,14 @@ class _LiveRoot:
         if self._reader.summaries.check():
             self.journals.wake()
 
+    def _check_code(self) -> None:
+        with suppress(GitError):  # the reading of git reports it
+            markers = [marker for harness, _ in self._reader.in_use() for marker in harness.markers]
+            before, self._glance = self._glance, glance_at_code(self._reader.workspace.git(), markers)
+            if self._glance != before:
+                self.evidence.wake()
+                self._edited()
+
     def _read_evidence(self) -> None:
         # Finished tasks can explain changes, so git is checked only once they are all read.
         if self.has_read.is_set() and self._reader.share_read is None:
@@ -156,7 +173,10 @@ class _LiveRepository:
             root.read_wanted()
 
     def _root(self, reader: Reader) -> _LiveRoot:
-        return _LiveRoot(self._checkouts, reader, self._watcher, self._publish, self._shown, self._claims.wake)
+        def edited() -> None:
+            self.first.evidence.wake()  # its tasks' code may be in any checkout
+
+        return _LiveRoot(self._checkouts, reader, self._watcher, self._publish, self._shown, self._claims.wake, edited)
 
     def _publish(self) -> None:
         self._show()

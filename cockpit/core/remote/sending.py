@@ -66,11 +66,16 @@ def _sent(backend: Backend, item: Item, *, for_a_screen: bool) -> SentItem:
     return SentItem(**own, public=item_json(item))
 
 
-def _worth_sending(board: Board) -> list[Item]:
+def _worth_sending(backend: Backend, board: Board) -> list[Item]:
     finished = sorted((item for item in board.items if item.finished), key=lambda item: item.updated or 0.0)
     old = {item.key for item in finished[:-_MOST_FINISHED]}
     old -= {item.parent for item in board.items if item.key not in old}
-    return [item for item in board.items if item.key not in old and not item.archived]
+    room = _MOST_FINISHED
+    for item in (each for each in reversed(finished) if not each.archived):
+        if room > 0 and item.summary:
+            backend.want(item.key)  # a later board has it, with its children
+        room -= 1 + (item.summary.children if item.summary else 0)
+    return [item for item in board.items if item.key not in old and not (item.archived or item.summary)]
 
 
 class Sender:
@@ -87,7 +92,7 @@ class Sender:
 
     def send(self, backend: Backend, board: Board, *, for_a_screen: bool) -> None:
         now, changed = dict[Key, tuple[Item, SentItem]](), []
-        for item in _worth_sending(board) if for_a_screen else board.items:
+        for item in _worth_sending(backend, board) if for_a_screen else board.items:
             was, sent = self._last.get(item.key, (None, None))
             new = sent if sent and was is item else _sent(backend, item, for_a_screen=for_a_screen)
             now[item.key] = item, new

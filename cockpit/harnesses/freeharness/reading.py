@@ -1,7 +1,9 @@
 """Where freeharness keeps its files."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -18,8 +20,13 @@ from .task_files import Schemas, read_schemas, task_list_of
 
 
 def brief_paths(files: Files) -> list[str]:
-    folders = (f"{SDD}/{change}" for change in files.folders(SDD))
-    return [f"{folder}/{name}" for folder in folders for name in files.names(folder) if name.endswith(BRIEF_SUFFIX)]
+    """Without `Files.names`, whose order and kinds of entry cost more than the listing."""
+    found: list[str] = []
+    for folder in (f"{SDD}/{change}" for change in files.folders(SDD)):
+        with suppress(OSError):
+            names = sorted(os.listdir(f"{files.root}/{folder}"))  # noqa: PTH208
+            found += (f"{folder}/{name}" for name in names if name.endswith(BRIEF_SUFFIX) and name[0] != ".")
+    return found
 
 
 def read_journals(files: Files) -> Journals:

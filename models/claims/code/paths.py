@@ -32,6 +32,7 @@ _FOREIGN_FOLDERS = {"node_modules", "vendor", "third_party", "site-packages", ".
 _SUPPORT = re.compile(r"(?i)helper|util|support|setup|fixture|common|mock|config|factor(y|ies)|^(index|mod)$")
 _SCRIPT_TEST = re.compile(r"[._-](test|spec|cy)$|^test([._-]|$)")
 _OTHER_TEST = re.compile(r"(?:[a-z0-9](?:Tests?|Spec|IT)|_(?:test|spec|unittest))$|^test_|^Test[A-Z]")
+_MAY_BE_TEST = re.compile(r"[Tt]est|[Ss]pec|e2e|cy\.|IT\.|\.bats$|\.t$")
 _SETTINGS = re.compile(
     r"pyproject\.toml|setup\.cfg|tox\.(ini|toml)|\.?pytest\.(ini|toml)|conftest\.py|noxfile\.py|\.coveragerc"
     r"|\.?mypy\.ini|\.?ruff\.toml|\.flake8|\.?pylintrc|pyrightconfig\.json|\.pre-commit-config\.ya?ml"
@@ -53,6 +54,8 @@ def language(path: str) -> str:
 
 def is_test(path: str) -> bool:
     """Whether the path is a test file."""
+    if not _MAY_BE_TEST.search(path):  # every file of a repository is asked about
+        return False
     *folders, name = path.split("/")
     stem, kind = posixpath.splitext(name)[0], language(path)
     if not kind or is_borrowed(path):
