@@ -1,6 +1,7 @@
 """Views that draw only the lines on screen, so their cost does not grow with their content."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from textual import events
@@ -25,6 +26,7 @@ class LineView(ScrollView, LineWidget, can_focus=True):
     def __init__(self, *, classes: str = "") -> None:
         # What each line on the screen was drawn from.
         self._on_screen: dict[int, tuple[Content, str]] = {}
+        self._held_width: int | None = None
         super().__init__(classes=classes)
 
     def content_at(self, index: int) -> Content:
@@ -35,7 +37,16 @@ class LineView(ScrollView, LineWidget, can_focus=True):
 
     @property
     def width(self) -> int:
-        return self.scrollable_content_region.width
+        return self._held_width or self.scrollable_content_region.width
+
+    @contextmanager
+    def _one_width(self) -> Iterator[None]:
+        """Each line asks for the width, which Textual takes as long to find as the line takes to make."""
+        self._held_width = self.scrollable_content_region.width
+        try:
+            yield
+        finally:
+            self._held_width = None
 
     @property
     def height(self) -> int:
@@ -64,10 +75,11 @@ class LineView(ScrollView, LineWidget, can_focus=True):
         if not width:  # hidden: a row drawn now would be empty, and be kept
             self.refresh()
             return
-        for y in list(self._on_screen) if lines is None else lines:
-            (old, old_background), (new, background) = self._on_screen[y], self._to_draw(top + y)
-            if background != old_background or not new.is_same(old):
-                stale.append(Region(0, y, width, 1))
+        with self._one_width():
+            for y in list(self._on_screen) if lines is None else lines:
+                (old, old_background), (new, background) = self._on_screen[y], self._to_draw(top + y)
+                if background != old_background or not new.is_same(old):
+                    stale.append(Region(0, y, width, 1))
         if stale:
             self.refresh(*stale)
 
@@ -85,9 +97,13 @@ class LineView(ScrollView, LineWidget, can_focus=True):
         """Updates the scrollbar, even while hidden, or it would come back at its old place."""
         self.vertical_scrollbar.position = self.scroll_y
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        with self._one_width():
+            return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         drawn = self._on_screen[y] = self._to_draw(self.top + y)
-        return self.strip_of(*drawn)
+        return self.strip_of(*drawn, self.width)
 
     def move(self, rows: int) -> None:
         self.scroll_to_row(self.top + rows)
