@@ -107,5 +107,5 @@ def spec_item(key: Key, spec: Spec, work: Work, touched: float | None, *, is_rec
         finished=state == "done",
         idle=tone is not Tone.BUSY,
         updated=touched,
-        work=work._replace(is_done=state == "done"),
+        work=work._replace(is_done=state == "done", queues_when_stopped=True),
     )

@@ -60,6 +60,8 @@ class Work(NamedTuple):
     branch: str = ""
     # If set, git alone decides on the files and commits that `words` name, from all that changed after this commit.
     since: str = ""
+    # Its harness has no review step, so it queues as a plain session does: once its sessions stop with changes.
+    queues_when_stopped: bool = False
     # (agent's id, time) for each agent that worked on it without writing its journal. Its session is shown here.
     visits: tuple[tuple[str, float], ...] = ()
 

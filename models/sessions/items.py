@@ -10,7 +10,7 @@ from ..board import Detail, Item, Key, Need, Progress, Tone, Urgency
 from ..burn import Dispatch, burn_of
 from ..claims.items import SESSION, with_judgement
 from ..claims.locator import Locator
-from ..claims.work import GONE, Judgement, Work
+from ..claims.work import GONE, GitFacts, Judgement, Work
 from ..findings import Severity
 from ..hooks.kinds import CLOSED, FINISHED, PERMISSION, QUESTION
 from ..hooks.signals import known_state
@@ -146,17 +146,39 @@ def session_item(
     )
 
 
+def has_stopped(agents: Sequence[Dispatch], witnesses: Sequence[Dispatch], now: float) -> bool:
+    return _state(agents[0], (*agents, *witnesses), now)[0] in (State.FINISHED, State.INTERRUPTED)
+
+
+def _to_review(judgement: Judgement, state: str, *, reviewed: bool) -> Need | None:
+    """Stopped work queues until its changes are marked as reviewed, or committed by a person."""
+    facts, worst = judgement.facts, judgement.worst
+    if facts is None or facts.problem == GONE or _is_dealt_with(facts, reviewed=reviewed):
+        return None
+    files = len(facts.question.edited if facts.problem else facts.changes)
+    reason = worst.message if worst else f"{state} with {counted(files, 'changed file')} to review"
+    return Need(urgency=Urgency.EVALUATION, reason=reason) if files else None
+
+
+def _is_dealt_with(facts: GitFacts, *, reviewed: bool) -> bool:
+    return reviewed or bool(facts.head and not facts.question.has_committed)
+
+
 def with_changes(item: Item, work: Work, judgement: Judgement, *, reviewed: bool) -> Item:
-    """The judged session. Once stopped, it queues until its changes are marked as reviewed or committed by a person."""
+    """The judged session."""
     judged, facts, worst = with_judgement(item, work, judgement), judgement.facts, judgement.worst
     if worst and worst.severity is Severity.ERROR:
         return judged.model_copy(update={"tone": Tone.BAD})
     if facts is None or facts.problem == GONE or item.state not in (State.FINISHED, State.INTERRUPTED):
         return judged
-    if reviewed or (facts.head and not facts.question.has_committed):
+    if _is_dealt_with(facts, reviewed=reviewed):
         return judged.model_copy(update={"finished": True})
-    if not (files := len(facts.question.edited if facts.problem else facts.changes)):
-        return judged
-    reason = worst.message if worst else f"{item.state} with {counted(files, 'changed file')} to review"
-    need = Need(urgency=Urgency.EVALUATION, reason=reason)
-    return judged.model_copy(update={"finished": False, "need": need, "tone": Tone.ATTENTION})
+    need = _to_review(judgement, item.state, reviewed=reviewed)
+    return judged.model_copy(update={"finished": False, "need": need, "tone": Tone.ATTENTION}) if need else judged
+
+
+def with_changes_of_its_sessions(item: Item, work: Work, judgement: Judgement, *, reviewed: bool) -> Item:
+    """The judged item, for a harness that has no review step and whose sessions have stopped."""
+    judged = with_judgement(item, work, judgement)
+    need = None if judged.need else _to_review(judgement, "its session stopped", reviewed=reviewed)
+    return judged.model_copy(update={"finished": False, "need": need}) if need else judged

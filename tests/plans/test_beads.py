@@ -42,7 +42,10 @@ def test_an_export_that_agents_have_left_behind_is_a_warning(repo, command, foun
 @pytest.mark.parametrize("file", [".beads/config.yaml", EXPORT])
 def test_no_export_is_said(repo, file):
     repo.write(file, "")
-    assert (loud(repo), "bd export" in repo.cockpit("status").out) == ([("beads", "no-export")], True)
+    assert (loud(repo), "bd export" in repo.cockpit("status").out) == (
+        [("beads", "no-export"), ("beads", "queued")],
+        True,
+    )
 
 
 @pytest.mark.parametrize("bad", ['{"id": "shop-2", "ti', "[1]", "<<<<<<< HEAD\n=======\n>>>>>>> side"])

@@ -77,7 +77,11 @@ def test_an_old_summary_is_history(repo):
     commit_at(repo, 50)
     repo.write(SUMMARY, summary(commits=["1234abc"]))
     commit_at(repo, 40)
-    assert (loud(repo), repo.item("01-login")["state"], headline(repo)) == ([], "idle", "0 need you · 0 working")
+    assert (loud(repo), repo.item("01-login")["state"], headline(repo)) == (
+        [],
+        "idle",
+        "0 need you · 0 working · 1 idle",
+    )
     repo.write(f"{PHASE}/01-02-SUMMARY.md", summary(["src/new.py"]))
     assert [each["message"][-10:] for each in repo.item("01-login")["findings"]] == ["src/new.py"]
 

@@ -179,3 +179,20 @@ def test_without_git_a_tick_is_counted_and_not_judged(repo, spec, tmp_path):
     (tmp_path / "plain" / spec.path).write_text(spec.text.replace("[ ]", "[x]"))
     [item] = repo.cockpit("status", tmp_path / "plain", "--json").json["items"]
     assert (item["state"], item["findings"]) == ("done", [])
+
+
+@pytest.mark.parametrize("has_stopped", [True, False])
+def test_a_spec_whose_session_stopped_with_changes_waits_for_review_and_can_be_accepted(repo, spec, has_stopped):
+    spec.write()
+    repo.commit()
+    agent = Claude(repo.root)
+    agent.edit("src/cart.py", "", "total = 1\n")
+    agent.edit(spec.path, "- [ ]", "- [x]")
+    if has_stopped:
+        agent.say("The cart is there.")
+    [item] = repo.status()["items"]
+    assert item["needs_you"] == ("its session stopped with 1 changed file to review" if has_stopped else None)
+    if has_stopped:
+        assert repo.cockpit("verify", "--all", "--command", "true", "--yes").code == 0
+        assert repo.cockpit("accept", "--clean").code == 0
+        assert repo.item("001-cart")["needs_you"] is None

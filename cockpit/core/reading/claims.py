@@ -20,7 +20,14 @@ from ....models.claims.work import GONE, GitFacts, GitQuestion, Judgement, Work
 from ....models.dismissals import Dismissals
 from ....models.memo import Memo
 from ....models.sessions.hosting import PlacedSession, place_sessions
-from ....models.sessions.items import is_session, session_item, waits_for, with_changes
+from ....models.sessions.items import (
+    has_stopped,
+    is_session,
+    session_item,
+    waits_for,
+    with_changes,
+    with_changes_of_its_sessions,
+)
 from ...workspace.git import GitError
 from ...workspace.review_notes import ReviewNotes
 from ...workspace.store import Store, StoreError
@@ -39,6 +46,7 @@ class _Memory:
     judgement: Memo = field(default_factory=Memo)
     answer: Memo = field(default_factory=Memo)
     facts: GitFacts | None = None
+    queues_when_stopped: bool = False
     reviewed: bool = False
 
 
@@ -52,7 +60,10 @@ def _hosting(item: Item, guests: Sequence[PlacedSession], now: float) -> Item:
     agents = (*(item.work.agents or ()), *(agent for guest in guests for agent in guest.agents))
     others = {each.id: each for each in chain(item.work.witnesses, *(guest.witnesses for guest in guests))}
     witnesses = tuple(each for each in others.values() if all(each.id != agent.id for agent in agents))
-    update: dict[str, object] = {"work": item.work._replace(agents=agents, witnesses=witnesses)}
+    stopped = item.work.queues_when_stopped and all(has_stopped(each.agents, each.witnesses, now) for each in guests)
+    update: dict[str, object] = {
+        "work": item.work._replace(agents=agents, witnesses=witnesses, queues_when_stopped=stopped)
+    }
     if not item.need and (reason := next(filter(None, (waits_for(guest.agents[0], now) for guest in guests)), "")):
         update |= {"need": Need(urgency=Urgency.BLOCKED, reason=f"its session {reason}"), "finished": False}
     return item.model_copy(update=update)
@@ -144,6 +155,7 @@ class Claims:
 
     def _judged(self, item: Item, work: Work, editors: Editors, locator: Locator, dismissals: Dismissals) -> Item:
         memory, question = self._memories[item.key], self._questions[item.key]
+        memory.queues_when_stopped = is_session(item.key) or work.queues_when_stopped
         facts, asking = memory.facts, memory.facts is None or memory.facts.question != question
         if facts and facts.code:
             own = (each for each in facts.code if not editors.is_anothers(each, work.checkout, work.agents or ()))
@@ -152,6 +164,8 @@ class Claims:
             (work, facts, asking, locator), lambda: judge(work, locator, facts, asking_git=asking)
         )
         judgement = dismissals.on_judgement(item.key, work, judgement)
+        if work.queues_when_stopped and work.agents:
+            return with_changes_of_its_sessions(item, work, judgement, reviewed=memory.reviewed)
         if not is_session(item.key):
             return with_judgement(item, work, judgement)
         return with_changes(item, work, judgement, reviewed=memory.reviewed)
@@ -165,7 +179,7 @@ class Claims:
                 if question.checkout not in looks:
                     looks[question.checkout] = self._look(question.checkout, folders)
                 facts = self._answer(looks[question.checkout], question, memory)
-                memory.reviewed = is_session(key) and self._is_reviewed(key, facts.changes)
+                memory.reviewed = memory.queues_when_stopped and self._is_reviewed(key, facts.changes)
                 memory.facts = facts
                 if not facts.head and question.changes is None:
                     folders.update(Path(question.checkout, change.path).parent for change in facts.changes)

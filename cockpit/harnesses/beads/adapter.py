@@ -60,6 +60,8 @@ def _export_item(source: Journals, calls: Sequence[Call], context: api.ItemConte
         tone=api.Tone.WAITING if issues else api.Tone.ATTENTION,
         progress=api.Progress(done=closed, total=len(issues)) if issues else None,
         findings=findings,
+        # Or a repository whose issues are all unknown would look clear.
+        need=None if issues else api.Need(urgency=api.Urgency.QUIET, reason=findings[0].message),
         badge=badge,
         idle=True,
         updated=newest,
@@ -71,7 +73,7 @@ def _work(
 ) -> api.Work:
     visits = [(call.agent.id, call.at) for call in calls]
     visits += [(issue.closed_by, issue.closed or 0.0)] if issue.closed_by else []
-    work = api.Work(visits=tuple(visits), is_done=issue.status == "closed", goes_on=True)
+    work = api.Work(visits=tuple(visits), is_done=issue.status == "closed", goes_on=True, queues_when_stopped=True)
     if not (work.is_done and issue.reason):
         return work
     closed = max((call.at for call in calls if call.closes), default=issue.closed)

@@ -64,7 +64,7 @@ def _item(phase: Phase, kind: str, state: str, evidence: Evidence | None, contex
         finished=state == "done",
         idle=state != "in-progress",
         updated=touched,
-        work=work._replace(is_done=state == "done"),
+        work=work._replace(is_done=state == "done", queues_when_stopped=True),
     )
 
 
