@@ -44,7 +44,7 @@ class Run(Value):
     last_line: str = ""
     seconds: float = 0.0
     failures: tuple[FailedTest, ...] = ()
-    # Its output says that the test runner is not installed, or that there is no such script.
+    # Its output says that the test runner or a dependency is not installed, or that there is no such script.
     runner_missing: bool = False
 
     @property

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import time
 from contextlib import suppress
 
@@ -12,7 +13,7 @@ RUN_MARK = "COCKPIT_RUN"
 _GRACE_SECONDS, _MOST_SECONDS = 1.0, 5.0
 
 
-def _started_by(leader: int, mark: str) -> set[psutil.Process]:
+def _started_by(leader: int | None, mark: str) -> set[psutil.Process]:
     found = set()
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
@@ -28,7 +29,7 @@ def _is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def end_processes(leader: int, mark: str) -> None:
+def end_processes(leader: int | None, mark: str) -> None:
     """Ends the processes of session `leader` or with this mark.
 
     Lists them again after each signal, as they may fork.
@@ -53,3 +54,7 @@ def kill_with_children(process_id: int) -> None:
     for process in family:
         with suppress(psutil.Error):
             process.kill()
+
+
+if __name__ == "__main__":  # after a kill, with a run's mark, and its leader if it had one by then
+    end_processes(next(map(int, sys.argv[2:]), None), sys.argv[1])

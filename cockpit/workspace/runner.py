@@ -13,13 +13,16 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ...models.runners.counts import is_runner_missing, observed_counts
 from ...models.runs import DEFAULT_TIME_LIMIT, Ending, Run
 from ...models.verifying.failures import failures_in
 from ...models.wording import clean, without_colour
+from . import processes
+from .after_a_kill import after_a_kill
+from .dependencies import allowing_for_dependencies
 from .processes import RUN_MARK, end_processes
 
 # Summaries come last, so a flood of output need not be kept.
@@ -102,8 +105,9 @@ def run_command(
         return Run(command=command, ending=Ending.CANCELLED)
     # Agents like to write `pytest | tail`, which would otherwise always exit 0.
     shell = [bash, "-o", "pipefail"] if (bash := shutil.which("bash")) else ["/bin/sh"]
-    variables = _for_python(folder, checkouts)
+    variables, watching = _for_python(folder, checkouts), ExitStack()
     try:
+        name_leader = watching.enter_context(after_a_kill(processes.__name__, mark))
         process = subprocess.Popen(
             [*shell, "-c", _keeping_redirect(command) if "PYTHONPATH" in variables else command],
             cwd=folder,
@@ -114,17 +118,19 @@ def run_command(
             start_new_session=True,
         )
     except (OSError, ValueError) as problem:
+        watching.close()
         return Run(command=command, exit_status=127, last_line=clean(str(problem)))
     lines = _Lines(on_output)
-    with process:
+    with watching, process:
         try:
+            name_leader(str(process.pid))
             ending = _follow(process, mark, lines, cancel or threading.Event(), started + time_limit)
         finally:
             end_processes(process.pid, mark)
     lines.feed(b"", last=True)
     output, red = list(lines.kept), process.returncode != 0
     counts = observed_counts(output)
-    return Run(
+    run = Run(
         command=command,
         ending=ending,
         exit_status=process.returncode if ending is Ending.EXITED else None,
@@ -134,6 +140,7 @@ def run_command(
         last_line=next((line.strip()[:200] for line in reversed(lines.kept) if line.strip()), ""),
         seconds=time.monotonic() - started,
     )
+    return allowing_for_dependencies(run, output, folder, checkouts)
 
 
 def _follow(

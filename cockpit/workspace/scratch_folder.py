@@ -3,7 +3,6 @@
 import fcntl
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -12,9 +11,9 @@ from pathlib import Path
 
 import psutil
 
+from .after_a_kill import after_a_kill
+
 _PREFIX = "cockpit-scratch-"
-# It waits for a line. If the pipe ends without one, the cockpit has died.
-_WATCH = 'read -r _ || exec "$0" -m "$1" "$2"'
 
 
 def _remove(folder: Path) -> None:
@@ -47,11 +46,8 @@ def remove_leftovers() -> None:
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     remove_leftovers()
-    folder, quiet = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve(), subprocess.DEVNULL
-    watch = ["/bin/sh", "-c", _WATCH, sys.executable, __name__, str(folder)]
-    with subprocess.Popen(
-        watch, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, cwd="/", start_new_session=True
-    ) as watcher:
+    folder = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+    with after_a_kill(__name__, str(folder)):
         try:
             with (folder / "lock").open("wb") as lock:
                 fcntl.flock(lock, fcntl.LOCK_EX)
@@ -60,7 +56,6 @@ def scratch_folder() -> Iterator[Path]:
                 yield folder
         finally:
             _remove(folder)
-            watcher.communicate(b"\n")
 
 
 if __name__ == "__main__":
