@@ -56,6 +56,8 @@ class Work(NamedTuple):
     verify: tuple[str, ...] = ()
     # The branch that holds its code, if no checkout does.
     branch: str = ""
+    # No phase that changes its code is left, so it waits for the lead although nobody asks.
+    is_final: bool = False
 
     @property
     def is_empty(self) -> bool:

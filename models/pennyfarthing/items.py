@@ -115,7 +115,13 @@ def _work(story: Story, burn: Burn | None, *, in_rework: bool) -> Work:
     if is_done := not in_rework and (story.finishing or story.phase == story.workflow.review.name):
         done = Claim(ClaimKind.DONE, f"phase: {story.phase}", story.session.phase_line or 1, structured=True)
         words.append(Words(story.path, claims=(done,)))
-    return Work(burn.dispatches if burn else (), tuple(words), goes_on=True, is_done=is_done)
+    return Work(
+        burn.dispatches if burn else (),
+        tuple(words),
+        goes_on=True,
+        is_done=is_done,
+        is_final=is_done and story.finishing,
+    )
 
 
 def _live_item(

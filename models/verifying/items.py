@@ -36,7 +36,7 @@ def has_stopped(item: Item) -> bool:
     """Whether its agent, or its harness, says that the work is done."""
     if item.work is None or item.is_session:
         return item.finished or item.state in _STOPPED
-    if item.need:
+    if item.need and not (item.work.is_final and item.need.urgency is Urgency.QUIET):
         return item.need.urgency in (Urgency.EVALUATION, Urgency.CLOSING)
     reopened = bool(item.claims and errors(item.claims.findings)) and item.tone is Tone.BAD
     return item.finished or item.work.is_done or reopened
@@ -47,7 +47,7 @@ def is_waiting(item: Item, *, unmerged: bool) -> bool:
     facts = item.claims.facts if item.claims else None
     if item.archived or not has_stopped(item):
         return False
-    if not item.finished and (item.need or errors(item.findings)):
+    if not item.finished and (item.need or errors(item.findings) or (item.work and item.work.is_final)):
         return True
     return unmerged and facts is not None and bool(facts.changes or (facts.problem and facts.question.edited))
 
