@@ -1,7 +1,7 @@
 """Finds which checkout of a repository holds a path from a transcript."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,10 +27,15 @@ class Locator:
         main: str,
         journals: Sequence[str] = (),
         real: Callable[[str], str] = lambda path: path,
+        removed: Mapping[str, str] | None = None,
     ) -> None:
-        """`main` is the main checkout. `journals` are paths that do not count as work. `real` resolves symlinks."""
+        """`main` is the main checkout. `journals` are paths that do not count as work. `real` resolves symlinks.
+
+        `removed` has the branch of each worktree that is gone, by its folder.
+        """
+        self.removed = removed or {}
         self.checkouts, self.main, self.journals = tuple(checkouts), main, tuple(journals)
-        self._longest_first, self._real = sorted(checkouts, key=len, reverse=True), real
+        self._longest_first, self._real = sorted((*checkouts, *self.removed), key=len, reverse=True), real
         self.locate = lru_cache(maxsize=50_000)(self._locate)
 
     @classmethod

@@ -123,7 +123,7 @@ def session_item(
     """A session's row. `agents` are the session and then its subagents. An old one is not judged, and never queues."""
     session, checkout = agents[0], checkout_of(agents, locator) or locator.checkouts[0]
     (state, reason), todos = _state(session, (*agents, *witnesses), now), session.turn.todos
-    branch = "" if checkout in locator.checkouts else session.turn.branch
+    branch = "" if checkout in locator.checkouts else locator.removed.get(checkout, session.turn.branch)
     return Item(
         key=Key(
             checkout if checkout in locator.checkouts else locator.checkouts[0],

@@ -53,6 +53,8 @@ class Checkouts:
         self._has_hooks = False
         # A worktree that has gone stays here, since its transcripts are still this repository's.
         self._homes: frozenset[Path] = frozenset()
+        # The branch of each worktree that was removed after a verdict. None until the transcripts are first read.
+        self._removed: Mapping[str, str] | None = None
         self._burn_memory = BurnMemory(first.workspace.store)
         # None until the transcripts are read and there is something to judge, so the first frame does not load it.
         self.claims: Claims | None = None
@@ -73,11 +75,18 @@ class Checkouts:
                 own = [self.first.workspace.root / marker for marker in self._markers]
                 roots = [root for root in other_worktrees(self._files) if not any(map(root.is_relative_to, own))]
             known = {reader.workspace.root: reader for reader in self.linked}
+            if self._removed is not None and known.keys() != set(roots):
+                self._read_removed()
             self.linked = [known.get(root) or self.first.beside(root) for root in roots]
             self._inherited = {
                 reader: blobs for reader, blobs in self._inherited.copy().items() if reader in self.linked
             }
             self.worktree_folders = self._files.touched
+
+    def _read_removed(self) -> None:
+        from .removed_worktrees import removed_worktrees  # not needed for the first frame
+
+        self._removed = removed_worktrees(self.first.workspace)
 
     def read_evidence(self, reader: Reader) -> None:
         """Checks one checkout against git. A worktree with no journal of its own needs only a few git calls."""
@@ -115,7 +124,10 @@ class Checkouts:
         readers = self.readers
         roots = [str(reader.workspace.root) for reader in readers]
         journals = sorted({path for reader in readers for path in reader.journal_roots})
-        return self._locator.of((roots, journals), lambda: Locator(roots, main_of(roots), journals, os.path.realpath))
+        removed = self._removed
+        return self._locator.of(
+            (roots, journals, removed), lambda: Locator(roots, main_of(roots), journals, os.path.realpath, removed)
+        )
 
     @property
     def repository(self) -> "Repository":
@@ -146,7 +158,10 @@ class Checkouts:
         from ...workspace.transcripts.tail import TranscriptTail  # not needed for the first frame
 
         workspace = self.first.workspace
-        outside = {root for reader in self.linked if not (root := reader.workspace.root).is_relative_to(workspace.root)}
+        if self._removed is None:
+            self._read_removed()
+        roots = (*(reader.workspace.root for reader in self.linked), *map(Path, self._removed or ()))
+        outside = {root for root in roots if not root.is_relative_to(workspace.root)}
         if self._tail is None or not outside <= self._homes:
             self._homes |= outside
             self._tail = TranscriptTail(workspace.locations, workspace.root, self._homes)
