@@ -6,7 +6,7 @@ from ...models.verifying.items import name_of
 from ...models.wording import counted
 from ..core.landing.choosing import accepted_work, leave_out_uncommitted, plan_landing
 from ..core.landing.merging import Landed, land
-from ..core.landing.removing import removable, remove_landed
+from ..core.landing.removing import landed_branches, remove_landed
 from ..core.verifying.running import Runner
 from ..opening import open_backend
 from ..output import json_option, print_json, print_table, say
@@ -62,7 +62,7 @@ def land_command(
     use_options(repository, setup, links)
     remove_leftovers()
     with refusals_as_json(as_json):
-        items = items_named(backend, board.items, names) or accepted_work(board.items, into)
+        items = items_named(backend, board.items, names, whole_branch=True) or accepted_work(board.items, into)
         landing = plan_landing(repository, items, board.items, into, given)
         landing.squash = landing.squash if squash is None else squash
         if not commit:
@@ -75,9 +75,11 @@ def land_command(
                 landing,
                 Runner(repository, print_output, time_limit=time_limit or backend.settings.verify.time_limit),
             )
-    gone = list(remove_landed(repository, removable(backend.read_board().items))) if remove and not dry_run else []
+    gone = []
+    if remove and not dry_run:
+        gone = list(remove_landed(repository, landed_branches(repository, backend.read_board().items)))
     taken = [(item, each.code.name) for each in landed.branches for item in each.items]
-    done = landing.done * bool(names)
+    done = [(item, why) for item, why in landing.done if names or (item.review and item.review.can_land)]
     if as_json:
         print_json(
             {
@@ -102,6 +104,8 @@ def land_command(
         say(f"{landing.target} stays at {landing.start[:8]}." if rows else "No accepted work waits to land.")
     else:
         say(f"{landing.target} is at {landed.commit[:8]}, green after {counted(landed.rounds, 'test run')}.")
+    if remove and not (gone or dry_run):
+        say("Nothing that has landed is left to remove.")
     if taken and not (remove or dry_run):
         say("`cockpit land --accepted --remove` removes the worktrees and branches that have landed.", aside=True)
     return int(bool(landing.left_out))

@@ -19,6 +19,19 @@ from .work import items_named, named_or_all, names_argument
 _reason_option = click.option("--reason", default="", metavar="TEXT", help="Why, for whoever reads it next.")
 
 
+def _advice(held: Sequence[Item]) -> str:
+    """For a clean accept that took nothing."""
+    if not held:
+        return "No work waits to be accepted."
+    were_run = [bool(item.review and item.review.verification.runs) for item in held]
+    return (
+        "Nothing is verified and clean."
+        + " `cockpit verify --all` runs the tests." * (not all(were_run))
+        + " `cockpit return ID` sends work back, and `cockpit accept ID` takes it as it is; an error needs --override."
+        * any(were_run)
+    )
+
+
 def _decide(
     backend: Backend,
     verdict: str,
@@ -57,7 +70,7 @@ def _decide(
     rows = [(name_of(i), "would be " * dry_run + batch.word, "; ".join(batch.notes_on(i.key))) for i in batch.items]
     print_table([*rows, *((name_of(item), "held back", why) for item, why in back)])
     if not batch.items:
-        say("Nothing is verified and clean." + " `cockpit verify --all` runs the tests." * bool(back))
+        say(_advice([item for item, _ in back]))
 
 
 @click.command("accept")

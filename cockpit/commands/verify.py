@@ -154,7 +154,7 @@ def verify_command(
     board, repository = backend.read_board(), backend.opened[0].repository
     use_options(repository, setup, links)
     remove_leftovers()
-    items = items_named(backend, board.items, names) or board.waiting
+    items = items_named(backend, board.items, names, whole_branch=True) or board.waiting
     with refusals_as_json(as_json):
         for item in items if names else ():
             if refusal := backend.refusal(backend.action_named(VERIFY, item), item):

@@ -11,6 +11,7 @@ from ...models.board import Item
 from ...models.errors import BadInput, Refused
 from ...models.settings import RepositorySettings
 from ...models.verifying.items import has_code
+from ...models.wording import listed
 from ..core.action import item_named
 from ..core.backend import Backend
 from ..core.verifying.repository import Repository
@@ -51,24 +52,43 @@ def named_or_all(names: Sequence[str], everything: bool, option: str) -> None:
         raise BadInput(f"name the work, or give {option}" + ", and not both" * everything)
 
 
-def items_named(backend: Backend, board: Sequence[Item], names: Sequence[str]) -> list[Item]:
-    """A task of freeharness comes first, then any work, then a branch of that name."""
+def _branch_of(item: Item) -> str:
+    if item.review and item.review.code:
+        return item.review.code.branch
+    facts = item.claims.facts if item.review and item.claims else None
+    return facts.branch if facts else ""
+
+
+def _has_id(item: Item, name: str) -> bool:
+    return name in (item.key.id, item.key.id.rpartition("/")[2])
+
+
+def items_named(
+    backend: Backend, board: Sequence[Item], names: Sequence[str], *, whole_branch: bool = False
+) -> list[Item]:
+    """A task of freeharness comes first, then any work, then a branch of that name, then the start of a session's id.
+
+    A branch that holds several pieces of work is ambiguous, unless `whole_branch` takes them all.
+    """
 
     def resolve(name: str, items: Sequence[Item], workspace: Workspace) -> Item:
-        exact = [i for i in items if name in (i.key.id, i.key.id.rpartition("/")[2])]
-        on_branch = [
-            i
-            for i in items
-            if i.review and i.review.code and i.review.code.is_separate and i.review.code.branch == name
-        ]
+        exact = [item for item in items if _has_id(item, name)]
         own = [item for item in exact if backend.action_named("verify", item).acts_on]
-        if not exact and on_branch:
-            return item_named("", on_branch, workspace, f"work on {name} by its id")
         return item_named(
             name, own or [i for i in exact if has_code(i)] or exact or [*filter(has_code, items)], workspace
         )
 
-    return list({(item := backend.named_in(board, name, resolve)).key: item for name in names}.values())
+    def meant_by(name: str) -> list[Item]:
+        on_branch = [item for item in board if name and _branch_of(item) == name]
+        if not on_branch or any(_has_id(item, name) for item in board):
+            return [backend.named_in(board, name, resolve)]
+        # A session that only talked there is not what the branch's name means.
+        found = [i for i in on_branch if i.review and (i.review.waiting or i.review.verdict)] or on_branch
+        if len(found) > 1 and not whole_branch:
+            raise BadInput(f"{name} is ambiguous: name the work on it by its id, {listed([i.key.id for i in found])}")
+        return found
+
+    return list({item.key: item for name in names for item in meant_by(name)}.values())
 
 
 def ask_to_run(commands: Sequence[str], where: str, *, yes: bool) -> None:

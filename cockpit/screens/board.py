@@ -56,6 +56,7 @@ class BoardScreen(Movable[None]):
         self._prompt = BoardPrompt(self.panes, self._key_bar)
         self._board_filter, self._banner = BoardFilter(), Static(classes="banner")
         self._summary: HistorySummary | None = None
+        self._ever_queued: set[Key] = set()
         self.bulk = Bulk(self.app, backend, self.panes, reread)
         self.bulk.on_progress, self.decisions.start_shared = self._top.show_progress, self.bulk.start
 
@@ -95,11 +96,19 @@ class BoardScreen(Movable[None]):
         self._limits.update(board)
         if board is not self.panes.board:
             self.panes.show(board)
+        self._show_banner()
 
     def hear(self, news: News) -> None:
         """Shows the history's summary as a banner. A dialog would interrupt a lead who is already typing."""
         if summary := news.summary:
             self._summary = summary
+            self.add_class("-news")
+            self._show_banner()
+
+    def _show_banner(self) -> None:
+        if self._summary and self.has_class("-news"):
+            self._ever_queued |= (queued := {item.key for item in self.live.queue})
+            summary = self._summary.without_waits_of(self._ever_queued - queued)
             self.set_class(bool(summary.by_kind), "-news")
             key, title = ink(self.keys["timeline"].shown_keys[0], Ink.HEADING), summary.title(self._backend.clock())
             self._banner.update(joined(key, ink(f"{title}:", Ink.STRONG), summary.counts, gap=" "))

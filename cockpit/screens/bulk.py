@@ -10,7 +10,7 @@ from textual.app import App
 from ...models.board import Board, Item, Key
 from ...models.errors import BadInput
 from ...models.log import ACCEPT
-from ...models.verifying.items import has_code, is_clean
+from ...models.verifying.items import has_code, is_clean, obstacles
 from ...models.wording import counted
 from ...widgets.bars import Hint
 from ...widgets.board_panes import BoardPanes
@@ -110,16 +110,22 @@ class Bulk:
             tell(self._app, f"No {what}: {why}.", trouble=True)
         return bool(why)
 
+    def _can_accept(self, item: Item) -> bool:
+        return not self._backend.refusal(self._backend.action_named(ACCEPT, item), item)
+
     def hints(self) -> list[Hint]:
-        keys, board, count = keys_of(self._app), self._panes.board, len(self.selected)
-        unverified = count or sum(bool(item.review and not item.review.verification.runs) for item in board.waiting)
-        busy, clean = self._was_busy, count or sum(map(is_clean, board.waiting))
+        """Each counts what its key would act on."""
+        keys, selected, waiting = keys_of(self._app), self.selected, self._panes.waiting_work()
+        unverified = len(selected) or sum(bool(item.review and not item.review.verification.runs) for item in waiting)
+        ready = [item for item in selected if not obstacles(item)] if selected else filter(is_clean, waiting)
+        busy, clean = self._was_busy, sum(map(self._can_accept, ready))
+        to_land = sum(bool(i.review and i.review.can_land) for i in selected or self._panes.board.to_land)
         offered = [
             (keys["runs"].hint(), busy),
             (keys["verify_all"].hint(f"verify {unverified}"), unverified and not busy and not self._refusal(runs=True)),
             (keys["accept_all"].hint(f"accept {clean}"), clean and not self._refusal(runs=False)),
-            (keys["land"].hint(f"land {len(board.to_land)}"), board.to_land and not self._refusal(runs=True)),
-            (keys["back"].hint("deselect"), count),
+            (keys["land"].hint(f"land {to_land}"), to_land and not self._refusal(runs=True)),
+            (keys["back"].hint("deselect"), selected),
         ]
         return [hint for hint, applies in offered if applies]
 

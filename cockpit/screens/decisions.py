@@ -66,7 +66,11 @@ class Decisions:
         if not (found := self._by_name.get((self.backend.harness_of(item.key) if item else None, name))):
             self.commands()
             found = self._by_name[None, name]
-        return next((each for each in found if item and each[0].concerns(item)), found[0])
+        concerned = [each for each in found if item and each[0].concerns(item)]
+        # Its harness is done with work that a landing has left out, so the shared action comes first.
+        if item and item.review and item.review.can_land and item.review.left_out:
+            concerned.sort(key=lambda each: each[0].acts_on is not None)
+        return next(iter(concerned), found[0])
 
     def refusal(self, name: str, item: Item | None) -> str:
         """Why the named action cannot run on the item; empty if it can."""

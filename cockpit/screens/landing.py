@@ -2,7 +2,8 @@
 
 import threading
 from asyncio import to_thread
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 
 from textual import work
@@ -22,7 +23,7 @@ from ...widgets.text_view import TextView
 from ..core.backend import Backend
 from ..core.landing.choosing import Landing, accepted_work, leave_out_uncommitted, plan_landing
 from ..core.landing.merging import land
-from ..core.landing.removing import removable, remove_landed
+from ..core.landing.removing import landed_branches, remove_landed
 from ..core.verifying.running import Cancelled, Runner
 from .base import Dialog, button, relabel
 
@@ -68,7 +69,7 @@ class LandingScreen(Dialog[None]):
         self._go, self._back = button("submit", "Land", primary=True), button("close", "Back")
         self._commit.display, self._phase, self._cancel = False, _Phase.BUSY, threading.Event()
         self._landing: Landing | None = None
-        self._to_remove: Sequence[CodeState] = ()
+        self._landed: Mapping[CodeState, str] = {}
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -90,9 +91,17 @@ class LandingScreen(Dialog[None]):
     def _plan(self) -> tuple[Landing, list[str]]:
         repository = self._backend.repository_of(self._within)
         board = self._backend.current_board([self._within], everything=True).items
-        items = [item for item in board if item.key in self._keys] or accepted_work(board)
-        self._to_remove = removable(board)
-        landing = plan_landing(repository, items, board)
+        selected = [item for item in board if item.key in self._keys]
+        items = selected or accepted_work(board)
+        self._landed = landed_branches(repository, board)
+        # As in the footer's count, what a landing has left out is tried again only on request.
+        failed = {} if selected else {i.key: i.review.left_out for i in items if i.review and i.review.can_land}
+        tried = [item for item in items if not failed.get(item.key)]
+        # The main checkout's own branch has another target than the worktrees, and the preview names it.
+        targets = {item.review.target for item in tried if item.review}
+        landing = plan_landing(repository, tried, board, targets.pop() if len(targets) == 1 else "")
+        landing.left_out += ((i, f"{why}; select it to try again") for i in items if (why := failed.get(i.key)))
+        landing.left_out += ((i, why) for i, why in landing.done if i.review and i.review.can_land)
         return landing, repository.records().unapproved(landing.commands)
 
     @work(group="landing")
@@ -109,19 +118,16 @@ class LandingScreen(Dialog[None]):
         if candidates := self._landing.candidates:
             self._show(_preview(self._landing, unapproved))
             self._commit.display = any(each.code.uncommitted for each in candidates)
-            self._enter(_Phase.PREVIEW, f"Land {len(candidates)}")
+            self._enter(_Phase.PREVIEW, f"Land {sum(len(each.items) for each in candidates)}")
         else:
             self._offer_removal([*_left_out(self._landing), "No accepted branch can land."])
 
     def _offer_removal(self, lines: Sequence[str]) -> None:
         self._show(lines)
-        count = counted(len(self._to_remove), "landed branch", "landed branches")
+        removable = sum(not why for why in self._landed.values())
+        count = counted(removable, "landed branch", "landed branches")
         self._enter(
-            *(
-                (_Phase.REMOVAL, f"Remove {count} and worktrees", "Keep")
-                if self._to_remove
-                else (_Phase.OVER, "", "Close")
-            )
+            *((_Phase.REMOVAL, f"Remove {count} and worktrees", "Keep") if removable else (_Phase.OVER, "", "Close"))
         )
 
     def action_close(self) -> None:
@@ -158,7 +164,9 @@ class LandingScreen(Dialog[None]):
             self._enter(_Phase.OVER, back="Close")
             return
         board = await to_thread(self._backend.current_board, [self._within], everything=True)
-        self._to_remove, rows = removable(board.items), [f"✓ {e.code.name}  {e.title}" for e in landed.branches]
+        with suppress(BadInput):  # the landing stands, and must be reported
+            self._landed = await to_thread(landed_branches, landing.repository, board.items)
+        rows = [f"✓ {each.code.name}  {each.title}" for each in landed.branches]
         self._offer_removal([*_left_out(landing), *[f"# Landed {len(rows)}", *rows] * bool(rows)])
         moved = f"{landing.target} is at {landed.commit[:8]}, green after {counted(landed.rounds, 'test run')}"
         self.say(verified(moved) if rows else ink(f"{landing.target} was not moved.", Ink.ATTENTION))
@@ -166,7 +174,7 @@ class LandingScreen(Dialog[None]):
     @work(group="landing")
     async def _remove(self) -> None:
         repository = self._backend.repository_of(self._within)
-        gone = await to_thread(lambda: list(remove_landed(repository, self._to_remove)))
+        gone = await to_thread(lambda: list(remove_landed(repository, self._landed)))
         kept = [f"✗ {code.name}: {why}" for code, why in gone if why]
         self._show(
             [

@@ -65,7 +65,7 @@ def _refuse_to_overwrite(checkout: Git, move: BranchMove, paths: Collection[str]
         in_the_way.update(entry[3:] for entry in split_nul(status))
     if in_the_way:
         message = f"{checkout.top} has uncommitted work in {listed(sorted(in_the_way))}; {move.branch} was not moved"
-        raise Refused("target-dirty", message)
+        raise Refused("target-dirty", message, {"files": sorted(in_the_way)})
 
 
 def move_branch(git: Git, move: BranchMove) -> None:

@@ -10,6 +10,7 @@ from ...models.claims.code.paths import language
 from ...models.scopes import is_under
 from ...models.verifying.review import CodePlace, CodeState
 from ...models.wording import digest
+from .branches import worktrees_inside
 from .commits import remembered
 from .content import content_of
 from .files import blob_id
@@ -51,6 +52,14 @@ def _tree_digest(git: Git, commit: str, journals: tuple[str, ...], changes: tupl
     return digest(ascii(sorted(code)))
 
 
+def _without_worktrees(git: Git, changes: Sequence[Change]) -> tuple[Change, ...]:
+    """Git lists a worktree in a folder that is not ignored, such as .claude/worktrees, as one new file."""
+    paths = {git.top / git.from_top(each.path): each for each in changes}
+    has_any = any(each.kind is ChangeKind.ADDED and os.path.lexists(path / ".git") for path, each in paths.items())
+    inner = {git.top / each for each in worktrees_inside(git, git.top)} if has_any else set()
+    return tuple(each for path, each in paths.items() if path not in inner)
+
+
 def state_of(
     place: CodePlace,
     home: Path,
@@ -67,8 +76,8 @@ def state_of(
     if look is None and Path(place.checkout).is_dir():
         look = CheckoutFacts(Path(place.checkout), journals)
     if look and look.head and place.branch in ("", look.branch):
-        dirty = (change for change in look.dirty.values() if left_by_runs.get(change.path) != change.digest)
-        git, changes = look.git, tuple(dirty)
+        dirty = [change for change in look.dirty.values() if left_by_runs.get(change.path) != change.digest]
+        git, changes = look.git, _without_worktrees(look.git, dirty)
         branch = git.attached_branch() or ""
         state = CodeState(place.checkout, branch, look.head, "", tuple(each.path for each in changes), git.is_linked)
     else:

@@ -48,6 +48,8 @@ class Scratch:
         self.top, self._source = top, source
         self.root = top / source.from_top(".")
         self._linked: list[str] = []
+        # The checkouts whose ignored files it may borrow.
+        self.lenders: Sequence[Path] = ()
         self._settings = _SETTINGS | source.authorship()
 
     def git(self, *arguments: str) -> str:
@@ -104,6 +106,7 @@ class Scratch:
 
     def link(self, names: Sequence[str], checkouts: Sequence[Path]) -> None:
         """Lends it ignored files and folders, each from the first of the checkouts that has it."""
+        self.lenders = checkouts
         self._linked = [f"/{self._source.from_top(name)}" for name in names]
         with (self.top / ".git/info/exclude").open("a", encoding="utf-8") as exclude:
             exclude.writelines(f"\n{pattern}\n" for pattern in self._linked)

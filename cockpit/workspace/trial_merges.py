@@ -13,6 +13,7 @@ from ...models.verifying.review import CodeState
 from .commits import remembered
 from .content import is_too_large
 from .git import DIFF_OPTIONS, Git, GitError, git_version, in_batches, split_nul
+from .squashes import graft_arguments
 
 # The first whose `merge-tree` merges as `git merge` does.
 PREDICTING_GIT = (2, 38)
@@ -54,8 +55,15 @@ class _Trials:
             self._commits[code] = git.write("commit-tree", *arguments, environment=environment)
         return self._commits.get(code, code.head)
 
-    def merge(self, ours: str, theirs: str) -> tuple[str, list[str]]:
+    def merge(self, one: CodeState, other: CodeState) -> tuple[str, list[str]]:
         """The merged tree, and the paths in conflict."""
+        ours, theirs = self.commit_of(one), self.commit_of(other)
+        tree, paths = self._merge(ours, theirs)
+        if paths and ours == one.head and (graft := graft_arguments(self._git, ours, other.head)):
+            return self._merge(self._git.write(*graft, environment=self._environment), theirs)
+        return tree, paths
+
+    def _merge(self, ours: str, theirs: str) -> tuple[str, list[str]]:
         arguments = ("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
         tree, *paths = self._git.write(*arguments, environment=self._environment, allowed=(0, 1)).split("\0")
         return tree, list(dict.fromkeys(filter(None, paths)))
@@ -108,6 +116,6 @@ class Forecaster:
         known = {name: self._known[name] for name in names.values() if name in self._known}
         if missing := [pair for pair in pairs if names[pair] not in known]:
             with self._trials(git) as trials:
-                known |= {names[pair]: trials.merge(*map(trials.commit_of, pair)) for pair in missing}
+                known |= {names[pair]: trials.merge(*pair) for pair in missing}
         self._known = dict(known.items())
         return {pair: known[name] for pair, name in names.items()}

@@ -1,7 +1,7 @@
 """Summarises a period in a few lines, and as a timeline with its gaps."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..board import Board, Key
@@ -82,6 +82,11 @@ class HistorySummary(NamedTuple):
             if event.kind in _TOLD or (event.key not in told and event.kind is not EventKind.ACTION):
                 latest[event.kind if event.kind in _TOLD else EventKind.CHANGED][event.key] = event
         return {kind: list(latest[kind].values()) for kind in EventKind if kind in latest}
+
+    def without_waits_of(self, keys: Collection[Key]) -> "HistorySummary":
+        """For counting, once these items no longer wait. That one of them failed or finished is still true."""
+        lasting = set(_TOLD) - {EventKind.WAITING}
+        return self._replace(events=[each for each in self.events if each.key not in keys or each.kind in lasting])
 
     def title(self, now: float) -> str:
         ago = age(now - self.since)

@@ -32,6 +32,13 @@ class CodeState(NamedTuple):
     uncommitted: tuple[str, ...] = ()
     # It is a worktree or a branch of its own, and not the main checkout that everyone shares.
     is_separate: bool = False
+    # For the main checkout on a feature branch: the branch that it has yet to be merged into.
+    trunk: str = ""
+
+    @property
+    def is_own_branch(self) -> bool:
+        """Whether it is on a branch that lands as a whole."""
+        return self.is_separate or bool(self.trunk)
 
     @property
     def name(self) -> str:

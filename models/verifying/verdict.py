@@ -43,7 +43,7 @@ def judged_fields(item: Item, code: CodeState | None, repository: str, *, accept
     judged = {
         "accepts": accepts,
         "checkout": (code and code.folder) or item.checkout,
-        "branch": code.branch if code and code.is_separate else "",
+        "branch": code.branch if code and code.is_own_branch else "",
         "tree": code.tree if code else "",
         "files": _uncommitted(item),
         "edits": edits,
@@ -81,14 +81,22 @@ class LeadVerdict(NamedTuple):
         """Otherwise it is in a journal too, and the item's harness shows it."""
         return self.entry.action in (ACCEPT, RETURN)
 
-    def is_stale(self, item: Item, code: CodeState | None) -> bool:
-        """A branch lands whole, so any change to it counts. In a shared checkout only the work's own files do."""
-        edits, replies = _activity(item)
-        if not self.accepts and _has_grown(replies, self.replies):
+    def has_edited_since(self, item: Item) -> bool:
+        return _has_grown(_activity(item)[0], self.edits)
+
+    def is_stale(self, item: Item, code: CodeState | None, *, is_shared: bool, is_last: bool) -> bool:
+        """A branch lands whole, so any change to it counts. In a shared checkout only the work's own files do.
+
+        So does a commit to a feature branch there, if this work `is_last`: no later work accounts for it.
+        """
+        if not self.accepts and _has_grown(_activity(item)[1], self.replies):
             return True
-        if code and code.is_separate and self.tree:
-            return code.tree != self.tree
-        return _has_grown(edits, self.edits) or not _uncommitted(item).items() <= self.files.items()
+        if code and code.is_own_branch and self.tree:
+            if not is_shared:
+                return code.tree != self.tree
+            if is_last and not code.uncommitted and code.tree != self.tree:
+                return True
+        return self.has_edited_since(item) or not _uncommitted(item).items() <= self.files.items()
 
 
 def verdict_text(

@@ -23,6 +23,7 @@ async def test_the_demos_morning_is_cleared_in_seven_keys_with_the_bad_work_held
             await lead.sees(sign, seconds=120)
             await lead.press(key)
         await lead.sees("6 need you", "left out of the landing", seconds=60)
+        assert "11 waiting" not in lead.text
     merged = Repo(stage.root, None).git("branch", "--merged", "main", "--list", "work-*", "--format=%(refname:short)")
     assert {int(name[-2:]) for name in merged.split()} == set(range(1, 13)) - BAD.keys()
 

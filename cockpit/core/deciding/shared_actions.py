@@ -113,6 +113,9 @@ class ReturnWork(_Verdict):
     shortcuts = (Shortcut(RETURN, "x", "return", "Return the work to its agent"),)
     fields = (REASON,)
 
+    def is_due(self, item: Item) -> bool:
+        return super().is_due(item) or bool(item.review and item.review.can_land and item.review.left_out)
+
     def plan(self, request: Request) -> Plan:
         if not (request.value("reason") or doubts(request.item) or request.comments()):
             raise Refused("needs-reason", f"returning {request.item.label} needs a reason: nothing is found against it")

@@ -9,11 +9,12 @@ from pathlib import Path
 from ....models.board import Item
 from ....models.errors import BadInput, Refused
 from ....models.scopes import is_under
+from ....models.verifying.dependencies import unignored_in
 from ....models.verifying.items import has_code, place_of
-from ....models.verifying.review import CodePlace, CodeState
+from ....models.verifying.review import CodeState
 from ....models.wording import counted, listed
 from ...workspace.branches import branches_where, changed_paths, checkouts_by_branch
-from ...workspace.commits import remembered
+from ...workspace.commits import remembered, resolve_commits
 from ...workspace.git import Git, GitError
 from ..verifying.choosing import commands_for
 from ..verifying.repository import Repository
@@ -74,7 +75,8 @@ def _refuse_dirty_target(git: Git, target: str, journals: Sequence[str]) -> set[
     )
     dirty = [entry[3:] for entry in status.split("\0") if entry]
     if code := [path for path in dirty if not is_under(git.from_root(path), journals)]:
-        raise Refused("target-dirty", f"{target} has uncommitted changes in {listed(code)}; commit or stash them first")
+        message = f"{target} has uncommitted changes in {listed(code)}; commit or stash them first"
+        raise Refused("target-dirty", message, {"files": code})
     return set(dirty)
 
 
@@ -90,6 +92,8 @@ def is_unaccepted_work(other: Item) -> bool:
     review = other.review
     if not has_code(other) or other.archived or (review and (review.accepted or review.landed)):
         return False
+    if review and review.unmerged and review.verdict:  # also without its worktree, when its changes are not known
+        return True
     facts = other.claims.facts if other.claims else None
     return bool(facts and facts.changes) and bool(not other.finished or (review and (review.waiting or review.verdict)))
 
@@ -110,22 +114,33 @@ def _unaccepted_commits(landing: Landing, git: Git, board: Sequence[Item]) -> di
     """The commits of work that is not accepted, less those of the accepted branches that it is built on."""
     found: dict[str, Item] = {}
     for item in filter(is_unaccepted_work, board):
-        if (code := item.review and item.review.code) and code.is_separate:
-            commits = remembered(_own_commits, git, code.head, landing.start)
+        if (code := item.review and item.review.code) and code.is_own_branch:
+            commits = own = remembered(_own_commits, git, code.head, landing.start)
             for base in (each.code.head for each in landing.candidates if each.code.head in commits):
                 commits -= remembered(_own_commits, git, base, landing.start)
             for each in landing.candidates:
                 if each.code.branch and commits & remembered(_own_commits, git, each.code.head, landing.start):
                     commits -= _made_on(git, each.code.branch)
+            # A branch with no commit of its own yet looks like the base of the one that it was forked from.
+            if commits != own and code.branch:
+                commits |= own & _made_on(git, code.branch)
             found |= dict.fromkeys(commits, item)
+        # The main checkout may have left the branch on which the work was committed.
+        if (facts := item.claims and item.claims.facts) and not (code and code.is_separate):
+            found |= dict.fromkeys(filter(None, resolve_commits(git, facts.question.made).values()), item)
     return found
+
+
+def _is_on(item: Item, code: CodeState) -> bool:
+    own = item.review.code if item.review else None
+    return own.name == code.name if own and own.branch else place_of(item).checkout == code.folder
 
 
 def _faults(landing: Landing, git: Git, board: Sequence[Item], dirty: set[str]) -> Iterator[tuple[Candidate, str]]:
     parents, held = {item.parent for item in board}, _unaccepted_commits(landing, git, board)
     unaccepted = [item for item in board if item.key not in parents and is_unaccepted_work(item)]
     for each in list(landing.candidates):
-        beside = [item for item in unaccepted if place_of(item).checkout == each.code.folder]
+        beside = [item for item in unaccepted if _is_on(item, each.code)]
         commits = remembered(_own_commits, git, each.code.head, landing.start) if held else ()
         if beside:
             yield each, f"{beside[0].label} is on the same branch, and is not accepted"
@@ -133,6 +148,8 @@ def _faults(landing: Landing, git: Git, board: Sequence[Item], dirty: set[str]) 
             yield each, f"it holds commits of {under.label}, which is not accepted"
         elif dirty and (both := dirty.intersection(changed_paths(git, f"{landing.start}...{each.code.head}"))):
             yield each, f"it changes {listed(sorted(both))}, which is uncommitted on {landing.target}"
+        elif installed := unignored_in(each.code.uncommitted):
+            yield each, f"its {installed} would be committed: have git ignore it, then verify and accept it again"
         elif not each.commands:
             yield each, "no test command is known: give one, or set `verify` in the settings"
 
@@ -148,23 +165,23 @@ def plan_landing(
             f"there is no branch {target}" if target else "the main checkout is on no branch; name the target"
         )
     landing = Landing(repository, target, git.commit_id(f"refs/heads/{target}") or "", repository.settings.squash)
-    by_place = defaultdict[CodePlace, list[Item]](list)
+    by_code = defaultdict[CodeState, list[Item]](list)
     for item in sorted(items, key=lambda item: item.updated or 0.0):
         if item.review and item.review.landed and target == item.review.target:
             landing.done.append((item, "it has landed already"))
         elif reason := _why_not(item):
             landing.left_out.append((item, reason))
+        elif item.review and item.review.code:
+            by_code[item.review.code].append(item)
         else:
-            by_place[place_of(item)].append(item)
-    for place, own in by_place.items():
-        code = own[0].review.code if own[0].review else None
-        if code is None:
-            landing.left_out += ((item, f"its worktree and its branch {place.branch} are gone") for item in own)
-        elif code.branch == target:
-            landing.done += ((item, f"it was done on {target} itself") for item in own)
+            landing.left_out.append((item, f"its worktree and its branch {place_of(item).branch} are gone"))
+    for code, own in by_code.items():
+        if code.branch == target:
+            advice = f"; `cockpit land --accepted --into {code.trunk}` merges that" * bool(code.trunk)
+            landing.done += ((item, f"it was done on {target} itself{advice}") for item in own)
         elif not code.uncommitted and git.is_ancestor(code.head, landing.start):
             landing.done += ((item, f"{target} holds it already") for item in own)
-        elif not code.is_separate and all(_judged_tree(item) != code.tree for item in own):
+        elif all(_judged_tree(item) != code.tree for item in own):
             landing.left_out += ((item, f"{code.name} has changed since it was accepted") for item in own)
         elif code.uncommitted and not code.is_separate:
             landing.left_out += ((item, "the main checkout has uncommitted work; commit it first") for item in own)

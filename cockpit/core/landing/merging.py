@@ -22,8 +22,9 @@ from ....models.wording import counted, listed, one_line
 from ...workspace.branches import changed_paths, take_commits
 from ...workspace.git import Git, GitError, commit_only
 from ...workspace.scratch import Scratch
+from ...workspace.squashes import graft_arguments, squash_message
 from ..backend import Backend
-from ..verifying.running import NotSetUp, Runner
+from ..verifying.running import NotSetUp, Runner, what_it_lacks
 from .choosing import Candidate, Landing
 
 LAND = "land"
@@ -78,7 +79,8 @@ class _ScratchMerger:
 
     def _start_merge(self, onto: str, branch: Candidate) -> list[str]:
         """Returns the paths in conflict. With none, the merge is ready to be committed."""
-        self._go_to(onto)
+        graft = graft_arguments(self._git, onto, branch.code.head)
+        self._go_to(self._scratch.git(*graft) if graft else onto)
         self._at, how = "", ("--squash", "--ff") if self._landing.squash else ("--no-ff", "--no-commit")
         try:
             self._scratch.git("merge", "--quiet", "--no-verify-signatures", *how, branch.code.head)
@@ -102,10 +104,12 @@ class _ScratchMerger:
             return Failure(f"it holds the commits of {under.code.name}, which is left out")
         if in_conflict := self._start_merge(onto, branch):
             return self._conflict(onto, branch, in_conflict)
+        # The merge may have been made on a stand-in.
+        self._scratch.git("update-ref", "--no-deref", "HEAD", onto)
         squash = self._landing.squash
         title = one_line(branch.title)
         message = (
-            f"{title}\n\nSquashed from {branch.code.name}, {branch.code.head}."
+            squash_message(title, branch.code.name, branch.code.head)
             if squash
             else f"Merge {branch.code.name}: {title}"
         )
@@ -131,9 +135,7 @@ class _ScratchMerger:
 
     def _failure(self, run: Run) -> Failure:
         if run.could_not_run:
-            return Failure(
-                f"`{run.command}` could not run ({run.summary}){self._runner.what_scratch_lacks()}", unchecked=True
-            )
+            return Failure(f"`{run.command}` could not run ({run.summary})", unchecked=True)
         return Failure(outcome_words(run))
 
     def test(self, commit: str, branches: Sequence[Candidate]) -> Failure | None:
@@ -147,7 +149,7 @@ class _ScratchMerger:
             return Failure(str(problem), unchecked=True)
         for command in dict.fromkeys(command for each in branches for command in each.commands):
             if not (run := self._runner.run_in(self._scratch, command)).passed:
-                lacks = self._runner.what_scratch_lacks() if not merged else ""
+                lacks = "" if merged or run.could_not_run else what_it_lacks(self._scratch)
                 return Failure(outcome_words(run) + lacks, unchecked=True) if lacks else self._failure(run)
         return None
 
@@ -183,7 +185,8 @@ def land(backend: Backend, landing: Landing, runner: Runner) -> Landed:
     if not landing.candidates:
         return Landed(landing.start, [], 0)
     try:
-        with runner.scratch_of(CodeState("", landing.target, landing.start)) as scratch:
+        worktrees = [Path(each.code.folder) for each in landing.candidates if each.code.folder]
+        with runner.scratch_of(CodeState("", landing.target, landing.start), worktrees) as scratch:
             merger = _ScratchMerger(landing, scratch, runner)
             found = search(merger, landing.start, landing.target, merger.in_order())
             if found.landed:

@@ -2,13 +2,14 @@
 
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ....models.board import Item
 from ....models.verifying.review import CodePlace, CodeState
 from ....models.wording import listed
-from ...workspace.branches import checkouts_by_branch, remove_branch, still_holds, worktrees_inside
+from ...workspace.branches import branches_where, checkouts_by_branch, remove_branch, still_holds, worktrees_inside
 from ...workspace.git import Git, GitError, split_nul
 from ..verifying.repository import Repository
 from .choosing import is_unaccepted_work
@@ -18,11 +19,35 @@ _GENERATED = re.compile(
 )
 
 
-def removable(board: Sequence[Item]) -> list[CodeState]:
-    """Those on which all work has landed, and nobody is at work."""
-    busy = {i.checkout for i in board if is_unaccepted_work(i) or (i.is_session and i.state in ("working", "waiting"))}
-    landed = (item.review.code for item in board if item.review and item.review.landed and item.review.code)
-    return list(dict.fromkeys(code for code in landed if code.is_separate and code.folder not in busy))
+def _taken_by_landings(repository: Repository) -> Iterator[CodeState]:
+    """The board does not have them all: a task whose journals have landed too is the main checkout's from then on."""
+    git = Git(repository.workspace.root)
+    branches, tops = set(branches_where(git)), checkouts_by_branch(git)
+    for move in filter(None, (entry.move for entry in repository.workspace.store.log_of_repository(repository.name))):
+        for branch, head in move.restores:
+            if branch in branches and git.commit_id(f"refs/heads/{branch}") == head and still_holds(git, move):
+                folder = tops[branch].resolve() / git.from_top(".") if branch in tops else repository.workspace.root
+                with suppress(GitError):
+                    yield repository.state_of(CodePlace(str(folder), branch))
+
+
+def _why_keep(code: CodeState, board: Sequence[Item]) -> str:
+    if code.uncommitted:
+        return f"it has uncommitted work in {listed(code.uncommitted)}"
+    for item in (each for each in board if each.checkout == code.folder):
+        if item.is_session and item.state in ("working", "waiting"):
+            return f"{item.label} is still {item.state} there"
+        if is_unaccepted_work(item):
+            return f"it holds {item.label}, which is not accepted"
+    return ""
+
+
+def landed_branches(repository: Repository, board: Sequence[Item]) -> dict[CodeState, str]:
+    """Those that are still there, each with why it must stay; empty if it can go."""
+    shown = (item.review.code for item in board if item.review and item.review.landed and item.review.code)
+    by_name = {code.name: code for code in (*shown, *_taken_by_landings(repository)) if code.is_separate}
+    by_name.pop(repository.target(Git(repository.workspace.root)), None)
+    return {code: _why_keep(code, board) for code in by_name.values()}
 
 
 def _journals_only_there(repository: Repository, folder: Path) -> list[str]:
@@ -82,14 +107,15 @@ def _remove(repository: Repository, git: Git, code: CodeState) -> None:
     remove_branch(git, code.folder, code.branch, code.head, to_delete)
 
 
-def remove_landed(repository: Repository, branches: Sequence[CodeState]) -> Iterator[tuple[CodeState, str]]:
-    """Each with why it was kept; empty if it is gone."""
+def remove_landed(repository: Repository, branches: Mapping[CodeState, str]) -> Iterator[tuple[CodeState, str]]:
+    """Of `landed_branches`, each with why it was kept; empty if it is gone."""
     git = Git(repository.workspace.root)
     folders = [Path(code.folder) for code in branches]
     # One that lies inside another goes first.
     for code in sorted(branches, key=lambda code: sum(Path(code.folder) in each.parents for each in folders)):
         try:
-            _remove(repository, git, code)
-            yield code, ""
+            if not branches[code]:
+                _remove(repository, git, code)
+            yield code, branches[code]
         except (GitError, OSError) as problem:
             yield code, str(problem)

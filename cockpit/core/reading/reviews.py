@@ -2,11 +2,13 @@
 
 import json
 import threading
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ....models.board import Item, Key
+from ....models.claims.code.paths import is_code
 from ....models.edits import BranchMove
 from ....models.findings import Finding, errors
 from ....models.landing.conflicts import Forecast, conflict_findings
@@ -39,6 +41,9 @@ class _Known:
     landed: Mapping[int, BranchMove] = field(default_factory=dict)
     left_out: Mapping[int, str] = field(default_factory=dict)
     target: str = ""
+    branches: frozenset[str] = frozenset()
+    # A bare repository has no main checkout: a worktree stands in for it.
+    is_main: bool = True
     code: Mapping[CodePlace, CodeState] = field(default_factory=dict)
     forecasts: Mapping[CodeState, Forecast] = field(default_factory=dict)
     verifications: Mapping[Key, Verification] = field(default_factory=dict)
@@ -53,13 +58,45 @@ def _verdicts(entries: Sequence[LogEntry], checkouts: Sequence[str]) -> dict[tup
     return found
 
 
+def _place(item: Item, verdict: LeadVerdict | None, known: _Known, home: str) -> CodePlace:
+    """A finished task no longer says where its code is, and a checkout may have left the accepted branch."""
+    if verdict is None or (item.work and not verdict.branch):
+        return place_of(item)
+    # The main checkout goes from branch to branch, and its agents with it.
+    if verdict.checkout == home == item.checkout and verdict.branch:
+        is_gone = bool(known.branches) and verdict.branch not in known.branches
+        if is_gone or verdict.has_edited_since(item):
+            return CodePlace(home)
+    return verdict.place
+
+
+def _is_last(item: Item, verdict: LeadVerdict, board: Sequence[Item], known: _Known) -> bool:
+    """Whether no other work has gone on in its checkout since the verdict."""
+    if any(
+        each.place == verdict.place and each.entry.id > verdict.entry.id and each.tree != verdict.tree
+        for each in known.verdicts.values()
+    ):
+        return False
+    others = (each for each in board if each.key not in (item.key, item.parent) and each.checkout == verdict.checkout)
+    later = (each for each in others if has_code(each) and (each.updated or 0.0) > verdict.entry.at)
+    return not any(each.claims and each.claims.facts and each.claims.facts.changes for each in later)
+
+
+def _has_only_notes(item: Item, verdict: LeadVerdict, code: CodeState | None, known: _Known) -> bool:
+    """Whether it has landed, and all that is new since is an uncommitted file that is not code or its agent's."""
+    move = known.landed.get(verdict.entry.id)
+    if not (move and code and (code.branch, code.head) in move.restores):
+        return False
+    return not (verdict.has_edited_since(item) or any(map(is_code, code.uncommitted)))
+
+
 class Reviews:
     """`reviewed` is quick, and notes what must be asked. `read` asks git and the store, on its own thread."""
 
     def __init__(self) -> None:
         self._wanted: Mapping[Key, _Wanted] = {}
         self._known: _Known | None = None
-        self._forecaster, self._reading = Forecaster(), threading.Lock()
+        self._forecasters, self._reading = defaultdict[str, Forecaster](Forecaster), threading.Lock()
 
     @property
     def pending(self) -> bool:
@@ -67,15 +104,15 @@ class Reviews:
 
     def reviewed(self, items: Sequence[Item], repository: Repository) -> list[Item]:
         known, reviews, wanted = self._known or _Known(), dict[Key, LeadReview](), {}
+        home = str(repository.workspace.root)
         for item in items:
             verdict = known.verdicts.get(item.key) or known.verdicts.get(item.key[1:]) if known.verdicts else None
             if item.archived or not (verdict or (item.claims and has_code(item))):
                 continue
-            # A finished task no longer says where its code is, and a checkout may have left the accepted branch.
-            place = verdict.place if verdict and (verdict.branch or not item.work) else place_of(item)
-            if item.claims or not item.finished or place != CodePlace(str(repository.workspace.root)):
+            place = _place(item, verdict, known, home)
+            if item.claims or not item.finished or place != CodePlace(home):
                 wanted[item.key] = _Wanted(place, repository.usual_commands(item), has_stopped(item))
-            reviews[item.key] = self._review(item, place, verdict, known)
+            reviews[item.key] = self._review(item, place, verdict, known, items, home)
         self._wanted = wanted
         if not reviews:
             return list(items)
@@ -84,21 +121,29 @@ class Reviews:
         reopened = {item.parent for item in shown if item.review and not item.finished}
         return [i.model_copy(update={"finished": False}) if i.finished and i.key in reopened else i for i in shown]
 
-    def _review(self, item: Item, place: CodePlace, verdict: LeadVerdict | None, known: _Known) -> LeadReview:
+    def _review(
+        self, item: Item, place: CodePlace, verdict: LeadVerdict | None, known: _Known, board: Sequence[Item], home: str
+    ) -> LeadReview:
         code = known.code.get(place)
         forecast = known.forecasts.get(code) if code else None
         unmerged = forecast is not None and forecast.unmerged
-        review = LeadReview(place, code, known.verifications.get(item.key, Verification()), target=known.target)
+        target = (code and code.trunk) or known.target
+        review = LeadReview(place, code, known.verifications.get(item.key, Verification()), target=target)
+        # A trunk that the lead has not named is a guess, which is no reason to call finished work back.
+        to_land = unmerged and target == known.target
         if verdict is None:
-            return review._replace(unmerged=unmerged, waiting=is_waiting(item, unmerged=unmerged))
+            return review._replace(unmerged=unmerged, waiting=is_waiting(item, unmerged=to_land))
         merged_by_hand = verdict.accepts and bool(verdict.branch) and forecast is not None and not unmerged
         landed = merged_by_hand or verdict.entry.id in known.landed
+        is_shared = verdict.checkout == home and place.checkout == home and known.is_main
+        is_last = is_shared and bool(verdict.branch) and not landed and _is_last(item, verdict, board, known)
+        stale = verdict.is_stale(item, code, is_shared=is_shared, is_last=is_last)
         # A branch that has landed may catch up with the target, which adds nothing of its own.
-        stale = verdict.is_stale(item, code) and (unmerged or not landed)
+        stale = stale and (unmerged or not landed) and not _has_only_notes(item, verdict, code, known)
         if stale and (verdict.in_store_only or (item.finished and unmerged)):
             waiting = has_stopped(item)
         else:
-            waiting = not (verdict.in_store_only or item.finished) and is_waiting(item, unmerged=unmerged)
+            waiting = not (verdict.in_store_only or item.finished) and is_waiting(item, unmerged=to_land)
         return review._replace(
             verdict=verdict,
             stale=stale,
@@ -113,6 +158,7 @@ class Reviews:
     ) -> dict[Key, list[Finding]]:
         """Accepted branches land first, and otherwise the oldest."""
         due = [(item, reviews[item.key]) for item in items if reviews[item.key].unmerged]
+        due = [(item, review) for item, review in due if review.target == known.target]
         due = [(item, review) for item, review in due if review.code and (review.waiting or review.can_land)]
         due.sort(key=lambda each: (not each[1].can_land, each[0].updated or 0.0))
         names = {item.key: review.code.name for item, review in due if review.code}
@@ -157,10 +203,11 @@ class Reviews:
     ) -> _Known:
         records, home = repository.records(), str(repository.workspace.root)
         places = dict.fromkeys(each.place for each in wanted.values())
-        if records.is_empty and not known.verdicts and all(place == CodePlace(home) for place in places):
+        at_home = all(place == CodePlace(home) for place in places) and not repository.settings.target
+        if records.is_empty and not known.verdicts and at_home:
             return known
         git = look.git if isinstance(look := looks.get(home), CheckoutFacts) else Git(repository.workspace.root)
-        branches, code = set(branches_where(git)), {}
+        branches, code = frozenset(branches_where(git)), {}
         for place in places:
             look = looks.get(place.checkout)
             # The verdicts on branches that are long gone cost no question.
@@ -171,11 +218,13 @@ class Reviews:
                     code[place] = repository.state_of(place, records, own, with_tree=needed)
         target = repository.target(git)
         stopped = dict.fromkeys(code[each.place] for each in wanted.values() if each.stopped and each.place in code)
-        to_land = [each for each in stopped if each.is_separate and each.branch != target]
-        forecasts = {}
-        if to_land and (commit := git.commit_id(f"refs/heads/{target}")):
+        by_target, forecasts = defaultdict[str, list[CodeState]](list), dict[CodeState, Forecast]()
+        for state in (each for each in stopped if each.is_own_branch and each.branch != (each.trunk or target)):
+            by_target[state.trunk or target].append(state)
+        for name, to_land in by_target.items():
             with suppress(GitError):
-                forecasts = self._forecaster.forecasts(git, commit, to_land, repository.journals)
+                if commit := git.commit_id(f"refs/heads/{name}"):
+                    forecasts |= self._forecasters[name].forecasts(git, commit, to_land, repository.journals)
         verifications = {
             key: records.verification(key, code[each.place].tree, each.commands)
             for key, each in wanted.items()
@@ -187,4 +236,5 @@ class Reviews:
                 each: move for each, move in known.landed.items() if each not in present or still_holds(git, move)
             }
             known = replace(known, landed=landed, left_out=records.left_out())
+        known = replace(known, branches=branches, is_main=not git.is_linked)
         return replace(known, target=target, code=code, forecasts=forecasts, verifications=verifications)

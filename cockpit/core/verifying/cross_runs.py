@@ -18,7 +18,7 @@ from ...workspace.diffs import committed_sides, working_side
 from ...workspace.git import Git
 from ...workspace.scratch import Scratch
 from ...workspace.tree import changes_between
-from .running import NotSetUp, Runner
+from .running import NotSetUp, Runner, not_in_scratch
 
 # Files that do nothing but say which tests run, and how.
 _TEST_SETTINGS = re.compile(r"(^|/)(\.?pytest\.(ini|toml)|(jest|vitest)\.config\.\w+|\.mocharc\.\w+|\.rspec)$")
@@ -121,7 +121,7 @@ def cross_run(item: Item, code: CodeState, commands: Sequence[str], runner: Runn
             runs = _CrossRuns(runner, scratch, code, base, commands)
             # Without this, a missing dependency would pass for a test that rightly fails.
             if failed := next((run for run in runs.run("the work as it is") if not run.passed), None):
-                raise runner.not_in_scratch(failed)
+                raise not_in_scratch(scratch, failed)
             return list(_findings(runs, changes, commands, behaves_anew=behaves_anew))
     except NotSetUp as problem:
         return [not_cross_run(str(problem))]

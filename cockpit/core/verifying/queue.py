@@ -15,11 +15,12 @@ from ....models.runs import Ending, Run
 from ....models.verifying.findings import VERIFY_UNCHECKED
 from ....models.verifying.items import place_of
 from ....models.verifying.review import CodePlace, CodeState
+from ...workspace.dependencies import lacking_in
 from ...workspace.presence_files import announce
 from ..backend import Backend
 from .cross_runs import cross_run
 from .repository import Repository
-from .running import AfterRun, Cancelled, NotSetUp, Runner, keep_runs
+from .running import AfterRun, Cancelled, NotSetUp, Runner, keep_runs, not_in_scratch
 
 _KEPT_LINES = 2000
 
@@ -52,10 +53,16 @@ class VerifyJob:
         return self.state in (JobState.DONE, JobState.CANCELLED)
 
 
+def _needs_scratch(code: CodeState, repository: Repository) -> bool:
+    """A worktree that lacks one of the links is run in a copy, so that nothing is written in it."""
+    home, links = repository.workspace.root, repository.settings.links
+    return not code.folder or any((home / name).exists() and not Path(code.folder, name).exists() for name in links)
+
+
 def commands_to_approve(job: VerifyJob, repository: Repository) -> list[str]:
     """All that the job may run."""
     code = job.item.review.code if job.item.review else None
-    in_scratch = job.deep or code is None or not code.folder
+    in_scratch = job.deep or code is None or _needs_scratch(code, repository)
     return [*(repository.setup_commands if in_scratch else ()), *job.commands]
 
 
@@ -170,13 +177,14 @@ class VerifyQueue:
         return run.could_not_run or (run.ending is Ending.TIMED_OUT and run.seconds < self._time_limit)
 
     def _run(self, command: str, code: CodeState, runner: Runner) -> Run:
-        if code.folder:
+        if not _needs_scratch(code, runner.repository):
             return runner.run([command], Path(code.folder))[0]
         with runner.scratch_of(code) as scratch:
             runner.set_up(scratch)
             run = runner.run_in(scratch, command)
-        if not run.passed and runner.what_scratch_lacks():
-            raise runner.not_in_scratch(run)
+            # A copy of a worktree is at a loss only for what that worktree has.
+            if run.failed and lacking_in(scratch.root, [Path(code.folder)] if code.folder else scratch.lenders):
+                raise not_in_scratch(scratch, run)
         return run
 
     def _tell_harness(self, job: VerifyJob, *, untouched: bool) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from ....models.board import Item
 from ....models.settings import RepositorySettings, Settings
 from ....models.verifying.review import CodePlace, CodeState
+from ...workspace.branches import branches_where
 from ...workspace.code_state import state_of
 from ...workspace.git import Git
 from ...workspace.store import Store
@@ -14,6 +15,9 @@ from ...workspace.work_facts import CheckoutFacts
 from ...workspace.workspace import Workspace
 from ...workspace.worktrees import main_of, repository_of
 from .records import VerifyRecords
+
+# Work that is done on one of these is where it belongs. A feature branch is merged into the first that there is.
+_TRUNKS = ("develop", "main", "master", "trunk")
 
 
 class Repository:
@@ -42,6 +46,13 @@ class Repository:
         """The branch that work lands on. Empty if the main checkout is on none."""
         return self.settings.target or git.main_branch() or ""
 
+    def _trunk_for(self, branch: str, look: CheckoutFacts | None) -> str:
+        """Where the main checkout's branch is to be merged. Empty if that is no feature branch."""
+        if branch in ("", self.settings.target) or (branch in _TRUNKS and not self.settings.target):
+            return ""
+        branches = branches_where(look.git if look else Git(self.workspace.root))
+        return self.settings.target or next((each for each in _TRUNKS if each in branches), "")
+
     def state_of(
         self,
         place: CodePlace,
@@ -52,4 +63,5 @@ class Repository:
     ) -> CodeState:
         """Raises `GitError` and `StoreError`."""
         left = (records or self.records()).run_files_in(place.checkout)
-        return state_of(place, self.workspace.root, self.journals, left, look, with_tree=with_tree)
+        code = state_of(place, self.workspace.root, self.journals, left, look, with_tree=with_tree)
+        return code if code.is_separate else code._replace(trunk=self._trunk_for(code.branch, look))

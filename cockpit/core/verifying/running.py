@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -11,16 +11,16 @@ from ....models.board import Item
 from ....models.changes import ChangeKind
 from ....models.claims.code.paths import is_settings, language
 from ....models.runs import DEFAULT_TIME_LIMIT, NOT_EXECUTABLE, Ending, Run
+from ....models.verifying.dependencies import advice_on
 from ....models.verifying.findings import outcome_words
 from ....models.verifying.review import CodePlace, CodeState
-from ...workspace.git import Git, GitError, split_nul
+from ...workspace.dependencies import lacking_in
+from ...workspace.git import Git, GitError
 from ...workspace.runner import run_commands
 from ...workspace.scratch import Scratch, scratch_checkout
 from ...workspace.work_facts import CheckoutFacts
 from ...workspace.worktrees import checkout_top
 from .repository import Repository
-
-_OFTEN_NEEDED = ("node_modules", ".venv", "venv", "vendor", ".env", "deps", ".bundle")
 
 
 class NotSetUp(Exception):
@@ -77,32 +77,31 @@ class Runner:
                 raise NotSetUp(f"the set-up command failed ({run.status}, {run.summary})")
 
     @contextmanager
-    def scratch_of(self, code: CodeState) -> Iterator[Scratch]:
-        """A copy of that code, with the settings' links. Raises `NotSetUp`."""
+    def scratch_of(self, code: CodeState, lenders: Sequence[Path] = ()) -> Iterator[Scratch]:
+        """A copy of that code, with the settings' links: its own, else the main checkout's, else a lender's.
+
+        Raises `NotSetUp`.
+        """
         home = self.repository.workspace.root
         try:
             with scratch_checkout(Git(Path(code.folder or home)), code.head) as scratch:
                 scratch.take_from_folder(Path(code.folder), code.uncommitted)
-                scratch.link(self.repository.settings.links, [Path(code.folder or home), home])
+                scratch.link(
+                    self.repository.settings.links, [*dict.fromkeys((Path(code.folder or home), home, *lenders))]
+                )
                 yield scratch
         except GitError as problem:
             raise NotSetUp(str(problem)) from None
 
-    def not_in_scratch(self, run: Run) -> NotSetUp:
-        lacks = self.what_scratch_lacks()
-        return NotSetUp(f"its tests do not pass in a scratch checkout ({outcome_words(run)}){lacks}")
 
-    def what_scratch_lacks(self) -> str:
-        """A hint to add to a failure in a scratch checkout; empty if there is none."""
-        settings, names = self.repository.settings, []
-        with suppress(GitError):
-            git = Git(self.repository.workspace.root)
-            ignored = split_nul(
-                git.read("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-            )
-            names = [git.from_root(each.rstrip("/")) for each in ignored]
-        usual = [each for each in names if each.rpartition("/")[2] in _OFTEN_NEEDED and each not in settings.links]
-        return f"; it lacks {', '.join(usual[:3])}, which `links` or `setup` in the settings can supply" * bool(usual)
+def what_it_lacks(scratch: Scratch) -> str:
+    """A hint to add to a failure in a scratch checkout; empty if there is none."""
+    return advice_on(lacking_in(scratch.root, scratch.lenders))
+
+
+def not_in_scratch(scratch: Scratch, run: Run) -> NotSetUp:
+    lacks = "" if run.could_not_run else what_it_lacks(scratch)
+    return NotSetUp(f"its tests do not pass in a scratch checkout ({outcome_words(run)}){lacks}")
 
 
 def _note_new_files(repository: Repository, item: Item, before: CodeState, look: CheckoutFacts, now: float) -> bool:
