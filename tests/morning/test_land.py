@@ -1,5 +1,4 @@
 import os
-import shlex
 import shutil
 import signal
 import subprocess
@@ -131,10 +130,11 @@ def test_a_dirty_target_is_refused_and_an_untracked_file_is_never_overwritten(mo
     assert (morning.land().code, repo.read("scribbles.txt")) == (0, "mine\n")
 
 
-def test_a_target_that_moves_during_the_tests_is_left_alone(morning, repo):
+def test_a_target_that_moves_during_the_tests_is_left_alone(morning, repo, monkeypatch):
+    monkeypatch.setenv("SHOP", str(repo.root))  # a path in the command would be pointed at the scratch checkout
     morning.session("a")
     morning.accept_all()
-    result = morning.land("--command", f"git -C {shlex.quote(str(repo.root))} commit -q --allow-empty -m theirs")
+    result = morning.land("--command", 'git -C "$SHOP" commit -q --allow-empty -m theirs')
     assert (result.json["reason"], repo.git("log", "-1", "--format=%s")) == ("target-moved", "theirs\n")
 
 
@@ -375,10 +375,11 @@ def test_an_accepted_branch_lands_from_under_one_that_is_not(morning, repo):
     assert [each["id"] for each in morning.land().json["landed"]] == [base.id]
 
 
-def test_work_that_is_returned_while_its_landing_is_tested_does_not_land(morning, repo):
+def test_work_that_is_returned_while_its_landing_is_tested_does_not_land(morning, repo, monkeypatch):
+    monkeypatch.setenv("SHOP", str(repo.root))
     agent = morning.session("a")
     morning.accept_all()
-    result = morning.land("--command", f"cd {shlex.quote(str(repo.root))} && {COCKPIT} return {agent.id} --reason no")
+    result = morning.land("--command", f'cd "$SHOP" && {COCKPIT} return {agent.id} --reason no')
     assert (result.json["reason"], repo.head()) == ("decided-meanwhile", morning.start)
 
 
