@@ -63,6 +63,7 @@ class BoardScreen(Movable[None]):
         looks_for = [each for harness in backend.harnesses for each in harness.looks_for]
         self._empty = EmptyBoard(looks_for, self.decisions.key_of("demo"))
         self._summary: HistorySummary | None = None
+        self._ever_queued: set[Key] = set()
         self.bulk = Bulk(self.app, backend, self.panes, reread)
         self.bulk.on_progress, self.decisions.start_shared = self._top.show_progress, self.bulk.start
 
@@ -111,6 +112,7 @@ class BoardScreen(Movable[None]):
         self._empty.show([note for each in board.repositories for note in each.unread])
         if board is not self.panes.board:
             self.panes.show(board)
+        self._show_banner()
 
     def show_note(self, text: str) -> None:
         """Puts a line in the banner in place of the history's summary."""
@@ -122,7 +124,13 @@ class BoardScreen(Movable[None]):
         """Shows the history's summary as a banner. A dialog would interrupt a lead who is already typing."""
         if summary := news.summary:
             self._summary = summary
-        if summary and not self._has_note:
+            self.add_class("-news")
+            self._show_banner()
+
+    def _show_banner(self) -> None:
+        if self._summary and self.has_class("-news") and not self._has_note:
+            self._ever_queued |= (queued := {item.key for item in self.live.queue})
+            summary = self._summary.without_waits_of(self._ever_queued - queued)
             self.set_class(bool(summary.by_kind), "-news")
             key, title = ink(self.keys["timeline"].shown_keys[0], Ink.HEADING), summary.title(self._backend.clock())
             self._banner.update(joined(key, ink(f"{title}:", Ink.STRONG), summary.counts, gap=" "))

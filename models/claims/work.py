@@ -64,6 +64,8 @@ class Work(NamedTuple):
     queues_when_stopped: bool = False
     # (agent's id, time) for each agent that worked on it without writing its journal. Its session is shown here.
     visits: tuple[tuple[str, float], ...] = ()
+    # No phase that changes its code is left, so it waits for the lead although nobody asks.
+    is_final: bool = False
 
     @property
     def is_empty(self) -> bool:
