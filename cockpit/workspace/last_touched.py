@@ -1,0 +1,44 @@
+"""When files were last worked on. A clone or a checkout gives every file a new time, so git is asked first."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+
+from .commits import log_of, remembered
+from .git import DIFF_OPTIONS, Git, in_batches, split_nul
+
+
+def last_touched(git: Git, paths: Collection[str]) -> dict[str, float]:
+    """For each file or folder, the time of its last commit, or of a later change that is not committed.
+
+    Paths are relative to the root. One that git knows nothing of, as outside the repository, is left out: use the
+    file's own time for it. Raises `GitError`.
+    """
+    inside = {path for path in paths if not path.startswith("/") and not git.from_top(path).startswith("../")}
+    if not inside or (head := git.commit_id("HEAD")) is None:
+        return {}
+    found: dict[str, float] = {}
+    for batch in map(tuple, in_batches(inside)):
+        for path, at in (*remembered(_committed, git, head, batch).items(), *_uncommitted(git, head, batch)):
+            while path:
+                if path in inside:
+                    found[path] = max(at, found.get(path, at))
+                path = path.rpartition("/")[0]
+    return found
+
+
+def _committed(git: Git, head: str, paths: tuple[str, ...]) -> dict[str, float]:
+    commits = sorted(log_of(git, head, under=paths, with_paths=True), key=lambda commit: commit.at)
+    return {path: commit.at for commit in commits for path in commit.paths}
+
+
+def _uncommitted(git: Git, head: str, paths: tuple[str, ...]) -> Iterator[tuple[str, float]]:
+    under = [git.from_top(path) for path in paths]
+    # `--name-only` would also list the files that only have a new time.
+    counts = split_nul(git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, head, "--", *under))
+    # Ignored files count: no checkout wrote them, so their times are their own.
+    untracked = split_nul(git.read("ls-files", "-z", "--others", "--", *under))
+    for path in (*(entry.split("\t", 2)[2] for entry in counts), *untracked):
+        # A path that ends in a slash is a repository of its own. A deleted file has no time.
+        if not path.endswith("/"):
+            with suppress(OSError):
+                yield git.from_root(path), (git.top / path).lstat().st_mtime
