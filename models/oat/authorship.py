@@ -42,7 +42,8 @@ def self_approvals(project: Project, burn: Burn, agents: Sequence[Dispatch]) -> 
     for phase, reviews in project.code_reviews.items() if phase_by_maker else ():
         for scope in {review.scope for review, _ in reviews}:
             covered[scope].append(phase)
-    latest = {each.scope: each for each in project.reviews if each.type == "code" and each.status != PENDING}
+    rows = (each for each in project.reviews if each.listed)
+    latest = {each.scope: each for each in rows if each.type == "code" and each.status != PENDING}
     for scope, review in latest.items():
         makers = {agent for agent, phase in phase_by_maker.items() if phase in covered[scope] or scope == FINAL}
         if review.invocation == "gate":  # whoever ran the gate records what its reviewer said

@@ -23,9 +23,12 @@ class ProjectDetail(Detail):
     ladder: tuple[Rung, ...] = ()
     # The phases with a passed review that their own implementer wrote.
     self_approved: frozenset[str] = frozenset()
+    idle_days: int | None = None
 
     def proof(self, digits: str) -> Proof:
-        proof = self.evidence.proof(digits, finished=self.project.finished)
+        proof = self.evidence.proof(digits, finished=self.project.finished or self.project.state.merged)
+        if proof is Proof.MISSING and digits in self.evidence.rewritten.get(self.project.home.folder, ()):
+            return Proof.REWRITTEN
         if proof is Proof.MISSING and self.project.milestones:
             still_counts = any(digits in phase.named_commits for phase in self.project.undelivered_phases)
             return proof if still_counts else Proof.CANNOT_CHECK
@@ -79,6 +82,7 @@ class ProjectDetail(Detail):
             "slug": project.home.slug,
             "scope": project.home.scope,
             "mode": project.mode.value if project.checked_out else None,
+            "idle_days": self.idle_days,
             "current": project.current,
             "pointer": project.pointer,
             "strict_done": project.strict_done,

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from ..board import Progress
 from ..findings import Finding, info, warning
-from ..wording import listed
-from .grammar import phase_of
-from .journal import ProjectJournal
+from ..wording import counted, listed
+from .grammar import is_placeholder, phase_of
+from .journal import ProjectJournal, StatedCount
 from .markers import MarkerStatus
 from .plan import ProjectPlan
 from .progress import Phase, ProgressStatus, is_strictly_done, progress_of
@@ -17,6 +17,7 @@ from .state import Mode, State
 MISREAD = "oat-misreads"
 _PHASE_HEADING = "a phase heading must read `## Phase pNN: name`"
 _TASK_HEADING = "a task heading must read `### Task pNN-tNN: title`"
+_NOT_DONE = (MarkerStatus.PENDING, MarkerStatus.IN_PROGRESS, MarkerStatus.FAILED, MarkerStatus.BLOCKED)
 
 # File, line, and the rule that the line misses.
 Miss = tuple[str, int, str]
@@ -43,7 +44,13 @@ def _task_misses(plan: ProjectPlan, journal: ProjectJournal, phases: Sequence[Ph
         if not task.heading.exact:
             yield PLAN, task.heading.line, _TASK_HEADING
         record = task.record
-        if record and record.marker and record.completed and not is_strictly_done(record, journal):
+        if (
+            record
+            and record.marker
+            and record.completed
+            and not record.is_row
+            and not is_strictly_done(record, journal)
+        ):
             if not record.heading.exact:
                 yield JOURNAL, record.heading.line, _TASK_HEADING
             if not record.marker.exact:
@@ -67,6 +74,10 @@ def misread_findings(
         where = f"line{'s' * (len(numbers) > 1)} {listed([str(number) for number in numbers], 40)}"
         findings.append(warning(MISREAD, f"OAT {counts}will misread {where}: {rule}", home.path(name), numbers[0]))
         counts = ""
+    records = (task.record for phase in phases for task in phase.tasks if task.record and task.completed)
+    if rows := [record.heading.line for record in records if record.is_row]:
+        message = f"OAT does not count {counted(len(rows), 'task')} marked done only in a table or a list"
+        findings.append(info("task-in-table", message, home.path(JOURNAL), min(rows)))
     return findings
 
 
@@ -75,7 +86,7 @@ def brief_findings(home: Home, journal: ProjectJournal, phases: Sequence[Phase])
     for phase in phases:
         entry, path = phase.entry, home.path(JOURNAL)
         if entry and (unknown := entry.unknown_status):
-            message = f"`{unknown.value}` is no phase status, so {phase.id} reads as pending"
+            message = f"could not read {phase.id}'s status `{unknown.value}`; OAT takes it as pending"
             findings.append(warning("status-unknown", message, path, unknown.line))
         elif (
             entry
@@ -95,19 +106,20 @@ def brief_findings(home: Home, journal: ProjectJournal, phases: Sequence[Phase])
             findings.append(warning("status-ignored", message, path, entry.marker.line))
     for task in (record.heading for record in journal.records if record.under != record.heading.phase):
         message = f"the record {task.written} does not stand under phase {task.phase}, so it is not counted"
-        findings.append(warning("task-misplaced", message, home.path(JOURNAL), task.line))
+        findings.append(info("task-misplaced", message, home.path(JOURNAL), task.line))
     return findings
 
 
-def task_findings(home: Home, plan: ProjectPlan, phases: Sequence[Phase]) -> list[Finding]:
-    findings, counted = [], {task.heading.line for phase in phases for task in phase.tasks}
+def task_findings(home: Home, plan: ProjectPlan, journal: ProjectJournal, phases: Sequence[Phase]) -> list[Finding]:
+    findings, lines = [], {task.heading.line for phase in phases for task in phase.tasks}
+    done = {record.heading.id for record in (*journal.records, *journal.rows) if record.completed}
     for task in plan.tasks:
         name, where = task.heading.written, (home.path(PLAN), task.heading.line)
         if not task.in_place:
             if not task.fenced:
                 message = f"{name} does not stand under phase {task.heading.phase}, so it is not counted"
-                findings.append(warning("task-misplaced", message, *where))
-        elif task.heading.line not in counted:
+                findings.append((info if task.heading.id in done else warning)("task-misplaced", message, *where))
+        elif task.heading.line not in lines:
             message = f"{name} is in the plan twice: it counts once here, and twice in OAT"
             findings.append(warning("task-duplicate", message, *where))
         elif task.fenced:
@@ -123,8 +135,32 @@ def _counted(phase: Phase, mode: Mode) -> Progress:
     )
 
 
+def _said_to_be_open(phase: Phase, mode: Mode) -> list[str]:
+    """The phase, or its tasks, where a Status line says not done. A missing or unread record says nothing."""
+    if mode.counts_phases:
+        said = phase.entry and phase.entry.status and not is_placeholder(phase.entry.heading.name)
+        return [phase.id] if said and not phase.standing.settled else []
+    records = (task.record for task in phase.tasks if task.record and not is_placeholder(task.record.heading.title))
+    return [record.heading.id for record in records if record.status in _NOT_DONE]
+
+
+def _overstated(wrong: Sequence[StatedCount], phases: Sequence[Phase], mode: Mode) -> list[str]:
+    """What is recorded as not done, although a hand-kept count takes it for done."""
+    whole = [tally for tally in wrong if tally.done == tally.total]
+    found = []
+    for phase in phases:
+        # A count that is smaller than the plan's was written before more work was added.
+        sizes = {phase.id: _counted(phase, mode).total, None: sum(_counted(each, mode).total for each in phases)}
+        if any(tally.phase in sizes and tally.done >= sizes[tally.phase] for tally in whole):
+            found += _said_to_be_open(phase, mode)
+    return found
+
+
 def tally_finding(home: Home, state: State, journal: ProjectJournal, phases: Sequence[Phase]) -> Finding | None:
-    """One finding for all the hand-kept counts that disagree with the plan and the markers."""
+    """One finding for all the hand-kept counts that disagree with the plan and the Status lines.
+
+    They are usually just behind, so it warns only where one calls work done that its own record does not.
+    """
     mode, progress = state.mode, progress_of(phases, state.mode)
     if progress is None:
         return None
@@ -145,7 +181,12 @@ def tally_finding(home: Home, state: State, journal: ProjectJournal, phases: Seq
     stale = state.pointer and journal.pointer and pointers[0] != pointers[1]
     pointing = f"state.md points at {state.pointer}, the journal at {journal.pointer}" if stale else ""
     if said:
-        counts = f"the journal's markers give {progress.done}/{progress.total} of the plan, but {' and '.join(said)}"
-        message = f"{counts}; {pointing}" if pointing else counts
-        return warning("totals-disagree", message, home.path(JOURNAL), wrong[0].line)
+        counts = f"the journal's records give {progress.done}/{progress.total} of the plan, but {' and '.join(said)}"
+        unread = not mode.counts_phases and not any(task.status for phase in phases for task in phase.tasks)
+        if unread and any(tally.done for tally in wrong):
+            counts = f"could not read which tasks are done: {counts}"
+        still_open = _overstated(wrong, phases, mode)
+        parts = (f"{listed(still_open)} not recorded as done" * bool(still_open), counts, pointing)
+        note = warning if still_open else info
+        return note("totals-disagree", "; ".join(filter(None, parts)), home.path(JOURNAL), wrong[0].line)
     return info("totals-disagree", pointing, home.path(STATE), state.pointer_line) if pointing else None

@@ -95,7 +95,7 @@ def journal_corrections(
             for label, sha in phase.anchors:
                 if not sha.exact and (full := full_sha(sha)):
                     found[sha.line] = f"**{label}:** {full}\n{remark_line(sha.remark)}"
-        for record in (task.record for task in phase.tasks if task.record):
+        for record in (task.record for task in phase.tasks if task.record and not task.record.is_row):
             if not record.heading.exact and lines[record.heading.line - 1] != record.heading.canonical:
                 found[record.heading.line] = f"{record.heading.canonical}\n"
             found.update(_status(record.marker))

@@ -9,6 +9,8 @@ from ..value import Value
 class Proof(StrEnum):
     CONFIRMED = "confirmed"
     MISSING = "missing"
+    # Git lacks it, and shows the rebase or squash merge that replaced it.
+    REWRITTEN = "rewritten"
     CHECKING = "checking"
     CANNOT_CHECK = "cannot-check"
 
@@ -27,6 +29,9 @@ class Evidence(Value):
     # By project folder: what its history shows, and whether its plan is committed.
     history: dict[str, tuple[Finding, ...]] = {}  # noqa: RUF012
     committed: dict[str, bool | None] = {}  # noqa: RUF012
+    # By project folder: the SHAs that were replaced, and when its files were last worked on.
+    rewritten: dict[str, frozenset[str]] = {}  # noqa: RUF012
+    touched: dict[str, float] = {}  # noqa: RUF012
 
     def proof(self, digits: str, *, finished: bool) -> Proof:
         """Whether git has a commit. A finished project's may be gone after a squash merge, which is not an error."""

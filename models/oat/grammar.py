@@ -16,6 +16,7 @@ _BOLD_START = re.compile(r" {0,3}#{2,3}\s+\*\*")
 _EXACT_PHASE = re.compile(r"## (?:Phase (?:p|p-rev)?|Revision Phase (?:p-rev)?)[0-9]+: .*\S")
 _EXACT_TASK = re.compile(r"### Task p(?:-?rev)?[0-9]+-t[0-9]+: .*\S")
 _UNIT = re.compile(rf"{_PHASE_ID}(?:-t{_NUMBER}[a-z]?)?", re.IGNORECASE)
+_LEADING_TASK = re.compile(rf"(?:task\s+)?{_TASK_ID}(?![\w-]|\s*(?:[,/+&–]|\.\.))[\s:—-]*(?P<title>.*)", re.IGNORECASE)
 _LEADING_PHASE = re.compile(rf"(?P<revises>revision\s+)?(?:phase\s+)?{_PHASE_ID}(?![\w-])", re.IGNORECASE)
 
 
@@ -67,11 +68,19 @@ def phase_heading(line: Line) -> PhaseHeading | None:
 
 def task_heading(line: Line) -> TaskHeading | None:
     match = _TASK.match(_without_bold(line.text))
-    if not match:
-        return None
+    return _task(match, line.number, exact=bool(_EXACT_TASK.match(line.text))) if match else None
+
+
+def leading_task(line: int, text: str) -> TaskHeading | None:
+    """The one task that a table cell or a list entry starts with."""
+    match = _LEADING_TASK.match(text)
+    return _task(match, line, exact=False) if match else None
+
+
+def _task(match: re.Match[str], line: int, *, exact: bool) -> TaskHeading:
     phase, number = _phase_id(match), int(match["number"])
-    normalised, exact = task_id(phase, number) + match["suffix"].lower(), bool(_EXACT_TASK.match(line.text))
-    return TaskHeading(line.number, normalised, match["written"], phase, number, match["title"].strip(), exact)
+    normalised = task_id(phase, number) + match["suffix"].lower()
+    return TaskHeading(line, normalised, match["written"], phase, number, match["title"].strip(), exact)
 
 
 def phase_of(unit: str | None) -> str | None:

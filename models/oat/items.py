@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from ..board import UNREADABLE, CurrentStep, Item, Key, Need, Tone, Urgency
 from ..burn import Burn, Dispatch
 from ..findings import Finding, error, info, warning
+from ..idle import idle_days
+from ..lowering import IDLE, idle_note
 from ..wording import counted
 from .authorship import self_approvals
 from .detail import ProjectDetail
@@ -18,6 +20,7 @@ from .ladder import (
 from .progress import ProgressStatus
 from .project import Project
 from .records import commit_findings
+from .relevance import for_today
 from .reviews import awaiting
 from .scopes import ARCHIVE, JOURNAL, Scope
 from .state import LifecycleStage, Mode
@@ -77,7 +80,7 @@ def _need(detail: ProjectDetail) -> Need | None:
     if gates := [gate for gate in detail.project.state.gates_in_force if gate.status == "blocked"]:
         return Need(urgency=Urgency.BLOCKED, reason=f"the {gates[0].kind} gate is blocked")
     if reviews := detail.awaiting:
-        subject = reviews[0].scope or reviews[0].artifact
+        subject = reviews[0].scope if reviews[0].listed else reviews[0].artifact
         return Need(urgency=Urgency.EVALUATION, reason=f"review received: {subject}{_more(reviews)}")
     return None
 
@@ -98,11 +101,13 @@ def _state(project: Project) -> tuple[str, Tone]:
         return "paused", Tone.WAITING
     if project.pending_phases:
         return "needs-tasks", Tone.WAITING
+    if state.merged:
+        return "merged", Tone.GOOD
     if state.pull_request_open:
         return "pr-open", Tone.BUSY
     if project.mode is Mode.FREESTYLE:
         return "active", Tone.BUSY
-    if progress and progress.done == progress.total:
+    if project.implemented:
         return "implemented", Tone.BUSY
     # state.md lags behind the journal. A scaffold's example task is not work, so only a finished one counts.
     started = project.mode.counts_phases and any(phase.standing is ProgressStatus.ACTIVE for phase in project.phases)
@@ -128,10 +133,18 @@ def _step(project: Project) -> CurrentStep | None:
     )
 
 
+def _idle_days(project: Project, evidence: Evidence, burn: Burn | None, now: float) -> int | None:
+    touched = evidence.touched.get(project.home.folder, project.updated)
+    if touched is None or project.finished or project.copies:
+        return None
+    return idle_days(max([touched, *(each.last_active or 0.0 for each in (burn.dispatches if burn else ()))]), now)
+
+
 def item_of(
     project: Project,
     key: Key,
     evidence: Evidence,
+    now: float,
     burn: Burn | None = None,
     agents: Sequence[Dispatch] = (),
     yours: Collection[str] = (),
@@ -146,6 +159,7 @@ def item_of(
         awaiting=awaiting(project.reviews, evidence.diverged),
         ladder=tuple(ladder),
         self_approved=frozenset(phase for phases, _ in forged for phase in phases),
+        idle_days=_idle_days(project, evidence, burn, now),
     )
     findings = [*project.findings, *(finding for _, finding in forged)]
     if project.mode.counts_phases:
@@ -156,6 +170,8 @@ def item_of(
     findings += commit_findings(
         project.phases, detail.proof, project.home.path(JOURNAL), strict=project.mode.counts_phases
     )
+    idle = detail.idle_days is not None
+    findings += [idle_note(detail.idle_days)] if detail.idle_days else []
     state, tone = _state(project)
     # A promoted project's tasks are all done at first: a bar would read as 100%.
     strip = project.mode.counts_phases or project.pending_phases
@@ -164,19 +180,20 @@ def item_of(
         title=project.home.slug,
         path=project.home.folder,
         state=state,
-        tone=tone,
+        tone=Tone.WAITING if idle and tone is Tone.BUSY else tone,
         detail=detail,
-        need=None if project.finished else _need(detail),
+        need=None if project.finished or project.state.merged else _need(detail),
         progress=project.progress,
-        findings=tuple(findings),
+        findings=for_today(findings, project, idle=idle),
         journals=project.journals,
         finished=project.finished,
         archived=project.home.scope is Scope.ARCHIVED,
+        idle=not project.finished and (idle or project.state.paused or project.state.merged or not project.checked_out),
         updated=project.updated,
-        badge=_badge(project),
+        badge=IDLE if idle else _badge(project),
         burn=burn,
         work=work_of(project, burn.dispatches if burn else ()) if project.readable else None,
-        step=_step(project),
+        step=None if idle else _step(project),
         shows_copies=bool(project.copies),
         strip=tuple(project.standing_of(phase).tone for phase in project.phases) if strip else (),
     )

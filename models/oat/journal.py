@@ -28,17 +28,18 @@ from .markers import (
     sha_of,
     statuses_of,
 )
+from .reviews import file_names
 from .saving import crlf_lines, saving_findings
 from .state import Blocker, blockers_of
+from .task_rows import TaskRow, task_rows
 
 _COUNT = re.compile(r"([0-9]{1,6}) ?/ ?([0-9]{1,6})(?![0-9])")
-
-
+_RECEIPT = re.compile(r"\W*(?:\w+ ){0,2}reviews? (?:received|processed)\b", re.IGNORECASE)
 _MOST_LINES = 120
 
 
 class TaskRecord(Value):
-    """One `### Task` block."""
+    """One `### Task` block, or a row that stands in for one."""
 
     heading: TaskHeading
     # The phase that it stands under, which need not be the one that its id names.
@@ -50,6 +51,8 @@ class TaskRecord(Value):
     executor: str | None
     # What stands under its heading.
     text: str = ""
+    # A row of a table or a list, which has no block to correct.
+    is_row: bool = False
 
     @property
     def status(self) -> MarkerStatus | None:
@@ -100,6 +103,9 @@ class ProjectJournal(Value):
     pointer_line: int | None = None
     phases: dict[str, PhaseEntry] = {}  # noqa: RUF012
     records: tuple[TaskRecord, ...] = ()
+    rows: tuple[TaskRecord, ...] = ()
+    # The names of the review files that its Review Received sections are about.
+    processed_reviews: frozenset[str] = frozenset()
     tallies: tuple[StatedCount, ...] = ()
     blockers: tuple[Blocker, ...] = ()
     crlf: frozenset[int] = frozenset()
@@ -127,6 +133,16 @@ def _record(markdown: Markdown, heading: TaskHeading, section: Section, under: s
         executor=_said(own, "executor"),
         text=markdown.text(heading.line + 1, min(section.end, heading.line + _MOST_LINES)),
     )
+
+
+def _row_record(row: TaskRow, under: str | None) -> TaskRecord:
+    return TaskRecord(**row._asdict(), under=under, status_lines=(), executor=None, is_row=True)
+
+
+def _received_files(title: str, lines: Sequence[Line]) -> list[str]:
+    """The files that a receipt is about. Its later text may name the next review, which nobody has read yet."""
+    stated = [line.text for line in lines if re.match(r"(?i)\W*(?:review )?(?:artifact|file)s?\b", line.text)]
+    return file_names(" ".join(stated)) or file_names(" ".join((title, *(line.text for line in lines))))[:1]
 
 
 def _entry(markdown: Markdown, occurrences: Sequence[tuple[PhaseHeading, Section]], crlf: frozenset[int]) -> PhaseEntry:
@@ -190,6 +206,7 @@ def parse_journal(document: Document) -> ProjectJournal:
     frontmatter, crlf = read_frontmatter(markdown, path), crlf_lines(document)
     occurrences: dict[str, list[tuple[PhaseHeading, Section]]] = {}
     records, tallies, under = [], [], None
+    rows, processed = list[TaskRecord](), set[str]()
     for section in markdown.sections():
         line = markdown.line(section.heading.line)
         if phase := phase_heading(line):
@@ -201,12 +218,18 @@ def parse_journal(document: Document) -> ProjectJournal:
             under = None
             if section.heading.title.strip("*").lower() == "progress overview":
                 tallies += _tallies(owned_lines(markdown, line.number))
+        if _RECEIPT.match(section.heading.title):
+            processed.update(_received_files(section.heading.title, owned_lines(markdown, line.number)))
+        if not task_heading(line):
+            rows += (_row_record(row, under) for row in task_rows(owned_lines(markdown, line.number), under))
     empty = () if document.text.strip() else (warning("empty-file", "implementation.md is empty", path, 1),)
     return ProjectJournal(
         pointer=frontmatter.text("oat_current_task_id"),
         pointer_line=frontmatter.lines.get("oat_current_task_id"),
         phases={phase: _entry(markdown, found, crlf) for phase, found in occurrences.items()},
         records=tuple(records),
+        rows=tuple(rows),
+        processed_reviews=frozenset(processed),
         tallies=tuple(tallies),
         blockers=blockers_of(frontmatter, path),
         crlf=crlf,

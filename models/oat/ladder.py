@@ -1,15 +1,16 @@
 """The review ladder: where a brief stands before and during implementation, and what blocks its finalization."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ..board import Tone
-from ..findings import Finding, Place, warning
+from ..findings import Finding, Place, info, warning
 from ..value import Value
 from ..wording import listed
-from .anchors import FINAL
+from .anchors import FINAL, phases_named
 from .progress import Phase, ProgressStatus
 from .project import Project
-from .reviews import PASSED, PENDING, RECEIVED, ReviewRow
+from .reviews import PASSED, PENDING, RECEIVED, STATUSES, ReviewRow
 from .scopes import JOURNAL, PLAN
 from .state import Gate, GateKind
 
@@ -55,7 +56,18 @@ def is_reviewed(phase: Phase, project: Project) -> bool:
     return review is not None and review.status == PASSED
 
 
+def _unread_review(phase: Phase, project: Project) -> ReviewRow | None:
+    """A row that may be the phase's passed review, in words that are not understood."""
+    if (own := review_of(phase, project)) and own.status not in STATUSES:
+        return own
+    passed = (each for each in project.reviews if each.status == PASSED and each.type != "artifact")
+    unread = (each for each in passed if each.type != "code" or phases_named(each.scope, project.phases) is None)
+    named = re.compile(rf"\b(?:{phase.id}|phase {phase.id.lstrip('p0')})\b(?!-t)", re.IGNORECASE)
+    return next((each for each in unread if named.search(each.scope)), None)
+
+
 def unreviewed_findings(project: Project) -> Iterator[Finding]:
+    unread: dict[str, ReviewRow] = {}
     for phase in project.phases:
         if (
             phase.standing is ProgressStatus.ACCEPTED
@@ -63,8 +75,14 @@ def unreviewed_findings(project: Project) -> Iterator[Finding]:
             and phase.entry.marker
             and not is_reviewed(phase, project)
         ):
+            if row := _unread_review(phase, project):
+                unread[phase.id] = row
+                continue
             message = f"{phase.id} is marked completed with no passed review"
             yield warning("accepted-unreviewed", message, project.home.path(JOURNAL), phase.entry.marker.line)
+    for row in list(unread.values())[:1]:
+        message = f"could not read whether the review of {listed(list(unread))} passed"
+        yield info("review-unread", message, row.place.path, row.place.line)
 
 
 def _review_rung(name: str, review: ReviewRow | None, *, before: bool = False) -> Rung:
@@ -102,12 +120,9 @@ def ladder_of(project: Project, committed: bool | None) -> list[Rung]:
     plan, ids = Place(path=project.home.path(PLAN), line=1), [phase.id for phase in phases]
     written = _COMMITTED[committed]
     approval = ("approved", Tone.GOOD) if project.approved else ("not yet", Tone.WAITING)
-    artifact = [
-        review for review in project.reviews if review.type == "artifact" and review.scope in ("plan", state.milestone)
-    ]
-    closing = [
-        review for review in project.reviews if review.type == "code" and review.scope == (state.milestone or FINAL)
-    ]
+    rows = [review for review in project.reviews if review.listed]
+    artifact = [review for review in rows if review.type == "artifact" and review.scope in ("plan", state.milestone)]
+    closing = [review for review in rows if review.type == "code" and review.scope == (state.milestone or FINAL)]
     unpassed = [each for each in state.checkpoints if each not in state.checkpoints_passed]
     return [
         Rung(name="brief", state=written[0], tone=written[1], before_implementation=True, place=plan),

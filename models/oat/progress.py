@@ -133,6 +133,12 @@ def _by_id(records: Sequence[TaskRecord], journal: ProjectJournal) -> dict[str, 
     return chosen
 
 
+def _with_rows(records: dict[str, TaskRecord], journal: ProjectJournal) -> dict[str, TaskRecord]:
+    """Adds each task's last row, unless its own block says more than the scaffold's `pending`."""
+    begun = {task: each for task, each in records.items() if each.status not in (None, MarkerStatus.PENDING)}
+    return records | {row.heading.id: row for row in journal.rows} | begun
+
+
 def _first_of_each(phases: Sequence[PlannedPhase]) -> dict[str, PlannedPhase]:
     first: dict[str, PlannedPhase] = {}
     for phase in phases:
@@ -171,7 +177,7 @@ def _standing_by_tasks(tasks: Sequence[Task]) -> ProgressStatus:
 
 def task_phases(plan: ProjectPlan, journal: ProjectJournal) -> tuple[Phase, ...]:
     """The phases of a plan that counts tasks. One with no tasks is left out, unless it is still to be planned."""
-    records, planned = _by_id(journal.records, journal), _first_of_each(plan.phases)
+    records, planned = _with_rows(_by_id(journal.records, journal), journal), _first_of_each(plan.phases)
     headings = {phase: each.heading for phase, each in planned.items()}
     tasks: dict[str, dict[str, Task]] = defaultdict(dict)
     # A real heading goes before a fenced example that has its id.

@@ -1,8 +1,8 @@
 """One project, as its files have it. Git's evidence is added when it becomes an item."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..board import Journal, Progress
@@ -14,6 +14,7 @@ from .anchors import FINAL, phases_named
 from .copies import Copy, copies_ahead
 from .goal import DELIVERED, MilestoneStanding, milestone_findings, milestone_standings
 from .grammar import phase_of
+from .handled_reviews import all_reviews
 from .journal import ProjectJournal
 from .plan import Passage, ProjectPlan
 from .progress import (
@@ -25,7 +26,8 @@ from .progress import (
     strict_done,
 )
 from .records import journal_findings
-from .reviews import ReviewRow, unlisted_reviews
+from .review_files import ReviewFile
+from .reviews import ReviewRow
 from .scopes import JOURNAL, PLAN, Home, Scope, SyncRecord
 from .state import Blocker, LifecycleStage, Mode, State
 from .validation import group_findings
@@ -37,7 +39,8 @@ class ProjectFiles:
     state: Source[State]
     plan: Source[ProjectPlan]
     journal: Source[ProjectJournal]
-    review_files: Sequence[str] = ()
+    # By path.
+    review_files: Mapping[str, ReviewFile] = field(default_factory=dict)
     has_archive: bool = False
     log: tuple[Journal, ...] = ()
     # The journal as other worktrees have it, by the worktree's name.
@@ -85,7 +88,7 @@ class Project(Value):
     def code_reviews(self) -> dict[str, list[tuple[ReviewRow, bool]]]:
         """By phase: the reviews that cover it, each with whether it is of that phase alone."""
         found: dict[str, list[tuple[ReviewRow, bool]]] = defaultdict(list)
-        for review in (review for review in self.reviews if review.type == "code"):
+        for review in (review for review in self.reviews if review.type == "code" and review.listed):
             named = phases_named(review.scope, self.phases) or []
             for phase in named or [phase for phase in self.phases if phase.milestone == review.scope]:
                 found[phase.id].append((review, len(named) == 1 and review.scope != FINAL))
@@ -135,6 +138,10 @@ class Project(Value):
         return self.state.complete or self.home.scope is Scope.ARCHIVED
 
     @property
+    def implemented(self) -> bool:
+        return self.progress is not None and self.progress.done == self.progress.total and not self.pending_phases
+
+    @property
     def named_commits(self) -> set[str]:
         phases = (*self.phases, *(copy.phase for copy in self.copies.values()))
         heads = {review.head for review in self.reviews if review.head}
@@ -149,7 +156,7 @@ def _absences(files: ProjectFiles, state: State) -> list[Finding]:
     if state.readable and state.mode is not Mode.FREESTYLE:
         due = state.stage is LifecycleStage.IMPLEMENT
         if not files.plan.exists:
-            note = warning if due or state.mode.counts_phases else info
+            note = warning if due else info
             findings.append(note("plan-missing", "there is no plan.md, so nothing can be counted", files.plan.path))
         if not files.journal.exists:
             note = warning if due else info
@@ -184,7 +191,7 @@ def read_project(files: ProjectFiles) -> Project:
         if mode.counts_phases:
             findings += (*drift.brief_findings(home, journal, phases), *journal_findings(phases, files.journal.path))
         else:
-            findings += drift.task_findings(home, plan, phases)
+            findings += drift.task_findings(home, plan, journal, phases)
         findings += filter(None, [drift.tally_finding(home, state, journal, phases)])
 
     validation = _validation(files, state, plan, phases)
@@ -209,7 +216,7 @@ def read_project(files: ProjectFiles) -> Project:
         pending_phases=plan.pending_phases,
         has_archive=files.has_archive,
         blockers=tuple(blockers.values()),
-        reviews=(*plan.reviews, *unlisted_reviews(plan.reviews, files.review_files)),
+        reviews=all_reviews(plan.reviews, files.review_files, journal.processed_reviews),
         groups=plan.groups,
         milestones=tuple(milestone_standings(plan, state)) if mode is Mode.GOAL else (),
         passages=plan.passages,
@@ -232,8 +239,8 @@ def absent_project(home: Home, source: Source[SyncRecord]) -> Project:
     record = source.value or SyncRecord()
     problem = source.problem or record.problem
     ref = record.ref or f"refs/oat/projects/{home.slug}"
-    note = info if record.complete else warning
-    absent = note("checkout-missing", f"its checkout is missing: the journals are on {ref}", source.path)
+    # Every fresh clone starts so.
+    absent = info("checkout-missing", f"its checkout is missing: the journals are on {ref}", source.path)
     return Project(
         home=home,
         state=State(complete=record.complete),

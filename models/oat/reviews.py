@@ -1,13 +1,17 @@
 """The Reviews table of a plan. Its rows are events, so a scope can repeat."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from ..findings import Finding, Place, warning
+from ..findings import Finding, Place, info, warning
 from ..markdown import TableRow, plain
 from ..value import Value
 
 PENDING, RECEIVED, PASSED = "pending", "received", "passed"
+STATUSES = (PENDING, RECEIVED, "fixes_added", "fixes_completed", PASSED, "n/a")
+_STATUS = re.compile(
+    r"\W*(pending|received|fixes[ _-]added|fixes[ _-]completed|passed|pass|approved)\s*(?:$|[(;,—–]|- )"
+)
 _REQUIRED = ("scope", "type", "status", "date", "artifact")
 
 
@@ -23,11 +27,25 @@ class ReviewRow(Value):
     invocation: str | None = None
     # False for a file under `reviews/` that no row names.
     listed: bool = True
+    # Why a received review waits for nobody, if the table alone does not show that.
+    handled: str | None = None
 
     @property
     def series(self) -> tuple[str, str, bool]:
         """The key under which later reviews supersede earlier ones. A gate's reviews are a series of their own."""
         return self.scope, self.type, self.invocation == "gate"
+
+
+def file_names(text: str) -> list[str]:
+    """The names of the Markdown files in some text, without their folders."""
+    return [word for word in re.split(r"[\s/()\[\],;`*]+|[.:](?!\S)", text) if word.endswith(".md")]
+
+
+def _status(cell: str) -> str:
+    """The status without a remark. One that is not understood stays as it is written."""
+    found = _STATUS.match(cell)
+    word = re.sub("[ -]", "_", found[1]) if found else cell
+    return PASSED if word in ("pass", "approved") else word
 
 
 def read_reviews(rows: Sequence[TableRow], path: str) -> tuple[tuple[ReviewRow, ...], list[Finding]]:
@@ -47,13 +65,15 @@ def read_reviews(rows: Sequence[TableRow], path: str) -> tuple[tuple[ReviewRow, 
             continue
         if not missing and (empty := [name.title() for name in _REQUIRED if not cells.get(name)]):
             message = f"OAT drops the {given['scope']} review row: its {empty[0]} is empty, where - means none"
-            findings.append(warning("reviews-malformed", message, path, row.line))
+            # OAT acts only on a review that is received.
+            note = warning if given.get("status", "").lower() == RECEIVED else info
+            findings.append(note("reviews-malformed", message, path, row.line))
         head = given.get("reviewed head", "").lower()
         review = ReviewRow(
             place=Place(path=path, line=row.line),
             scope=given["scope"],
             type=given.get("type", "").lower(),
-            status=given.get("status", PENDING).lower(),
+            status=_status(given.get("status", PENDING).lower()),
             date=given.get("date"),
             artifact=given.get("artifact"),
             head=head if re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", head) else None,
@@ -63,19 +83,9 @@ def read_reviews(rows: Sequence[TableRow], path: str) -> tuple[tuple[ReviewRow, 
     return tuple(reviews), findings
 
 
-def unlisted_reviews(reviews: Sequence[ReviewRow], paths: Iterable[str]) -> tuple[ReviewRow, ...]:
-    """A received review for each file that no row names."""
-    named = {word for review in reviews for word in re.split(r"[\s/()\[\],;]+", review.artifact or "")}
-    return tuple(
-        ReviewRow(place=Place(path=path), scope="", type="", status=RECEIVED, artifact=f"reviews/{name}", listed=False)
-        for path in paths
-        if (name := path.rpartition("/")[2]) not in named
-    )
-
-
 def _successors(reviews: Sequence[ReviewRow]) -> Iterator[tuple[ReviewRow, list[ReviewRow]]]:
     for index, review in enumerate(reviews):
-        if review.status == RECEIVED:
+        if review.status == RECEIVED and not review.handled:
             later = reviews[index + 1 :] if review.listed else ()
             yield review, [row for row in later if row.listed and row.series == review.series and row.status != PENDING]
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from ..document import Document
@@ -83,6 +85,8 @@ class State(Value):
     pointer: str | None = None
     pointer_line: int | None = None
     pull_request_open: bool = False
+    merged: bool = False
+    created: float | None = None
     pull_request: str | None = None
     milestone: str | None = None
     milestone_status: str | None = None
@@ -146,6 +150,13 @@ def _deliveries(frontmatter: Frontmatter) -> Iterator[Delivery]:
         )
 
 
+def _moment(text: str | None) -> float | None:
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text or "")
+        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+    return None
+
+
 def parse_state(document: Document) -> State:
     path, markdown = document.path, Markdown(document.text, frontmatter=True)
     if not document.text.strip():
@@ -178,6 +189,11 @@ def parse_state(document: Document) -> State:
         pointer=text("oat_current_task"),
         pointer_line=frontmatter.lines.get("oat_current_task"),
         pull_request_open=text("oat_phase_status") == "pr_open",
+        # A goal merges one pull request for each milestone, and any project may go on after a first one.
+        merged=text("oat_pr_status") == "merged"
+        and text("oat_phase_status") != "in_progress"
+        and mode is not Mode.GOAL,
+        created=_moment(text("oat_project_created")),
         pull_request=" ".join(filter(None, (text("oat_pr_status"), text("oat_pr_url")))) or None,
         milestone=text("oat_milestone"),
         milestone_status=text("oat_milestone_status"),

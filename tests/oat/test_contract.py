@@ -129,7 +129,7 @@ def test_a_head_may_move_only_until_a_later_phase_has_its_base(repo, c, later_ha
 @pytest.mark.parametrize("corrects", [{}, {"corrects": "p09"}, {"corrects": "p-rev1"}])
 def test_a_revision_phase_must_correct_an_earlier_one(repo, corrects):
     project(repo, phase("p-rev1", "in_progress", **corrects), ("p01", "p-rev1"))
-    assert found(repo) == ["revision-corrects"]
+    assert (found(repo), codes(repo.item("search"), "info")) == ([], ["revision-corrects"])
 
 
 @pytest.mark.parametrize(
@@ -144,7 +144,8 @@ def test_a_revision_phase_must_correct_an_earlier_one(repo, corrects):
 )
 def test_records(repo, c, entry, code):
     project(repo, phase("p02", "in_progress", base=c[1]) + entry)
-    assert found(repo) == [code] * bool(code)
+    assert codes(repo.item("search")) == [code] * bool(code)
+    assert found(repo) == [code] * (code == "record-commit-missing")
 
 
 def test_a_commit_before_the_phases_base_closes_nothing(repo, c):
@@ -294,7 +295,7 @@ async def test_d_opens_a_phase_or_a_run_with_its_commits_labelled_and_a_accepts(
         await lead.press("escape", "enter", "j", "d")
         await lead.sees("search p01 ", "1 commit")
         await lead.press("escape", "j", "A")
-        await lead.sees("its anchors hold, and its journal has a passed review")
+        await lead.sees("git has its Base and Head, and its journal has a passed review")
         await lead.confirm()
         await lead.sees("2/2")
 

@@ -60,7 +60,8 @@ def test_only_git_earns_a_tick(repo):
 def test_reviews_tell_received_from_superseded(repo):
     write_project(repo, brief("p01") + REVIEWS + review("p01", "received") * 2)
     rows = str(drawn(repo, "search")["Reviews"]).split("\n")[2:]
-    assert [row.split()[3] for row in rows] == ["superseded", "received"]
+    assert [row.split()[3] for row in rows[:2]] == ["superseded", "received"]
+    assert rows[-1] == "superseded: a later review took its place"
 
 
 def test_rows_with_little_to_show_still_say_why(repo):

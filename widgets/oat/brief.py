@@ -15,6 +15,9 @@ _NAME_WIDTH = 17
 
 def draw_ladder(item: Item, sheet: Sheet) -> None:
     detail = ProjectDetail.of(item)
+    sheet.line(
+        ink("OAT's reviews and approvals, in order. A gate is an extra review that can stop the work.", Ink.MUTED)
+    )
     for title, before in (("Before implementation", True), ("During implementation", False)):
         sheet.heading(title, detail.project.state.milestone or "")
         for rung in detail.ladder:

@@ -9,6 +9,7 @@ from ...models.findings import Place
 from ...models.oat.anchors import group_of
 from ...models.oat.detail import ProjectDetail
 from ...models.oat.evidence import Proof
+from ...models.oat.handled_reviews import CLEAN, PROCESSED, SUPERSEDED
 from ...models.oat.markers import MarkerStatus
 from ...models.oat.progress import Phase, ProgressStatus, Task
 from ...models.oat.project import Project
@@ -23,6 +24,7 @@ from ..sheet import Sheet
 _PROOF_MARK = {
     Proof.CONFIRMED: ("✓", Ink.GOOD, "git has the commit"),
     Proof.MISSING: ("✗", Ink.BAD, "git has no such commit"),
+    Proof.REWRITTEN: ("~", Ink.MUTED, "replaced by a rebase or squash"),
     Proof.CANNOT_CHECK: ("?", Ink.MUTED, "cannot check"),
     Proof.CHECKING: ("…", Ink.MUTED, "checking"),
 }
@@ -34,6 +36,12 @@ _TASK_TONE = {
     MarkerStatus.PENDING: Tone.WAITING,
 }
 _REVIEW_TONE = {PASSED: Tone.GOOD, "fixes_added": Tone.BUSY, "fixes_completed": Tone.BUSY, "pending": Tone.WAITING}
+_REVIEW_WORDS = {
+    RECEIVED: "written, and nobody has acted on its findings yet",
+    CLEAN: "its file leaves nothing to fix",
+    PROCESSED: "the journal has its receipt, or its file is archived",
+    SUPERSEDED: "a later review took its place",
+}
 _NONE = ink("–", Ink.MUTED)
 _SHORT = 7
 
@@ -153,6 +161,10 @@ def _phase_table(detail: ProjectDetail, current: Phase | None, sheet: Sheet) -> 
     sheet.heading("Phases", dotted(_legend(detail, anchors), ink("∥ in parallel" * parallel, Ink.MUTED)))
     rows = list(zip(*columns.values(), strict=True))
     sheet.table(list(columns), rows, targets=[project.place_of(phase) for phase in phases])
+    if anchors:
+        sheet.line(ink("base..head: a phase's anchors, the commits at which it began and ended", Ink.MUTED))
+    if any(phase.standing is ProgressStatus.PROVISIONAL for phase in phases):
+        sheet.line(ink("provisional: only sketched, and to be agreed before it starts", Ink.MUTED))
     for copy in project.copies.values():
         status = copy.phase.entry.status if copy.phase.entry else None
         said = joined(
@@ -215,10 +227,15 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     sheet.notes(item.findings)
 
 
+def _review_word(detail: ProjectDetail, review: ReviewRow) -> str:
+    is_past = review.status == RECEIVED and review not in detail.awaiting
+    return (review.handled or SUPERSEDED) if is_past else review.status
+
+
 def _review_status(detail: ProjectDetail, review: ReviewRow) -> Content:
     if review in detail.awaiting:
         return toned(RECEIVED, Tone.ATTENTION)
-    word = "superseded" if review.status == RECEIVED else review.status
+    word = _review_word(detail, review)
     return as_told(word, _REVIEW_TONE.get(word, Tone.TENTATIVE))
 
 
@@ -231,7 +248,10 @@ def draw_reviews(item: Item, sheet: Sheet) -> None:
         return
     heads = [review.head for review in reviews if review.head]
     columns = {
-        "scope": [ink(review.scope, Ink.STRONG) or ink("no row", Ink.MUTED) for review in reviews],
+        "scope": [
+            joined(ink(review.scope, Ink.STRONG), ink("no row" * (not review.listed), Ink.MUTED), gap=" ")
+            for review in reviews
+        ],
         "type": [ink(f"{r.type} gate" if r.invocation == "gate" else r.type, Ink.MUTED) for r in reviews],
         "status": [_review_status(detail, review) for review in reviews],
     }
@@ -245,3 +265,7 @@ def draw_reviews(item: Item, sheet: Sheet) -> None:
     waiting = ink(f"{len(detail.awaiting)} received and not acted on", Ink.ATTENTION) if detail.awaiting else ""
     sheet.heading("Reviews", dotted(waiting, _legend(detail, heads)))
     sheet.table(list(columns), list(zip(*columns.values(), strict=True)), targets=[review.place for review in reviews])
+    sheet.blank()
+    shown = {_review_word(detail, review) for review in reviews}
+    for word in filter(shown.__contains__, _REVIEW_WORDS):
+        sheet.line(ink(f"{word}: {_REVIEW_WORDS[word]}", Ink.MUTED))

@@ -90,7 +90,7 @@ class _PhaseAction(ProjectAction):
 class AcceptPhase(_PhaseAction):
     name = "accept-phase"
     title = "Accept a phase"
-    help = "Mark an OAT phase as completed. It needs an override if its anchors or its review are missing."
+    help = "Mark an OAT phase as completed. It needs an override if its Base, Head or review is missing."
     shortcuts = (Shortcut("accept-phase", "A", "accept phase", "Accept a phase of a brief"),)
     fields = (
         _PHASE,
@@ -119,7 +119,7 @@ class AcceptPhase(_PhaseAction):
         return [
             Fact(
                 label=phase.id,
-                text="; ".join(lack) or "its anchors hold, and its journal has a passed review",
+                text="; ".join(lack) or "git has its Base and Head, and its journal has a passed review",
                 tone=Tone.ATTENTION if lack else Tone.CHECKED,
             )
             for phase, lack in lacks
@@ -180,10 +180,16 @@ class RecordAnchor(_PhaseAction):
     name = "anchor"
     title = "Record Base or Head"
     help = "Record a phase's Base or Head, as a full SHA."
-    shortcuts = (Shortcut("anchor", "H", "anchor", "Record a phase's Base or Head"),)
+    shortcuts = (Shortcut("anchor", "H", "base/head", "Record a phase's Base or Head"),)
     fields = (
         _PHASE,
-        FormField(name="anchor", label="Anchor", kind=FieldKind.FLAGS, choices=("base", "head")),
+        FormField(
+            name="anchor",
+            label="Anchor",
+            help="Base is the commit at which the phase began, Head the one at which it ended.",
+            kind=FieldKind.FLAGS,
+            choices=("base", "head"),
+        ),
         FormField(name="commit", label="Commit", help="A revision; HEAD if none is given.", required=False),
     )
 
@@ -209,7 +215,9 @@ class RecordAnchor(_PhaseAction):
         old_base, old_head = recorded.get("Base"), recorded.get("Head")
         broken = bool(old_base and old_head and not git.is_ancestor(old_base, old_head))
         if later and not broken and recorded.get(label) not in (None, commit):
-            raise Refused("late-fix", f"{later} has started, so {phase.id} keeps its anchors; add a revision phase")
+            raise Refused(
+                "late-fix", f"{later} has started, so {phase.id} keeps its Base and Head; add a revision phase"
+            )
         base, head = ((recorded | {label: commit}).get(name) for name in ("Base", "Head"))
         if base and head and not git.is_ancestor(base, head):
             raise Refused("contradictory-anchors", f"Head {head[:8]} would not descend from Base {base[:8]}")
@@ -258,9 +266,9 @@ class AddRevision(_PhaseAction):
 
 class CorrectMarkers(ProjectAction):
     name = "fix-markers"
-    title = "Correct the markers"
+    title = "Correct the lines that OAT misreads"
     help = "Rewrite the lines that OAT would misread, as they were meant."
-    shortcuts = (Shortcut("fix-markers", "M", "fix markers", "Correct the lines that OAT would misread"),)
+    shortcuts = (Shortcut("fix-markers", "M", "fix lines", "Correct the lines that OAT would misread"),)
 
     def is_due(self, item: Item) -> bool:
         return any(finding.code == MISREAD for finding in item.findings)

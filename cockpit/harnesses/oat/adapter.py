@@ -49,7 +49,7 @@ class OatAdapter(Adapter[Journals, Evidence]):
         for project, item_id, burn in zip(projects, item_ids(projects), burns, strict=True):
             key = Key(context.root, HARNESS, KIND, item_id)
             yours = AcceptPhase.phases_in(context.log.get(key, ()))
-            yield item_of(project, key, evidence or Evidence(), burn, agents, yours)
+            yield item_of(project, key, evidence or Evidence(), context.now, burn, agents, yours)
 
     def views(self, item: Item) -> "Sequence[View]":
         from ....widgets.oat import views_of

@@ -1,12 +1,21 @@
 """Checks the projects against git."""
 
+from collections.abc import Mapping, Sequence
+
 from ....models.oat.evidence import Evidence
 from ....models.oat.items import HARNESS
+from ....models.oat.project import Project
 from ....models.oat.reviews import heads_to_compare
 from ....models.oat.scopes import Scope
 from ...api import ActionOutcome, EvidenceContext, GitError, resolve_commits
+from ...workspace.last_touched import last_touched
 from .history import history_findings, is_committed
 from .reading import Journals
+from .rewrites import rewritten_commits
+
+
+def _commits_of_others(own: Project, projects: Sequence[Project], commits: Mapping[str, str | None]) -> set[str | None]:
+    return {commits[sha] for project in projects if project is not own for sha in project.named_commits}
 
 
 def gather_evidence(journals: Journals, context: EvidenceContext) -> Evidence:
@@ -32,6 +41,12 @@ def gather_evidence(journals: Journals, context: EvidenceContext) -> Evidence:
         history = {
             b.home.folder: () if shallow else tuple(history_findings(b, git, root, head, commits)) for b in briefs
         }
+        rewritten = {
+            each.home.folder: rewritten_commits(each, git, head, commits, _commits_of_others(each, projects, commits))
+            for each in projects
+            if not (each.finished or shallow)
+        }
+        touched = last_touched(git, [each.home.folder for each in projects if not each.finished])
     except GitError as problem:
         return Evidence(no_git=str(problem), promoting=promoting)
     return Evidence(
@@ -40,5 +55,7 @@ def gather_evidence(journals: Journals, context: EvidenceContext) -> Evidence:
         diverged=frozenset(diverged),
         history=history,
         committed=committed,
+        rewritten=rewritten,
+        touched=touched,
         promoting=promoting,
     )

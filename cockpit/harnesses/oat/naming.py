@@ -1,6 +1,7 @@
 """What all of OAT's actions and commands share: `PROJECT` is a folder or a slug."""
 
 import os
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -48,4 +49,8 @@ class ProjectAction(Action):
             raise BadInput(f"{argument} is ambiguous: {listed([item.path for item in found])}")
         # A folder that is on no board is still examined, so that it is refused for the reason that OAT gives.
         stray = Project(home=Home(folder=board_path(workspace.root, folder), scope=None))
-        return found[0] if found else item_of(stray, Key(str(workspace.root), HARNESS, KIND, folder.name), Evidence())
+        return (
+            found[0]
+            if found
+            else item_of(stray, Key(str(workspace.root), HARNESS, KIND, folder.name), Evidence(), time.time())
+        )

@@ -11,6 +11,7 @@ from ....models.oat import scopes
 from ....models.oat.journal import parse_journal
 from ....models.oat.plan import parse_plan
 from ....models.oat.project import Project, ProjectFiles, absent_project, read_project
+from ....models.oat.review_files import ReviewFile, parse_review
 from ....models.oat.scopes import ARCHIVE, JOURNAL, PLAN, STATE, Home, Scope
 from ....models.oat.state import parse_state
 from ...api import Files, Finding
@@ -63,13 +64,14 @@ def project_files(files: Files, home: Home, worktrees: Sequence[Path] = ()) -> P
     state = files.load(home.path(STATE), parse_state)
     # Each folder that is read gets a watch, and finished projects far outnumber live ones.
     live = home.scope is not Scope.ARCHIVED and state.value is not None and not state.value.complete
-    reviews = files.names(home.path("reviews")) if live else []
+    names = files.names(home.path("reviews")) if live else []
+    reviews = [home.path(f"reviews/{name}") for name in names if name.endswith(".md") and name != "README.md"]
     return ProjectFiles(
         home=home,
         state=state,
         plan=files.load(home.path(PLAN), parse_plan),
         journal=files.load(home.path(JOURNAL), parse_journal),
-        review_files=[home.path(f"reviews/{name}") for name in reviews if name.endswith(".md")],
+        review_files={path: files.load(path, parse_review).value or ReviewFile() for path in reviews},
         log=files.load(home.path("project-log.md"), bool).journal("Log"),
         copies=[
             (tree.name, files.load(board_path(files.root, tree / home.path(JOURNAL)), parse_journal))
