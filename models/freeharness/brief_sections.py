@@ -152,12 +152,12 @@ def digest_findings(path: str, page: Markdown, section: Section | None) -> Itera
         return
     length = sum(bool(text.strip()) for text in page.lines[section.heading.line : section.end - 1])
     if length > DIGEST_LINES:
-        message = f"the digest has {length} lines; at most {DIGEST_LINES} are allowed"
+        message = f"Why and rulings has {length} lines; at most {DIGEST_LINES} are allowed"
         yield error("brief-digest", message, path, section.heading.line)
     for fence in _fences(page, section):
-        yield error("brief-digest", "the digest holds a fenced block", path, fence.start)
+        yield error("brief-digest", "Why and rulings holds a fenced block", path, fence.start)
     seen = set()
     for ruling in digest_rulings(page, section):
         if ruling.id in seen:
-            yield error("brief-digest", f"the digest has {ruling.id} twice", path, ruling.line)
+            yield error("brief-digest", f"Why and rulings has {ruling.id} twice", path, ruling.line)
         seen.add(ruling.id)

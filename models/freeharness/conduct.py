@@ -142,6 +142,6 @@ def conduct_findings(
     own = _by_the_lead(workers(dispatches))
     earlier = [each for each in own[:-1] if each.dispatched_by is None or each.dispatched_by != own[-1].dispatched_by]
     if earlier and digest_since is not None and digest_since < (earlier[-1].started or 0.0):
-        message = f"{title_of(own[-1])} was dispatched on the same digest as the worker before it; it may be stale"
+        message = f"{title_of(own[-1])} was dispatched with the same rulings as the worker before it; they may be stale"
         findings.append(info("stale-digest", message, brief_path))
     return findings

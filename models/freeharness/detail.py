@@ -133,6 +133,8 @@ class ChangeDetail(Detail):
     rows: tuple[BoxRow, ...]
     task_list_path: str
     briefs: tuple[BriefRow, ...]
+    idle_days: int | None = None
 
     def public(self) -> dict[str, object]:
-        return {"ready": [brief.task.id for brief in self.briefs if brief.waits_for == ()]}
+        ready = [brief.task.id for brief in self.briefs if brief.waits_for == ()]
+        return {"ready": ready, "idle_days": self.idle_days}

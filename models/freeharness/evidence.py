@@ -47,6 +47,8 @@ class Evidence:
     records: frozenset[str] = frozenset()
     # The folders in which an edit could alter a guard's result.
     folders: frozenset[str] = frozenset()
+    # When each of the changes' folders was last worked on, where git knows.
+    touched: Mapping[str, float] = field(default_factory=dict)
 
 
 class FirstSight(Value):

@@ -107,7 +107,7 @@ class Excuse(Value):
         path = self.change.path
         if self.doubtful:
             return warning(CANNOT_CHECK, f"cannot check who changed {path}: {self.reason}", path)
-        return info("excused", f"not charged, {self.reason}: {path}", path)
+        return info("excused", f"not counted as this task's, {self.reason}: {path}", path)
 
 
 def _of_peer(change: Change, peer: str, *, in_scope: bool) -> Excuse:
@@ -195,7 +195,7 @@ class GuardResult(Value):
         files = self.peer_files.by_path
         if rest := len(files) - sum(path in files for path in self._examined):
             found.append(
-                info("excused", f"not charged with {counted(rest, 'file')} of other tasks; the diff lists them")
+                info("excused", f"{counted(rest, 'changed file')} of other tasks not counted here; the diff lists them")
             )
         return found
 

@@ -10,6 +10,8 @@ from ..burn import RATE_MINUTES, AgentLedger, Burn, Dispatch
 from ..claims.work import Work
 from ..findings import Finding, error, info, warning
 from ..hooks.items import is_at_work
+from ..idle import idle_days
+from ..lowering import IDLE, idle_note
 from ..overwritten import OVERWRITTEN
 from ..rounds import ruling_due
 from ..verifying.items import NOBODY
@@ -29,7 +31,8 @@ from .evidence import CheckedTask, Evidence
 from .handoff import doubts
 from .journals import Journals, SpecChange, Task
 from .readiness import waits_for
-from .report import UNFINISHED
+from .relevance import for_today
+from .report import NO_VERDICT, UNFINISHED
 from .spending import silence, silence_after_return, task_burn
 from .standing import State
 
@@ -54,28 +57,45 @@ TONES = {
 }
 
 
+def _is_ticked_early(task: Task) -> bool:
+    return any(box.done for box in task.boxes) and not task.standing.may_be_ticked and not task.stale_report
+
+
+def _evaluation_is_unread(task: Task) -> bool:
+    """Whether the last lead evaluation is in words that give no verdict, so that nothing accepts the task."""
+    read = task.standing.evaluation.line if task.standing.evaluation else 0
+    findings = task.report.findings if task.report and not task.standing.accepted else ()
+    return any(each.code == NO_VERDICT and (each.line or 0) > read for each in findings)
+
+
 def _journal_findings(task: Task, now: float) -> Iterator[Finding]:
     yield from (*task.brief_file.problems, *task.report_file.problems, *task.brief.findings)
     if not task.brief_file.exists:
         yield error("brief-missing", f"this review file has no brief: {task.stem}.brief.md", task.report_file.path)
     if task.stale_report:
-        yield warning(
+        yield info(
             "handoff-stale", "the review file is being rewritten; this is its last whole form", task.stale_report.path
         )
     for finding in task.report_file.value.findings if task.report_file.value else ():
+        if finding.code == NO_VERDICT and _is_ticked_early(task) and _evaluation_is_unread(task):
+            continue  # `ticked-unverified` says it
         if finding.code != UNFINISHED or now - (task.report_file.modified or 0) > WRITING_SECONDS:
             yield finding
         elif not task.stale_report:
-            yield warning(UNFINISHED, f"still being written: {finding.message}", finding.path, finding.line)
+            yield info(UNFINISHED, f"still being written: {finding.message}", finding.path, finding.line)
     if task.handoff:
         yield from doubts(task.handoff, task.brief_file.value)
 
 
 def _closing_findings(task: Task) -> Iterator[Finding]:
     standing, ticked = task.standing, [box for box in task.boxes if box.done]
-    if ticked and not standing.may_be_ticked and not task.stale_report:
-        if not standing.accepted:
+    if _is_ticked_early(task):
+        if _evaluation_is_unread(task):
+            lacks = "the verdict of its lead evaluation could not be read"
+        elif not standing.accepted:
             lacks = "no lead evaluation accepts it"
+        elif standing.review.open is None and not standing.review.rounds:
+            lacks = "whether its review left a finding open could not be read"
         elif standing.review.open == 0:
             lacks = "it changed after its evaluation or review"
         else:
@@ -84,10 +104,11 @@ def _closing_findings(task: Task) -> Iterator[Finding]:
     elif task.state is State.DONE and not (standing.review.held or standing.review.ruling):
         yield warning("unreviewed", "done with no review on record", task.task_list_path, ticked[0].line)
     elif task.state is State.IN_REVIEW and standing.review.open is None and not standing.review.rounds:
-        message = "the review lists no finding that can be read, and does not say that there is none"
+        message = "could not read whether the review found anything; record a round to say how many are open"
         yield warning("review-unclear", message, task.report_file.path)
     elif standing.state in (State.APPROVED, State.RULED) and not standing.accepted:
-        yield warning("unevaluated", "no lead evaluation accepts it, so it cannot be closed", task.report_file.path)
+        # The queue's row asks for the evaluation.
+        yield info("unevaluated", "no lead evaluation accepts it, so it cannot be closed", task.report_file.path)
 
 
 def _verdict_findings(detail: TaskDetail) -> Iterator[Finding]:
@@ -213,6 +234,8 @@ def _task_item(
     authorship: Authorship,
     waits: tuple[str, ...] | None,
     now: float,
+    *,
+    idle: bool,
 ) -> Item:
     checked = evidence.checked.get(task.id) if evidence and task.in_flight else None
     last = task.standing.review.last_round
@@ -242,6 +265,9 @@ def _task_item(
     findings += _transcript_findings(task, checked, burn)
     abandoned = _is_abandoned(detail, burn, now)
     findings += [NOBODY] if abandoned else []
+    # A worker can tick its own box too.
+    finished = task.archived or not (task.in_flight or authorship.disputed)
+    findings = for_today(findings, finished=finished, old=idle or task.archived)
     return Item(
         key=Key(parent.root, HARNESS, TASK, task.id),
         parent=parent,
@@ -256,17 +282,16 @@ def _task_item(
         burn=burn,
         findings=tuple(_answered(finding, detail) for finding in findings),
         journals=(*task.report_file.journal("Journal"), *task.brief_file.journal("Brief")),
-        # A worker can tick its own box too.
-        finished=task.archived or not (task.in_flight or authorship.disputed),
+        finished=finished,
         archived=task.archived,
-        idle=abandoned,
+        idle=abandoned or (idle and not finished),
         updated=task.report_file.modified or task.brief_file.modified,
         work=_work(task, checked, burn) if task.in_flight else None,
     )
 
 
 def _change_item(
-    change: SpecChange, journals: Journals, waits: Mapping[str, tuple[str, ...] | None], root: str
+    change: SpecChange, journals: Journals, waits: Mapping[str, tuple[str, ...] | None], root: str, days: int | None
 ) -> Item:
     task_list, by_box = change.task_list, {box: task for task in change.tasks for box in task.boxes}
     rows = tuple(
@@ -286,7 +311,9 @@ def _change_item(
         for task in change.tasks
         if task.in_flight
     )
-    done = bool(rows) and all(row.box.done for row in rows)
+    done = change.is_done
+    finished = change.archived or (done and not change.in_flight)
+    days = None if finished else days
     findings = list(task_list.problems)
     if not change.planned:
         findings.append(warning("change-missing", f"its briefs have no change in openspec/changes/{change.id}"))
@@ -295,7 +322,9 @@ def _change_item(
         findings += (
             warning("task-unlisted", f"tasks.md has no box for {task.stem}", task.brief.path) for task in unlisted
         )
-    started = change.tasks or any(row.box.done for row in rows)
+    findings = for_today(findings, finished=change.archived, old=change.archived)
+    findings += [idle_note(days)] if days else []
+    started = not days and (change.tasks or any(row.box.done for row in rows))
     return Item(
         key=Key(root, HARNESS, CHANGE, change.id),
         shown_as=None if change.tasks else "openspec",
@@ -303,11 +332,13 @@ def _change_item(
         path=task_list.path if task_list.exists else change.folder,
         state=UNREADABLE if task_list.problem else "done" if done else "open",
         tone=Tone.BAD if task_list.problem else Tone.GOOD if done else Tone.BUSY if started else Tone.WAITING,
-        detail=ChangeDetail(rows=rows, briefs=briefs, task_list_path=task_list.path),
+        detail=ChangeDetail(rows=rows, briefs=briefs, task_list_path=task_list.path, idle_days=days),
+        badge=IDLE if days else "",
+        idle=bool(days),
         progress=task_list.value.progress if task_list.value else None,
         findings=tuple(findings),
         journals=task_list.journal("Journal"),
-        finished=change.archived or (done and not any(task.in_flight for task in change.tasks)),
+        finished=finished,
         archived=change.archived,
         updated=task_list.modified,
         # With a `Work`, the lead's session shows on this item.
@@ -343,21 +374,29 @@ class _Drawing:
         burning = any(self._now - (each.last_active or 0) < 60 * (RATE_MINUTES + 1) for each in dispatches)
         return (dispatches, burning and self._now // 60, self._ledger is None)
 
-    def items(self, change: SpecChange) -> list[Item]:
-        if change.in_flight:
-            return self._items(change)
-        dispatches = self._by_change.get(change.tasks[0].change, ()) if change.tasks else ()
-        inputs = (self._inputs(dispatches), self._known, sum(map(len, self._writings.values())))
-        return change.drawn.of(inputs, partial(self._items, change))
+    def _idle_days(self, change: SpecChange, dispatches: Sequence[Dispatch]) -> int | None:
+        if not change.live_folders:
+            return None
+        touched = self._evidence.touched if self._evidence else {}
+        times = [touched.get(folder, modified) for folder, modified in change.live_folders.items()]
+        return idle_days(max(filter(None, (*times, *(d.last_active for d in dispatches))), default=None), self._now)
 
-    def _items(self, change: SpecChange) -> list[Item]:
+    def items(self, change: SpecChange) -> list[Item]:
+        dispatches = self._by_change.get(change.tasks[0].change, ()) if change.tasks else ()
+        days = self._idle_days(change, dispatches)
+        if change.in_flight:
+            return self._items(change, days)
+        inputs = (self._inputs(dispatches), self._known, sum(map(len, self._writings.values())), days)
+        return change.drawn.of(inputs, partial(self._items, change, days))
+
+    def _items(self, change: SpecChange, days: int | None) -> list[Item]:
         waits = {task.id: waits_for(task, change, self._journals, self._started) for task in change.tasks}
-        parent = _change_item(change, self._journals, waits, self._root)
+        parent = _change_item(change, self._journals, waits, self._root, days)
         items = [parent]
         for task in change.tasks:
             dispatches, authorship = self._dispatches.get(task.id, ()), self._authorship(task)
-            make = partial(self._item, task, parent.key, authorship, waits[task.id])
-            inputs = (self._inputs(dispatches), authorship, self._journals.clashes.get(task.id), parent.key)
+            make = partial(self._item, task, parent.key, authorship, waits[task.id], bool(days))
+            inputs = (self._inputs(dispatches), authorship, self._journals.clashes.get(task.id), parent.key, bool(days))
             items.append(make() if task.in_flight else task.drawn.of(inputs, make))
         if parent.finished and not all(item.finished for item in items):
             items[0] = parent.model_copy(update={"finished": False})
@@ -373,10 +412,10 @@ class _Drawing:
             return found
         return Authorship(evaluated_here=found.evaluated_here)
 
-    def _item(self, task: Task, parent: Key, authorship: Authorship, waits: tuple[str, ...] | None) -> Item:
+    def _item(self, task: Task, parent: Key, authorship: Authorship, waits: tuple[str, ...] | None, idle: bool) -> Item:
         checking = Burn(ceiling=task.brief.ceiling, checking=True) if self._ledger is None else None
         burn = checking or task_burn(task, self._dispatches.get(task.id, ()), self._now)
-        return _task_item(task, parent, self._journals, self._evidence, burn, authorship, waits, self._now)
+        return _task_item(task, parent, self._journals, self._evidence, burn, authorship, waits, self._now, idle=idle)
 
 
 def board_items(

@@ -11,7 +11,7 @@ from ..document import Source
 from ..findings import Finding, error
 from ..memo import Memo
 from ..tasklist import Box, TaskList
-from .brief import Brief
+from .brief import SDD, Brief
 from .handoff import Handoff
 from .names import dispatch_name
 from .report import Report
@@ -113,6 +113,22 @@ class SpecChange:
     @cached_property
     def in_flight(self) -> tuple[Task, ...]:
         return tuple(task for task in self.tasks if task.in_flight)
+
+    @cached_property
+    def is_done(self) -> bool:
+        boxes = self.task_list.value.boxes if self.task_list.value else ()
+        return bool(boxes) and all(box.done for box in boxes)
+
+    @cached_property
+    def live_folders(self) -> dict[str, float | None]:
+        """The folders in which work on it would show, each with its newest journal's time. Empty once it is over."""
+        if self.archived or (self.is_done and not self.tasks):
+            return {}
+        found = {self.folder: self.task_list.modified}
+        if self.tasks:
+            times = (file.modified for task in self.tasks for file in (task.brief_file, task.report_file))
+            found[f"{SDD}/{self.tasks[0].change}"] = max(filter(None, times), default=None)
+        return found
 
     @cached_property
     def names(self) -> tuple[TaskName, ...]:

@@ -84,7 +84,7 @@ def evaluation_facts(item: Item, detail: TaskDetail, runs: Sequence[Run]) -> lis
     elif guarded.failures:
         facts = [Fact(label="guard", text=each.finding.message, tone=Tone.BAD) for each in guarded.failures]
     else:
-        text = f"{counted(len(guarded.charged), 'file')} changed, all claimed and in scope"
+        text = f"{counted(len(guarded.charged), 'file')} changed in git, all claimed and in scope"
         facts = [] if guarded.doubts else [Fact(label="guard", text=text, tone=Tone.CHECKED)]
     doubts = guarded.doubts if guarded else ()
     facts += (Fact(label="guard", text=doubt.finding.message, tone=Tone.ATTENTION) for doubt in doubts)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ..document import Document, fence_findings
-from ..findings import Finding, error, warning
+from ..findings import Finding, error, info, warning
 from ..markdown import Heading, Line, Markdown, plain
 from ..review_lines import (
     names_a_severity,
@@ -25,6 +25,7 @@ from .handoff import Handoff, read_handoff
 from .ruling import missing_parts, read_ruling
 from .verdict import EvaluationVerdict
 
+NO_VERDICT = "evaluation-no-verdict"
 UNFINISHED = "handoff-unfinished"
 
 
@@ -134,7 +135,7 @@ class _EventReader:
         if part.kind is _Kind.EVALUATION:
             evaluation = read_evaluation(self._page, heading, end)
             if evaluation is None:
-                self._warn("evaluation-no-verdict", "this lead evaluation gives no verdict", heading.line)
+                self._warn(NO_VERDICT, "could not read a verdict in this lead evaluation", heading.line)
             else:
                 self._round = 0 if self.events and isinstance(self.events[-1], Ruling) else self._round
                 self.events.append(evaluation)
@@ -153,11 +154,12 @@ class _EventReader:
     def _read_ruling(self, heading: Heading, end: int) -> None:
         ruling = read_ruling(self._page, heading, end)
         if ruling is None:
-            self._warn("ruling-incomplete", "this controller ruling gives no decision", heading.line)
+            self._warn("ruling-incomplete", "could not read a decision in this controller ruling", heading.line)
             return
         self.events.append(ruling)
         if missing := missing_parts(ruling):
-            self._warn("ruling-incomplete", f"the ruling lacks its {' and '.join(missing)}", heading.line)
+            message = f"could not read the ruling's {' and '.join(missing)}"
+            self.findings.append(info("ruling-incomplete", message, self._path, heading.line))
 
     def _read_lines(self, part: _Part, lines: list[Line], hears_reviewer: bool) -> None:
         found: list[ReviewFinding] = []

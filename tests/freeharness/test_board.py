@@ -301,7 +301,7 @@ def test_one_bad_file_is_one_bad_row(repo):
 def test_a_handoff_that_stays_half_written_becomes_an_error(repo):
     dispatch(repo)
     file = repo.write(report_path(), handoff()[:40])
-    assert codes(repo.item("checkout/1.1"), "warning") == ["handoff-unfinished"]
+    assert codes(repo.item("checkout/1.1"), "info") == ["handoff-unfinished"]
     os.utime(file, (1, 1))
     assert errors(repo) == [("handoff-unfinished", report_path())]
 

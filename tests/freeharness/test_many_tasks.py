@@ -35,7 +35,7 @@ def findings(repo, severity, task=TASK):
 def test_the_peers_files_are_excused_and_each_is_in_the_diff(repo, theirs):
     assert [repo.item(task)["detail"]["guard"] for task in (TASK, "checkout/1.2")] == ["passed", "passed"]
     excused = [text for code, text in findings(repo, "info") if code == "excused" and "openspec" not in text]
-    summary = f"not charged with {len(theirs)} files of other tasks; the diff lists them"
+    summary = f"{len(theirs)} changed files of other tasks not counted here; the diff lists them"
     assert excused == ([summary] if len(theirs) > MOST_LISTED else theirs)
     diff = repo.cockpit("diff", TASK).out
     assert all(f"{path} (peer 1.2" in diff for path in theirs)

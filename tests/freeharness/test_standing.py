@@ -150,11 +150,11 @@ def test_open_findings_round_by_round():
     assert ([finding.text for finding in review.open_findings], review.stalled) == (["still 2"], True)
 
 
-def test_a_round_past_the_cap_is_an_error_and_a_partial_ruling_warns():
+def test_a_round_past_the_cap_is_an_error_and_a_partial_ruling_is_noted():
     report = read_report(
         Document.of(handoff() + ACCEPTED + "round 6/5: 0/1\n\n## Controller ruling\n\nDecision: ship\n")
     )
     assert [(f.code, f.severity) for f in report.findings] == [
         ("round-past-cap", "error"),
-        ("ruling-incomplete", "warning"),
+        ("ruling-incomplete", "info"),
     ]

@@ -38,6 +38,7 @@ def draw_change(item: Item, sheet: Sheet) -> None:
     else:
         sheet.line(unchecked("tasks.md lists no tasks yet" if progress else "there is no readable tasks.md"))
     sheet.findings(item.findings)
+    sheet.notes(item.findings)
     if detail.rows:
         sheet.heading("Tasks")
     rows = [

@@ -121,5 +121,9 @@ def draw_claims(sheet: Sheet, detail: TaskDetail) -> None:
         cited = joined(*map(claimed, handoff.citing(ruling.id)), gap=" ") or ink("no deviation cited", Ink.CLAIM)
         rule = joined(ink(ruling.id, Ink.CODE), ruling.text, gap=" ")
         table.row("" if index else "rulings", cited, rule, Place(path=detail.brief.path, line=ruling.line))
+    if detail.brief.rulings:
+        table.across(
+            ink("decisions that the brief made for the worker, who must cite any that it departs from", Ink.MUTED)
+        )
     for index, concern in enumerate(concern for concern in handoff.concerns if concern not in citations):
         sheet.field("" if index else "concerns", claimed(concern))

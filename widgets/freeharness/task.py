@@ -87,6 +87,9 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     if item.need and item.need.urgency is Urgency.QUIET:  # no finding says it, and a narrow screen hides the queue
         sheet.blank()
         sheet.field("waiting", toned(item.need.reason, Tone.ATTENTION))
+    if detail.state is State.NEEDS_RULING:
+        sheet.blank()
+        sheet.field("ruling", "the review has used all its rounds, so you decide what is still open")
     sheet.findings(item.findings)
     if review.ruling:
         draw_ruling(sheet, review.ruling, detail.report_path)
@@ -96,7 +99,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
             draw_review_finding(sheet, finding, detail.report_path, indent=LABEL_WIDTH)
     draw_claims(sheet, detail)
     if item.burn:
-        sheet.heading("Budget", "cache-read tokens")
+        sheet.heading("Budget", "burn: the cache-read tokens that its agents used")
         draw_burn(sheet, item.burn)
         if len(item.burn.dispatches) <= 4:
             draw_dispatches(sheet, item.burn)
@@ -108,7 +111,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
         sheet.notes(item.findings)
     else:
         others = info(
-            "excused", f"not charged with {len(excused)} files of other tasks and journals; the diff lists them"
+            "excused", f"{len(excused)} files of other tasks and journals not counted here; the diff lists them"
         )
         sheet.notes([*(finding for finding in item.findings if finding not in excused), others])
 

@@ -118,7 +118,7 @@ class Evaluate(_RunsVerify):
     name = "evaluate"
     carries_comments = True
     title = "Lead evaluation"
-    help = "Run the guard and the brief's Verify commands, then append the lead evaluation."
+    help = "Compare the handoff's files with git (the guard), run Verify, and append the lead evaluation."
     shortcuts = (
         Shortcut("accept", "a", "accept", "Evaluate the handoff and accept it for review", {"verdict": ACCEPT}),
         Shortcut("return", "x", "return", "Evaluate the handoff and return it to the worker", {"verdict": RETURN}),
@@ -186,8 +186,8 @@ class Evaluate(_RunsVerify):
 class Rule(TaskAction):
     name = "rule"
     title = "Controller ruling"
-    help = "Append the controller ruling that ends a review."
-    shortcuts = (Shortcut("rule", "C", "ruling", "Write the controller ruling"),)
+    help = "Append the controller ruling: your decision on a finding that the review rounds left open."
+    shortcuts = (Shortcut("rule", "C", "ruling", "Decide an open finding: the controller ruling"),)
     fields = (
         *ruling_fields("The finding that is still open."),
         FormField(name="outcome", label="Outcome", kind=FieldKind.CHOICE, choices=LABELS),
@@ -207,7 +207,11 @@ class Rule(TaskAction):
         review = standing_of(read_report(document)).review
         values = {field.name: request.value(field.name) for field in self.fields}
         text = ruling_text(**values, decided_by=stamp(request.who, request.now))
-        note = "there is a ruling already, which this one replaces" if review.ruling else "the breaker has not tripped"
+        note = (
+            "there is a ruling already, which this one replaces"
+            if review.ruling
+            else "no finding is open at the last allowed round"
+        )
         return Plan(
             summary=f"{request.item.key.id}: ruled {values['outcome']}",
             edits=(appending(document, text),),

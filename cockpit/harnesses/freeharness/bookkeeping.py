@@ -50,7 +50,7 @@ class RecordRound(TaskAction):
     shortcuts = (Shortcut("round", "O", "round", "Record a review round"),)
     fields = (
         FormField(
-            name="addressed", label="Addressed", help="How many findings this round settled.", kind=FieldKind.NUMBER
+            name="addressed", label="Addressed", help="How many findings this round fixed.", kind=FieldKind.NUMBER
         ),
         FormField(name="open", label="Still open", help="How many are left.", kind=FieldKind.NUMBER),
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 
 from ....models.activity import FileEdit
@@ -30,6 +31,7 @@ from ...api import (
 )
 from ...workspace.commits import remembered
 from ...workspace.diffs import committed_sides
+from ...workspace.last_touched import last_touched
 from .checkouts import Checkout, CheckoutFinder
 from .memory import Memory
 from .reading import brief_paths
@@ -52,7 +54,13 @@ def gather_evidence(journals: Journals, context: EvidenceContext) -> Evidence:
         known = {"findings": findings, "last_run": runs.get(task.id), "digest_since": digests.get(task.id)}
         checked[task.id] = checked[task.id].model_copy(update=known)
     records = (entry.record for entry in context.log if entry.record and entry.outcome is not ActionOutcome.UNDONE)
-    return Evidence(checked, frozenset(map(record_digest, records)), folders)
+    return Evidence(checked, frozenset(map(record_digest, records)), folders, _touched(journals, context.git))
+
+
+def _touched(journals: Journals, git: Git | None) -> dict[str, float]:
+    with suppress(GitError):
+        return last_touched(git, [each for change in journals.changes for each in change.live_folders]) if git else {}
+    return {}
 
 
 def _check_all(
@@ -95,7 +103,9 @@ def _sessions_on(task: Task, sessions: Sequence[tuple[Dispatch, str]]) -> list[D
 
 
 def _unchecked(task: Task, problem: str) -> CheckedTask:
-    finding = warning(CANNOT_CHECK, f"the guard cannot run: {problem}", task.brief.path, task.brief.base_line)
+    finding = warning(
+        CANNOT_CHECK, f"its files cannot be compared with git: {problem}", task.brief.path, task.brief.base_line
+    )
     return CheckedTask(claim=task.claim, problem=problem, findings=(finding,) if task.handoff else ())
 
 
