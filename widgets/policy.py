@@ -61,8 +61,8 @@ def _rules(item: Item, sheet: Sheet) -> None:
     tables: dict[str, tuple[str, Mapping[str, Sequence[str]]]] = {
         "roles": ("Forbidden imports", {role: names for role, names in registry.roles.items() if role in used}),
         "unsafe_patterns": ("Unsafe code", {"code that": list(registry.unsafe_patterns.values())}),
-        "risk": ("Risk surfaces", registry.risk),
-        "agents": ("Evidence owed", registry.agents),
+        "risk": ("Risk by path", registry.risk),
+        "agents": ("What each verdict must give", registry.agents),
     }
     for key, (title, table) in tables.items():
         if table:
@@ -79,7 +79,13 @@ def _agents(item: Item, sheet: Sheet) -> None:
     assert isinstance(item.detail, AgentsDetail)
     files = item.detail.files
     sheet.field("source", remarked(ink(item.path, Ink.CODE), "for Claude Code, Codex and Antigravity"))
-    sheet.findings(files.findings)
+    if item.need:
+        sheet.field(
+            "drifted",
+            remarked("a generated file differs from what its source gives", sheet.hint("render-agents", "writes it")),
+        )
+    sheet.findings(item.findings)
+    sheet.notes(item.findings)
     if current := [each.path for each in files.generated if each.state == CURRENT]:
         sheet.heading("Current", f"{len(current)} of {len(files.generated)} are as their sources give them")
         sheet.listing([Place(path=path) for path in current], lambda index: verified(current[index]))
@@ -122,9 +128,11 @@ def _evidence(item: Item, sheet: Sheet) -> None:
                 table.row(key, claimed(words), unchecked("it adds up, and is the agent's word"))
         for label, words in _claims(record.values):
             table.row(label, claimed(words), unchecked("the agent's word"))
+        sheet.line(ink("revision: the last commit, and a hash of the work that is not committed", Ink.MUTED))
     sheet.findings(item.findings)
+    sheet.notes(item.findings)
     if detail.upstream or detail.downstream:
-        sheet.heading("Chain", record.task)
+        sheet.heading("Chain", f"the other verdicts on {record.task}")
     for link in detail.upstream:
         said = (
             refuted(f"{link.agent} {link.trouble}")

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from ..board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
 from ..document import Source
-from ..findings import Severity, info
+from ..findings import info
+from ..lowering import as_note
 from ..wording import counted, one_line
 from .graders import GraderMark, GraderResult
 from .measurement import Measurement
@@ -83,13 +84,10 @@ def run_item(source: Source[EvalRun], grades: Mapping[str, Source[Grade]], root:
 def scenario_item(folder: str, measured: Measurement | str | None, root: str) -> Item:
     """A scenario's row. `measured` is None while it is being read, or a string that says why it was not.
 
-    Old results are not current work, so a bad file among them is only a warning and is not queued.
+    Old results are not current work, so their findings are notes. `cockpit evals judges` gives them whole.
     """
     measurement = measured if isinstance(measured, Measurement) else None
-    findings = [
-        each.model_copy(update={"severity": Severity.WARNING}) if each.severity is Severity.ERROR else each
-        for each in (measurement.findings if measurement else ())
-    ]
+    findings = [as_note(each) for each in (measurement.findings if measurement else ())]
     if measurement is None:
         state, tone = "not-measured" if measured else "checking", Tone.WAITING
     elif not measurement.runs and findings:

@@ -7,7 +7,8 @@ from ..board import UNREADABLE, Detail, Item, Journal, Key, Need, Progress, Tone
 from ..burn import AgentLedger
 from ..diff.change_set import ChangeSet, MarkedFile
 from ..errors import Refused
-from ..findings import Finding, errors, warning
+from ..findings import Finding, errors, info, warning
+from ..lowering import as_note
 from ..value import Value
 from ..wording import counted, listed, one_line
 from .agents import AGENTS
@@ -170,7 +171,8 @@ def _agents_item(files: AgentFiles, root: str) -> Item:
         detail=AgentsDetail(files=files),
         need=Need(urgency=Urgency.ERROR, reason=reason) if drifted else None,
         progress=progress if drifted else None,
-        findings=files.findings,
+        # Another renderer's files are installed, and not ours to correct.
+        findings=tuple(as_note(each, each.code == "cannot-verify") for each in files.findings),
         journals=files.journals,
         idle=True,
     )
@@ -199,15 +201,18 @@ def _evidence_item(
     findings, need = list(record.findings), None
     if state == STALE and not taken_in:
         message = f"stale: the code has changed since {record.agent} said {record.verdict} at {short(record.revision)}"
-        findings.append(warning("evidence-stale", message, record.path))
-        need = Need(urgency=Urgency.EVALUATION, reason=f"stale: the code changed after “{record.verdict}”")
+        # After any other verdict, a change to the code is the fix that it asked for.
+        findings.append((warning if record.verdict == READY else info)("evidence-stale", message, record.path))
+        if record.verdict == READY:
+            need = Need(urgency=Urgency.EVALUATION, reason=f"stale: the code changed after “{record.verdict}”")
     elif state == BLOCKED:
         need = Need(urgency=Urgency.BLOCKED, reason=f"blocked: {one_line(record.values['reason'])}")
     elif state == READY and current:
         findings += upstream_findings(record.values, upstream, record.path, None)
         findings += _project_warnings(registry, record)
     if work and work.problem:
-        findings.append(warning("cannot-check", f"its revision cannot be checked: {work.problem}", record.path))
+        # The cause is said once, on the registry or the repository.
+        findings.append(info("cannot-check", f"its revision cannot be checked: {work.problem}", record.path))
     if taken_in:
         tone = Tone.WAITING
     elif state == READY and current is None:

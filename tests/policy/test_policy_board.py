@@ -42,6 +42,15 @@ def test_stale_evidence_queues_until_a_commit_takes_its_work_in(repo):
     assert standing() == ("stale", False)
 
 
+def test_a_fix_after_a_verdict_of_not_ready_needs_nobody(repo):
+    adopt(repo)
+    repo.write(FILE, "one")
+    record(repo, verdict="not-ready")
+    repo.write(FILE, "two")
+    item = repo.item("T-1/gradle-runner")
+    assert (item["state"], item["needs_you"], codes(item, "info")) == ("stale", None, ["evidence-stale"])
+
+
 def test_a_claimed_run_of_an_unregistered_project_warns(repo):
     adopt(repo)
     record(repo)

@@ -21,7 +21,7 @@ def _overview(item: Item, sheet: Sheet) -> None:
     if (measurement := _measurement(item)) is None:
         sheet.line(unchecked(item.findings[0].message if item.findings else "checking"))
         return
-    sheet.heading("Figures", "with 95% intervals")
+    sheet.heading("Figures", "with 95% intervals; the Meaning tab explains each")
     for name, each in MEASURES.items():
         figure = measurement.figures[name]
         text = joined(figure_text(figure, each.show), ink(each.cases if figure.n else "", Ink.MUTED), gap=" ")
@@ -33,7 +33,7 @@ def _overview(item: Item, sheet: Sheet) -> None:
             for name, figures in measurement.contestants.items()
         ]
         sheet.table(("", "recall", "precision"), rows)
-    sheet.findings(item.findings)
+    sheet.notes(item.findings)
     sheet.heading("The judges disagree", "heaviest first" * bool(measurement.disputes))
     if measurement.disputes:
         _disputes(measurement.disputes, sheet)
