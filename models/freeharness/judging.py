@@ -80,14 +80,16 @@ def miscounted(claim: ClaimedTest, observed: Counts | None) -> bool:
 
 def evaluation_facts(item: Item, detail: TaskDetail, runs: Sequence[Run]) -> list[Fact]:
     if (guarded := detail.guarded) is None:
-        facts = [Fact(label="guard", text=f"could not run: {detail.guard_problem}", tone=Tone.ATTENTION)]
+        facts = [
+            Fact(label="files", text=f"could not be compared with git: {detail.guard_problem}", tone=Tone.ATTENTION)
+        ]
     elif guarded.failures:
-        facts = [Fact(label="guard", text=each.finding.message, tone=Tone.BAD) for each in guarded.failures]
+        facts = [Fact(label="files", text=each.finding.message, tone=Tone.BAD) for each in guarded.failures]
     else:
-        text = f"{counted(len(guarded.charged), 'file')} changed in git, all claimed and in scope"
-        facts = [] if guarded.doubts else [Fact(label="guard", text=text, tone=Tone.CHECKED)]
+        text = f"{counted(len(guarded.charged), 'file')} changed, all claimed and in scope"
+        facts = [] if guarded.doubts else [Fact(label="files", text=text, tone=Tone.CHECKED)]
     doubts = guarded.doubts if guarded else ()
-    facts += (Fact(label="guard", text=doubt.finding.message, tone=Tone.ATTENTION) for doubt in doubts)
+    facts += (Fact(label="files", text=doubt.finding.message, tone=Tone.ATTENTION) for doubt in doubts)
     facts += (Fact(label="caution", text=caution, tone=Tone.ATTENTION) for caution in cautions(item))
     return facts + run_facts(detail, runs)
 

@@ -86,7 +86,11 @@ def all_reviews(
 ) -> tuple[ReviewRow, ...]:
     """The table's rows, then the files that have none. `processed` are the files that the journal has received."""
     reviews = (*listed, *_unlisted(listed, files))
-    clean = {path.rpartition("/")[2] for path, file in files.items() if file.clean}
+    by_name = {path.rpartition("/")[2]: file for path, file in files.items()}
+    clean = {name for name, file in by_name.items() if file.clean}
+    # Archiving frees a name, so a file that has it now is a second review of the same day.
+    archived = {name.removeprefix("archived/") for name in processed} - by_name.keys()
+    processed = {*processed, *archived}
     return tuple(
         review.model_copy(update={"handled": _how_handled(review, reviews, clean, processed)})
         if review.status == RECEIVED

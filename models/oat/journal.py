@@ -104,7 +104,7 @@ class ProjectJournal(Value):
     phases: dict[str, PhaseEntry] = {}  # noqa: RUF012
     records: tuple[TaskRecord, ...] = ()
     rows: tuple[TaskRecord, ...] = ()
-    # The names of the review files that its Review Received sections are about.
+    # The review files that its Review Received sections are about: `name`, or `archived/name`.
     processed_reviews: frozenset[str] = frozenset()
     tallies: tuple[StatedCount, ...] = ()
     blockers: tuple[Blocker, ...] = ()
@@ -142,7 +142,9 @@ def _row_record(row: TaskRow, under: str | None) -> TaskRecord:
 def _received_files(title: str, lines: Sequence[Line]) -> list[str]:
     """The files that a receipt is about. Its later text may name the next review, which nobody has read yet."""
     stated = [line.text for line in lines if re.match(r"(?i)\W*(?:review )?(?:artifact|file)s?\b", line.text)]
-    return file_names(" ".join(stated)) or file_names(" ".join((title, *(line.text for line in lines))))[:1]
+    text = " ".join((title, *(line.text for line in lines)))
+    names = file_names(" ".join(stated)) or file_names(text)[:1]
+    return [f"archived/{name}" if f"archived/{name}" in text else name for name in names]
 
 
 def _entry(markdown: Markdown, occurrences: Sequence[tuple[PhaseHeading, Section]], crlf: frozenset[int]) -> PhaseEntry:

@@ -109,6 +109,7 @@ RECEIPT = "### Review Received: p01\n\n**Review artifact:** `reviews/{}`\n\nNext
     ("name", "rows", "journal", "queued"),
     [
         ("p01-review-2026-01-01.md", "", RECEIPT.format("p01-review-2026-01-01.md"), False),
+        ("p01-review-2026-01-01.md", "", RECEIPT.format("archived/p01-review-2026-01-01.md"), True),
         ("p01-review-2026-01-03.md", "", RECEIPT.format("p01-review-2026-01-01.md"), True),
         ("p01-review-2026-01-01.md", "", "## Log\n\nreviews/p01-review-2026-01-01.md is still to be read\n", True),
         ("p01-review-2026-01-01.md", review("p01", "passed"), "# J\n", False),

@@ -84,6 +84,8 @@ _FILES = {
     "oat.state.parse_state": "*/state.md",
     "oat.plan.parse_plan": "*/plan.md",
     "oat.journal.parse_journal": "*/implementation.md",
+    "oat.review_files.parse_review": "---\noat_verdict: pass\noat_finding_counts: {minor: 1}\n---\n**Verdict:** pass\n"
+    "Findings: 0 critical, Minor 1\n## Verdict\nPASS\n### Important\nNone.\n### Minor\n- A name\n",
     "oat.scopes.parse_configuration": '{"projects": {"root": ".oat/projects/shared"}}\n',
     "oat.scopes.parse_old_root": ".oat/projects/shared\n",
     "oat.scopes.parse_sync_record": '{"slug": "a", "status": "active", "ref": "refs/oat/projects/a"}\n',

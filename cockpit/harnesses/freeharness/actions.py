@@ -187,7 +187,7 @@ class Rule(TaskAction):
     name = "rule"
     title = "Controller ruling"
     help = "Append the controller ruling: your decision on a finding that the review rounds left open."
-    shortcuts = (Shortcut("rule", "C", "ruling", "Decide an open finding: the controller ruling"),)
+    shortcuts = (Shortcut("rule", "C", "ruling", "Write the controller ruling"),)
     fields = (
         *ruling_fields("The finding that is still open."),
         FormField(name="outcome", label="Outcome", kind=FieldKind.CHOICE, choices=LABELS),

@@ -47,6 +47,7 @@ from ...api import (
 from ...core.deciding.shared_actions import OVERRIDE, REASON, refuse_without_override
 from .naming import ProjectAction, project_of
 
+_ANCHORS = "Base is the commit at which the phase began, Head the one at which it ended."
 _PHASE = FormField(name="phase", label="Phase", help="Its id, such as p02.")
 
 
@@ -186,7 +187,7 @@ class RecordAnchor(_PhaseAction):
         FormField(
             name="anchor",
             label="Anchor",
-            help="Base is the commit at which the phase began, Head the one at which it ended.",
+            help=_ANCHORS,
             kind=FieldKind.FLAGS,
             choices=("base", "head"),
         ),
@@ -195,7 +196,8 @@ class RecordAnchor(_PhaseAction):
 
     def facts(self, request: Request) -> Sequence[Fact]:
         repair = _repair(request)
-        return [Fact(label="broken", text=repair.finding.message, tone=Tone.BAD)] if repair else []
+        broken = [Fact(label="broken", text=repair.finding.message, tone=Tone.BAD)] if repair else []
+        return [*broken, Fact(label="anchors", text=_ANCHORS)]
 
     def defaults(self, request: Request) -> Mapping[str, str]:
         if repair := _repair(request):
