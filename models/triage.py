@@ -1,7 +1,7 @@
 """The rules of the queue that hold for every harness."""
 
 from .board import Item, Need, Snooze, Urgency
-from .findings import Severity, unanswered_errors, warning
+from .findings import Severity, info, unanswered_errors, warning
 from .wording import tokens
 
 _SEVERITY_ORDER = list(Severity)
@@ -17,7 +17,7 @@ def triaged(item: Item) -> Item:
         needs.append(Need(urgency=Urgency.ERROR, reason=failing[0].message + more))
     if item.burn and item.burn.over:
         reason = f"over its ceiling: {tokens(item.burn.cache_read or 0)} of {tokens(item.burn.ceiling or 0)}"
-        findings.append(warning("over-ceiling", reason, item.path))
+        findings.append((info if item.finished or item.archived else warning)("over-ceiling", reason, item.path))
         needs.append(Need(urgency=Urgency.OVER_CEILING, reason=reason))
     need = None if item.finished or item.archived else min(needs, key=lambda need: need.urgency, default=None)
     findings.sort(key=lambda finding: _SEVERITY_ORDER.index(finding.severity))
