@@ -13,8 +13,7 @@ _NOTHING_KNOWN = KnownAuthors({}, frozenset(), only_own=False, recent_from=0.0)
 
 
 def is_finished(change: SpecChange) -> bool:
-    boxes = change.task_list.value.boxes if change.task_list.value else ()
-    return change.planned and not change.in_flight and (change.archived or (bool(boxes) and all(b.done for b in boxes)))
+    return change.planned and not change.in_flight and (change.archived or change.is_done)
 
 
 def summarise(root: str, change: SpecChange) -> Draft | None:
