@@ -220,6 +220,11 @@ class Files:
         """Whether this pass may still parse files that can wait, such as finished work."""
         return self._allowance > 0
 
+    @property
+    def may_defer(self) -> bool:
+        """Whether another pass follows for whatever this one defers. A command has only one."""
+        return self._allowance < math.inf
+
     def defer(self, files: int) -> None:
         """Records that about this many files were left for a later pass."""
         self._part.deferred += files

@@ -69,6 +69,8 @@ class LoopJournal:
     closing: Sequence[Field] = ()
     unclosed_fence: int | None = None
     size: int = 0
+    # False while its middle is left out. Its counts and line numbers are then wrong, and nothing may be judged.
+    is_whole: bool = True
 
     @property
     def last_number(self) -> int:

@@ -173,6 +173,20 @@ def test_ten_thousand_cycles_stay_a_screenful(repo):
     assert sum(row.draw is not None for row in sheets["Cycles"].rows) == 10_000
 
 
+@pytest.mark.parametrize("newest_first", [False, True])
+def test_a_long_loop_has_an_unjudged_row_before_it_is_all_read(repo, newest_first):
+    each = [cycle(number, review=None) for number in range(1, 2001)]
+    write(repo, ACTIVE + "".join(reversed(each) if newest_first else each))
+    backend = open_backend([repo.root])
+    backend.readers[0].read_journals(None, 100)
+    [first] = (board := backend.assembled()).items
+    assert (first.state, first.step.id, first.findings, ADAPTER.views(first)) == ("active", "cycle 2000", (), ())
+    assert board.checking and board.repositories[0].read is not None
+    backend.readers[0].read_journals((), 100)
+    [whole] = backend.assembled().items
+    assert (whole.detail.public()["cycles"], bool(whole.findings)) == (2000, True)
+
+
 def test_the_demo_runs_to_a_checkpoint_and_obeys_the_lead(repo):
     repo.write(".git/info/exclude", f"{HOME}/\n")
     now = [time.time()]

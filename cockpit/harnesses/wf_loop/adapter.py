@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ....models.wf_loop.attribution import loop_burn
 from ....models.wf_loop.audit import audit_of
+from ....models.wf_loop.ends import parse_ends
 from ....models.wf_loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
 from ....models.wf_loop.journal import LoopJournal, parse_journal
 from ....models.wf_loop.measures import CHECKING, Measures
@@ -22,6 +23,7 @@ from ...api import (
     Item,
     ItemContext,
     Refused,
+    Urgency,
     Workspace,
 )
 from . import TASKS
@@ -30,7 +32,7 @@ from .commits import CommitMemory
 from .ranges import cycle_change_set, ranges_of
 
 if TYPE_CHECKING:
-    from ...api import Scene, View
+    from ...api import Scene, Source, View
 
 # By the loop's name.
 Evidence = Mapping[str, Measures]
@@ -51,9 +53,14 @@ def _unmeasured(why: str) -> Measures:
     return Measures(otherwise=why)
 
 
-def _read_loop(files: Files, name: str) -> Loop:
+def _read_loop(files: Files, name: str, *, first: bool) -> Loop:
     folder = f"{TASKS}/{name}"
-    source = files.load(f"{folder}/{JOURNAL}", parse_journal)
+    ends = files.load(f"{folder}/{JOURNAL}", parse_ends) if first and files.may_defer else None
+    if ends and ends.value:
+        source = cast("Source[LoopJournal]", ends)
+        files.defer(1)
+    else:
+        source = files.load(f"{folder}/{JOURNAL}", parse_journal)
     return Loop(
         name=name,
         journal=source.value or _no_journal(source.path),
@@ -74,9 +81,14 @@ def _measures(loop: Loop, memory: CommitMemory, context: EvidenceContext) -> Mea
         return _unmeasured(str(problem))
 
 
+def _unjudged(item: Item) -> Item:
+    waits = item.need and item.need.urgency is Urgency.BLOCKED
+    return item.model_copy(update={"findings": (), "work": None, "need": item.need if waits else None})
+
+
 class LoopAdapter(Adapter[Journals, Evidence]):
     def read(self, files: Files, previous: Journals | None) -> Journals:
-        loops = tuple(_read_loop(files, name) for name in files.folders(TASKS) if name in NAMES)
+        loops = tuple(_read_loop(files, name, first=not previous) for name in files.folders(TASKS) if name in NAMES)
         return Journals(loops, previous.memories if previous else {name: CommitMemory() for name in NAMES})
 
     def gather(self, journals: Journals, context: EvidenceContext) -> Evidence:
@@ -93,12 +105,13 @@ class LoopAdapter(Adapter[Journals, Evidence]):
             burn = loop_burn(context.ledger, context.root, loop.source.path, context.now, taken)
             taken |= {dispatch.id for dispatch in burn.dispatches}
             measured = (evidence or {}).get(loop.name) or _unmeasured(CHECKING)
-            yield item_of(loop, context.root, measured, burn, context.now, 60 * context.thresholds.quiet_minutes)
+            item = item_of(loop, context.root, measured, burn, context.now, 60 * context.thresholds.quiet_minutes)
+            yield item if loop.journal.is_whole else _unjudged(item)
 
     def views(self, item: Item) -> "Sequence[View]":
         from ....widgets.wf_loop import views_of
 
-        return views_of(item)
+        return views_of(item) if LoopDetail.of(item).loop.journal.is_whole else ()
 
     def actions(self) -> Sequence[Action]:
         return (AnswerCheckpoint(), StopLoop(), ResumeLoop())
