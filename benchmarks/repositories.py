@@ -1,11 +1,11 @@
-"""Generates a real repository of freeharness tasks: twenty in flight, and the rest finished."""
+"""Generates a real repository of freeharness tasks: twenty in flight, and the rest finished. Or one long loop."""
 
 import json
 import subprocess
 from pathlib import Path
 
 IN_FLIGHT, PER_CHANGE = 20, 50
-LIVE = "current"
+LIVE, LOOP = "current", "Harness/tasks/auto/PROGRESS.md"
 _REPORT = "".join(
     f"- Step {n}: changed `src/part.py` as the brief asks, and ran its **tests** again.\n" for n in range(12)
 )
@@ -44,6 +44,20 @@ def write_change(root: Path, change: str, tasks: int, base: str) -> None:
         ending = _FINISHED if done else _AT_THE_CAP if n == 1 else ""
         write(root, report, f"```json\n{json.dumps(handoff, indent=2)}\n```\n\n## Report\n\n{_REPORT}{ending}")
         write(root, code, f"part = {n}\n")
+
+
+def generate_loop(root: Path, cycles: int) -> Path:
+    cycle = (
+        "## Cycle {0} (2026-01-05T10:00Z) — State: auto.internal\n\n- Source: internal (angle: correctness)\n"
+        "- Finding: Fault {0} loses the last line of a file that has no line break, and the parser hides it\n"
+        "- Files: src/part{0}.py, tests/test_part{0}.py\n- Review: PASS, with no finding left open\n"
+        "- Verify: PASS, all of the suite and the linter\n- Reflector: PASS, the change does what the finding asks\n\n"
+    )
+    write(root, LOOP, "# Loop\n\n## Status: ACTIVE\n\n" + "".join(map(cycle.format, range(1, cycles + 1))))
+    git(root, "init", "-q", "-b", "main")
+    git(root, "add", "-A")
+    git(root, "commit", "-q", "-m", "Start")
+    return root
 
 
 def generate(root: Path, tasks: int, ignored_files: int = 0) -> Path:

@@ -54,9 +54,12 @@ class Terminal:
             while self._proc("stat").rpartition(")")[2].split()[0] != "Z":
                 time.sleep(0.01)
 
-    def wait_while(self, text: str) -> None:
+    def wait_while(self, text: str) -> float:
+        """Returns the seconds that it waited."""
+        since = time.perf_counter()
         while text in self.tmux("capture-pane", "-p"):
             time.sleep(0.1)
+        return time.perf_counter() - since
 
     def seconds_until(self, text: str, since: float | None = None, poll: float = 0.002, limit: float = 60) -> float:
         since = since or time.perf_counter()

@@ -24,7 +24,7 @@ from generated import Generator
 CCUSAGE = "ccusage@20.0.24"
 COCKPIT = [str(Path(sys.executable).with_name("cockpit")), "usage", "--json"]
 # The most that each case may take of ccusage's time.
-SHARES = {"no cache": 1.0, "cache": 0.25, "cache, a new session": 0.25}
+SHARES = {"no cache": 0.6, "cache": 0.25, "cache, a new session": 0.25}
 MOST_MEGABYTES = 150
 
 

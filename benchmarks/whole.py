@@ -19,11 +19,12 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from repositories import IN_FLIGHT, generate, report_path
+from repositories import IN_FLIGHT, generate, generate_loop, report_path
 from terminal import Terminal, running
 from timing import BARE, COCKPIT, ROUNDS, Cause, by_turns
 
-LAUNCHES, WRITES = 9, 100_000
+LAUNCHES, WRITES, CYCLES = 9, 100_000, 10_000
+STRAY_SECONDS = 30
 # Long enough to hold the rarest of the slow checks.
 IDLE_SECONDS = 310
 # What toolong shows as a log, and lazygit as the one changed file.
@@ -130,9 +131,30 @@ class Bench:
             self.note(f"memory after {share} of the writes (MB)", terminal.megabytes())
 
     def status(self, name: str, root: Path) -> None:
+        """The first reading of each repository, which also fills the cache."""
+        self.note(f"status, {name} (ms)", 1000 * self._seconds_of_status("--json", root))
+
+    def status_lines(self, roots: Mapping[str, Path]) -> None:
+        times = defaultdict(list)
+        for _ in range(LAUNCHES):
+            for name, root in roots.items():
+                times[name].append(self._seconds_of_status("--line", root))
+        for name, each in times.items():
+            self.note(f"status --line, {name} (ms)", 1000 * statistics.median(each))
+
+    def _seconds_of_status(self, option: str, root: Path) -> float:
         start = time.perf_counter()
-        subprocess.run([COCKPIT, "status", "--json"], cwd=root, env=self.home, check=True, stdout=subprocess.DEVNULL)
-        self.note(f"status, {name} (ms)", 1000 * (time.perf_counter() - start))
+        subprocess.run([COCKPIT, "status", option], cwd=root, env=self.home, check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start
+
+    def stray_edit(self, name: str, terminal: Terminal, root: Path) -> None:
+        """In a folder that is not watched. It is undone just after the check that saw it, which is the worst time."""
+        path, sign = root / "src" / f"earlier-{IN_FLIGHT}" / "part1.py", "no task's scope"
+        text = path.read_text()
+        path.write_text("stray = True\n")
+        shown = terminal.seconds_until(sign, poll=0.1, limit=400)
+        path.write_text(text)
+        self.note(f"stray edit, {name} (s)", max(shown, terminal.wait_while(sign)))
 
 
 @contextmanager
@@ -170,7 +192,14 @@ def targets(f: Figures) -> Iterator[tuple[str, float, float]]:
     for size in ("20", "20 with node_modules"):
         yield from ratio("launch", size, "toolong", 1)
         yield from ratio("write", size, "toolong", 1)
+    yield from ratio("launch", "20", "bare", 1.6)
     yield from ratio("launch", "2,000", "toolong", 2)
+    yield from ratio("launch", "loop", "20", 2)
+    for measure, limit in (("launch", 1.5), ("write", 1.2), ("status --line", 2)):
+        yield from ratio(measure, "20,000", "20", limit)
+    yield from ratio("memory", "20,000", "bare", 3, "MB")
+    if seconds := f.get("stray edit, 20,000 (s)"):
+        yield f"stray edit: 20,000 against {STRAY_SECONDS} s", seconds / STRAY_SECONDS, 1
     yield from ratio("write", "2,000", "20", 1.5)
     for size in ("20", "20 with node_modules", "2,000", "20,000"):
         for keys in (size, f"{size}, new rows", f"{size}, 20 agents"):
@@ -198,7 +227,9 @@ def measure(bench: Bench, roots: Mapping[str, Path], toolong: Path | None, lazyg
     programs |= {name: Program([COCKPIT], root, "ruling due") for name, root in roots.items()}
     for name, root in {"200": generate(bench.scratch / "200", 200), **roots}.items():
         bench.status(name, root)
-    bench.launches(programs)
+    bench.status_lines(roots)
+    loop = Program([COCKPIT], generate_loop(bench.scratch / "loop", CYCLES), f"cycle {CYCLES}")
+    bench.launches(programs | {"loop": loop})
     if lazygit:
         with bench.opened("lazygit", programs["lazygit"]) as terminal:
             bench.writes(programs, {"lazygit": terminal}, 3)
@@ -214,6 +245,8 @@ def measure(bench: Bench, roots: Mapping[str, Path], toolong: Path | None, lazyg
             time.sleep(5)
             bench.keys_between_unlike_rows(name, bare, terminal, roots[name])
         bench.idle({"bare": bare, **cockpits})
+        largest = "20,000" if "20,000" in roots else "2,000"
+        bench.stray_edit(largest, cockpits[largest], roots[largest])
         bench.many_writes(cockpits["2,000"], roots["2,000"])
 
 
