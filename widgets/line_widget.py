@@ -23,7 +23,7 @@ class _Palette(dict[str | Style, RichStyle]):
         return shown.rich_style
 
     def segments(self, content: Content) -> list[Segment]:
-        text, spans, done, found = content.plain, content.spans, 0, []
+        text, spans, done, found = content.plain, content.spans, 0, list[Segment]()
         if any(one.end > other.start for one, other in pairwise(spans)):
             return [Segment(part, style.rich_style) for part, style in content.render(self.base, end="")]
         for start, end, style in spans:

@@ -6,9 +6,7 @@ from ..board import Item
 from ..claims.claim import ClaimKind
 from ..claims.work import CommandOutput, JudgedClaim
 from ..findings import Finding, error, info, warning
-from ..runners.commands import Role, purpose_of
 from ..runs import Run
-from ..transcripts.shell import steps_of
 from ..wording import counted, listed, one_line, shortened
 from .review import RunStatus, Verification
 
@@ -34,6 +32,9 @@ def outcome_words(run: Run) -> str:
 
 
 def _runs_all_tests(command: str) -> bool:
+    from ..runners.commands import Role, purpose_of  # not needed for the first frame
+    from ..transcripts.shell import steps_of
+
     purposes = [purpose_of(step) for step in steps_of(command, "/")]
     return any(each.role is Role.CHECKS and not (each.paths or each.filters) for each in purposes)
 

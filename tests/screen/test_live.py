@@ -13,7 +13,7 @@ pytestmark = pytest.mark.on_disk
 @pytest.fixture(autouse=True)
 def no_slow_check(monkeypatch):
     """What these tests see, an event brought."""
-    for name in ("JOURNAL_CHECK", "EVIDENCE_CHECK", "TRANSCRIPT_CHECK"):
+    for name in ("JOURNAL_CHECK", "EVIDENCE_CHECK", "CODE_CHECK", "TRANSCRIPT_CHECK"):
         monkeypatch.setattr(live, name, 3600)
 
 
@@ -32,6 +32,17 @@ async def test_journals_appear_after_launch_vanish_and_are_replaced(repo):
         shutil.rmtree(repo.root / ".freeharness")
         shutil.rmtree(repo.root / "openspec")
         await lead.sees("No sessions or journals here yet")
+
+
+async def test_an_edit_in_no_watched_folder_shows_without_a_full_reading_on_a_timer(repo, monkeypatch):
+    monkeypatch.setattr(live, "CODE_CHECK", 0.1)
+    repo.write("lib/deep/db.py", "x\n")
+    repo.commit()
+    hand_off(repo)
+    async with cockpit(repo.root) as lead:
+        await lead.sees("git: 1 changed, all in scope")
+        repo.write("lib/deep/db.py", "changed\n")
+        await lead.sees("out of scope: lib/deep/db.py")
 
 
 async def test_the_guard_runs_again_on_an_edit_in_scope_and_when_head_moves(repo):

@@ -161,9 +161,9 @@ def test_accepted_work_stays_open_until_its_branch_has_landed(past, tmp_path):
     repo.write(past.report("beta"), handoff(["beta/2.1.py"], "2.1"))
     brief = past.report("beta").replace(".review.", ".brief.")
     repo.write(brief, repo.read(brief).replace(past.start, repo.head()))
-    accepted = repo.cockpit("evaluate", "beta/2.1", "--accept", "--reason", "fine", "--override", "fine", "--yes")
+    repo.write("openspec/changes/beta/tasks.md", repo.read("openspec/changes/beta/tasks.md").replace("x", " ", 1))
+    accepted = repo.cockpit("accept", "beta/2.1", "--reason", "fine", "--override", "not verified")
     assert accepted.code == 0, accepted
-    repo.append(past.report("beta"), "\nround 1/5: 0/0\n")
     repo.commit()
     past.age()
     past.warm("alpha", "gamma")

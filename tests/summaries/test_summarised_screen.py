@@ -52,7 +52,7 @@ async def test_burn_and_the_track_record_count_summarised_tasks(lead):
     await lead.press("$", "g")
     await lead.sees("alpha/2.3")
     await lead.press("escape", ":", *"track record", "enter")
-    await lead.sees("151")
+    await lead.sees("n=150")
 
 
 async def test_an_edit_in_place_reopens_a_task(lead, past):

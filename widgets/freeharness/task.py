@@ -113,7 +113,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
         others = info(
             "excused", f"{len(excused)} files of other tasks and journals not counted here; the diff lists them"
         )
-        sheet.notes([*(finding for finding in item.findings if finding not in excused), others])
+        sheet.notes([*(each for each in item.findings if not (each.code == "excused" and each.path)), others])
 
 
 def draw_task_rounds(item: Item, sheet: Sheet) -> None:

@@ -30,9 +30,11 @@ def brief_paths(files: Files) -> list[str]:
 
 
 def read_journals(files: Files) -> Journals:
-    briefed = files.folders(SDD)
-    active = [name for name in files.folders(CHANGES) if name != "archive"]
-    archived = files.folders(ARCHIVE)
+    def listed(folder: str) -> list[str]:
+        return files.part(("changes in", folder), lambda _last: files.folders(folder))
+
+    briefed, archived = listed(SDD), listed(ARCHIVE)
+    active = [name for name in listed(CHANGES) if name != "archive"]
     # Archiving puts a date before the id. Briefs go with the change that is open, else the one archived last.
     homes = {re.sub(r"^\d{4}-\d\d-\d\d-", "", name): f"{ARCHIVE}/{name}" for name in archived}
     homes |= {name: f"{ARCHIVE}/{name}" for name in archived} | {name: f"{CHANGES}/{name}" for name in active}
