@@ -60,7 +60,7 @@ def _active_task(capsule: Capsule) -> Iterator[Finding]:
         if index.active is None or index.active_place is None:
             continue
         if (place := index.active.get(capsule.name)) and not capsule.is_open:
-            yield warning("index-disagrees", "it is closed, and still named as the active task", place.path, place.line)
+            yield info("index-disagrees", "it is closed, and still named as the active task", place.path, place.line)
         elif capsule.is_open and not index.active:
             place = index.active_place
             yield info("index-disagrees", f"it is open, and {place.path} names no active task", place.path, place.line)
@@ -72,21 +72,23 @@ def _active_task(capsule: Capsule) -> Iterator[Finding]:
 def disagreements(capsule: Capsule) -> Iterator[Finding]:
     accounts = accounts_of(capsule)
     if not accounts and capsule.is_open and capsule.readable and not capsule.blocker:
-        yield warning("no-state", "no file gives its status or phase, so it is taken as active", capsule.folder)
+        yield info("no-state", "could not read a status or a phase, so it is taken as active", capsule.folder)
     for other in accounts[1:]:
         if differs(capsule, first := accounts[0], other):
             second = "also" if other.source == first.source else f"{other.source} says"
             message = f"{first.source} says “{first.said.text}”, but {second} “{other.said.text}”"
             code = "index-disagrees" if other.is_index else "state-disagrees"
-            yield warning(code, message, other.said.place.path, other.said.place.line)
+            # Phases drift apart as work goes on. The lead has something to settle only if it may be over already.
+            make = warning if capsule.is_open and (other.closed or first.closed) else info
+            yield make(code, message, other.said.place.path, other.said.place.line)
     if capsule.state is State.CLOSED:
         for what, said in (("a blocker", capsule.blocker), ("an open question", capsule.question)):
             if said:
                 yield warning("state-disagrees", f"closed with {what}: {said.text}", said.place.path, said.place.line)
     elif capsule.archived and capsule.readable:
-        yield warning("state-disagrees", f"it is in the archive, and says it is {capsule.state}", capsule.folder)
+        yield info("state-disagrees", f"it is in the archive, and says it is {capsule.state}", capsule.folder)
     if (named := capsule.said("taskId")) and named.text != capsule.name:
-        yield warning(
+        yield info(
             "state-disagrees",
             f"its taskId is {named.text}, which is not its folder",
             named.place.path,

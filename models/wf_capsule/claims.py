@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..findings import Place
+from ..known_failures import is_known_failure
 from .vocabulary import first_known, is_nothing, quoted
 
 
@@ -29,12 +30,19 @@ class RecordedClaim(NamedTuple):
     place: Place
     # The list that holds it. One review is often recorded in several lists, so lists are never added up.
     account: str
+    # A failed verification that the record calls existing or unrelated.
+    known_failure: bool = False
 
 
 _CHECKS = {
     **dict.fromkeys(("verifier", "verify", "verification", "validation"), ClaimTopic.VERIFICATION),
     **dict.fromkeys(("reviewer", "reviewers", "review", "reviews"), ClaimTopic.REVIEW),
     **dict.fromkeys(("reflector", "reflect", "reflection"), ClaimTopic.REFLECTION),
+}
+_TOLD_OF = {
+    ClaimTopic.VERIFICATION: re.compile(r"(?i)\b(?:verif|validat|tests?\b|suite\b)|验证|测试"),
+    ClaimTopic.REVIEW: re.compile(r"(?i)\breview|审查|评审"),
+    ClaimTopic.REFLECTION: re.compile(r"(?i)\breflect(?:or|ion)|反思"),
 }
 # A command or a path may hold any word; `PASS` alone in back-ticks is a verdict.
 _CODE = re.compile(r"`(?![A-Z_]+`)[^`]{1,300}`")
@@ -75,9 +83,19 @@ def is_ruling(text: str) -> bool:
     return any(word.start() == 0 or not word[0][-1].islower() for word in found)
 
 
-def claims_in(check: ClaimTopic | None, who: str, text: str, place: Place, account: str) -> list[RecordedClaim]:
-    """The one claim that the text makes, if it makes one."""
+def passes_told(text: str) -> set[ClaimTopic]:
+    """The checks of which a sentence seems to tell a pass. That is too loose to meet a gate, or to call it unmet."""
+    named = {check for check, words in _TOLD_OF.items() if words.search(text)}
+    return named if named and verdict_of(quoted(text)) is RecordedVerdict.PASS else set()
+
+
+def claims_in(
+    check: ClaimTopic | None, who: str, text: str, place: Place, account: str, around: str = ""
+) -> list[RecordedClaim]:
+    """The one claim that the text makes, if it makes one. `around` is its heading, and the lines indented under it."""
     text = quoted(text)
     if check is None or (verdict := verdict_of(text)) is None:
         return []
-    return [RecordedClaim(check, verdict, who, text.replace("**", ""), place, account)]
+    failed = check is ClaimTopic.VERIFICATION and verdict is RecordedVerdict.FAIL
+    known = failed and is_known_failure(f"{_CODE.sub('', text)}; {around}")
+    return [RecordedClaim(check, verdict, who, text.replace("**", ""), place, account, known)]

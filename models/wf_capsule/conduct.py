@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from ..burn import Dispatch
-from ..findings import Finding, Place, error, info, warning
+from ..findings import Finding, Place, error, info
 from ..markdown import Line
 from ..transcripts.prompts import OPENING_CHARACTERS
 from ..wording import counted, listed
@@ -32,16 +32,16 @@ def role_of(dispatch: Dispatch) -> str:
 
 
 def packet_findings(packets: Sequence[Packet]) -> Iterator[Finding]:
-    """Warnings for incomplete packets: one for each in a file, and one for all that were sent."""
+    """Notes on incomplete packets, which cannot be mended once sent: one for each in a file, and one for the rest."""
     short = [packet for packet in packets if packet.whole and packet.lacks]
     for packet in short:
         if packet.place:
             message = f"the packet of {packet.name} lacks {listed(packet.lacks, len(FIELDS))}"
-            yield warning("packet-incomplete", message, packet.place.path, packet.place.line)
+            yield info("packet-incomplete", message, packet.place.path, packet.place.line)
     if sent := [packet for packet in short if packet.place is None]:
         more = f"; {counted(len(sent) - 1, 'other')} lack fields too" if len(sent) > 2 else ""
         for packet in sent[: 1 if more else 2]:
-            yield warning("packet-incomplete", f"{packet.name} was sent without {listed(packet.lacks, 4)}{more}")
+            yield info("packet-incomplete", f"{packet.name} was sent without {listed(packet.lacks, 4)}{more}")
 
 
 def controller_findings(capsule: Capsule, capsule_agents: CapsuleAgents) -> Iterator[Finding]:
@@ -51,7 +51,7 @@ def controller_findings(capsule: Capsule, capsule_agents: CapsuleAgents) -> Iter
     edited = f"the controller edited {listed(list(dict.fromkeys(edit.path for edit in capsule_agents.source_edits)))}"
     if capsule.must_delegate:
         rule = "MAX" if capsule.tier is Tier.MAX else capsule.mode
-        yield (warning if capsule.archived else error)("controller-edits-source", f"{edited}, which {rule} forbids")
+        yield error("controller-edits-source", f"{edited}, which {rule} forbids")
     else:
         yield info("controller-edits-source", f"{edited} itself, in place of an implementer")
 

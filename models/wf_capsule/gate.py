@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..findings import Finding, error, warning
+from ..findings import Finding, error, info, warning
+from ..wording import listed, shortened
 from .capsule import Capsule
 from .claims import ClaimTopic, RecordedClaim, RecordedVerdict
 from .vocabulary import STATE, State, Tier, state_of
+
+GATE_UNMET, GATE_UNCLEAR = "gate-unmet", "gate-unclear"
 
 
 class GateOutcome(StrEnum):
@@ -34,9 +37,12 @@ class GateCheck(NamedTuple):
     check: ClaimTopic | None = None
     claims: tuple[RecordedClaim, ...] = ()
     why: str = ""
+    # It is unclear only because the record is in words that the cockpit cannot read.
+    unread: bool = False
 
 
 _RULING = re.compile(r"\b(?:PASS|APPROVE)")
+_SOME_PASSED = re.compile(r"(?i)\b[1-9][0-9]{0,8} (?:tests? )?pass")
 _EVIDENCE = GateDemand("verifier evidence", ClaimTopic.VERIFICATION, any_evidence=True)
 _FULL = (
     _EVIDENCE,
@@ -98,10 +104,22 @@ def _outcome(demand: GateDemand, claims: Sequence[RecordedClaim]) -> GateOutcome
     )
 
 
+def _counting(claims: Sequence[RecordedClaim]) -> list[RecordedClaim]:
+    """The claims without the known failures, provided that something passed. "40 passed, 1 known failure" did."""
+    read = [
+        claim._replace(verdict=RecordedVerdict.PASS, known_failure=False)
+        if claim.known_failure and _SOME_PASSED.search(claim.text)
+        else claim
+        for claim in claims
+    ]
+    passed = any(claim.verdict is RecordedVerdict.PASS for claim in read)
+    return [claim for claim in read if not (passed and claim.known_failure)]
+
+
 def _point(demand: GateDemand, all_claims: Sequence[RecordedClaim]) -> GateCheck:
     claims = tuple(claim for claim in all_claims if claim.check is demand.check)
     accounts: defaultdict[str, list[RecordedClaim]] = defaultdict(list)
-    for claim in claims:
+    for claim in _counting(claims):
         accounts[claim.account].append(claim)
     judged = [(_outcome(demand, own), own) for own in accounts.values()]
     outcomes = {outcome for outcome, _ in judged}
@@ -122,15 +140,24 @@ def _point(demand: GateDemand, all_claims: Sequence[RecordedClaim]) -> GateCheck
     if GateOutcome.RECORDED in outcomes:
         return GateCheck(demand.title, GateOutcome.RECORDED, demand.check, claims)
     if GateOutcome.UNCLEAR in outcomes:
-        failed = _standing_failures(claims)
-        why = f"{failed[0]} failed, and has not passed since" if failed else "it ran, and no verdict is recorded"
-        return GateCheck(demand.title, GateOutcome.UNCLEAR, demand.check, claims, why)
+        failed = _standing_failures(_counting(claims))
+        why = f"{failed[0]} failed, and has not passed since" if failed else "it ran, and no verdict could be read"
+        return GateCheck(demand.title, GateOutcome.UNCLEAR, demand.check, claims, why, unread=not failed)
     why = f"one review is recorded, of {demand.passes}" if claims else "no result is recorded"
     return GateCheck(demand.title, GateOutcome.MISSING, demand.check, claims, why)
 
 
+def _unless_told(point: GateCheck, capsule: Capsule) -> GateCheck:
+    """Words that the cockpit cannot read are no evidence that a step was skipped."""
+    places = (place for page in capsule.pages for check, place in page.told if check is point.check)
+    if point.outcome is not GateOutcome.MISSING or (place := next(places, None)) is None:
+        return point
+    why = f"could not read the result in {place.path.rpartition('/')[2]}:{place.line}"
+    return point._replace(outcome=GateOutcome.UNCLEAR, why=why, unread=True)
+
+
 def gate_of(capsule: Capsule) -> tuple[GateCheck, ...]:
-    points = [_point(demand, capsule.claims) for demand in _DEMANDS[capsule.tier]]
+    points = [_unless_told(_point(demand, capsule.claims), capsule) for demand in _DEMANDS[capsule.tier]]
     if capsule.tier is Tier.LIGHT:
         recorded = capsule.phase_line or capsule.said("status")
         outcome, why = (
@@ -158,7 +185,17 @@ def gate_findings(capsule: Capsule, gate: Sequence[GateCheck]) -> Iterator[Findi
     place = said.place
     if unmet := [point.title for point in gate if point.outcome in (GateOutcome.MISSING, GateOutcome.FAILED)]:
         message = f"closed without its {capsule.tier} gate: no {', no '.join(unmet)}"
-        yield (warning if capsule.archived else error)("gate-unmet", message, place.path, place.line)
+        yield error(GATE_UNMET, message, place.path, place.line)
     for point in gate:
-        if point.outcome is GateOutcome.UNCLEAR:
-            yield warning("gate-unclear", f"cannot check {point.title}: {point.why}", place.path, place.line)
+        if point.outcome is GateOutcome.UNCLEAR and not point.unread:
+            yield warning(GATE_UNCLEAR, f"cannot check {point.title}: {point.why}", place.path, place.line)
+    if unread := [point for point in gate if point.unread]:
+        message = f"cannot check {listed([point.title for point in unread])}: {unread[0].why}"
+        yield info(GATE_UNCLEAR, message, place.path, place.line)
+
+
+def known_failures(capsule: Capsule) -> Iterator[Finding]:
+    for claim in capsule.claims:
+        if claim.known_failure:
+            message = f"a failure that it calls existing or unrelated: {shortened(claim.text, 120)}"
+            yield info("known-failure", message, claim.place.path, claim.place.line)

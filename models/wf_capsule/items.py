@@ -7,11 +7,13 @@ from functools import cached_property
 from pydantic import InstanceOf
 
 from ..activity import FileEdit
+from ..ageing import CommitTimes, aged, as_notes
 from ..board import UNREADABLE, CurrentStep, Detail, Item, Key, Need, Tone, Urgency
 from ..burn import Burn, BurnPart, burn_of
 from ..claims.claim import Claim, ClaimKind
 from ..claims.work import Words, Work
 from ..findings import Finding, Severity
+from ..idle import idle_days
 from ..wording import age
 from .agents import CapsuleAgents
 from .agreement import disagreements
@@ -25,13 +27,13 @@ from .conduct import (
     packet_sent,
     role_of,
 )
-from .gate import GateCheck, gate_findings, gate_of
+from .gate import GATE_UNCLEAR, GATE_UNMET, GateCheck, gate_findings, gate_of, known_failures
 from .vocabulary import Phase, State
 
 HARNESS, KIND = "wf", "capsule"
 # A heartbeat is written only between phases or waves, so silence means something only after a long while.
 QUIET_SECONDS = 3600
-_FLAGS = {"gate-unmet": "gate unmet", "gate-unclear": "gate unclear", "state-disagrees": "disagrees"}
+_FLAGS = {GATE_UNMET: "gate unmet", GATE_UNCLEAR: "gate unclear", "state-disagrees": "disagrees"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,7 @@ class Audit:
         return (
             *capsule.problems,
             *gate_findings(capsule, self.gate),
+            *known_failures(capsule),
             *(disagreements(capsule) if capsule.readable else ()),
             *packet_findings(capsule.packets),
             *(finding for source in capsule.sources if source.value for finding in source.value.findings),
@@ -63,6 +66,8 @@ class CapsuleDetail(Detail):
     source_edits: tuple[FileEdit, ...] = ()
     # False when a controller did more than its transcript lets the cockpit see.
     seen_whole: bool = True
+    # By git where the files are committed, since a clone renews their own times.
+    written: float | None = None
 
     @property
     def capsule(self) -> Capsule:
@@ -79,11 +84,11 @@ class CapsuleDetail(Detail):
             "blocker": capsule.blocker.text if capsule.blocker else None,
             "gate": [{"point": point.title, "outcome": point.outcome.value} for point in self.audit.gate],
             "dispatches": [{"id": e.name, "role": e.role, "status": e.standing.value} for e in capsule.ledger],
-            "last_written": capsule.written,
+            "last_written": self.written,
         }
 
 
-def _need(capsule: Capsule, capsule_agents: CapsuleAgents | None, now: float) -> Need | None:
+def _need(capsule: Capsule, capsule_agents: CapsuleAgents | None, written: float | None, now: float) -> Need | None:
     if not capsule.is_open:
         return None
     if capsule.question:
@@ -93,7 +98,7 @@ def _need(capsule: Capsule, capsule_agents: CapsuleAgents | None, now: float) ->
         return Need(urgency=Urgency.BLOCKED, reason=f"blocked: {why.text}" if why else "blocked, with no reason given")
     if capsule_agents is not None and (capsule.counts["running"] or (capsule.record and capsule.record.running)):
         signs = (
-            capsule.written,
+            written,
             *(each.last_active for each in (*capsule_agents.dispatches, *capsule_agents.controllers)),
         )
         if (silence := now - max(filter(None, signs), default=now)) >= QUIET_SECONDS:
@@ -121,19 +126,19 @@ def _tone(capsule: Capsule, flagged: bool) -> Tone:
     return Tone.ATTENTION if capsule.question else Tone.BUSY
 
 
-def _badge(capsule: Capsule, findings: Sequence[Finding], now: float) -> str:
-    flag = next((_FLAGS[finding.code] for finding in findings if finding.code in _FLAGS), "")
+def _badge(capsule: Capsule, findings: Sequence[Finding], written: float | None, now: float) -> str:
+    flag = next((_FLAGS[f.code] for f in findings if f.code in _FLAGS and f.severity is not Severity.INFO), "")
     if flag or not capsule.is_open or not capsule.readable:
         return flag
     phase = capsule.phase.value if capsule.phase and capsule.phase.state is not State.BLOCKED else ""
-    return " ".join(filter(None, (phase, age(now - capsule.written) if capsule.written else "")))
+    return " ".join(filter(None, (phase, age(now - written) if written else "")))
 
 
-def _step(capsule: Capsule, tone: Tone, now: float) -> CurrentStep | None:
+def _step(capsule: Capsule, tone: Tone, written: float | None, now: float) -> CurrentStep | None:
     """The current phase, shown on a row of its own since a capsule's id leaves no room beside it."""
-    if not capsule.is_open or not capsule.readable or not capsule.written:
+    if not capsule.is_open or not capsule.readable or not written:
         return None
-    following, since = capsule.said("nextAction") or capsule.noted("next"), age(now - capsule.written)
+    following, since = capsule.said("nextAction") or capsule.noted("next"), age(now - written)
     return CurrentStep(
         id=capsule.phase_name or capsule.state.value,
         title=following.text if following else capsule.title,
@@ -165,8 +170,18 @@ def _work(capsule: Capsule, capsule_agents: CapsuleAgents | None) -> Work:
     return Work((*capsule_agents.devoted, *capsule_agents.dispatches), tuple(words), goes_on=True, witnesses=others)
 
 
+def _is_flag(finding: Finding) -> bool:
+    """Whether it keeps a closed task from folding away."""
+    return finding.severity is Severity.ERROR or (finding.code == GATE_UNCLEAR and finding.severity is Severity.WARNING)
+
+
 def item_of(
-    audit: Audit, root: str, between: Sequence[Finding], capsule_agents: CapsuleAgents | None, now: float
+    audit: Audit,
+    root: str,
+    between: Sequence[Finding],
+    capsule_agents: CapsuleAgents | None,
+    times: CommitTimes,
+    now: float,
 ) -> Item:
     """A capsule's row. `between` are the findings from comparing writers. `capsule_agents` is None until read."""
     capsule, findings = audit.capsule, [*audit.findings, *between]
@@ -179,9 +194,12 @@ def item_of(
         findings += (
             () if any(f.code == "write-overlap" for f in between) else live_overlaps(capsule, capsule_agents, now)
         )
+    written = times.written(*capsule.sources)
+    if capsule.archived or (not capsule.is_open and idle_days(written, now) is not None):
+        findings = list(as_notes(findings))
     # Finished work folds away and never queues, so a task that was closed against its rules is not finished.
-    flagged = any(finding.severity is Severity.ERROR or finding.code.startswith("gate-") for finding in findings)
-    return Item(
+    flagged = any(map(_is_flag, findings))
+    item = Item(
         key=Key(root, HARNESS, KIND, capsule.id),
         title=capsule.title,
         path=capsule.folder,
@@ -189,13 +207,14 @@ def item_of(
         tone=_tone(capsule, flagged),
         detail=CapsuleDetail(
             audit=audit,
+            written=written,
             controllers=tuple(session.id for session in capsule_agents.controllers) if capsule_agents else None,
             source_edits=tuple(capsule_agents.source_edits) if capsule_agents else (),
             seen_whole=all(
                 session.activity.whole for session in (capsule_agents.controllers if capsule_agents else ())
             ),
         ),
-        need=_need(capsule, capsule_agents, now),
+        need=_need(capsule, capsule_agents, written, now),
         progress=capsule.progress,
         burn=_burn(capsule, capsule_agents, now) if capsule_agents else None,
         work=_work(capsule, capsule_agents) if capsule.readable else None,
@@ -203,7 +222,8 @@ def item_of(
         journals=capsule.journals,
         finished=capsule.archived or (capsule.state is State.CLOSED and not flagged),
         archived=capsule.archived,
-        updated=capsule.written,
-        badge=_badge(capsule, findings, now),
-        step=_step(capsule, _tone(capsule, flagged), now),
+        updated=written,
+        badge=_badge(capsule, findings, written, now),
+        step=_step(capsule, _tone(capsule, flagged), written, now),
     )
+    return aged(item, written, times, now)

@@ -1,15 +1,16 @@
 """A capsule's markdown: `PROGRESS.md`, `PLAN.md` and `CLOSEOUT.md`, in the current template and the older one."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..board import Progress
 from ..document import Document, fence_findings
 from ..findings import Finding, Place
 from ..markdown import Line, Markdown, field, named_cells, plain, table, without_bullet
-from .claims import ClaimTopic, RecordedClaim, check_named, claims_in, is_ruling
+from .claims import ClaimTopic, RecordedClaim, check_named, claims_in, is_ruling, passes_told
 from .packets import Packet, field_runs, is_packet, packet_named
 from .state_file import StatedValue
 from .vocabulary import PLAN, State, is_nothing, quoted, state_of
@@ -17,6 +18,8 @@ from .vocabulary import PLAN, State, is_nothing, quoted, state_of
 _BOX = re.compile(r"\[([ xX])\] ?")
 _HEADER_SECTIONS = ("status", "phase", "heartbeat", "current status", "current phase")
 _ACCOUNTS = ("changes", "verification", "summary", "result", "results", "closeout")
+_INTENTIONS = ("goal", "current goal", "acceptance", "next", "plan", "scope")
+_MOST_BENEATH = 5
 _OF_THE_SECTION = ("", "verdict", "result", "status", "outcome")
 # `Review focus` and `Verification plan` name a check, and are no results.
 _NOT_RESULTS = re.compile(r"\b(?:plan|focus|scope|method|commands?|steps?|next|notes?|required)\b")
@@ -28,6 +31,8 @@ class _Part(NamedTuple):
 
     titles: tuple[str, ...]
     lines: list[Line]
+    # That of its heading.
+    line: int = 1
 
     def under(self, *names: str) -> bool:
         return any(title.startswith(names) for title in self.titles)
@@ -46,6 +51,8 @@ class CapsulePage:
     findings: tuple[Finding, ...]
     # The sections that tell what was done, each with its first line.
     accounts: tuple[tuple[int, str], ...] = ()
+    # The checks of which some line tells a pass, in words that are not read as a result.
+    told: tuple[tuple[ClaimTopic, Place], ...] = ()
 
     @property
     def phases(self) -> list[StatedValue]:
@@ -66,7 +73,7 @@ def _parts(page: Markdown) -> Iterator[_Part]:
         title = re.sub(r"^[\W\d_]+", "", plain(heading.title).lower()).rstrip(": ")
         is_page_title = index == 0 and heading.level == 1 and title not in _HEADER_SECTIONS
         above = [each for each in above if each[0] < heading.level] + [(heading.level, title)] * (not is_page_title)
-        yield _Part(tuple(title for _, title in above), page.prose_between(heading.line + 1, end))
+        yield _Part(tuple(title for _, title in above), page.prose_between(heading.line + 1, end), heading.line)
 
 
 def _said(text: str, path: str, line: int) -> StatedValue:
@@ -76,6 +83,8 @@ def _said(text: str, path: str, line: int) -> StatedValue:
 def _header(parts: list[_Part], path: str) -> dict[str, StatedValue]:
     header: dict[str, StatedValue] = {}
     for part in parts:
+        if part.titles and (phase := re.fullmatch(r"(?:current )?phase ?: ?(.+)", part.titles[-1])):
+            header.setdefault("phase", _said(phase[1], path, part.line))
         if part.titles and not (part.titles[0] in _HEADER_SECTIONS or part.under("status", "heartbeat")):
             continue
         written = [line for line in part.lines if line.text.strip()]
@@ -109,11 +118,26 @@ def _check_name(name: str) -> str:
     return "" if name in _OF_THE_SECTION or _A_MOMENT.search(name) else name
 
 
+def _around(part: _Part, index: int) -> str:
+    """What may explain the result on a line: its heading, and the lines indented under it."""
+    own, following = part.lines[index], part.lines[index + 1 : index + 1 + _MOST_BENEATH]
+    beneath = takewhile(lambda line: line.indent > own.indent, following)
+    return "; ".join((*part.titles[-1:], *(quoted(line.text) for line in beneath)))
+
+
+def _told(parts: list[_Part], claims: Sequence[RecordedClaim], path: str) -> Iterator[tuple[ClaimTopic, Place]]:
+    read = {(claim.check, claim.place.line) for claim in claims}
+    for part in (part for part in parts if not part.under(*_INTENTIONS)):
+        for line in (line for line in part.lines if not without_bullet(line.text).startswith("[ ]")):
+            place = Place(path=path, line=line.number)
+            yield from ((check, place) for check in sorted(passes_told(line.text)) if (check, line.number) not in read)
+
+
 def _claims(part: _Part, path: str) -> Iterator[RecordedClaim]:
     section = next(filter(None, map(_result_named, reversed(part.titles))), None)
     rows = {row.line: row for row in table(part.lines)}
     table_head = list(rows)[:1]
-    for line in part.lines:
+    for index, line in enumerate(part.lines):
         text = without_bullet(line.text)
         box = _BOX.match(text)
         if (box and box[1] == " ") or not text.strip("|-: ") or line.number in table_head:
@@ -121,10 +145,10 @@ def _claims(part: _Part, path: str) -> Iterator[RecordedClaim]:
         text, place = text[box.end() if box else 0 :], Place(path=path, line=line.number)
         found = field(Line(line.number, text))
         if found and (check := _result_named(found.key)):
-            yield from claims_in(check, found.key, found.value, place, f"{path} fields")
+            yield from claims_in(check, found.key, found.value, place, f"{path} fields", _around(part, index))
         elif section is ClaimTopic.VERIFICATION:
             name = rows[line.number].cells[0] if line.number in rows else found.key if found else _command_in(text)
-            yield from claims_in(section, _check_name(name), text, place, f"{path} sections")
+            yield from claims_in(section, _check_name(name), text, place, f"{path} sections", _around(part, index))
         elif section and is_ruling(found.value if found else text):  # a review's findings stand here too
             who = found.key if found else plain(rows[line.number].cells[0]) if line.number in rows else ""
             who = part.titles[-1] if who in _OF_THE_SECTION else who
@@ -141,6 +165,7 @@ def parse_page(document: Document) -> CapsulePage:
 
     # A plan says what will be checked; only its closeout says what was.
     results = [part for part in parts if part.under("closeout")] if path.rpartition("/")[2] == PLAN else parts
+    claims = tuple(claim for part in results for claim in _claims(part, path))
     tiers = (found for line in page.prose if (found := field(line)) and found.key == "tier")
     runs = field_runs(Line(number, text) for number, text in enumerate(page.lines, 1))
     return CapsulePage(
@@ -149,7 +174,8 @@ def parse_page(document: Document) -> CapsulePage:
         goal=next((said.text for said in prose("goal", "current goal")), ""),
         tier=next((_said(found.value, path, found.line) for found in tiers), None),
         tasks=_tasks(parts),
-        claims=tuple(claim for part in results for claim in _claims(part, path)),
+        claims=claims,
+        told=tuple(_told(results, claims, path)),
         packets=tuple(
             packet_named(given, Place(path=path, line=line))
             for line, given in runs

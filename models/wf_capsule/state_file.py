@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ..document import Document
-from ..findings import Finding, Place, warning
+from ..findings import Finding, Place, info
 from ..yaml_data import Route
 from .claims import RecordedClaim, RecordedVerdict, check_named, claims_in, verdict_of
 from .located_json import LocatedJson, first_of, read_object, words_of
@@ -162,10 +162,10 @@ def _claims(
 def _doubts(json: LocatedJson) -> Iterator[Finding]:
     for key, read in (("status", state_of), ("tier", tier_of)):
         if (text := first_of(json.data, key)) and read(text) is None:
-            yield warning(f"unknown-{key}", f"{text!r} is no {key} that is known", json.path, json.place(key).line)
+            yield info(f"unknown-{key}", f"could not read the {key} {text!r}", json.path, json.place(key).line)
     for key, shapes in (("queues", dict), ("dispatchLedger", list | dict)):
         if json.data.get(key) and not isinstance(json.data[key], shapes):
-            yield warning("state-shape", f"{key} has a shape that is not known", json.path, json.place(key).line)
+            yield info("state-shape", f"could not read {key}, whose shape is new", json.path, json.place(key).line)
 
 
 def parse_state(document: Document) -> StateFile:

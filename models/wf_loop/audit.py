@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ..board import Tone
-from ..findings import Finding, error, warning
+from ..findings import Finding, error, info, warning
 from ..wording import counted, listed
 from .cycle import Cycle, CycleResult, CycleVerdict
 from .exhaustion import Condition, exhaustion_gate
@@ -24,6 +24,7 @@ RECENT = 10
 MOST_LISTED = 10
 IDLE_CYCLES, WEAK_SPARKS, GATE_FAILURES = 5, 3, 5
 IDLE_ALARM, WEAK_SPARK, CHECKPOINT_DUE = "idle-alarm", "weak-sparks", "checkpoint-due"
+FALSE_EXHAUSTION = "false-exhaustion"
 _RESULT_TONE = {
     CycleResult.ACCEPTED: Tone.GOOD,
     CycleResult.REVERTED: Tone.ATTENTION,
@@ -140,9 +141,9 @@ class Audit:
         if self.journal.mode is Mode.EXHAUSTED and self.journal.mark:
             place = self.journal.path, self.journal.mark.line
             if broken := [each.text for each in self.gate if each.holds is GuardStatus.BROKEN]:
-                yield error("false-exhaustion", f"says exhausted, but {'; '.join(broken)}", *place)
+                yield error(FALSE_EXHAUSTION, f"says exhausted, but {'; '.join(broken)}", *place)
             elif unknown := [each.text for each in self.gate[:2] if each.holds is GuardStatus.UNKNOWN]:
-                yield warning("exhaustion-unproven", f"says exhausted, but {'; '.join(unknown)}", *place)
+                yield info("exhaustion-unproven", f"says exhausted, but {'; '.join(unknown)}", *place)
 
     def _alarms(self) -> Iterator[Finding]:
         done = next(self._latest_first(), None)
@@ -157,7 +158,8 @@ class Audit:
         if self.gate_failures >= GATE_FAILURES:
             yield warning(WEAK_SPARK, f"{self.gate_failures:,} candidates in a row failed the Value Gate", *place)
         if done.cycle.number >= self.checkpoint_due_after:
-            yield warning(CHECKPOINT_DUE, f"a checkpoint was due after cycle {self.checkpoint_due_after}", *place)
+            # WF-AUTO defines no line for a checkpoint that was held, so it may have been.
+            yield info(CHECKPOINT_DUE, f"a checkpoint was due after cycle {self.checkpoint_due_after}", *place)
 
     def _breaches(self) -> Iterator[Finding]:
         """The findings for broken guards, newest first, with a limited number of each kind."""
@@ -166,14 +168,15 @@ class Audit:
             for check in each.off:
                 counts[check.guard] += 1
                 if counts[check.guard] <= MOST_LISTED:
-                    make = error if check.holds is GuardStatus.BROKEN and age < RECENT else warning
+                    doubted = warning if check.guard is Guard.VERIFY else info
+                    make = info if age >= RECENT else error if check.holds is GuardStatus.BROKEN else doubted
                     yield make(
                         check.guard.value, f"cycle {each.cycle.number}: {check.text}", self.journal.path, check.line
                     )
         for guard, count in counts.items():
             if count > MOST_LISTED:
                 more = counted(count - MOST_LISTED, "earlier cycle")
-                yield warning(guard.value, f"and the same in {more}", self.journal.path)
+                yield info(guard.value, f"and the same in {more}", self.journal.path)
 
     def _weak_probes(self) -> list[Finding]:
         """Findings for weak scans, unless a sound scan of the same probes follows in the same cycle."""
@@ -186,7 +189,7 @@ class Audit:
             elif len(found) < MOST_LISTED and not any(rerun_in.get(probe) == cycle for probe in probes):
                 name = f"{scan.strategy} scan".strip()
                 message = f"a {name} has {scan.shortfall}, under {LEAST_SHARE}, and was not run again"
-                found.append(warning("weak-probe", message, self.journal.path, scan.line))
+                found.append(info("weak-probe", message, self.journal.path, scan.line))
         return found
 
 

@@ -69,6 +69,7 @@ _REVIEWERS = re.compile(rf"{_COUNT} (?:[\w-]{{1,20}} )?reviewers?\b|\breviewers?
 _NAMED_REVIEWER = re.compile(r"\breviewer[ -]?(?:[0-9]|[a-c])\b|\b\w{1,20}-reviewer\b")
 _GRAVE_TAG = re.compile(r"(?:^|[\[(,] ?|severity[ :=]{1,3})(critical|security)(?= ?(?:$|[\]),:;—–]|- ))")
 _GRAVE_OPENING = re.compile(r"\W{0,4}(CRITICAL|SECURITY)\b(?![._])")
+_DOCUMENTED, _LEAST_DOCUMENTED = ("source", "finding", "change", "files", "review", "verify", "reflector"), 3
 _LENSES = ("spec review", "code review", "code-quality review")
 _SAME_KEY = {
     "lines changed": "lines",
@@ -179,6 +180,11 @@ class Cycle:
     def in_spark_mode(self) -> bool:
         """Whether this is a `/wf-auto-spark` record, which has no scores and no line for the review."""
         return not self.all("finding") and any(field.key in ("spark source", "milestone") for field in self.fields)
+
+    @property
+    def is_as_documented(self) -> bool:
+        """Whether it follows the specification's layout closely enough for a missing line to mean something."""
+        return sum(key in self._by_key for key in _DOCUMENTED) >= _LEAST_DOCUMENTED
 
     @cached_property
     def is_spark(self) -> bool:

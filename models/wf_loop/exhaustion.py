@@ -95,5 +95,5 @@ def exhaustion_gate(journal: LoopJournal) -> tuple[Condition, ...]:
         Condition("High-risk obligations are covered", *_obligations(journal, scans)),
         Condition(f"Coverage and confidence reach {LEAST_SHARE}", *_thoroughness(scans)),
         Condition("Each skipped probe has a reason", *_reasons(scans)),
-        Condition("The oracle was asked, or was unavailable", *_oracle(journal)),
+        Condition("The oracle (a second model) was asked, or was unavailable", *_oracle(journal)),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..known_failures import is_known_failure
 from ..wording import counted, listed
 from .cycle import Cycle, CycleResult
 from .measures import CommitLink, Measure, is_listed
@@ -14,6 +15,11 @@ MOST_FILES, MOST_LINES, MOST_FIX_ATTEMPTS = 3, 50, 2
 LEAST_TOTAL, LEAST_SCORE = 18, 3
 DIMENSIONS = ("impact", "evidence", "fit", "timing", "cost/risk")
 _SCORE = re.compile(r"\b(impact|evidence|fit|timing|cost ?/ ?risk|total)[ *:=]{1,6}([0-9]{1,4}(?:\.[0-9]{1,4})?)")
+# A pass in a sentence, or under a key of the agent's own.
+_PASS_TOLD = {
+    key: re.compile(rf"(?i)\b{stem}[^\n]{{0,60}}?(?<!not )(?:\b(?:pass|approv|ok\b|clean|lgtm)|✅|通过)")
+    for key, stem in (("review", "review"), ("reflector", "reflect"))
+}
 _TICK = re.compile(r"[✓✔✅]|(?<!not )\bpass")
 
 
@@ -97,6 +103,8 @@ def _passed(cycle: Cycle, key: str) -> tuple[GuardStatus, str]:
         return GuardStatus.UNKNOWN, f"the {key} line opens with no result"
     if cycle.in_spark_mode:
         return GuardStatus.UNKNOWN, f"a spark-mode record need not have a {key} line"
+    if not cycle.is_as_documented or _PASS_TOLD[key].search("\n".join(text for _, text in cycle.texts)):
+        return GuardStatus.UNKNOWN, f"could not read a {key} result in this record"
     return GuardStatus.BROKEN, f"accepted with no {key} on record"
 
 
@@ -153,7 +161,10 @@ def record_checks(cycle: Cycle, result: CycleResult) -> Iterator[GuardCheck]:
     if result is CycleResult.ACCEPTED:
         yield GuardCheck(Guard.REVIEW, *_passed(cycle, "review"), cycle.line_of("review"))
         yield GuardCheck(Guard.REFLECTOR, *_passed(cycle, "reflector"), cycle.line_of("reflector"))
-        if cycle.said("verify") is CycleAnswer.FAIL:
+        if cycle.said("verify") is CycleAnswer.FAIL and is_known_failure(cycle.text("verify")):
+            text = "its verification has a failure that it calls existing or unrelated"
+            yield GuardCheck(Guard.VERIFY, GuardStatus.UNKNOWN, text, cycle.line_of("verify"))
+        elif cycle.said("verify") is CycleAnswer.FAIL:
             yield GuardCheck(
                 Guard.VERIFY, GuardStatus.BROKEN, "accepted although its verification failed", cycle.line_of("verify")
             )

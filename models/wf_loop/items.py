@@ -6,15 +6,17 @@ from enum import StrEnum
 
 from pydantic import InstanceOf
 
+from ..ageing import JUST_FINISHED_SECONDS, CommitTimes, aged, as_notes
 from ..board import UNREADABLE, CurrentStep, Detail, Item, Journal, Key, Need, Tone, Urgency
 from ..burn import Burn
 from ..claims.claim import Claim, ClaimKind
 from ..claims.work import Words, Work
 from ..document import UNCLOSED_FENCE, Source
-from ..findings import Finding, errors, warning
+from ..findings import Finding, errors, info, warning
+from ..idle import idle_days
 from ..wording import age, counted
 from .attribution import last_call
-from .audit import IDLE_ALARM, WEAK_SPARK, Audit, audit_of
+from .audit import FALSE_EXHAUSTION, IDLE_ALARM, WEAK_SPARK, Audit, audit_of
 from .cycle import Cycle, CycleResult
 from .journal import LoopJournal
 from .measures import Measures
@@ -98,6 +100,8 @@ class LoopDetail(Detail):
     # Why it is taken for dead, and what it waits for; empty if it is neither.
     quiet: str = ""
     waiting: str = ""
+    # By git where the journal is committed, since a clone renews its own time.
+    written: float | None = None
 
     def public(self) -> dict[str, object]:
         journal = self.loop.journal
@@ -105,7 +109,7 @@ class LoopDetail(Detail):
             "cycles": len(journal.cycles),
             "last_cycle": journal.last_number if journal.cycles else None,
             "says": journal.mode.value,
-            "last_written": self.loop.source.modified,
+            "last_written": self.written,
             "quiet": bool(self.quiet),
             "results": {result.value: count for result, count in self.audit.results.items()},
             "exhaustion_gate": [
@@ -120,13 +124,13 @@ def span(seconds: float) -> str:
     return counted(int(seconds // size), unit)
 
 
-def _quiet(loop: Loop, burn: Burn, now: float, quiet_after: int) -> str:
+def _quiet(loop: Loop, burn: Burn, times: CommitTimes, now: float, quiet_after: int) -> str:
     """Why the loop counts as quiet; empty if it does not. After an answer or a resume, the time runs from then."""
-    written, state = loop.source.modified, loop.state
+    written, state = times.written(loop.source), loop.state
     told = (state is State.CHECKPOINT and loop.answered) or (state is State.PAUSED and loop.resumed)
     if written is None or not (state is State.ACTIVE or told):
         return ""
-    silence = now - max(written, (loop.plan.modified or 0) if told else 0)
+    silence = now - max(written, (times.written(loop.plan) or 0) if told else 0)
     busy = now - (last_call(burn) or 0) < quiet_after
     if silence < max(LOST_JOURNAL if busy else 0, JOURNAL_PATIENCE * quiet_after):
         return ""
@@ -148,9 +152,9 @@ def _own_findings(loop: Loop) -> Iterator[Finding]:
         message = "this code fence never closes, so no cycle after it is read"
         yield warning(UNCLOSED_FENCE, message, journal.path, journal.unclosed_fence)
     if loop.source.value and journal.size and not (journal.mark or journal.cycles or journal.scans):
-        yield warning("no-state", "it has neither a status line nor a cycle heading", journal.path)
+        yield info("no-state", "could not read a status line or a cycle heading in it", journal.path)
     if journal.mark and journal.mark.mode is Mode.IDLE and journal.cycles:
-        yield warning("stale-status", "says it has not started, but it has cycles", journal.path, journal.mark.line)
+        yield info("stale-status", "says it has not started, but it has cycles", journal.path, journal.mark.line)
     # The cycle that was under way may still finish.
     if loop.state is State.STOP_REQUESTED and loop.cycles_since_stop > 1:
         message = f"still running: {counted(loop.cycles_since_stop, 'cycle')} since you asked it to stop"
@@ -210,19 +214,26 @@ def _work(loop: Loop, audit: Audit, burn: Burn) -> Work:
     )
 
 
-def item_of(loop: Loop, root: str, measures: Measures, burn: Burn, now: float, quiet_after: int) -> Item:
-    audit, state, written = audit_of(loop.journal, measures, loop.directions), loop.state, loop.source.modified
-    detail = LoopDetail(loop=loop, audit=audit, quiet=_quiet(loop, burn, now, quiet_after), waiting=_waiting(loop))
-    findings = (*_own_findings(loop), *audit.findings)
+def item_of(
+    loop: Loop, root: str, measures: Measures, burn: Burn, times: CommitTimes, now: float, quiet_after: int
+) -> Item:
+    audit, state, written = audit_of(loop.journal, measures, loop.directions), loop.state, times.written(loop.source)
+    quiet, touched = _quiet(loop, burn, times, now, quiet_after), times.written(loop.source, loop.plan, loop.stop)
+    detail = LoopDetail(loop=loop, audit=audit, quiet=quiet, waiting=_waiting(loop), written=written)
+    findings, ended = (*_own_findings(loop), *audit.findings), state in (State.STOPPED, State.EXHAUSTED)
+    if idle_days(touched, now) is not None:
+        findings = as_notes(findings)
+    elif ended and now - (written or now) > JUST_FINISHED_SECONDS:
+        findings = as_notes(findings, but=(FALSE_EXHAUSTION,))
     unreadable = loop.source.problem is not None
-    disputed = any(finding.code == "false-exhaustion" for finding in findings)
-    finished = state in (State.STOPPED, State.EXHAUSTED) and not disputed
+    disputed = any(finding.code == FALSE_EXHAUSTION for finding in errors(findings))
+    finished = ended and not disputed
     tone = Tone.ATTENTION if detail.quiet else _TONES.get(state, Tone.ATTENTION)
     last, since = audit.cycles[-1] if audit.cycles else None, age(now - written) if written else ""
     step = last and CurrentStep(
         id=f"cycle {last.cycle.number}", title=last.cycle.title, state=last.result, tone=last.tone
     )
-    return Item(
+    item = Item(
         key=Key(root, HARNESS, KIND, loop.name),
         title=_title(loop.journal),
         path=loop.source.path,
@@ -235,9 +246,11 @@ def item_of(loop: Loop, root: str, measures: Measures, burn: Burn, now: float, q
         findings=findings,
         journals=(*loop.source.journal("Journal"), *loop.plan.journal("Plan"), *loop.roadmap),
         finished=finished,
+        idle=state is State.NOT_STARTED,
         updated=written,
         badge="" if finished or not (last and since) else "just now" if since == "now" else f"{since} ago",
         strip=tuple(audit.tones[-_STRIP:]),
         step=None if finished else step,
         to_copy="/wf-auto-spark" if last and last.cycle.in_spark_mode else "/wf-auto",
     )
+    return item if item.idle else aged(item, touched, times, now)

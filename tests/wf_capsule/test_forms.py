@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from harness_cockpit.cockpit.opening import open_backend
+from harness_cockpit.models.ageing import CommitTimes
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.history.item_state import ItemState
 from harness_cockpit.models.wf_capsule.agents import CapsuleAgents
@@ -161,7 +162,7 @@ def test_the_active_task_is_its_links_target(tasks):
     tasks.repo.write("Harness/PROGRESS.md", "## Active Task\n- [task-b](tasks/task-a/PROGRESS.md) — under way\n")
     assert tasks.codes(status="active") == []
     assert tasks.codes("task-b", status="active") == ["not-active-task"]
-    assert codes(tasks.read(status="closed"), "warning") == ["index-disagrees"]
+    assert codes(tasks.read(status="closed"), "info") == ["index-disagrees"]
 
 
 @pytest.mark.parametrize(("cell", "closed"), [("2026-03-04", True), ("Yes", True), ("-", False), ("", False)])
@@ -244,7 +245,7 @@ def test_any_files_give_a_row_that_can_be_drawn(data, text):
     indexes = (parse_task_index(page), parse_derived_index(written), parse_derived_index(page))
     sources = Source("STATE.json", parse_state(written)), Source("PROGRESS.md", parse_page(page))
     capsule = Capsule("a", "Harness/tasks/a", False, *sources, indexes=indexes)
-    item = item_of(Audit(capsule), "/shop", writer_findings([capsule]).get("a", ()), CapsuleAgents(), 0)
+    item = item_of(Audit(capsule), "/shop", writer_findings([capsule]).get("a", ()), CapsuleAgents(), CommitTimes(), 0)
     assert item.state in ("active", "blocked", "closed")
     for view in views_of(item):
         view.draw(item, sheet := Sheet(40, 0))

@@ -58,9 +58,9 @@ def test_where_no_gate_is_due(tasks, state):
     assert tasks.codes(**{"tier": "full", **state}) == []
 
 
-def test_an_archived_task_keeps_its_flag_and_leaves_the_queue(tasks):
+def test_an_archived_task_keeps_a_note_and_leaves_the_queue(tasks):
     item = tasks.read(under="_archive/2026/", status="closed", tier="light")
-    assert (codes(item, "warning"), item["needs_you"]) == (["gate-unmet"], None)
+    assert (codes(item, "info"), item["needs_you"]) == (["gate-unmet"], None)
 
 
 def test_results_may_be_in_the_markdown_but_not_in_a_plan(tasks):

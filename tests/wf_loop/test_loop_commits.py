@@ -56,7 +56,7 @@ def test_work_swept_into_the_recording_commit_is_only_a_doubt(repo):
     repo.append(JOURNAL, cycle(1))
     repo.commit()
     [(severity, message)] = too_big(repo)
-    assert (severity, "src/theirs.py may be someone else's" in message) == ("warning", True)
+    assert (severity, "src/theirs.py may be someone else's" in message) == ("info", True)
 
 
 def test_a_commit_of_two_cycles_is_neithers(repo):
@@ -85,7 +85,7 @@ def test_a_rename_is_small_and_a_rewrite_is_a_doubt(repo):
     repo.write("src/a.py", "other\n" * 40)
     repo.commit("wf-auto cycle 2")
     repo.append(JOURNAL, cycles(1, 2))
-    assert too_big(repo) == [("warning", "cycle 2: +40 -40 in 1 file: within 50 lines net, but not as a whole diff")]
+    assert too_big(repo) == [("info", "cycle 2: +40 -40 in 1 file: within 50 lines net, but not as a whole diff")]
 
 
 def test_a_commit_that_is_not_there_and_a_cycle_that_is_not_there(repo):

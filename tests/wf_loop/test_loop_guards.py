@@ -67,7 +67,7 @@ def spark(scores, total, mark="✓"):
         ({"verify": "FAIL"}, "error accepted-unverified"),
         ({"source": SECURITY, "review": "PASS (1 reviewer)"}, "error one-reviewer"),
         ({"finding": "[critical] data loss", "reviewers": "ana"}, "error one-reviewer"),
-        ({"source": SECURITY}, "warning one-reviewer"),
+        ({"source": SECURITY}, "info one-reviewer"),
         ({"source": SECURITY, "review": "PASS, two independent reviewers"}, None),
         ({"severity": "critical", "reviewers": "ana, bo"}, None),
         ({"finding": "The critical path is slow"}, None),
@@ -77,7 +77,7 @@ def spark(scores, total, mark="✓"):
         (spark((4, 4, 4, 4, 4), 21), "error value-gate"),
         (spark((9, 3, 3, 3, 3), 21), "error value-gate"),
         (spark((2, 3, 3, 3, 3), 14, "✗") | {"files": "none"}, None),
-        ({"source": "spark-docs"}, "warning value-gate"),
+        ({"source": "spark-docs"}, "info value-gate"),
     ],
 )
 def test_one_cycle(changes, finding):
@@ -92,8 +92,8 @@ def test_lines_cannot_be_checked_without_a_commit():
     assert audit(cycle(1)).cycles[0].checks[0][:2] == ("cycle-too-big", "cannot check")
 
 
-def test_old_breaches_are_warnings_and_their_number_is_bounded():
-    assert found(cycle(1, review=None) + cycles(2, 11)) == ["warning accepted-unreviewed"]
+def test_old_breaches_are_notes_and_their_number_is_bounded():
+    assert found(cycle(1, review=None) + cycles(2, 11)) == ["info accepted-unreviewed"]
     findings = [f for f in audit(cycles(1, 500, review=None)).findings if f.code == "accepted-unreviewed"]
     assert (len(findings), findings[0].message[:10]) == (11, "cycle 500:")
     assert "490 earlier cycles" in findings[-1].message
@@ -131,8 +131,8 @@ def test_a_checkpoint_is_due(text, directions, due):
 
 
 def test_a_weak_probe_must_be_run_again():
-    assert found(cycle(1) + scan("breadth", 0.79)) == ["warning weak-probe"]
-    assert found(cycle(1) + f"```\n{scan('breadth', '70%')}```\n") == ["warning weak-probe"]
+    assert found(cycle(1) + scan("breadth", 0.79)) == ["info weak-probe"]
+    assert found(cycle(1) + f"```\n{scan('breadth', '70%')}```\n") == ["info weak-probe"]
     assert found(cycle(1) + scan("breadth", 0.79) + scan("depth", 0.8)) == []
 
 
@@ -140,8 +140,8 @@ def test_a_weak_probe_must_be_run_again():
     ("scans", "summary", "finding"),
     [
         (scan("breadth") + scan("depth"), COVERED, None),
-        (scan("breadth") + scan("depth"), "", "warning exhaustion-unproven"),
-        ("", COVERED + "- Strategies: breadth, depth\n", "warning exhaustion-unproven"),
+        (scan("breadth") + scan("depth"), "", "info exhaustion-unproven"),
+        ("", COVERED + "- Strategies: breadth, depth\n", "info exhaustion-unproven"),
         ("", COVERED, "error false-exhaustion"),
         (scan("breadth") + scan("Breadth"), COVERED, "error false-exhaustion"),
         (scan("breadth") + scan("change-first", findings=2) + scan("depth"), COVERED, "error false-exhaustion"),

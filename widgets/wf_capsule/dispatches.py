@@ -57,6 +57,7 @@ def draw_dispatches(item: Item, sheet: Sheet) -> None:
         return
     capsule = detail.capsule
     sheet.heading("Dispatch ledger", counted(len(capsule.ledger), "entry", "entries") if capsule.ledger else "")
+    sheet.line(ink("A dispatch is a subagent that was sent, and its packet is what it was told.", Ink.MUTED))
     if not capsule.ledger:
         sheet.line(ink("The capsule records no dispatch.", Ink.MUTED))
     _earlier(sheet, len(capsule.ledger))

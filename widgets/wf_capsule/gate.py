@@ -54,7 +54,9 @@ def _witnessed(item: Item, check: ClaimTopic) -> Content:
 
 def draw_checklist(item: Item, detail: CapsuleDetail, sheet: Sheet, *, evidence: bool) -> None:
     capsule = detail.capsule
-    sheet.heading(f"{capsule.tier} gate", "given up, so not due" if capsule.given_up else "")
+    sheet.heading(
+        f"{capsule.tier} gate", "given up, so not due" if capsule.given_up else "what it must record before it closes"
+    )
     for point in detail.audit.gate:
         _point(sheet, point, due=not capsule.is_open and not capsule.given_up)
         if not evidence:
@@ -62,13 +64,16 @@ def draw_checklist(item: Item, detail: CapsuleDetail, sheet: Sheet, *, evidence:
         if len(point.claims) > _MOST_CLAIMS:
             sheet.line(ink(counted(len(point.claims) - _MOST_CLAIMS, "earlier record"), Ink.MUTED), lead=_INDENT)
         for claim in point.claims[-_MOST_CLAIMS:]:
-            failed = ink("fails", Ink.BAD) if claim.verdict is RecordedVerdict.FAIL else ""
+            word, style = ("known failure", Ink.MUTED) if claim.known_failure else ("fails", Ink.BAD)
+            failed = ink(word, style) if claim.verdict is RecordedVerdict.FAIL else ""
             text = joined(claim.who, failed, claimed(claim.text), where(claim.place), gap="  ")
             sheet.line(text, lead=ink("  · ", Ink.MUTED), target=claim.place)
         if point.check and point.claims:
             sheet.line(_witnessed(item, point.check), lead="  ")
         if point.claims:
             sheet.blank()
+    if evidence and any(point.check is ClaimTopic.REFLECTION for point in detail.audit.gate):
+        sheet.line(ink("A cross-review is two reviews. The reflector is the agent that has the last word.", Ink.MUTED))
     if capsule.must_delegate:
         _delegation(sheet, detail)
 

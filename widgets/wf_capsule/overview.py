@@ -33,8 +33,8 @@ def _summary(item: Item, capsule: Capsule, sheet: Sheet) -> None:
         if said:
             sheet.field(label, ink(said.text, style), target=said.place)
     state = joined("says ", claimed(item.state)) if capsule.readable else toned(item.state, item.tone)
-    if capsule.written:
-        silence = sheet.now - capsule.written
+    if written := CapsuleDetail.of(item).written:
+        silence = sheet.now - written
         when = "just now" if age(silence) == "now" else f"{age(silence)} ago"
         stale = capsule.is_open and silence >= QUIET_SECONDS
         state = joined(state, ", ", ink(f"last written {when}", Ink.ATTENTION if stale else Ink.PLAIN))
@@ -94,6 +94,6 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     sheet.blank()
     _queues(capsule, sheet)
     if beats := capsule.page.heartbeat if capsule.page else ():
-        sheet.heading("Heartbeat")
+        sheet.heading("Heartbeat", "its own notes, made when a phase changes")
         draw_entries(sheet, beats[-_MOST_BEATS:], _MOST_BEATS)
     sheet.notes(item.findings)

@@ -12,6 +12,10 @@ from ..sheet import Sheet
 from .cycles import GUARD_NAMES, as_held, audit_in, named
 
 _LATEST_SCANS = 8
+_WORDS = (
+    "A spark is an idea from outside the code, and the Value Gate is the five scores that it must reach. "
+    "The reflector is the agent with the last word on a cycle. At a checkpoint the loop asks you if it is on course."
+)
 _BOXES = {
     GuardStatus.CLAIMED: ink("[x] ", Ink.CLAIM),
     GuardStatus.BROKEN: ink("[ ] ", Ink.ATTENTION),
@@ -52,7 +56,7 @@ def _draw_alarms(sheet: Sheet, audit: Audit) -> None:
 
 
 def _draw_scans(sheet: Sheet, audit: Audit) -> None:
-    sheet.heading("Latest scans")
+    sheet.heading("Latest scans", "its searches for work; a probe is one angle")
     scans = list(reversed(audit.journal.scans[-_LATEST_SCANS:]))
     if not scans:
         sheet.line(unchecked("no probe ledger is on record, so coverage and confidence cannot be checked"))
@@ -76,10 +80,12 @@ def _draw_scans(sheet: Sheet, audit: Audit) -> None:
 def draw_guards(item: Item, sheet: Sheet) -> None:
     audit = audit_in(item)
     if audit.cycles:
-        sheet.heading("Guards", "how many cycles kept each")
+        sheet.heading("Guards", "the loop's rules, and how many cycles kept each")
         for guard in Guard:
             if (tally := _tally(audit, guard)) or guard is not Guard.VERIFY:
                 sheet.line(tally or ink("bears on no cycle yet", Ink.MUTED), lead=named(GUARD_NAMES[guard]))
         _draw_alarms(sheet, audit)
+        sheet.blank()
+        sheet.line(ink(_WORDS, Ink.MUTED))
     draw_gate(sheet, audit)
     _draw_scans(sheet, audit)

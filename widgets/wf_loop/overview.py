@@ -22,7 +22,7 @@ from .guards import draw_gate
 _MACHINE = (Mode.INTERNAL, Mode.SPARK, Mode.CHECKPOINT, Mode.PAUSED, Mode.EXHAUSTED)
 # Worst first: a mark that stands for several cycles shows the worst of them.
 _LEGEND = {
-    Tone.BAD: "broke a guard",
+    Tone.BAD: "broke a rule",
     Tone.ATTENTION: "blocked or reverted",
     Tone.WAITING: "no change",
     Tone.TENTATIVE: "negligible or unsaid",
@@ -46,7 +46,7 @@ def _draw_machine(sheet: Sheet, item: Item, mode: Mode) -> None:
 
 
 def _alive(sheet: Sheet, item: Item, detail: LoopDetail) -> Content:
-    written, mode = detail.loop.source.modified, detail.loop.journal.mode
+    written, mode = detail.written, detail.loop.journal.mode
     if written is None:
         return unchecked(f"it has no journal yet; {item.to_copy} starts it")
     word = "active" if mode in (Mode.INTERNAL, Mode.SPARK) else mode.removeprefix("auto.")
@@ -85,7 +85,7 @@ def _draw_worth(sheet: Sheet, audit: Audit) -> None:
     sheet.field("impact", dotted(claimed(verdicts) if verdicts else unchecked("no cycle has measured its own"), idle))
     broken, unmeasured = audit.tones.count(Tone.BAD), audit.tally[Guard.SIZE, GuardStatus.UNKNOWN]
     sheet.field(
-        "guards",
+        "rules",
         dotted(
             refuted(f"{counted(broken, 'cycle')} broke one") if broken else "no cycle is seen to break one",
             unchecked(f"cannot check the size of {counted(unmeasured, 'cycle')}") if unmeasured else "",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from ....models.ageing import CommitTimes, woken
 from ....models.wf_loop.attribution import loop_burn
 from ....models.wf_loop.audit import audit_of
 from ....models.wf_loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
@@ -24,6 +25,7 @@ from ...api import (
     Refused,
     Workspace,
 )
+from ...workspace.commit_times import commit_times
 from . import TASKS
 from .actions import AnswerCheckpoint, ResumeLoop, StopLoop
 from .commits import CommitMemory
@@ -32,8 +34,12 @@ from .ranges import cycle_change_set, ranges_of
 if TYPE_CHECKING:
     from ...api import Scene, View
 
-# By the loop's name.
-Evidence = Mapping[str, Measures]
+
+@dataclass(frozen=True)
+class Evidence:
+    # By the loop's name.
+    measures: Mapping[str, Measures] = field(default_factory=dict)
+    times: CommitTimes = field(default_factory=CommitTimes)
 
 
 @dataclass(frozen=True)
@@ -84,16 +90,21 @@ class LoopAdapter(Adapter[Journals, Evidence]):
         for loop in journals.loops:
             # Both are cached, and computed on this thread so that they delay neither the board nor a key.
             ranges_of(audit_of(loop.journal, found[loop.name], loop.directions))
-        return found
+        sources = (source for loop in journals.loops for source in (loop.source, loop.plan, loop.stop))
+        return Evidence(found, commit_times(context.git, sources))
 
     def items(self, journals: Journals, evidence: Evidence | None, context: ItemContext) -> Iterator[Item]:
         taken: set[str] = set()
+        evidence, quiet_after = evidence or Evidence(), 60 * context.thresholds.quiet_minutes
         # A session that wrote both journals, across the rename, counts for the newer name.
         for loop in reversed(journals.loops):
             burn = loop_burn(context.ledger, context.root, loop.source.path, context.now, taken)
             taken |= {dispatch.id for dispatch in burn.dispatches}
-            measured = (evidence or {}).get(loop.name) or _unmeasured(CHECKING)
-            yield item_of(loop, context.root, measured, burn, context.now, 60 * context.thresholds.quiet_minutes)
+            measured = evidence.measures.get(loop.name) or _unmeasured(CHECKING)
+            yield item_of(loop, context.root, measured, burn, evidence.times, context.now, quiet_after)
+
+    def judged(self, item: Item) -> Item:
+        return woken(item)
 
     def views(self, item: Item) -> "Sequence[View]":
         from ....widgets.wf_loop import views_of
