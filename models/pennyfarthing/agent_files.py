@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -50,6 +50,20 @@ class AgentFile:
     critical: tuple[Passage, ...]
     gates: tuple[Passage, ...]
     findings: tuple[Finding, ...]
+
+    def findings_given(self, known: Collection[str]) -> tuple[Finding, ...]:
+        """Its findings in an install that knows these tags too."""
+        withdrawn = {_unknown(name) for name in self.tags if name in known}
+        return tuple(each for each in self.findings if each.message not in withdrawn)
+
+
+def _unknown(name: str) -> str:
+    return f"<{name}> is not one of Pennyfarthing's tags"
+
+
+def listed_tags(document: Document) -> frozenset[str]:
+    """The tags that an install's own guide, `xml-tags.md`, names."""
+    return frozenset(tag[2].lower() for tag in _TAG.finditer(document.text))
 
 
 def _is_known(name: str) -> bool:
@@ -103,14 +117,15 @@ def _paired(tags: Sequence[Tag], end: int, path: str) -> tuple[list[Block], list
 
 
 def _style(blocks: Sequence[Block], path: str) -> Iterator[Finding]:
-    """Warnings for unknown and misordered tags. Only the first of each counts: rules may be added further down."""
+    """Unknown and misordered tags. Only the first of each counts: rules may be added further down."""
     for block in {block.name: block for block in reversed(blocks) if not _is_known(block.name)}.values():
-        yield warning("tag-unknown", f"<{block.name}> is not one of Pennyfarthing's tags", path, block.line)
+        yield warning("tag-unknown", _unknown(block.name), path, block.line)
     seen: list[str] = []
     for block in blocks:
         if block.name in ORDER and block.name not in seen and not block.nested:
             if later := next((name for name in seen if ORDER.index(name) > ORDER.index(block.name)), None):
-                yield warning("tag-order", f"<{block.name}> belongs before <{later}>", path, block.line)
+                # Pennyfarthing's own agent files break this order, and work.
+                yield info("tag-order", f"<{block.name}> belongs before <{later}>", path, block.line)
             seen.append(block.name)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pydantic import InstanceOf
 
 from ..board import Detail
+from ..findings import Finding
 from ..markdown import plain
 from .agent_files import AgentFile, Passage
 from .assessments import AgentAssessment
@@ -93,6 +94,8 @@ def _passages(passages: Sequence[Passage]) -> list[dict[str, object]]:
 
 class AgentDetail(Detail):
     file: InstanceOf[AgentFile]
+    # At their own severity, even where the item shows them as notes.
+    lint: tuple[Finding, ...] = ()
 
     def public(self) -> dict[str, object]:
         file = self.file

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..ageing import CommitTimes, aged, as_notes
 from ..board import UNREADABLE, Item, Key, Progress, Tone
 from ..burn import AgentLedger, Burn, burn_of
 from ..claims.claim import Claim, ClaimKind
 from ..claims.work import Words, Work
-from ..findings import Finding, errors, warning
+from ..findings import Finding, errors, info, warning
 from .assessments import ReviewerVerdict
 from .authorship import self_approvals
 from .conversations import Conversation
@@ -89,7 +90,7 @@ def _conduct(wait: Wait | None) -> Iterator[Finding]:
     if wait and wait.state == WRONG_PHASE:
         yield warning(WRONG_PHASE, wait.need.reason)
     if wait and wait.signal and wait.signal.after:
-        yield warning("text-after-marker", f"nothing may follow a handoff's marker, but: {wait.signal.after[:200]}")
+        yield info("text-after-marker", f"nothing may follow a handoff's marker, but: {wait.signal.after[:200]}")
 
 
 def _heard(talk: Conversation | None, installed: InstalledAgents, wait: Wait | None) -> dict[str, object]:
@@ -148,7 +149,7 @@ def _live_item(
         progress=_progress(story),
         burn=burn,
         work=_work(story, burn, in_rework=state == "rework"),
-        findings=(*forged, *_conduct(wait), *story.findings),
+        findings=(*forged, *_conduct(wait), *(as_notes(story.findings) if story.done else story.findings)),
         finished=story.done,
         updated=wait.since if wait else story.source.modified,
         badge=f"step {steps.current}" if steps and steps.current and not steps.done else story.phase or "",
@@ -173,7 +174,9 @@ def _unplaced_item(talk: Conversation, wait: Wait, installed: InstalledAgents, r
     )
 
 
-def story_items(journals: Journals, root: str, ledger: AgentLedger | None, now: float) -> Iterator[Item]:
+def story_items(
+    journals: Journals, root: str, ledger: AgentLedger | None, times: CommitTimes, now: float
+) -> Iterator[Item]:
     stories, installed = journals.live.stories, journals.installed
     # A stepped workflow that is done stays in `.session/`, but nobody works on it.
     in_hand = [story for story in stories if not story.done]
@@ -184,7 +187,9 @@ def story_items(journals: Journals, root: str, ledger: AgentLedger | None, now: 
             name, named = place(talk, in_hand)
             placed[name].append(LocatedStory(last_event, talk, named))
     for story in stories:
-        yield _live_item(story, Key(root, HARNESS, STORY, story.id), placed[story.id], installed, ledger, now)
+        item = _live_item(story, Key(root, HARNESS, STORY, story.id), placed[story.id], installed, ledger, now)
+        signs = (times.written(story.source), *(each.talk.session.last_active for each in placed[story.id]))
+        yield aged(item, max(filter(None, signs), default=None), times, now)
     # A story that has since been archived may be the one that such a session was about.
     for each in placed[None]:
         if (wait := unplaced_wait(each.talk, talks, installed, now)) and not _archived_since(journals, wait.since):

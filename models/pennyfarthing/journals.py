@@ -39,6 +39,10 @@ class Journals:
     registered: tuple[tuple[str, str], ...]
     prefix: str
     version: str | None
+    # The tags that the install's own guide lists.
+    listed_tags: frozenset[str]
+    # The time of a file that set-up writes; None if there is none.
+    set_up: float | None
     conversations: Conversations = field(compare=False)
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..document import Document, fence_findings
 from ..errors import Unreadable
-from ..findings import Finding, info, warning
+from ..findings import Finding, info
 from ..frontmatter import read_frontmatter
 from ..markdown import Field, Line, Markdown, fields, is_bullet, lines_between, plain
 from ..wording import uncoloured
@@ -183,7 +183,7 @@ def parse_session(document: Document) -> Session:
         steps=_steps(said | _fields(under("workflow state"))) if stepped else None,
         checklist=(sum(box in "xX" for box in boxes), len(boxes)) if boxes else None,
         findings=(
-            *(warning(each.code, each.message, each.path, each.line) for each in front.problems),
+            *(info(each.code, each.message, each.path, each.line) for each in front.problems),
             *_oddities(page, document.path, details, has_details=bool(under("story details"))),
         ),
     )

@@ -185,35 +185,48 @@ class Story:
             return
         if session.phase is None:
             taken = f"; Phase History ends at {self.phase}" if self.phase else ""
-            yield warning("no-phase", f"there is no Phase line{taken}", path)
+            yield info("no-phase", f"could not read a Phase line{taken}", path)
         elif session.visits and (last := session.visits[-1]).phase != session.phase and not session.ready:
             message = f"the phase is {session.phase}, but Phase History ends at {last.phase}"
-            yield warning("phase-history", message, path, last.line)
+            yield info("phase-history", message, path, last.line)
         if not (workflow.phases or workflow.agent):
-            yield warning("unknown-workflow", f"no workflow is named {workflow.name}, so owners are unknown", path)
+            yield info("unknown-workflow", f"no workflow is named {workflow.name}, so owners are unknown", path)
         elif self.phase and self.owner is None:
-            yield warning("unknown-phase", f"{workflow.name} gives the phase {self.phase} no owner", path, line)
+            yield info("unknown-phase", f"{workflow.name} gives the phase {self.phase} no owner", path, line)
         if untimed := [visit for visit in session.visits if visit.ended and visit.seconds is None]:
             message = f"{counted(len(untimed), 'row')} of Phase History with a placeholder or impossible time"
             yield info("phase-time", message, path, untimed[0].line)
         if workflow.most_reworks and self.reworks > workflow.most_reworks:
             message = f"reworked {self.reworks} times; {workflow.name} allows {workflow.most_reworks}"
-            yield warning("rework-cap", message, path, line)
+            approved = self.judgement.verdict is ReviewerVerdict.APPROVED
+            yield (info if approved else warning)("rework-cap", message, path, line)
 
     def _verdict_findings(self) -> Iterator[Finding]:
         (verdict, why, statements), path = self.judgement, self.path
         line = statements[-1].line if statements else self.session.phase_line
-        if verdict is ReviewerVerdict.AMBIGUOUS:
-            yield warning("verdict-ambiguous", f"the verdict is ambiguous: {why}", path, line)
+        # Words that cannot be read are no evidence of a rejection.
+        unread = verdict is ReviewerVerdict.AMBIGUOUS and not any(each.verdict for each in statements)
+        if unread:
+            yield warning("verdict-ambiguous", f"could not read the verdict: {why}", path, line)
+        elif verdict is ReviewerVerdict.AMBIGUOUS:
+            # In rework a new verdict is still to come, and at finish the error says it.
+            make = warning if self.phase == self.workflow.review.name and not self.finishing else info
+            yield make("verdict-ambiguous", f"the verdict is ambiguous: {why}", path, line)
         if self.finishing and verdict is ReviewerVerdict.REJECTED:
             yield error("finish-unapproved", "at finish, but the latest verdict is a rejection", path, line)
-        elif self.finishing and verdict is ReviewerVerdict.AMBIGUOUS:
+        elif self.finishing and verdict is ReviewerVerdict.AMBIGUOUS and not unread:
             yield error("finish-unapproved", "at finish, but the verdict is ambiguous", path, line)
         elif self.finishing and verdict is None and self.workflow.phase(self.workflow.review.name):
-            yield warning("finish-unapproved", "at finish, but no verdict is written", path, line)
+            if written := [each for each in reviewing(self.session, self.workflow) if each.agent]:
+                yield info("finish-unapproved", "could not read a verdict in its review", path, written[-1].line)
+            else:
+                yield warning("finish-unapproved", "at finish, but no verdict is written", path, line)
         if verdict is ReviewerVerdict.APPROVED:
             if not any("approved" in each.text.lower()[:20] for each in statements):
-                yield warning("verdict-spelling", "Pennyfarthing's own gate accepts only APPROVED", path, line)
+                make = info if self.finishing else warning
+                yield make("verdict-spelling", "Pennyfarthing's own gate accepts only APPROVED", path, line)
             if blocking := [each for each in self.raised if each.level.blocks]:
                 message = f"approved, though the review lists {counted(len(blocking), 'blocking finding')}"
-                yield warning("approved-with-blockers", message, path, blocking[0].line)
+                # A second review quotes the findings of the first, to say that they are fixed.
+                is_first = not self.reworks and len(reviewing(self.session, self.workflow)) == 1
+                yield (warning if is_first else info)("approved-with-blockers", message, path, blocking[0].line)

@@ -33,8 +33,6 @@ def found(text, notes=False):
         ("<role>\n<critical>\n</role>\n", [("tag-unclosed", 2)]),
         ("words\n</gate>\n", [("tag-unopened", 2)]),
         (tags("role", "critcal"), [("tag-unknown", 4)]),
-        (tags("role", "persona"), [("tag-order", 4)]),
-        (tags("gate", "critical"), [("tag-order", 4)]),
     ],
 )
 def test_the_lint(text, expected):
@@ -52,6 +50,7 @@ def test_the_lint(text, expected):
         ("\n" * 30 + CLEAN, ["tag-late"]),
         (CLEAN + "\n" * 100 + tags("on-activation"), ["tag-late"]),
         (CLEAN + "\n" * 300, ["agent-too-long"]),
+        (tags("role", "persona", "helpers", "parameters", "exit"), ["tag-order"]),
         (CLEAN + "stray\n", ["text-outside-tags"]),
     ],
 )
@@ -61,7 +60,7 @@ def test_the_rules_of_later_releases_are_notes(text, expected):
 
 def test_only_a_broken_file_counts_or_queues(repo):
     repo.write(".pennyfarthing/agents/dev.md", CLEAN)
-    repo.write(".pennyfarthing/agents/tea.md", tags("gate", "role"))
+    repo.write(".pennyfarthing/agents/tea.md", tags("role", "gaet"))
     repo.write(".pennyfarthing/agents/README.md", "<critical>\n")
     assert repo.cockpit("status", "--line").out.strip() == "0 need you · 0 working"
     detail = repo.item("agents/dev")["detail"]

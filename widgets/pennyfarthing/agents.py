@@ -18,6 +18,9 @@ def draw_roster(item: Item, sheet: Sheet) -> None:
         sheet.field("version", item.detail.version)
         sheet.blank()
     rows = item.detail.rows
+    if any(state == "installed" for _, state, *_ in rows):
+        sheet.line(ink("An installed file has not been edited lately, so its faults are only notes.", Ink.MUTED))
+        sheet.blank()
     sheet.table(
         ("agent", "tags", "critical rules", "gates"),
         [
@@ -56,7 +59,7 @@ def draw_agent(item: Item, sheet: Sheet) -> None:
     sheet.findings(item.findings)
     sheet.heading("Critical rules", "" if file.critical else "none")
     _draw_rules(sheet, file.critical, item.path)
-    sheet.heading("Gates", "" if file.gates else "none")
+    sheet.heading("Gates", "what it checks before it goes on" if file.gates else "none")
     for index, gate in enumerate(file.gates):
         if index:
             sheet.blank()

@@ -110,7 +110,7 @@ def draw_overview(item: Item, sheet: Sheet) -> None:
     defined = story.workflow.phases or story.workflow.agent
     sheet.field("workflow", remarked(session.workflow, story.workflow.path or ("built-in table" if defined else "")))
     if session.tandem:
-        sheet.field("tandem", session.tandem)
+        sheet.field("tandem", remarked(session.tandem, "a second agent that works beside the owner"))
     if session.details:
         sheet.field("story", ink(" · ".join(f"{label} {text}" for label, text in session.details), Ink.MUTED))
     if item.burn:

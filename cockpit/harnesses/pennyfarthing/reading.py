@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from ....models.pennyfarthing.agent_files import AgentFile, parse_agent
+from ....models.pennyfarthing.agent_files import AgentFile, listed_tags, parse_agent
 from ....models.pennyfarthing.conversations import Conversations
 from ....models.pennyfarthing.history import name_in
 from ....models.pennyfarthing.journals import Journals, SessionFiles, Stories
@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 # In the order of look-up. The last is Pennyfarthing's own repository.
 _INSTALLS = (f"{HOME}/project", HOME, "pennyfarthing-dist")
+_TAG_GUIDES = ("guides/taxonomy/xml-tags.md", "guides/xml-tags.md", "guides/XML-TAGS.md")
+_MANIFESTS = (f"{HOME}/init-manifest.json", f"{HOME}/manifest.json")
 _PREFIXED = (".claude/commands/pf-dev.md", ".claude/skills/pf-dev", f"{HOME}/commands/pf-dev.md")
 _PLAIN = (".claude/commands/dev.md", f"{HOME}/commands/dev.md")
 _FIRST_KNOWN_WITH_PREFIX = 13
@@ -81,7 +83,9 @@ def read_journals(files: Files, previous: Journals | None) -> Journals:
     registered = (
         (name, files.load(f"{LIVE}/agents/{name}", _agent_name).value) for name in files.names(f"{LIVE}/agents")
     )
-    version = files.load(f"{HOME}/init-manifest.json", _version).value
+    manifests = [files.load(path, _version) for path in _MANIFESTS]
+    guides = [files.load(f"{install}/{path}", listed_tags) for install in _INSTALLS for path in _TAG_GUIDES]
+    version = manifests[0].value
     live = _sessions(files, [LIVE], archived=False)
     # An archive holds thousands of files, so it is read again only when one of its folders changes.
     archive: SessionFiles = files.part(ARCHIVES, lambda _last: _sessions(files, ARCHIVES, archived=True))
@@ -92,5 +96,9 @@ def read_journals(files: Files, previous: Journals | None) -> Journals:
         registered=tuple((session, agent) for session, agent in registered if agent),
         prefix=_prefix(files, version),
         version=version,
+        listed_tags=frozenset(tag for guide in guides for tag in guide.value or ()),
+        set_up=max(
+            filter(None, [each.modified for each in manifests] + [each.modified for each in guides]), default=None
+        ),
         conversations=previous.conversations if previous else Conversations(),
     )
