@@ -6,9 +6,9 @@ from textual.content import Content
 
 from ..models.board import Item, Tone
 from ..models.findings import Place
-from ..models.superpowers.evidence import in_files_block
+from ..models.superpowers.entry import Entry, EntryKind
+from ..models.superpowers.evidence import in_files_block, is_unplanned
 from ..models.superpowers.items import PlanDetail, TaskDetail
-from ..models.superpowers.ledger import Entry, EntryKind
 from ..models.superpowers.task import State
 from ..models.wording import counted, tokens
 from .claim_table import ClaimTable
@@ -25,6 +25,11 @@ from .review_sheets import (
 from .sheet import LABEL_WIDTH, Sheet, View
 
 _MOST_FILES, _MOST_ENTRIES = 12, 300
+_MEANINGS = {
+    "Rulings": "decisions that the leading agent or you made",
+    "Parked": "review findings left open on purpose",
+    "Deferred": "minor findings, left for later",
+}
 
 
 def _in_git(detail: TaskDetail, *, briefly: bool = False) -> Content:
@@ -41,13 +46,14 @@ def _in_git(detail: TaskDetail, *, briefly: bool = False) -> Content:
 
 def _draw_entries(sheet: Sheet, title: str, entries: Sequence[Entry], path: str, *, labelled: bool) -> None:
     if entries:
-        sheet.heading(title, str(len(entries)))
+        sheet.heading(title, " · ".join(filter(None, (str(len(entries)), _MEANINGS.get(title)))))
     for entry in entries[:_MOST_ENTRIES]:
         label = f"Task {', '.join(entry.tasks)}" if entry.tasks else "plan"
+        gist = f"{entry.feature}: {entry.gist}" if entry.feature and labelled else entry.gist
         lead = fit(ink(label, Ink.MUTED), LABEL_WIDTH) if labelled else ink("· ", Ink.MUTED)
         place, ruling = Place(path=path, line=entry.line), entry.ruling
         if title != "Rulings" or ruling is None:
-            sheet.line(entry.gist, lead=lead, target=place)
+            sheet.line(gist, lead=lead, target=place)
             continue
         sheet.line(ruling.decision, lead=lead, target=place)
         for name, text in (
@@ -71,11 +77,11 @@ def _set_aside(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 def _task_row(item: Item, *, wide: bool) -> list[Content]:
     detail = TaskDetail.of(item)
     task, rounds = detail.task, len(detail.task.review.rounds)
-    state = "not reviewed" if task.state is State.COMPLETE and not task.reviewed else task.state.replace("-", " ")
+    state = "reviewed" if task.state is State.COMPLETE and task.reviewed else task.state.replace("-", " ")
     row = [
         ink(task.id, Ink.STRONG),
         ink(task.title, Ink.MUTED if item.finished else Ink.PLAIN),
-        toned(state, Tone.TENTATIVE if state == "not reviewed" else item.tone),
+        toned(state, Tone.TENTATIVE if state == State.COMPLETE and item.finished else item.tone),
         _in_git(detail, briefly=True) if task.completion else Content(),
     ]
     burn = tokens(item.burn.cache_read or 0) if item.burn else ""
@@ -148,7 +154,7 @@ def _draw_claims(sheet: Sheet, detail: TaskDetail) -> None:
         said = claimed("reviewed") if task.reviewed else ink("not stated", Ink.MUTED)
         table.row("review", said, unchecked("no verdict was saved") if verdict is None else heard[verdict], place)
     changed = span.paths if span else ()
-    unplanned = [path for path in changed if task.files and not in_files_block(path, task.files)]
+    unplanned = [path for path in changed if is_unplanned(path, task.files)]
     for index, path in enumerate(task.files[:_MOST_FILES]):
         touched = any(in_files_block(each, [path]) for each in changed)
         evidence = verified("changed") if touched else ink("not changed" * bool(changed), Ink.ATTENTION)
@@ -166,6 +172,9 @@ def draw_task(item: Item, sheet: Sheet) -> None:
     if task.state is State.BLOCKED:
         sheet.heading("Blocked", sheet.hint("rule-in-ledger", "writes a ruling"))
         sheet.line(ink(task.blocker, Ink.BAD), target=task.place)
+    if task.state is State.NEEDS_RULING:
+        sheet.heading("Ruling due", sheet.hint("rule-in-ledger", "writes one"))
+        sheet.line(ink("Its fix rounds are used up. A ruling decides what is still open.", Ink.MUTED))
     sheet.findings(item.findings)
     if review.ruling:
         draw_ruling(sheet, review.ruling, task.ledger_path)

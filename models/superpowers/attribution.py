@@ -34,7 +34,7 @@ def attribute(dispatches: Sequence[Dispatch], runs: Sequence[PlanRun]) -> dict[t
 
     A task's number alone is never enough, since every plan has a Task 3.
     """
-    by_folder = {run.folder: (run, {same_task(task.id): task for task in run.tasks}) for run in runs}
+    by_folder = {run.folder: (run, run.by_number) for run in runs}
     found = defaultdict(list)
     for line in lineages(dispatches) if runs else ():
         named = next(filter(None, (_named(each.description, each.prompt) for each in line)), None)

@@ -7,7 +7,7 @@ from ..findings import Finding, error
 from ..log import ActionOutcome, LogEntry
 from ..roles import is_reviewer
 from ..transcripts.verdict_lines import SELF_APPROVED, verdict_lines
-from .ledger import EntryKind
+from .entry import EntryKind
 from .task import Task
 
 
@@ -21,7 +21,7 @@ def self_approvals(task: Task, dispatches: Sequence[Dispatch]) -> Iterator[Findi
         return
     ruling = next(reversed(task.of_kind(EntryKind.RULING, EntryKind.PARKED)), None)
     for entry, what in ((task.completion if task.reviewed else None, "that it passed review"), (ruling, "the ruling")):
-        own = verdict_lines(f"Task {task.id}: {entry.text}") if entry else ()
+        own = verdict_lines(f"{task.prefix}Task {task.number}: {entry.text}") if entry else ()
         if entry and own and written.count(own[0]) >= sum(each.text == entry.text for each in task.entries):
             yield error(SELF_APPROVED, f"its implementer wrote {what} itself", task.ledger_path, entry.line)
 
@@ -33,4 +33,4 @@ def rests_on_foreign_ruling(task: Task, log: Sequence[LogEntry]) -> bool:
     if ruling is None or not (at_cap or any(each.line < ruling.line for each in task.of_kind(EntryKind.BLOCKED))):
         return False
     ours = {line for entry in log if entry.outcome is ActionOutcome.DONE for line in verdict_lines(entry.record or "")}
-    return ours.isdisjoint(verdict_lines(f"Task {task.id}: {ruling.text}")[:1])
+    return ours.isdisjoint(verdict_lines(f"{task.prefix}Task {task.number}: {ruling.text}")[:1])

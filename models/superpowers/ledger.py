@@ -1,16 +1,16 @@
 """The ledger, `progress.md`: one entry for each thing that the controller recorded."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import NamedTuple
 
 from ..document import Document, fence_findings
 from ..findings import Finding
 from ..markdown import Line, Markdown, is_bullet, plain, table
 from ..review_lines import read_round
-from ..rounds import Round, Ruling
+from ..rounds import Round
+from .entry import OPENING, Commits, Entry, EntryKind
+from .features import Divider, Feature, by_feature, feature_named, name_of
 from .labels import read_label
 from .rulings import RULING, read_ruling
 
@@ -19,65 +19,43 @@ _MOST_ROUNDS = 99
 _LONGEST_ENTRY = 4000
 
 
-class EntryKind(StrEnum):
-    COMPLETE = "complete"
-    ROUND = "round"
-    BLOCKED = "blocked"
-    PARKED = "parked"
-    DEFERRED = "deferred"
-    RULING = "ruling"
-    STARTED = "started"
-    PENDING = "pending"
-    NOTE = "note"
-
-
-class Commits(NamedTuple):
-    """A range of commits. With no base, the one commit `head`."""
-
-    base: str | None
-    head: str
-
-    @property
-    def start(self) -> str:
-        """The revision that it is compared with."""
-        return self.base or f"{self.head}^"
-
-    def __str__(self) -> str:
-        return f"{self.base[:8]}..{self.head[:8]}" if self.base else self.head[:8]
-
-
-class Entry(NamedTuple):
-    # Empty for one that is about the whole plan.
-    tasks: tuple[str, ...]
-    kind: EntryKind
-    # Without the label.
-    text: str
-    line: int
-    commits: Commits | None = None
-    round: Round | None = None
-    ruling: Ruling | None = None
-
-    @property
-    def gist(self) -> str:
-        """The text without the words that give its kind."""
-        return self.ruling.finding if self.kind is EntryKind.PARKED and self.ruling else _OPENING.sub("", self.text, 1)
-
-
 @dataclass(frozen=True)
 class Ledger:
-    # The plan that its identity line names.
-    plan: str | None
+    features: tuple[Feature, ...]
     entries: tuple[Entry, ...]
-    # The titles of the tasks, where a table gives them.
-    titles: dict[str, str]
+    # The titles of tasks, by the line of the table row or checkbox that gives one.
+    titles: dict[int, str]
     findings: tuple[Finding, ...]
+    # The first line that seems to tell of finished work, and is not read as an entry.
+    unread: int | None = None
+
+    @property
+    def plan(self) -> str | None:
+        """The plan that its identity line names."""
+        return self.features[0].plan
 
 
-_IDENTITY = re.compile(r"(?i)\W{0,8}(?:SDD ledger\W{1,8})?plan(?: file)?\W{0,3}:[*\s]*`?(?P<path>[^`]{1,1000}?\.md)\b")
+_IDENTITY = re.compile(
+    r"(?i)\W{0,8}(?:SDD (?:progress )?(?:ledger)?\W{0,8})?(?:(?:implementation|build|active|current|new) )?"
+    r"plan(?: file)?\W{0,3}:[*\s]*`?(?P<path>[^`]{1,1000}?\.md)\b"
+)
+_DIVIDER = re.compile(r"(?i)(?:feature|plan|project|epic) ?[:：]|[=—-]{2,} ?\w")
+# `Correction 2 Task 1:`, `Phase B / Task 1:`, `[auth] Task 1:`. `Base before Task 1:` is about something else.
+_PREFIXED = re.compile(r"(?P<prefix>.{1,80}?)[\s,:/·—–-]{1,4}(?=Tasks? #?\w)")
+_FEATURE_LIKE = re.compile(
+    r"(?!(?i:round|review|attempt|fix|re-?\w+)\b)"
+    r"(?:[A-Z][a-z-]{1,20} (?:[0-9][\w.]{0,8}|[A-Z]\b)|[A-Z]{1,4}-?[0-9]\w{0,4})"
+    r"(?: [\w-]{1,20}){0,4}(?<! of)(?<! on)(?<! for)(?<! before)(?<! after)|\[[^\]\d][^\]]{0,60}\]"
+)
+_A_TIME = re.compile(r"[\[(]?[0-9][0-9TZ:. -]{3,30}[\])]?")
+_BOX = re.compile(r"\[(?P<mark>.)\] |(?P<tick>[✅✔☑])")
+_BARE_ID = re.compile(r"(?P<id>[A-Z]?[0-9]{1,4}[a-z]?(?:\.[0-9]{1,4})?)[.:)]? (?P<rest>.*)")
+_TELLS_OF_WORK = re.compile(r"(?i)\b(?:completed?|done|approved)\b|\[x\]|✅|完成")
 _KINDS = (
     (
         EntryKind.COMPLETE,
-        r"(?:completed?|done(?:_with_concerns)?)(?!\?| ?-?\w)|(?:completed?|done) (?:at|in|on|with|after)\b",
+        r"(?:completed?|done(?:_with_concerns)?)(?!\?| ?-?\w)|"
+        r"(?:completed?|done) (?:at|in|on|with|after|inline|and|but|via|by|as|per|locally|without|[0-9][\w-]{6,})\b",
     ),
     (EntryKind.BLOCKED, r"blocked\b|needs[_ ]context\b"),
     (EntryKind.PARKED, r"parked\b"),
@@ -87,7 +65,6 @@ _KINDS = (
     (EntryKind.STARTED, r"(?:implemented|implementation (?:is )?(?:completed?|done))\b"),
     (EntryKind.PENDING, r"pending\b|not started\b|todo\b"),
 )
-_OPENING = re.compile(r"(?i)^\W*(?:blocked|needs[_ ]context|parked|deferred|minors?)\b(?: ?\([^()]*\))?[\s:—–-]*")
 _SHA = r"[0-9a-f]{7,64}"
 _RANGE = re.compile(rf"\b({_SHA})(\^|~1?)?\.{{2,3}}({_SHA})\b")
 _ONE_COMMIT = re.compile(rf"(?i:\bcommit(?:ted)?):? ({_SHA})\b(?! ?[,+] ?{_SHA}\b)")
@@ -96,7 +73,7 @@ _LIST_TITLE = re.compile(r"(?i)(parked|deferred)\b")
 
 
 def _without_tick(words: str) -> str:
-    return re.sub(r"^\[[ xX]\] |^[✅✔☑⏳❌]\W*", "", words)
+    return re.sub(r"^\[[ xX~/-]\] |^[✅✔☑⏳❌]\W*", "", words)
 
 
 def _continues(before: str, line: Line) -> bool:
@@ -104,7 +81,8 @@ def _continues(before: str, line: Line) -> bool:
     text = _without_tick(line.words)
     if not text or is_bullet(line.text) or line.text.startswith(("#", "|")) or RULING.match(text):
         return False
-    label = read_label(text)
+    prefixed = _PREFIXED.match(text) if line.indent == 0 else None
+    label = read_label(text) or (read_label(text[prefixed.end() :]) if prefixed else None)
     if label and label.rest.startswith(":"):
         return False
     unfinished = before.count("(") > before.count(")") or before.endswith((",", ";", "—", "-", ":"))
@@ -151,7 +129,7 @@ def _entry(tasks: tuple[str, ...], text: str, line: int, kind: EntryKind | None 
     opening = re.sub(r"^\W+", "", text)
     kinds = (kind for kind, pattern in _KINDS if re.match(pattern, opening, re.IGNORECASE))
     kind = EntryKind.ROUND if each else kind or next(kinds, EntryKind.NOTE)
-    ruling = read_ruling(text, line, about=_OPENING.sub("", text, 1) if kind is not EntryKind.RULING else "")
+    ruling = read_ruling(text, line, about=OPENING.sub("", text, 1) if kind is not EntryKind.RULING else "")
     return Entry(tasks, kind, text, line, _commits(text), each, ruling)
 
 
@@ -167,10 +145,54 @@ def _said_of_task(text: str, line: int) -> Entry | None:
     return entry._replace(kind=EntryKind.NOTE) if re.match(r" \w{1,20}:", label.rest) else None
 
 
-def _written_entries(page: Markdown) -> Iterator[Entry]:
+def _said_under_a_name(text: str, line: int, names: Collection[str]) -> Entry | None:
+    """An entry whose label follows a time, or the name of a feature."""
+    found = _PREFIXED.match(text)
+    entry = _said_of_task(text[found.end() :], line) if found else None
+    if not (found and entry):
+        return None
+    prefix = found["prefix"]
+    if _A_TIME.fullmatch(prefix):
+        return entry
+    is_feature = name_of(prefix) in names or _FEATURE_LIKE.fullmatch(prefix)
+    return entry._replace(feature=prefix) if is_feature and name_of(prefix) else None
+
+
+def _boxed(line: Line, text: str) -> Entry | None:
+    """A task on a checklist: `[x] Task 1: Title`. Its box says where it stands, unless its words do."""
+    box, label = _BOX.match(line.words), read_label(text)
+    if not (box and label) or re.match(r" [a-z]\w*(?: \w+)?:", label.rest):
+        return None
+    said = _said_of_task(text, line.number)
+    if said and said.kind is not EntryKind.NOTE and not (box["mark"] in ("x", "X") and said.kind is EntryKind.STARTED):
+        return None
+    marks = {"x": EntryKind.COMPLETE, "X": EntryKind.COMPLETE, None: EntryKind.COMPLETE, " ": EntryKind.PENDING}
+    title = label.rest.lstrip(":：.—–- ")
+    return Entry(
+        label.ids, marks.get(box["mark"], EntryKind.STARTED), title, line.number, _commits(title), in_place=True
+    )
+
+
+def _bare_checklist(page: Markdown) -> Iterator[Entry]:
+    """The tasks of a ledger that never says "Task": `[x] T1 Title`, `[ ] 2a. Title`."""
+    for line, text in _statements(page):
+        if (bare := _BARE_ID.match(text)) and (entry := _boxed(line, f"Task {bare['id']}: {bare['rest']}")):
+            yield entry
+
+
+def _dividers(page: Markdown) -> Iterator[Divider]:
+    headings = {heading.line for heading in page.headings}
+    for line in page.prose:
+        identity = _IDENTITY.match(line.text[:1200])
+        if identity or line.number in headings or _DIVIDER.match(line.text.lstrip("*")):
+            yield Divider(line.number, line.words[:200], identity["path"].strip() if identity else None)
+
+
+def _written_entries(page: Markdown, names: Collection[str]) -> Iterator[Entry]:
     listing: EntryKind | None = None
     for line, text in _statements(page):
-        if entry := _said_of_task(text, line.number):
+        said = _boxed(line, text) or _said_of_task(text, line.number)
+        if entry := said or (None if RULING.match(text) else _said_under_a_name(text, line.number, names)):
             yield entry
         elif ruling := RULING.match(text):
             label = read_label(ruling["about"] or "")
@@ -208,13 +230,21 @@ def _table_entries(page: Markdown) -> Iterator[tuple[Entry, str]]:
 
 def read_ledger(document: Document) -> Ledger:
     page = Markdown(document.text, loose=True)
-    opening = [line.text[:1200] for line in page.prose if line.text.strip()][:5]
-    identity = next(filter(None, map(_IDENTITY.match, opening)), None)
-    tabled = list(_table_entries(page))
-    entries = sorted((*_written_entries(page), *(entry for entry, _ in tabled)), key=lambda entry: entry.line)
+    tabled, dividers = list(_table_entries(page)), list(_dividers(page))
+    names = {name for each in dividers if (name := feature_named(each))}
+    entries = [*_written_entries(page, names), *(entry for entry, _ in tabled)]
+    # A name that only ever stands before a remark is no feature's.
+    names |= {name_of(e.feature) for e in entries if e.feature and e.kind is not EntryKind.NOTE}
+    entries = [entry for entry in entries if not entry.feature or name_of(entry.feature) in names]
+    if not any(entry.tasks for entry in entries):
+        entries += _bare_checklist(page)
+    features, placed = by_feature(sorted(entries, key=lambda entry: entry.line), dividers)
+    read = {entry.line for entry in entries if entry.kind is not EntryKind.NOTE}
+    told = (line.number for line in page.prose if not line.indent and _TELLS_OF_WORK.search(line.text))
     return Ledger(
-        plan=identity["path"].strip() if identity else None,
-        entries=tuple(entries),
-        titles={task: title for entry, title in tabled for task in entry.tasks if title},
+        features=features,
+        entries=placed,
+        titles={e.line: e.text for e in entries if e.in_place} | {e.line: title for e, title in tabled if title},
         findings=fence_findings(page, document.path),
+        unread=next((number for number in told if number not in read), None),
     )

@@ -10,12 +10,11 @@ from ..document import Source
 from ..findings import Finding, Place, info, warning
 from ..rounds import Review, Round
 from ..wording import counted
-from .ledger import Commits, Entry, EntryKind
+from .entry import Commits, Entry, EntryKind
+from .reviewed import says_reviewed
 from .task_files import STOPPED, PlanText, Report, SavedReview
 
-_REVIEWED = re.compile(
-    r"(?i)(?<!not )(?<!no )\breview(?:er|ed)?:? (?:is |was )?(?:clean|approved|passed)|\b[0-9]+ parked\b"
-)
+_ON_ITS_REVIEW = re.compile(r"(?i)\W*(?:\w+[ -])?review(?:ed)?\b(?! (?:minor|dispatched))")
 _UNDER_WAY = re.compile(r"(?i)\b(?:dispatched|pending|in progress|started|starting|awaiting)\b")
 _MOVES = (EntryKind.COMPLETE, EntryKind.ROUND, EntryKind.BLOCKED, EntryKind.PARKED, EntryKind.RULING, EntryKind.STARTED)
 
@@ -49,7 +48,8 @@ class TaskFiles:
 
 @dataclass(frozen=True)
 class Task:
-    id: str
+    # As its feature numbers it.
+    number: str
     title: str
     files: tuple[str, ...]
     entries: tuple[Entry, ...]
@@ -59,6 +59,13 @@ class Task:
     written: float | None = field(compare=False)
     # False when the plan was read and has no such task.
     planned: bool = True
+    feature: str = ""
+    # What a new line needs before `Task` to be read as its feature's.
+    prefix: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.feature}/{self.number}" if self.feature else self.number
 
     def of_kind(self, *kinds: EntryKind) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind in kinds]
@@ -66,12 +73,13 @@ class Task:
     @cached_property
     def completion(self) -> Entry | None:
         """The task's last complete line: a first one is often written before the review."""
-        return next(reversed(self.of_kind(EntryKind.COMPLETE)), None)
+        return max(self.of_kind(EntryKind.COMPLETE), key=lambda entry: (not entry.in_place, entry.line), default=None)
 
     @property
     def reviewed(self) -> bool:
-        """Whether the complete line says that the task was reviewed."""
-        return self.completion is not None and _REVIEWED.search(self.completion.text) is not None
+        """Whether it is complete, and that line or a note on its review says that it passed."""
+        notes = [entry for entry in self.of_kind(EntryKind.NOTE) if _ON_ITS_REVIEW.match(entry.text)]
+        return self.completion is not None and any(says_reviewed(e.text) for e in (self.completion, *notes[-1:]))
 
     @cached_property
     def review(self) -> Review:
@@ -109,6 +117,8 @@ class Task:
         moves = self.of_kind(*_MOVES)
         since = [e for e in moves if self.completion is None or e.line > self.completion.line]
         reopened = any(e.kind is EntryKind.BLOCKED or (e.round and e.round.open) for e in since)
+        if self.completion and self.completion.in_place:
+            reopened = bool(since) and since[-1].kind is EntryKind.BLOCKED
         if self.completion and not (reopened and (self.review.open or since[-1].kind is not EntryKind.ROUND)):
             return State.COMPLETE
         if any(source.problem for source in self.papers.sources):
@@ -152,15 +162,15 @@ class Task:
             message = (
                 f"complete, though round {last.number} left {counted(last.open, 'finding')} open and none is parked"
             )
-            found.append(warning("complete-with-open", message, path, done.line))
+            # Below the cap, a clean review means that the last round was held and not written down.
+            make = info if self.reviewed and not last.at_cap else warning
+            found.append(make("complete-with-open", message, path, done.line))
         if done and not self.reviewed:
-            found.append(info("not-reviewed", "its complete line does not say that it was reviewed", path, done.line))
+            found.append(info("not-reviewed", "could not read a review in its complete line", path, done.line))
         if last and last.number > last.cap:
-            found.append(
-                warning("round-past-cap", f"round {last.number} is past the cap of {last.cap}", path, last.line)
-            )
+            found.append(info("round-past-cap", f"round {last.number} is past the cap of {last.cap}", path, last.line))
         if not self.planned:
-            found.append(info("not-in-plan", f"the plan has no Task {self.id}", path))
+            found.append(info("not-in-plan", f"the plan has no Task {self.number}", path))
         return tuple(found)
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ....models.rounds import review_facts, ruling_fields
 from ....models.superpowers.items import HARNESS, TASK, TaskDetail
+from ....models.superpowers.ledger import read_ledger
 from ....models.superpowers.rulings import PARKED, ruling_line
 from ....models.superpowers.task import State, Task
 from ...api import (
@@ -81,11 +82,16 @@ class Rule(Action):
     def plan(self, request: Request) -> Plan:
         task = TaskDetail.of(request.reread()).task
         values = {field.name: request.value(field.name) for field in self.fields}
-        line = ruling_line(task.id, **values, decided_by=stamp(request.who, request.now))
+        line = task.prefix + ruling_line(task.number, **values, decided_by=stamp(request.who, request.now))
+        ledger = _ledger(request, task)
+        edit = _with_line(ledger, line)
+        written = read_ledger(Document.decode(ledger.path, edit.after or b"")).entries
+        if written and written[-1].feature != task.feature:
+            raise Refused("other-feature", "a line at the end of this ledger would be read as another feature's")
         notes = [f"the task is {task.state.replace('-', ' ')}, so no ruling is due"] * (task.state not in _DUE)
         return Plan(
             summary=f"{request.item.key.id}: ruled {values['outcome']}".strip(),
-            edits=(_with_line(_ledger(request, task), line),),
+            edits=(edit,),
             notes=(*notes, "a controller reads the ledger when it resumes; tell one that is running"),
             record=line,
         )

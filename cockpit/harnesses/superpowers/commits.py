@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ....models.superpowers.evidence import Evidence, Span, in_files_block
-from ....models.superpowers.ledger import Commits
+from ....models.superpowers.entry import Commits
+from ....models.superpowers.evidence import Evidence, Span, in_files_block, is_unplanned
 from ....models.superpowers.run import PlanRun
 from ...api import (
     Change,
@@ -63,9 +63,9 @@ def commits_change_set(git: Git, commits: Commits, files: Sequence[str], caution
     """The diff of a task's commits. A file outside the Files block is marked, but is not an error."""
 
     def mark(change: Change) -> MarkedFile:
-        words, tone = (
-            ("planned", Tone.CHECKED) if in_files_block(change.path, files) else ("not planned", Tone.ATTENTION)
-        )
-        return MarkedFile(path=change.path, change=change, mark=words * bool(files), tone=tone if files else Tone.BUSY)
+        words, tone = ("planned", Tone.CHECKED) if in_files_block(change.path, files) else ("", Tone.BUSY)
+        if is_unplanned(change.path, files):
+            words, tone = "not planned", Tone.ATTENTION
+        return MarkedFile(path=change.path, change=change, mark=words, tone=tone)
 
     return range_change_set(git, *_ends(git, commits), mark=mark).model_copy(update={"caution": caution})

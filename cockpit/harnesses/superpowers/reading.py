@@ -11,10 +11,9 @@ from ....models.superpowers.task import TaskFiles
 from ....models.superpowers.task_files import PlanText, read_plan, read_report, read_review
 from ....models.wording import uncoloured
 from ...api import Document, Files, Source, warning
-from . import OLD_SDD, SDD
+from . import OLD_PLANS, OLD_SDD, PLANS, SDD
 
 LEDGER, PLAN_PATH = "progress.md", "plan-path"
-_PLAN_FOLDERS = ("docs/superpowers/plans", "docs/plans")
 _PAPER = re.compile(r"task-(?P<task>(?:[a-z]+-?)?[0-9][0-9a-z.]*)-(?P<what>[\w.-]+)\.md", re.IGNORECASE)
 
 
@@ -45,8 +44,11 @@ def _plan(files: Files, named: str | None, folder_name: str) -> Source[PlanText]
     """Loads a run's plan. An agent wrote the path, so one outside the root is not opened."""
     if named:
         path = _inside(files, named)
-        return Source(path) if path.startswith(("/", "../")) else files.load(path, read_plan)
-    usual = (files.load(f"{folder}/{folder_name}.md", read_plan) for folder in _PLAN_FOLDERS)
+        plan = Source[PlanText](path) if path.startswith(("/", "../")) else files.load(path, read_plan)
+        # A path in a worktree or on another machine, or a bare name, still tells which of the plans here is meant.
+        name = re.split(r"[/\\]", path)[-1].removesuffix(".md")
+        return plan if plan.exists or not (moved := _plan(files, None, name)).exists else moved
+    usual = (files.load(f"{folder}/{folder_name}.md", read_plan) for folder in (PLANS, OLD_PLANS))
     return next((plan for plan in usual if plan.exists), Source(""))
 
 
@@ -60,7 +62,10 @@ def _run(files: Files, run_id: str, folder: str, *, flat: bool) -> PlanRun | Non
     if owner.value and claimed and _inside(files, owner.value) != _inside(files, claimed):
         message = f"the ledger is that of {claimed}, and its folder belongs to {owner.value}"
         problems += (warning("wrong-plan", message, ledger.path, 1),)
-    return PlanRun(run_id, folder, ledger, _plan(files, claimed or owner.value, run_id), papers, flat, problems)
+    later = ledger.value.features[1:] if ledger.value else ()
+    plans = {feature.name: _plan(files, feature.plan, run_id) for feature in later if feature.plan}
+    plan = _plan(files, claimed or owner.value, run_id)
+    return PlanRun(run_id, folder, ledger, plan, papers, flat, problems, later_plans=plans)
 
 
 def read_runs(files: Files, previous: tuple[PlanRun, ...] | None) -> tuple[PlanRun, ...]:
