@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..rounds import Round, Ruling
 
 OPENING = re.compile(r"(?i)^\W*(?:blocked|needs[_ ]context|parked|deferred|minors?)\b(?: ?\([^()]*\))?[\s:—–-]*")
+_BLOCKED = re.compile(r"(?i)^\W*(?:blocked|needs[_ ]context)\b[\s:—–-]*")
 
 
 class EntryKind(StrEnum):
@@ -54,4 +55,6 @@ class Entry(NamedTuple):
     @property
     def gist(self) -> str:
         """The text without the words that give its kind."""
+        if self.kind is EntryKind.BLOCKED:  # its reason may be what the brackets hold
+            return _BLOCKED.sub("", self.text, 1)
         return self.ruling.finding if self.kind is EntryKind.PARKED and self.ruling else OPENING.sub("", self.text, 1)

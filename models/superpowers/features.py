@@ -26,6 +26,8 @@ class Divider(NamedTuple):
     line: int
     text: str
     plan: str | None = None
+    # A first-level heading, as the ledger's own title is.
+    is_title: bool = False
 
 
 class Feature(NamedTuple):
@@ -70,10 +72,11 @@ def _sections(entries: Sequence[Entry], dividers: Sequence[Divider]) -> list[tup
     return sections
 
 
-def _starts_again(group: _Group, entries: Sequence[Entry]) -> bool:
-    """Whether the entries begin with the group's first task, which was complete already and with other commits."""
+def _starts_again(group: _Group, entries: Sequence[Entry], *, retitled: bool) -> bool:
+    """Whether they begin with a task that was complete with other commits: the first, or any under a new title."""
     first = next((entry for entry in entries if entry.tasks and entry.kind is not EntryKind.NOTE), None)
     opening = next((same_task(entry.tasks[0]) for entry in group.entries if entry.tasks), None)
+    opening = same_task(first.tasks[0]) if first and retitled else opening
     if first is None or same_task(first.tasks[0]) != opening or first.kind in (EntryKind.DEFERRED, EntryKind.RULING):
         return False
     earlier = [e for e in group.entries if e.kind is EntryKind.COMPLETE and opening in map(same_task, e.tasks)]
@@ -104,7 +107,8 @@ def _groups(entries: Sequence[Entry], dividers: Sequence[Divider]) -> list[_Grou
         if plan and current.plan:
             is_new = plan != current.plan
         else:
-            is_new = is_named or bool(title and _starts_again(current, [e for e in section if not e.feature]))
+            bare, retitled = [e for e in section if not e.feature], any(each.is_title for each in own)
+            is_new = is_named or bool(title and _starts_again(current, bare, retitled=retitled))
         if known := by_name.get(name_of(title)) if is_named or plan else None:
             current = known
         elif is_new or not groups:

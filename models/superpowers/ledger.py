@@ -1,7 +1,7 @@
 """The ledger, `progress.md`: one entry for each thing that the controller recorded."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from ..document import Document, fence_findings
@@ -43,8 +43,8 @@ _DIVIDER = re.compile(r"(?i)(?:feature|plan|project|epic) ?[:：]|[=—-]{2,} ?\
 # `Correction 2 Task 1:`, `Phase B / Task 1:`, `[auth] Task 1:`. `Base before Task 1:` is about something else.
 _PREFIXED = re.compile(r"(?P<prefix>.{1,80}?)[\s,:/·—–-]{1,4}(?=Tasks? #?\w)")
 _FEATURE_LIKE = re.compile(
-    r"(?!(?i:round|review|attempt|fix|re-?\w+)\b)"
-    r"(?:[A-Z][a-z-]{1,20} (?:[0-9][\w.]{0,8}|[A-Z]\b)|[A-Z]{1,4}-?[0-9]\w{0,4})"
+    r"(?!(?i:round|review|attempt|fix|note|todo|next|re-?\w+)\b)"
+    r"(?:[A-Z][a-z-]{1,20} (?:[0-9][\w.]{0,8}|[A-Z]\b)|[A-Z]{1,4}-?[0-9]\w{0,4}|[A-Z]{2,6})"
     r"(?: [\w-]{1,20}){0,4}(?<! of)(?<! on)(?<! for)(?<! before)(?<! after)|\[[^\]\d][^\]]{0,60}\]"
 )
 _A_TIME = re.compile(r"[\[(]?[0-9][0-9TZ:. -]{3,30}[\])]?")
@@ -56,6 +56,12 @@ _KINDS = (
         EntryKind.COMPLETE,
         r"(?:completed?|done(?:_with_concerns)?)(?!\?| ?-?\w)|"
         r"(?:completed?|done) (?:at|in|on|with|after|inline|and|but|via|by|as|per|locally|without|[0-9][\w-]{6,})\b",
+    ),
+    # Waiting for another task is the plan's order, and no call for the lead.
+    (
+        EntryKind.PENDING,
+        r"blocked[\s(—–:-]+(?:on|by|until|behind) (?:tasks? ?|T)[0-9]\w?"
+        r"(?:[ ,/&+–-]+(?:and |tasks? ?|T)*[0-9]\w?)*\)?\s*(?:$|[.;(])",
     ),
     (EntryKind.BLOCKED, r"blocked\b|needs[_ ]context\b"),
     (EntryKind.PARKED, r"parked\b"),
@@ -185,7 +191,12 @@ def _dividers(page: Markdown) -> Iterator[Divider]:
     for line in page.prose:
         identity = _IDENTITY.match(line.text[:1200])
         if identity or line.number in headings or _DIVIDER.match(line.text.lstrip("*")):
-            yield Divider(line.number, line.words[:200], identity["path"].strip() if identity else None)
+            yield Divider(
+                line.number,
+                line.words[:200],
+                identity["path"].strip() if identity else None,
+                line.text.startswith("# "),
+            )
 
 
 def _written_entries(page: Markdown, names: Collection[str]) -> Iterator[Entry]:
@@ -228,6 +239,15 @@ def _table_entries(page: Markdown) -> Iterator[tuple[Entry, str]]:
         last = row.line
 
 
+def _with_single_commits(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """`a..a` is a way to write the one commit `a`, unless another task ended there: then nothing was committed."""
+    ended: dict[str, tuple[str, ...]] = {}
+    for entry in entries:
+        base, head = entry.commits or (None, "")
+        is_own = ended.setdefault(head, entry.tasks) == entry.tasks
+        yield entry._replace(commits=Commits(None, head)) if base == head and is_own else entry
+
+
 def read_ledger(document: Document) -> Ledger:
     page = Markdown(document.text, loose=True)
     tabled, dividers = list(_table_entries(page)), list(_dividers(page))
@@ -243,7 +263,7 @@ def read_ledger(document: Document) -> Ledger:
     told = (line.number for line in page.prose if not line.indent and _TELLS_OF_WORK.search(line.text))
     return Ledger(
         features=features,
-        entries=placed,
+        entries=tuple(_with_single_commits(placed)),
         titles={e.line: e.text for e in entries if e.in_place} | {e.line: title for e, title in tabled if title},
         findings=fence_findings(page, document.path),
         unread=next((number for number in told if number not in read), None),

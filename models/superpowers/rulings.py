@@ -6,7 +6,7 @@ from ..rounds import Ruling
 from ..wording import one_line
 
 PARKED = "parked"
-RULING = re.compile(r"ruling(?: [A-Z]{0,2}[0-9]{1,4})?(?: ?\((?P<about>[^()]{0,200})\))? ?[:：]", re.IGNORECASE)
+RULING = re.compile(r"ruling(?: [A-Z]{0,2}[0-9]{1,4})?(?: ?\((?P<about>[^()]{0,200})\))? ?[:：—–]", re.IGNORECASE)
 _ENTRY_WORDS = re.compile(rf"{RULING.pattern}|\bTask [^:]{{1,24}}:", re.IGNORECASE)
 _DASH = " — "
 _OURS = re.compile(r" \((?:outcome: (?P<outcome>[^;]{1,200}); )?decided by .{1,200} UTC\)$")

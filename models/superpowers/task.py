@@ -15,7 +15,8 @@ from .reviewed import says_reviewed
 from .task_files import STOPPED, PlanText, Report, SavedReview
 
 _ON_ITS_REVIEW = re.compile(r"(?i)\W*(?:\w+[ -])?review(?:ed)?\b(?! (?:minor|dispatched))")
-_UNDER_WAY = re.compile(r"(?i)\b(?:dispatched|pending|in progress|started|starting|awaiting)\b")
+_UNDER_WAY = re.compile(r"(?i)\b(?:dispatched|pending|in progress|started|starting|awaiting|implemented)\b")
+_NONE_LEFT = re.compile(r"(?i)(?<!not )\ball (?:\w+ ){0,3}(?:addressed|closed|resolved|fixed)\b")
 _MOVES = (EntryKind.COMPLETE, EntryKind.ROUND, EntryKind.BLOCKED, EntryKind.PARKED, EntryKind.RULING, EntryKind.STARTED)
 
 
@@ -129,8 +130,9 @@ class Task:
         if last and last.kind in (EntryKind.RULING, EntryKind.PARKED):
             return State.RULED
         if last and last.round:
-            under_way = self.review.open is None and _UNDER_WAY.search(last.text)
-            return State.NEEDS_RULING if self.review.needs_ruling and not under_way else State.IN_REVIEW
+            says = _UNDER_WAY.search(last.text) or _NONE_LEFT.search(last.text) or says_reviewed(last.text)
+            is_answered = self.review.open is None and says
+            return State.NEEDS_RULING if self.review.needs_ruling and not is_answered else State.IN_REVIEW
         if self.review.held:
             return State.IN_REVIEW
         if self.papers.report.exists:

@@ -196,6 +196,16 @@ async def test_a_small_screen_does_not_pass_planned_files_off_as_checked(run):
         await lead.sees("keep the name", "why: it is public", "if wrong: one rename")
 
 
+async def test_t_runs_a_complete_task_and_says_why_not_for_a_pending_one(run):
+    async with cockpit(run.root) as lead:
+        await lead.go_to("login/6")
+        await lead.press("t")
+        await lead.sees("No verify: login/6")
+        await lead.go_to("login/1")
+        await lead.press("t")
+        await lead.sees("Verify · login/1")
+
+
 # A row with no time ends in its title, "Step 6".
 TITLE_ALONE = "6"
 

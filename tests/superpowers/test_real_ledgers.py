@@ -24,7 +24,9 @@ def tasks_of(repo, ledger):
         ("Plan: docs/a.md\nTask 1: complete\n\nPlan: docs/b.md\nTask 1: BLOCKED\n", "a/1:complete b/1:blocked"),
         ("[cart] Task 1: complete\n[tax] Task 1: started\n", "cart/1:complete tax/1:in-progress"),
         ("# 购物车\nTask 1: complete\n# 税\nTask 1: complete\n", "购物车/1:complete 税/1:complete"),
+        ("# Cart\nTasks 1-2: complete\n# Tax\nTask 2: started\n", "cart/1:complete cart/2:complete tax/2:in-progress"),
         # Each of these is one feature.
+        ("API Task 2: complete\nAPI Task 3: started\n", "2:complete 3:in-progress"),
         ("## Phase 1\nTask 1: complete\n## Phase 2\nTask 2: complete\n", "1:complete 2:complete"),
         ("Wave 1 Task 1: complete\nWave 2 Task 2: started\n", "1:complete 2:in-progress"),
         ("Task 1: complete\n## Final review\nTask 1: complete (review clean)\n", "1:complete"),
@@ -121,6 +123,33 @@ def test_a_layout_that_cannot_be_read_is_said_once(repo):
     assert codes(repo.item("cart")) == ["ledger-unread", "no-plan"]
     repo.write(f"{folder}/progress.md", "# SDD ledger\n")
     assert (loud(repo.item("cart")), headline(repo)) == (["ledger-behind"], "0 need you · 1 working")
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("blocked on T2/T3.", None),
+        ("blocked by Tasks 1 and 2; it can run beside Task 3", None),
+        ("BLOCKED by Task 3's schema, which is wrong", "blocked: by Task 3's schema, which is wrong"),
+        ("blocked (no test account)", "blocked: (no test account)"),
+        ("fix round 5/5; verdict: all findings addressed", None),
+        ("fix round 5/5; not all findings addressed", "ruling due"),
+        ("fix round 5/5 (0 addressed, 1 open)\nTask 4: Ruling — ship it", None),
+    ],
+)
+def test_what_waits_for_the_lead(repo, line, reason):
+    repo.write(LEDGER, f"Task 4: {line}\n")
+    need = repo.item("sdd/4")["needs_you"]
+    assert need.startswith(reason) if reason else need is None
+
+
+def test_a_range_from_a_commit_to_itself_is_that_commit_unless_it_is_another_tasks(repo):
+    repo.write("src/a.py", "a = 1\n")
+    head = repo.commit()
+    for task in (1, 2):
+        repo.write(f".superpowers/sdd/task-{task}-brief.md", f"### Task {task}: A\n**Files:**\n- Create: `src/a.py`\n")
+    repo.write(LEDGER, "".join(f"Task {task}: complete (commits {head}..{head}, review clean)\n" for task in (1, 2)))
+    assert (loud(repo.item("sdd/1")), loud(repo.item("sdd/2"))) == ([], ["empty-range"])
 
 
 GONE = "".join(f"Task {task}: complete (commits {task}234567..{task}9abcde, review clean)\n" for task in (1, 2, 3))

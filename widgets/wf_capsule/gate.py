@@ -72,7 +72,7 @@ def draw_checklist(item: Item, detail: CapsuleDetail, sheet: Sheet, *, evidence:
             sheet.line(_witnessed(item, point.check), lead="  ")
         if point.claims:
             sheet.blank()
-    if evidence and any(point.check is ClaimTopic.REFLECTION for point in detail.audit.gate):
+    if any(point.check is ClaimTopic.REFLECTION for point in detail.audit.gate):
         sheet.line(ink("A cross-review is two reviews. The reflector is the agent that has the last word.", Ink.MUTED))
     if capsule.must_delegate:
         _delegation(sheet, detail)

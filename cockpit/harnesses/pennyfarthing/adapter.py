@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ....models.ageing import CommitTimes, woken
 from ....models.idle import idle_days
-from ...api import Adapter, EvidenceContext, Files, Item, ItemContext
+from ...api import Adapter, ChangeSet, EvidenceContext, Files, Item, ItemContext, Refused
 
 if TYPE_CHECKING:
     import click
@@ -44,6 +44,10 @@ class PennyfarthingAdapter(Adapter["Journals", Evidence]):
 
     def judged(self, item: Item) -> Item:
         return woken(item)
+
+    def diff(self, item: Item) -> ChangeSet:
+        is_story = item.key.kind == "story"
+        raise Refused("no-diff", "no session is seen to edit code for it" if is_story else "it has no code of its own")
 
     def commands(self) -> "Sequence[click.Command]":
         from .commands import lint_command
