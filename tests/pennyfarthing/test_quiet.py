@@ -56,10 +56,10 @@ def test_an_update_of_pennyfarthing_is_no_edit(install):
 
 def test_the_lint_on_request(install):
     install.commit()
-    result = install.cockpit("pennyfarthing", "lint")
+    result = install.cockpit("pf", "lint")
     assert (result.code, f"error tag-unopened {DEV}:7" in result.out) == (1, True)
     install.write(DEV, "<role>\nBuilds\n</role>\n")
-    assert install.cockpit("pennyfarthing", "lint").out == "2 agent files checked: 0 errors\n"
+    assert install.cockpit("pf", "lint").out == "2 agent files checked: 0 errors\n"
 
 
 @pytest.mark.parametrize(("days", "working"), [(90, 0), (2, 1)])

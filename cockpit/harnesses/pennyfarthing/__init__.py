@@ -9,6 +9,7 @@ HARNESS = Harness(
     package=__name__,
     markers=(HOME, LIVE, *ARCHIVES),
     looks_for=(("Pennyfarthing stories", ".session/<story>-session.md"),),
+    command="pf",
     command_help="Pennyfarthing: lint the agent files.",
     order=7,
 )

@@ -1,7 +1,6 @@
 """Which agent files somebody has edited, as against those that Pennyfarthing installed."""
 
 import posixpath
-from contextlib import suppress
 
 from ....models.pennyfarthing.journals import Journals
 from ...api import Commit, Git, GitError, log_of
@@ -38,9 +37,10 @@ def _in_git(git: Git, modified: dict[str, float]) -> dict[str, float | None]:
 def edited_agent_files(journals: Journals, git: Git | None) -> dict[str, float]:
     """When each edited file was edited, by path. The project's own files always count as edited."""
     modified = {source.path: source.modified for _, source in journals.agents if source.modified}
-    known: dict[str, float | None] = {}
-    with suppress(GitError):
+    try:
         known = _in_git(git, modified) if git and modified else {}
+    except GitError:  # that git cannot tell is no sign of an edit
+        known = dict.fromkeys(modified)
     # With no sign of a set-up, or beside an install that git has, a file that git lacks is somebody's own.
     installed_by = 0.0 if known or journals.set_up is None else journals.set_up + _SET_UP_SECONDS
     edits = {path: known.get(path, at if at > installed_by else None) for path, at in modified.items()}
