@@ -17,6 +17,8 @@ from .rulings import RULING, read_ruling
 # The skill says five, and controllers raise it.
 _MOST_ROUNDS = 99
 _LONGEST_ENTRY = 4000
+# A blocker's line may be wrapped over this many.
+_ANSWER_LINES = 8
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ _KINDS = (
     (EntryKind.DEFERRED, r"minors?\b|deferred\b"),
     (EntryKind.RULING, RULING.pattern),
     (EntryKind.STARTED, r"(?:in[ _-]progress|(?:re-?)?dispatched|started|resumed|unblocked)\b"),
+    (
+        EntryKind.STARTED,
+        r"(?:(?:user|owner|authori[sz]ed|approved)[ -])+resumed?\b|(?:block(?:er)? )?(?:resolved|cleared)\b",
+    ),
     (EntryKind.STARTED, r"(?:implemented|implementation (?:is )?(?:completed?|done))\b"),
     (EntryKind.PENDING, r"pending\b|not started\b|todo\b"),
 )
@@ -148,6 +154,8 @@ def _said_of_task(text: str, line: int) -> Entry | None:
     if parted or entry.kind in (EntryKind.ROUND, EntryKind.COMPLETE):
         return entry
     # "Task 10 fix: …" is about the task. "Task 3 needs the schema" is prose.
+    if re.match(r"(?: \w{1,20}){1,2}: (?:RESOLVED|UNBLOCKED)\b", label.rest):
+        return entry._replace(kind=EntryKind.STARTED)
     return entry._replace(kind=EntryKind.NOTE) if re.match(r" \w{1,20}:", label.rest) else None
 
 
@@ -248,6 +256,19 @@ def _with_single_commits(entries: Iterable[Entry]) -> Iterator[Entry]:
         yield entry._replace(commits=Commits(None, head)) if base == head and is_own else entry
 
 
+def _with_answers(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """A ruling with no label, right after a blocker or a last round, answers it unless it names another task."""
+    before = None
+    for entry in entries:
+        waits = before and (before.kind is EntryKind.BLOCKED or (before.round and before.round.at_cap))
+        if before and waits and entry.kind is EntryKind.RULING and not entry.tasks:
+            named = set(re.findall(r"\bTask (\w+(?:\.\w+)*)", entry.text))
+            is_next = entry.line - before.line <= _ANSWER_LINES and (not named or not named.isdisjoint(before.tasks))
+            entry = entry._replace(tasks=before.tasks, feature=before.feature) if is_next else entry
+        yield entry
+        before = entry
+
+
 def read_ledger(document: Document) -> Ledger:
     page = Markdown(document.text, loose=True)
     tabled, dividers = list(_table_entries(page)), list(_dividers(page))
@@ -263,7 +284,7 @@ def read_ledger(document: Document) -> Ledger:
     told = (line.number for line in page.prose if not line.indent and _TELLS_OF_WORK.search(line.text))
     return Ledger(
         features=features,
-        entries=tuple(_with_single_commits(placed)),
+        entries=tuple(_with_single_commits(_with_answers(placed))),
         titles={e.line: e.text for e in entries if e.in_place} | {e.line: title for e, title in tabled if title},
         findings=fence_findings(page, document.path),
         unread=next((number for number in told if number not in read), None),

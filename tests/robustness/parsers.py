@@ -8,6 +8,7 @@ from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
+from harness_cockpit.cockpit.harnesses.superpowers.plans import read_checklist
 from harness_cockpit.cockpit.workspace import presence_files
 from harness_cockpit.models import conversation, frontmatter, roles, scopes, since, theme, wording
 from harness_cockpit.models.activity import Activity, Command
@@ -103,6 +104,7 @@ _FILES = {
     "pennyfarthing.session.parse_session": "*-session.md",
     "pennyfarthing.session.title_of": "*-session.md",
     "pennyfarthing.agent_files.parse_agent": "*/.pennyfarthing/agents/*",
+    "pennyfarthing.agent_files.listed_tags": "# Tags\n### `<critical>`\n",
     "policy.registry_file.read_registry": "*/modules.yaml",
     "policy.agents.read_agent": "---\ndescription: Reviews\n---\n# Review\nRead the change.\n",
     "policy.agents.read_platforms": "claude:\n  model: opus\n  agents:\n    dev: {tools: [Read]}\n",
@@ -298,4 +300,5 @@ _HOOKS = {
 }
 
 PARSERS = {name: _of_file(name, sample) for name, sample in _FILES.items()}
+PARSERS["superpowers.plans"] = Parser(lambda text: read_checklist(Document.of(text)), "*/plans/*", Unreadable)
 PARSERS |= _SHARED | _TRANSCRIPTS | _HARNESSES | _POLICY | _HOOKS

@@ -47,7 +47,7 @@ class Journals(NamedTuple):
 class Gathered(NamedTuple):
     runs: Evidence
     # By a plan's path, the tasks that were ticked before the work in hand.
-    ticked_before: Mapping[str, frozenset[str]]
+    ticked_before: Mapping[str, frozenset[str] | None]
 
 
 class Superpowers(Adapter[Journals | None, Gathered]):
@@ -62,7 +62,7 @@ class Superpowers(Adapter[Journals | None, Gathered]):
         dates = remembered_dates(runs, context.workspace.store)
         # Only a plan that was written since shortly before the last commit can have a new tick.
         recent = (plan for plan in plans.values() if idle_days(times.written(plan), times.head or 0.0) is None)
-        before = {plan.path: found for plan in recent if (found := ticked_before(plan, context)) is not None}
+        before = {plan.path: ticked_before(plan, context, is_committed=times.is_committed(plan)) for plan in recent}
         return Gathered(replace(gather_evidence(runs, context), dates=dates, times=times), before)
 
     def items(self, journals: Journals | None, evidence: Gathered | None, context: ItemContext) -> Iterator[Item]:

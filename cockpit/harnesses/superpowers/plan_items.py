@@ -55,12 +55,14 @@ def _committed(git: Git, path: str, root: str, before: float | None) -> bytes:
     return git.read("cat-file", "blob", f"{commit}:{name}") if name else b""
 
 
-def ticked_before(plan: Source[Checklist], context: EvidenceContext) -> frozenset[str] | None:
-    """The tasks that were done before the first session that is seen to edit the plan, else at its last commit."""
+def ticked_before(plan: Source[Checklist], context: EvidenceContext, *, is_committed: bool) -> frozenset[str] | None:
+    """The tasks that were done before the work in hand, by key. None if no tick can be new, or git cannot tell."""
     if not (context.git and plan.value and any(task.done for task in plan.value.tasks)):
         return None
     agents = (*context.ledger.sessions, *context.ledger.dispatches) if context.ledger else ()
     editors = [agent for agent in agents if any(edit.path.endswith(f"/{plan.path}") for edit in agent.activity.edits)]
+    if is_committed and not editors:
+        return None
     # Only the latest: an earlier session's work is not held against the one that went on with the plan.
     latest = max(editors, key=lambda agent: agent.last_active or 0.0, default=None)
     since = min((a.started for a in agents if latest and a.session == latest.session and a.started), default=None)

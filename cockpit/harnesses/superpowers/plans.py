@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple, cast
 
@@ -65,6 +66,7 @@ def _files(lines: Sequence[Line]) -> tuple[tuple[int, str], ...]:
 
 def _tasks(page: Markdown, boxes: Sequence[Box], label: re.Pattern[str]) -> Iterator[PlanTask]:
     labelled = [(each, found) for each in page.sections() if (found := label.match(plain(each.heading.title)[:500]))]
+    box_lines = [box.line for box in boxes]
     for index, (section, found) in enumerate(labelled):
         start, end = section.heading.line, section.end
         if label is _NUMBERED and not re.search(r"(?m)^\W*(?:Files|文件)\W*$|^\s*[-*] \[.\] ", page.text(start, end)):
@@ -73,7 +75,7 @@ def _tasks(page: Markdown, boxes: Sequence[Box], label: re.Pattern[str]) -> Iter
         following = labelled[index + 1] if index + 1 < len(labelled) else None
         if following and following[0].heading.line < end and (label is _NUMBERED or following[1]["id"] != found["id"]):
             continue
-        own = [box.done for box in boxes if start < box.line < end]
+        own = [box.done for box in boxes[bisect(box_lines, start) : bisect(box_lines, end - 1)]]
         done = all(own) if any(own) else _MARKED_DONE.search(section.heading.title) is not None
         title = found["title"].strip(":：.—–- ")
         yield PlanTask(found["id"], title, start, len(own), sum(own), done, _files(page.body(section)))
