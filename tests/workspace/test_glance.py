@@ -22,5 +22,5 @@ def test_every_change_to_the_code_shows_and_none_to_a_journal(repo):
         (repo.root / "deep/down/a.py").unlink,
     ):
         change()
-        assert (now := glance()) not in seen
-        seen.append(now)
+        assert glance() not in seen
+        seen.append(glance())
