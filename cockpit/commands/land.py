@@ -58,7 +58,7 @@ def land_command(
     """Merge accepted branches whose merged result passes. Exit 1 if one is left out. It never pushes."""
     named_or_all(names, accepted, "--accepted")
     given, backend = given_commands(commands), open_backend()
-    board, repository = backend.read_board(), backend.opened[0].repository
+    board, repository = backend.board_for(names), backend.opened[0].repository
     use_options(repository, setup, links)
     remove_leftovers()
     with refusals_as_json(as_json):

@@ -23,7 +23,7 @@ from .work import items_named
 def tell_command(name: str, text: str, dry_run: bool, as_json: bool) -> None:
     """Leave a message, which the hooks hand to that agent once."""
     backend = open_backend()
-    [item] = items_named(backend, backend.read_board().items, [name])
+    [item] = items_named(backend, backend.board_for([name]).items, [name])
     action, resume = backend.action_named(TELL, item), None
     check_values(action, {"text": text})
     with refusals_as_json(as_json):
@@ -52,7 +52,7 @@ def tell_command(name: str, text: str, dry_run: bool, as_json: bool) -> None:
 def resume_command(name: str, run: bool) -> None:
     """Print the command that resumes an agent, with the messages that wait for it."""
     backend = open_backend()
-    [item] = items_named(backend, backend.read_board().items, [name])
+    [item] = items_named(backend, backend.board_for([name]).items, [name])
     if run and not backend.settings.hooks.resume:
         raise Refused("no-command", "the settings have no `resume` under [hooks]")
     resume = resume_of(item, backend.ledger_of(item.key), backend.reader_of(item.key).workspace, backend.clock())

@@ -86,7 +86,7 @@ def accept_command(
     """Accept verified work. One undo takes it all back."""
     named_or_all(names, clean, "--clean")
     backend = open_backend()
-    board, values = backend.read_board(), {"reason": reason, "override": override * (not clean)}
+    board, values = backend.board_for(names), {"reason": reason, "override": override * (not clean)}
     items = items_named(backend, board.items, names) or [item for item in board.waiting if is_clean(item)]
     held = [item for item in board.waiting if not is_clean(item)] if clean else None
     _decide(backend, ACCEPT, items, values, held, dry_run=dry_run, as_json=as_json)
@@ -100,5 +100,5 @@ def accept_command(
 def return_command(names: tuple[str, ...], reason: str, dry_run: bool, as_json: bool) -> None:
     """Return work, with its failing tests and your comments."""
     backend = open_backend()
-    items = items_named(backend, backend.read_board().items, names)
+    items = items_named(backend, backend.board_for(names).items, names)
     _decide(backend, RETURN, items, {"reason": reason}, None, dry_run=dry_run, as_json=as_json)

@@ -151,7 +151,7 @@ def verify_command(
         return 0
     named_or_all(names, everything, "--all")
     given, backend = given_commands(commands), open_backend()
-    board, repository = backend.read_board(), backend.opened[0].repository
+    board, repository = backend.board_for(names), backend.opened[0].repository
     use_options(repository, setup, links)
     remove_leftovers()
     items = items_named(backend, board.items, names, whole_branch=True) or board.waiting

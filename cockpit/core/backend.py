@@ -193,30 +193,36 @@ class Backend:
 
     def named(self, name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item], *, transcripts: bool) -> Item:
         """The item that a command's argument names, looked for in the current checkout and then in other worktrees."""
-        if name and transcripts:
-            self.use_summaries()
-            board = self.read_board()
-            if keys := _summarised_by_name(board, name):
-                for key in keys:
-                    self.want(key)
-                board = self.read_board(trusted_for=math.inf)
-            try:
-                if not (item := self.named_in(board.items, name, resolve)).summary:
-                    return item
-            except BadInput:
-                if not board.summarised:
-                    raise
-            self.use_summaries(False)  # the complaint lists all that there is
-        return self.named_in(self.read_board(transcripts=transcripts).items, name, resolve)
+        board = self.board_for([name]) if name and transcripts else self.read_board(transcripts=transcripts)
+        return self.named_in(board.items, name, resolve)
+
+    def board_for(self, names: Sequence[str]) -> Board:
+        """The open work, and the finished work that these names may mean. The rest may be summarised."""
+        self.use_summaries(all(names))  # an empty name means the only item
+        board = self.read_board()
+        keys = [key for name in names for key in _summarised_by_name(board, name)]
+        for key in keys:
+            self.want(key)
+        return self.read_board(trusted_for=math.inf) if keys else board
 
     def named_in(
         self, items: Sequence[Item], name: str, resolve: Callable[[str, Sequence[Item], Workspace], Item]
     ) -> Item:
         workspace = self.readers[0].workspace
         own = {str(checkouts.first.workspace.root) for checkouts in self.opened}
+
+        def found(among: Sequence[Item]) -> Item:
+            with suppress(BadInput):
+                return resolve(name, [item for item in among if item.key.root in own], workspace)
+            return resolve(name, among, workspace)
+
+        if not any(item.summary for item in items):
+            return found(items)
         with suppress(BadInput):
-            return resolve(name, [item for item in items if item.key.root in own], workspace)
-        return resolve(name, items, workspace)
+            if not (item := found(items)).summary:
+                return item
+        self.use_summaries(False)  # a complaint lists all that there is
+        return found(self.read_board().items)
 
     @one_look()
     def current(self, key: Key) -> Item:

@@ -72,6 +72,8 @@ class Summaries:
         self._in_use: Mapping[str, Entry] = {}
         self._ids_in_use: frozenset[str] = frozenset()
         self._blobs: tuple[object, dict[str, str]] = (None, {})
+        # Summaries that are made only once there is enough finished work: how many files each has, and its maker.
+        self._offers: dict[str, tuple[int, Callable[[], Entry | None]]] = {}
         self._declined: dict[str, tuple[int, int]] = {}
         self._checked = self._saved = 0.0
         self._unsaved = False
@@ -98,6 +100,7 @@ class Summaries:
         return same
 
     def drop(self, name: str) -> None:
+        self._offers.pop(name, None)
         if self.entries.pop(name, None):
             self._unsaved = True
 
@@ -133,25 +136,37 @@ class Summaries:
             return
         self.drop(name)
         # A folder that changed during the reading may hold a file that the reading missed.
-        if any(stamp and not stamp.settled_by(read_from_ns) for stamp in seen):
-            return
-        if self._declined.get(name) != (version := (stamps, _hashed(seen))):
+        version, unsettled = (stamps, _hashed(seen)), any(each and not each.settled_by(read_from_ns) for each in seen)
+
+        def made() -> Entry | None:
             with suppress(UnicodeEncodeError):
                 if draft := make():
                     blobs = packed({path: blob for path, (_, blob) in files.items()})
                     quick = (tuple(listed), draft.leading, quick_stamps(draft.leading))
                     packed((name, draft.ids, quick))  # or it would be the whole file that cannot be saved
-                    entry = Entry(draft.ids, *quick, blobs, stamps, len(files), packed(draft.head), packed(draft.body))
-                    self.entries[name], self._unsaved = entry, True
-                    return
+                    return Entry(draft.ids, *quick, blobs, stamps, len(files), packed(draft.head), packed(draft.body))
             self._declined[name] = version
+            return None
+
+        if not unsettled and self._declined.get(name) != version:
+            self._offers[name] = (len(files), made)
+
+    def _take_offers(self) -> None:
+        offers = self._offers.copy()
+        kept = sum(entry.files for entry in self.entries.copy().values()) if offers else 0
+        if kept + sum(files for files, _ in offers.values()) >= FEWEST_FILES:
+            self._offers = {}
+            for name, (_, made) in offers.items():
+                if entry := made():
+                    self.entries[name], self._unsaved = entry, True
 
     def end_pass(self, in_use: Mapping[str, Entry], present: Collection[str], *, whole: bool) -> None:
         """`present` names all the work that there is. Without `whole`, some is left for a later pass."""
         if in_use != self._in_use:
             self._in_use, self._ids_in_use = in_use, frozenset(each for e in in_use.values() for each in e.ids)
-        for name in self.entries.copy().keys() - present if self._entries else ():
+        for name in {*(self._entries or ()), *self._offers}.difference(present):
             self.drop(name)
+        self._take_offers()
         if self._unsaved and (whole or time.time() - self._saved > _SECONDS_BETWEEN_SAVES):
             entries, self._unsaved, self._saved = self.entries.copy(), False, time.time()
             if sum(entry.files for entry in entries.values()) < FEWEST_FILES:

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from .files import cause_of
@@ -53,6 +53,7 @@ class Watcher:
         self._on_health = on_health
         self._followers: dict[Callable[[], None], dict[Path, int]] = {}
         self._asked: dict[Callable[[], None], Mapping[Path, Path]] = {}
+        self._found: dict[Callable[[], None], Mapping[Path, tuple[Path, int]]] = {}
         # The folders that changed since each subscriber last asked. For a missing subscriber they are unknown.
         self._changed_folders: dict[Callable[[], None], set[Path]] = {}
         self._lock = threading.Lock()
@@ -69,9 +70,15 @@ class Watcher:
         if self._thread.is_alive():
             self._thread.join()
 
-    def follow(self, wake: Callable[[], None], folders: Iterable[Path]) -> None:
-        """Replaces the folders for which `wake` is called."""
-        found = {folder: _watchable(folder) for folder in folders}
+    def follow(
+        self, wake: Callable[[], None], folders: Iterable[Path], changed: Collection[Path] | None = None
+    ) -> None:
+        """Replaces the folders for which `wake` is called. Given `changed`, it looks only at those and at new ones."""
+        known = {} if changed is None else self._found.get(wake, {})
+        found = self._found[wake] = {
+            folder: known[folder] if folder in known and folder not in (changed or ()) else _watchable(folder)
+            for folder in folders
+        }
         watchable = dict(found.values())
         with self._lock:
             self._asked[wake] = {folder: watched for folder, (watched, _) in found.items()}
@@ -93,6 +100,7 @@ class Watcher:
     def forget(self, wake: Callable[[], None]) -> None:
         with self._lock:
             self._asked.pop(wake, None)
+            self._found.pop(wake, None)
             self._changed_folders.pop(wake, None)
             if self._followers.pop(wake, None) is not None:
                 self._restart.set()

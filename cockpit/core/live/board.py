@@ -23,7 +23,7 @@ JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15
 CODE_CHECK, _CODE_SHARE = 25.0, 0.006
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
 JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.02
-_FIRST_FRAME_SECONDS = 1.0
+_FIRST_FRAME_SECONDS, _FRAME_SECONDS = 1.0, 0.03
 # After this many writes within this many seconds, updates are batched so that keys stay responsive.
 _STREAM_WRITES, _STREAM_SECONDS, _BATCH_SECONDS = 3, 1.0, 0.25
 _FILES_IN_A_PASS, _PROGRESS_SECONDS = 100, 0.5
@@ -101,8 +101,11 @@ class _LiveRoot:
             self._published = time.monotonic()
         if first:  # all other work would slow the first frame down
             self._shown.wait(_FIRST_FRAME_SECONDS)
+        elif changed and not catching_up:  # and git would slow this one down
+            self._stop.wait(_FRAME_SECONDS)
         if everything or (caught_up and (catching_up or changed_folders)):
-            self._watcher.follow(self.journals.wake, reader.journal_folders)
+            looked_at = None if everything or catching_up else changed_folders
+            self._watcher.follow(self.journals.wake, reader.journal_folders, looked_at)
         if changed_folders is None and not first:
             self._summaries.wake()
         if not caught_up or not self._all_due:
