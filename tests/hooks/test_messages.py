@@ -86,6 +86,7 @@ async def test_the_board_sends_a_message_and_follows_the_hooks(repo, claude):
         await screen.sees("Fix the total")
         await screen.go_to(claude.id)
         await screen.press("i")
+        await screen.sees("The agent gets it once")
         await screen.type("Mind the tax")
         await screen.confirm()
         await screen.sees("sent")

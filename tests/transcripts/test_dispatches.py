@@ -35,7 +35,7 @@ def test_a_dispatch_and_the_lead_each_have_their_own_burn(lead, tail):
         "last_tool_at",
         "cleaned_up",
         "quiet_after",
-        *("started_in", "first_folder", "turn", "codex"),
+        *("started_in", "first_folder", "turn", "codex", "signals"),
     }
     assert [each.model_dump(exclude=doings) for each in ledger.dispatches] == [
         {
