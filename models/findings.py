@@ -67,6 +67,12 @@ def info(code: str, message: str, path: str | None = None, line: int | None = No
     return Finding(code=code, severity=Severity.INFO, message=message, path=path, line=line)
 
 
+def as_note(finding: Finding, when: bool = True) -> Finding:
+    """The finding as `info`, with its code and place: the lead would do nothing about it today."""
+    lower = when and finding.severity is not Severity.INFO
+    return finding.model_copy(update={"severity": Severity.INFO}) if lower else finding
+
+
 def errors(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
     """Only the findings of severity error."""
     return tuple(finding for finding in findings if finding.severity is Severity.ERROR)

@@ -1,10 +1,13 @@
 """When files were last worked on. A clone or a checkout gives every file a new time, so git is asked first."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from typing import Any
 
+from ...models.document import Source
+from ...models.idle import CommitTimes
 from .commits import log_of, remembered
-from .git import DIFF_OPTIONS, Git, in_batches, split_nul
+from .git import DIFF_OPTIONS, Git, GitError, in_batches, split_nul
 
 
 def last_touched(git: Git, paths: Collection[str]) -> dict[str, float]:
@@ -42,3 +45,20 @@ def _uncommitted(git: Git, head: str, paths: tuple[str, ...]) -> Iterator[tuple[
         if not path.endswith("/"):
             with suppress(OSError):
                 yield git.from_root(path), (git.top / path).lstat().st_mtime
+
+
+def _time_of(git: Git, commit: str) -> float:
+    return log_of(git, "-1", commit)[0].at
+
+
+def commit_times(git: Git | None, sources: Iterable[Source[Any]]) -> CommitTimes:
+    """Empty if git cannot say: the files' own times then stand."""
+    modified = {source.path: source.modified for source in sources if source.modified}
+    try:
+        if git is None or not modified or (head := git.commit_id("HEAD")) is None:
+            return CommitTimes()
+        # An uncommitted change is dated by its file.
+        found = {path: at for path, at in last_touched(git, modified).items() if at != modified[path]}
+        return CommitTimes({(path, modified[path]): at for path, at in found.items()}, remembered(_time_of, git, head))
+    except GitError:
+        return CommitTimes()

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 from ..board import UNREADABLE, Detail, Item, Key, Need, Tone, Urgency
 from ..document import Source
-from ..findings import info
-from ..lowering import as_note
+from ..findings import as_note, info
 from ..wording import counted, one_line
 from .graders import GraderMark, GraderResult
 from .measurement import Measurement

@@ -10,8 +10,7 @@ from ..burn import RATE_MINUTES, AgentLedger, Burn, Dispatch
 from ..claims.work import Work
 from ..findings import Finding, error, info, warning
 from ..hooks.items import is_at_work
-from ..idle import idle_days
-from ..lowering import IDLE, idle_note
+from ..idle import IDLE, idle_days, idle_note
 from ..overwritten import OVERWRITTEN
 from ..rounds import ruling_due
 from ..verifying.items import NOBODY

@@ -1,7 +1,6 @@
 """Which findings are worth the lead's time today. The rest are notes on the board; `briefs` and `handoff` warn."""
 
-from ..findings import Finding
-from ..lowering import as_note
+from ..findings import Finding, as_note
 
 # Departures from the contract's form that hide nothing, or that cannot be mended afterwards.
 _OF_FORM = ("brief-header-order", "handoff-extra-key", "evidence-short", "dispatch-name", "reply-length")

@@ -6,8 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from ..board import UNREADABLE, CurrentStep, Item, Key, Need, Tone, Urgency
 from ..burn import Burn, Dispatch
 from ..findings import Finding, error, info, warning
-from ..idle import idle_days
-from ..lowering import IDLE, idle_note
+from ..idle import IDLE, idle_days, idle_note
 from ..wording import counted
 from .authorship import self_approvals
 from .detail import ProjectDetail

@@ -1,7 +1,6 @@
 """Which of a project's findings are worth the lead's time today. The rest are notes."""
 
-from ..findings import Finding, Severity
-from ..lowering import as_note
+from ..findings import Finding, Severity, as_note
 from .project import Project
 from .scopes import PLAN
 

@@ -3,10 +3,10 @@
 import posixpath
 from collections.abc import Collection, Iterator
 
-from ..ageing import as_notes
 from ..board import UNREADABLE, Detail, Item, Key, Tone
 from ..document import Source
 from ..findings import Finding, Severity
+from ..idle import as_notes
 from ..wording import counted
 from .agent_files import AgentFile
 from .details import AgentDetail, RosterDetail

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..ageing import CommitTimes, aged, as_notes
 from ..board import UNREADABLE, Item, Key, Progress, Tone
 from ..burn import AgentLedger, Burn, burn_of
 from ..claims.claim import Claim, ClaimKind
 from ..claims.work import Words, Work
 from ..findings import Finding, errors, info, warning
+from ..idle import CommitTimes, aged, as_notes
 from .assessments import ReviewerVerdict
 from .authorship import self_approvals
 from .conversations import Conversation

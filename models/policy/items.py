@@ -7,8 +7,7 @@ from ..board import UNREADABLE, Detail, Item, Journal, Key, Need, Progress, Tone
 from ..burn import AgentLedger
 from ..diff.change_set import ChangeSet, MarkedFile
 from ..errors import Refused
-from ..findings import Finding, errors, info, warning
-from ..lowering import as_note
+from ..findings import Finding, as_note, errors, info, warning
 from ..value import Value
 from ..wording import counted, listed, one_line
 from .agents import AGENTS

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from ..ageing import CommitTimes
 from ..findings import Finding, error, info, warning
+from ..idle import CommitTimes
 from ..wording import counted, listed
 from .dating import TaskDates
 from .entry import Commits

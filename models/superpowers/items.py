@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from pydantic import InstanceOf
 
-from ..ageing import JUST_FINISHED_SECONDS, CommitTimes, aged, as_notes
 from ..board import UNREADABLE, Detail, Item, Key, Need, Progress, Tone, Urgency
 from ..burn import AgentLedger, Dispatch, burn_of
 from ..claims.claim import Claim, ClaimKind
 from ..claims.work import Words, Work
 from ..findings import Finding, errors
-from ..idle import idle_days
+from ..idle import JUST_FINISHED_SECONDS, CommitTimes, aged, as_notes, idle_days
 from ..log import LogEntry
 from ..roles import round_parts
 from ..rounds import ruling_due

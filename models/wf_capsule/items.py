@@ -7,13 +7,12 @@ from functools import cached_property
 from pydantic import InstanceOf
 
 from ..activity import FileEdit
-from ..ageing import CommitTimes, aged, as_notes
 from ..board import UNREADABLE, CurrentStep, Detail, Item, Key, Need, Tone, Urgency
 from ..burn import Burn, BurnPart, burn_of
 from ..claims.claim import Claim, ClaimKind
 from ..claims.work import Words, Work
 from ..findings import Finding, Severity
-from ..idle import idle_days
+from ..idle import CommitTimes, aged, as_notes, idle_days
 from ..wording import age
 from .agents import CapsuleAgents
 from .agreement import disagreements

@@ -6,14 +6,13 @@ from enum import StrEnum
 
 from pydantic import InstanceOf
 
-from ..ageing import JUST_FINISHED_SECONDS, CommitTimes, aged, as_notes
 from ..board import UNREADABLE, CurrentStep, Detail, Item, Journal, Key, Need, Tone, Urgency
 from ..burn import Burn
 from ..claims.claim import Claim, ClaimKind
 from ..claims.work import Words, Work
 from ..document import UNCLOSED_FENCE, Source
 from ..findings import Finding, errors, info, warning
-from ..idle import idle_days
+from ..idle import JUST_FINISHED_SECONDS, CommitTimes, aged, as_notes, idle_days
 from ..wording import age, counted
 from .attribution import last_call
 from .audit import FALSE_EXHAUSTION, IDLE_ALARM, WEAK_SPARK, Audit, audit_of

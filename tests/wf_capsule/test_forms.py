@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, strategies as st
 
 from harness_cockpit.cockpit.opening import open_backend
-from harness_cockpit.models.ageing import CommitTimes
 from harness_cockpit.models.document import Document, Source
 from harness_cockpit.models.history.item_state import ItemState
+from harness_cockpit.models.idle import CommitTimes
 from harness_cockpit.models.wf_capsule.agents import CapsuleAgents
 from harness_cockpit.models.wf_capsule.capsule import Capsule
 from harness_cockpit.models.wf_capsule.index import parse_derived_index, parse_task_index

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....models.ageing import CommitTimes, woken
-from ....models.idle import idle_days
+from ....models.idle import CommitTimes, idle_days, woken
 from ...api import Adapter, ChangeSet, EvidenceContext, Files, Item, ItemContext, Refused
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ class PennyfarthingAdapter(Adapter["Journals", Evidence]):
         return read_journals(files, previous)
 
     def gather(self, journals: "Journals", context: EvidenceContext) -> Evidence:
-        from ...workspace.commit_times import commit_times
+        from ...workspace.last_touched import commit_times
         from .edited import edited_agent_files
 
         times = commit_times(context.git, (source for _, source in journals.live.files))

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....models.ageing import CommitTimes, aged, woken
-from ....models.idle import idle_days
+from ....models.idle import CommitTimes, aged, idle_days, woken
 from ....models.superpowers.evidence import Evidence
 from ....models.superpowers.items import TASK, PlanDetail, TaskDetail, board_items
 from ....models.superpowers.run import PlanRun
@@ -22,7 +21,7 @@ from ...api import (
     Source,
     Workspace,
 )
-from ...workspace.commit_times import commit_times
+from ...workspace.last_touched import commit_times
 from . import OLD_SDD, SDD
 from .actions import Rule
 from .commits import commits_change_set, gather_evidence

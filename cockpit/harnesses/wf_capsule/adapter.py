@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ....models.ageing import CommitTimes, woken
+from ....models.idle import CommitTimes, woken
 from ....models.wf_capsule.agents import CapsuleAgents, agents_of
 from ....models.wf_capsule.items import HARNESS, KIND, item_of
 from ...api import Adapter, EvidenceContext, Files, Item, ItemContext, unreadable_item
-from ...workspace.commit_times import commit_times
+from ...workspace.last_touched import commit_times
 from .reading import Journals, read_journals
 
 if TYPE_CHECKING:

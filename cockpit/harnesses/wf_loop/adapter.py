@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from ....models.ageing import CommitTimes, woken
+from ....models.idle import CommitTimes, woken
 from ....models.wf_loop.attribution import loop_burn
 from ....models.wf_loop.audit import audit_of
 from ....models.wf_loop.items import JOURNAL, NAMES, PLAN, ROADMAP, STOP, Loop, LoopDetail, item_of
@@ -25,7 +25,7 @@ from ...api import (
     Refused,
     Workspace,
 )
-from ...workspace.commit_times import commit_times
+from ...workspace.last_touched import commit_times
 from . import TASKS
 from .actions import AnswerCheckpoint, ResumeLoop, StopLoop
 from .commits import CommitMemory
