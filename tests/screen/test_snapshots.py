@@ -34,7 +34,7 @@ SCENES = {
     "burn-dark": (WIDE, "dark", "g $", "By round"),
     "small-burn-light": (SMALL, "light", "$ g enter", "cache-read tokens"),
     "loop": (WIDE, "dark", ">auto", "All cycles"),
-    "small-loop-guards": (SMALL, "light", ">auto enter ] ]", "Exhaustion gate"),
+    "small-loop-guards": (SMALL, "light", ">auto enter ] ]", "Value Gate"),
     "capsule": (WIDE, "light", ">task-add-gift-wrap", "Standard gate"),
     "story": (WIDE, "dark", ">31-2", "run /dev"),
     "plan-task": (WIDE, "dark", ">vouchers/2", "not planned"),
