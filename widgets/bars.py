@@ -15,6 +15,7 @@ from textual.strip import Strip
 from textual.widgets import Input, Label
 
 from ..models.board import Board
+from ..models.remote.address import SSH
 from ..models.wording import counted, listed, tokens
 from .gauges import sparkline
 from .ink import Ink, fit, ink, joined, spread
@@ -98,6 +99,8 @@ class TopBar(Bar):
         )
         counts = joined(counts, ink(f" · {self._progress}" * bool(self._progress), f"bold {Ink.BUSY}"))
         health = ink("▲ polling", Ink.ATTENTION) if board.watch_trouble else ink("● live", Ink.GOOD)
+        if away := sum(item.key.harness == SSH for item in board.queue):
+            health = ink(f"▲ {counted(away, 'host')} not live", Ink.ATTENTION)
         health = ink(f"■ {self._frozen}", f"bold {Ink.ATTENTION}") if self._frozen else health
         mode = ink("read-only" if self._read_only else "", Ink.ATTENTION)
         other_people = ink(self.other_people, f"bold {Ink.ACCENT}")

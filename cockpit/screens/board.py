@@ -143,7 +143,9 @@ class BoardScreen(Movable[None]):
         hints = board_hints(
             self.keys, self.panes, self._board_filter, self.decisions, narrow=narrow, with_others=with_others
         )
-        self._key_bar.update([*self.bulk.hints(), *hints], [self.keys["help"].hint(), self.keys["quit"].hint()])
+        # Its counts are of this machine, and its keys act on the selected row's.
+        many = [] if remote_detail(self.panes.selected) else self.bulk.hints()
+        self._key_bar.update([*many, *hints], [self.keys["help"].hint(), self.keys["quit"].hint()])
 
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
         await self.perform(message.name)

@@ -45,7 +45,7 @@ class ActionForm(Paired, DraftingDialog[WrittenPlan]):
     """An action's form. It stays on the item that it opened with, and returns what was written, or None."""
 
     def __init__(self, backend: Backend, action: Action, shortcut: Shortcut, key: Key, place: Place | None) -> None:
-        self._title = f"{action.title} · {key.id}"
+        self._title = f"{action.title} · {key.id[:8] if key.kind == 'session' else key.id}"
         workspace = backend.reader_of(key).workspace
         super().__init__(self._title, Draft(workspace.store, key, action.name, backend.owner(workspace)))
         self._place = place

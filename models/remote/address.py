@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from ..errors import BadInput
 
+# The harness of the row that stands for a machine.
+SSH = "ssh"
 _ADDRESS = re.compile(r"((?:[^/:@]+@)?\[[^/\]]*\]|[^/:]+):(.*)", re.DOTALL)
 # No part may start with a dash, and none may hold what a ProxyCommand's shell would read.
 _HOST = re.compile(r"(?:\w[\w.+-]*@)*(?:\w[\w.+-]*|\[[0-9A-Fa-f:.]+\])", re.ASCII)

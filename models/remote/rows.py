@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..board import Board, Detail, Item, Key, Need, Repository, Snooze, Tone, Urgency
 from ..findings import Finding, error
 from ..value import Unvalidated
-from .address import Address
+from .address import SSH, Address
 from .protocol import SentItem, SentRepository, Update
 
 MACHINE, STALE = "machine", "stale"
@@ -49,7 +49,7 @@ def remote_detail(item: Item | None) -> RemoteDetail | None:
 def _machine_row(address: Address, trouble: Trouble, since: float) -> Item:
     failed = trouble.link is not Link.CONNECTING
     return Item(
-        key=Key(str(address), "ssh", MACHINE, address.host),
+        key=Key(str(address), SSH, MACHINE, address.host),
         title=address.path,
         path=".",
         state=trouble.link.value,

@@ -26,7 +26,7 @@ async def test_work_shows_live_goes_stale_when_the_host_is_down_and_comes_back(r
         lead = Lead(pilot)
         await lead.sees("2 need you", "box:shop checkout/1.1", REASON, seconds=60)
         box.stop()
-        await lead.sees("box is down", f"stale: {REASON}")
+        await lead.sees("box is down", "1 host not live", f"stale: {REASON}")
         hand_off(there, "1.2", files=("src/b.py",))
         box.start()
         await lead.sees("box:shop checkout/1.2", seconds=60)

@@ -63,7 +63,7 @@ async def test_a_half_written_handoff_keeps_the_last_good_view(repo):
 async def test_burn_follows_a_transcript_that_starts_after_launch(repo):
     hand_off(repo, Ceiling=1000)
     async with cockpit(repo.root) as lead:
-        await lead.sees("no transcripts: burn is unknown", "? unknown")
+        await lead.sees("no transcripts: token use is unknown", "? unknown")
         worker = Transcript.lead(repo.root).dispatch("impl-1_1")
         worker.call(cache_read=400)
         await lead.sees("40%  400 of 1k")

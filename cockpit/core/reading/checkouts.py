@@ -176,7 +176,7 @@ class Checkouts:
         )
         ledger = self._burn_memory.completed(ledger).with_quiet_after(60 * self.first.thresholds.quiet_minutes)
         ledger = self._with_signals(ledger)
-        self.first.note_limit("transcripts", None if ledger.found else "no transcripts: burn is unknown")
+        self.first.note_limit("transcripts", None if ledger.found else "no transcripts: token use is unknown")
         agents = (*ledger.sessions, *ledger.dispatches)
         edited = frozenset((agent.id, edit.path) for agent in agents for edit in agent.activity.edits)
         self.ledger, self.edited, self.transcript_folders = (
