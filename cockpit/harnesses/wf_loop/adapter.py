@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
-from ....models.ageing import CommitTimes, woken
+from ....models.idle import CommitTimes, woken
 from ....models.wf_loop.attribution import loop_burn
 from ....models.wf_loop.audit import audit_of
 from ....models.wf_loop.ends import parse_ends
@@ -27,7 +27,7 @@ from ...api import (
     Urgency,
     Workspace,
 )
-from ...workspace.commit_times import commit_times
+from ...workspace.last_touched import commit_times
 from . import TASKS
 from .actions import AnswerCheckpoint, ResumeLoop, StopLoop
 from .commits import CommitMemory
