@@ -13,7 +13,7 @@ from .files import MOST_BYTES
 from .git import DIFF_OPTIONS, SUBMODULE_MODE, Git, in_batches, split_nul
 
 _Counts = tuple[int | None, int | None]
-_FEW_PATHS = 100
+_FEW_PATHS, _PIECE_BYTES = 100, 2**16
 _RAW = ("--raw", "-z", "--no-renames", "--no-abbrev", *DIFF_OPTIONS)
 
 
@@ -23,6 +23,15 @@ class _Entry(NamedTuple):
     mode: str
     id: str
     size: int
+
+
+def _each_of(output: bytes) -> Iterator[str]:
+    """Like `split_nul`, a piece at a time: Python would not give the memory for a large listing back."""
+    start = 0
+    while start < len(output):
+        end = output.find(b"\0", start + _PIECE_BYTES) + 1 or len(output)
+        yield from split_nul(output[start:end])
+        start = end
 
 
 def changes_between(git: Git, base: str, head: str) -> Iterator[Change]:
@@ -48,9 +57,9 @@ class WorkingTree:
     @cached_property
     def _index(self) -> tuple[dict[str, str], set[str]]:
         output = self._git.read("ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard")
-        entries = split_nul(output)
+        entries = _each_of(output)
         listing = {each[2:].rstrip("/") if each[0] == "?" else each.partition("\t")[2]: each[0] for each in entries}
-        tracked = (each for each in entries if each[0] != "?") if f" {SUBMODULE_MODE} ".encode() in output else ()
+        tracked = (e for e in _each_of(output) if e[0] != "?") if f" {SUBMODULE_MODE} ".encode() in output else ()
         return listing, {each.partition("\t")[2] for each in tracked if each.startswith(SUBMODULE_MODE, 2)}
 
     @cached_property
@@ -91,9 +100,14 @@ class WorkingTree:
         inner = (f"{folder}/{path}" for folder, tree in self._submodules.items() for path in tree.files)
         return [*map(self._git.from_root, self._listing), *inner]
 
-    def folders(self) -> set[str]:
-        """The folders that git does not ignore. An empty one counts: an agent makes it first, and fills it later."""
-        untracked = self._git.read("ls-files", "-z", "--others", "--exclude-standard", "--directory")
+    def folders(self, near: Collection[str] = ()) -> set[str]:
+        """The folders that git does not ignore. An empty one counts: an agent makes it first, and fills it later.
+
+        Given the folders that matter, git need not look for empty ones elsewhere.
+        """
+        tops = {self._git.from_top(folder or ".").partition("/")[0] or "." for folder in near}
+        under = sorted(tops) if len(tops) <= _FEW_PATHS and ".." not in tops else []
+        untracked = self._git.read("ls-files", "-z", "--others", "--exclude-standard", "--directory", "--", *under)
         found = {path.rpartition("/")[0] for path in split_nul(untracked)} | self._holders | self._index[1]
         for folder in list(found):
             while (folder := folder.rpartition("/")[0]) not in found:

@@ -20,7 +20,7 @@ from .job import IDLE_SHARE, Job, affordable_pause
 # Minimum seconds between readings when no event comes. Polling catches what a watch misses, as on a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0
 # An edit outside every watched folder should show within 30 s, so the look for one may take more of a core.
-CODE_CHECK, _CODE_SHARE = 25.0, 0.006
+CODE_CHECK, _CODE_SHARE = 24.0, 0.01
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
 JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.02
 _FIRST_FRAME_SECONDS, _FRAME_SECONDS = 1.0, 0.03

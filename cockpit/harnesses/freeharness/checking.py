@@ -276,5 +276,5 @@ class _Checker:
             return frozenset()
         # The folder that a pattern names may be empty or missing, and git lists neither.
         named = {pattern.partition("*")[0].rpartition("/")[0] for pattern in patterns if ".." not in pattern}
-        existing = set(filter(self._may_be_written_in, self._tree.folders()))
+        existing = set(filter(self._may_be_written_in, self._tree.folders(named)))
         return frozenset(folder for folder in named | existing if not folder.startswith("/"))

@@ -54,7 +54,8 @@ def language(path: str) -> str:
 
 def is_test(path: str) -> bool:
     """Whether the path is a test file."""
-    if not _MAY_BE_TEST.search(path):  # every file of a repository is asked about
+    # Every file of a repository is asked about, so most are turned away cheaply.
+    if path.rpartition(".")[2] not in _BY_SUFFIX or not _MAY_BE_TEST.search(path):
         return False
     *folders, name = path.split("/")
     stem, kind = posixpath.splitext(name)[0], language(path)
