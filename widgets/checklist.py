@@ -43,7 +43,9 @@ def _draw(item: Item, sheet: Sheet) -> None:
         sessions = sum(agent.started_in == agent.id for agent in item.work.agents)
         sheet.field("worked on", f"by {counted(sessions, 'session')}")
     sheet.findings(item.findings)
-    false_lines = {each.line for each in (item.claims.about_claims if item.claims else ())}
+    # Tasks that name the same missing file share one finding, and each of them is wrong.
+    judged = item.claims.claims if item.claims else ()
+    false_lines = {each.source.line for each in judged if each.assessment.is_false}
     for title, boxes in groupby(spec.tasks.boxes, key=lambda box: box.section):
         _draw_section(sheet, title, list(boxes), false_lines)
     sheet.notes(item.findings)

@@ -219,8 +219,8 @@ class WorkList(ItemList):
         picture = marks(item.strip) if 0 < len(item.strip) <= _BAR + 4 else None
         gauge = picture or Content()
         if item.progress:
-            count = fit(ink(f"{item.progress.done}/{item.progress.total}"), 5, right=True)
-            gauge = joined(picture or progress_bar(item.progress, _BAR), " ", count)
+            count = f"{item.progress.done}/{item.progress.total}".rjust(5)
+            gauge = joined(picture or progress_bar(item.progress, _BAR), " ", ink(count))
         gauge = joined(tag, gauge, gap=" ")
         name = joined(lead, " ", ink(where and f"{where} ", Ink.MUTED), ink(item.key.id, Ink.STRONG), "  ")
         # Drop whole words, the harness's name first.
