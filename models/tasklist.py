@@ -1,7 +1,7 @@
 """Reads a Markdown checklist. By default it counts checkboxes as OpenSpec does, but also through colour codes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +21,12 @@ _ID = re.compile(r"[*_`]*(?:[Tt]ask )?([0-9]+[A-Za-z]*(?:\.[0-9]+[A-Za-z]*)*)[.:
 _LETTERED_ID = re.compile(r"[*_`\[]*+([A-Z]{1,5}-?[0-9]++(?:[.-]?[0-9A-Za-z]{1,3}\b)*+)[*_`\].:)]*+(?:\s+|$)")
 _STAR = re.compile(r"\\?\*(?:\s+|(?=[0-9])(?!.*\*))")
 _TICKS = frozenset("xX✓✔✅☑√")
+_HEADING_TASK = re.compile(
+    r"[^\w\[]{0,4}(?:\[.\] )?(?:Task )?\[?(T-?[0-9]++(?:[.-]?[0-9a-z]{1,3}\b)*+)[\s\]:：.·—–-]*+(.*)"
+)
+_HEADING_MARK = re.compile(r"\[([ xX~/✓✔-])\]")
+_SAYS_DONE = re.compile(r"[✅✔✓]|[(\[—–-] ?(?:DONE|COMPLETED?)\b|(?i:[(\[](?:done|completed?)[)\]])")
+_STATUS_DONE = re.compile(r"(?i)\W*status\W*(?:[✅✔✓]|x\]|(?:done|completed?)\b)")
 _NOT_TASKS = re.compile(r"(?i)checklist|criteria|definition of done|completeness|^(?:notes|legend|format)\b")
 
 
@@ -87,8 +93,8 @@ def _with_details(box: Box, below: list[Line]) -> Box:
     return box._replace(text=text, details=tuple(details))
 
 
-def _detailed_boxes(document: Document) -> Iterator[Box]:
-    page, section, found = Markdown(document.text, loose=True), "", list[tuple[Box, list[Line]]]()
+def _detailed_boxes(page: Markdown, path: str) -> Iterator[Box]:
+    section, found = "", list[tuple[Box, list[Line]]]()
     titles = {heading.line: plain(heading.title) for heading in page.headings}
     for line in page.prose:
         section = titles.get(line.number, section)
@@ -97,7 +103,7 @@ def _detailed_boxes(document: Document) -> Iterator[Box]:
             text = box["text"][star.end() if star else 0 :].strip()
             named = _LETTERED_ID.match(text) or _ID.match(text)
             task, text = (named[1], text[named.end() :]) if named else (None, text)
-            own = Box(line.number, mark in _TICKS, task, text, document.path, mark, bool(star), line.indent, section)
+            own = Box(line.number, mark in _TICKS, task, text, path, mark, bool(star), line.indent, section)
             found.append((own, []))
         elif found:
             found[-1][1].append(line)
@@ -114,13 +120,51 @@ def _tasks_among(boxes: list[Box]) -> Iterator[Box]:
         last = box if box.id else last
 
 
+def _heading_task(box: Box, body: Sequence[Line]) -> Box:
+    """Its own mark decides, then its status, then the boxes of its steps."""
+    steps = [step["mark"] in _TICKS for line in body if (step := _box_in(line.text))]
+    says_done = _SAYS_DONE.search(box.text) or any(_STATUS_DONE.match(line.text) for line in body)
+    done = box.mark in _TICKS if box.mark else bool(says_done or (steps and all(steps)))
+    # Only what is ticked, or has no box, says that something was written.
+    lines = ((line, _box_in(line.text)) for line in body if line.text.strip())
+    details = tuple(
+        Line(line.number, step["text"].strip() if step else without_bullet(line.text))
+        for line, step in lines
+        if not step or step["mark"] in _TICKS
+    )
+    text = _HEADING_MARK.sub("", _HEADING_TASK.sub(r"\2", box.text, count=1)).strip()
+    return box._replace(done=done, text=text, mark=box.mark.strip(), details=details)
+
+
+def _heading_tasks(page: Markdown, path: str) -> list[Box]:
+    """Tasks that are headings, such as `### T012: Totals ✅`. Empty if the boxes beneath them tell the progress."""
+    found, section, told = dict[str, Box](), "", 0
+    for part in page.sections():
+        title = plain(part.heading.title[:500])
+        if not (named := _HEADING_TASK.match(title)):
+            section = title
+        elif named[1] not in found:
+            mark, body = _HEADING_MARK.search(title), page.body(part)
+            told += not mark and any(_box_in(line.text) for line in body)
+            box = Box(part.heading.line, False, named[1], title, path, mark[1] if mark else "", section=section)
+            found[named[1]] = _heading_task(box, body)
+    return list(found.values()) if len(found) > max(1, 2 * told) else []
+
+
+def _tasks(document: Document) -> list[Box]:
+    page = Markdown(document.text, loose=True)
+    boxes = list(_tasks_among(list(_detailed_boxes(page, document.path))))
+    is_numbered = any(box.id and box.id.startswith("T") for box in boxes)
+    return boxes if is_numbered else _heading_tasks(page, document.path) or boxes
+
+
 def read_task_list(document: Document, *, detailed: bool = False) -> TaskList:
     """Finds every checkbox line in a document, including those in code fences.
 
     A `detailed` reading keeps only the tasks, knows ids such as T012, and fills in every field of `Box`.
     """
     if detailed:
-        return TaskList(boxes=tuple(_tasks_among(list(_detailed_boxes(document)))))
+        return TaskList(boxes=tuple(_tasks(document)))
     boxes = []
     for number, line in enumerate(uncoloured(document.text).split("\n"), 1):
         if box := _box_in(line):

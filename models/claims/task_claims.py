@@ -34,17 +34,31 @@ _CALLED_OFF = re.compile(
     r"~~|\b(?:SKIP(?:PED)?|DEFERRED|CANCELL?ED|N/A)\b|(?i:[(\[—–:*-] ?(?:skipped|deferred|cancell?ed|dropped|obsolete"
     r"|superseded|merged|moved|covered|consolidated|replaced|already|existing|(?:done|implemented) (?:in|as|via|by))\b"
     r"|\b(?:not (?:needed|required|applicable)|no (?:code )?changes? (?:needed|required)"
-    r"|already (?:exist|done|impl|pres)"
-    r"|(?:if|as|where) (?:needed|necessary|required|applicable|missing|any|not)|instead\W*$))"
+    r"|already (?:exist|done|impl|pres)|instead\W*$))"
 )
+_CONDITION = re.compile(r"(?i)\b(?:if|as|where) (?:needed|necessary|required|applicable|missing|any|not)")
+_ALL_CONDITIONAL = re.compile(
+    rf"(?i)(?:^|[.;] )\W*(?:only (?:if|when)\b|skip (?:this )?if\b|{_CONDITION.pattern[4:]}\W*$)"
+)
+# A bullet that tells how the task went. The others say what to build, and may use the same words for that.
+_REPORT = re.compile(
+    r"(?i)\W*(?:\w+ )?(?:notes?|status|result|outcome|update|deviation|resolution|decision|done)\W*[:(—–]"
+    r"|\W*(?:(?:this|the) (?:task|step|file)|n/a|not|no|already|(?:done|implemented) (?:in|as|via|by))\b"
+    r"|\W*(?:skip(?:ped)?|deferred|cancell?ed|dropped|obsolete|superseded|merged|moved|covered|consolidated|replaced)"
+    r"(?:\W*$|\** ?[:(—–,.;-]| (?:to|in|into|by|as|for|per|with|because|since|until)\b)"
+)
+_CODE = re.compile(r"`[^`]*`")
+_COMMAND = re.compile(r"(?i)\b(run|running|execute):? `[^` ]* [^`]*`")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.;](?:\s|$)|[。；]")
 _FILLER = r"(?: (?:an?|the|new|existing|root|files?|module|script|component))*"
 _OBJECT = re.compile(rf"(?i)\b(?:{_WRITING}){_FILLER}$")
 _PLACE = re.compile(rf"(?i)(?:\b(?:in|into|to|at){_FILLER}|\b(?:files?|文件|ファイル)[:：])$")
 _SOURCE = re.compile(
-    r"(?i)\b(?:per|see|from|us(?:e|es|ing)|like|follow\w*|against|e\.g\.?|mirror\w*|match\w*|imports?|calls?|reads?"
-    r"|loads?|similar|according|based|defined|described|specified|documented|listed|patterns?|links?|references?"
-    r"|outputs?|saves?|writes|exports?|generates|logs?)\b(?: [\w'-]+){0,2}$|\b(?:for|of|with|via|by|or|not|than)$"
+    r"(?i)\b(?:per|see|from|us(?:e|es|ing)|like|follow\w*|against|e\.g\.?|mirror\w*|match\w*"
+    r"|similar|according|based|defined|described|specified|documented|listed|patterns?|links?|references?|conventions"
+    # After "for" these are nouns: "tests for log rotation in tests/test_log.py".
+    r"|(?<!for )(?:imports?|calls?|reads?|loads?|outputs?|saves?|writes|exports?|generates|logs?))\b(?: [\w'-]+){0,2}$"
+    r"|\b(?:for|of|with|via|by|or|not|than)$"
     r"|\bor \w+ (?:it )?(?:in|into|to)$"
 )
 # spec-kit ends a task with its file, however many clauses come first.
@@ -66,7 +80,7 @@ def file_claim(name: str, text: str, line: int) -> Claim | None:
 
 def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
     """The files that the first sentence writes. Later sentences explain, and name all sorts."""
-    text = _TAGS.sub("", one_line(text[:_LONGEST])).replace("`", "").replace("**", "")
+    text = _TAGS.sub("", _COMMAND.sub(r"\1", one_line(text[:_LONGEST]))).replace("`", "").replace("**", "")
     sentence = _SENTENCE_END.split(text, maxsplit=1)[0]
     if _ONLY_LOOKS.match(sentence):
         return
@@ -99,12 +113,28 @@ def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
             yield name
 
 
+def _prose(text: str) -> str:
+    return _CODE.sub("code", text[:_LONGEST])
+
+
+def _is_optional(text: str) -> bool:
+    """Whether a title or a bullet is called off, or sets a condition on its files."""
+    prose = _prose(text)
+    first = _SENTENCE_END.split(prose, maxsplit=1)[0]
+    return bool(_CALLED_OFF.search(prose) or _CONDITION.search(first) or _ALL_CONDITIONAL.search(prose))
+
+
+def _calls_off_its_task(bullet: str) -> bool:
+    prose = _prose(bullet)
+    return bool(_ALL_CONDITIONAL.match(prose) or (_REPORT.match(prose) and _CALLED_OFF.search(f"- {prose}")))
+
+
 def _claims_of(box: Box) -> Iterator[Claim]:
-    if any(_CALLED_OFF.search(text[:_LONGEST]) for text in (box.text, *(each.text for each in box.details))):
+    if _is_optional(box.text) or any(_calls_off_its_task(each.text) for each in box.details):
         return
     title = _TAGS.sub("", box.text)
     looks = _ONLY_LOOKS.match(title) or _REMOVES.match(title)
-    parts = [(box.line, box.text), *(() if looks else box.details)]
+    parts = [(box.line, box.text), *(each for each in box.details if not (looks or _is_optional(each.text)))]
     names = {name: line for line, text in reversed(parts) for name in _targets(text, line, is_title=line == box.line)}
     words = f"{box.id} {title}" if box.id else title
     yield from filter(None, (file_claim(name, words, line) for name, line in names.items()))

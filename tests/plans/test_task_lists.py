@@ -56,6 +56,7 @@ def test_only_a_detailed_reading_leaves_out_what_is_no_task():
         ("Delete `src/old.py`", ""),
         ("Verify the totals in src/cart.py", ""),
         ("Run `pytest tests/test_cart.py`", ""),
+        ("Commit it and keep to the house conventions in AGENTS.md", ""),
         ("Apply the colours per research.md", ""),
         ("Set up Next.js and React/Node.js", ""),
         ("Create src/models/[entity].py and src/*.py and src/{a,b}.py", ""),
@@ -76,3 +77,70 @@ def test_a_task_claims_only_the_files_that_it_writes(text, files):
 )
 def test_a_reworded_or_renumbered_tick_is_not_new(earlier, is_new):
     assert bool(newly_claimed(tasks("- [x] T1 Create src/a.py"), [tasks(earlier)])) == is_new
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("Create src/cart.py\n  - Round the total if needed", "src/cart.py"),
+        ("Create src/cart.py. Log the discount, if any", "src/cart.py"),
+        ("Create src/cart.py, which prints `SKIP` for a gift", "src/cart.py"),
+        ("Create src/cart.py\n  - Empty lines are **skipped** in the total", "src/cart.py"),
+        ("Create src/cart.py\n  - **Deferred imports**: none", "src/cart.py"),
+        ("Totals\n  - Create src/cart.py\n  - Update docs/cart.md if needed", "src/cart.py"),
+        ("Totals\n  - Create src/cart.py\n  - Create src/tax.py (skipped)", "src/cart.py"),
+        ("Create src/cart.py. Only if the old one is slow", ""),
+        ("Create src/cart.py\n  - Only if the old one is slow", ""),
+        ("Create src/cart.py\n  - Skipped: the shop has one", ""),
+        ("Create src/cart.py\n  - Deferred to the next release", ""),
+        ("Create src/cart.py\n  - **Note**: merged into T002", ""),
+        ("Update src/cart.py\n  - No changes needed", ""),
+        ("Update src/cart.py\n  - **Result**: it was right, so no change needed", ""),
+    ],
+)
+def test_a_condition_or_a_skip_covers_only_what_it_is_about(text, files):
+    assert [claim.name for claim in newly_claimed(tasks(f"- [x] T001 {text}"), ())] == files.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("**Last gate** — run `test ! -e src/old.py`", ""),
+        ("**Last gate** — write `tests/test_gate.py`", "tests/test_gate.py"),
+        ("Write tests for export limits in tests/test_limits.py", "tests/test_limits.py"),
+        ("Make the job export totals to out/totals.json", ""),
+    ],
+)
+def test_a_file_that_a_command_or_the_program_uses_is_no_claim(text, files):
+    assert [claim.name for claim in newly_claimed(tasks(f"- [x] T001 {text}"), ())] == files.split()
+
+
+@pytest.mark.parametrize(
+    ("task", "done"),
+    [
+        ("### T001: Totals [P] ✅", True),
+        ("### [X] T001 Totals", True),
+        ("#### T001 - Totals (done)", True),
+        ("### T001 Totals\n**Status**: Complete", True),
+        ("### T001 Totals\n- [x] Round", True),
+        ("### T001 Totals\n- [x] Round\n- [ ] Sum", False),
+        ("### [ ] T001 Totals\n- [x] Round", False),
+        ("### T001 Totals\n**Status**: not complete", False),
+        ("### T001 Complete the totals", False),
+    ],
+)
+def test_tasks_may_be_headings(task, done):
+    found = tasks(f"## Setup\n{task}\n**File**: `src/cart.py`\n### T002 Tax\n### T003 Ship\n## Goals\n- [x] Fast\n")
+    assert [(box.id, box.done) for box in found.boxes] == [("T001", done), ("T002", False), ("T003", False)]
+    assert [claim.name for claim in newly_claimed(found, ())] == ["src/cart.py"] * done
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [x] T001 a\n- [ ] T002 b\n## Notes\n### T001 Why\n### T002 Why\n### T003 Why\n",
+        "### T001 Totals\n- [x] a\n### T002 Tax\n- [ ] b\n",
+    ],
+)
+def test_boxes_that_tell_the_progress_outrank_headings(text):
+    assert [box.text for box in tasks(text).boxes] == ["a", "b"]
