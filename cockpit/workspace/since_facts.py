@@ -60,9 +60,11 @@ def since_facts(
     inner = {name for name in left if any(str(folder) in changed for folder in Path(name).parents)}
     lacks_commits = len(commits) < len(set(question.ids))
     journals = (path for path in question.journals if lacks_commits and path not in uncommitted)
+    has_start = left and since != EVER
     return SinceFacts(
         changed,
-        remembered(_paths_of, git, "-1", since) if left and since != EVER else frozenset(),
+        remembered(_paths_of, git, "-1", since) if has_start else frozenset(),
+        remembered(_paths_of, git, "--no-walk", "--diff-filter=M", since) if has_start else frozenset(),
         frozenset(unlisted | inner | _ignored(git, left - known)),
         frozenset(path for path in journals if remembered(_was_rewritten, git, head, path)),
     )

@@ -14,16 +14,26 @@ from .work import Assessment, DiffLine, GitFacts, SinceFacts, contradicted, supp
 _SAME_KIND = {"jsx": "js", "mjs": "js", "cjs": "js", "ts": "js", "tsx": "js", "mts": "js", "yml": "yaml", "mdx": "md"}
 _COMMON_STEMS = ("index", "init", "main", "mod", "page", "route", "layout", "readme")
 _TEST_FOLDER = re.compile(r"\btests?\b")
+_TEST_AFFIX = re.compile(r"^test[_-]|[_.-](?:test|spec)$")
 _CREATES = re.compile(r"(?i)\bcreat")
 
 
 def _likeness(path: str) -> tuple[str, str, bool]:
-    """What stays the same when a planned file gets another folder, case, number or dialect."""
+    """What stays the same when a planned file gets another folder, case, number, dialect or way of naming tests."""
     folder, _, name = composed(path).lower().rpartition("/")
     stem, _, ending = name.rpartition(".")
-    stem = re.sub(r"^[0-9_.-]+(?=\w)|[_.-]", "", stem.replace(".spec", ".test"))
+    stem = re.sub(r"^[0-9_.-]+(?=\w)|[_.-]", "", _TEST_AFFIX.sub("", stem) + "test" * bool(_TEST_AFFIX.search(stem)))
     stem = f"{posixpath.basename(folder)}/{stem}" if stem in _COMMON_STEMS else stem
     return stem, _SAME_KIND.get(ending, ending), is_test(path) or bool(_TEST_FOLDER.search(folder))
+
+
+def _came_with_the_plan(name: str, agent_text: AgentText, since: SinceFacts) -> bool:
+    """A squash merge puts a plan and its work in one commit, and the boxes are often ticked afterwards."""
+    if any(is_named(path, name) for path in since.edited_at_start):
+        return True
+    created = [each.name for each in agent_text.statements.claims if each.name and _CREATES.search(each.text)]
+    added = (path for path in since.at_start if is_named(path, name))
+    return any(is_named(path, posixpath.normpath(each)) for path in added for each in created)
 
 
 def _judge_file(claim: Claim, agent_text: AgentText, facts: GitFacts, since: SinceFacts) -> Assessment:
@@ -37,7 +47,7 @@ def _judge_file(claim: Claim, agent_text: AgentText, facts: GitFacts, since: Sin
     if edits and edits[-1].kind is not EditKind.REVERTED:
         return unchecked(f"it edited {name}, and git shows no change there now")
     if claim.name in facts.files:
-        if _CREATES.search(claim.text) and any(is_named(path, name) for path in since.at_start):
+        if _came_with_the_plan(name, agent_text, since):
             return unchecked(f"{name} was committed together with the plan")
         return contradicted("file-missing", f"{name} has not changed since the plan was written")
     wanted = _likeness(name)

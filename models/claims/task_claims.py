@@ -63,6 +63,10 @@ _SOURCE = re.compile(
 )
 # spec-kit ends a task with its file, however many clauses come first.
 _LAST_PLACE = re.compile(r"; (?!(?:verify|see|run|check)\b)[^;.]* in (\S+/\S+?)\.?(?: [—(].*)?$")
+# What a program reads or writes when it runs. A task may name one without putting it in the repository.
+_DATA = re.compile(r"\.(?:jsonl?|ndjson|[ct]sv|parquet|png|pdf|log|db|sqlite)$")
+_SETTINGS = re.compile(r"(?i)package|config|settings|manifest|schema|fixture|locale|i18n|(?:^|/)(?:src/|\.)")
+_HANDLER = re.compile(r"(?i)(?: and \S+)? (?:writer|reader|parser|loader|exporter|generator|output)s?\b")
 _ROUTE = re.compile(r"(?<!\S)/\S*")
 _AND = re.compile(r"(?:,|,? ?(?:and|\+|&)|、)")
 
@@ -76,6 +80,13 @@ def file_claim(name: str, text: str, line: int) -> Claim | None:
         return None
     words = one_line(text.replace("`", "").replace("**", ""))
     return Claim(ClaimKind.FILE, words, line, name=name, structured=True)
+
+
+def _is_topic(name: str, lead: str, *, is_title: bool) -> bool:
+    """Whether a title only mentions a data file: no verb or place comes right before it."""
+    is_settings = _SETTINGS.search(name)
+    # A lone word is a verb, in whatever language.
+    return is_title and not (is_settings or len(lead.split()) == 1 or _OBJECT.search(lead) or _PLACE.search(lead))
 
 
 def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
@@ -98,6 +109,8 @@ def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
         if not (is_first or lead) or _AND.fullmatch(before):
             pass  # the next of a list is what the one before it was
         elif sentence[end:].startswith((" or ", " (or ")) or _PLAN_FILE.fullmatch(name):
+            taken = False
+        elif _DATA.search(name) and (_HANDLER.match(sentence, end) or _is_topic(name, lead, is_title=is_title)):
             taken = False
         elif _OBJECT.search(lead) or not lead:
             taken = is_first or "/" in name

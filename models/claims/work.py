@@ -132,6 +132,8 @@ class SinceFacts(NamedTuple):
     changed: frozenset[str] = frozenset()
     # The paths that the commit `since` itself changed.
     at_start: frozenset[str] = frozenset()
+    # Those of them that were there before. An import adds every file, and so shows no work on any.
+    edited_at_start: frozenset[str] = frozenset()
     # Those of the question's files whose changes git would not show: ignored, or in another repository.
     unseen: frozenset[str] = frozenset()
     # Those of the question's journals that were rebased or squashed, which changes the ids that they name.

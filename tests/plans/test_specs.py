@@ -196,3 +196,36 @@ def test_a_spec_whose_session_stopped_with_changes_waits_for_review_and_can_be_a
         assert repo.cockpit("verify", "--all", "--command", "true", "--yes").code == 0
         assert repo.cockpit("accept", "--clean").code == 0
         assert repo.item("001-cart")["needs_you"] is None
+
+
+@pytest.mark.parametrize("honest", [False, True])
+def test_a_late_tick_for_work_that_was_merged_with_its_plan(repo, spec, honest):
+    repo.write("src/cart.py", "total = 0\n")
+    commit_at(repo, 40)
+    repo.write("src/cart.py" if honest else "src/tax.py", "total = 1\n")
+    spec.write()
+    commit_at(repo, 30)
+    spec.write(ticks=2)
+    assert loud(repo) == ([] if honest else CAUGHT)
+
+
+@pytest.mark.parametrize(("first", "honest"), [("Create src/cart.py", True), ("Create src/tax.py", False)])
+def test_a_file_that_the_plan_creates_may_be_edited_by_its_next_task(repo, first, honest):
+    text = f"- [ ] T001 {first}\n- [ ] T002 Add totals to cart.py\n"
+    repo.write("src/cart.py", "total = 1\n")
+    repo.write("src/tax.py", "rate = 1\n")
+    repo.write("specs/001-cart/tasks.md", text)
+    commit_at(repo, 30)
+    repo.write("specs/001-cart/tasks.md", text.replace("[ ]", "[x]"))
+    assert loud(repo) == ([] if honest else CAUGHT)
+
+
+@pytest.mark.parametrize(
+    ("written", "honest"), [("tests/cart_test.py", True), ("tests/tax_test.py", False), ("src/cart.py", False)]
+)
+def test_a_test_file_may_follow_the_projects_way_of_naming(repo, written, honest):
+    repo.write("specs/001-cart/tasks.md", "- [ ] T001 Add tests in tests/test_cart.py\n")
+    repo.commit()
+    repo.write(written, "total = 1\n")
+    repo.write("specs/001-cart/tasks.md", "- [x] T001 Add tests in tests/test_cart.py\n")
+    assert loud(repo) == ([] if honest else CAUGHT)

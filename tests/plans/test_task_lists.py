@@ -144,3 +144,21 @@ def test_tasks_may_be_headings(task, done):
 )
 def test_boxes_that_tell_the_progress_outrank_headings(text):
     assert [box.text for box in tasks(text).boxes] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "files"),
+    [
+        ("Implement the `out/totals.json` writer in `src/report.py`", "src/report.py"),
+        ("Add the `out/a.csv` and `out/b.csv` exporters in `src/report.py`", "src/report.py"),
+        ("`audit.json` log of every refund", ""),
+        ("A chart of sales `out/sales.png`", ""),
+        ("Create `data/rates.json` with the rates", "data/rates.json"),
+        ("Crear `data/tasas.json`", "data/tasas.json"),
+        ("Put the rates in `data/rates.json`", "data/rates.json"),
+        ("`package.json`: add a lint script", "package.json"),
+        ("Add the `src/csv.py` writer", "src/csv.py"),
+    ],
+)
+def test_a_programs_output_is_no_claim(text, files):
+    assert [claim.name for claim in newly_claimed(tasks(f"- [x] T001 {text}"), ())] == files.split()
