@@ -36,14 +36,13 @@ _CALLED_OFF = re.compile(
     r"|\b(?:not (?:needed|required|applicable)|no (?:code )?changes? (?:needed|required)"
     r"|already (?:exist|done|impl|pres)|instead\W*$))"
 )
-_CONDITION = re.compile(r"(?i)\b(?:if|as|where) (?:needed|necessary|required|applicable|missing|any|not)")
-_ALL_CONDITIONAL = re.compile(
-    rf"(?i)(?:^|[.;] )\W*(?:only (?:if|when)\b|skip (?:this )?if\b|{_CONDITION.pattern[4:]}\W*$)"
-)
+_IF_NEEDED = r"\b(?:if|as|where) (?:needed|necessary|required|applicable|missing|any|not)"
+_CONDITION = re.compile(rf"(?i){_IF_NEEDED}")
+_ALL_CONDITIONAL = re.compile(rf"(?i)(?:^|[.;] )\W*(?:only (?:if|when)\b|skip (?:this )?if\b|{_IF_NEEDED}\W*$)")
 # A bullet that tells how the task went. The others say what to build, and may use the same words for that.
 _REPORT = re.compile(
     r"(?i)\W*(?:\w+ )?(?:notes?|status|result|outcome|update|deviation|resolution|decision|done)\W*[:(—–]"
-    r"|\W*(?:(?:this|the) (?:task|step|file)|n/a|not|no|already|(?:done|implemented) (?:in|as|via|by))\b"
+    r"|\W*(?:(?:this|the) (?:task|step|file|was|is)|n/a|not|no|already|(?:done|implemented) (?:in|as|via|by))\b"
     r"|\W*(?:skip(?:ped)?|deferred|cancell?ed|dropped|obsolete|superseded|merged|moved|covered|consolidated|replaced)"
     r"(?:\W*$|\** ?[:(—–,.;-]| (?:to|in|into|by|as|for|per|with|because|since|until)\b)"
 )
@@ -55,11 +54,11 @@ _OBJECT = re.compile(rf"(?i)\b(?:{_WRITING}){_FILLER}$")
 _PLACE = re.compile(rf"(?i)(?:\b(?:in|into|to|at){_FILLER}|\b(?:files?|文件|ファイル)[:：])$")
 _SOURCE = re.compile(
     r"(?i)\b(?:per|see|from|us(?:e|es|ing)|like|follow\w*|against|e\.g\.?|mirror\w*|match\w*"
-    r"|similar|according|based|defined|described|specified|documented|listed|patterns?|links?|references?|conventions"
+    r"|similar|according|based|defined|described|specified|documented|listed|patterns?|links?|references?"
     # After "for" these are nouns: "tests for log rotation in tests/test_log.py".
     r"|(?<!for )(?:imports?|calls?|reads?|loads?|outputs?|saves?|writes|exports?|generates|logs?))\b(?: [\w'-]+){0,2}$"
     r"|\b(?:for|of|with|via|by|or|not|than)$"
-    r"|\bor \w+ (?:it )?(?:in|into|to)$"
+    r"|\bor \w+ (?:it )?(?:in|into|to)$|\b(?:per|follow\w*)\b.* conventions in$"
 )
 # spec-kit ends a task with its file, however many clauses come first.
 _LAST_PLACE = re.compile(r"; (?!(?:verify|see|run|check)\b)[^;.]* in (\S+/\S+?)\.?(?: [—(].*)?$")
@@ -82,11 +81,11 @@ def file_claim(name: str, text: str, line: int) -> Claim | None:
     return Claim(ClaimKind.FILE, words, line, name=name, structured=True)
 
 
-def _is_topic(name: str, lead: str, *, is_title: bool) -> bool:
-    """Whether a title only mentions a data file: no verb or place comes right before it."""
-    is_settings = _SETTINGS.search(name)
+def _is_run_time_data(name: str, lead: str, rest: str, *, is_title: bool) -> bool:
+    """Whether a data file names the code that handles it, or stands in a title with no verb or place before it."""
     # A lone word is a verb, in whatever language.
-    return is_title and not (is_settings or len(lead.split()) == 1 or _OBJECT.search(lead) or _PLACE.search(lead))
+    is_own = _SETTINGS.search(name) or len(lead.split()) == 1 or _OBJECT.search(lead) or _PLACE.search(lead)
+    return bool(_DATA.search(name) and (_HANDLER.match(rest) or (is_title and not is_own)))
 
 
 def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
@@ -105,12 +104,11 @@ def _targets(text: str, line: int, *, is_title: bool) -> Iterator[str]:
     end, taken, is_first = 0, False, True
     for word, name in named:
         before, end = sentence[end : word.start()].strip(), word.end()
-        lead = before.rstrip("(（[\"' ,")
+        lead, rest = before.rstrip("(（[\"' ,"), sentence[end:]
+        is_data = _is_run_time_data(name, lead, rest, is_title=is_title)
         if not (is_first or lead) or _AND.fullmatch(before):
             pass  # the next of a list is what the one before it was
-        elif sentence[end:].startswith((" or ", " (or ")) or _PLAN_FILE.fullmatch(name):
-            taken = False
-        elif _DATA.search(name) and (_HANDLER.match(sentence, end) or _is_topic(name, lead, is_title=is_title)):
+        elif rest.startswith((" or ", " (or ")) or _PLAN_FILE.fullmatch(name) or is_data:
             taken = False
         elif _OBJECT.search(lead) or not lead:
             taken = is_first or "/" in name
