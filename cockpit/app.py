@@ -12,6 +12,7 @@ from textual.filter import LineFilter
 from textual.message import Message
 
 from ..models.board import Board
+from ..models.remote.rows import each_root_once
 from ..models.settings import Alerts
 from ..models.wording import clean
 from ..themes import NAMES, NO_COLOUR_STYLESHEET, STYLESHEET, built_in
@@ -161,7 +162,9 @@ class CockpitApp(App[str]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            self.keyboard.waiting.put_nowait(event)
+            # Keys typed while a visit opens would act on some other row.
+            if not self.board_screen.visit:
+                self.keyboard.waiting.put_nowait(event)
         else:
             await super().on_event(event)
 
@@ -190,7 +193,7 @@ class CockpitApp(App[str]):
     def _join(self, alerts: Sequence[str] = ()) -> None:
         """Shows this machine's board and the others' as one."""
         with self._joining:
-            own, others = self._own, [machine.board for machine in self._machines]
+            own, others = self._own, each_root_once(machine.board for machine in self._machines)
             self._newest = board = merged([own, *others], own.watch_trouble) if others else own
             self._has_board.set()
             self.post_message(self.BoardRead(board, list(alerts)))

@@ -74,10 +74,14 @@ def usual_roots(settings: Settings) -> list[Path]:
     return [*at_work, *listed_roots]
 
 
-def repositories_at(paths: Sequence[Path]) -> list[Path]:
-    """The roots at `paths`, including each repository in a folder of them. Not for single-repository commands."""
+def _refuse_machines(paths: Sequence[Path]) -> None:
     for address in split_off_machines(paths, Path())[1]:
         raise BadInput(f"{address} is on another machine; run this there with `cockpit on {address} COMMAND`")
+
+
+def repositories_at(paths: Sequence[Path]) -> list[Path]:
+    """The roots at `paths`, including each repository in a folder of them. Not for single-repository commands."""
+    _refuse_machines(paths)
     signs = [sign for harness in harnesses() for sign in harness.signs]
     return [root for path in paths or [Path.cwd()] for root in roots_at(path, signs)]
 
@@ -105,6 +109,7 @@ def open_all(paths: Sequence[Path], *, read_only: bool = False, machines: bool =
 
 def open_backend(paths: Sequence[Path] = (), *, read_only: bool = False) -> Backend:
     """Opens the roots of `paths` (default: the current folder) with the user's settings, for a command."""
+    _refuse_machines(paths)
     locations = Locations.of_user()
     settings = checked_settings(locations)
     return Backend.open(paths or [Path.cwd()], harnesses(), locations, read_only=read_only, settings=settings)

@@ -6,15 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .board import Item, Key, Need, Urgency, without_ages
-from .claims.work import Judgement, Work
-from .findings import Finding, Severity
+from .board import Item, Key, Need, Tone, Urgency, without_ages
+from .claims.claim import ClaimKind
+from .claims.work import JudgedClaim, Judgement, Work
+from .findings import Finding, Severity, errors
 from .log import ActionOutcome, LogEntry
+from .rows import VERDICTS
 
 DISMISS = "dismiss"
 ITEM, REPOSITORY = "item", "repository"
-# The fields of a log entry. `SEEN` is missing from one that brings findings back.
-CODE, SCOPE, SEEN = "code", "for", "seen"
+# The fields of a log entry, beside `DISMISS`, which holds the finding's code.
+# `SEEN` is missing from one that brings findings back.
+SCOPE, SEEN = "for", "seen"
 _PREFIX = "dismissed: "
 _ANY_ITEM = ()
 
@@ -32,7 +35,21 @@ class Evidence(NamedTuple):
         return cls(without_ages(finding.message), finding.path or "", _basis(finding, work, judgement))
 
 
+def _behind(judged: JudgedClaim, work: Work) -> list[object]:
+    """Who said it where, how often, and after which runs and edits. So a claim that is made again is a new one."""
+    agents, words = work.agents or (), judged.claim.text.casefold()
+    parts: list[object] = [judged.source.path, judged.assessment.shown_by]
+    if judged.speaker:
+        replies = [reply for agent in agents for reply in agent.activity.replies]
+        parts.append([reply.at for reply in replies if words in reply.text.casefold()] or [len(replies)])
+    if judged.claim.kind is not ClaimKind.FILE:
+        parts.append([(agent.id, len(agent.activity.edits)) for agent in agents])
+    return parts
+
+
 def _basis(finding: Finding, work: Work | None, judgement: Judgement | None) -> str | None:
+    from .claims.diff_findings import quoted  # the claims engine is not needed for the first frame
+
     if work is None or work.is_empty:
         return ""
     if judgement is None or judgement.checking:
@@ -40,8 +57,9 @@ def _basis(finding: Finding, work: Work | None, judgement: Judgement | None) -> 
     changes = judgement.facts.changes if judgement.facts else ()
     parts: list[object] = [change.digest for change in changes if change.path == finding.path]
     if finding in judgement.about_claims:
-        parts += [each.assessment.shown_by for each in judgement.claims if each.assessment.code == finding.code]
-        parts.append(sum(len(agent.activity.edits) for agent in work.agents or ()))
+        alike = [each for each in judgement.claims if each.assessment.code == finding.code]
+        own = [each for each in alike if finding.message.startswith(quoted(each.claim))]
+        parts = [_behind(each, work) for each in own or alike] or [[each.id for each in work.agents or ()]]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16] if parts else ""
 
 
@@ -71,7 +89,7 @@ class Dismissals:
         self._in_force = defaultdict[tuple[str, tuple[str, ...]], list[Dismissal]](list)
         entries = (each for each in log if each.action == DISMISS and each.outcome is ActionOutcome.DONE)
         for entry in sorted(entries, key=lambda each: each.id):
-            code, whose = entry.fields[CODE], entry.key[1:]
+            code, whose = entry.fields[DISMISS], entry.key[1:]
             if SEEN in entry.fields:
                 seen = tuple(Evidence(*each) for each in json.loads(entry.fields[SEEN]))
                 self._in_force[code, whose if entry.fields[SCOPE] == ITEM else _ANY_ITEM].append(Dismissal(entry, seen))
@@ -111,8 +129,14 @@ class Dismissals:
         findings = self._applied(item.key, item.findings, item.work, item.claims)
         if findings == item.findings:
             return item
-        need = item.need
-        if need and any(each.message == _PREFIX + need.reason for each in findings):
-            waits = item.review and item.review.waiting
-            need = Need(urgency=Urgency.EVALUATION, reason="waits for your verdict") if waits else None
-        return item.model_copy(update={"findings": findings, "need": need})
+        need, is_clear = item.need, all(each.severity is Severity.INFO for each in findings)
+        # A harness may word its reason otherwise than the findings behind it.
+        was_for_errors = need and need.urgency is Urgency.ERROR and is_clear
+        if need and (was_for_errors or any(each.message == _PREFIX + need.reason for each in findings)):
+            need = None
+        if need is None and not errors(findings) and item.review and item.review.waiting:
+            need = Need(urgency=Urgency.EVALUATION, reason="waits for your verdict")
+        # Only the findings kept it open.
+        ends = not (need or errors(findings)) and item.state in VERDICTS and not (item.review and item.review.can_land)
+        update = {"finished": True, "badge": "", "tone": Tone.GOOD if item.tone is Tone.BAD else item.tone}
+        return item.model_copy(update={"findings": findings, "need": need} | (update if ends else {}))

@@ -6,6 +6,7 @@ from textual.content import Content
 
 from ..models.board import Item
 from ..models.claims.work import ClaimVerdict, CommandOutput, DiffLine, JudgedClaim, Judgement
+from ..models.dismissals import is_dismissed
 from ..models.findings import Finding, Severity
 from ..models.wording import counted, shortened
 from .ink import SEVERITY_MARK, Ink, claimed, fit, ink, joined, remarked, unchecked
@@ -102,6 +103,10 @@ def draw_claims(item: Item, sheet: Sheet) -> None:
         _draw_diff(sheet, judgement)
     agents = (item.work and item.work.agents) or ()
     _draw_words(sheet, judgement, at_work=any(not agent.ended for agent in agents))
+    if dismissed := [each for each in judgement.about_claims if is_dismissed(each)]:
+        sheet.heading("Dismissed", "these no longer queue it")
+        for finding in dismissed:
+            sheet.finding(finding)
     if not diff_first:
         _draw_diff(sheet, judgement)
 

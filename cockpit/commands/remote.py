@@ -1,6 +1,7 @@
 """`cockpit on`, which runs a command on another machine, and the hidden command that answers it there."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -16,7 +17,7 @@ import click
 from ...models.board import Board
 from ...models.errors import BadInput
 from ...models.remote.address import address_in
-from ...models.remote.protocol import COMMAND, OTHER_VERSION, VERSION, Request
+from ...models.remote.protocol import COMMAND, INTERRUPT, OTHER_VERSION, VERSION, Request
 from ...models.remote.rows import Link
 from ..core.backend import Backend
 from ..core.history.event_recorder import record_once
@@ -38,6 +39,40 @@ def _relay(lines: IO[bytes], kept: list[str], *, aside: bool) -> None:
         say(kept[0], aside=aside)
 
 
+def _follow_command(process: "subprocess.Popen[bytes]") -> tuple[int, str]:
+    """Prints its output, and returns its exit status and the last line of its errors."""
+    assert process.stdin and process.stdout and process.stderr
+    its_input, last_error = process.stdin.fileno(), [""]
+
+    def interrupt(*_signal: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a second ctrl+c gives up
+        with suppress(OSError):
+            os.write(its_input, INTERRUPT)
+
+    signal.signal(signal.SIGINT, interrupt)
+    errors = threading.Thread(target=_relay, args=(process.stderr, last_error), kwargs={"aside": True}, daemon=True)
+    errors.start()
+    try:
+        _relay(process.stdout, [], aside=False)
+        errors.join()
+        return process.wait(), last_error[0]
+    finally:
+        process.terminate()
+
+
+def _pass_on_an_interrupt() -> None:
+    """Takes the input away from the command, and listens there for the lead's ctrl+c."""
+    listening = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def listen() -> None:
+        if os.read(listening, 1) == INTERRUPT:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+    threading.Thread(target=listen, daemon=True).start()
+
+
 @click.command("on", context_settings={"allow_interspersed_args": False})
 @click.argument("place", metavar="HOST:PATH")
 @click.argument("arguments", nargs=-1, required=True, metavar="COMMAND...")
@@ -46,19 +81,14 @@ def on_command(place: str, arguments: tuple[str, ...]) -> int:
     if not (address := address_in(place)):
         raise BadInput(f"{place} is not HOST:PATH, such as box:~/shop")
     command = ssh.ssh_command(address, Request(what="command", path=address.path, arguments=arguments))
-    with ssh.start(command, errors=subprocess.PIPE, detached=False) as process:
-        assert process.stdin and process.stdout and process.stderr
-        process.stdin.close()
-        last_error = [""]
-        errors = threading.Thread(target=_relay, args=(process.stderr, last_error), kwargs={"aside": True}, daemon=True)
-        errors.start()
-        try:
-            _relay(process.stdout, [], aside=False)
-            errors.join()
-            status = process.wait()
-        finally:
-            process.terminate()
-    trouble = ssh.trouble_of(address, status, last_error[0])
+    # ssh must outlive a ctrl+c, to pass it on.
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        with ssh.start(command, errors=subprocess.PIPE, detached=False) as process:
+            status, last_error = _follow_command(process)
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    trouble = ssh.trouble_of(address, status, last_error)
     if trouble.link is Link.DOWN:
         unsure = f"The command ran once or not at all, and is not sent again; `cockpit on {place} log` shows which"
         raise BadInput(f"{trouble.cause.rstrip('.')}. {unsure}")
@@ -129,12 +159,13 @@ def _answer(request: Request) -> int:
         raise BadInput(f"there is no folder {path}")
     os.chdir(path)
     if request.what == "command":
+        _pass_on_an_interrupt()
         return run(list(request.arguments))
     backend = open_all([path], read_only=request.read_only)
     if request.what == "screen":
         from .screen import show_visit
 
-        return show_visit(backend, request.item, request.start)
+        return show_visit(backend, request.item, request.start, request.host)
     sender = Sender(_write, time.time)
     with sender.beating():
         if request.what == "stream":

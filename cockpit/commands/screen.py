@@ -74,13 +74,13 @@ def _show(backend: Backend, theme: str, opens_on: str = "", visit: "Visit | None
     return app.return_code or 0
 
 
-def show_visit(backend: Backend, item: Key | None, start: str) -> int:
+def show_visit(backend: Backend, item: Key | None, start: str, host: str) -> int:
     """The screen, for a lead who has come from another machine's."""
     from ..screens.visits import Visit
 
     _require_terminal("cockpit on")
     backend.read_board()  # so that the first frame has the item, with its evidence
-    return _show(backend, "", visit=Visit(item, start))
+    return _show(backend, "", visit=Visit(item, start, host))
 
 
 def _build_demo(root: Path, *, of_a_morning: bool) -> "Player":

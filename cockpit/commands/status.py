@@ -10,6 +10,7 @@ from ...models.board import Board, Item, Repository
 from ...models.errors import BadInput
 from ...models.findings import CANNOT_CHECK, Fold, errors, folded
 from ...models.item_json import item_json
+from ...models.remote.rows import each_root_once
 from ...models.rows import told, unsaid_finding
 from ...models.verifying.items import doubts, name_of
 from ...models.wording import counted
@@ -48,6 +49,7 @@ def _print_nothing_found(harnesses: Sequence[Harness]) -> None:
     say("Looked for", colour="blue")
     print_table([each for harness in harnesses for each in harness.looks_for], indent="  ")
     say()
+    say("Claude Code and Codex sessions are checked under any tool.")
     say("Start an agent here, or name a repository where one has worked. `cockpit demo` shows agents at work.")
 
 
@@ -93,7 +95,7 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
         own = backend.read_board()
         with suppress(StoreError):  # the board already reports the store's failure
             record_once(backend, own)
-        whole = merged([own, *others])
+        whole = merged([own, *each_root_once(others)])
     board = whole.holding(item for item in whole.items if archived or not item.archived)
     failing = [item for item in board.items if errors(item.findings)]
     if check and (faulty := next((each for each in board.repositories if each.faulty), None)):
@@ -112,7 +114,8 @@ def status_command(paths: tuple[Path, ...], as_json: bool, archived: bool, check
         ]
         print_json({"schema": SCHEMA, "items": [item_json(item) for item in items], "roots": roots})
     elif line:
-        say(_headline(whole, board))
+        has_others = not whole.items and any(each.unread for each in whole.repositories)
+        say(_headline(whole, board) + " that the cockpit can read" * has_others)
     elif check and not failing:
         limits = "".join(
             f"; {limit}" for repository in board.repositories for limit in (*repository.limits, *repository.unread)

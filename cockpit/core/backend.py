@@ -14,6 +14,7 @@ from ...models.board import Board, Item, Key
 from ...models.burn import AgentLedger
 from ...models.claims.change_set import own_change_set, with_notes
 from ...models.diff.change_set import ChangeSet
+from ...models.dismissals import DISMISS
 from ...models.edits import Plan
 from ...models.errors import BadInput, Refused, Unreadable
 from ...models.forms import FieldKind
@@ -269,6 +270,9 @@ class Backend:
                     code = repository.state_of(place_of(item))
             judged = judged_fields(item, code, repository.name, accepts=plan.accepts)
             plan = plan.model_copy(update={"fields": plan.fields | judged})
+        if plan.fields.get(DISMISS):
+            fields = plan.fields | {"repository": self.repository_of(request.item.key).name}
+            plan = plan.model_copy(update={"fields": fields})
         plan = self._addressed(plan, request)
         return SignedPlan(**dict(plan), present=request.present, known=request.known)
 

@@ -33,11 +33,11 @@ from .base import NARROW, Movable, tell
 from .board_filter import BoardFilter
 from .board_hints import board_hints
 from .bulk import Bulk
-from .decisions import Decisions, folder_of
+from .decisions import NO_SELECTION, Decisions, folder_of
 from .keys import COMMANDS, KeyGroup, bindings
 from .pages import read_page
 from .paired import FollowAsked
-from .visits import GO_THERE, Visit, goes_there
+from .visits import GO_THERE, Visit, goes_there, hints_there
 
 START_DEMO = "demo"
 _AGE_SECONDS = 20
@@ -53,7 +53,7 @@ class BoardScreen(Movable[None]):
     ) -> None:
         super().__init__()
         self._backend, self._reread, self._first = backend, reread, first
-        self._visit, self._has_note = visit, False
+        self.visit, self._has_note = visit, False
         self.decisions = Decisions(backend, reread)
         self.panes = BoardPanes(self._views_of, backend.clock)
         self.panes.detail.sheet.key_of = lambda name: self.decisions.key_of(name, self.panes.selected)
@@ -95,9 +95,13 @@ class BoardScreen(Movable[None]):
         self._board_filter.follow(board)
         self._show()
         self.bulk.follow(board)
-        if (visit := self._visit) and not board.checking:
-            self._visit = None
-            self.call_after_refresh(visit.begin, self)
+        if self.visit:
+            self.call_after_refresh(self._begin_visit)
+
+    async def _begin_visit(self) -> None:
+        visit, self.visit = self.visit, None
+        if visit:
+            await visit.begin(self)
 
     def _goes_there(self, name: str = "") -> bool:
         return bool(self._backend.machines) and goes_there(self.app, self.decisions, self.panes.selected, name)
@@ -143,8 +147,8 @@ class BoardScreen(Movable[None]):
         hints = board_hints(
             self.keys, self.panes, self._board_filter, self.decisions, narrow=narrow, with_others=with_others
         )
-        # Its counts are of this machine, and its keys act on the selected row's.
-        many = [] if remote_detail(self.panes.selected) else self.bulk.hints()
+        many = hints_there(self.keys, self.panes.board, self.panes.selected)
+        many = self.bulk.hints() if many is None else many
         self._key_bar.update([*many, *hints], [self.keys["help"].hint(), self.keys["quit"].hint()])
 
     async def on_key_bar_pressed(self, message: KeyBar.Pressed) -> None:
@@ -267,7 +271,8 @@ class BoardScreen(Movable[None]):
 
     def action_next_need(self) -> None:
         if not self.panes.go_to_next_need():
-            tell(self.app, NOTHING_YET if self.panes.board.checking else NOTHING)
+            board = self.panes.board
+            tell(self.app, NOTHING_YET if board.checking else NOTHING if board.items else "No agent's work was found.")
 
     def action_fold(self) -> None:
         self.panes.work.set_open(None)
@@ -288,6 +293,8 @@ class BoardScreen(Movable[None]):
         if item := self.panes.selected:
             self.app.copy_to_clipboard(text := item.to_copy or item.key.id)
             tell(self.app, f"Copied {shortened(text, 200)}")
+        else:
+            tell(self.app, f"Nothing to copy: {NO_SELECTION}.", trouble=True)
 
     def action_diff(self) -> None:
         from .ranges import show_diff

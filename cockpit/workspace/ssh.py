@@ -47,12 +47,14 @@ def end(process: "subprocess.Popen[bytes]") -> None:
 
 def in_this_terminal(address: Address, request: Request) -> None:
     """Hands the terminal to the cockpit over there. Raises `BadInput`."""
+    print(f"Opening {address.host}…", flush=True)
     try:
         ran = subprocess.run(ssh_command(address, request, terminal=True), check=False)
     except OSError as problem:
         raise BadInput(f"ssh could not start: {cause_of(problem)}") from None
     if ran.returncode == SSH_FAILED:
-        raise BadInput(f"The connection to {address.host} failed. A decision was written once or not at all.")
+        unsure = "If you had confirmed a decision, it was written once or not at all."
+        raise BadInput(f"The connection to {address.host} failed. {unsure}")
     if ran.returncode:
         raise BadInput(trouble_of(address, ran.returncode, "").cause)
 

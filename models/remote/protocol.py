@@ -16,6 +16,8 @@ VERSION = 1
 COMMAND, OTHER_VERSION = "remote", 3
 # Starts each line of the stream, since a login script may print lines too.
 LINE_START = b"cockpit-board "
+# Sent on a forwarded command's input for ctrl+c. A connection that only drops lets the command finish.
+INTERRUPT = b"\x03"
 HEARTBEAT_SECONDS = 2.0
 # Linux allows 131,072 bytes in one argument.
 _LONGEST_REQUEST = 120_000
@@ -36,6 +38,7 @@ class Request(_Message):
     item: Key | None = None
     start: str = ""
     read_only: bool = False
+    host: str = ""
 
     def encoded(self) -> str:
         """One word of letters and digits, in which no login shell can find anything to expand or run."""
@@ -102,6 +105,8 @@ class SentItem(_Message):
     claims: tuple[SentClaim, ...] = ()
     shortcuts: tuple[SentShortcut, ...] = ()
     no_diff: str = ""
+    # The names of the keys for many items that would act on it.
+    due_for: tuple[str, ...] = ()
     # The item as `status --json` gives it there.
     public: dict[str, Any] = {}  # noqa: RUF012
 

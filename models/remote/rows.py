@@ -55,7 +55,7 @@ def _machine_row(address: Address, trouble: Trouble, since: float) -> Item:
         state=trouble.link.value,
         tone=Tone.BAD if failed else Tone.TENTATIVE,
         detail=RemoteDetail(address=address, offline=trouble.cause or f"still connecting to {address.host}"),
-        need=Need(urgency=Urgency.ERROR, reason=trouble.cause) if failed else None,
+        need=Need(urgency=Urgency.BLOCKED, reason=trouble.cause) if failed else None,
         findings=(error(f"host-{trouble.link}", trouble.cause),) if failed else (),
         idle=True,
         updated=since,
@@ -63,7 +63,8 @@ def _machine_row(address: Address, trouble: Trouble, since: float) -> Item:
 
 
 def _as_stale(item: Item, cause: str) -> Item:
-    need = item.need and Need(urgency=item.need.urgency, reason=f"{STALE}: {item.need.reason}")
+    """It goes to the end of the queue, since nothing can be done about it now."""
+    need = item.need and Need(urgency=Urgency.QUIET, reason=f"{STALE}: {item.need.reason}")
     detail = item.detail.model_copy(update={"offline": cause})
     update = {"need": need, "detail": detail, "state": STALE, "tone": Tone.TENTATIVE, "badge": "", "idle": True}
     return item.model_copy(update=update)
@@ -121,3 +122,17 @@ class RemoteBoard:
         items: Iterable[Item] = (_as_stale(item, trouble.cause) for item in self._items.values())
         row = row.model_copy(update={"key": row.key._replace(root=own[0].root)})
         return Board.model_construct(repositories=tuple(own), items=(row, *items))
+
+
+def each_root_once(boards: Iterable[Board]) -> list[Board]:
+    """Two addresses may lead to one repository."""
+    found, seen = [], set[str]()
+    for board in boards:
+        own = tuple(each for each in board.repositories if each.root not in seen)
+        found.append(
+            board
+            if own == board.repositories
+            else board.holding((i for i in board.items if i.key.root not in seen), own)
+        )
+        seen |= {each.root for each in own}
+    return found

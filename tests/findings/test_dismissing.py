@@ -1,5 +1,7 @@
 """A dismissed finding stays a note until its evidence changes."""
 
+import re
+
 import pytest
 
 from support.freeharness import hand_off
@@ -135,3 +137,50 @@ async def test_a_folded_line_opens_to_each_finding(repo):
         await lead.sees("and 2 more like it")
         await lead.click("and 2 more like it")
         await lead.sees("3 findings", "y.py")
+
+
+def claims_without_a_run(repo, name):
+    agent = Claude(repo.root)
+    agent.edit(name, "", "A = 1\n")
+    agent.say("All tests pass.")
+    return agent
+
+
+def test_a_claim_that_no_run_backs_is_dismissed_only_for_the_agent_and_the_turn_that_made_it(repo):
+    first = claims_without_a_run(repo, "a.py")
+    repo.cockpit("dismiss", first.id, "--for", "repository")
+    later = claims_without_a_run(repo, "b.py")
+    assert [codes(repo.item(each.id), "error") for each in (first, later)] == [[], ["test-never-ran"]]
+    first.hears("Really run them.")
+    first.say("All tests pass.")
+    assert codes(repo.item(first.id), "error") == ["test-never-ran"]
+
+
+def test_a_dismissal_outlasts_the_worktree_in_which_it_was_made(repo, tmp_path):
+    tree = tmp_path / "tree"
+    repo.git("worktree", "add", "-q", "-b", "side", str(tree))
+    here, there = claims_without_a_run(repo, "a.py"), Claude(tree)
+    lie(here), lie(there)
+    assert repo.cockpit("dismiss", there.id, "--for", "repository").code == 0
+    repo.git("worktree", "remove", "--force", str(tree))
+    assert codes(repo.item(here.id), "error") == []
+
+
+def test_a_new_tick_does_not_bring_back_an_earlier_one(repo):
+    tasks = "specs/001-cart/tasks.md"
+    repo.write(tasks, "- [ ] T001 Add src/cart.py\n- [ ] T002 Add src/tax.py\n- [ ] T003 Ship\n")
+    repo.commit()
+    repo.write(tasks, repo.read(tasks).replace("[ ] T001", "[x] T001"))
+    assert repo.cockpit("dismiss", "001-cart").code == 0
+    repo.write(tasks, repo.read(tasks).replace("[ ] T002", "[x] T002"))
+    [back] = (each for each in repo.item("001-cart")["findings"] if each["severity"] == "error")
+    assert "src/tax.py" in back["message"]
+
+
+@pytest.mark.parametrize("name", ["task-rotate-keys", "agent-files"])
+def test_an_item_that_only_its_findings_kept_open_leaves_the_queue(repo, tmp_path, monkeypatch, name):
+    repo.cockpit("demo", "--into", tmp_path / "demo")
+    monkeypatch.chdir(tmp_path / "demo")
+    need, working = map(int, re.findall(r"\d+", repo.cockpit("status", "--line").out)[:2])
+    assert repo.cockpit("dismiss", name).code == 0
+    assert repo.cockpit("status", "--line").out.startswith(f"{need - 1} need you · {working} working")

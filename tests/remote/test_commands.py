@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import signal
 import subprocess
 import sys
 
@@ -145,3 +146,17 @@ def _has_open(pid, path):
     return (
         str(path) in subprocess.run(["ls", "-l", f"/proc/{pid}/fd"], capture_output=True, text=True, check=False).stdout
     )
+
+
+def test_two_addresses_of_one_repository_show_it_once(repo, there):
+    assert repo.cockpit("status", SHOP, f"box:{there.root}/src", "--line").out.startswith("1 needs you")
+
+
+def test_ctrl_c_stops_the_command_and_its_tests_over_there(repo, box, there):
+    pid = box.home / "pid"
+    words = ["on", SHOP, "verify", "1.1", "--yes", "--command", f"echo $$ >{pid}; exec sleep 600"]
+    with subprocess.Popen([COCKPIT, *words], start_new_session=True) as lead:
+        far = wait_for(lambda: pid.exists() and pid.read_text().strip(), 60)
+        os.killpg(lead.pid, signal.SIGINT)
+    assert lead.returncode == 130
+    wait_for(lambda: not is_running(far))

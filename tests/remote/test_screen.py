@@ -103,3 +103,14 @@ def test_a_connection_that_drops_under_a_form_writes_nothing(repo, box, there, t
     terminal.press(then="The connection to box failed")
     wait_for(lambda: not any(is_running(str(each)) for each in far), 30)
     assert "Lead evaluation" not in there.read(report_path())
+
+
+def test_a_key_typed_while_that_screen_opens_touches_no_other_item(repo, there, terminal):
+    hand_off(there, "1.2", files=("src/b.py",))
+    terminal.start(COCKPIT, SHOP)
+    terminal.press(then="v verify 2")
+    terminal.press("j", then="╭─ checkout/1.2")
+    terminal.press("d", then="Opening box")
+    terminal.press("z", then="r reviewed")
+    items = repo.cockpit("on", SHOP, "status", "--json").json["items"]
+    assert [item["snoozed_until"] for item in items if item["id"] == "checkout/1.1"] == [None]

@@ -16,7 +16,7 @@ from .machine import watch_check
 
 NO_WORK = "no journals or sessions"
 _FIXES = {
-    "git": "with a git that works, open a repository that has a commit",
+    "git": "open a git repository that has a commit",
     "folders": "make the folder readable",
 }
 
@@ -30,8 +30,7 @@ def _checkout_checks(backend: Backend, reader: Reader, board: Board, topic: str)
     if found or topic == "worktree":
         yield HealthCheck(topic, f"{where}: {found or 'no work of its own'}")
     else:
-        markers = ", ".join(dict.fromkeys(marker for harness in backend.harnesses for marker in harness.markers))
-        fix = f"start an agent here, or name a folder that holds one of {markers}"
+        fix = "start an agent here, or name a repository where one has worked; `cockpit status` says where it looked"
         yield HealthCheck(topic, f"{where}: {NO_WORK}", Health.MISSING, fix)
     for note in reader.unread(items) if topic != "worktree" else ():
         yield HealthCheck("not read", note, Health.MISSING)

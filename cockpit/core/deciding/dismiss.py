@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from ....models.board import Item, Tone
-from ....models.dismissals import CODE, DISMISS, ITEM, REPOSITORY, SCOPE, SEEN, Evidence, is_dismissed
+from ....models.dismissals import DISMISS, ITEM, REPOSITORY, SCOPE, SEEN, Evidence, is_dismissed
 from ....models.edits import Plan
 from ....models.errors import BadInput, Refused
 from ....models.findings import Finding, Severity, folded
@@ -20,7 +21,9 @@ _ANSWERED_OTHERWISE = {
     "decision-overwritten": "put the decision back, or leave it out",
     "over-ceiling": "raise the ceiling, or snooze the item",
 }
-_MOST_CHOICES = 3
+CODE = "code"
+# The room for choices on a line of an 80-column form.
+_CHOICES_WIDTH = 58
 _CODE = FormField(name=CODE, label="Finding", help="The finding's code, if the item has several.", required=False)
 _SCOPE = FormField(
     name=SCOPE,
@@ -54,13 +57,15 @@ def _chosen_code(request: Request) -> str:
     if not codes or (code and code not in codes):
         what = "dismissed finding" if request.value("off") else "error or warning"
         others = f"; it has {listed(codes, 8)}" if codes else ""
+        if not others and not request.value("off") and any(map(is_dismissed, item.findings)):
+            others = "; to bring back what is dismissed, use --off, or “bring back” in the palette"
         raise Refused("no-finding", f"{item.label} has no {what} {code}".rstrip() + others)
     return code or codes[0]
 
 
 class DismissFinding(Action):
     name = DISMISS
-    title = "Dismiss a finding"
+    title = "Dismiss or bring back"
     help = "Turn a finding into a note, until its evidence changes."
     argument = "ITEM"
     acts_on = None
@@ -94,7 +99,10 @@ class DismissFinding(Action):
 
     def form_fields(self, request: Request) -> Sequence[FormField]:
         codes = tuple(dict.fromkeys(each.code for each in _offered(request)))
-        code = _CODE.model_copy(update={"choices": codes}) if len(codes) <= _MOST_CHOICES else _CODE
+        # Those that do not fit are reached by moving the cursor to them.
+        widths = accumulate(len(code) + 3 for code in codes)
+        fitting = tuple(code for code, width in zip(codes, widths, strict=True) if width <= _CHOICES_WIDTH)
+        code = _CODE.model_copy(update={"choices": fitting})
         return (code,) if request.value("off") else (code, _SCOPE)
 
     def defaults(self, request: Request) -> Mapping[str, str]:
@@ -103,7 +111,8 @@ class DismissFinding(Action):
     def plan(self, request: Request) -> Plan:
         item, code, scope = request.item, _chosen_code(request), request.value(SCOPE) or ITEM
         if request.value("off"):
-            return Plan(summary=f"{item.label}: brought back {code}", edits=(), fields={CODE: code})
+            note = f"if {code} was dismissed for the repository, it is back on the other items too"
+            return Plan(summary=f"{item.label}: brought back {code}", edits=(), notes=(note,), fields={DISMISS: code})
         items = [item, *(each for each in request.neighbours() if each.key != item.key)] if scope != ITEM else [item]
         found = [(each, finding) for each in items for finding in _standing(each) if finding.code == code]
         seen = list(dict.fromkeys(Evidence.of(finding, each.work, each.claims) for each, finding in found))
@@ -112,5 +121,5 @@ class DismissFinding(Action):
             summary=f"{item.label}: dismissed {code}" + " for the repository" * (scope != ITEM),
             edits=(),
             notes=(f"{counted(len(found), 'finding')} on {listed(names)}; each comes back if its evidence changes",),
-            fields={CODE: code, SCOPE: scope, SEEN: json.dumps(seen)},
+            fields={DISMISS: code, SCOPE: scope, SEEN: json.dumps(seen)},
         )

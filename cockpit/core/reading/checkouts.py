@@ -16,6 +16,7 @@ from ....models.hooks.signals import Message
 from ....models.memo import Memo
 from ...workspace.files import Files
 from ...workspace.git import GitError
+from ...workspace.store import StoreError
 from ...workspace.worktrees import inherited_blobs, main_of, other_worktrees
 from .burn_memory import BurnMemory
 from .reader import Reader, unclaimed
@@ -60,7 +61,8 @@ class Checkouts:
         # None until the transcripts are read and there is something to judge, so the first frame does not load it.
         self.claims: Claims | None = None
         self.reviews: Reviews | None = None
-        self._locator, self._repository, self._dismissals = Memo(), Memo(), Memo()
+        self._locator, self._repository = Memo(), Memo()
+        self.dismissals = Dismissals()
         # Which agent has edited which file, and the value of that when each checkout was last checked against git.
         self.edited: frozenset[tuple[str, str]] = frozenset()
         self._checked_with = WeakKeyDictionary[Reader, frozenset[tuple[str, str]]]()
@@ -93,6 +95,9 @@ class Checkouts:
         """Checks one checkout against git. A worktree with no journal of its own needs only a few git calls."""
         edited = self.edited
         self._read_evidence(reader)
+        with suppress(StoreError):  # the board says that the store is out of order
+            # By repository, so that a dismissal outlasts the worktree in which it was made.
+            self.dismissals = Dismissals(reader.workspace.store.log_of_repository(self.repository.name))
         self._checked_with[reader] = edited
 
     @property
@@ -136,11 +141,6 @@ class Checkouts:
 
         locator, workspaces = self.locator, [reader.workspace for reader in self.readers]
         return self._repository.of(locator, lambda: Repository(workspaces, locator.journals, self.first.settings))
-
-    @property
-    def dismissals(self) -> Dismissals:
-        log = [entry for reader in self.readers for entry in reader.dismissing]
-        return self._dismissals.of(log, lambda: Dismissals(log))
 
     def read_claims(self, now: float, also: Collection[Key] = ()) -> None:
         self.items(now, also)

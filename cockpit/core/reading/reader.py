@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ....models.board import Item, Key, Snooze
 from ....models.burn import AgentLedger
-from ....models.dismissals import DISMISS
 from ....models.log import LogEntry, by_item
 from ....models.other_formats import OTHER_FORMATS
 from ....models.settings import Settings
@@ -48,7 +47,6 @@ class Reader:
         self._journals: dict[Harness, object] = {}
         self._evidence: dict[Harness, object] = {}
         self._decided: Mapping[Key, Sequence[LogEntry]] = {}
-        self.dismissing: Sequence[LogEntry] = ()
         # The formats that are here and that no harness reads: whose each is, and its path.
         self._other_formats: Mapping[str, str] = {}
         self._overwritten = Overwritten(workspace, harnesses)
@@ -160,7 +158,6 @@ class Reader:
             log = self.workspace.store.log()
             self.interrupted = interrupted_entries(self.workspace, log)
             self._decided = by_item(log)
-            self.dismissing = [entry for entry in log if entry.action == DISMISS]
             self._snoozes = snoozes_in(self.workspace.store)
             self._limits["store"] = None
         except StoreError as problem:

@@ -16,6 +16,7 @@ from ....models.remote.protocol import (
     SentShortcut,
     Update,
 )
+from ....models.verifying.items import is_clean
 from ..backend import Backend, all_actions
 
 # A live board gets only the newest of the finished items.
@@ -43,6 +44,17 @@ def _no_diff(backend: Backend, item: Item) -> str:
     return ""
 
 
+def _due_for(item: Item) -> tuple[str, ...]:
+    if not (review := item.review):
+        return ()
+    due = {
+        "verify_all": review.waiting and not review.verification.runs,
+        "accept_all": is_clean(item),
+        "land": review.can_land and not (review.left_out or item.finished),
+    }
+    return tuple(name for name, is_due in due.items() if is_due)
+
+
 def _sent(backend: Backend, item: Item, *, for_a_screen: bool) -> SentItem:
     own = {name: getattr(item, name) for name in SentItem.model_fields.keys() & Item.model_fields.keys()}
     own |= {
@@ -62,7 +74,9 @@ def _sent(backend: Backend, item: Item, *, for_a_screen: bool) -> SentItem:
     if need := item.snooze.need if item.snooze else item.need:
         own |= {"urgency": need.urgency, "reason": need.reason}
     if for_a_screen:
-        return SentItem(**own, shortcuts=_shortcuts(backend, item), no_diff=_no_diff(backend, item))
+        return SentItem(
+            **own, shortcuts=_shortcuts(backend, item), no_diff=_no_diff(backend, item), due_for=_due_for(item)
+        )
     return SentItem(**own, public=item_json(item))
 
 
