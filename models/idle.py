@@ -19,6 +19,11 @@ def idle_days(touched: float | None, now: float) -> int | None:
     return days if days >= IDLE_AFTER_DAYS else None
 
 
+def earliest(committed: float | None, modified: float | None) -> float | None:
+    """When a file was written: a clone makes its own time too late, and a late commit makes git's."""
+    return min(filter(None, (committed, modified)), default=None)
+
+
 def idle_note(days: int, more: str = "") -> Finding:
     return info(IDLE, f"idle: untouched for {days:,} days, so it does not count as working{more}")
 

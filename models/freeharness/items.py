@@ -10,7 +10,7 @@ from ..burn import RATE_MINUTES, AgentLedger, Burn, Dispatch
 from ..claims.work import Work
 from ..findings import Finding, error, info, warning
 from ..hooks.items import is_at_work
-from ..idle import IDLE, idle_days, idle_note
+from ..idle import IDLE, earliest, idle_days, idle_note
 from ..overwritten import OVERWRITTEN
 from ..rounds import ruling_due
 from ..verifying.items import NOBODY
@@ -333,7 +333,7 @@ def _change_item(
         tone=Tone.BAD if task_list.problem else Tone.GOOD if done else Tone.BUSY if started else Tone.WAITING,
         detail=ChangeDetail(rows=rows, briefs=briefs, task_list_path=task_list.path, idle_days=days),
         badge=IDLE if days else "",
-        idle=bool(days),
+        idle=not (started or finished),
         progress=task_list.value.progress if task_list.value else None,
         findings=tuple(findings),
         journals=task_list.journal("Journal"),
@@ -377,7 +377,7 @@ class _Drawing:
         if not change.live_folders:
             return None
         touched = self._evidence.touched if self._evidence else {}
-        times = [touched.get(folder, modified) for folder, modified in change.live_folders.items()]
+        times = [earliest(touched.get(folder), modified) for folder, modified in change.live_folders.items()]
         return idle_days(max(filter(None, (*times, *(d.last_active for d in dispatches))), default=None), self._now)
 
     def items(self, change: SpecChange) -> list[Item]:

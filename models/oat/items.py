@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from ..board import UNREADABLE, CurrentStep, Item, Key, Need, Tone, Urgency
 from ..burn import Burn, Dispatch
 from ..findings import Finding, error, info, warning
-from ..idle import IDLE, idle_days, idle_note
+from ..idle import IDLE, earliest, idle_days, idle_note
 from ..wording import counted
 from .authorship import self_approvals
 from .detail import ProjectDetail
@@ -133,7 +133,7 @@ def _step(project: Project) -> CurrentStep | None:
 
 
 def _idle_days(project: Project, evidence: Evidence, burn: Burn | None, now: float) -> int | None:
-    touched = evidence.touched.get(project.home.folder, project.updated)
+    touched = earliest(evidence.touched.get(project.home.folder), project.updated)
     if touched is None or project.finished or project.copies:
         return None
     return idle_days(max([touched, *(each.last_active or 0.0 for each in (burn.dispatches if burn else ()))]), now)

@@ -192,6 +192,15 @@ def test_a_squash_merge_explains_only_the_commits_that_it_brought(repo):
     assert loud(repo.item("search")) == ["record-commit-missing"]
 
 
+def test_a_history_that_was_started_afresh_explains_only_the_commits_recorded_before(repo):
+    write_project(repo, PLAN, DONE + record("p01-t01", "completed", "**Commit:** 1a2b3c4"), "quick")
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "--amend", "-m", "Publish")
+    assert codes(repo.item("search")) == ["commits-rewritten"]
+    repo.append(f"{FOLDER}/implementation.md", record("p01-t02", "completed", "**Commit:** 5d6e7f8"))
+    assert loud(repo.item("search")) == ["record-commit-missing"]
+
+
 def test_a_project_that_nobody_has_touched_for_months_is_idle_even_in_a_fresh_clone(repo, monkeypatch):
     write_project(repo, PLAN, DONE + record("p01-t01", "complete"), "quick")
     commit_long_ago(repo, monkeypatch)

@@ -21,10 +21,10 @@ def _task_commits(git: Git, head: str) -> list[tuple[str, float, set[str]]]:
     return [(commit, float(at or 0), tasks_of_message(message)) for commit, at, message in entries]
 
 
-def _journal_as_squashed(git: Git, head: str, path: str) -> str:
+def _journal_as_squashed(git: Git, head: str, path: str, or_imported: bool) -> str:
     """The journal as the last squash merge brought it. The commits that it names stayed on the merged branch."""
     commits = log_of(git, f"-n{_MOST_COMMITS}", head, under=[path])
-    squash = next((commit.id for commit in commits if _SQUASH.search(commit.subject)), None)
+    squash = next((c.id for c in commits if _SQUASH.search(c.subject) or (or_imported and not c.parent)), None)
     return git.contents(squash, [path]).get(path, b"").decode(errors="replace").lower() if squash else ""
 
 
@@ -46,5 +46,8 @@ def rewritten_commits(
     rebased = {record.commit.digits for record in records if record.commit and record.heading.id in landed}
     path = project.home.path(JOURNAL)
     is_outside = path.startswith("/") or git.from_top(path).startswith("../")
-    squashed = "" if is_outside or missing <= rebased else remembered(_journal_as_squashed, git, head, path)
+    if is_outside or missing <= rebased:
+        return frozenset(missing & rebased)
+    # A first commit squashes all earlier history. But a brief's reviews rest on its commits, so it must be mended.
+    squashed = remembered(_journal_as_squashed, git, head, path, not project.mode.counts_phases)
     return frozenset(sha for sha in missing if sha in rebased or sha in squashed)
