@@ -30,7 +30,7 @@ from .work import (
 @click.command("land")
 @names_argument
 @click.option("--accepted", is_flag=True, help="All accepted work that is not merged.")
-@click.option("--into", default="", metavar="BRANCH", help="The target, in place of the main checkout's branch.")
+@click.option("--into", default="", metavar="BRANCH", help="The target, in place of the settings' or the usual one.")
 @command_option
 @click.option("--squash/--merge", default=None, help="One commit for each branch, or a merge.")
 @click.option("--commit", is_flag=True, help="First commit what is uncommitted in a worktree.")

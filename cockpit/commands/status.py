@@ -66,7 +66,9 @@ def _print_board(whole: Board, board: Board, *, unfolded: bool) -> None:
         read, own = (
             Board(items=tuple(i for i in each.items if i.key.root == repository.root)) for each in (whole, board)
         )
-        say(f"{repository.root}{f' on {repository.branch}' if repository.branch else ''}: {_headline(read, own)}")
+        linked = board.of(repository.root)
+        headline = f"in its worktrees, {linked.headline}" if linked.items and not own.items else _headline(read, own)
+        say(f"{repository.root}{f' on {repository.branch}' if repository.branch else ''}: {headline}")
         _print_notes(repository)
         if queue := own.queue:
             say()

@@ -4,6 +4,7 @@ import pytest
 
 from support.freeharness import hand_off
 from support.screen import cockpit
+from support.sessions import Claude
 
 BMAD = "_bmad-output holds BMAD's files, which the cockpit cannot read"
 
@@ -55,3 +56,9 @@ async def test_the_empty_board_names_a_format_as_it_appears(repo, size):
         await lead.sees("No sessions or journals", "OpenSpec changes", "Press D")
         repo.write("_bmad-output/prd.md", "# Plan\n")
         await lead.sees(BMAD, "No sessions or journals", "Press D")
+
+
+def test_work_that_is_all_in_worktrees_is_not_called_nothing(repo, tmp_path):
+    repo.git("worktree", "add", "-q", "-b", "side", str(tmp_path / "tree"))
+    Claude(tmp_path / "tree").edit("a.py", "", "A = 1\n")
+    assert repo.cockpit("status").out.splitlines()[0].endswith("in its worktrees, 0 need you · 1 working")
