@@ -34,7 +34,7 @@ def _agent_item(name: str, source: Source[AgentFile], found: tuple[Finding, ...]
     file, findings = source.value, found if edited else as_notes(found)
     worst = {finding.severity for finding in findings}
     state = "broken" if Severity.ERROR in worst else "untidy" if Severity.WARNING in worst else "clean"
-    state = UNREADABLE if not file else state if edited else "installed"
+    state = UNREADABLE if not file else state if tuple(findings) == tuple(found) else "installed"
     return Item(
         key=parent._replace(kind=AGENT, id=f"{parent.id}/{name}"),
         title=(file and file.role) or name,

@@ -57,4 +57,4 @@ def test_a_folder_does_not_hide_a_command(repo):
     for name in ("task", "status"):
         (repo.root / name).mkdir()
     assert repo.cockpit("task", "name", "retry_1").out == repo.cockpit("name", "retry_1").out != ""
-    assert "need you" in repo.cockpit("status").out
+    assert "work found" in repo.cockpit("status").out

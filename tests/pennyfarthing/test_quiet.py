@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from support.idle import commit_days_ago, headline, loud
+from support.ageing import commit_days_ago, headline, loud
 from support.pennyfarthing import review, session, story_of
 from support.repo import codes
 

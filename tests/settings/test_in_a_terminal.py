@@ -85,7 +85,7 @@ def test_copy_gets_through_a_tmux_that_has_its_default_settings(repo, tmux):
 
 def test_the_doctor_reads_tmuxs_options(repo, tmux):
     with terminal(*tmux, "new-session", f"tmux set -g set-clipboard off; {COCKPIT} doctor; cat") as screen:
-        screen.type("", then=b"No problems")
+        screen.type("", then=b"no faults")
         assert b"set -g set-clipboard on" in screen.received
 
 

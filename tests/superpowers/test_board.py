@@ -176,7 +176,7 @@ async def test_ruling_from_the_screen_and_the_folder_vanishing(run):
         await lead.confirm()
         assert "Task 6: Ruling: ship — the lock leaks — little" in run.read(LEDGER)
         (run.root / RUN).rename(run.root / "gone")
-        await lead.sees("0 need you · 0 working")
+        await lead.sees("no agent's work found")
 
 
 @pytest.mark.parametrize("line", ["unblocked, the key came", "resumed", "re-dispatched", "implementation complete"])

@@ -6,7 +6,7 @@ import pytest
 
 from harness_cockpit.cockpit.harnesses.superpowers.plans import read_checklist
 from harness_cockpit.models.document import Document
-from support.idle import commit_days_ago, headline, loud
+from support.ageing import commit_days_ago, headline, loud
 from support.screen import cockpit
 from support.sessions import Claude, Codex
 

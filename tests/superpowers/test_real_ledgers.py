@@ -3,7 +3,7 @@
 import pytest
 
 from harness_cockpit.models.superpowers.reviewed import says_reviewed
-from support.idle import commit_days_ago, headline, loud
+from support.ageing import commit_days_ago, headline, loud
 from support.repo import codes
 
 LEDGER = ".superpowers/sdd/progress.md"

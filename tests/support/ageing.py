@@ -13,7 +13,8 @@ def commit_days_ago(repo, days):
 
 
 def headline(repo):
-    return repo.cockpit("status", "--line").out.strip()
+    """What needs the lead and what is working."""
+    return repo.cockpit("status", "--line").out.strip().removesuffix(" · 1 idle")
 
 
 def loud(item):

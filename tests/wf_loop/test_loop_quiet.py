@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.idle import commit_days_ago, headline, loud
+from support.ageing import commit_days_ago, headline, loud
 from support.repo import codes
 from support.wf_loop import ACTIVE, JOURNAL, audit, cycle
 

@@ -56,5 +56,5 @@ async def test_worktrees_come_and_go(repo):
         side.write(LEDGER, "Task 1: BLOCKED — no key\n")
         await lead.sees("blocked: no key", "+ 1 worktree")
         repo.git("worktree", "remove", "--force", str(side.root))
-        await lead.sees("0 need you")
+        await lead.sees("no agent's work found")
         await lead.no_longer_sees("worktree")
