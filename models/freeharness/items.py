@@ -333,7 +333,7 @@ def _change_item(
         tone=Tone.BAD if task_list.problem else Tone.GOOD if done else Tone.BUSY if started else Tone.WAITING,
         detail=ChangeDetail(rows=rows, briefs=briefs, task_list_path=task_list.path, idle_days=days),
         badge=IDLE if days else "",
-        idle=not (started or finished),
+        idle=bool(days),
         progress=task_list.value.progress if task_list.value else None,
         findings=tuple(findings),
         journals=task_list.journal("Journal"),

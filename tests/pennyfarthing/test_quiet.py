@@ -38,7 +38,7 @@ def test_an_edited_file_is_linted_with_the_installs_own_tags(install, committed)
         install.commit()
     item = install.item("agents/dev")
     assert (loud(item), bool(item["needs_you"])) == (["tag-unknown", "tag-unopened"], True)
-    assert install.item("agents/tea")["state"] == "installed"
+    assert install.item("agents/tea")["state"] == "clean"
 
 
 def test_outside_git_an_edit_is_a_write_after_set_up(install):
