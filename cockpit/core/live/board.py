@@ -4,21 +4,26 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from ....models.board import Board
+from ...workspace.git import GitError
+from ...workspace.glance import glance_at_code
 from ...workspace.watcher import Watcher
 from ..backend import Backend
 from ..reading.boards import board_of, merged
 from ..reading.checkouts import Checkouts
 from ..reading.reader import Reader
-from .job import Job, affordable_pause
+from .job import IDLE_SHARE, Job, affordable_pause
 
 # Minimum seconds between readings when no event comes. Polling catches what a watch misses, as on a network drive.
 JOURNAL_CHECK, EVIDENCE_CHECK, TRANSCRIPT_CHECK, WORKTREE_CHECK = 10.0, 30.0, 15.0, 30.0
+# An edit outside every watched folder should show within 30 s, so the look for one may take more of a core.
+CODE_CHECK, _CODE_SHARE = 24.0, 0.01
 # Seconds of rest after a reading, so that busy agents cannot keep git or the transcripts running without pause.
 JOURNAL_REST, EVIDENCE_REST, TRANSCRIPT_REST = 0.0, 0.25, 0.02
-_FIRST_FRAME_SECONDS = 1.0
+_FIRST_FRAME_SECONDS, _FRAME_SECONDS = 1.0, 0.03
 # After this many writes within this many seconds, updates are batched so that keys stay responsive.
 _STREAM_WRITES, _STREAM_SECONDS, _BATCH_SECONDS = 3, 1.0, 0.25
 _FILES_IN_A_PASS, _PROGRESS_SECONDS = 100, 0.5
@@ -35,17 +40,23 @@ class _LiveRoot:
         publish: Callable[[], None],
         shown: threading.Event,
         checked: Callable[[], None],
+        edited: Callable[[], None],
     ) -> None:
-        """`checked` is called after each reading of git."""
+        """`checked` is called after each reading of git, and `edited` when the slow check finds changed code."""
         self._checkouts, self._reader, self._watcher, self._publish = checkouts, reader, watcher, publish
-        self._shown, self._checked = shown, checked
+        self._shown, self._checked, self._edited = shown, checked, edited
+        self._glance: int | None = None
         self.has_read = threading.Event()
         self._stop = threading.Event()
         self._all_due = self._published = 0.0
         self._changes = deque([0.0], maxlen=_STREAM_WRITES)
         self.journals = Job(reader, self._read_journals, JOURNAL_CHECK, JOURNAL_REST, self._stop)
         self.evidence = Job(reader, self._read_evidence, EVIDENCE_CHECK, EVIDENCE_REST, self._stop)
-        self.workers = (self.journals, self.evidence)
+        # A job of its own, so that a journal write never waits for it.
+        self._summaries = Job(reader, self._check_summaries, JOURNAL_CHECK, EVIDENCE_REST, self._stop)
+        share = _CODE_SHARE if reader is checkouts.first else IDLE_SHARE
+        code = Job(reader, self._check_code, CODE_CHECK, EVIDENCE_REST, self._stop, share=share)
+        self.workers = (self.journals, self.evidence, self._summaries, code)
 
     def start(self) -> None:
         self.journals.wake()
@@ -61,6 +72,10 @@ class _LiveRoot:
 
     def reread(self) -> None:
         self._all_due = 0.0
+
+    def read_wanted(self) -> None:
+        if self._reader.summaries.outdated:
+            self.journals.wake()
 
     def _read_journals(self) -> None:
         """Reads the folders that changed, and everything at long intervals. Finished work is read in small passes."""
@@ -86,8 +101,13 @@ class _LiveRoot:
             self._published = time.monotonic()
         if first:  # all other work would slow the first frame down
             self._shown.wait(_FIRST_FRAME_SECONDS)
+        elif changed and not catching_up:  # and git would slow this one down
+            self._stop.wait(_FRAME_SECONDS)
         if everything or (caught_up and (catching_up or changed_folders)):
-            self._watcher.follow(self.journals.wake, reader.journal_folders)
+            looked_at = None if everything or catching_up else changed_folders
+            self._watcher.follow(self.journals.wake, reader.journal_folders, looked_at)
+        if changed_folders is None and not first:
+            self._summaries.wake()
         if not caught_up or not self._all_due:
             self.journals.wake()
         elif first or changed or self._watcher.trouble or not reader.settled:
@@ -105,6 +125,18 @@ class _LiveRoot:
         self._changes.append(changed_at)
         if changed_at - self._changes[0] < _STREAM_SECONDS:
             self._stop.wait(_BATCH_SECONDS)
+
+    def _check_summaries(self) -> None:
+        if self._reader.summaries.check():
+            self.journals.wake()
+
+    def _check_code(self) -> None:
+        with suppress(GitError):  # the reading of git reports it
+            markers = [marker for harness, _ in self._reader.in_use() for marker in harness.markers]
+            before, self._glance = self._glance, glance_at_code(self._reader.workspace.git(), markers)
+            if self._glance != before:
+                self.evidence.wake()
+                self._edited()
 
     def _read_evidence(self) -> None:
         # Finished tasks can explain changes, so git is checked only once they are all read.
@@ -139,11 +171,19 @@ class _LiveRepository:
             checkouts.first, self._read_transcripts, TRANSCRIPT_CHECK, TRANSCRIPT_REST, stop, each_minute=True
         )
 
+    def _read_wanted(self) -> None:
+        for root in self._roots:
+            root.read_wanted()
+
     def _root(self, reader: Reader) -> _LiveRoot:
-        return _LiveRoot(self._checkouts, reader, self._watcher, self._publish, self._shown, self._claims.wake)
+        def edited() -> None:
+            self.first.evidence.wake()  # its tasks' code may be in any checkout
+
+        return _LiveRoot(self._checkouts, reader, self._watcher, self._publish, self._shown, self._claims.wake, edited)
 
     def _publish(self) -> None:
         self._show()
+        self._read_wanted()
         if self._checkouts.claims and self._checkouts.claims.pending:
             self._claims.wake()
         elif self._checkouts.pending:
@@ -159,6 +199,7 @@ class _LiveRepository:
         return [*own, *(worker for root in self._roots for worker in root.workers)]
 
     def start(self) -> None:
+        self._checkouts.wanted.on_added = self._read_wanted
         self.first.start()
         for worker in (self._worktrees, self._transcripts, self._claims, self._reviews):
             worker.wake()
@@ -256,6 +297,7 @@ class LiveBoard:
         return self._watcher
 
     def start(self) -> None:
+        self._backend.use_summaries()
         self._watcher.start()
         for repository in self._repositories:
             repository.start()
