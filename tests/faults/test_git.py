@@ -35,6 +35,8 @@ def test_without_git_every_harness_is_on_the_board_and_nothing_passes(demo, tmp_
     "calls", ["version", "--show-toplevel", "HEAD^{commit}", "rev-list --is-ancestor", "--numstat"]
 )
 def test_a_git_that_hangs_is_no_answer(repo, tmp_path, monkeypatch, calls):
+    repo.write("src/a.py", "tracked, so that git must count its lines\n")
+    repo.commit()
     hand_off(repo)
     slow = tmp_path / "bin/git"
     slow.parent.mkdir()
