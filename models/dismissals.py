@@ -1,6 +1,5 @@
 """Findings that the lead has dismissed. Each stays a note for as long as its evidence is the same."""
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from .claims.work import JudgedClaim, Judgement, Work
 from .findings import Finding, Severity, errors
 from .log import ActionOutcome, LogEntry
 from .rows import VERDICTS
+from .wording import digest
 
 DISMISS = "dismiss"
 ITEM, REPOSITORY = "item", "repository"
@@ -60,7 +60,7 @@ def _basis(finding: Finding, work: Work | None, judgement: Judgement | None) -> 
         alike = [each for each in judgement.claims if each.assessment.code == finding.code]
         own = [each for each in alike if finding.message.startswith(quoted(each.claim))]
         parts = [_behind(each, work) for each in own or alike] or [[each.id for each in work.agents or ()]]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:16] if parts else ""
+    return digest(json.dumps(parts)) if parts else ""
 
 
 class Dismissal(NamedTuple):

@@ -12,7 +12,8 @@ from ...models.claims.work import EVER
 from ...models.document import Document, Source
 from ...models.errors import Unreadable
 from ..workspace.commits import blobs_in, log_of, remembered
-from ..workspace.git import DIFF_OPTIONS, Git, split_nul
+from ..workspace.git import Git
+from ..workspace.last_touched import edited_since
 from ..workspace.worktrees import fork_point
 from .adapter import EvidenceContext
 
@@ -62,9 +63,7 @@ class _Past:
         self._homes = sorted({posixpath.dirname(folder) or folder for folder in folders})
         self._recent = time.time() - context.thresholds.recent_days * 86400
         self._written, self._fork = frozenset(_written(context, self._recent)), fork_point(git)
-        options = ("--numstat", "-z", "--no-renames", *DIFF_OPTIONS)
-        edited = split_nul(git.read("diff", *options, head, "--", *map(git.from_top, self._homes)))
-        self._committed = self._files_in(head) - {git.from_root(entry.split("\t", 2)[2]) for entry in edited}
+        self._committed = self._files_in(head).difference(edited_since(git, head, self._homes))
         # By file and by each folder above it, newest first.
         self._commits = defaultdict[str, list[Commit]](list)
         for commit in remembered(_log, git, head, *self._homes):

@@ -34,17 +34,23 @@ def _committed(git: Git, head: str, paths: tuple[str, ...]) -> dict[str, float]:
     return {path: commit.at for commit in commits for path in commit.paths}
 
 
-def _uncommitted(git: Git, head: str, paths: tuple[str, ...]) -> Iterator[tuple[str, float]]:
-    under = [git.from_top(path) for path in paths]
+def edited_since(git: Git, commit: str, under: Iterable[str]) -> list[str]:
+    """The tracked files under these paths whose content differs from the commit's. All are relative to the root."""
     # `--name-only` would also list the files that only have a new time.
-    counts = split_nul(git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, head, "--", *under))
+    counts = git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, commit, "--", *map(git.from_top, under))
+    return [git.from_root(entry.split("\t", 2)[2]) for entry in split_nul(counts)]
+
+
+def _uncommitted(git: Git, head: str, paths: tuple[str, ...]) -> Iterator[tuple[str, float]]:
     # Ignored files count: no checkout wrote them, so their times are their own.
-    untracked = split_nul(git.read("ls-files", "-z", "--others", "--", *under))
-    for path in (*(entry.split("\t", 2)[2] for entry in counts), *untracked):
-        # A path that ends in a slash is a repository of its own. A deleted file has no time.
-        if not path.endswith("/"):
-            with suppress(OSError):
-                yield git.from_root(path), (git.top / path).lstat().st_mtime
+    untracked = split_nul(git.read("ls-files", "-z", "--others", "--", *map(git.from_top, paths)))
+    # A path that ends in a slash is a repository of its own.
+    for path in (
+        *edited_since(git, head, paths),
+        *(git.from_root(each) for each in untracked if not each.endswith("/")),
+    ):
+        with suppress(OSError):  # a deleted file has no time
+            yield path, (git.top / git.from_top(path)).lstat().st_mtime
 
 
 def _time_of(git: Git, commit: str) -> float:

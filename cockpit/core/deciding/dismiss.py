@@ -10,6 +10,7 @@ from ....models.edits import Plan
 from ....models.errors import BadInput, Refused
 from ....models.findings import Finding, Severity, folded
 from ....models.forms import YES, Fact, FieldKind, FormField
+from ....models.verifying.items import doubts
 from ....models.wording import counted, listed
 from ..action import Action, Request, Shortcut
 
@@ -37,7 +38,11 @@ _OFF = FormField(name="off", label="Bring back", help="Bring it back.", kind=Fie
 
 
 def _standing(item: Item) -> list[Finding]:
-    return [f for f in item.findings if f.severity is not Severity.INFO and f.code not in _ANSWERED_OTHERWISE]
+    return [each for each in doubts(item) if each.code not in _ANSWERED_OTHERWISE]
+
+
+def _not_dismissable(code: str) -> Refused:
+    return Refused("not-dismissable", f"{code} cannot be dismissed: {_ANSWERED_OTHERWISE[code]}")
 
 
 def _offered(request: Request) -> list[Finding]:
@@ -51,7 +56,7 @@ def _chosen_code(request: Request) -> str:
     item, code = request.item, request.value(CODE)
     codes = list(dict.fromkeys(each.code for each in _offered(request)))
     if code in _ANSWERED_OTHERWISE:
-        raise Refused("not-dismissable", f"{code} cannot be dismissed: {_ANSWERED_OTHERWISE[code]}")
+        raise _not_dismissable(code)
     if not code and len(codes) > 1:
         raise BadInput(f"name the finding with --code: {item.label} has {listed(codes, 8)}")
     if not codes or (code and code not in codes):
@@ -79,7 +84,7 @@ class DismissFinding(Action):
         if _standing(item) or any(map(is_dismissed, item.findings)):
             return None
         if code := next((each.code for each in item.findings if each.code in _ANSWERED_OTHERWISE), None):
-            return Refused("not-dismissable", f"{code} cannot be dismissed: {_ANSWERED_OTHERWISE[code]}")
+            return _not_dismissable(code)
         return Refused("no-finding", f"{item.label} has no error or warning")
 
     def is_due(self, item: Item) -> bool:

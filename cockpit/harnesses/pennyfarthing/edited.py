@@ -5,7 +5,7 @@ import posixpath
 from ....models.pennyfarthing.journals import Journals
 from ...api import Commit, Git, GitError, log_of
 from ...workspace.commits import remembered
-from ...workspace.git import DIFF_OPTIONS, split_nul
+from ...workspace.last_touched import edited_since
 from . import HOME
 
 # A commit that changes this many agent files, or the manifest, is an update of Pennyfarthing.
@@ -28,9 +28,7 @@ def _in_git(git: Git, modified: dict[str, float]) -> dict[str, float | None]:
     for commit in reversed(history):
         installs = not found or manifest in commit.paths or len(commit.paths) >= _AN_UPDATE
         found |= {path: None if installs else commit.at for path in commit.paths if path in modified}
-    # `--name-only` would also list the files that only have a new time.
-    counts = git.read("diff", "--numstat", "-z", "--no-renames", *DIFF_OPTIONS, head, "--", *map(git.from_top, folders))
-    changed = (git.from_root(entry.split("\t", 2)[2]) for entry in split_nul(counts))
+    changed = edited_since(git, head, folders)
     return found | {path: modified[path] for path in changed if path in modified}
 
 
